@@ -99,7 +99,7 @@ static void write_operator(struct weft_writer *out, const struct pipeline *pipel
         extra = format_text("op_i(%s);tag_i(1'b0);valid_o(%s_unused_valid);tag_o(%s_unused_tag);", node->text,
                             name, name);
     } else if (node->text) {
-        extra = format_text("op_i(%s);lanes_i(1'b1);", node->text);
+        extra = format_text("op_i(%s);", node->text);
     }
     if (node->operands[2])
         extra = format_text("%s%s(%s);", extra, node->op == OP_FMA ? "c_i" : "rounding_i",

@@ -11,7 +11,6 @@ module weft_float_misc
     input  logic                        clk_i,
     input  logic                        rst_i,
     input  logic                        valid_i,
-    input  logic      [Lanes-1:0]       lanes_i,
     input  float_op_e                   op_i,
     input  logic      [      2:0]       rounding_i,
     input  logic      [Lanes-1:0][31:0] a_i,
@@ -177,9 +176,5 @@ module weft_float_misc
     if (valid_i) accept();
     valid_q <= rst_i ? '0 : {valid_q[1], valid_i};
   end
-
-  // Computing an idle lane is cheaper than testing for it.
-  logic unused_lanes;
-  assign unused_lanes = ^lanes_i;
 
 endmodule

@@ -16,7 +16,6 @@ module weft_fma
     input  logic                      clk_i,
     input  logic                      rst_i,
     input  logic                      valid_i,
-    input  logic    [Lanes-1:0]       lanes_i,
     input  fma_op_e                   op_i,
     input  logic    [Lanes-1:0][31:0] a_i,
     input  logic    [Lanes-1:0][31:0] b_i,
@@ -214,9 +213,5 @@ module weft_fma
     if (valid_i) select_operands();
     valid_q <= rst_i ? '0 : {valid_q[FmaLatency-2:1], valid_i};
   end
-
-  // Computing an idle lane is cheaper than testing for it.
-  logic unused_lanes;
-  assign unused_lanes = ^lanes_i;
 
 endmodule

@@ -7,7 +7,6 @@ module weft_mul
     input  logic                      clk_i,
     input  logic                      rst_i,
     input  logic                      valid_i,
-    input  logic    [Lanes-1:0]       lanes_i,
     input  mul_op_e                   op_i,
     input  logic    [Lanes-1:0][31:0] a_i,
     input  logic    [Lanes-1:0][31:0] b_i,
@@ -46,9 +45,5 @@ module weft_mul
     end
     valid_q <= rst_i ? '0 : {valid_q[1], valid_i};
   end
-
-  // Computing an idle lane is cheaper than testing for it.
-  logic unused_lanes;
-  assign unused_lanes = ^lanes_i;
 
 endmodule

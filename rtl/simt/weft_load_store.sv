@@ -101,7 +101,7 @@ module weft_load_store
   line_t bank_lines5_q;
   logic [LineWords-1:0][2**$clog2($bits(entry_t))-1:0] entries5_q;
   logic reads4;
-  assign reads4 = kind4_i inside {KindLoad, KindStore, KindAtomic};
+  assign reads4 = is_memory(kind4_i);
 
   for (genvar bank = 0; bank < LineWords; bank++) begin : gen_bank
     entry_t entries[LocalRows+CacheRows];

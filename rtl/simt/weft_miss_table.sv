@@ -61,7 +61,7 @@ module weft_miss_table
   slot_t slot, fill_slot_q, prefetch_slot;
 
   assign slot = slot_of(line_i);
-  assign prefetch_slot = slot_t'(prefetch_line_o ^ prefetch_line_o >> SlotBits ^ prefetch_line_o >> 2 * SlotBits);
+  assign prefetch_slot = slot_of(prefetch_line_o);
   assign fill_current_o = !outdated_q[fill_slot_q] && !(writes_i && slot == fill_slot_q);
   assign prefetch_id_o = request_id_t'({1'b1, prefetch_slot});
 

@@ -26,7 +26,6 @@ bench_outputs bench_step(bench *bench, unit unit, const bench_inputs *inputs) {
     Vweft_arith_bench &model = bench->model;
     model.rst_i = inputs->reset;
     model.valid_i = inputs->valid << unit;
-    model.lanes_i = inputs->lanes;
     model.op_i = inputs->op;
     model.rounding_i = inputs->rounding;
     model.tag_i = inputs->tag;

@@ -22,7 +22,7 @@ struct operands {
 
 struct bench_inputs {
     bool reset, valid;
-    uint8_t lanes, op, rounding, tag;
+    uint8_t op, rounding, tag;
     struct operands operands[BENCH_LANES];
 };
 

@@ -12,7 +12,6 @@
 #include "tests/arith/reference.h"
 
 #define HISTORY 64 /* cycles; more than any latency */
-#define ALL_LANES ((1U << BENCH_LANES) - 1)
 
 static const unsigned op_counts[] = {FMA_OPS, MUL_OPS, FLOAT_OPS, DIV_OPS};
 static uint64_t random_cases = 2000000;
@@ -33,8 +32,6 @@ static void check_outputs(struct run *run, const struct bench_inputs *inputs,
             assert_int_equal(outputs->tag, inputs->tag);
     }
     for (unsigned lane = 0; inputs->valid && lane < run->lanes; lane++) {
-        if (!(inputs->lanes >> lane & 1))
-            continue;
         struct operands operands = inputs->operands[lane];
         uint32_t expected = reference_result(run->unit, inputs->op, inputs->rounding, operands);
         if (outputs->results[lane] != expected)
@@ -57,7 +54,6 @@ static void step(struct run *run, const struct bench_inputs *inputs) {
 
 static struct bench_inputs random_inputs(const struct run *run, bool valid) {
     struct bench_inputs inputs = {.valid = valid};
-    inputs.lanes = random_below(4) ? ALL_LANES : random_below(ALL_LANES + 1);
     inputs.op = random_below(op_counts[run->unit]);
     inputs.rounding = random_below(ROUNDINGS);
     inputs.tag = random_below(256);
@@ -76,7 +72,7 @@ static void idle(struct run *run, unsigned cycles) {
 static void check_special_values(struct run *run) {
     for (unsigned op = 0; op < op_counts[run->unit]; op++) {
         for (unsigned index = 0; index < special_operands_count();) {
-            struct bench_inputs inputs = {.valid = true, .lanes = ALL_LANES, .op = op};
+            struct bench_inputs inputs = {.valid = true, .op = op};
             inputs.rounding = random_below(ROUNDINGS);
             for (unsigned lane = 0; lane < run->lanes; lane++)
                 inputs.operands[lane] = special_operands(index++);
@@ -127,7 +123,7 @@ static void test_divider(void **state) {
 }
 
 static void divide(struct run *run, enum div_op op, uint32_t a, uint32_t b) {
-    step(run, &(struct bench_inputs){.valid = true, .lanes = 1, .op = op, .operands = {{a, b, 0}}});
+    step(run, &(struct bench_inputs){.valid = true, .op = op, .operands = {{a, b, 0}}});
 }
 
 /* Divisors that agree in 16 fraction bits share a reciprocal. Its error is worst for the first and
