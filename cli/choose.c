@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct option options[] = {
-    {"memory", required_argument, NULL, REQUIRE_MEMORY},
-    {"local-memory", required_argument, NULL, REQUIRE_LOCAL_MEMORY},
-    {"compute-units", required_argument, NULL, REQUIRE_COMPUTE_UNITS},
-    {"extension", required_argument, NULL, REQUIRE_EXTENSION},
-    {"simulator", no_argument, NULL, REQUIRE_SIMULATOR},
-    {"card", no_argument, NULL, REQUIRE_CARD},
+static const struct command_option options[] = {
+    {REQUIRE_MEMORY, 0, "memory", "SIZE", .help = "at least this much global memory, such as 256M or 1.5G"},
+    {REQUIRE_LOCAL_MEMORY, 0, "local-memory", "SIZE", .help = "at least this much local memory"},
+    {REQUIRE_COMPUTE_UNITS, 0, "compute-units", "N", .help = "at least this many compute units"},
+    {REQUIRE_EXTENSION, 0, "extension", "NAME", .help = "this OpenCL extension; may be repeated"},
+    {REQUIRE_SIMULATOR, 0, "simulator", .help = "a simulated device"},
+    {REQUIRE_CARD, 0, "card", .help = "a card"},
     {0},
 };
 
@@ -49,9 +49,8 @@ static int run(int argc, char **argv) {
     if (!requirements)
         return command_fail("out of memory");
     size_t count = 0;
-    for (int kind; (kind = command_next_option(&choose_command, argc, argv, "", options)) != -1;)
+    for (int kind; (kind = command_take_option(&choose_command, argc, argv));)
         requirements[count++] = parse_requirement(kind, optarg);
-    command_refuse_operands(&choose_command, argc, argv);
     int status = choose(requirements, count);
     free(requirements);
     return status;
@@ -61,10 +60,6 @@ const struct command choose_command = {
     .name = "choose",
     .operands = "[REQUIREMENT...]",
     .summary = "Print the best device that meets the requirements, as a value for WEFT_DEVICES",
-    .details = "  --memory SIZE          at least this much global memory, such as 256M or 1.5G\n"
-               "  --local-memory SIZE    at least this much local memory\n"
-               "  --compute-units N      at least this many compute units\n"
-               "  --extension NAME       this OpenCL extension; may be repeated\n"
-               "  --simulator, --card    this kind of device\n",
+    .options = options,
     .run = run,
 };

@@ -1,4 +1,5 @@
-/* A subcommand of `weft`. To add one, define a `struct command` and list it in main.c. */
+/* A subcommand of `weft`. To add one, define a `struct command` and list it in commands.c. Its parsing, its
+   help, its part of the man page and its completion all come from that. */
 #ifndef WEFT_CLI_COMMAND_H
 #define WEFT_CLI_COMMAND_H
 
@@ -9,18 +10,40 @@ enum {
     EXIT_USAGE = 2
 };
 
+struct option_choice {
+    const char *word, *meaning;
+};
+
+struct command_option {
+    int key;           /* what command_take_option returns for it: above 0 */
+    char letter;       /* after "-"; or 0 */
+    const char *name;  /* after "--"; or NULL */
+    const char *value; /* its placeholder, such as FILE or FOLDER; NULL if it takes none */
+    const char *help;
+    const struct option_choice *choices; /* all the values that it takes, ended by {0}; or NULL */
+};
+
+enum operand_kind {
+    OPERANDS_NONE,
+    OPERANDS_FILES,
+    OPERANDS_DEVICES,
+    OPERANDS_COMMAND, /* the name of one of these commands */
+    OPERANDS_PROGRAM, /* another command line, whose options are its own */
+};
+
 struct command {
     const char *name;
     const char *operands; /* what follows the name in the usage line */
+    enum operand_kind operand_kind;
     const char *summary;
-    const char *details; /* lines of help, or NULL */
+    const struct command_option *options; /* ended by {0} */
+    const char *details;                  /* a paragraph of help, or NULL */
     /* argv[0] is the command's name. Returns the exit status. */
     int (*run)(int argc, char **argv);
 };
 
 extern const struct command list_command, choose_command, exec_command, compile_command, hls_command,
-    link_command;
-extern const struct command selftest_command, examine_command, reset_command, vm_command;
+    link_command, selftest_command, examine_command, reset_command, vm_command, help_command;
 
 /* Prints "weft: " and the message. Returns EXIT_FAILURE. */
 __attribute__((format(printf, 1, 2))) int command_fail(const char *format, ...);
@@ -28,14 +51,16 @@ __attribute__((format(printf, 1, 2))) int command_fail(const char *format, ...);
 /* Prints the message and the command's usage line, and exits with EXIT_USAGE. */
 __attribute__((format(printf, 2, 3))) _Noreturn void command_misused(const struct command *command,
                                                                      const char *format, ...);
-void command_print_help(const struct command *command);
 
-/* getopt_long, which also answers -h and --help and refuses what it does not know; both exit.
-   With `letters` starting in '+', options end at the first operand. Returns -1 after the last option. */
+/* Returns the next option's key, with its value in `optarg`; or 0 after the last, with the operands from
+   `optind` on. Exits after -h or --help, and on what the command does not take. */
+int command_take_option(const struct command *command, int argc, char **argv);
 int command_next_option(const struct command *command, int argc, char **argv, const char *letters,
                         const struct option *options);
-/* Exits if any argument is left after the options. */
-void command_refuse_operands(const struct command *command, int argc, char **argv);
+
+/* The position of `optarg` among an option's choices. */
+int option_choice_index(const struct option_choice *choices);
+
 bool is_help_option(const char *argument);
 
 #endif

@@ -4,10 +4,18 @@
 
 #include <stdlib.h>
 
+static const struct command_option options[] = {
+    {SOURCE_OUTPUT, 'o', NULL, "BINARY", .help = "the file to write"},
+    {SOURCE_OBJECT, 'c', .help = "make an object for clLinkProgram, not an executable"},
+    SOURCE_BUILD_OPTIONS,
+    {0},
+};
+
 static int run(int argc, char **argv) {
     struct source_build build = source_build_parse(&compile_command, argc, argv);
     struct weft_writer binary = {0};
-    bool written = source_build_may_write(&build, build.output) && source_build_run(&build, &binary) &&
+    bool written = source_build_may_write(&build, build.output) && file_has_place(build.output) &&
+                   source_build_run(&build, "compiling", &binary) &&
                    file_write(build.output, binary.data, binary.bytes);
     free(binary.data);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -16,9 +24,9 @@ static int run(int argc, char **argv) {
 const struct command compile_command = {
     .name = "compile",
     .operands = "SOURCE.cl -o BINARY [-c] [BUILD-OPTION...]",
+    .operand_kind = OPERANDS_FILES,
     .summary = "Compile OpenCL C into a binary for clCreateProgramWithBinary",
-    .details = "  -o BINARY       the file to write\n"
-               "  -c              make an object for clLinkProgram, not an executable\n"
-               "  BUILD-OPTION    as clBuildProgram takes them: -D, -I, -cl-std=CL3.0, -Werror and so on\n",
+    .options = options,
+    .details = SOURCE_BUILD_DETAILS,
     .run = run,
 };

@@ -23,6 +23,25 @@ enum {
     DEFAULT_TOLERANCE = 1 /* percent */
 };
 
+enum {
+    HLS = 1,
+    PROFILE,
+    RECORD,
+    BUDGET,
+    TOLERANCE,
+    JUNIT,
+};
+
+static const struct command_option known_options[] = {
+    {HLS, 0, "hls", .help = "build its kernels as hardware pipelines, as `-weft-hls` does"},
+    {PROFILE, 0, "profile", .help = "print each kernel's counters, and its cycles by source line"},
+    {RECORD, 0, "record", "FILE", .help = "save each kernel's cycles as a budget"},
+    {BUDGET, 0, "budget", "FILE", .help = "fail if a kernel's cycles have grown past that budget"},
+    {TOLERANCE, 0, "tolerance", "PERCENT", .help = "the growth that passes; default 1"},
+    {JUNIT, 0, "junit", "FILE", .help = "write the outcome as JUnit XML"},
+    {0},
+};
+
 static bool set_default(const char *variable, const char *value) {
     const char *current = getenv(variable);
     return (current && *current) || setenv(variable, value, true) == 0;
@@ -49,28 +68,19 @@ static int become(char **argv) {
 }
 
 static struct measure_options read_options(int argc, char **argv) {
-    static const struct option known[] = {
-        {"profile", no_argument, NULL, 'p'},
-        {"record", required_argument, NULL, 'r'},
-        {"budget", required_argument, NULL, 'b'},
-        {"tolerance", required_argument, NULL, 't'},
-        {"junit", required_argument, NULL, 'j'},
-        {"hls", no_argument, NULL, 'H'},
-        {0},
-    };
     struct measure_options options = {.tolerance = DEFAULT_TOLERANCE};
     const char *tolerance = NULL;
-    for (int option; (option = command_next_option(&exec_command, argc, argv, "+", known)) != -1;) {
-        options.profile |= option == 'p';
-        if (option == 'r')
+    for (int option; (option = command_take_option(&exec_command, argc, argv));) {
+        options.profile |= option == PROFILE;
+        if (option == RECORD)
             options.record = optarg;
-        else if (option == 'b')
+        else if (option == BUDGET)
             options.budget = optarg;
-        else if (option == 'j')
+        else if (option == JUNIT)
             options.junit = optarg;
-        else if (option == 't')
+        else if (option == TOLERANCE)
             tolerance = optarg;
-        else if (option == 'H' && setenv(weft_settings[WEFT_SETTING_HLS].variable, "1", true) != 0)
+        else if (option == HLS && setenv(weft_settings[WEFT_SETTING_HLS].variable, "1", true) != 0)
             exit(command_fail("cannot set the environment: %s", strerror(errno)));
     }
     if (tolerance && !cell_to_percent(tolerance, &options.tolerance))
@@ -100,14 +110,10 @@ static int run(int argc, char **argv) {
 const struct command exec_command = {
     .name = "exec",
     .operands = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .operand_kind = OPERANDS_PROGRAM,
     .summary = "Run a program with Weft as its only OpenCL platform",
+    .options = known_options,
     .details =
-        "  --hls                build its kernels as hardware pipelines, as -weft-hls does\n"
-        "  --profile            print each kernel's counters, and its cycles by source line\n"
-        "  --record FILE        save each kernel's cycles as a budget\n"
-        "  --budget FILE        fail if a kernel's cycles have grown past that budget\n"
-        "  --tolerance PERCENT  the growth that passes; default 1\n"
-        "  --junit FILE         write the outcome as JUnit XML\n\n"
-        "On a terminal, a long kernel shows its progress and the time left; WEFT_PROGRESS=0 stops that.\n",
+        "On a terminal, a long kernel shows its progress and the time left; `WEFT_PROGRESS=0` stops that.",
     .run = run,
 };

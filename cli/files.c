@@ -5,6 +5,8 @@
 #include "cli/size.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,34 +33,62 @@ char *file_read(const char *path, size_t most_bytes, size_t *bytes) {
     return contents;
 }
 
-static bool write_stream(const char *path, const char *mode, const void *data, size_t bytes) {
-    FILE *file = fopen(path, mode);
+/* Closes the file. */
+static bool write_stream(FILE *file, const void *data, size_t bytes) {
     if (!file)
         return false;
     bool written = fwrite(data, 1, bytes, file) == bytes;
     return fclose(file) == 0 && written;
 }
 
-static bool replace(const char *path, const void *data, size_t bytes) {
+/* The new file gets the permissions of the `old`, if there is one. */
+static bool replace(const char *path, const struct stat *old, const void *data, size_t bytes) {
     char *temporary;
-    if (asprintf(&temporary, "%s.%d.tmp", path, getpid()) < 0)
+    if (asprintf(&temporary, "%.*s.weft-%d.tmp", (int)(basename(path) - path), path, getpid()) < 0)
         return false;
-    bool replaced = write_stream(temporary, "wbx", data, bytes) && rename(temporary, path) == 0;
+    FILE *file = fopen(temporary, "wbxe");
+    if (file && old)
+        fchmod(fileno(file), old->st_mode & ACCESSPERMS);
+    bool created = file, replaced = write_stream(file, data, bytes) && rename(temporary, path) == 0;
     int error = errno;
-    if (!replaced && error != EEXIST)
+    if (created && !replaced)
         unlink(temporary);
     free(temporary);
     errno = error;
     return replaced;
 }
 
-bool file_write(const char *path, const void *data, size_t bytes) {
-    struct stat status;
-    bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    if (special ? write_stream(path, "wb", data, bytes) : replace(path, data, bytes))
-        return true;
-    command_fail("cannot write %s: %s", path, strerror(errno));
+/* Ctrl-C waits, so that no temporary file stays behind. */
+static bool replace_undisturbed(const char *path, const struct stat *old, const void *data, size_t bytes) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool replaced = replace(path, old, data, bytes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return replaced;
+}
+
+static bool cannot_write(const char *path, int error) {
+    command_fail("cannot write %s: %s", path, strerror(error));
     return false;
+}
+
+bool file_write(const char *path, const void *data, size_t bytes) {
+    struct stat old;
+    bool exists = lstat(path, &old) == 0;
+    bool written = exists && !S_ISREG(old.st_mode)
+                       ? write_stream(fopen(path, "wbe"), data, bytes)
+                       : replace_undisturbed(path, exists ? &old : NULL, data, bytes);
+    return written || cannot_write(path, errno);
+}
+
+bool file_has_place(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return !S_ISDIR(status.st_mode) || cannot_write(path, EISDIR);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
+    return access(folder, W_OK) == 0 || cannot_write(path, errno);
 }
 
 FILE *draft_begin(struct draft *draft) {

@@ -12,6 +12,9 @@ char *file_read(const char *path, size_t most_bytes, size_t *bytes);
 /* Replaces a regular file in one step, so that a failure leaves the old one. Writes through anything else. */
 bool file_write(const char *path, const void *data, size_t bytes);
 
+/* Fails where file_write plainly would, which is worth knowing before long work. */
+bool file_has_place(const char *path);
+
 /* A file that is composed in memory, and then written like that. */
 struct draft {
     FILE *stream;

@@ -7,6 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct command_option options[] = {
+    {SOURCE_OUTPUT, 'o', NULL, "FOLDER", .help = "where to write the Verilog, kernel.xml and report.txt"},
+    SOURCE_BUILD_OPTIONS,
+    {0},
+};
+
 static bool write_one(const struct source_build *build, struct weft_reader *files) {
     const char *name = weft_get_string(files);
     size_t bytes = 0;
@@ -24,12 +30,10 @@ static bool write_one(const struct source_build *build, struct weft_reader *file
 
 static int run(int argc, char **argv) {
     struct source_build build = source_build_parse(&hls_command, argc, argv);
-    if (build.step != WEFT_STEP_BUILD)
-        command_misused(&hls_command, "hls makes no objects, and so has no -c");
     /* The words that were not options have left room. */
     build.options[build.option_count++] = "-weft-hls-sources";
     struct weft_writer result = {0};
-    bool succeeded = source_build_run(&build, &result);
+    bool succeeded = source_build_run(&build, "making the pipelines", &result);
     struct weft_reader files = {result.data, result.bytes, !succeeded};
     for (uint32_t left = weft_get_count(&files); left && succeeded; left--)
         succeeded = write_one(&build, &files);
@@ -40,9 +44,10 @@ static int run(int argc, char **argv) {
 const struct command hls_command = {
     .name = "hls",
     .operands = "SOURCE.cl -o FOLDER [BUILD-OPTION...]",
+    .operand_kind = OPERANDS_FILES,
     .summary = "Turn OpenCL C kernels into Verilog pipelines",
-    .details = "  -o FOLDER       where to write the Verilog, kernel.xml and report.txt\n"
-               "  BUILD-OPTION    as clBuildProgram takes them\n\n"
-               "`weft link -o IMAGE FOLDER/kernel.xml FOLDER/*.sv` then makes a device image.\n",
+    .options = options,
+    .details =
+        SOURCE_BUILD_DETAILS " `weft link -o IMAGE FOLDER/kernel.xml FOLDER/*.sv` then makes a device image.",
     .run = run,
 };

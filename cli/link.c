@@ -3,34 +3,43 @@
 
 #include "cli/command.h"
 #include "cli/files.h"
+#include "cli/progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    OPERAND = 1,
-    KERNEL = 256,
-    ARGUMENT,
-    PROTOCOL,
+    OUTPUT = 1,
+    INCLUDE,
+    DEFINE,
+    CONFIGURATION,
     CONNECT,
     INSTANCES,
+    KERNEL,
+    ARGUMENT,
+    PROTOCOL,
     CARD,
     QUICK,
     TRACED,
-    LISTS = 5
 };
 
-static const struct option options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"kernel", required_argument, NULL, KERNEL},
-    {"arg", required_argument, NULL, ARGUMENT},
-    {"protocol", required_argument, NULL, PROTOCOL},
-    {"config", required_argument, NULL, OPERAND},
-    {"connect", required_argument, NULL, CONNECT},
-    {"instances", required_argument, NULL, INSTANCES},
-    {"card", required_argument, NULL, CARD},
-    {"quick", no_argument, NULL, QUICK},
-    {"traced", no_argument, NULL, TRACED},
+static const struct command_option options[] = {
+    {OUTPUT, 'o', "output", "IMAGE", .help = "the file to write"},
+    {INCLUDE, 'I', NULL, "FOLDER", .help = "look for included files there"},
+    {DEFINE, 'D', NULL, "NAME[=TEXT]", .help = "define a macro"},
+    {CONFIGURATION, 0, "config", "FILE.cfg",
+     .help = "take the nk= and stream_connect= lines of a v++ configuration"},
+    {CONNECT, 0, "connect", "A.OUT:B.IN[:N]",
+     .help = "join two kernels' streams, through a queue of at least N beats"},
+    {INSTANCES, 0, "instances", "KERNEL:N", .help = "give a kernel N slots"},
+    {KERNEL, 0, "kernel", "NAME[:MODULE]",
+     .help = "describe a kernel that has no kernel.xml, by the `--arg` and `--protocol` after this"},
+    {ARGUMENT, 0, "arg", "NAME:TYPE[@OFFSET]",
+     .help = "its next argument: buffer, stream, a type such as uint, or a size"},
+    {PROTOCOL, 0, "protocol", "NAME", .help = "ap_ctrl_hs (the default), ap_ctrl_chain or ap_ctrl_none"},
+    {CARD, 0, "card", "FOLDER", .help = "also write the sources for a card's build"},
+    {QUICK, 0, "quick", .help = "link sooner, and simulate more slowly"},
+    {TRACED, 0, "traced", .help = "copy the image FILE, with a model that has waves; WEFT_WAVE runs this"},
     {0},
 };
 
@@ -56,13 +65,13 @@ static void add_setting(struct weft_link_request *request, const char *key) {
 
 static void take_option(struct invocation *invocation, int option) {
     struct weft_link_request *request = &invocation->request;
-    if (option == OPERAND) {
+    if (option == CONFIGURATION) {
         request->inputs[request->input_count++] = optarg;
-    } else if (option == 'o') {
+    } else if (option == OUTPUT) {
         invocation->output = optarg;
-    } else if (option == 'I') {
+    } else if (option == INCLUDE) {
         request->includes[request->include_count++] = optarg;
-    } else if (option == 'D') {
+    } else if (option == DEFINE) {
         request->defines[request->define_count++] = optarg;
     } else if (option == KERNEL) {
         invocation->kernels[request->kernel_count++] =
@@ -88,8 +97,13 @@ static int link_image(const struct invocation *invocation) {
     for (size_t i = 0; i < request->input_count; i++)
         if (files_are_same(request->inputs[i], invocation->output))
             return command_fail("the output would overwrite the input %s", request->inputs[i]);
+    /* The output may be in the card's folder, which is yet to be made. */
+    if (!request->card_folder && !file_has_place(invocation->output))
+        return EXIT_FAILURE;
     struct weft_writer image = {0}, log = {0};
+    progress_show("linking");
     bool linked = weft_link(request, &image, &log);
+    progress_end();
     if (log.data)
         fputs((const char *)log.data, stderr);
     bool written = linked && file_write(invocation->output, image.data, image.bytes);
@@ -100,13 +114,16 @@ static int link_image(const struct invocation *invocation) {
 
 static int run(int argc, char **argv) {
     size_t room = (size_t)argc;
-    const char *lists[LISTS][room];
+    const char *inputs[room], *includes[room], *defines[room], *settings[room], *arguments[room];
     struct weft_link_kernel kernels[room];
-    struct invocation invocation = {.request = {lists[0], .includes = lists[1], .defines = lists[2],
-                                                .settings = lists[3], .kernels = kernels},
+    struct invocation invocation = {.request = {.inputs = inputs,
+                                                .includes = includes,
+                                                .defines = defines,
+                                                .settings = settings,
+                                                .kernels = kernels},
                                     .kernels = kernels,
-                                    .arguments = lists[4]};
-    for (int option; (option = command_next_option(&link_command, argc, argv, "o:I:D:", options)) != -1;)
+                                    .arguments = arguments};
+    for (int option; (option = command_take_option(&link_command, argc, argv));)
         take_option(&invocation, option);
     while (optind < argc)
         invocation.request.inputs[invocation.request.input_count++] = argv[optind++];
@@ -122,19 +139,11 @@ static int run(int argc, char **argv) {
 const struct command link_command = {
     .name = "link",
     .operands = "-o IMAGE [OPTION...] FILE...",
-    .summary = "Link Verilog kernels into an image, for WEFT_DEVICES=sim:IMAGE or clCreateProgramWithBinary",
+    .operand_kind = OPERANDS_FILES,
+    .summary = "Link Verilog kernels into an image",
+    .options = options,
     .details =
-        "  FILE                      a kernel.xml, an .xo, Verilog, SystemVerilog, a memory file, or a .cfg\n"
-        "  -o IMAGE                  the file to write\n"
-        "  -I FOLDER, -D NAME[=TEXT] as for a compiler\n"
-        "  --config FILE.cfg         take the nk= and stream_connect= lines of a v++ configuration\n"
-        "  --connect A.OUT:B.IN[:N]  join two kernels' streams, through a queue of at least N beats\n"
-        "  --instances KERNEL:N      give a kernel N slots\n"
-        "  --kernel NAME[:MODULE]    describe a kernel that has no kernel.xml, by the options after this:\n"
-        "    --arg NAME:TYPE[@OFFSET]  the next argument: buffer, stream, a type such as uint, or a size\n"
-        "    --protocol NAME           ap_ctrl_hs (the default), ap_ctrl_chain or ap_ctrl_none\n"
-        "  --card FOLDER             also write the sources for a card's build\n"
-        "  --quick                   link sooner, and simulate more slowly\n"
-        "  --traced                  copy the image FILE, with a model that has waves; WEFT_WAVE runs this\n",
+        "A FILE is a kernel.xml, an .xo, Verilog, SystemVerilog, a memory file, or a .cfg. The image is for "
+        "`WEFT_DEVICES=sim:IMAGE`, or for clCreateProgramWithBinary.",
     .run = run,
 };

@@ -1,5 +1,6 @@
 /* `weft list`: shows each device's properties. */
 #include "cli/command.h"
+#include "cli/json.h"
 #include "cli/platform.h"
 #include "cli/size.h"
 
@@ -12,6 +13,8 @@ enum {
     LABEL_WIDTH = 19,
     NAMES_WIDTH = 78
 };
+
+static const struct command_option options[] = {{'j', 0, "json", .help = "as JSON, for scripts"}, {0}};
 
 static void print_label(const char *label) {
     printf("\n  %-*s", LABEL_WIDTH, label);
@@ -53,20 +56,24 @@ static void print_device(const json_t *device) {
     putchar('\n');
 }
 
+/* A device is named by its image's path, which need not be UTF-8. */
 static int print_json(json_t *devices) {
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const char *key;
+        json_t *device = json_array_get(devices, i), *value;
+        json_object_foreach(device, key, value) {
+            if (json_is_string(value))
+                json_object_set_new(device, key, json_from_text(json_string_value(value)));
+        }
+    }
     json_auto_t *document = json_pack("{s:i, s:O}", "version", JSON_VERSION, "devices", devices);
-    if (json_dumpf(document, stdout, JSON_INDENT(2)) != 0)
-        return command_fail("cannot write the list");
-    putchar('\n');
-    return EXIT_SUCCESS;
+    return json_print(document) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int run(int argc, char **argv) {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, {0}};
     bool as_json = false;
-    while (command_next_option(&list_command, argc, argv, "", options) != -1)
+    while (command_take_option(&list_command, argc, argv))
         as_json = true;
-    command_refuse_operands(&list_command, argc, argv);
 
     json_auto_t *devices = platform_describe_devices();
     if (!devices)
@@ -85,6 +92,6 @@ const struct command list_command = {
     .name = "list",
     .operands = "[--json]",
     .summary = "Show each device's properties",
-    .details = "  --json    as JSON, for scripts\n",
+    .options = options,
     .run = run,
 };

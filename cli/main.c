@@ -1,70 +1,43 @@
-/* The `weft` program: picks a subcommand, and gives the overall help. */
-#include "cli/command.h"
+/* The `weft` program: guards the standard streams, and runs a subcommand. */
+#include "cli/commands.h"
+#include "cli/usage.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static const struct command *const commands[] = {
-    &list_command,     &choose_command,  &exec_command,  &compile_command, &hls_command, &link_command,
-    &selftest_command, &examine_command, &reset_command, &vm_command,      NULL,
-};
-
-static void print_setting(const struct weft_setting_info *setting) {
-    printf("  %s", setting->variable);
-    if (setting->numeric)
-        printf(" (default %" PRIu64 ")", setting->fallback);
-    else if (setting->text_fallback)
-        printf(" (default %s)", setting->text_fallback);
-    printf("\n      %s\n", setting->help);
+/* The next file to be opened would take a closed stream's number, and get its messages. What stands in is
+   open the wrong way round, so that using it still fails, and is closed again for `weft exec`'s program. */
+static void reserve_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", (stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
-static void print_help(void) {
-    puts("usage: weft COMMAND [ARGUMENT...]\n       weft help [COMMAND]\n       weft --version\n\nCommands:");
-    for (const struct command *const *command = commands; *command; command++)
-        printf("  %-10s %s\n", (*command)->name, (*command)->summary);
-    puts("\nEnvironment:");
-    for (int i = 0; i < WEFT_SETTING_COUNT; i++)
-        print_setting(&weft_settings[i]);
+static void require_output_written(void) {
+    if (fflush(stdout) != 0)
+        _exit(command_fail("cannot write the output: %s", strerror(errno)));
+    if (ferror(stdout))
+        _exit(command_fail("cannot write all of the output"));
 }
 
-static const struct command *find_command(const char *name) {
-    for (const struct command *const *command = commands; *command; command++)
-        if (strcmp((*command)->name, name) == 0)
-            return *command;
-    command_fail("there is no command \"%s\"; `weft help` lists them", name);
-    exit(EXIT_USAGE);
-}
-
-static int dispatch(int argc, char **argv) {
+int main(int argc, char **argv) {
+    reserve_closed_streams();
+    atexit(require_output_written);
     if (argc < 2) {
-        print_help();
+        usage_print_overview(stderr, commands);
         return EXIT_USAGE;
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts("weft " WEFT_VERSION);
         return EXIT_SUCCESS;
     }
-    if (strcmp(argv[1], "help") == 0 || is_help_option(argv[1])) {
-        if (argc > 2)
-            command_print_help(find_command(argv[2]));
-        else
-            print_help();
-        return EXIT_SUCCESS;
-    }
-    const struct command *command = find_command(argv[1]);
+    const struct command *command = is_help_option(argv[1]) ? &help_command : commands_find(argv[1]);
     char problem[256];
-    if (!weft_settings_check(problem, sizeof problem))
+    if (command != &help_command && !weft_settings_check(problem, sizeof problem))
         return command_fail("%s", problem);
     return command->run(argc - 1, argv + 1);
-}
-
-int main(int argc, char **argv) {
-    int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return command_fail("cannot write the output: %s", strerror(errno));
-    return status;
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum requirement_kind {
-    REQUIRE_MEMORY,
+    REQUIRE_MEMORY = 1,
     REQUIRE_LOCAL_MEMORY,
     REQUIRE_COMPUTE_UNITS,
     REQUIRE_EXTENSION,

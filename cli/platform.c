@@ -2,10 +2,12 @@
 #include "cli/platform.h"
 
 #include "cli/command.h"
+#include "cli/files.h"
 #include "runtime/support/paths.h"
 
 #include <CL/cl_ext_weft.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,15 +16,34 @@ enum {
     MOST_DEVICES = 256
 };
 
-bool platform_select(void) {
-    /* A folder, since some loaders do not take a file. */
-    char *folder = weft_own_path("icd/");
-    bool selected = folder && access(folder, R_OK) == 0 && setenv("OCL_ICD_VENDORS", folder, true) == 0;
-    if (!selected)
-        command_fail("cannot use Weft's ICD folder %s: %s", folder ? folder : "", strerror(errno));
-    free(folder);
-    unsetenv("OCL_ICD_FILENAMES");
+/* It does not once the installation has been moved, and one in /usr has no such file. */
+static bool vendor_file_names(const char *library) {
+    char *path = weft_own_path("icd/weft.icd"), named[PATH_MAX] = "";
+    FILE *file = path ? fopen(path, "re") : NULL;
+    if (file && fgets(named, sizeof named, file))
+        named[strcspn(named, "\n")] = '\0';
+    if (file)
+        fclose(file);
+    free(path);
+    return files_are_same(named, library);
+}
+
+/* Every loader takes a folder of vendor files. Without one, ocl-icd takes the library in the same variable,
+   and Khronos's loader in another. */
+static bool point_loader_at(const char *library, const char *folder) {
     unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+    if (vendor_file_names(library))
+        return setenv("OCL_ICD_VENDORS", folder, true) == 0 && unsetenv("OCL_ICD_FILENAMES") == 0;
+    return setenv("OCL_ICD_VENDORS", library, true) == 0 && setenv("OCL_ICD_FILENAMES", library, true) == 0;
+}
+
+bool platform_select(void) {
+    char *library = weft_own_path("lib/libweft.so"), *folder = weft_own_path("icd/");
+    bool selected = library && folder && access(library, R_OK) == 0 && point_loader_at(library, folder);
+    if (!selected)
+        command_fail("cannot use Weft's library %s: %s", library ? library : "", strerror(errno));
+    free(library);
+    free(folder);
     return selected;
 }
 
@@ -42,24 +63,13 @@ static json_t *query_flag(cl_device_id device, cl_device_info query) {
     return clGetDeviceInfo(device, query, sizeof flag, &flag, NULL) == CL_SUCCESS ? json_boolean(flag) : NULL;
 }
 
-/* JSON holds only UTF-8, and a file name may not be that. */
-static json_t *lenient_string(char *text) {
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    for (char *byte = text; *byte; byte++)
-        if (*byte & 0x80)
-            *byte = '?';
-    return json_string(text);
-}
-
 static json_t *query_text(cl_device_id device, cl_device_info query) {
     size_t bytes;
     if (clGetDeviceInfo(device, query, 0, NULL, &bytes) != CL_SUCCESS)
         return NULL;
     char *text = calloc(bytes + 1, 1);
     bool read = text && clGetDeviceInfo(device, query, bytes, text, NULL) == CL_SUCCESS;
-    json_t *string = read ? lenient_string(text) : NULL;
+    json_t *string = read ? json_string_nocheck(text) : NULL;
     free(text);
     return string;
 }
@@ -119,8 +129,7 @@ json_t *platform_describe_devices(void) {
     if (!platform_select())
         return NULL;
     if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS) {
-        command_fail("the OpenCL loader cannot load the library named in %sweft.icd",
-                     getenv("OCL_ICD_VENDORS"));
+        command_fail("the OpenCL loader found no platform in %s", getenv("OCL_ICD_VENDORS"));
         return NULL;
     }
     if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count) != CL_SUCCESS) {

@@ -8,7 +8,8 @@
 /* Makes Weft the only platform of this process and of those that it starts. */
 bool platform_select(void);
 
-/* Returns an array with an object for each device, as `weft list --json` shows them, or NULL. */
+/* Returns an array with an object for each device, with the keys of `weft list --json`, or NULL. Its strings
+   hold the bytes that OpenCL gave, which need not be UTF-8. */
 json_t *platform_describe_devices(void);
 
 json_int_t description_number(const json_t *device, const char *key);

@@ -6,6 +6,20 @@
 #include "compiler/client/client.h"
 #include "compiler/format/bytes.h"
 
+/* The keys in both commands' tables. */
+enum {
+    SOURCE_OUTPUT = 1,
+    SOURCE_OBJECT,
+    SOURCE_PASSED_ON,
+};
+
+/* clang-format off */
+#define SOURCE_BUILD_OPTIONS \
+    {SOURCE_PASSED_ON, 'D', NULL, "NAME[=TEXT]", .help = "define a macro"}, \
+    {SOURCE_PASSED_ON, 'I', NULL, "FOLDER", .help = "look for headers there, as well as beside the source"}
+/* clang-format on */
+#define SOURCE_BUILD_DETAILS "Any other BUILD-OPTION is as clBuildProgram takes it, such as `-cl-std=CL3.0`."
+
 struct source_build {
     const char *source, *output;
     enum weft_build_step step;
@@ -15,8 +29,9 @@ struct source_build {
 
 /* Exits if the command is misused. */
 struct source_build source_build_parse(const struct command *command, int argc, char **argv);
-/* These print the reason when they return false. The caller frees the result's data. */
-bool source_build_run(const struct source_build *build, struct weft_writer *result);
+/* These print the reason when they return false. `activity` is for the progress line. The caller frees the
+   result's data. */
+bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result);
 bool source_build_may_write(const struct source_build *build, const char *path);
 
 #endif

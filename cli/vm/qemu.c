@@ -1,6 +1,7 @@
 /* Runs the scripts that fetch and boot the guest, and talks to QEMU's monitor. */
 #include "cli/vm/qemu.h"
 
+#include "cli/progress.h"
 #include "protocol/protocol.h"
 #include "runtime/support/paths.h"
 
@@ -8,6 +9,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <jansson.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -46,11 +48,28 @@ static _Noreturn void become_script(const char *script, int output) {
     _exit(EXIT_FAILURE);
 }
 
+/* The script is silent unless it has something to download, or fails. */
+static void relay_fetch_messages(int messages) {
+    char text[PIPE_BUF];
+    for (ssize_t bytes; (bytes = read(messages, text, sizeof text)) > 0;) {
+        progress_end();
+        fwrite(text, 1, bytes, stderr);
+        if (text[bytes - 1] == '\n')
+            progress_show("fetching");
+    }
+    progress_end();
+}
+
 static bool fetch(struct weft_message *error) {
-    int status = 0;
+    int status = 0, messages[2];
+    if (pipe2(messages, O_CLOEXEC) != 0)
+        return weft_fail(error, "cannot make a pipe: %s", strerror(errno));
     pid_t process = fork();
     if (process == 0)
-        become_script("libexec/weft-vm-fetch", STDERR_FILENO);
+        become_script("libexec/weft-vm-fetch", messages[1]);
+    close(messages[1]);
+    relay_fetch_messages(messages[0]);
+    close(messages[0]);
     return (process > 0 && waitpid(process, &status, 0) == process && status == 0) ||
            weft_fail(error, "could not get what the virtual machine needs");
 }

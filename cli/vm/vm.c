@@ -1,5 +1,6 @@
 /* `weft vm`: runs a command under a real Linux kernel whose PCIe card is the simulated device. */
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "cli/size.h"
 #include "cli/vm/qemu.h"
 #include "cli/vm/session.h"
@@ -8,7 +9,6 @@
 #include "sim/pcie/proxy.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <pwd.h>
 #include <signal.h>
@@ -36,17 +36,37 @@ struct machine {
     struct weft_message card_error;
 };
 
-static enum weft_injected_fault parse_fault(const char *text) {
-    static const char *const names[] = {
-#define FAULT(name, option, meaning) option,
+enum {
+    MEMORY = 1,
+    LOCK_LIMIT,
+    USER,
+    RAM,
+    NO_IOMMU,
+    INJECT,
+};
+
+static const struct option_choice memories[] = {
+    {"card", "on the card (the default)"}, {"window", "in pinned host memory"}, {0}};
+
+/* In the order of enum weft_injected_fault. */
+static const struct option_choice faults[] = {
+#define FAULT(name, option, meaning) {option, meaning},
 #include "sim/pcie/faults.def"
 #undef FAULT
-    };
-    for (int fault = 0; fault < WEFT_INJECT_COUNT; fault++)
-        if (!strcmp(text, names[fault]))
-            return fault;
-    command_misused(&vm_command, "there is no fault \"%s\"; `weft help vm` lists them", text);
-}
+    {0},
+};
+
+static const struct command_option options[] = {
+    {MEMORY, 0, "memory", "PLACE", .help = "where global memory is:", .choices = memories},
+    {LOCK_LIMIT, 0, "lock-limit", "SIZE",
+     .help = "the limit on locked memory, or `unlimited`; default: Linux's 8M with `card`, unlimited with "
+             "`window`"},
+    {USER, 0, "user", "USER", .help = "run as this user; default: you"},
+    {RAM, 0, "ram", "SIZE", .help = "the machine's memory; default: 2G"},
+    {NO_IOMMU, 0, "no-iommu", .help = "boot with the IOMMU off"},
+    {INJECT, 0, "fault", "FAULT", .help = "make the card misbehave:", .choices = faults},
+    {0},
+};
 
 static int64_t parse_size(const char *option, const char *text, int64_t least) {
     int64_t bytes = 0;
@@ -68,29 +88,18 @@ static void parse_user(const char *text, struct frame_start *start) {
 }
 
 static void parse_options(int argc, char **argv, struct machine *machine) {
-    static const struct option options[] = {
-        {"memory", required_argument, NULL, 'm'},
-        {"lock-limit", required_argument, NULL, 'l'},
-        {"user", required_argument, NULL, 'u'},
-        {"ram", required_argument, NULL, 'r'},
-        {"fault", required_argument, NULL, 'f'},
-        {"no-iommu", no_argument, NULL, 'i'},
-        {0},
-    };
     const char *lock_limit = NULL;
-    for (int option; (option = command_next_option(&vm_command, argc, argv, "+", options)) != -1;) {
-        if (option == 'm' && strcmp(optarg, "card") != 0 && strcmp(optarg, "window") != 0)
-            command_misused(&vm_command, "--memory is card or window, not \"%s\"", optarg);
-        else if (option == 'm')
+    for (int option; (option = command_take_option(&vm_command, argc, argv));) {
+        if (option == MEMORY)
             machine->own_memory = !strcmp(optarg, "card");
-        else if (option == 'l')
+        else if (option == LOCK_LIMIT)
             lock_limit = optarg;
-        else if (option == 'u')
+        else if (option == USER)
             parse_user(optarg, &machine->job.start);
-        else if (option == 'r')
+        else if (option == RAM)
             machine->options.ram_bytes = parse_size("--ram", optarg, LEAST_RAM);
-        else if (option == 'f')
-            machine->fault = parse_fault(optarg);
+        else if (option == INJECT)
+            machine->fault = option_choice_index(faults);
         else
             machine->options.iommu = false;
     }
@@ -116,20 +125,12 @@ static bool prepare_environment(void) {
     return prepared;
 }
 
-/* Opens those that are closed, or a socket would take their place. */
 static void describe_streams(struct frame_start *start) {
-    struct stat files[3] = {0};
-    for (int stream = 0; stream < 3; stream++)
-        if (fstat(stream, &files[stream]) != 0)
-            open("/dev/null", O_RDWR);
+    struct stat output = {0}, errors = {0};
+    fstat(STDOUT_FILENO, &output);
+    fstat(STDERR_FILENO, &errors);
     start->output_is_terminal = isatty(STDOUT_FILENO);
-    start->errors_join_output = files[STDOUT_FILENO].st_dev == files[STDERR_FILENO].st_dev &&
-                                files[STDOUT_FILENO].st_ino == files[STDERR_FILENO].st_ino;
-}
-
-static void show_progress(const char *activity) {
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\r\033[K%s", activity);
+    start->errors_join_output = output.st_dev == errors.st_dev && output.st_ino == errors.st_ino;
 }
 
 static void *run_card(void *argument) {
@@ -142,15 +143,15 @@ static void *run_card(void *argument) {
 static bool run_job(struct machine *machine, int *exit_status, struct weft_message *error) {
     int port = machine->qemu.sockets[QEMU_PORT];
     pthread_t card;
-    show_progress("weft vm: booting Linux");
+    progress_show("booting Linux");
     bool card_runs = session_await(port, FRAME_BOOTED, error) &&
                      weft_bridge_start(&machine->card.bridge, machine->qemu.sockets[QEMU_QTEST], error) &&
                      (pthread_create(&card, NULL, run_card, machine) == 0 ||
                       weft_fail(error, "cannot start the card's thread"));
-    show_progress("weft vm: plugging the card in");
+    progress_show("plugging the card in");
     bool started =
         card_runs && qemu_plug_card(&machine->qemu, error) && session_start(port, &machine->job, error);
-    show_progress("");
+    progress_end();
     bool ended = started && session_relay(port, exit_status, error);
     qemu_stop(&machine->qemu);
     if (card_runs)
@@ -201,17 +202,9 @@ static int run(int argc, char **argv) {
 const struct command vm_command = {
     .name = "vm",
     .operands = "[OPTION...] [--] COMMAND [ARGUMENT...]",
+    .operand_kind = OPERANDS_PROGRAM,
     .summary = "Run a command in a virtual machine with the simulated device as its PCIe card",
-    .details =
-        "  --memory card|window  global memory is on the card (the default), or in pinned host memory\n"
-        "  --lock-limit SIZE     or `unlimited`; default: Linux's 8M with card, unlimited with window\n"
-        "  --user USER           run as this user; default: you\n"
-        "  --ram SIZE            the machine's memory; default: 2G\n"
-        "  --no-iommu            boot with the IOMMU off\n"
-        "  --fault FAULT         make the card misbehave:\n"
-#define FAULT(name, option, meaning) "      " option ": " meaning "\n"
-#include "sim/pcie/faults.def"
-#undef FAULT
-        "\nThe exit status is the command's, or 125 if the machine failed.\n",
+    .options = options,
+    .details = "The exit status is the command's, or 125 if the machine failed.",
     .run = run,
 };

@@ -1,8 +1,12 @@
 weft_add_cmocka_test(cli_match SOURCES test_match.c LIBRARIES weft_cli_support)
 
-weft_add_cmocka_test(cli_program SOURCES test_program.c LIBRARIES weft_cli_support weft_test_support
-                     ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:/usr/bin:/bin" WEFT_DEVICES=sim)
-target_compile_definitions(test_cli_program PRIVATE "WEFT_VERSION=\"${PROJECT_VERSION}\"")
+foreach(name help program terminal)
+  weft_add_cmocka_test(cli_${name} SOURCES test_${name}.c LIBRARIES weft_cli_support weft_test_support
+                       ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:/usr/bin:/bin" WEFT_DEVICES=sim
+                                   "SHARE=${PROJECT_BINARY_DIR}/share")
+endforeach()
+target_compile_definitions(test_cli_help PRIVATE "WEFT_VERSION=\"${PROJECT_VERSION}\"")
+add_dependencies(test_cli_help weft_help_forms)
 
 set(page "${PROJECT_SOURCE_DIR}/docs/configuration.md")
 add_executable(settings_table settings_table.c)

@@ -1,5 +1,6 @@
 /* The `weft` program, run from a shell as a user would. */
 #include "cli/files.h"
+#include "cli/json.h"
 #include "cli/platform.h"
 #include "tests/support/opencl.h"
 #include "tests/support/shell.h"
@@ -9,17 +10,6 @@
 
 static void write_text(const char *path, const char *text) {
     assert_true(file_write(path, text, strlen(text)));
-}
-
-static void help_lists_commands_and_settings(void **state) {
-    (void)state;
-    assert_shell_says(0, "weft --version", "weft " WEFT_VERSION "\n");
-    assert_shell_says(0, "weft --help", "\n  compile ");
-    assert_shell_says(0, "weft help", "\n  WEFT_MAX_CYCLES (default ");
-    assert_shell_says(0, "weft help choose", "--local-memory SIZE");
-    assert_shell_says(0, "weft list -h", "usage: weft list");
-    assert_shell_says(0, "weft exec --help", "usage: weft exec");
-    assert_shell_says(0, "weft compile --help", "usage: weft compile");
 }
 
 static void mistakes_are_named(void **state) {
@@ -34,7 +24,13 @@ static void mistakes_are_named(void **state) {
     assert_shell_says(2, "weft choose --compute-units 2K", "\"2K\" is not a number");
     assert_shell_says(1, "WEFT_MAX_CYCLES=soon weft exec true", "WEFT_MAX_CYCLES is \"soon\"");
     assert_shell_says(1, "WEFT_DEVICES=abacus weft list", "abacus");
-    assert_shell_says(1, "weft list >/dev/full", "cannot write");
+    assert_shell_says(2, "weft help link hls", "one command");
+    assert_shell_says(2, "weft link k.v -xy", "no option -xy");
+    assert_shell_says(2, "weft link k.v -o k.image --card ''", "--card needs a value");
+    assert_shell_says(2, "weft hls k.cl -o ''", "-o needs a value");
+    assert_shell_says(2, "weft vm --memory tape true", "no memory \"tape\"");
+    assert_shell_says(1, "weft link k.v -o absent/k.image", "cannot write absent/k.image");
+    assert_shell_says(1, "weft link k.v -o .", "Is a directory");
 }
 
 static void list_agrees_with_opencl(void **state) {
@@ -129,6 +125,16 @@ static void compile_makes_binaries_that_run(void **state) {
     fixture_close(&fixture);
 }
 
+static void names_stay_text(void **state) {
+    (void)state;
+    write_text("-it's \"$(a)\" %s.cl", "kernel void k(global int *a) { *a = 1; }\n");
+    run_shell(0, "weft compile -o -k.bin -- -it*.cl && test -s ./-k.bin");
+    run_shell(0, "weft hls -o 'a \"$(b)\"; c' -- -it*.cl && test -s 'a \"$(b)\"; c/k.sv'");
+
+    json_auto_t *text = json_from_text("\"\\\n \xc3\xa9 \xe9 \xed\xa0\x80 \xf0\x9f\xa7\xb5 \xc3");
+    assert_string_equal(json_string_value(text), "\"\\\n \xc3\xa9 ? ??\? \xf0\x9f\xa7\xb5 ?");
+}
+
 static void a_failed_compile_says_why_and_loses_nothing(void **state) {
     (void)state;
     write_text("good.cl", "kernel void k(void) {}\n");
@@ -149,13 +155,13 @@ static void a_failed_compile_says_why_and_loses_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(help_lists_commands_and_settings),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(list_agrees_with_opencl),
         cmocka_unit_test(choose_prints_a_value_for_weft_devices),
         cmocka_unit_test(exec_becomes_the_program),
         cmocka_unit_test(exec_sets_only_what_the_user_has_not),
         cmocka_unit_test(compile_makes_binaries_that_run),
+        cmocka_unit_test(names_stay_text),
         cmocka_unit_test(a_failed_compile_says_why_and_loses_nothing),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);

@@ -1,0 +1,70 @@
+/* Writes what may follow each command and option, in the form that completion.bash describes. */
+#include "cli/commands.h"
+#include "cli/help/forms.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* By the start of an option's placeholder. */
+static const struct {
+    const char *placeholder, *action;
+} value_actions[] = {
+    {"FILE", "@file"}, {"IMAGE", "@file"}, {"BINARY", "@file"}, {"FOLDER", "@directory"}, {"USER", "@user"},
+};
+
+static void print_command_names(void) {
+    for (const struct command *const *command = commands; *command; command++)
+        printf("%s ", (*command)->name);
+}
+
+static void print_operands(enum operand_kind kind) {
+    if (kind == OPERANDS_FILES)
+        fputs("@file", stdout);
+    else if (kind == OPERANDS_PROGRAM)
+        fputs("@command", stdout);
+    else if (kind == OPERANDS_DEVICES)
+        fputs("sim pcie", stdout);
+    else if (kind == OPERANDS_COMMAND)
+        print_command_names();
+}
+
+static void print_values(const struct command_option *option) {
+    for (const struct option_choice *choice = option->choices; choice && choice->word; choice++)
+        printf("%s ", choice->word);
+    for (size_t i = 0; i < sizeof value_actions / sizeof *value_actions; i++)
+        if (strstr(option->value, value_actions[i].placeholder) == option->value)
+            fputs(value_actions[i].action, stdout);
+    puts("'");
+}
+
+static void print_command(const struct command *command) {
+    printf("    ['weft %s']='", command->name);
+    print_operands(command->operand_kind);
+    printf("'\n    ['weft %s -']='", command->name);
+    for (const struct command_option *option = command->options; option && option->key; option++) {
+        if (option->letter)
+            printf("-%c ", option->letter);
+        if (option->name)
+            printf("--%s ", option->name);
+    }
+    puts("--help'");
+    for (const struct command_option *option = command->options; option && option->key; option++) {
+        if (option->value && option->letter) {
+            printf("    ['weft %s -%c']='", command->name, option->letter);
+            print_values(option);
+        }
+        if (option->value && option->name) {
+            printf("    ['weft %s --%s']='", command->name, option->name);
+            print_values(option);
+        }
+    }
+}
+
+void print_completion_table(void) {
+    fputs("declare -gA _weft_table=(\n    ['weft']='", stdout);
+    print_command_names();
+    puts("'\n    ['weft -']='--help --version'");
+    for (const struct command *const *command = commands; *command; command++)
+        print_command(*command);
+    puts(")");
+}
