@@ -1,6 +1,8 @@
 /* Conveniences over LLVM's C API. */
 #include "compiler/common/ir.h"
 
+#include "compiler/common/vectors.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
@@ -57,6 +59,8 @@ void ir_set_target(LLVMModuleRef module) {
 }
 
 void ir_run_passes(LLVMModuleRef module, const char *pipeline) {
+    if (strstr(pipeline, "scalarizer"))
+        ir_for_each_function(module, split_vector_accesses);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(options, false);
     LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
@@ -139,6 +143,16 @@ const char *ir_callee_name(LLVMValueRef value) {
 
 LLVMValueRef ir_function_of(LLVMValueRef instruction) {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMTypeRef ir_accessed_type(LLVMValueRef instruction) {
+    if (LLVMIsAStoreInst(instruction))
+        return LLVMTypeOf(LLVMGetOperand(instruction, 0));
+    return LLVMIsALoadInst(instruction) ? LLVMTypeOf(instruction) : NULL;
+}
+
+unsigned ir_alignment_at(LLVMValueRef access, uint64_t offset) {
+    return 1u << __builtin_ctzll(LLVMGetAlignment(access) | offset);
 }
 
 unsigned ir_metadata_kind(const char *name) {

@@ -32,6 +32,7 @@ LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 void ir_initialize(void);
 LLVMTargetMachineRef ir_machine(void);
 void ir_set_target(LLVMModuleRef module);
+/* If the pipeline has the scalarizer, loads and stores of vectors are split first. */
 void ir_run_passes(LLVMModuleRef module, const char *pipeline);
 /* Calls `step` on each function that has a body. */
 void ir_for_each_function(LLVMModuleRef module, void (*step)(LLVMValueRef function));
@@ -49,6 +50,10 @@ bool ir_is_integer(LLVMValueRef value, unsigned bits);
 /* The name of the function that `value` calls; empty for anything else. */
 const char *ir_callee_name(LLVMValueRef value);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
+/* What a load or a store moves; NULL for any other instruction. */
+LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);
+/* The alignment that is known at `offset` bytes from the address of a load or a store. */
+unsigned ir_alignment_at(LLVMValueRef access, uint64_t offset);
 unsigned ir_metadata_kind(const char *name);
 /* The operands of the node attached to a function; none if there is no such node. */
 struct list ir_function_metadata(LLVMValueRef function, const char *name);

@@ -1,41 +1,7 @@
 /* The source sees 64-bit pointers, and the device has 32-bit ones. This pins every size and offset that a
    pointer's width decides, while the module still has the host's data layout. */
+#include "compiler/frontend/aggregates.h"
 #include "compiler/frontend/steps.h"
-
-#include <string.h>
-
-static bool holds_pointer(LLVMTypeRef type) {
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMPointerTypeKind:
-        return true;
-    case LLVMArrayTypeKind:
-        return holds_pointer(LLVMGetElementType(type));
-    case LLVMStructTypeKind:
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
-            if (holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
-                return true;
-        return false;
-    default:
-        return false;
-    }
-}
-
-static bool is_struct(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind;
-}
-
-static unsigned member_count(LLVMTypeRef type) {
-    return is_struct(type) ? LLVMCountStructElementTypes(type) : LLVMGetArrayLength(type);
-}
-
-static LLVMTypeRef member_type(LLVMTypeRef type, unsigned index) {
-    return is_struct(type) ? LLVMStructGetTypeAtIndex(type, index) : LLVMGetElementType(type);
-}
-
-static uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned index) {
-    return is_struct(type) ? LLVMOffsetOfElement(layout, type, index)
-                           : index * LLVMABISizeOfType(layout, LLVMGetElementType(type));
-}
 
 static LLVMTypeRef as_bytes(LLVMTargetDataRef layout, LLVMTypeRef type) {
     return LLVMArrayType(LLVMInt8Type(), LLVMABISizeOfType(layout, type));
@@ -84,56 +50,6 @@ static void pin_constant_addresses(LLVMBuilderRef builder, LLVMTargetDataRef lay
         LLVMReplaceAllUsesWith(address, byte_address(builder, layout, address));
 }
 
-static LLVMValueRef load_members(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMTypeRef type,
-                                 LLVMValueRef address) {
-    if (!holds_pointer(type) || type == ir_pointer_type())
-        return LLVMBuildLoad2(builder, type, address, "");
-    LLVMValueRef value = LLVMGetUndef(type);
-    for (unsigned i = 0; i < member_count(type); i++) {
-        LLVMValueRef member = ir_byte_offset(builder, address, long_constant(member_offset(layout, type, i)));
-        value = LLVMBuildInsertValue(builder, value,
-                                     load_members(builder, layout, member_type(type, i), member), i, "");
-    }
-    return value;
-}
-
-static void store_members(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef value,
-                          LLVMValueRef address) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (!holds_pointer(type) || type == ir_pointer_type()) {
-        LLVMBuildStore(builder, value, address);
-        return;
-    }
-    for (unsigned i = 0; i < member_count(type); i++)
-        store_members(builder, layout, LLVMBuildExtractValue(builder, value, i, ""),
-                      ir_byte_offset(builder, address, long_constant(member_offset(layout, type, i))));
-}
-
-/* What looks like a pointer may be a union's other member on its way somewhere, so its upper half goes along.
- */
-static LLVMValueRef upper_half(LLVMValueRef pointer) {
-    if (!LLVMIsALoadInst(pointer))
-        return ir_word(0);
-    LLVMBuilderRef builder = ir_before(pointer);
-    LLVMValueRef upper = LLVMBuildLoad2(
-        builder, LLVMInt32Type(), ir_byte_offset(builder, LLVMGetOperand(pointer, 0), long_constant(4)), "");
-    LLVMSetAlignment(upper, LLVMGetAlignment(pointer) < 4 ? 1 : 4);
-    return upper;
-}
-
-static void pin_store(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef store) {
-    LLVMValueRef value = LLVMGetOperand(store, 0), address = LLVMGetOperand(store, 1);
-    if (ir_is_kind(value, LLVMPointerTypeKind)) {
-        LLVMValueRef upper = upper_half(value);
-        builder = ir_before(store);
-        upper = LLVMBuildStore(builder, upper, ir_byte_offset(builder, address, long_constant(4)));
-        LLVMSetAlignment(upper, LLVMGetAlignment(store) < 4 ? 1 : 4);
-    } else {
-        store_members(builder, layout, value, address);
-        LLVMInstructionEraseFromParent(store);
-    }
-}
-
 static void pin_passed_types(LLVMTargetDataRef layout, LLVMValueRef holder, unsigned count) {
     static const char *const names[] = {"byval", "sret"};
     for (unsigned index = 1; index <= count; index++) {
@@ -150,7 +66,6 @@ static void pin_passed_types(LLVMTargetDataRef layout, LLVMValueRef holder, unsi
 
 static void pin_instruction(LLVMTargetDataRef layout, LLVMValueRef instruction) {
     LLVMBuilderRef builder = ir_before(instruction);
-    LLVMTypeRef type = LLVMTypeOf(instruction);
     pin_constant_addresses(builder, layout, instruction);
     if (LLVMIsAGetElementPtrInst(instruction) && holds_pointer(LLVMGetGEPSourceElementType(instruction))) {
         ir_replace(instruction, byte_address(builder, layout, instruction));
@@ -159,10 +74,6 @@ static void pin_instruction(LLVMTargetDataRef layout, LLVMValueRef instruction) 
             LLVMBuildAlloca(builder, as_bytes(layout, LLVMGetAllocatedType(instruction)), "");
         LLVMSetAlignment(bytes, LLVMGetAlignment(instruction));
         ir_replace(instruction, bytes);
-    } else if (LLVMIsALoadInst(instruction) && holds_pointer(type) && type != ir_pointer_type()) {
-        ir_replace(instruction, load_members(builder, layout, type, LLVMGetOperand(instruction, 0)));
-    } else if (LLVMIsAStoreInst(instruction) && holds_pointer(LLVMTypeOf(LLVMGetOperand(instruction, 0)))) {
-        pin_store(builder, layout, instruction);
     } else if (LLVMIsACallInst(instruction)) {
         pin_passed_types(layout, instruction, LLVMGetNumArgOperands(instruction));
     }
@@ -210,29 +121,7 @@ static void pin_global(LLVMModuleRef module, LLVMValueRef global) {
     ir_rename(pinned, name);
 }
 
-static bool holds_pointer_in_union(LLVMTypeRef type) {
-    if (!holds_pointer(type) || type == ir_pointer_type())
-        return false;
-    if (is_struct(type) && LLVMGetStructName(type) && starts_with(LLVMGetStructName(type), "union."))
-        return true;
-    for (unsigned i = 0; i < (is_struct(type) ? member_count(type) : 1); i++)
-        if (holds_pointer_in_union(member_type(type, i)))
-            return true;
-    return false;
-}
-
-/* The host passes such a union as a pointer, which would drop half of it. */
-static void inline_union_users(LLVMValueRef function) {
-    EACH_IN_BLOCK (variable, LLVMGetEntryBasicBlock(function))
-        if (LLVMIsAAllocaInst(variable) && holds_pointer_in_union(LLVMGetAllocatedType(variable))) {
-            ir_remove_attribute(function, FUNCTION_ITSELF, "noinline");
-            ir_add_attribute(function, FUNCTION_ITSELF, "alwaysinline");
-        }
-}
-
 void freeze_pointer_layouts(LLVMModuleRef module) {
-    ir_for_each_function(module, inline_union_users);
-    ir_run_passes(module, "always-inline,function(mem2reg)");
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
     EACH_FUNCTION (function, module) {
         pin_passed_types(layout, function, LLVMCountParams(function));

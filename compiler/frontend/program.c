@@ -81,6 +81,7 @@ struct program prepare_program(LLVMModuleRef object) {
     describe_kernels(&program);
     name_functions(&program);
     lower_printf(object);
+    copy_whole_pointers(object);
     freeze_pointer_layouts(object);
     name_variables(object);
     ir_run_passes(object, "function(dce),globaldce");
@@ -94,7 +95,8 @@ struct program prepare_program(LLVMModuleRef object) {
     ir_run_passes(object, "cgscc(inline," SCALAR_CLEANUP "),globaldce");
     if (program.optimized) {
         ir_for_each_function(object, narrow_sizes);
-        ir_run_passes(object, "default<O2>," SCALAR_CLEANUP);
+        ir_run_passes(object, "default<O2>");
+        ir_run_passes(object, SCALAR_CLEANUP);
     }
     note_double_precision(&program, &double_kernels);
     return program;

@@ -26,6 +26,7 @@ void keep_only_lines(LLVMModuleRef module, struct list folders);
 
 void describe_kernels(struct program *program);
 void lower_printf(LLVMModuleRef module);
+void copy_whole_pointers(LLVMModuleRef module);
 void freeze_pointer_layouts(LLVMModuleRef module);
 void link_builtins(LLVMModuleRef module);
 void retarget(LLVMModuleRef module);

@@ -7,3 +7,5 @@ weft_add_cmocka_test(compiler_client SOURCES test_client.c LIBRARIES weft_test_b
 weft_add_cmocka_test(compiler_builds SOURCES test_builds.c LIBRARIES weft_test_builds)
 weft_add_cmocka_test(compiler_code SOURCES test_code.c LIBRARIES weft_test_support
                      ENVIRONMENT WEFT_MAX_CYCLES=50000000)
+weft_add_cmocka_test(compiler_layout SOURCES test_layout.c LIBRARIES weft_test_support
+                     ENVIRONMENT WEFT_MAX_CYCLES=50000000)

@@ -1,0 +1,35 @@
+/* Looks into arrays and structs. */
+#include "compiler/frontend/aggregates.h"
+
+bool holds_pointer(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMPointerTypeKind:
+        return true;
+    case LLVMArrayTypeKind:
+        return holds_pointer(LLVMGetElementType(type));
+    case LLVMStructTypeKind:
+        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+            if (holds_pointer(LLVMStructGetTypeAtIndex(type, i)))
+                return true;
+        return false;
+    default:
+        return false;
+    }
+}
+
+bool is_struct(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind;
+}
+
+unsigned member_count(LLVMTypeRef type) {
+    return is_struct(type) ? LLVMCountStructElementTypes(type) : LLVMGetArrayLength(type);
+}
+
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index) {
+    return is_struct(type) ? LLVMStructGetTypeAtIndex(type, index) : LLVMGetElementType(type);
+}
+
+uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned index) {
+    return is_struct(type) ? LLVMOffsetOfElement(layout, type, index)
+                           : index * LLVMABISizeOfType(layout, LLVMGetElementType(type));
+}

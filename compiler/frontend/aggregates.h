@@ -1,0 +1,16 @@
+/* Looks into arrays and structs. */
+#ifndef WEFT_FRONTEND_AGGREGATES_H
+#define WEFT_FRONTEND_AGGREGATES_H
+
+#include "compiler/common/ir.h"
+
+/* Whether the type is a pointer, or has one at any depth. */
+bool holds_pointer(LLVMTypeRef type);
+bool is_struct(LLVMTypeRef type);
+
+/* These take an array or a struct. */
+unsigned member_count(LLVMTypeRef type);
+LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
+uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned index);
+
+#endif

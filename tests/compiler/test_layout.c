@@ -1,0 +1,79 @@
+/* Memory that is seen through more than one type: unions that hold pointers, and vectors of several shapes.
+ */
+#include "tests/support/opencl.h"
+
+static void run_both_ways(void **state, const char *source, const uint64_t *in, const uint64_t *expected,
+                          size_t bytes) {
+    static const char *const options[] = {"", "-cl-opt-disable"};
+    for (size_t i = 0; i < COUNT(options); i++) {
+        cl_program program = build_program(*state, source, options[i]);
+        cl_kernel kernel = program_kernel(program, "test");
+        uint64_t input[4] = {in[0], in[1], in[2], in[3]}, out[32] = {0};
+        run_kernel(*state, kernel, RANGE(1, 0), ARGUMENTS(ARRAY(out), ARRAY(input)));
+        assert_memory_equal(out, expected, bytes);
+        assert_cl(clReleaseKernel(kernel));
+        assert_cl(clReleaseProgram(program));
+    }
+}
+
+static const uint64_t words[4] = {0x1122334455667788, 0x99aabbccddeeff01, 0x0f1e2d3c4b5a6978,
+                                  0x8796a5b4c3d2e1f0};
+
+/* Each shape is passed, returned and assigned, and must come back with all its bytes. */
+static void a_union_with_a_pointer_keeps_its_other_members(void **state) {
+    static const char source[] =
+        "typedef union { global int *p; ulong bits; } either;\n"
+        "#define SHAPE(name, members) typedef members name;"
+        "  __attribute__((noinline)) name get_##name(global name *p) { return *p; }"
+        "  __attribute__((noinline)) name pick_##name(int left, name a, name b) { return left ? a : b; }\n"
+        "SHAPE(alone, struct { either a; })\n"
+        "SHAPE(first, struct { either a; ulong b; })\n"
+        "SHAPE(second, struct { double a; either b; })\n"
+        "SHAPE(both, struct { either a[2]; })\n"
+        "SHAPE(longer, union { global int *p; uint words[4]; })\n"
+        "SHAPE(packed, struct __attribute__((packed)) { either a; uint b; uint c; })\n"
+        "SHAPE(large, struct { either a[3]; })\n"
+        "#define TRY(name) *(global name *)out = pick_##name(in[3] & 1, get_##name((global name *)(in + 1)),"
+        "  get_##name((global name *)in)); out += 3;\n"
+        "kernel void test(global ulong *out, global ulong *in) {\n"
+        "  TRY(alone) TRY(first) TRY(second) TRY(both) TRY(longer) TRY(packed) TRY(large)\n"
+        "}";
+    const uint64_t a = words[0], b = words[1], c = words[2];
+    const uint64_t expected[][3] = {{a}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b, c}};
+    run_both_ways(state, source, words, expected[0], sizeof expected);
+}
+
+static void a_returned_pointer_has_no_stale_upper_half(void **state) {
+    static const char source[] =
+        "typedef struct { global ulong *p; int n; } span;\n"
+        "__attribute__((noinline)) span make(global ulong *p) { return (span){p, 1}; }\n"
+        "kernel void test(global ulong *out, global ulong *in) {\n"
+        "  union { span s; ulong bits; } u = {.bits = in[0]};\n"
+        "  u.s = make(in);\n"
+        "  out[0] = u.bits == (ulong)in, out[1] = u.s.p[u.s.n];\n"
+        "}";
+    const uint64_t expected[] = {1, words[1]};
+    run_both_ways(state, source, words, expected, sizeof expected);
+}
+
+static void one_pointer_serves_vectors_of_several_shapes(void **state) {
+    static const char source[] = "kernel void test(global ulong *out, global ulong *in) {\n"
+                                 "  union { ulong2 l; uint4 i; uint3 t; uchar16 c; } u;\n"
+                                 "  u.l = *(global ulong2 *)in;\n"
+                                 "  uint4 i = u.i;\n"
+                                 "  uchar16 c = u.c;\n"
+                                 "  uint3 t = u.t;\n"
+                                 "  out[0] = i.y, out[1] = i.w, out[2] = c.s1, out[3] = c.sf, out[4] = t.z;\n"
+                                 "}";
+    const uint64_t expected[] = {0x11223344, 0x99aabbcc, 0x77, 0x99, 0xddeeff01};
+    run_both_ways(state, source, words, expected, sizeof expected);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_union_with_a_pointer_keeps_its_other_members),
+        cmocka_unit_test(a_returned_pointer_has_no_stale_upper_half),
+        cmocka_unit_test(one_pointer_serves_vectors_of_several_shapes),
+    };
+    return cmocka_run_group_tests(tests, fixture_setup, fixture_teardown);
+}
