@@ -121,15 +121,14 @@ static void write_effect(struct weft_writer *out, const struct pipeline *pipelin
                     token_at(node, node->time.stage));
 }
 
-/* Returns the line that calls the stage's task; it is empty if there is nothing to do. */
-static const char *write_stage(struct weft_writer *out, const struct pipeline *pipeline,
-                               const struct list *nodes) {
+/* A block, not a task: Yosys takes an array for a memory only if the process itself writes it. */
+static void write_stage(struct weft_writer *out, const struct pipeline *pipeline, const struct list *nodes) {
     struct weft_writer text = {0};
     unsigned line = 0;
     EACH (struct node, node, *nodes) {
         if (class_of(node) != CLASS_LOGIC)
             continue;
-        append_text(&text, "      %s %s = %s;%s\n", type_of(node->width), node_name(node),
+        append_text(&text, "      automatic %s %s = %s;%s\n", type_of(node->width), node_name(node),
                     expression(pipeline, node),
                     node->place.line == line ? "" : format_text("  // line %u", node->place.line));
         line = node->place.line;
@@ -137,20 +136,20 @@ static const char *write_stage(struct weft_writer *out, const struct pipeline *p
     EACH (struct node, node, *nodes)
         write_effect(&text, pipeline, node);
     if (!text.bytes)
-        return "";
+        return;
     const struct node *first = nodes->items[0];
     unsigned segment = first->stretch->segments[first->time.segment].id, stage = first->time.stage;
-    append_text(out, "    task automatic segment%u_stage%u();\n%s    endtask\n", segment, stage,
-                (char *)text.data);
-    return format_text("      if (segment%u_valid[%u]) segment%u_stage%u();\n", segment, stage, segment,
-                       stage);
+    append_text(
+        out,
+        "    always_ff @(posedge ap_clk) if (segment%u_valid[%u]) begin : segment%u_stage%u\n%s    end\n",
+        segment, stage, segment, stage, (char *)text.data);
 }
 
 static void write_segment(struct weft_writer *out, const struct pipeline *pipeline,
                           const struct stretch *stretch, unsigned index) {
     const struct segment *segment = &stretch->segments[index];
     struct list *stages = allocate(segment->stages, sizeof *stages);
-    struct weft_writer work = {0}, calls = {0};
+    struct weft_writer work = {0};
     EACH (struct node, node, stretch->nodes) {
         if (node->time.segment != index || class_of(node) == CLASS_ACCESS)
             continue;
@@ -159,10 +158,9 @@ static void write_segment(struct weft_writer *out, const struct pipeline *pipeli
             write_operator(&work, pipeline, node);
     }
     for (unsigned stage = 0; stage < segment->stages; stage++)
-        append_text(&calls, "%s", write_stage(&work, pipeline, &stages[stage]));
-    if (calls.bytes)
-        append_text(out, "\n    // Segment %u.\n%s    always_ff @(posedge ap_clk) begin\n%s    end\n",
-                    segment->id, (char *)work.data, (char *)calls.data);
+        write_stage(&work, pipeline, &stages[stage]);
+    if (work.bytes)
+        append_text(out, "\n    // Segment %u.\n%s", segment->id, (char *)work.data);
 }
 
 static void write_request(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
