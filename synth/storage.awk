@@ -1,5 +1,6 @@
 # Reads Yosys's dump of storage cells, then its log, and prints where each memory went.
-# Fails on a latch, and on a memory or register of `large` bits or more outside block RAM.
+# Fails on a latch, on a register of `large_register` bits or more, and on a memory of `large` bits or more
+# in flip-flops or, with `needs_blocks`, anywhere but in block RAM.
 # Up to 64 words, the depth of one LUT, a memory is not large: it would waste most of a block.
 
 function unescape(name) {
@@ -30,7 +31,7 @@ FILENAME == ARGV[1] {
         signal = path(module) "." unescape($3 == "{" ? $4 : $3)
         if (type !~ /dff/)
             refuse(signal " is a latch")
-        else if (parameter["WIDTH"] >= large)
+        else if (parameter["WIDTH"] >= large_register)
             refuse(signal " is " parameter["WIDTH"] " flip-flops, not a memory")
     } else if ($1 == "end" && type == "$mem_v2") {
         name = parameter["MEMID"]
@@ -55,11 +56,12 @@ END {
         name = memories[i]
         place = name in home ? home[name] : "flip-flops"
         printf "%-10s %6d x %-4d %s\n", place, words[name], width[name], path(name) | by_place
-        if (place != "block RAM" && words[name] > 64 && words[name] * width[name] >= large)
-            refuse(path(name) " is not in block RAM")
+        is_misplaced = needs_blocks ? place != "block RAM" : place == "flip-flops"
+        if (is_misplaced && words[name] > 64 && words[name] * width[name] >= large)
+            refuse(path(name) " is in " place)
     }
     close(by_place)
     if (!failed)
-        print "No latch, and every large memory is in block RAM."
+        print "No latch, and every large memory is in " (needs_blocks ? "block RAM." : "RAM.")
     exit failed
 }
