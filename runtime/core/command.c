@@ -27,8 +27,11 @@ void weft_command_free(struct weft_command *command) {
     weft_observe_free(command);
     weft_kernel_run_free(command);
     for (size_t i = 0; i < command->access_count; i++) {
-        command->accesses[i].storage->users--;
-        weft_storage_trim(command->accesses[i].storage);
+        struct weft_storage *storage = command->accesses[i].storage;
+        storage->users--;
+        if (storage->mover == command)
+            storage->mover = NULL;
+        weft_storage_trim(storage);
         weft_drop(command->accesses[i].owner);
     }
     command->event->command = NULL;

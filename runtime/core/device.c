@@ -27,6 +27,8 @@ static bool open_hardware(struct weft_hardware *hardware, const char *spec, stru
         return false;
     }
     hardware->shape = weft_driver_shape(hardware->driver);
+    TAILQ_INIT(&hardware->flushed);
+    TAILQ_INIT(&hardware->admitted);
     TAILQ_INIT(&hardware->in_flight);
     for (int engine = 0; engine < WEFT_ENGINE_COUNT; engine++)
         TAILQ_INIT(&hardware->engines[engine].waiting);

@@ -29,6 +29,9 @@ struct weft_hardware {
     struct weft_image *built_in; /* of sim:IMAGE */
     unsigned jobs, printf_buffers;
     struct weft_engine engines[WEFT_ENGINE_COUNT];
+    unsigned early_uploads;             /* in flight, for the commands in `admitted` */
+    struct weft_command_list flushed;   /* commands that the scheduler has not seen yet */
+    struct weft_command_list admitted;  /* commands that wait for the uploads of their flush */
     struct weft_command_list in_flight; /* commands whose own job the driver has, oldest first */
 };
 

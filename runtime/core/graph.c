@@ -42,7 +42,7 @@ void weft_graph_flush(void) {
         return;
     while (!TAILQ_EMPTY(&weft_graph_queued)) {
         struct weft_command *command = TAILQ_FIRST(&weft_graph_queued);
-        weft_command_move(command, &weft_graph_changed);
+        weft_command_move(command, &command->device->hardware->flushed);
         weft_event_advance(command->event, CL_SUBMITTED);
     }
     weft_wake(WEFT_TOPIC_GRAPH);

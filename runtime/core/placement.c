@@ -11,6 +11,10 @@ static uint32_t holder(const struct weft_hardware *hardware) {
     return 1U << hardware->index;
 }
 
+static bool writes(const struct weft_access *access) {
+    return access->mode == WEFT_ACCESS_WRITE || access->mode == WEFT_ACCESS_OVERWRITE;
+}
+
 static bool update(struct weft_command *command, struct weft_storage *storage, struct weft_span span,
                    uint32_t keep, uint32_t add) {
     if (!weft_extents_update(&storage->extents, span, keep, add))
@@ -26,23 +30,25 @@ static struct weft_step *transfer(struct weft_step model, enum weft_job_kind kin
 }
 
 static void uploaded(struct weft_step *step) {
-    struct weft_device_copy *copy = &step->storage->copies[step->hardware->index];
-    if (copy->upload == step)
-        copy->upload = NULL;
+    step->storage->copies[step->hardware->index].uploads--;
 }
 
-static void upload(struct weft_command *command, struct weft_storage *storage, struct weft_span span) {
-    static uint64_t uploads;
+static void uploaded_early(struct weft_step *step) {
+    uploaded(step);
+    step->hardware->early_uploads--;
+}
+
+/* Returns whether the upload is on its way. */
+static bool upload(struct weft_command *command, struct weft_storage *storage, struct weft_span span,
+                   void (*finished)(struct weft_step *)) {
     struct weft_hardware *hardware = command->device->hardware;
-    struct weft_step *step = transfer(
-        (struct weft_step){
-            .command = command, .hardware = hardware, .finished = uploaded, .storage = storage, .span = span},
-        WEFT_JOB_WRITE);
-    if (!step)
-        return;
-    storage->copies[hardware->index].upload = step;
-    storage->copies[hardware->index].upload_number = ++uploads;
+    struct weft_step model = {
+        .command = command, .hardware = hardware, .finished = finished, .storage = storage, .span = span};
+    if (!transfer(model, WEFT_JOB_WRITE))
+        return false;
+    storage->copies[hardware->index].uploads++;
     update(command, storage, span, UINT32_MAX, holder(hardware));
+    return true;
 }
 
 static void downloaded(struct weft_step *step) {
@@ -57,8 +63,7 @@ static bool is_being_written(const struct weft_hardware *hardware, const struct 
     TAILQ_FOREACH (command, &hardware->in_flight, flight_link) {
         for (size_t i = 0; i < command->access_count; i++) {
             const struct weft_access *access = &command->accesses[i];
-            bool writes = access->mode == WEFT_ACCESS_WRITE || access->mode == WEFT_ACCESS_OVERWRITE;
-            if (writes && access->storage == storage && weft_spans_overlap(access->span, span))
+            if (writes(access) && access->storage == storage && weft_spans_overlap(access->span, span))
                 return true;
         }
     }
@@ -120,7 +125,7 @@ static enum weft_placement place(struct weft_command *command, const struct weft
          rest.start = missing.span.end) {
         if (!dma_has_room)
             return WEFT_PLACE_NEEDS_DMA;
-        upload(command, access->storage, missing.span);
+        upload(command, access->storage, missing.span, uploaded);
     }
     return WEFT_PLACED;
 }
@@ -156,15 +161,41 @@ enum weft_placement weft_place(struct weft_command *command, bool may_not_run, b
     return WEFT_PLACED;
 }
 
-struct weft_step *weft_place_last_upload(const struct weft_command *command) {
-    const struct weft_device_copy *last = NULL;
+/* Whether an early upload for a later command would do this one's work, or be wasted. */
+static bool is_move(const struct weft_command *command, const struct weft_access *access) {
+    const struct weft_storage *storage = access->storage;
+    bool whole = access->span.end - access->span.start == storage->bytes;
+    return !command->engines || (whole && access->mode == WEFT_ACCESS_OVERWRITE) ||
+           (storage->shared && writes(access));
+}
+
+static void upload_early(struct weft_command *command, const struct weft_access *access) {
+    struct weft_hardware *hardware = command->device->hardware;
+    struct weft_extent missing;
+    for (struct weft_span rest = access->span;
+         !command->error && weft_extents_missing(&access->storage->extents, rest, holder(hardware), &missing);
+         rest.start = missing.span.end)
+        if (missing.holders & WEFT_HOST_HOLDER)
+            hardware->early_uploads += upload(command, access->storage, missing.span, uploaded_early);
+}
+
+void weft_place_early(struct weft_command *command) {
     for (size_t i = 0; i < command->access_count; i++) {
-        const struct weft_device_copy *copy =
-            &command->accesses[i].storage->copies[command->device->hardware->index];
-        if (copy->upload && (!last || copy->upload_number > last->upload_number))
-            last = copy;
+        struct weft_access *access = &command->accesses[i];
+        if (command->engines && access->mode != WEFT_ACCESS_OVERWRITE && !access->storage->mover) {
+            widen_if_fragmented(access);
+            upload_early(command, access);
+        }
+        if (is_move(command, access))
+            access->storage->mover = command;
     }
-    return last ? last->upload : NULL;
+}
+
+bool weft_place_awaits_upload(const struct weft_command *command) {
+    for (size_t i = 0; i < command->access_count; i++)
+        if (command->accesses[i].storage->copies[command->device->hardware->index].uploads)
+            return true;
+    return false;
 }
 
 void weft_place_commit(struct weft_command *command) {

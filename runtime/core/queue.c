@@ -7,6 +7,7 @@
 #include "runtime/observe/observe.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* Past this many commands, an enqueue runs the device until half are left, which keeps memory flat. */
 enum {
@@ -41,7 +42,12 @@ static bool passed(void *argument) {
     return !oldest || oldest->sequence > milestone->sequence;
 }
 
+void weft_queue_await(cl_command_queue queue, uint64_t sequence) {
+    queue->awaited = MAX(queue->awaited, sequence);
+}
+
 void weft_queue_finish(cl_command_queue queue) {
+    weft_queue_await(queue, weft_graph_sequence());
     weft_hold(queue);
     weft_wait(queue->context, passed, &(struct milestone){queue, weft_graph_sequence()});
     weft_drop(queue);
@@ -50,6 +56,7 @@ void weft_queue_finish(cl_command_queue queue) {
 /* It does not wait for user events, which the same thread may be about to set. */
 static void abandon(void *object) {
     cl_command_queue queue = object;
+    weft_queue_await(queue, weft_graph_sequence());
     if (!TAILQ_EMPTY(&queue->commands))
         weft_wait_if_possible(queue->context, passed, &(struct milestone){queue, weft_graph_sequence()});
     set_claims(queue, 0);
@@ -141,6 +148,7 @@ cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command
         weft_wait_for_events(&event, 1);
         status = event->status;
     } else if (weft_graph_size() > BACKLOG) {
+        weft_queue_await(order->queue, weft_graph_sequence() - BACKLOG / 2);
         weft_run_towards(backlog_is_short, NULL);
     }
     if (order->event && !status) {

@@ -14,6 +14,7 @@ struct _cl_command_queue {
     unsigned claims;                   /* that it has on each engine of its device */
     struct weft_command_list commands; /* that have not ended, oldest first */
     struct weft_command *barrier;      /* the newest among them */
+    uint64_t awaited;                  /* the newest sequence number that a thread has blocked on */
     struct weft_track track;
 };
 
@@ -40,6 +41,8 @@ cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command
 cl_int weft_enqueue_nothing(const struct weft_order *order);
 
 void weft_queue_remove(cl_command_queue queue, struct weft_command *command);
+/* Notes that a thread is about to block until the command with that number has ended. */
+void weft_queue_await(cl_command_queue queue, uint64_t sequence);
 void weft_queue_finish(cl_command_queue queue);
 
 #endif

@@ -125,7 +125,7 @@ static bool callbacks_need_the_clock(void) {
 static bool a_card_needs_feeding(void) {
     for (cl_uint i = 0; i < weft_platform.device_count; i++) {
         const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
-        if (!hardware->shape->simulated && (hardware->jobs || !TAILQ_EMPTY(&weft_graph_changed)))
+        if (!hardware->shape->simulated && weft_scheduler_has_work_for(hardware))
             return true;
     }
     return false;

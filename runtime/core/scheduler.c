@@ -1,5 +1,6 @@
-/* A command goes to the device as soon as all that it waits for is there too, so that a chain runs without
-   the host. The exception is one that would stand idle at the head of an engine that others may want. */
+/* The uploads of a flush go first. After them, a command goes to the device as soon as all that it waits for
+   is there too, so that a chain runs without the host. The exception is one that would stand idle at the head
+   of an engine that others may want. */
 #include "runtime/core/scheduler.h"
 
 #include "runtime/core/graph.h"
@@ -18,15 +19,17 @@ static struct weft_command_list placing = TAILQ_HEAD_INITIALIZER(placing);
 
 /* The jobs that a command's own job must wait for. */
 struct waits {
-    struct weft_job_wait items[MOST_WAITS + 1]; /* and an upload */
+    struct weft_job_wait items[MOST_WAITS];
     size_t count, edges_seen;
-    bool need_success, cross_engines;
+    bool need_success;
+    uint32_t other_engines; /* of those that do not run on the command's own */
 };
 
 static void add_wait(struct waits *waits, const struct weft_command *command, struct weft_step *step,
                      bool needs_success) {
     waits->need_success |= needs_success;
-    waits->cross_engines |= weft_job_engines(&step->job) != command->engines;
+    if (weft_job_engines(&step->job) != command->engines)
+        waits->other_engines |= weft_job_engines(&step->job);
     for (size_t i = 0; i < waits->count; i++) {
         if (waits->items[i].job == &step->job) {
             waits->items[i].needs_success |= needs_success;
@@ -86,6 +89,16 @@ static struct weft_engine *find_engine(const struct weft_command *command,
     return NULL;
 }
 
+/* A program that is not blocked on the command may yet make another queue, and expect its transfers and
+   kernels to overlap with this one's. Only between two kernels does a short gap matter more. */
+static bool would_block_others(const struct weft_command *command, const struct waits *waits) {
+    if (!command->engines || !waits->other_engines)
+        return false;
+    bool between_kernels = !((command->engines | waits->other_engines) & WEFT_DMA_MASK);
+    bool awaited = command->sequence <= command->event->queue->awaited;
+    return find_engine(command, is_shared) || !(between_kernels || awaited);
+}
+
 static void own_job_finished(struct weft_step *step) {
     struct weft_command *command = step->command;
     TAILQ_REMOVE(&step->hardware->in_flight, command, flight_link);
@@ -116,7 +129,7 @@ static void start(struct weft_command *command, const struct waits *waits) {
 
 /* Returns the list on which the command must wait, or NULL if it can start. Data comes before room on its own
    engines, so that uploads run ahead, and a command passes each list once. */
-static struct weft_command_list *find_obstacle(struct weft_command *command, struct waits *waits) {
+static struct weft_command_list *find_obstacle(struct weft_command *command, const struct waits *waits) {
     struct weft_engine *dma = &command->device->hardware->engines[WEFT_ENGINE_DMA];
     enum weft_placement placement = weft_place(command, waits->need_success, has_room(dma));
     if (placement != WEFT_PLACED)
@@ -126,13 +139,8 @@ static struct weft_command_list *find_obstacle(struct weft_command *command, str
         return &full->waiting;
     if (prints(command) && !weft_printf_prepare(command))
         return &placing;
-    struct weft_step *upload = weft_place_last_upload(command);
-    if (!upload || command->engines == WEFT_DMA_MASK)
-        return NULL;
-    if (only_moves_data(command) || find_engine(command, is_shared))
-        return &placing;
-    add_wait(waits, command, upload, false);
-    return NULL;
+    /* The DMA engine keeps a transfer behind the uploads by itself. */
+    return command->engines != WEFT_DMA_MASK && weft_place_awaits_upload(command) ? &placing : NULL;
 }
 
 static void try_to_start(struct weft_command *command) {
@@ -140,9 +148,7 @@ static void try_to_start(struct weft_command *command) {
     bool waits_on_host = only_moves_data(command) || prints(command);
     if (waits_on_host && !TAILQ_EMPTY(&command->dependencies))
         return;
-    if (!collect_waits(&waits, command, command, true))
-        return;
-    if (waits.cross_engines && find_engine(command, is_shared))
+    if (!collect_waits(&waits, command, command, true) || would_block_others(command, &waits))
         return;
     struct weft_command_list *list = find_obstacle(command, &waits);
     if (!list)
@@ -161,6 +167,11 @@ static void examine_first(struct weft_command_list *list) {
         weft_graph_end_command(command);
 }
 
+static void examine_again(struct weft_command_list *list) {
+    while (!TAILQ_EMPTY(list))
+        weft_command_move(TAILQ_FIRST(list), &weft_graph_changed);
+}
+
 static void mark_running(const struct weft_hardware *hardware) {
     uint32_t taken = 0;
     const struct weft_command *command = NULL;
@@ -171,7 +182,20 @@ static void mark_running(const struct weft_hardware *hardware) {
     }
 }
 
+/* An upload in the middle of a flush would part two kernels, or wait behind a long copy. */
+static void admit(struct weft_hardware *hardware) {
+    while (!TAILQ_EMPTY(&hardware->flushed) && hardware->early_uploads < ENGINE_DEPTH) {
+        struct weft_command *command = TAILQ_FIRST(&hardware->flushed);
+        weft_place_early(command);
+        weft_command_move(command, &hardware->admitted);
+    }
+    if (!hardware->early_uploads)
+        examine_again(&hardware->admitted);
+}
+
 void weft_schedule(void) {
+    for (cl_uint i = 0; i < weft_platform.device_count; i++)
+        admit(weft_platform.devices[i]->hardware);
     while (!TAILQ_EMPTY(&weft_graph_changed))
         examine_first(&weft_graph_changed);
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
@@ -182,17 +206,20 @@ void weft_schedule_after(struct weft_job *job) {
     const struct weft_step *step = job->owner;
     struct weft_engine *engines = step->hardware->engines;
     weft_step_finish(job);
-    while (!TAILQ_EMPTY(&placing))
-        weft_command_move(TAILQ_FIRST(&placing), &weft_graph_changed);
+    examine_again(&placing);
     for (struct weft_engine *engine = engines; engine < engines + WEFT_ENGINE_COUNT; engine++)
         while (has_room(engine) && !TAILQ_EMPTY(&engine->waiting))
             examine_first(&engine->waiting);
     weft_schedule();
 }
 
+bool weft_scheduler_has_work_for(const struct weft_hardware *hardware) {
+    return hardware->jobs || !TAILQ_EMPTY(&hardware->flushed) || !TAILQ_EMPTY(&weft_graph_changed);
+}
+
 bool weft_scheduler_has_work(void) {
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
-        if (weft_platform.devices[i]->hardware->jobs)
+        if (weft_scheduler_has_work_for(weft_platform.devices[i]->hardware))
             return true;
-    return !TAILQ_EMPTY(&weft_graph_changed);
+    return false;
 }

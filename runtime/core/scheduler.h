@@ -12,5 +12,6 @@ void weft_schedule_after(struct weft_job *job);
 
 /* Whether scheduling, or running a device, would change anything. */
 bool weft_scheduler_has_work(void);
+bool weft_scheduler_has_work_for(const struct weft_hardware *hardware);
 
 #endif

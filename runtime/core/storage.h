@@ -13,9 +13,8 @@ enum {
 };
 
 struct weft_device_copy {
-    uint32_t address;         /* 0 until first used */
-    struct weft_step *upload; /* the last that is in flight */
-    uint64_t upload_number;   /* orders it among all uploads */
+    uint32_t address; /* 0 until first used */
+    size_t uploads;   /* in flight */
 };
 
 struct weft_storage {
@@ -23,9 +22,10 @@ struct weft_storage {
     struct weft_extents extents; /* as they will be once the jobs in flight have ended */
     char *host;
     bool owns_host, keeps_host;
-    bool shared;      /* its context has several pieces of hardware */
-    size_t users;     /* accesses by commands that have not ended */
-    size_t downloads; /* in flight; `extents` shows their effect only when they have ended */
+    bool shared;                      /* its context has several pieces of hardware */
+    size_t users;                     /* accesses by commands that have not ended */
+    size_t downloads;                 /* in flight; `extents` shows their effect only when they have ended */
+    const struct weft_command *mover; /* one that has not ended, and will move or replace the contents */
     struct weft_device_copy copies[];
 };
 

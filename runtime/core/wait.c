@@ -2,6 +2,7 @@
 #include "runtime/core/wait.h"
 
 #include "runtime/core/graph.h"
+#include "runtime/core/queue.h"
 
 struct event_list {
     const cl_event *events;
@@ -72,8 +73,11 @@ void weft_wait_if_possible(cl_context context, weft_goal reached, void *argument
 }
 
 bool weft_wait_for_events(const cl_event *events, cl_uint count) {
-    for (cl_uint i = 0; i < count; i++)
+    for (cl_uint i = 0; i < count; i++) {
         weft_hold(events[i]);
+        if (events[i]->command)
+            weft_queue_await(events[i]->queue, events[i]->command->sequence);
+    }
     weft_wait(events[0]->context, all_ended, &(struct event_list){events, count});
     bool succeeded = true;
     for (cl_uint i = 0; i < count; i++) {

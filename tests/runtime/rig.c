@@ -54,6 +54,16 @@ void await_count(atomic_int *counter, int value) {
     assert_int_equal(*counter, value);
 }
 
+void CL_CALLBACK count_event(cl_event event, cl_int status, void *counter) {
+    (void)event;
+    *(atomic_int *)counter += status >= CL_COMPLETE;
+}
+
+void CL_CALLBACK count_context(cl_context context, void *counter) {
+    (void)context;
+    ++*(atomic_int *)counter;
+}
+
 void rig_open(struct rig *rig, const cl_device_id *devices, cl_uint count) {
     *rig = (struct rig){.device_count = count};
     assert_cl(clGetPlatformIDs(1, &rig->cl.platform, NULL));

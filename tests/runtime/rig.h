@@ -49,6 +49,9 @@ const char *take_messages(void);
 
 /* Makes no OpenCL call, and fails the test after a generous time. */
 void await_count(atomic_int *counter, int value);
+/* Callbacks that add 1 to an atomic_int. The first does not count a failure. */
+void CL_CALLBACK count_event(cl_event event, cl_int status, void *counter);
+void CL_CALLBACK count_context(cl_context context, void *counter);
 
 #define START(event) event_stamp(event, CL_PROFILING_COMMAND_START)
 #define END(event) event_stamp(event, CL_PROFILING_COMMAND_END)

@@ -214,11 +214,6 @@ static void a_callback_may_enqueue_set_and_release(void **state) {
     assert_cl(clReleaseMemObject(errand.buffer));
 }
 
-static void CL_CALLBACK count_context(cl_context context, void *counter) {
-    (void)context;
-    ++*(atomic_int *)counter;
-}
-
 static void a_context_dies_with_its_last_object(void **state) {
     (void)state;
     static atomic_int destroyed;

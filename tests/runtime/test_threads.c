@@ -55,11 +55,6 @@ static void threads_build_and_launch_on_one_queue(void **state) {
 
 static atomic_int callbacks;
 
-static void CL_CALLBACK count_callback(cl_event event, cl_int status, void *unused) {
-    (void)event, (void)unused;
-    callbacks += status == CL_COMPLETE;
-}
-
 static cl_int wait_somehow(cl_command_queue queue, cl_event event, int way) {
     cl_int status = CL_QUEUED;
     if (way == 0)
@@ -83,7 +78,7 @@ static void *launch_and_wait(void *argument) {
     for (int i = 0; i < LAUNCHES && !status; i++) {
         cl_event event = NULL;
         status |= clEnqueueTask(queue, kernel, 0, NULL, &event);
-        status |= clSetEventCallback(event, CL_COMPLETE, count_callback, NULL);
+        status |= clSetEventCallback(event, CL_COMPLETE, count_event, &callbacks);
         status |= wait_somehow(queue, event, i % 6);
         status |= clReleaseEvent(event);
     }

@@ -84,13 +84,58 @@ static void dependent_kernels_follow_closely(void **state) {
     assert_cl(clReleaseCommandQueue(other));
 }
 
+/* Each kernel is the first to use its program and its part of a buffer, whose upload outlasts the kernel. */
+static void assert_uploads_leave_no_gap(const struct rig *rig, cl_command_queue even, cl_command_queue odd) {
+    cl_event chain[12];
+    cl_mem whole = rig_counting_buffer(rig, COUNT(chain) * COPY_BYTES / 4);
+    for (size_t i = 0; i < COUNT(chain); i++) {
+        struct rig fresh = {.churn = build_kernel(&rig->cl, rig_source, "churn")};
+        cl_mem part = sub_buffer(whole, i * COPY_BYTES, COPY_BYTES);
+        chain[i] = rig_churn(&fresh, i % 2 ? odd : even, part, 8, 1, i ? chain[i - 1] : NULL);
+        assert_cl(clReleaseMemObject(part));
+        assert_cl(clReleaseKernel(fresh.churn));
+    }
+    assert_cl(clWaitForEvents(COUNT(chain), chain));
+    for (size_t i = 1; i < COUNT(chain); i++)
+        assert_in_range(START(chain[i]) - END(chain[i - 1]), 0, LONGEST_GAP);
+    assert_churned(even, whole, 8, 1);
+    for (size_t i = 0; i < COUNT(chain); i++)
+        assert_cl(clReleaseEvent(chain[i]));
+    assert_cl(clReleaseMemObject(whole));
+}
+
+static void the_uploads_of_a_flush_go_first(void **state) {
+    const struct rig *rig = *state;
+    assert_uploads_leave_no_gap(rig, rig->cl.queue, rig->cl.queue);
+    cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
+    assert_uploads_leave_no_gap(rig, rig->cl.queue, other);
+    assert_cl(clReleaseCommandQueue(other));
+}
+
+static void a_migration_keeps_its_own_upload_and_a_write_makes_one_needless(void **state) {
+    const struct rig *rig = *state;
+    static cl_uint words[COPY_BYTES / 4];
+    const uint64_t least_upload = COPY_BYTES / 32;
+    cl_command_queue queue = rig->cl.queue;
+    cl_mem written = rig_counting_buffer(rig, COUNT(words)), moved = rig_counting_buffer(rig, COUNT(words));
+    cl_event write, migration;
+    assert_cl(clEnqueueWriteBuffer(queue, written, CL_FALSE, 0, sizeof words, words, 0, NULL, &write));
+    assert_cl(clEnqueueMigrateMemObjects(queue, 1, &moved, 0, 0, NULL, &migration));
+    RELEASE(clReleaseEvent, rig_churn(rig, queue, written, 8, 1, NULL),
+            rig_churn(rig, queue, moved, 8, 1, NULL));
+    assert_cl(clFinish(queue));
+    assert_true(START(write) - event_stamp(write, CL_PROFILING_COMMAND_QUEUED) < least_upload);
+    assert_true(event_cycles(migration) >= least_upload);
+    RELEASE(clReleaseEvent, write, migration);
+    RELEASE(clReleaseMemObject, written, moved);
+}
+
 /* The read behind the kernel wants the same engine as the copy, and must not stand in its way. */
 static void assert_overlap(const struct rig *rig, cl_command_queue kernels, cl_command_queue copies,
                            bool copy_first) {
     cl_mem data = rig_counting_buffer(rig, WORDS), block = make_buffer(&rig->cl, 2 * COPY_BYTES, NULL);
     cl_event copy = NULL;
     cl_uint word;
-    assert_churned(kernels, data, WORDS, 0);
     if (copy_first)
         assert_cl(clEnqueueCopyBuffer(copies, block, block, 0, COPY_BYTES, COPY_BYTES, 0, NULL, &copy));
     cl_event kernel = rig_churn(rig, kernels, data, WORDS, 200, NULL);
@@ -115,6 +160,58 @@ static void a_copy_overlaps_a_kernel_in_any_order(void **state) {
     RELEASE(clReleaseCommandQueue, second, unordered);
 }
 
+/* The kernel is running, with a read behind it, before the copy's queue exists. */
+static void a_copy_from_a_new_queue_overlaps_a_running_kernel(void **state) {
+    const struct rig *rig = *state;
+    cl_mem data = rig_counting_buffer(rig, WORDS), block = make_buffer(&rig->cl, 2 * COPY_BYTES, NULL);
+    cl_event kernel = rig_churn(rig, rig->cl.queue, data, WORDS, 200, NULL), copy;
+    cl_uint word;
+    assert_cl(clEnqueueReadBuffer(rig->cl.queue, data, CL_FALSE, 0, sizeof word, &word, 0, NULL, NULL));
+    while (event_status(kernel) > CL_RUNNING) {
+    }
+    cl_command_queue late = rig_queue(rig, 0, IN_ORDER);
+    assert_cl(clEnqueueCopyBuffer(late, block, block, 0, COPY_BYTES, COPY_BYTES, 0, NULL, &copy));
+    assert_cl(clReleaseCommandQueue(late));
+    assert_cl(clFinish(rig->cl.queue));
+    assert_true(END(copy) < END(kernel));
+    RELEASE(clReleaseEvent, copy, kernel);
+    RELEASE(clReleaseMemObject, data, block);
+}
+
+static void a_kernel_from_a_new_queue_overlaps_a_running_copy(void **state) {
+    const struct rig *rig = *state;
+    const size_t bytes = 8 * COPY_BYTES;
+    cl_mem data = rig_counting_buffer(rig, WORDS), block = make_buffer(&rig->cl, 2 * bytes, NULL);
+    assert_churned(rig->cl.queue, data, WORDS, 0);
+    cl_event copy;
+    assert_cl(clEnqueueCopyBuffer(rig->cl.queue, block, block, 0, bytes, bytes, 0, NULL, &copy));
+    cl_event behind = rig_churn(rig, rig->cl.queue, block, 8, 1, NULL);
+    while (event_status(copy) > CL_RUNNING) {
+    }
+    cl_command_queue late = rig_queue(rig, 0, IN_ORDER);
+    cl_event kernel = rig_churn(rig, late, data, 8, 1, NULL);
+    assert_cl(clReleaseCommandQueue(late));
+    assert_cl(clFinish(rig->cl.queue));
+    assert_true(END(kernel) < END(copy));
+    RELEASE(clReleaseEvent, copy, behind, kernel);
+    RELEASE(clReleaseMemObject, data, block);
+}
+
+static void a_lone_queue_changes_engine_without_the_host(void **state) {
+    const struct rig *rig = *state;
+    cl_command_queue queue = rig->cl.queue;
+    cl_mem data = make_buffer(&rig->cl, 4, NULL);
+    cl_uint word = 1;
+    cl_event write, read;
+    assert_cl(clEnqueueWriteBuffer(queue, data, CL_FALSE, 0, sizeof word, &word, 0, NULL, &write));
+    cl_event kernel = rig_churn(rig, queue, data, 1, 10, NULL);
+    assert_cl(clEnqueueReadBuffer(queue, data, CL_TRUE, 0, sizeof word, &word, 0, NULL, &read));
+    assert_in_range(START(kernel) - END(write), 0, LONGEST_GAP);
+    assert_in_range(START(read) - END(kernel), 0, LONGEST_GAP);
+    RELEASE(clReleaseEvent, write, kernel, read);
+    assert_cl(clReleaseMemObject(data));
+}
+
 static void no_time_passes_outside_a_wait(void **state) {
     const struct rig *rig = *state;
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
@@ -133,7 +230,12 @@ int main(void) {
         cmocka_unit_test(every_kind_of_command_has_ordered_stamps),
         cmocka_unit_test(an_upload_is_not_part_of_the_kernel),
         cmocka_unit_test(dependent_kernels_follow_closely),
+        cmocka_unit_test(the_uploads_of_a_flush_go_first),
+        cmocka_unit_test(a_migration_keeps_its_own_upload_and_a_write_makes_one_needless),
         cmocka_unit_test(a_copy_overlaps_a_kernel_in_any_order),
+        cmocka_unit_test(a_copy_from_a_new_queue_overlaps_a_running_kernel),
+        cmocka_unit_test(a_kernel_from_a_new_queue_overlaps_a_running_copy),
+        cmocka_unit_test(a_lone_queue_changes_engine_without_the_host),
         cmocka_unit_test(no_time_passes_outside_a_wait),
     };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
