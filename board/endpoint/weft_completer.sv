@@ -42,14 +42,17 @@ module weft_completer
   logic asked_q;  // the device has been asked for this word
   logic owed_q;  // it has yet to answer, perhaps a read that was given up
   logic [PatienceBits:0] waited_q;
-  logic write, active, refused, for_card, for_device, handed_over, answered, gave_up, word_done;
+  logic write, active, refused, empty, for_card, for_device, handed_over, answered, gave_up, word_done;
 
   assign write = access_i.kind == AccessWrite;
   assign address_o = {access_i.address + 11'(second_q), 2'b0};
-  assign active = access_valid_i && !reply_valid_o;
-  assign refused = write ? access_i.first_enables != '1 : access_i.kind != AccessRead || access_i.words > 2;
-  assign for_card = active && !refused && 32'(address_o) >= REG_END;
-  assign for_device = active && !refused && !for_card;
+  // PCIe forbids a write to wait until a reply has left.
+  assign active = access_valid_i && (write || !reply_valid_o);
+  // An access that enables no byte is legal, and must have no effect.
+  assign empty = access_i.first_enables == '0;
+  assign refused = write ? !empty && access_i.first_enables != '1 : access_i.kind != AccessRead || access_i.words > 2;
+  assign for_card = active && !refused && !empty && 32'(address_o) >= REG_END;
+  assign for_device = active && !refused && !empty && !for_card;
 
   assign card_write_o = for_card && write;
   assign command_valid_o = for_device && connected_i && (write || !owed_q);
@@ -81,7 +84,7 @@ module weft_completer
   always_ff @(posedge clk_i) begin
     if (reply_ready_i) reply_valid_o <= 1'b0;
     if (access_ready_o && !write) reply_valid_o <= 1'b1;
-    if (active) begin
+    if (active && !write) begin
       reply_o.requester <= access_i.requester;
       reply_o.status <= !refused ? StatusSuccess
                       : access_i.kind == AccessRead ? StatusAborted : StatusUnsupported;

@@ -1,5 +1,5 @@
 // The window that stands in for memory on the card: moves global addresses to their place in host memory.
-// It needs no limit, because the device itself faults on an address past REG_MEMORY_PAGES.
+// It has no limit of its own: the driver maps nothing else within 4 GB of its base, so the IOMMU is that limit.
 module weft_window (
     input  logic [63:12] base_i,
     input  logic         windowed_i,  // address_i is a global address; any other passes unchanged

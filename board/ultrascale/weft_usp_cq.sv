@@ -51,8 +51,8 @@ module weft_usp_cq
     end else if (tvalid_i) begin
       first_q <= tlast_i;
       data_q <= tdata_i;
-      // Damaged words lose their enables, so the completer drops and reports them.
-      enables_q <= tuser_i[DiscontinueBit] ? '0 : tuser_i[WordEnablesBit+:4*Words];
+      // Damaged words pass for partial ones, so the completer drops and reports them.
+      enables_q <= tuser_i[DiscontinueBit] ? {Words{4'b0001}} : tuser_i[WordEnablesBit+:4*Words];
       word_q <= first_q ? 4 : 0;
       if (is_write) payload_q <= first_q ? tkeep_i & ~Words'(4'b1111) : tkeep_i;
       if (first_q) begin

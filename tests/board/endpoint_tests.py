@@ -110,6 +110,32 @@ async def bad_accesses(dut):
 
 
 @test
+async def accesses_of_no_bytes_have_no_effect(dut):
+    host, device = await start(dut)
+    device.ar.blocked = True  # a read that reached the device would be reported
+    for register in (protocol.REG_FIFO, protocol.CARD_WINDOW_LO):
+        await host.bar.write(register, b"")
+        assert await host.bar.read(register, 0) == b""
+    assert await host.bar.read_qword(protocol.CARD_WINDOW_LO) == WINDOW_ADDRESS
+    assert await host.take_errors() == 0
+    assert not device.written
+
+
+@test
+async def writes_pass_a_reply_that_cannot_leave(dut):
+    host, device = await start(dut)
+    await host.write(protocol.REG_SCRATCH, 7)
+    host.model.cc_sink.pause = True
+    read = cocotb.start_soon(host.read(protocol.REG_SCRATCH))
+    await Timer(500, "ns")
+    await host.write(protocol.REG_SCRATCH, 8)
+    await Timer(500, "ns")
+    assert device.registers[protocol.REG_SCRATCH] == 8 and not read.done()
+    host.model.cc_sink.pause = False
+    assert await read == 7
+
+
+@test
 async def bursts_with_least_sizes_and_stalls(dut):
     host, device = await start(dut, payload_bytes=128, read_bytes=128)
     host.make_life_hard()

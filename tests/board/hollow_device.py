@@ -57,29 +57,36 @@ class Sender(Channel):
 
 
 class Receiver(Channel):
-    def __init__(self, top, prefix, device, take):
+    """Its ready waits for valid, and it holds the other side to AXI's rule that an offer stands unchanged."""
+
+    def __init__(self, top, prefix, fields, device, take):
         super().__init__(top, prefix, device)
         self.valid, self.ready = self.signal("valid_i"), self.signal("ready_o")
-        self.ready.value = 0
+        self.fields = {name: self.signal(name + "_i") for name in fields.split()}
         self.take = take
         self.blocked = False
+        self.reset()
 
     def step(self):
-        if not self.valid.value:
+        offer = {name: int(field.value) for name, field in self.fields.items()} if self.valid.value else None
+        assert self.standing in (None, offer), f"{self.prefix}: {self.standing} became {offer} before ready"
+        if offer is None:
             return
+        self.standing = None if self.active else offer
         if self.active:
-            self.take(lambda name: int(self.signal(name + "_i").value))
+            self.take(offer)
         self.ready.value = self.active = not self.blocked and not self.device.hesitates()
 
     def reset(self):
         self.ready.value = self.active = False
+        self.standing = None
 
 
 class Master:
     def __init__(self, top, name, device):
         self.aw, self.w, self.ar = (Sender(top, f"{name}_{channel}", device) for channel in ("aw", "w", "ar"))
-        self.b = Receiver(top, f"{name}_b", device, self.take_response)
-        self.r = Receiver(top, f"{name}_r", device, self.take_line)
+        self.b = Receiver(top, f"{name}_b", "id resp", device, self.take_response)
+        self.r = Receiver(top, f"{name}_r", "id data resp last", device, self.take_line)
         self.channels = [self.aw, self.w, self.ar, self.b, self.r]
         self.writes, self.reads = (deque(), deque()), (deque(), deque())  # for each id
 
@@ -101,18 +108,18 @@ class Master:
             )
         return self.start(self.aw, self.writes, address, len(data) // LINE)
 
-    def take_response(self, value):
-        burst = self.writes[value("id")].popleft()
-        burst.failed = value("resp") != 0
+    def take_response(self, offer):
+        burst = self.writes[offer["id"]].popleft()
+        burst.failed = offer["resp"] != 0
         burst.done.set()
 
-    def take_line(self, value):
-        bursts = self.reads[value("id")]
+    def take_line(self, offer):
+        bursts = self.reads[offer["id"]]
         burst = bursts[0]
-        burst.data += value("data").to_bytes(LINE, "little")
-        burst.failed |= value("resp") != 0
-        assert value("last") == (len(burst.data) == burst.lines * LINE)
-        if value("last"):
+        burst.data += offer["data"].to_bytes(LINE, "little")
+        burst.failed |= offer["resp"] != 0
+        assert offer["last"] == (len(burst.data) == burst.lines * LINE)
+        if offer["last"]:
             bursts.popleft().done.set()
 
     def reset(self):
@@ -128,9 +135,9 @@ class HollowDevice:
         self.registers, self.written = {}, []
         self.addresses, self.words = deque(), deque()
         self.b, self.r = Sender(top, "bar_b", self), Sender(top, "bar_r", self)
-        self.ar = Receiver(top, "bar_ar", self, self.take_read)
-        self.aw = Receiver(top, "bar_aw", self, lambda value: self.addresses.append(value("addr")))
-        self.w = Receiver(top, "bar_w", self, lambda value: self.words.append(value("data")))
+        self.ar = Receiver(top, "bar_ar", "addr", self, self.take_read)
+        self.aw = Receiver(top, "bar_aw", "addr", self, lambda offer: self.addresses.append(offer["addr"]))
+        self.w = Receiver(top, "bar_w", "data", self, lambda offer: self.words.append(offer["data"]))
         self.channels = [self.aw, self.w, self.ar, self.b, self.r, *self.host.channels, *self.memory.channels]
         top.irq_o.value = 0
         cocotb.start_soon(self.run(RisingEdge(clock)))
@@ -138,8 +145,8 @@ class HollowDevice:
     def hesitates(self):
         return random.random() < self.stall_rate
 
-    def take_read(self, value):
-        self.r.queue.append({"data": self.registers.get(value("addr"), 0)})
+    def take_read(self, offer):
+        self.r.queue.append({"data": self.registers.get(offer["addr"], 0)})
 
     async def run(self, edge):
         while not self.top.rst_i.value:
