@@ -7,6 +7,7 @@ tests can make bursts that the device seldom would. TESTCASE and RANDOM_SEED wor
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,8 @@ SHRUNK = {
     "InstructionCacheBytes": 1024,
     "ReadTimeoutCycles": 2000,
 }
+VERILATOR_OPTIONS = """--cc --vpi --prefix Vtop --timescale 1ns/1ps --no-timing --no-skip-identical
+    --assert --x-initial unique -Wno-lint"""
 
 
 def write_if_changed(path, text):
@@ -55,23 +58,31 @@ def build_model(build, suite, folder):
     rules = [f'public_flat_rw -module "{module}" -var "*"' for module in driven]
     visible = write_if_changed(folder / "visible.vlt", "\n".join(["`verilator_config", *rules, ""]))
 
-    libraries = cocotb.config.libs_dir
-    main = Path(cocotb.config.share_dir) / "lib/verilator/verilator.cpp"
-    options = [
-        "--cc",
-        "--exe",
-        "--build",
-        "--vpi",
-        "--prefix",
-        "Vtop",
-        "--timescale",
-        "1ns/1ps",
-        "--no-timing",
-    ]
-    options += ["--assert", "--x-initial", "unique", "-Wno-lint", "--Mdir", folder]
-    options += ["-MAKEFLAGS", "-s OPT_FAST=-O0 OPT_GLOBAL=-O0 OBJCACHE=ccache VM_PARALLEL_BUILDS=0"]
-    options += ["-LDFLAGS", f"-Wl,-rpath,{libraries} -L{libraries} -lcocotbvpi_verilator"]
-    subprocess.run([*build.verilator([visible, *sources]), *options, main], check=True)
+    for stale in folder.glob("Vtop*.cpp"):
+        stale.unlink()
+    subprocess.run(
+        [*build.verilator([visible, *sources]), *VERILATOR_OPTIONS.split(), "--Mdir", folder], check=True
+    )
+    compile_model(folder)
+
+
+def compile_model(folder):
+    """Without Verilator's makefile, which refuses a folder with a space in its path."""
+    root = subprocess.check_output(["verilator", "--getenv", "VERILATOR_ROOT"], text=True).strip()
+    include, libraries = Path(root) / "include", cocotb.config.libs_dir
+    parts = {
+        "model": sorted(path.name for path in folder.glob("Vtop*.cpp")),
+        "library": [f"verilated{part}.cpp" for part in ("", "_dpi", "_threads", "_vpi")],
+        "main": ["lib/verilator/verilator.cpp"],
+    }
+    compiler = ["ccache", "c++"] if shutil.which("ccache") else ["c++"]
+    folders = [f"-I{path}" for path in (include, include / "vltstd", cocotb.config.share_dir)]
+    for part, names in parts.items():
+        write_if_changed(folder / f"{part}.cpp", "".join(f'#include "{name}"\n' for name in names))
+        subprocess.run([*compiler, "-c", "-w", "-I.", *folders, f"{part}.cpp"], cwd=folder, check=True)
+    objects = [f"{part}.o" for part in parts]
+    linking = [f"-L{libraries}", "-Xlinker", f"-rpath={libraries}", "-lcocotbvpi_verilator", "-pthread"]
+    subprocess.run(["c++", "-o", "Vtop", *objects, *linking], cwd=folder, check=True)
 
 
 def run_suite(build, suite, folder):
