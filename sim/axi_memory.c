@@ -13,7 +13,7 @@ enum channel {
     READ_DATA = 2,
     WRITE_ADDRESS = 4,
     WRITE_DATA = 8,
-    WRITE_RESPONSE = 16
+    WRITE_RESPONSE = 16,
 };
 
 void weft_axi_memory_start(struct weft_axi_memory *memory, const struct weft_axi_pins *pins,
@@ -113,9 +113,34 @@ static uint32_t draw_stalls(struct weft_axi_memory *memory) {
     return memory->stalled | (bits >> 20 & bits >> 25);
 }
 
+/* The channels that a slave may hold up for as long as it likes, so that a master whose valid waits for ready
+   hangs: an address waits for the first of its data, and data waits for its address. */
+static uint32_t waiting_for_valid(const struct weft_axi_memory *memory) {
+    const struct weft_axi_pins *pins = &memory->pins;
+    bool data_is_due = memory->checker.addressed != memory->checker.finished;
+    return (*pins->arvalid ? 0 : READ_ADDRESS) | (*pins->awvalid && *pins->wvalid ? 0 : WRITE_ADDRESS) |
+           (*pins->wvalid && data_is_due ? 0 : WRITE_DATA);
+}
+
+/* AXI orders the answers of one id only. */
+static void shuffle_reads(struct weft_axi_memory *memory) {
+    struct weft_axi_burst *first = &memory->reads[memory->read_head % WEFT_AXI_QUEUE];
+    struct weft_axi_burst *second = &memory->reads[(memory->read_head + 1) % WEFT_AXI_QUEUE], held = *first;
+    if (memory->read_tail - memory->read_head > 1 && first->id != second->id && memory->random >> 63) {
+        *first = *second;
+        *second = held;
+    }
+}
+
+static uint32_t misbehave(struct weft_axi_memory *memory) {
+    uint32_t stalls = draw_stalls(memory);
+    shuffle_reads(memory);
+    return memory->timing.stall_seed % 2 ? stalls | waiting_for_valid(memory) : stalls;
+}
+
 void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
     const struct weft_axi_pins *pins = &memory->pins;
-    uint32_t stalls = memory->timing.stall_seed ? draw_stalls(memory) : 0;
+    uint32_t stalls = memory->timing.stall_seed ? misbehave(memory) : 0;
     uint32_t reads = memory->read_tail - memory->read_head, writes = memory->write_tail - memory->write_head;
     uint32_t beats = memory->beat_tail - memory->beat_head;
     bool may_write = has_bandwidth(memory, memory->write_time, cycle);

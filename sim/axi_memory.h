@@ -1,5 +1,5 @@
-/* A memory behind an AXI4 master, with a latency and a bandwidth. It answers in order. A write takes effect
-   when it is acknowledged, as late as AXI allows. */
+/* A memory behind an AXI4 master, with a latency and a bandwidth. A read or a write takes effect when it is
+   answered, as late as AXI allows. Answers keep their order, unless the memory stalls. */
 #ifndef WEFT_SIM_AXI_MEMORY_H
 #define WEFT_SIM_AXI_MEMORY_H
 
@@ -10,11 +10,12 @@
 struct weft_axi_timing {
     uint32_t latency;   /* cycles from a read's request, or a write's last beat, to its answer */
     uint32_t bandwidth; /* bytes a cycle, each way */
-    uint64_t
-        stall_seed; /* if not 0, every channel also stalls at random, and the master's protocol is checked */
+    /* If not 0, every channel also stalls at random, read data of different ids is interleaved, and the
+       master's protocol is checked. If it is odd, no ready comes before its valid. */
+    uint64_t stall_seed;
 };
 
-/* Finds the line at `address`; NULL makes the bus answer with an error. */
+/* Finds the line at `address`; NULL makes the bus answer with an error. Behind an IOMMU, `write` matters. */
 typedef uint8_t *weft_axi_resolver(void *context, uint64_t address, bool write);
 
 enum {

@@ -95,12 +95,16 @@ uint64_t weft_clock_now(void) {
     return now;
 }
 
+void weft_machine_tick(struct weft_machine *machine) {
+    machine->settling = SETTLE_CYCLES;
+    tick();
+}
+
 /* Runs the clock through the edge at which `ready` is high. */
 static bool handshake(struct weft_machine *machine, const uint8_t *ready) {
     for (int cycle = 0; cycle < ACCESS_DEADLINE && !machine->complaint; cycle++) {
         bool transfers = *ready;
-        machine->settling = SETTLE_CYCLES;
-        tick();
+        weft_machine_tick(machine);
         if (transfers)
             return true;
     }

@@ -39,11 +39,12 @@ void weft_machine_reset(struct weft_machine *machine);
 /* Connects a region, or with NULL none. No slot may have a packet. */
 void weft_machine_attach(struct weft_machine *machine, struct weft_region *region);
 
-/* Accesses take the cycles that the bus takes. A machine with a complaint reads as all ones, like a lost
- * card. */
+/* Accesses take the cycles that the bus takes. With a complaint, reads give all ones, as on a lost card. */
 uint32_t weft_machine_read(struct weft_machine *machine, uint32_t offset);
 void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t value);
 
+/* Runs the clock for one cycle, in which this machine takes an edge even if it is idle. */
+void weft_machine_tick(struct weft_machine *machine);
 /* Runs the clock for `cycles`, or until any machine raises its interrupt. */
 void weft_clock_run(uint64_t cycles);
 uint64_t weft_clock_now(void);
