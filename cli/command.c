@@ -100,13 +100,3 @@ int command_take_option(const struct command *command, int argc, char **argv) {
                         optarg, command->name, option->name);
     return option->key;
 }
-
-int command_next_option(const struct command *command, int argc, char **argv, const char *letters,
-                        const struct option *options) {
-    (void)letters, (void)options;
-    struct command with_table = *command;
-    with_table.operand_kind = OPERANDS_DEVICES;
-    with_table.options =
-        (const struct command_option[]){{'j', 0, "json", .help = "as JSON, for scripts"}, {0}};
-    return command_take_option(&with_table, argc, argv) ? 'j' : -1;
-}

@@ -55,8 +55,6 @@ __attribute__((format(printf, 2, 3))) _Noreturn void command_misused(const struc
 /* Returns the next option's key, with its value in `optarg`; or 0 after the last, with the operands from
    `optind` on. Exits after -h or --help, and on what the command does not take. */
 int command_take_option(const struct command *command, int argc, char **argv);
-int command_next_option(const struct command *command, int argc, char **argv, const char *letters,
-                        const struct option *options);
 
 /* The position of `optarg` among an option's choices. */
 int option_choice_index(const struct option_choice *choices);

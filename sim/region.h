@@ -12,8 +12,7 @@
 LIST_HEAD(weft_region_list, weft_region);
 
 struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_image *image);
-/* Finds the image's region, or loads it and takes it through its reset. `device` is the other side of its
- * edge. */
+/* Finds the image's region, or loads and resets it. `device` is the other side of its edge. */
 struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_image *image,
                                        const struct weft_edge_pins *device, struct weft_message *error);
 void weft_region_destroy(struct weft_region *region);

@@ -5,22 +5,14 @@
 #include "sim/machine.h"
 #include "sim/watch/watcher.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-
-enum {
-    PAGE_BYTES = 4096,
-    /* Mapping n is at bus address (n + 1) x 4 GB. */
-    MAPPINGS = 8,
-};
 
 struct simulator {
     struct weft_transport transport;
     struct weft_machine *machine;
     const struct weft_watcher *watcher; /* NULL unless a setting needs it */
-    struct weft_host_memory global, mappings[MAPPINGS];
+    struct weft_host_memory global;
+    struct weft_mappings mappings;
     struct weft_region_list regions;
 };
 
@@ -32,50 +24,24 @@ struct weft_machine *weft_sim_machine(struct weft_transport *transport) {
     return simulator_of(transport)->machine;
 }
 
-static uint8_t *line_in(const struct weft_host_memory *memory, uint64_t offset) {
-    return offset < memory->bytes ? (uint8_t *)memory->pointer + offset : NULL;
-}
-
+/* With no IOMMU in the way, reads and writes reach the same. */
 static uint8_t *resolve_global(void *context, uint64_t address, bool write) {
     (void)write;
-    return line_in(&((struct simulator *)context)->global, address);
+    return weft_memory_at(&simulator_of(context)->global, address);
 }
 
 static uint8_t *resolve_host(void *context, uint64_t address, bool write) {
     (void)write;
-    uint64_t index = (address >> 32) - 1;
-    return index < MAPPINGS ? line_in(&((struct simulator *)context)->mappings[index], (uint32_t)address)
-                            : NULL;
-}
-
-/* Pages cost nothing until they are touched. */
-static bool reserve(struct weft_host_memory *memory, struct weft_message *error) {
-    memory->pointer =
-        mmap(NULL, memory->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory->pointer != MAP_FAILED)
-        return true;
-    memory->pointer = NULL;
-    return weft_fail(error, "cannot reserve %zu bytes for the simulator: %s", memory->bytes, strerror(errno));
+    return weft_mappings_at(&simulator_of(context)->mappings, address);
 }
 
 static bool map_host(struct weft_transport *transport, struct weft_host_memory *memory,
                      struct weft_message *error) {
-    struct weft_host_memory *mappings = simulator_of(transport)->mappings;
-    for (uint64_t index = 0; index < MAPPINGS; index++) {
-        if (mappings[index].pointer)
-            continue;
-        if (!reserve(memory, error))
-            return false;
-        memory->bus_address = (index + 1) << 32;
-        mappings[index] = *memory;
-        return true;
-    }
-    return weft_fail(error, "the simulator holds at most %d mappings of host memory", MAPPINGS);
+    return weft_mappings_add(&simulator_of(transport)->mappings, memory, error);
 }
 
 static void unmap_host(struct weft_transport *transport, struct weft_host_memory *memory) {
-    munmap(memory->pointer, memory->bytes);
-    simulator_of(transport)->mappings[(memory->bus_address >> 32) - 1] = (struct weft_host_memory){0};
+    weft_mappings_remove(&simulator_of(transport)->mappings, memory);
 }
 
 static uint32_t read_register(struct weft_transport *transport, uint32_t offset) {
@@ -155,8 +121,8 @@ static void close_simulator(struct weft_transport *transport) {
         weft_machine_destroy(simulator->machine);
     while (!LIST_EMPTY(&simulator->regions))
         weft_region_destroy(LIST_FIRST(&simulator->regions));
-    if (simulator->global.pointer)
-        munmap(simulator->global.pointer, simulator->global.bytes);
+    weft_mappings_clear(&simulator->mappings);
+    weft_memory_release(&simulator->global);
     free(simulator);
 }
 
@@ -213,8 +179,8 @@ struct weft_transport *weft_sim_open(struct weft_message *error) {
     }
     simulator->transport = (struct weft_transport){&simulator_ops, true};
     simulator->global.bytes =
-        (size_t)weft_machine_read(simulator->machine, WEFT_REG_MEMORY_PAGES) * PAGE_BYTES;
-    if (!reserve(&simulator->global, error)) {
+        (size_t)weft_machine_read(simulator->machine, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
+    if (!weft_memory_reserve(&simulator->global, error)) {
         close_simulator(&simulator->transport);
         return NULL;
     }

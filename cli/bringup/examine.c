@@ -3,6 +3,7 @@
 #include "cli/size.h"
 #include "runtime/device/channel.h"
 #include "runtime/device/vfio/card_transport.h"
+#include "runtime/device/vfio/host_scripts.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -78,7 +79,7 @@ static void show_memory(const struct tool_visit *visit, json_int_t bytes,
     show(visit, fields, "global memory", "%s, a window onto pinned host memory, as large as %s allows",
          size_format(bytes).text, card->window.bound);
     if (card->window.bound_by_lock_limit)
-        show(visit, NULL, "", "for more, run `sudo board/host/weft-setup`, and log in again");
+        show(visit, NULL, "", "for more, %s", weft_setup_remedy().text);
 }
 
 static void show_engines(const struct tool_visit *visit, struct weft_channel *channel) {
@@ -150,8 +151,7 @@ static int run(int argc, char **argv) {
 
 const struct command examine_command = {
     .name = "examine",
-    .operands = TOOL_OPERANDS,
     .summary = "Show each device's link, driver, permissions, versions and state",
-    .details = TOOL_DETAILS,
+    TOOL_COMMAND_LINE,
     .run = run,
 };

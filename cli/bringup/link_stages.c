@@ -5,7 +5,6 @@
 
 #define CLOCK_SECONDS 0.2
 #define CLOCK_TOLERANCE 0.02
-#define INTERRUPT_SECONDS 2.0
 
 enum {
     INTERRUPTS = 8,
@@ -100,7 +99,7 @@ const struct stage clock_stage = {"clock", "a cycle counter that advances",
 /* A card's wait also ends for other reasons, so its MSIs are counted. */
 static bool await_interrupt(struct selftest *test, struct weft_channel *channel, uint64_t earlier) {
     const struct weft_card_facts *card = weft_card_facts(test->transport);
-    double deadline = weft_host_seconds() + INTERRUPT_SECONDS;
+    double deadline = weft_host_seconds() + WEFT_CARD_INTERRUPT_SECONDS;
     for (bool last_look = false; !last_look;) {
         last_look = weft_host_seconds() > deadline;
         bool woken = test->transport->ops->wait_interrupt(test->transport, INTERRUPT_WAIT_CYCLES);
@@ -113,7 +112,7 @@ static bool await_interrupt(struct selftest *test, struct weft_channel *channel,
            stage_fail(
                test,
                "the interrupt was lost: none came in %g s, and the device has finished %u of %u commands",
-               INTERRUPT_SECONDS, weft_channel_read(channel, WEFT_REG_COMPLETED), channel->sent);
+               WEFT_CARD_INTERRUPT_SECONDS, weft_channel_read(channel, WEFT_REG_COMPLETED), channel->sent);
 }
 
 static bool raise_interrupt(struct selftest *test, struct weft_channel *channel) {
@@ -140,7 +139,6 @@ static bool test_interrupts(struct selftest *test) {
     return well && stage_pass(test, "%d of %d arrived, each after its record", INTERRUPTS, INTERRUPTS);
 }
 
-const struct stage interrupt_stage = {
-    "interrupt", "a completion record, then an interrupt, for each empty command",
-    "see that Linux was not booted with pci=nomsi, and look for interrupt-remapping faults in `dmesg`",
-    test_interrupts};
+const struct stage interrupt_stage = {"interrupt",
+                                      "a completion record, then an interrupt, for each empty command",
+                                      WEFT_CARD_INTERRUPT_REMEDY, test_interrupts};

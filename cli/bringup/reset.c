@@ -28,8 +28,7 @@ static int run(int argc, char **argv) {
 
 const struct command reset_command = {
     .name = "reset",
-    .operands = TOOL_OPERANDS,
     .summary = "Reset each device, and check that it comes back",
-    .details = TOOL_DETAILS,
+    TOOL_COMMAND_LINE,
     .run = run,
 };

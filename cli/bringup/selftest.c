@@ -1,5 +1,6 @@
 /* `weft selftest`: tries a device layer by layer, and stops at the first that is wrong. */
 #include "cli/bringup/stage.h"
+#include "cli/progress.h"
 
 #include <stdio.h>
 
@@ -10,8 +11,8 @@ static const struct stage *const stages[] = {
 
 static void report_failure(struct selftest *test, const struct stage *stage, json_t *report) {
     const char *remedy = tool_take_remedy(&test->seen, stage->remedy);
-    json_object_set_new(report, "expected", tool_text(test->expected.text));
-    json_object_set_new(report, "try", tool_text(remedy));
+    json_object_set_new(report, "expected", json_from_text(test->expected.text));
+    json_object_set_new(report, "try", json_from_text(remedy));
     if (test->visit->prints)
         printf("  FAIL  %s\n        expected: %s\n        seen:     %s\n        try:      %s\n", stage->name,
                test->expected.text, test->seen.text, remedy);
@@ -23,14 +24,14 @@ static bool run_stage(struct selftest *test, const struct stage *stage, json_t *
     weft_fail(&test->expected, "%s", stage->expected);
     stage_progress(test, 0);
     bool passed = stage->run(test);
-    stage_erase_progress();
+    progress_end();
 
     json_t *report = json_pack("{ss sb so}", "name", stage->name, "ok", passed, "figures", test->figures);
     if (!passed)
         report_failure(test, stage, report);
     else if (test->visit->prints)
         printf("  ok    %-17s %s\n", stage->name, test->seen.text);
-    json_object_set_new(report, "seen", tool_text(test->seen.text));
+    json_object_set_new(report, "seen", json_from_text(test->seen.text));
     json_array_append_new(reports, report);
     return passed;
 }
@@ -57,8 +58,7 @@ static int run(int argc, char **argv) {
 
 const struct command selftest_command = {
     .name = "selftest",
-    .operands = TOOL_OPERANDS,
     .summary = "Test each device layer by layer, and say which one is wrong",
-    .details = TOOL_DETAILS,
+    TOOL_COMMAND_LINE,
     .run = run,
 };

@@ -1,21 +1,14 @@
 /* What the stages have in common. */
 #include "cli/bringup/stage.h"
 
-#include <stdio.h>
-#include <unistd.h>
+#include "cli/progress.h"
 
 void stage_figure(struct selftest *test, const char *key, double value) {
     json_object_set_new(test->figures, key, json_real(value));
 }
 
 void stage_progress(const struct selftest *test, double done) {
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\r\033[K  ....  %s, %.0f%%", test->stage_name, 100 * done);
-}
-
-void stage_erase_progress(void) {
-    if (isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
+    progress_show("%s, %.0f%%", test->stage_name, 100 * done);
 }
 
 static bool attach_driver(struct selftest *test) {

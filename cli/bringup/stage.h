@@ -34,7 +34,6 @@ extern const struct stage kernel_stage, latency_stage;
 void stage_figure(struct selftest *test, const char *key, double value);
 /* On a terminal, shows how much of the stage is done, from 0 to 1. */
 void stage_progress(const struct selftest *test, double done);
-void stage_erase_progress(void);
 
 /* Submits the jobs together, and runs them to their end. Attaches the driver first, if need be. */
 bool stage_run_jobs(struct selftest *test, struct weft_job *jobs, size_t count);

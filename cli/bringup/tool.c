@@ -11,16 +11,7 @@ enum {
     JSON_VERSION = 1
 };
 
-json_t *tool_text(const char *text) {
-    json_t *string = json_string(text);
-    if (string)
-        return string;
-    struct weft_message plain;
-    weft_fail(&plain, "%s", text);
-    for (char *byte = plain.text; *byte; byte++)
-        *byte = *byte & 0x80 ? '?' : *byte;
-    return json_string(plain.text);
-}
+const struct command_option tool_options[] = {{'j', 0, "json", .help = "as JSON, for scripts"}, {0}};
 
 const char *tool_take_remedy(struct weft_message *message, const char *fallback) {
     char *separator = strstr(message->text, "; ");
@@ -32,8 +23,8 @@ const char *tool_take_remedy(struct weft_message *message, const char *fallback)
 
 bool tool_report_problem(const struct tool_visit *visit, struct weft_message *problem) {
     const char *remedy = tool_take_remedy(problem, NULL);
-    json_object_set_new(visit->report, "problem", tool_text(problem->text));
-    json_object_set_new(visit->report, "try", remedy ? tool_text(remedy) : json_null());
+    json_object_set_new(visit->report, "problem", json_from_text(problem->text));
+    json_object_set_new(visit->report, "try", remedy ? json_from_text(remedy) : json_null());
     if (visit->prints)
         printf("  problem: %s\n", problem->text);
     if (visit->prints && remedy)
@@ -54,7 +45,7 @@ struct walk {
 };
 
 static void visit_device(struct walk *walk, const char *device) {
-    struct tool_visit visit = {device, walk->prints, json_pack("{so}", "device", tool_text(device))};
+    struct tool_visit visit = {device, walk->prints, json_pack("{so}", "device", json_from_text(device))};
     if (walk->prints)
         printf("%s%s\n", json_array_size(walk->reports) ? "\n" : "", device);
     bool well = walk->visit(&visit);
@@ -86,10 +77,9 @@ static bool visit_default_devices(struct walk *walk) {
 
 int tool_run(const struct command *command, int argc, char **argv,
              bool (*visit)(const struct tool_visit *visit)) {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, {0}};
     json_auto_t *reports = json_array();
     struct walk walk = {.visit = visit, .prints = true, .all_well = true, .reports = reports};
-    while (command_next_option(command, argc, argv, "", options) != -1)
+    while (command_take_option(command, argc, argv))
         walk.prints = false;
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (optind == argc && !visit_default_devices(&walk))
@@ -99,8 +89,7 @@ int tool_run(const struct command *command, int argc, char **argv,
 
     json_auto_t *document =
         json_pack("{si sb sO}", "version", JSON_VERSION, "ok", walk.all_well, "devices", reports);
-    if (!walk.prints &&
-        (json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) != 0 || puts("") < 0))
-        return command_fail("cannot write the report");
+    if (!walk.prints && !json_print(document))
+        return EXIT_FAILURE;
     return walk.all_well ? EXIT_SUCCESS : EXIT_FAILURE;
 }

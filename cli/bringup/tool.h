@@ -3,16 +3,16 @@
 #define WEFT_CLI_BRINGUP_TOOL_H
 
 #include "cli/command.h"
+#include "cli/json.h"
 #include "runtime/device/transport.h"
 
-#include <jansson.h>
+/* The fields of struct command that are the same for each tool. */
+#define TOOL_COMMAND_LINE                                                                                    \
+    .operands = "[--json] [DEVICE...]", .operand_kind = OPERANDS_DEVICES, .options = tool_options,           \
+    .details = "A DEVICE is `sim`, `pcie:ADDRESS`, or `pcie` for the first card. Default: those in "         \
+               "WEFT_DEVICES, else every card found, else `sim`."
 
-#define TOOL_OPERANDS "[--json] [DEVICE...]"
-#define TOOL_DETAILS                                                                                         \
-    "  --json    as JSON, for scripts\n\n"                                                                   \
-    "A DEVICE is `sim`, `pcie:ADDRESS`, or `pcie` for the first card. Default: those in WEFT_DEVICES, "      \
-    "else\n"                                                                                                 \
-    "every card found, else `sim`.\n"
+extern const struct command_option tool_options[];
 
 struct tool_visit {
     const char *device;
@@ -25,9 +25,6 @@ int tool_run(const struct command *command, int argc, char **argv,
              bool (*visit)(const struct tool_visit *visit));
 
 struct weft_transport *tool_open(const struct tool_visit *visit, struct weft_message *error);
-
-/* A JSON string of any bytes. */
-json_t *tool_text(const char *text);
 
 /* Splits "cause; remedy" in place. Returns the remedy, or `fallback` if there is none. */
 const char *tool_take_remedy(struct weft_message *message, const char *fallback);

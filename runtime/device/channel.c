@@ -3,8 +3,6 @@
 
 #include "sim/watch/watch.h"
 
-#include "runtime/device/heap.h"
-
 #include <string.h>
 
 enum {
@@ -25,26 +23,6 @@ uint64_t weft_channel_now(struct weft_channel *channel) {
     return channel->transport->ops->now(channel->transport);
 }
 
-const char *weft_protocol_meaning(const char *group, uint32_t value, const char *unknown) {
-    static const struct {
-        const char *group;
-        uint32_t value;
-        const char *meaning;
-    } items[] = {
-#define GROUP(prefix, title)
-#define ITEM(prefix, name, value, meaning) {#prefix, value, meaning},
-#include "protocol/protocol.def"
-    };
-    for (size_t i = 0; i < sizeof items / sizeof *items; i++)
-        if (items[i].value == value && !strcmp(items[i].group, group))
-            return items[i].meaning;
-    return unknown;
-}
-
-const char *weft_fault_text(uint32_t fault) {
-    return weft_protocol_meaning("FAULT", fault, "unknown fault");
-}
-
 static bool check_identity(struct weft_channel *channel, struct weft_message *finding) {
     uint32_t magic = weft_channel_read(channel, WEFT_REG_MAGIC);
     if (!channel->transport->ops->diagnose(channel->transport, finding))
@@ -62,11 +40,15 @@ static const uint32_t *next_record(const struct weft_channel *channel) {
                                                                                                     : NULL;
 }
 
+bool weft_channel_has_record(const struct weft_channel *channel) {
+    return next_record(channel);
+}
+
 /* PCIe does not answer writes, so their loss shows only in their effect. A register's value cannot pass an
    earlier write in either direction. */
 static bool check_deliveries(struct weft_channel *channel, uint32_t status, struct weft_message *finding) {
     uint32_t completed = weft_channel_read(channel, WEFT_REG_COMPLETED);
-    if (next_record(channel))
+    if (weft_channel_has_record(channel))
         return true;
     if (completed != channel->collected)
         return weft_fail(
@@ -229,6 +211,11 @@ static uint64_t wide(const uint32_t *words) {
     return words[0] | (uint64_t)words[1] << 32;
 }
 
+/* The counters from LOAD_HITS on have one word each. */
+static uint64_t counter_at(const uint32_t *record, uint32_t index) {
+    return index < WEFT_RECORD_LOAD_HITS ? wide(record + index) : record[index];
+}
+
 static struct weft_outcome parse_record(const uint32_t *record, uint64_t counter_offset) {
     const uint32_t *item = record + WEFT_RECORD_FAULT_ITEM;
     return (struct weft_outcome){
@@ -239,20 +226,17 @@ static struct weft_outcome parse_record(const uint32_t *record, uint64_t counter
         .accepted = wide(record + WEFT_RECORD_ACCEPTED) + counter_offset,
         .start = wide(record + WEFT_RECORD_START) + counter_offset,
         .end = wide(record + WEFT_RECORD_END) + counter_offset,
-        .counters =
-            {
-                .lane_instructions = wide(record + WEFT_RECORD_LANE_INSTRUCTIONS),
-                .warp_instructions = wide(record + WEFT_RECORD_WARP_INSTRUCTIONS),
-                .replays = wide(record + WEFT_RECORD_REPLAYS),
-                .lines_read = wide(record + WEFT_RECORD_LINES_READ),
-                .lines_written = wide(record + WEFT_RECORD_LINES_WRITTEN),
-                .load_hits = record[WEFT_RECORD_LOAD_HITS],
-                .stall_fetch = record[WEFT_RECORD_STALL_FETCH],
-                .stall_memory = record[WEFT_RECORD_STALL_MEMORY],
-                .stall_divide = record[WEFT_RECORD_STALL_DIVIDE],
-                .stall_barrier = record[WEFT_RECORD_STALL_BARRIER],
-            },
+#define COUNTER(field, NAME) .counters.field = counter_at(record, WEFT_RECORD_##NAME),
+#include "runtime/device/counters.def"
     };
+}
+
+static void acknowledge(struct weft_channel *channel) {
+    struct weft_transport *transport = channel->transport;
+    if (transport->ops->confirm_interrupt && !channel->interrupt_lost)
+        channel->interrupt_lost = !transport->ops->confirm_interrupt(transport, &channel->interrupt_finding);
+    write_register(channel, WEFT_REG_ACKNOWLEDGED, channel->collected);
+    channel->acknowledged = channel->collected;
 }
 
 enum weft_collection weft_channel_collect(struct weft_channel *channel, uint32_t *tag,
@@ -260,8 +244,7 @@ enum weft_collection weft_channel_collect(struct weft_channel *channel, uint32_t
     const uint32_t *record = next_record(channel);
     if (!record) {
         if (channel->acknowledged != channel->collected)
-            write_register(channel, WEFT_REG_ACKNOWLEDGED, channel->collected);
-        channel->acknowledged = channel->collected;
+            acknowledge(channel);
         return WEFT_NOTHING_NEW;
     }
     *tag = (record[WEFT_RECORD_STATUS] >> 8) % WEFT_LIMIT_TAGS;

@@ -32,6 +32,8 @@ struct weft_channel {
     uint32_t in_flight; /* a set of tags */
     uint32_t words_queued[WEFT_ENGINES], packets_queued[WEFT_ENGINES];
     struct weft_tag_state tags[WEFT_LIMIT_TAGS];
+    bool interrupt_lost; /* records still come, and are found by polling */
+    struct weft_message interrupt_finding;
 };
 
 /* Checks the device's identity, reads its shape, and resets it. The transport stays the caller's. */
@@ -51,6 +53,8 @@ enum weft_collection {
     WEFT_RECORD_DAMAGED
 };
 
+bool weft_channel_has_record(const struct weft_channel *channel);
+/* Finding nothing new acknowledges the records before. */
 enum weft_collection weft_channel_collect(struct weft_channel *channel, uint32_t *tag,
                                           struct weft_outcome *outcome);
 
@@ -59,8 +63,5 @@ bool weft_channel_check(struct weft_channel *channel, struct weft_message *findi
 
 uint32_t weft_channel_read(struct weft_channel *channel, uint32_t offset);
 uint64_t weft_channel_now(struct weft_channel *channel);
-
-/* The meaning of a WEFT_FAULT_* code of the hardware. */
-const char *weft_fault_text(uint32_t fault);
 
 #endif

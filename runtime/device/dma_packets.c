@@ -2,16 +2,13 @@
 #include "runtime/device/dma_packets.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     /* Several pieces fit the ring, so the engine never waits for the host. */
     PIECE_BYTES = WEFT_STAGING_BYTES / 4,
     SLOWEST_CYCLES_A_LINE = 256,
 };
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 static void merge_rows(struct weft_transfer *shape) {
     if (shape->source.row_pitch == shape->row_bytes && shape->target.row_pitch == shape->row_bytes) {
@@ -55,8 +52,7 @@ static void advance(struct weft_transfer_cursor *cursor, const struct weft_piece
 
 static bool take_staging(struct weft_staging *staging, struct weft_piece *piece) {
     uint64_t bytes = (piece->row_bytes * piece->rows + WEFT_LIMIT_LINE_BYTES - 1) & -WEFT_LIMIT_LINE_BYTES;
-    /* An empty ring starts over, so that a transfer's bursts, and so its cycles, do not depend on earlier
-     * ones. */
+    /* An empty ring starts over, so that a transfer's cycles do not depend on earlier ones. */
     if (staging->taken == staging->returned)
         staging->taken = staging->returned = 0;
     uint64_t start = staging->taken, before_end = WEFT_STAGING_BYTES - start % WEFT_STAGING_BYTES;
@@ -100,10 +96,10 @@ bool weft_transfer_next(struct weft_transfer_cursor *cursor, enum weft_job_kind 
         const struct weft_region *host = kind == WEFT_JOB_WRITE ? &shape->source : &shape->target;
         piece->host = (uint8_t *)host->host + offset_in(host, cursor);
         piece->host_pitch = host->row_pitch;
-        piece->row_bytes = smaller(shape->row_bytes - cursor->byte, PIECE_BYTES);
+        piece->row_bytes = MIN(shape->row_bytes - cursor->byte, PIECE_BYTES);
         piece->rows = shape->row_bytes > PIECE_BYTES
                           ? 1
-                          : smaller(shape->rows - cursor->row, PIECE_BYTES / shape->row_bytes);
+                          : MIN(shape->rows - cursor->row, PIECE_BYTES / shape->row_bytes);
         if (!take_staging(staging, piece))
             return false;
     }

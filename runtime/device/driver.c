@@ -1,24 +1,17 @@
-/* Keeps the device fed with the packets of queued jobs, and watches that it answers. */
+/* Keeps the device fed with the packets of queued jobs, and hands back the jobs that have finished. */
 #include "runtime/device/driver.h"
 
 #include "runtime/device/slots.h"
 #include "runtime/device/task.h"
+#include "runtime/device/watchdog.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-
-enum {
-    /* A silent device is looked at this often. Only device time decides that, so the looks repeat exactly. */
-    WATCH_CYCLES = 1 << 16,
-    /* On top of any packet's own deadline. */
-    GRACE_CYCLES = 1 << 22,
-};
+#include <sys/param.h>
 
 /* A packet in the device. */
 struct flight {
     struct weft_task *task;
     struct weft_piece piece;
-    uint64_t deadline; /* in cycles of its own running */
 };
 
 struct weft_driver {
@@ -29,8 +22,9 @@ struct weft_driver {
     struct weft_slots slots;
     TAILQ_HEAD(, weft_task) tasks; /* in the order of submission */
     struct flight flights[WEFT_LIMIT_TAGS];
+    struct weft_watchdog watchdog;
 
-    uint64_t last_news, last_watch;
+    bool warned;
     bool dead; /* lost, and a reset did not bring it back */
     struct weft_message loss;
 };
@@ -86,6 +80,17 @@ const struct weft_device_shape *weft_driver_shape(const struct weft_driver *driv
 
 uint64_t weft_driver_now(struct weft_driver *driver) {
     return weft_channel_now(&driver->channel);
+}
+
+bool weft_driver_is_lost(const struct weft_driver *driver) {
+    return driver->dead;
+}
+
+const char *weft_driver_take_warning(struct weft_driver *driver) {
+    if (driver->warned || !driver->channel.interrupt_lost)
+        return NULL;
+    driver->warned = true;
+    return driver->channel.interrupt_finding.text;
 }
 
 const char *weft_driver_fault_text(const struct weft_driver *driver, uint32_t fault) {
@@ -155,47 +160,50 @@ static bool awaits_host_data(const struct weft_driver *driver, const struct weft
     return false;
 }
 
-/* Makes the task's next packet for `engine`, if there is room for it, and crosses the engine off after the
- * last. */
+/* Makes the task's next packet for `engine`. Returns false if there is no room for it yet. */
 static bool make_packet(struct weft_driver *driver, struct weft_task *task, uint32_t engine,
-                        struct weft_packet *packet, struct flight *flight) {
+                        struct weft_packet *packet, struct weft_piece *piece) {
     const struct weft_job *job = task->job;
-    bool is_last = true;
-    if (job->kind == WEFT_JOB_LAUNCH || job->kind == WEFT_JOB_CALL || job->kind == WEFT_JOB_FILL) {
-        if (job->kind == WEFT_JOB_FILL)
-            weft_fill_packet(&job->fill, packet);
-        else if (job->kind == WEFT_JOB_CALL)
-            weft_call_packet(&job->call, packet);
-        else
-            weft_launch_packet(&job->launch, &driver->channel.shape, task->stacks, engine - WEFT_ENGINE_UNIT,
-                               packet);
-        if (!weft_channel_has_room(&driver->channel, engine, packet->length))
-            return false;
-    } else {
-        if (!weft_channel_has_room(&driver->channel, engine, WEFT_DMA_WORDS) ||
-            (job->kind == WEFT_JOB_WRITE && awaits_host_data(driver, task)) ||
-            !weft_transfer_next(&task->cursor, job->kind, &driver->staging, packet, &flight->piece))
-            return false;
-        is_last = weft_transfer_done(&task->cursor);
+    switch (job->kind) {
+    case WEFT_JOB_FILL:
+        weft_fill_packet(&job->fill, packet);
+        break;
+    case WEFT_JOB_CALL:
+        weft_call_packet(&job->call, packet);
+        break;
+    case WEFT_JOB_LAUNCH:
+        weft_launch_packet(&job->launch, &driver->channel.shape, task->stacks, engine - WEFT_ENGINE_UNIT,
+                           packet);
+        break;
+    default:
+        /* Making a transfer's packet moves its cursor, so the room must be there first. */
+        return weft_channel_has_room(&driver->channel, engine, WEFT_DMA_WORDS) &&
+               !(job->kind == WEFT_JOB_WRITE && awaits_host_data(driver, task)) &&
+               weft_transfer_next(&task->cursor, job->kind, &driver->staging, packet, piece);
     }
-    flight->deadline = job->kind == WEFT_JOB_LAUNCH ? job->launch.max_cycles
-                       : job->kind == WEFT_JOB_CALL ? job->call.max_cycles
-                                                    : weft_dma_deadline(packet);
-    if (is_last)
-        task->engines &= ~(UINT32_C(1) << engine);
-    return true;
+    return weft_channel_has_room(&driver->channel, engine, packet->length);
+}
+
+static uint64_t deadline_of(const struct weft_job *job, const struct weft_packet *packet) {
+    if (job->kind == WEFT_JOB_LAUNCH)
+        return job->launch.max_cycles;
+    return job->kind == WEFT_JOB_CALL ? job->call.max_cycles : weft_dma_deadline(packet);
 }
 
 static bool send_packet(struct weft_driver *driver, struct weft_task *task, uint32_t engine) {
     struct weft_packet packet;
     struct flight flight = {.task = task};
-    if (!weft_task_tags_to_await(task, &packet) || !make_packet(driver, task, engine, &packet, &flight))
+    if (!weft_task_tags_to_await(task, &packet) || !make_packet(driver, task, engine, &packet, &flight.piece))
         return false;
     packet.watch = task->job->watch;
     uint32_t tag = weft_channel_send(&driver->channel, &packet);
     driver->flights[tag] = flight;
+    driver->watchdog.deadlines[tag] = deadline_of(task->job, &packet);
+    weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
+
     task->tags |= UINT32_C(1) << tag;
-    driver->last_news = driver->last_watch = weft_driver_now(driver);
+    if (packet.op != WEFT_OP_COPY || weft_transfer_done(&task->cursor))
+        task->engines &= ~(UINT32_C(1) << engine);
     return true;
 }
 
@@ -255,7 +263,7 @@ static bool collect(struct weft_driver *driver) {
                           flight->task->job->kind == WEFT_JOB_READ && !outcome.fault);
         flight->task->tags &= ~(UINT32_C(1) << tag);
         weft_task_record(flight->task, &outcome);
-        driver->last_news = driver->last_watch = weft_driver_now(driver);
+        weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
         any = true;
     }
     if (collection == WEFT_RECORD_DAMAGED) {
@@ -267,7 +275,7 @@ static bool collect(struct weft_driver *driver) {
 
 /* A unit is running the oldest of its packets. */
 static void read_progress(struct weft_driver *driver) {
-    uint32_t unread = weft_channel_read(&driver->channel, WEFT_REG_BUSY_ENGINES) >> WEFT_ENGINE_UNIT;
+    uint32_t unread = driver->watchdog.busy_engines >> WEFT_ENGINE_UNIT;
     struct weft_task *task = NULL;
     TAILQ_FOREACH(task, &driver->tasks, link) {
         uint64_t groups = 0;
@@ -282,28 +290,11 @@ static void read_progress(struct weft_driver *driver) {
     }
 }
 
-static bool overdue(const struct weft_driver *driver, uint64_t silence) {
-    for (uint32_t tags = driver->channel.in_flight; tags; tags &= tags - 1)
-        if (silence <= GRACE_CYCLES ||
-            silence - GRACE_CYCLES <= driver->flights[__builtin_ctz(tags)].deadline)
-            return false;
-    return true;
-}
-
 static void watch(struct weft_driver *driver) {
-    driver->last_watch = weft_driver_now(driver);
-    uint64_t silence = driver->last_watch - driver->last_news;
-    if (!weft_channel_check(&driver->channel, &driver->loss)) {
-        give_up(driver);
-    } else if (overdue(driver, silence)) {
-        weft_fail(
-            &driver->loss,
-            "the device finished nothing for %" PRIu64 " cycles: expected record %u, and it has written %u",
-            silence, driver->channel.collected + 1, weft_channel_read(&driver->channel, WEFT_REG_COMPLETED));
-        give_up(driver);
-    } else {
+    if (weft_watchdog_look(&driver->watchdog, &driver->channel, &driver->loss))
         read_progress(driver);
-    }
+    else
+        give_up(driver);
 }
 
 static struct weft_job *take_finished(struct weft_driver *driver) {
@@ -325,11 +316,10 @@ struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles) {
     if (job || !cycles)
         return job;
 
-    bool interrupted =
-        transport->ops->wait_interrupt(transport, cycles < WATCH_CYCLES ? cycles : WATCH_CYCLES);
+    bool interrupted = transport->ops->wait_interrupt(transport, MIN(cycles, WEFT_WATCH_CYCLES));
     if (collect(driver))
         feed(driver);
-    else if (interrupted || weft_driver_now(driver) - driver->last_watch >= WATCH_CYCLES)
+    else if (interrupted || weft_watchdog_is_due(&driver->watchdog, weft_driver_now(driver)))
         watch(driver);
     return take_finished(driver);
 }

@@ -1,11 +1,11 @@
 /* The driver: turns jobs into packets, and completion records into finished jobs.
-   It takes no lock. Calls on all drivers of a process must be serialised, as simulated devices share a clock.
- */
+   It takes no lock. Calls on all drivers of a process must be serialised, as simulators share a clock. */
 #ifndef WEFT_DRIVER_H
 #define WEFT_DRIVER_H
 
 #include "protocol/protocol.h"
 #include "runtime/device/job.h"
+#include "runtime/device/meaning.h"
 #include "runtime/device/transport.h"
 
 /* The device's shape, from its registers. */
@@ -54,8 +54,11 @@ const char *weft_driver_last_words(const struct weft_driver *driver, uint32_t sl
 /* The present time in cycles, on the scale of the jobs' stamps. */
 uint64_t weft_driver_now(struct weft_driver *driver);
 
-/* What protocol.def says of a value in a group such as "CAUSE". */
-const char *weft_protocol_meaning(const char *group, uint32_t value, const char *unknown);
+/* Whether the device stopped answering, and a reset did not bring it back. Every job then fails. */
+bool weft_driver_is_lost(const struct weft_driver *driver);
+
+/* Returns, once, something that is wrong with the device but fails no job; else NULL. */
+const char *weft_driver_take_warning(struct weft_driver *driver);
 
 /* The cause of a job's fault, such as "illegal instruction". */
 const char *weft_driver_fault_text(const struct weft_driver *driver, uint32_t fault);

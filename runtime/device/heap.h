@@ -2,12 +2,7 @@
 #ifndef WEFT_HEAP_H
 #define WEFT_HEAP_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-enum {
-    WEFT_PAGE_BYTES = 4096
-};
+#include "runtime/device/host_memory.h"
 
 struct weft_heap {
     uint64_t *used; /* a bit for each page */

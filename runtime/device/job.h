@@ -50,8 +50,8 @@ struct weft_launch {
 struct weft_image;
 
 struct weft_call {
-    const struct weft_image
-        *image; /* on a simulated device, the driver loads it when the call's turn comes */
+    /* On a simulated device, the driver loads it when the call's turn comes. */
+    const struct weft_image *image;
     uint32_t slot;
     uint64_t max_cycles;
     const uint32_t *body; /* see WEFT_OP_CALL */
@@ -59,8 +59,8 @@ struct weft_call {
 };
 
 struct weft_counters {
-    uint64_t lane_instructions, warp_instructions, replays, lines_read, lines_written;
-    uint64_t load_hits, stall_fetch, stall_memory, stall_divide, stall_barrier;
+#define COUNTER(field, NAME) uint64_t field;
+#include "runtime/device/counters.def"
 };
 
 /* Beyond the hardware's WEFT_FAULT_* codes. */

@@ -4,10 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-static uint32_t round_up(uint32_t value, uint32_t step) {
-    return (value + step - 1) / step * step;
-}
+#include <sys/param.h>
 
 struct weft_stacks *weft_stacks_acquire(struct weft_stacks **current, struct weft_heap *heap,
                                         const struct weft_device_shape *shape, uint32_t item_bytes,
@@ -20,7 +17,7 @@ struct weft_stacks *weft_stacks_acquire(struct weft_stacks **current, struct wef
         }
         weft_stacks_release(*current, heap);
         *current = NULL;
-        stacks->item_bytes = round_up(item_bytes, sizeof(uint32_t));
+        stacks->item_bytes = roundup(item_bytes, sizeof(uint32_t));
         stacks->unit_bytes = stacks->item_bytes * shape->lanes * shape->warps;
         stacks->bytes = (uint64_t)stacks->unit_bytes * shape->units;
         stacks->address = weft_heap_allocate(heap, stacks->bytes);
@@ -75,9 +72,9 @@ void weft_launch_packet(const struct weft_launch *launch, const struct weft_devi
     body[WEFT_LAUNCH_PROGRAM_BYTES] = launch->program_bytes;
     body[WEFT_LAUNCH_ENTRY] = launch->entry;
     body[WEFT_LAUNCH_PRIVATE_BASE] = stacks ? stacks->address + unit * stacks->unit_bytes : 0;
-    body[WEFT_LAUNCH_PRIVATE_BYTES] = round_up(launch->private_bytes, sizeof(uint32_t));
-    body[WEFT_LAUNCH_LOCAL_BYTES] = round_up(launch->local_bytes, WEFT_LIMIT_LINE_BYTES);
-    body[WEFT_LAUNCH_GROUP_WARPS] = needs_slots ? round_up(group_size, shape->lanes) / shape->lanes : 0;
+    body[WEFT_LAUNCH_PRIVATE_BYTES] = roundup(launch->private_bytes, sizeof(uint32_t));
+    body[WEFT_LAUNCH_LOCAL_BYTES] = roundup(launch->local_bytes, WEFT_LIMIT_LINE_BYTES);
+    body[WEFT_LAUNCH_GROUP_WARPS] = needs_slots ? howmany(group_size, shape->lanes) : 0;
     body[WEFT_LAUNCH_FIRST_GROUP] = __builtin_popcount(units & ((UINT32_C(1) << unit) - 1));
     body[WEFT_LAUNCH_GROUP_GAP] = __builtin_popcount(units) - 1;
     body[WEFT_LAUNCH_MAX_CYCLES_LO] = launch->max_cycles;

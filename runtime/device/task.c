@@ -62,18 +62,8 @@ void weft_task_record(struct weft_task *task, const struct weft_outcome *outcome
         total->end = outcome->end;
     }
     task->stamped = true;
-    total->counters = (struct weft_counters){
-        .lane_instructions = before.counters.lane_instructions + outcome->counters.lane_instructions,
-        .warp_instructions = before.counters.warp_instructions + outcome->counters.warp_instructions,
-        .replays = before.counters.replays + outcome->counters.replays,
-        .lines_read = before.counters.lines_read + outcome->counters.lines_read,
-        .lines_written = before.counters.lines_written + outcome->counters.lines_written,
-        .load_hits = before.counters.load_hits + outcome->counters.load_hits,
-        .stall_fetch = before.counters.stall_fetch + outcome->counters.stall_fetch,
-        .stall_memory = before.counters.stall_memory + outcome->counters.stall_memory,
-        .stall_divide = before.counters.stall_divide + outcome->counters.stall_divide,
-        .stall_barrier = before.counters.stall_barrier + outcome->counters.stall_barrier,
-    };
+#define COUNTER(field, NAME) total->counters.field = before.counters.field + outcome->counters.field;
+#include "runtime/device/counters.def"
     if (outcome->fault)
         task->engines = 0;
 }

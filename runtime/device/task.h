@@ -1,5 +1,4 @@
-/* A task is the driver's record of a job: what it waits for, and how much of it has been sent and has ended.
- */
+/* A task is the driver's record of a job: what it waits for, and how much has been sent and has ended. */
 #ifndef WEFT_TASK_H
 #define WEFT_TASK_H
 

@@ -2,18 +2,7 @@
 #ifndef WEFT_TRANSPORT_H
 #define WEFT_TRANSPORT_H
 
-#include "runtime/support/message.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-/* Host memory that the device can reach. */
-struct weft_host_memory {
-    void *pointer;
-    uint64_t bus_address;
-    size_t bytes;
-};
+#include "runtime/device/host_memory.h"
 
 struct weft_announcement;
 struct weft_image;
@@ -30,6 +19,9 @@ struct weft_transport_ops {
        devices share a clock, and an interrupt from any of them ends the wait. A card also says true when it
        wants `diagnose` to be called. */
     bool (*wait_interrupt)(struct weft_transport *transport, uint64_t cycles);
+    /* NULL where none can be lost. Records that are about to be acknowledged have raised an interrupt
+       of their own. Waits for it, and returns false, with the cause, if it does not come. */
+    bool (*confirm_interrupt)(struct weft_transport *transport, struct weft_message *finding);
     /* The present time in cycles. Never goes back, and in simulation takes no time itself. */
     uint64_t (*now)(struct weft_transport *transport);
     /* What to add to the device's counter to get that time; constant while the device is busy. */

@@ -4,15 +4,11 @@
 #include "runtime/device/vfio/pci.h"
 #include "runtime/support/settings.h"
 
-#include <string.h>
-#include <sys/mman.h>
-
 #define UNMAPPED_BIT (UINT64_C(1) << 38)
 
 enum {
     SLICE_CYCLES = 128, /* the guest waits this long for an access, at most */
     WORD = sizeof(uint32_t),
-    PAGE_BYTES = 4096,
 };
 
 static bool is_removed(const struct weft_pcie_function *function) {
@@ -43,8 +39,8 @@ static uint8_t *resolve_host(void *context, uint64_t address, bool write) {
 static uint8_t *resolve_memory(void *context, uint64_t address, bool write) {
     struct weft_pcie_function *function = context;
     uint8_t *line = NULL;
-    if (function->memory)
-        line = address < function->memory_bytes ? function->memory + address : NULL;
+    if (function->memory.bytes)
+        line = weft_memory_at(&function->memory, address);
     else if (function->window)
         line = resolve_host(function, function->window + address, write);
     else
@@ -123,7 +119,7 @@ static uint32_t read_card_register(const struct weft_pcie_function *function, ui
     case WEFT_CARD_MAGIC:
         return WEFT_ENDPOINT_MAGIC;
     case WEFT_CARD_MEMORY:
-        return function->memory ? WEFT_MEMORY_OWN : WEFT_MEMORY_WINDOW;
+        return function->memory.bytes ? WEFT_MEMORY_OWN : WEFT_MEMORY_WINDOW;
     case WEFT_CARD_WINDOW_LO:
         return function->window;
     case WEFT_CARD_WINDOW_HI:
@@ -141,7 +137,7 @@ static uint32_t read_card_register(const struct weft_pcie_function *function, ui
 
 static void write_card_register(struct weft_pcie_function *function, uint32_t offset, uint32_t value) {
     if (offset == WEFT_CARD_WINDOW_LO)
-        function->window = function->window >> 32 << 32 | (value & -PAGE_BYTES);
+        function->window = function->window >> 32 << 32 | (value & -WEFT_PAGE_BYTES);
     else if (offset == WEFT_CARD_WINDOW_HI)
         function->window = (uint64_t)value << 32 | (uint32_t)function->window;
     else if (offset == WEFT_CARD_ERRORS)
@@ -219,22 +215,17 @@ bool weft_function_create(struct weft_pcie_function *function, bool own_memory,
     reset_config(function);
     if (!own_memory)
         return true;
-    size_t bytes = (size_t)weft_machine_read(function->machine, WEFT_REG_MEMORY_PAGES) * PAGE_BYTES;
-    uint8_t *memory =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) {
-        weft_machine_destroy(function->machine);
-        return weft_fail(error, "cannot reserve %zu bytes for the card's memory", bytes);
-    }
-    function->memory = memory;
-    function->memory_bytes = bytes;
-    return true;
+    function->memory.bytes =
+        (size_t)weft_machine_read(function->machine, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
+    if (weft_memory_reserve(&function->memory, error))
+        return true;
+    weft_machine_destroy(function->machine);
+    return false;
 }
 
 void weft_function_destroy(struct weft_pcie_function *function) {
     for (size_t index = 0; index < WEFT_RAM_REGIONS; index++)
         weft_bridge_map(&function->bridge, index, 0, 0, -1, 0);
-    if (function->memory)
-        munmap(function->memory, function->memory_bytes);
+    weft_memory_release(&function->memory);
     weft_machine_destroy(function->machine);
 }

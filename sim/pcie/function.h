@@ -2,6 +2,7 @@
 #ifndef WEFT_SIM_PCIE_FUNCTION_H
 #define WEFT_SIM_PCIE_FUNCTION_H
 
+#include "runtime/device/host_memory.h"
 #include "sim/machine.h"
 #include "sim/pcie/config_space.h"
 #include "sim/pcie/faults.h"
@@ -11,8 +12,7 @@ struct weft_pcie_function {
     struct weft_host_bridge bridge;
     struct weft_config_space config;
     struct weft_machine *machine;
-    uint8_t *memory; /* NULL if global memory is a window */
-    size_t memory_bytes;
+    struct weft_host_memory memory; /* no bytes if global memory is a window */
 
     uint64_t window;
     uint32_t errors;

@@ -1,6 +1,6 @@
 /* What only a card does differently, through the OpenCL API. Runs in `weft vm`.
-   With the argument "spin" it is instead a program whose kernel does not end; with "build" it only compiles.
- */
+   With the argument "spin" it is instead a program whose kernel does not end; with "orphan" one that leaves a
+   forked child behind; and with "build" it only compiles. */
 #include "tests/runtime/rig.h"
 
 #include <CL/cl_ext_weft.h>
@@ -13,6 +13,7 @@
 enum {
     WORDS = 256,
     LARGE_BYTES = 128 << 20,
+    ORPHAN_SECONDS = 600,
 };
 
 static void the_card_is_the_only_device(void **state) {
@@ -94,10 +95,24 @@ static int spin(struct rig *rig) {
     return EXIT_FAILURE;
 }
 
+/* Prints the child's id, from the child, so that its fork has finished by then. */
+static int leave_an_orphan(void) {
+    if (fork() == 0) {
+        printf("%d\n", getpid());
+        fclose(stdout);
+        fclose(stderr);
+        sleep(ORPHAN_SECONDS);
+        _exit(EXIT_SUCCESS);
+    }
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) {
         static struct rig rig;
         rig_open(&rig, NULL, 0);
+        if (strcmp(argv[1], "orphan") == 0)
+            return leave_an_orphan();
         return strcmp(argv[1], "spin") == 0 ? spin(&rig) : EXIT_SUCCESS;
     }
     const struct CMUnitTest tests[] = {

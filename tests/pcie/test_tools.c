@@ -77,8 +77,9 @@ static void bad_input_is_refused(void **state) {
     assert_shell_says(1, "weft reset abacus", "unknown device \"abacus\"");
     assert_shell_says(1, "weft examine --json \"$(printf 'caf\\351')\"", "\"device\": \"caf?\"");
     assert_shell_says(1, "WEFT_PCI_ID=12345:1 weft examine pcie", "must be VENDOR:DEVICE");
+    assert_shell_says(1, "WEFT_PCI_ID=100001234:5746 weft examine pcie", "must be VENDOR:DEVICE");
     assert_shell_says(2, "weft vm", "vm needs a command");
-    assert_shell_says(2, "weft vm --memory tape true", "card or window");
+    assert_shell_says(2, "weft vm --memory tape true", "no memory \"tape\"");
     assert_shell_says(2, "weft vm --fault gremlins true", "no fault \"gremlins\"");
     assert_shell_says(2, "weft vm --ram 1M true", "256 MB or more");
     assert_shell_says(2, "weft vm --user 'no one' true", "no user \"no one\"");

@@ -6,13 +6,18 @@
 #include "runtime/device/vfio/lock_limit.h"
 #include "runtime/device/vfio/pci.h"
 
+/* An interrupt that takes longer counts as lost. */
+#define WEFT_CARD_INTERRUPT_SECONDS 2.0
+#define WEFT_CARD_INTERRUPT_REMEDY                                                                           \
+    "see that Linux was not booted with pci=nomsi, and look for interrupt-remapping faults in `dmesg`"
+
 struct weft_transport *weft_card_open(const char *name, struct weft_message *error);
 
 /* For the bring-up tools. */
 struct weft_card_facts {
     struct weft_pci_function function;
     struct weft_window_size window; /* no bytes if the card has memory of its own */
-    uint64_t interrupts;            /* MSIs that wait_interrupt has seen */
+    uint64_t interrupts;            /* MSIs seen so far */
 };
 
 /* Returns NULL for a simulator. */

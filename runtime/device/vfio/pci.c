@@ -39,12 +39,21 @@ static bool read_link_name(const char *address, const char *attribute, char *nam
     return readlink(path, target, sizeof target - 1) > 0 && snprintf(name, bytes, "%s", basename(target)) > 0;
 }
 
+/* Reads a number of 16 bits in hexadecimal, and moves `text` past it. */
+static bool take_id(const char **text, unsigned *id) {
+    char *end = NULL;
+    unsigned long value = strtoul(*text, &end, 16);
+    bool taken = end != *text && value <= UINT16_MAX;
+    *id = value;
+    *text = end + strspn(end, " \t\r\n");
+    return taken;
+}
+
 static bool read_wanted_id(unsigned *vendor, unsigned *device, struct weft_message *error) {
-    const char *text = weft_setting_text(WEFT_SETTING_PCI_ID);
-    char extra = 0;
+    const char *text = weft_setting_text(WEFT_SETTING_PCI_ID), *rest = text;
     *vendor = WEFT_PCI_VENDOR;
     *device = WEFT_PCI_DEVICE;
-    if (text && (sscanf(text, "%x:%x %c", vendor, device, &extra) != 2 || (*vendor | *device) > 0xffff))
+    if (text && !(take_id(&rest, vendor) && *rest++ == ':' && take_id(&rest, device) && !*rest))
         return weft_fail(error, "WEFT_PCI_ID is \"%.60s\", but must be VENDOR:DEVICE in hexadecimal", text);
     return true;
 }

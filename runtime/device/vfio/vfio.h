@@ -6,22 +6,30 @@
 #include "runtime/device/transport.h"
 #include "runtime/device/vfio/pci.h"
 
+#include <sys/queue.h>
+
 struct weft_vfio {
+    LIST_ENTRY(weft_vfio) link;
     int container, group, device;
     int interrupt, eviction; /* event counters: MSIs, and Linux's requests to let go of the function */
-    volatile uint32_t *bar;
+    bool evicted;
+    volatile uint32_t *bar; /* NULL in a forked child, which holds nothing of the function */
     uint64_t config_offset;
-    uint32_t mappings; /* a bit for each 4 GB of bus addresses that is in use */
+    struct weft_mappings mappings;
 };
 
-/* Leaves nothing open if it fails. */
+/* Leaves nothing open if it fails. `vfio` must not move until it is closed. */
 bool weft_vfio_open(struct weft_vfio *vfio, const struct weft_pci_function *function,
                     struct weft_message *error);
 void weft_vfio_close(struct weft_vfio *vfio);
 
-/* The command register of the configuration space. All ones if the function is gone. */
-uint16_t weft_vfio_command(const struct weft_vfio *vfio);
-bool weft_vfio_enable_master(const struct weft_vfio *vfio, struct weft_message *error);
+/* Registers of the BAR. In a forked child a read gives all ones, and a write does nothing. */
+uint32_t weft_vfio_read(const struct weft_vfio *vfio, uint32_t offset);
+void weft_vfio_write(const struct weft_vfio *vfio, uint32_t offset, uint32_t value);
+
+/* Returns the MSIs since the last call, after waiting less than a second for one. Sets `evicted`. */
+uint64_t weft_vfio_await_interrupts(struct weft_vfio *vfio, double seconds);
+
 bool weft_vfio_reset(const struct weft_vfio *vfio, struct weft_message *error);
 
 /* As a transport's map_host. A forked child sees zeros there. */
