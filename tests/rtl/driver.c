@@ -1,7 +1,7 @@
-/* The driver's own duties: device memory, failures that pass along waits, and a device that stops answering.
- */
+/* The driver's own duties: device memory, failures that pass along waits, and a device that goes silent. */
 #include "runtime/device/heap.h"
-#include "tests/rtl/bench.h"
+#include "runtime/device/watchdog.h"
+#include "tests/rtl/rig.h"
 
 #include <string.h>
 
@@ -77,7 +77,46 @@ static void a_lost_device_is_diagnosed_and_brought_back(void **state) {
     expect_loss(&bench, "a test said so");
     bench.machine->memory.timing.latency = UINT32_MAX;
     expect_loss(&bench, "finished nothing for");
+    assert_false(weft_driver_is_lost(bench.driver));
     bench_close(&bench);
+}
+
+/* A stray header swallows the launch, so its cycle limit never starts to count. */
+static void a_device_that_starts_nothing_is_not_waited_for(void **state) {
+    (void)state;
+    static struct program program;
+    struct bench bench = bench_open(0);
+    struct bench_launch launch;
+    emit_exit(&program);
+    bench_prepare(&bench, &launch, &program, 1, 1);
+    launch.job.launch.max_cycles = UINT64_MAX;
+    const uint32_t stray[WEFT_PACKET_BODY] = {
+        packet_header(WEFT_OP_LAUNCH, WEFT_ENGINE_UNIT, 9, WEFT_BODY_WORDS)};
+    for (int word = 0; word < WEFT_PACKET_BODY; word++)
+        weft_machine_write(bench.machine, WEFT_REG_FIFO, stray[word]);
+    bench_run(&bench, &launch.job, WEFT_FAULT_DEVICE_LOST);
+    assert_non_null(strstr(weft_driver_fault_text(bench.driver, WEFT_FAULT_DEVICE_LOST), "started none"));
+    bench_run(&bench, &launch.job, WEFT_FAULT_NONE);
+    bench_close(&bench);
+}
+
+/* On a card, the clock runs on while the host is stopped between its look at the ring and its look at the
+ * time. */
+static void a_host_that_was_held_up_does_not_blame_the_device(void **state) {
+    (void)state;
+    struct rig rig;
+    struct weft_watchdog watchdog = {0};
+    struct weft_message finding;
+    struct weft_packet fill = fill_packet(WEFT_ADDRESS_GLOBAL, 4096);
+    rig_open(&rig, 0);
+    weft_channel_send(&rig.channel, &fill);
+    weft_watchdog_restart(&watchdog, weft_clock_now());
+    for (int pause = 0; pause < 4; pause++) {
+        weft_clock_run(UINT32_MAX);
+        assert_true(weft_watchdog_look(&watchdog, &rig.channel, &finding));
+    }
+    assert_true(weft_clock_now() - watchdog.last_news > UINT32_MAX);
+    rig_close(&rig);
 }
 
 int main(void) {
@@ -85,6 +124,8 @@ int main(void) {
         cmocka_unit_test(the_heap_never_hands_a_page_out_twice),
         cmocka_unit_test(a_failure_reaches_only_the_jobs_that_need_success),
         cmocka_unit_test(a_lost_device_is_diagnosed_and_brought_back),
+        cmocka_unit_test(a_device_that_starts_nothing_is_not_waited_for),
+        cmocka_unit_test(a_host_that_was_held_up_does_not_blame_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

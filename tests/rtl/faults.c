@@ -1,5 +1,4 @@
-/* Each fault of a unit is reported with its place, in the middle of a busy launch, and the next launch works.
- */
+/* Each fault of a unit is reported with its place, amid a busy launch, and the next launch works. */
 #include "tests/rtl/bench.h"
 
 enum {
