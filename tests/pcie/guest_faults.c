@@ -67,7 +67,8 @@ static void bus_mastering_off(void **state) {
 static void lost_interrupt(void **state) {
     (void)state;
     assert_selftest_stops(WEFT_INJECT_LOST_INTERRUPT, "FAIL  interrupt", "the interrupt was lost");
-    assert_shell_says(0, "timeout 60 \"$BUILD/examples/saxpy\"", "results are right");
+    const char *output = run_shell(0, "timeout 60 \"$BUILD/examples/saxpy\"");
+    assert_contains(output, "results are right");
 }
 
 static void dma_faults(void **state) {
@@ -110,12 +111,19 @@ static void card_in_use_and_then_killed(void **state) {
     assert_contains(output, "stages passed");
 }
 
+static void card_is_free_although_a_forked_child_lives_on(void **state) {
+    (void)state;
+    assert_shell_says(0, "child=$(\"$BUILD/test-bin/guest_card\" orphan) && " WEFT "reset && kill $child",
+                      "was reset, and answers");
+}
+
 static void card_unbound_during_a_kernel(void **state) {
     (void)state;
     assert_shell_says(0, DURING_KERNEL("echo " ADDRESS " >" CARD "/driver/unbind"),
                       "is being removed or unbound");
     assert_shell_says(1, WEFT "selftest", "not bound to vfio-pci");
     assert_shell_says(0, SCRIPT("weft-bind"), "pcie:" ADDRESS " is bound");
+    assert_string_equal(run_shell(0, "cat " CARD "/d3cold_allowed"), "0\n");
     assert_shell_says(0, WEFT "reset", "was reset, and answers");
 }
 
@@ -137,20 +145,21 @@ static void another_device_is_left_alone(void **state) {
 }
 
 /* Without AER's mask, which QEMU 7.2 does not let the guest write. */
-#define PORT_BITS "setpci -s $port COMMAND BRIDGE_CONTROL CAP_EXP+8.w | xargs"
+#define PORT_POWER "/sys/bus/pci/devices/$port/power/control"
+#define PORT_BITS "setpci -s $port COMMAND BRIDGE_CONTROL CAP_EXP+8.w | cat - " PORT_POWER " | xargs"
 
 /* The card that comes back claims to be real, so its clock is held to the nominal rate. */
 static void reprogramming_masks_errors_while_the_card_is_off_the_bus(void **state) {
     (void)state;
     inject(WEFT_INJECT_SLOW_CLOCK);
-    const char *output =
-        run_shell(0, "echo 1 >" CARD "/reset; export port=$(basename $(realpath " CARD "/..)); "
-                     "setpci -s $port COMMAND=0507 BRIDGE_CONTROL=2 CAP_EXP+8.w=f; " SCRIPT(
-                         "weft-reprogram") "-- sh -c '" PORT_BITS "; weft examine pcie:" ADDRESS
-                                           "; true' && " PORT_BITS);
-    assert_contains(output, "0407 0000 0009\npcie:" ADDRESS "\n  problem: no card is at " ADDRESS);
+    const char *output = run_shell(
+        0,
+        "echo 1 >" CARD "/reset; export port=$(basename $(realpath " CARD "/..)); "
+        "echo auto >" PORT_POWER "; setpci -s $port COMMAND=0507 BRIDGE_CONTROL=2 CAP_EXP+8.w=f; " SCRIPT(
+            "weft-reprogram") "-- sh -c '" PORT_BITS "; weft examine pcie:" ADDRESS "; true' && " PORT_BITS);
+    assert_contains(output, "0407 0000 0009 on\npcie:" ADDRESS "\n  problem: no card is at " ADDRESS);
     assert_contains(output, "is bound to vfio-pci");
-    assert_contains(output, "\n0507 0002 000f");
+    assert_contains(output, "\n0507 0002 000f auto");
     assert_selftest_stops(WEFT_INJECT_SLOW_CLOCK, "FAIL  clock", "expected: 125 MHz, within 2%");
     assert_shell_says(1, SCRIPT("weft-reprogram") "-- false", "the loader failed with status 1");
     run_shell(0, "test -e " CARD);
@@ -172,6 +181,7 @@ int main(void) {
         cmocka_unit_test_teardown(counter_frozen, repair),
         cmocka_unit_test_teardown(card_removed_during_a_kernel, repair),
         cmocka_unit_test(card_in_use_and_then_killed),
+        cmocka_unit_test(card_is_free_although_a_forked_child_lives_on),
         cmocka_unit_test(card_unbound_during_a_kernel),
         cmocka_unit_test(no_permission_until_set_up),
         cmocka_unit_test(another_device_is_left_alone),
