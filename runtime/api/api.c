@@ -1,18 +1,23 @@
-/* The helpers of api.h. */
+/* Entering and leaving an entry point. */
 #include "runtime/api/api.h"
 
+#include "runtime/core/background.h"
 #include "runtime/core/lock.h"
-#include "runtime/core/run.h"
 
-bool weft_enter(void) {
+#include <pthread.h>
+
+int weft_enter(void) {
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     weft_lock();
-    return true;
+    return cancel_state;
 }
 
-void weft_leave(const bool *entered) {
-    (void)entered;
-    weft_run_in_background();
+void weft_leave(const int *cancel_state) {
+    if (!weft_lock_is_reentered())
+        weft_background_check();
     weft_unlock();
+    pthread_setcancelstate(*cancel_state, NULL);
 }
 
 void *weft_return(void *object, cl_int status, cl_int *errcode_ret) {
@@ -27,58 +32,4 @@ void *weft_refuse(cl_int status, cl_int *errcode_ret) {
 
 void *weft_return_new(void *object, cl_int *errcode_ret) {
     return weft_return(object, object ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, errcode_ret);
-}
-
-cl_int weft_reply(struct weft_query query, const void *data, size_t bytes) {
-    if (query.value && query.capacity < bytes)
-        return CL_INVALID_VALUE;
-    if (query.value && data)
-        memcpy(query.value, data, bytes);
-    if (query.size_ret)
-        *query.size_ret = bytes;
-    return CL_SUCCESS;
-}
-
-cl_int weft_look_up(struct weft_query query, const struct weft_answer *answers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (answers[i].name == query.name)
-            return weft_reply(query, answers[i].data, answers[i].bytes);
-    return CL_INVALID_VALUE;
-}
-
-bool weft_is_platform(cl_platform_id platform) {
-    return !platform || platform == &weft_platform;
-}
-
-bool weft_is_device_type(cl_device_type type) {
-    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
-                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-    return (type & CL_DEVICE_TYPE_ALL) == CL_DEVICE_TYPE_ALL || (type && !(type & ~known));
-}
-
-cl_int weft_check_events(cl_context context, cl_uint count, const cl_event *events) {
-    if (!count || !events)
-        return CL_INVALID_VALUE;
-    for (cl_uint i = 0; i < count; i++) {
-        if (!weft_is(events[i], WEFT_EVENT))
-            return CL_INVALID_EVENT;
-        if (events[i]->context != (context ? context : events[0]->context))
-            return CL_INVALID_CONTEXT;
-    }
-    return CL_SUCCESS;
-}
-
-cl_int weft_check_order(const struct weft_order *order) {
-    if (!weft_is(order->queue, WEFT_QUEUE))
-        return CL_INVALID_COMMAND_QUEUE;
-    if (!order->wait_count && !order->waits)
-        return CL_SUCCESS;
-    cl_int status = weft_check_events(order->queue->context, order->wait_count, order->waits);
-    return !status || status == CL_INVALID_CONTEXT ? status : CL_INVALID_EVENT_WAIT_LIST;
-}
-
-cl_int weft_check_buffer(cl_command_queue queue, cl_mem buffer) {
-    if (!weft_is(buffer, WEFT_BUFFER))
-        return CL_INVALID_MEM_OBJECT;
-    return buffer->context == queue->context ? CL_SUCCESS : CL_INVALID_CONTEXT;
 }

@@ -10,10 +10,10 @@
 #define WEFT_OPENCL_VERSION CL_MAKE_VERSION(3, 0, 0)
 #define WEFT_OPENCL_VERSION_TEXT "OpenCL 3.0 Weft " WEFT_VERSION
 
-/* Holds the lock until the enclosing block ends. */
-#define WEFT_ENTER() __attribute__((cleanup(weft_leave), unused)) const bool entered = weft_enter()
-bool weft_enter(void);
-void weft_leave(const bool *entered);
+/* Holds the lock, and puts off the thread's cancellation, until the enclosing block ends. */
+#define WEFT_ENTER() __attribute__((cleanup(weft_leave), unused)) const int cancel_state = weft_enter()
+int weft_enter(void);
+void weft_leave(const int *cancel_state);
 
 /* For functions that return an object. These store the status, and return the object or NULL. */
 void *weft_return(void *object, cl_int status, cl_int *errcode_ret);

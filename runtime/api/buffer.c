@@ -1,6 +1,7 @@
 /* Buffers and sub-buffers. */
 #include "runtime/api/api.h"
 
+#include "runtime/core/background.h"
 #include "runtime/core/vitis.h"
 
 enum {
@@ -99,6 +100,8 @@ cl_int clSetMemObjectDestructorCallback(cl_mem buffer, weft_buffer_function noti
         return CL_INVALID_MEM_OBJECT;
     if (!notify)
         return CL_INVALID_VALUE;
+    if (!weft_background_start())
+        return CL_OUT_OF_HOST_MEMORY;
     return weft_add_destructor(
         &(struct weft_callback){.on_buffer = notify, .subject = buffer, .user_data = user_data});
 }

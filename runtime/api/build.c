@@ -27,9 +27,11 @@ static cl_int check_rebuild(struct weft_build_order *order, notify_function noti
     if (!notify && user_data)
         return CL_INVALID_VALUE;
     cl_int status = check_devices(order, program->devices, program->device_count);
-    if (!status && (program->building || program->kernel_count || program->origin == WEFT_FROM_LINK))
-        return CL_INVALID_OPERATION;
-    return status;
+    if (status)
+        return status;
+    bool busy =
+        program->kernel_count || weft_program_is_building(program, order->devices, order->device_count);
+    return busy || program->origin == WEFT_FROM_LINK ? CL_INVALID_OPERATION : CL_SUCCESS;
 }
 
 static void announce(cl_program program, notify_function notify, void *user_data) {
@@ -94,7 +96,7 @@ static cl_int check_link_inputs(const struct weft_build_order *order) {
     for (cl_uint device = 0; device < order->device_count; device++) {
         bool links = weft_program_linkable(order->inputs[0], order->devices[device]);
         for (cl_uint i = 0; i < order->input_count; i++)
-            if (order->inputs[i]->building ||
+            if (weft_program_is_building(order->inputs[i], &order->devices[device], 1) ||
                 links != (weft_program_linkable(order->inputs[i], order->devices[device]) != NULL))
                 return CL_INVALID_OPERATION;
         links_any |= links;

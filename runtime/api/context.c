@@ -1,6 +1,8 @@
 /* Contexts. */
 #include "runtime/api/api.h"
 
+#include "runtime/core/background.h"
+
 /* Stores the list's size, with its terminator. */
 static cl_int check_properties(const cl_context_properties *properties, size_t *bytes) {
     *bytes = 0;
@@ -94,6 +96,8 @@ cl_int clSetContextDestructorCallback(cl_context context, weft_context_function 
         return CL_INVALID_CONTEXT;
     if (!notify)
         return CL_INVALID_VALUE;
+    if (!weft_background_start())
+        return CL_OUT_OF_HOST_MEMORY;
     return weft_add_destructor(
         &(struct weft_callback){.on_context = notify, .subject = context, .user_data = user_data});
 }

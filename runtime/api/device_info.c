@@ -4,24 +4,23 @@
 #include "compiler/client/client.h"
 #include "compiler/format/features.h"
 #include "compiler/format/printf.h"
-#include "runtime/api/built_in.h"
+#include "runtime/api/extensions.h"
+#include "runtime/api/kernel_names.h"
 
 #include <CL/cl_ext_weft.h>
 
-#define EXTENSIONS(X) WEFT_LANGUAGE_EXTENSIONS(X) X(cl_khr_icd) X(cl_weft_device_info) X(cl_weft_counters)
-#define WORD(name) " " #name
-#define EXTENSION(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 #define FEATURE(name) {WEFT_OPENCL_VERSION, #name},
 
-static const char extension_words[] = EXTENSIONS(WORD);
-static const cl_name_version extensions[] = {EXTENSIONS(EXTENSION)};
 static const cl_name_version features[] = {WEFT_LANGUAGE_FEATURES(FEATURE)};
 static const cl_name_version languages[] = {{CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
                                             {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"}};
-static const cl_device_partition_property partitions[] = {CL_DEVICE_PARTITION_EQUALLY,
-                                                          CL_DEVICE_PARTITION_BY_COUNTS};
+static const cl_device_partition_property partition_types[] = {CL_DEVICE_PARTITION_EQUALLY,
+                                                               CL_DEVICE_PARTITION_BY_COUNTS};
+static const struct weft_answer partitions = WEFT_ARRAY(CL_DEVICE_PARTITION_PROPERTIES, partition_types);
+static const struct weft_answer no_partitions =
+    WEFT_VALUE(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property, 0);
 
 enum {
     IEEE_FLOATS = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA,
@@ -47,8 +46,7 @@ static const struct weft_answer fixed_answers[] = {
     CONSTANT_TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2 Weft"),
     WEFT_ARRAY(CL_DEVICE_OPENCL_C_ALL_VERSIONS, languages),
     WEFT_ARRAY(CL_DEVICE_OPENCL_C_FEATURES, features),
-    {CL_DEVICE_EXTENSIONS, &extension_words[1], sizeof extension_words - 1},
-    WEFT_ARRAY(CL_DEVICE_EXTENSIONS_WITH_VERSION, extensions),
+    WEFT_EXTENSION_ANSWERS(CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION),
     CONSTANT_TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"), /* none */
     WEFT_VALUE(CL_DEVICE_PLATFORM, cl_platform_id, &weft_platform),
     BOOL(CL_DEVICE_AVAILABLE, CL_TRUE),
@@ -64,7 +62,7 @@ static const struct weft_answer fixed_answers[] = {
     VECTOR_WIDTH(DOUBLE, 1),
     VECTOR_WIDTH(HALF, 0),
     BITS(CL_DEVICE_SINGLE_FP_CONFIG, IEEE_FLOATS | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-    BITS(CL_DEVICE_DOUBLE_FP_CONFIG, IEEE_FLOATS),
+    BITS(CL_DEVICE_DOUBLE_FP_CONFIG, IEEE_FLOATS | CL_FP_SOFT_FLOAT),
     BITS(CL_DEVICE_HALF_FP_CONFIG, 0),
     BITS(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, ATOMICS),
     BITS(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, ATOMICS | CL_DEVICE_ATOMIC_ORDER_ACQ_REL),
@@ -72,7 +70,6 @@ static const struct weft_answer fixed_answers[] = {
     BITS(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES,
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     BOOL(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, CL_TRUE),
-    WEFT_ARRAY(CL_DEVICE_PARTITION_PROPERTIES, partitions),
     BITS(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, 0),
 
     SIZE(CL_DEVICE_MAX_PARAMETER_SIZE, 1024),
@@ -148,6 +145,7 @@ static cl_int look_up_shape(cl_device_id device, struct weft_query query) {
         UINT(CL_DEVICE_REFERENCE_COUNT, weft_reference_count(device)),
         WEFT_VALUE(CL_DEVICE_PARENT_DEVICE, cl_device_id, device->parent),
         UINT(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, weft_device_units(device)),
+        weft_device_units(device) > 1 ? partitions : no_partitions,
         {CL_DEVICE_PARTITION_TYPE, device->partition, device->partition_length * sizeof *device->partition},
         WEFT_TEXT(CL_DEVICE_SPEC_WEFT, device->hardware->spec),
         BOOL(CL_DEVICE_SIMULATED_WEFT, shape->simulated),

@@ -5,24 +5,25 @@
 #pragma clang diagnostic ignored "-Wc2x-extensions" /* parameters without names */
 #endif
 
-#define FAILS(name, ...)                                                                                     \
+#define REJECTS(error, name, ...)                                                                            \
     static cl_int absent_##name(__VA_ARGS__) {                                                               \
-        return CL_INVALID_OPERATION;                                                                         \
+        return error;                                                                                        \
     }
+#define FAILS(name, ...) REJECTS(CL_INVALID_OPERATION, name, __VA_ARGS__)
 #define CREATES(type, name, ...)                                                                             \
     static type absent_##name(__VA_ARGS__, cl_int *errcode_ret) {                                            \
         return weft_refuse(CL_INVALID_OPERATION, errcode_ret);                                               \
     }
 #include "runtime/api/absent.def"
 #undef CREATES
-#undef FAILS
+#undef REJECTS
 
-static cl_int no_image_formats(cl_context context, cl_mem_flags, cl_mem_object_type, cl_uint num_entries,
+static cl_int no_image_formats(cl_context context, cl_mem_flags, cl_mem_object_type type, cl_uint num_entries,
                                cl_image_format *formats, cl_uint *num_formats) {
     WEFT_ENTER();
     if (!weft_is(context, WEFT_CONTEXT))
         return CL_INVALID_CONTEXT;
-    if (formats && !num_entries)
+    if (type < CL_MEM_OBJECT_IMAGE2D || type > CL_MEM_OBJECT_IMAGE1D_BUFFER || (formats && !num_entries))
         return CL_INVALID_VALUE;
     if (num_formats)
         *num_formats = 0;
@@ -36,8 +37,8 @@ static void *no_svm_alloc(cl_context, cl_svm_mem_flags, size_t, cl_uint) {
 static void no_svm_free(cl_context, void *) {}
 
 #define ENTRY(name) .name = name
-#define FAILS(name, ...) .name = absent_##name,
-#define CREATES(type, name, ...) FAILS(name)
+#define REJECTS(error, name, ...) .name = absent_##name,
+#define CREATES(type, name, ...) .name = absent_##name,
 
 const struct _cl_icd_dispatch weft_dispatch = {
     ENTRY(clGetPlatformIDs),

@@ -1,6 +1,7 @@
 /* Events and profiling. */
 #include "runtime/api/api.h"
 
+#include "runtime/core/background.h"
 #include "runtime/core/graph.h"
 #include "runtime/core/wait.h"
 
@@ -53,6 +54,8 @@ cl_int clSetEventCallback(cl_event event, cl_int status, weft_event_function not
         return CL_INVALID_EVENT;
     if (!notify || status < CL_COMPLETE || status > CL_SUBMITTED)
         return CL_INVALID_VALUE;
+    if (!weft_background_start())
+        return CL_OUT_OF_HOST_MEMORY;
     return weft_event_add_callback(event, status, notify, user_data);
 }
 

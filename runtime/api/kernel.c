@@ -7,7 +7,8 @@
 static cl_int check_program(cl_program program) {
     if (!weft_is(program, WEFT_PROGRAM))
         return CL_INVALID_PROGRAM;
-    if (program->building || !weft_program_executable(program, NULL))
+    if (weft_program_is_building(program, program->devices, program->device_count) ||
+        !weft_program_executable(program, NULL))
         return CL_INVALID_PROGRAM_EXECUTABLE;
     return CL_SUCCESS;
 }
@@ -158,9 +159,10 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
         device && weft_is(device, WEFT_DEVICE) ? weft_kernel_image_for(kernel, device) : NULL;
     if (!image)
         return CL_INVALID_DEVICE;
-    bool is_task = weft_images_is_task(kernel->code, kernel->image);
+    const struct weft_code *code = weft_program_executable(kernel->program, device);
+    bool is_task = weft_images_is_task(code, image);
     size_t most = is_task ? 1 : UINT32_MAX;
-    if (name == CL_KERNEL_GLOBAL_WORK_SIZE && kernel->code->slots)
+    if (name == CL_KERNEL_GLOBAL_WORK_SIZE && code->slots)
         return weft_reply((struct weft_query){name, size, value, size_ret}, (size_t[]){most, most, most},
                           3 * sizeof most);
     const uint32_t *required = image->required_group_size;

@@ -58,12 +58,12 @@ static cl_int launch(struct weft_order order, cl_kernel kernel, cl_uint dimensio
         return status;
     if (!range.global[0] || !range.global[1] || !range.global[2])
         return weft_enqueue_nothing(&order);
-    if (weft_images_is_task(kernel->code, kernel->image) &&
+    cl_device_id device = order.queue->device;
+    const struct weft_kernel_image *image = weft_kernel_image_for(kernel, device);
+    if (weft_images_is_task(weft_program_executable(kernel->program, device), image) &&
         (range.global[0] | range.global[1] | range.global[2]) > 1)
         return CL_INVALID_GLOBAL_WORK_SIZE;
-    cl_device_id device = order.queue->device;
-    status = read_group(&range, local, weft_kernel_image_for(kernel, device)->required_group_size,
-                        weft_device_max_group(device));
+    status = read_group(&range, local, image->required_group_size, weft_device_max_group(device));
     return status ? status : weft_enqueue_launch(&order, kernel, range);
 }
 

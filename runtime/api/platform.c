@@ -1,6 +1,7 @@
 /* The platform, and the three functions through which the ICD loader finds it. */
 #include "runtime/api/api.h"
 
+#include "runtime/api/extensions.h"
 #include "runtime/support/settings.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -24,7 +25,6 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name
                                   size_t *size_ret) {
     if (!weft_is_platform(platform))
         return CL_INVALID_PLATFORM;
-    static const cl_name_version extensions[] = {{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"}};
     const char *alias = weft_setting_text(WEFT_SETTING_PLATFORM_NAME);
     const char *title = alias ? alias : "Weft";
     const struct weft_answer answers[] = {
@@ -33,8 +33,7 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name
         WEFT_VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, WEFT_OPENCL_VERSION),
         WEFT_TEXT(CL_PLATFORM_NAME, title),
         WEFT_TEXT(CL_PLATFORM_VENDOR, title),
-        WEFT_TEXT(CL_PLATFORM_EXTENSIONS, extensions[0].name),
-        WEFT_ARRAY(CL_PLATFORM_EXTENSIONS_WITH_VERSION, extensions),
+        WEFT_EXTENSION_ANSWERS(CL_PLATFORM_EXTENSIONS, CL_PLATFORM_EXTENSIONS_WITH_VERSION),
         WEFT_VALUE(CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, 0),
         WEFT_TEXT(CL_PLATFORM_ICD_SUFFIX_KHR, "WEFT"),
     };

@@ -1,7 +1,8 @@
 /* Creating programs, and asking about them. */
 #include "runtime/api/api.h"
 
-#include "runtime/api/built_in.h"
+#include "runtime/api/kernel_names.h"
+#include "runtime/core/built_in.h"
 #include "runtime/core/images.h"
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
@@ -70,7 +71,7 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
     if (status || !kernel_names)
         return weft_refuse(status ? status : CL_INVALID_VALUE, errcode_ret);
     cl_program program = weft_program_create(context, WEFT_FROM_BINARY, devices, num_devices);
-    status = program ? weft_images_choose_built_in(program, kernel_names) : CL_OUT_OF_HOST_MEMORY;
+    status = program ? weft_built_in_choose(program, kernel_names) : CL_OUT_OF_HOST_MEMORY;
     return weft_return(program && status ? weft_discard(program) : program, status, errcode_ret);
 }
 
@@ -101,20 +102,6 @@ static cl_int reply_binaries(cl_program program, struct weft_query query) {
             memcpy(targets[i], code->file, code->file_bytes);
     }
     return status;
-}
-
-cl_int weft_reply_kernel_names(const struct weft_binary *binary, struct weft_query query) {
-    size_t bytes = binary->kernel_count ? 0 : 1;
-    for (uint32_t i = 0; i < binary->kernel_count; i++)
-        bytes += strlen(binary->kernels[i].name) + 1;
-    cl_int status = weft_reply(query, NULL, bytes);
-    char *end = query.value;
-    if (status || !end)
-        return status;
-    *end = '\0';
-    for (uint32_t i = 0; i < binary->kernel_count; i++)
-        end = stpcpy(stpcpy(end, i ? ";" : ""), binary->kernels[i].name);
-    return CL_SUCCESS;
 }
 
 static cl_int reply_about_executable(const struct weft_code *code, struct weft_query query) {

@@ -72,7 +72,8 @@ cl_int clRetainCommandQueue(cl_command_queue queue) {
 
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
     WEFT_ENTER();
-    weft_graph_flush();
+    if (weft_is(queue, WEFT_QUEUE))
+        weft_graph_flush();
     return weft_release(queue, WEFT_QUEUE) ? CL_SUCCESS : CL_INVALID_COMMAND_QUEUE;
 }
 

@@ -72,8 +72,9 @@ static cl_int transfer(struct weft_order order, struct end from, struct end to, 
         status = weft_check_buffer(order.queue, to.buffer);
     if (status)
         return status;
-    /* Only a plain read or write may be empty. */
-    bool may_be_empty = order.type == CL_COMMAND_READ_BUFFER || order.type == CL_COMMAND_WRITE_BUFFER;
+    /* Only a rectangle cannot be empty. */
+    bool may_be_empty = order.type == CL_COMMAND_READ_BUFFER || order.type == CL_COMMAND_WRITE_BUFFER ||
+                        order.type == CL_COMMAND_COPY_BUFFER;
     struct weft_box source, target;
     if (!region || (!region[0] && !may_be_empty) || !region[1] || !region[2] ||
         !make_box(&source, &from, region) || !make_box(&target, &to, region))
@@ -192,10 +193,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *poin
     WEFT_ENTER();
     struct weft_order order = {queue, CL_COMMAND_UNMAP_MEM_OBJECT, CL_FALSE, wait_count, waits, event};
     cl_int status = check_range(&order, buffer, 0, 0);
-    if (status)
-        return status;
-    struct weft_mapping *mapping = weft_buffer_find_mapping(buffer, pointer);
-    return mapping ? weft_enqueue_unmap(&order, buffer, mapping) : CL_INVALID_VALUE;
+    return status ? status : weft_enqueue_unmap(&order, buffer, pointer);
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,

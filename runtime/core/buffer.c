@@ -70,28 +70,19 @@ void weft_buffer_link_set(struct weft_buffer_link *link, cl_mem buffer) {
         LIST_INSERT_HEAD(&buffer->links, link, link);
 }
 
-struct weft_mapping *weft_buffer_find_mapping(cl_mem buffer, const void *pointer) {
-    struct weft_mapping *mapping = NULL;
-    LIST_FOREACH (mapping, &buffer->mappings, link)
-        if (buffer->storage->host + buffer->offset + mapping->span.start == pointer)
-            break;
-    return mapping;
-}
-
-struct weft_mapping *weft_buffer_add_mapping(cl_mem buffer, struct weft_span span, bool writes) {
-    struct weft_mapping *mapping =
-        weft_storage_reserve_host(buffer->storage) ? malloc(sizeof *mapping) : NULL;
-    if (!mapping)
-        return NULL;
-    buffer->storage->keeps_host = true;
-    *mapping = (struct weft_mapping){.span = span, .writes = writes};
+void weft_buffer_add_mapping(cl_mem buffer, struct weft_mapping *mapping) {
     LIST_INSERT_HEAD(&buffer->mappings, mapping, link);
     buffer->map_count++;
-    return mapping;
 }
 
-void weft_buffer_remove_mapping(cl_mem buffer, struct weft_mapping *mapping) {
-    LIST_REMOVE(mapping, link);
-    buffer->map_count--;
-    free(mapping);
+struct weft_mapping *weft_buffer_take_mapping(cl_mem buffer, const void *pointer) {
+    struct weft_mapping *mapping = NULL;
+    LIST_FOREACH (mapping, &buffer->mappings, link) {
+        if (mapping->pointer == pointer) {
+            LIST_REMOVE(mapping, link);
+            buffer->map_count--;
+            break;
+        }
+    }
+    return mapping;
 }

@@ -5,6 +5,7 @@
 #include "runtime/core/storage.h"
 
 struct weft_mapping {
+    void *pointer;
     struct weft_span span; /* within the buffer */
     bool writes;
     LIST_ENTRY(weft_mapping) link;
@@ -37,8 +38,8 @@ cl_mem weft_buffer_create_part(cl_mem parent, cl_mem_flags flags, size_t offset,
 /* `buffer` may be NULL. */
 void weft_buffer_link_set(struct weft_buffer_link *link, cl_mem buffer);
 
-struct weft_mapping *weft_buffer_find_mapping(cl_mem buffer, const void *pointer);
-struct weft_mapping *weft_buffer_add_mapping(cl_mem buffer, struct weft_span span, bool writes);
-void weft_buffer_remove_mapping(cl_mem buffer, struct weft_mapping *mapping);
+/* The buffer owns a mapping between these two. The second returns NULL if none has that pointer. */
+void weft_buffer_add_mapping(cl_mem buffer, struct weft_mapping *mapping);
+struct weft_mapping *weft_buffer_take_mapping(cl_mem buffer, const void *pointer);
 
 #endif

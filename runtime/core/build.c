@@ -40,19 +40,18 @@ static cl_int error_code(enum weft_build_status status, const struct step_errors
     }
 }
 
-static void mark_in_progress(cl_program program, const cl_device_id *devices, cl_uint count) {
-    for (cl_uint i = 0; i < count; i++)
-        weft_program_build_for(program, devices[i])->status = CL_BUILD_IN_PROGRESS;
+/* Keeps other builds for these devices, and new kernels, away until each device has its outcome. */
+static void mark_in_progress(const struct weft_build_order *order) {
+    for (cl_uint i = 0; i < order->device_count; i++)
+        weft_program_build_for(order->program, order->devices[i])->status = CL_BUILD_IN_PROGRESS;
 }
 
 static struct outcome run_compiler(cl_program program, const struct weft_build_request *request,
                                    const struct step_errors *errors) {
     struct weft_build_result result = {0};
-    program->building = true;
     weft_unlock();
     enum weft_build_status status = weft_build(request, &result);
     weft_lock();
-    program->building = false;
     struct outcome outcome = {.status = error_code(status, errors), .log = result.log};
     if (!outcome.status)
         outcome.status = weft_code_load(program->context, result.binary, result.binary_bytes, &outcome.code);
@@ -68,26 +67,37 @@ static bool replace_text(char **text, const char *replacement) {
     return *text || !replacement;
 }
 
-/* Gives the outcome to `count` devices, and frees it. A program made from a binary keeps that on failure. */
+/* A program that was made from a binary keeps that on failure. */
+static cl_int record_for(const struct weft_build_order *order, cl_device_id device,
+                         const struct outcome *outcome) {
+    enum weft_program_origin origin = order->program->origin;
+    struct weft_program_build *build = weft_program_build_for(order->program, device);
+    cl_int status = outcome->status;
+    if (!replace_text(&build->options, order->options) || !replace_text(&build->log, outcome->log))
+        status = CL_OUT_OF_HOST_MEMORY;
+    if (!status && !weft_pipelines_load(outcome->code, device, &build->log))
+        status = origin == WEFT_FROM_LINK ? CL_LINK_PROGRAM_FAILURE : CL_BUILD_PROGRAM_FAILURE;
+    build->status = status ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
+    if (!status || origin != WEFT_FROM_BINARY) {
+        weft_drop(build->code);
+        build->code = status ? NULL : weft_hold(outcome->code);
+    }
+    return status;
+}
+
+static cl_int first_error(cl_int earlier, cl_int later) {
+    return earlier ? earlier : later;
+}
+
+/* Gives the outcome to `count` devices, and frees it. */
 static cl_int record(const struct weft_build_order *order, const cl_device_id *devices, cl_uint count,
                      struct outcome outcome) {
-    for (cl_uint i = 0; i < count; i++) {
-        struct weft_program_build *build = weft_program_build_for(order->program, devices[i]);
-        if (!outcome.status && order->program->origin != WEFT_FROM_BINARY &&
-            !weft_pipelines_load(outcome.code, devices[i], &outcome.log))
-            outcome.status = order->program->origin == WEFT_FROM_SOURCE ? CL_BUILD_PROGRAM_FAILURE
-                                                                        : CL_LINK_PROGRAM_FAILURE;
-        if (!replace_text(&build->options, order->options) || !replace_text(&build->log, outcome.log))
-            outcome.status = CL_OUT_OF_HOST_MEMORY;
-        build->status = outcome.status ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
-        if (!outcome.status || order->program->origin != WEFT_FROM_BINARY) {
-            weft_drop(build->code);
-            build->code = outcome.status ? NULL : weft_hold(outcome.code);
-        }
-    }
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < count; i++)
+        status = first_error(status, record_for(order, devices[i], &outcome));
     weft_drop(outcome.code);
     free(outcome.log);
-    return outcome.status;
+    return status;
 }
 
 static struct weft_build_file source_file(cl_program program, const char *name) {
@@ -102,7 +112,7 @@ static cl_int translate(const struct weft_build_order *order, enum weft_build_st
     files[0] = source_file(order->program, NULL);
     for (cl_uint i = 0; i < order->input_count; i++)
         files[1 + i] = source_file(order->inputs[i], order->input_names[i]);
-    mark_in_progress(order->program, order->devices, order->device_count);
+    mark_in_progress(order);
     struct weft_build_request request = {step, order->options, files, 1, files + 1, order->input_count};
     struct outcome outcome = run_compiler(order->program, &request, errors);
     free(files);
@@ -127,7 +137,6 @@ static struct outcome link_for(const struct weft_build_order *order, cl_device_i
             if (code)
                 files[count++] = (struct weft_build_file){NULL, code->file, code->file_bytes};
         }
-        mark_in_progress(order->program, &device, 1);
         struct weft_build_request request = {WEFT_STEP_LINK, order->options, files, count, NULL, 0};
         outcome = run_compiler(order->program, &request, errors);
         for (cl_uint i = 0; i < order->input_count; i++)
@@ -151,8 +160,11 @@ cl_int weft_program_build(const struct weft_build_order *order) {
     if (order->program->origin == WEFT_FROM_SOURCE)
         return translate(order, WEFT_STEP_BUILD, &build_errors);
     cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; i < order->device_count && !status; i++)
-        status = record(order, &order->devices[i], 1, complete_binary(order->program, order->devices[i]));
+    mark_in_progress(order);
+    for (cl_uint i = 0; i < order->device_count; i++) {
+        const cl_device_id *device = &order->devices[i];
+        status = first_error(status, record(order, device, 1, complete_binary(order->program, *device)));
+    }
     return status;
 }
 
@@ -163,11 +175,9 @@ cl_int weft_program_compile(const struct weft_build_order *order) {
 cl_int weft_program_link(const struct weft_build_order *order) {
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < order->device_count; i++) {
-        if (!weft_program_linkable(order->inputs[0], order->devices[i]))
-            continue;
-        cl_int linked =
-            record(order, &order->devices[i], 1, link_for(order, order->devices[i], &link_errors));
-        status = status ? status : linked;
+        const cl_device_id *device = &order->devices[i];
+        if (weft_program_linkable(order->inputs[0], *device))
+            status = first_error(status, record(order, device, 1, link_for(order, *device, &link_errors)));
     }
     return status;
 }

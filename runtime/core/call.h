@@ -8,7 +8,7 @@
 /* Makes the command's job from its run, whose parameter block is complete. */
 cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes);
 
-/* The cause of a WEFT_FAULT_SLOT, with the place and the cycle. */
-struct weft_message weft_call_explain(const struct weft_step *step);
+/* Whether a call tells the firewall where this argument's buffer starts and ends. */
+bool weft_call_has_bounds(const struct weft_argument *argument);
 
 #endif

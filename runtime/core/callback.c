@@ -3,13 +3,12 @@
 
 #include "runtime/core/lock.h"
 #include "runtime/core/object.h"
+#include "runtime/core/thread.h"
 
 #include <stdlib.h>
 
 /* Short, since a callback may be waiting for something that the settling thread holds. */
-enum {
-    SETTLE_US = 100000
-};
+#define SETTLE_SECONDS 0.1
 
 static struct weft_callback_list due = STAILQ_HEAD_INITIALIZER(due);
 static uint64_t posted, taken, delivered, given_up_on;
@@ -40,17 +39,19 @@ static void deliver_first(void) {
         free(callback->subject);
     free(callback);
     delivered = taken;
-    weft_wake(WEFT_TOPIC_DELIVERED);
+}
+
+static bool any_is_due(void *unused) {
+    (void)unused;
+    return !STAILQ_EMPTY(&due);
 }
 
 static void *deliver_forever(void *unused) {
     on_callback_thread = true;
     weft_lock();
     for (;;) {
-        if (STAILQ_EMPTY(&due))
-            weft_sleep(WEFT_TOPIC_POSTED);
-        else
-            deliver_first();
+        weft_sleep_until(any_is_due, NULL);
+        deliver_first();
     }
     return unused;
 }
@@ -78,15 +79,16 @@ void weft_callback_post(struct weft_callback *callback) {
     posted++;
     STAILQ_INSERT_TAIL(&due, callback, link);
     weft_thread_ensure(&thread);
-    weft_wake(WEFT_TOPIC_POSTED);
+}
+
+static bool are_delivered(void *count) {
+    return delivered >= *(uint64_t *)count;
 }
 
 void weft_callbacks_settle(void) {
     if (delivered == posted || on_callback_thread || delivered < given_up_on || !weft_thread_ensure(&thread))
         return;
     uint64_t goal = posted;
-    uint64_t deadline = weft_host_microseconds() + SETTLE_US;
-    while (delivered < goal && weft_sleep_until(WEFT_TOPIC_DELIVERED, deadline)) {
-    }
+    weft_sleep_at_most(SETTLE_SECONDS, are_delivered, &goal);
     given_up_on = goal;
 }

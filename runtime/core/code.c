@@ -2,6 +2,7 @@
 #include "runtime/core/code.h"
 
 #include "runtime/core/images.h"
+#include "runtime/core/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,8 +58,5 @@ bool weft_code_is_executable(const struct weft_code *code) {
 }
 
 const struct weft_kernel_image *weft_code_find_kernel(const struct weft_code *code, const char *name) {
-    for (uint32_t i = 0; i < code->binary->kernel_count; i++)
-        if (strcmp(code->binary->kernels[i].name, name) == 0)
-            return &code->binary->kernels[i];
-    return NULL;
+    return weft_kernel_named(code->binary, (struct weft_name){name, strlen(name)});
 }

@@ -1,7 +1,7 @@
 /* Devices, sub-devices and the limits that follow from their shape. */
 #include "runtime/core/device.h"
 
-#include "runtime/core/images.h"
+#include "runtime/core/built_in.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ static const struct weft_class device_class = {
 
 static bool open_hardware(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {
     hardware->spec = strdup(spec);
-    if (!hardware->spec || !weft_images_open_device(hardware, spec, error)) {
+    if (!hardware->spec || !weft_built_in_open_driver(hardware, spec, error)) {
         free(hardware->spec);
         return false;
     }

@@ -1,7 +1,7 @@
 /* The wording of faults. */
 #include "runtime/core/fault.h"
 
-#include "runtime/core/call.h"
+#include "runtime/core/slot_fault.h"
 #include "runtime/observe/lines.h"
 #include "runtime/observe/observe.h"
 
@@ -47,7 +47,7 @@ void weft_fault_report(const struct weft_step *step) {
         return;
     }
     if (fault == WEFT_FAULT_SLOT) {
-        fail(step, CL_OUT_OF_RESOURCES, weft_call_explain(step).text, "");
+        fail(step, CL_OUT_OF_RESOURCES, weft_slot_fault_explain(step).text, "");
         return;
     }
     char detail[2 * WEFT_MESSAGE_BYTES] = "";

@@ -1,7 +1,6 @@
 /* Edges, and what happens when an event ends. */
 #include "runtime/core/graph.h"
 
-#include "runtime/core/lock.h"
 #include "runtime/core/queue.h"
 #include "runtime/observe/observe.h"
 
@@ -38,14 +37,11 @@ uint64_t weft_graph_sequence(void) {
 }
 
 void weft_graph_flush(void) {
-    if (TAILQ_EMPTY(&weft_graph_queued))
-        return;
     while (!TAILQ_EMPTY(&weft_graph_queued)) {
         struct weft_command *command = TAILQ_FIRST(&weft_graph_queued);
         weft_command_move(command, &command->device->hardware->flushed);
         weft_event_advance(command->event, CL_SUBMITTED);
     }
-    weft_wake(WEFT_TOPIC_GRAPH);
 }
 
 /* A command that is on a list keeps its place there, and is looked at when its turn comes. */
@@ -81,7 +77,6 @@ void weft_graph_end_event(cl_event event, cl_int status) {
             weft_command_fail(edge->command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     }
     TAILQ_INIT(&event->dependants);
-    weft_wake(WEFT_TOPIC_GRAPH);
 }
 
 void weft_graph_end_command(struct weft_command *command) {

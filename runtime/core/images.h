@@ -1,12 +1,9 @@
-/* Programs whose kernels are in slots: images as program binaries, and as a device's built-in kernels. */
+/* Programs whose kernels are in slots: their binaries are images. */
 #ifndef WEFT_IMAGES_H
 #define WEFT_IMAGES_H
 
 #include "linker/image/image.h"
 #include "runtime/core/program.h"
-
-/* Opens the driver for one entry of WEFT_DEVICES, and for sim:IMAGE loads the built-in kernels. */
-bool weft_images_open_device(struct weft_hardware *hardware, const char *spec, struct weft_message *error);
 
 /* These two stand in for weft_binary_parse and weft_binary_free, for code that is an image. */
 struct weft_binary *weft_images_parse(struct weft_code *code, const void *file, size_t bytes,
@@ -15,9 +12,6 @@ void weft_images_free(struct weft_code *code);
 
 /* If the program's binary for its `index`th device is an image, loads it there, so that it needs no build. */
 cl_int weft_images_make_ready(cl_program program, cl_uint index);
-
-/* Gives the program the built-in kernels in a list that semicolons separate. */
-cl_int weft_images_choose_built_in(cl_program program, const char *names);
 
 /* Takes a name of the form KERNEL:{INSTANCE,...} apart. Returns the kernel, or NULL. */
 const struct weft_kernel_image *weft_images_find_instances(const struct weft_code *code, const char *name,

@@ -1,138 +1,135 @@
-/* A ticket lock: with a plain mutex, a thread that runs the simulator would take it back before others woke.
- */
+/* A mutex that knows who wants it, since a thread that runs the simulator would otherwise take it back before
+   any other woke. */
 #include "runtime/core/lock.h"
 
-#include <errno.h>
+#include "runtime/device/transport.h"
+
+#include <math.h>
 #include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <sys/queue.h>
 #include <time.h>
-#include <unistd.h>
+
+#define LINGER_SECONDS 50e-6
 
 enum {
-    MICROSECONDS = 1000000,
-    LINGER_US = 50,
-    LINGER_ROUNDS = 20,
+    LINGER_ROUNDS = 20
 };
 
-static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t turn = PTHREAD_COND_INITIALIZER;
-static pthread_cond_t topics[WEFT_TOPIC_COUNT];
-static uint64_t next_ticket, serving;
-static unsigned epoch;
+struct sleeper {
+    weft_goal reached;
+    void *argument;
+    double deadline; /* in host seconds */
+    bool woken;
+    pthread_cond_t alarm;
+    LIST_ENTRY(sleeper) link;
+};
 
-static void await_turn(void) {
-    uint64_t ticket = next_ticket++;
-    while (serving != ticket)
-        pthread_cond_wait(&turn, &guard);
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, sleeper) sleepers;
+static atomic_uint contenders; /* with the sleepers that have been woken */
+static uint64_t turns;         /* how often the lock has been taken */
+static _Thread_local unsigned depth;
+
+static bool is_past(double deadline) {
+    return isfinite(deadline) && weft_host_seconds() >= deadline;
 }
 
-static void end_turn(void) {
-    serving++;
-    pthread_cond_broadcast(&turn);
+/* One whose time is up has woken by itself, but must be counted. */
+static void wake_sleepers(void) {
+    struct sleeper *sleeper = NULL;
+    LIST_FOREACH (sleeper, &sleepers, link) {
+        if (!sleeper->woken && (sleeper->reached(sleeper->argument) || is_past(sleeper->deadline))) {
+            sleeper->woken = true;
+            contenders++;
+            pthread_cond_signal(&sleeper->alarm);
+        }
+    }
 }
 
 void weft_lock(void) {
-    pthread_mutex_lock(&guard);
-    await_turn();
-    pthread_mutex_unlock(&guard);
+    if (depth++)
+        return;
+    contenders++;
+    pthread_mutex_lock(&mutex);
+    contenders--;
+    turns++;
 }
 
 void weft_unlock(void) {
-    pthread_mutex_lock(&guard);
-    end_turn();
-    pthread_mutex_unlock(&guard);
+    if (depth == 1) {
+        wake_sleepers();
+        pthread_mutex_unlock(&mutex);
+    }
+    depth--;
 }
 
-void weft_nap(unsigned microseconds) {
-    weft_unlock();
-    usleep(microseconds);
-    weft_lock();
+bool weft_lock_is_reentered(void) {
+    return depth > 1;
+}
+
+static int await_alarm(struct sleeper *self) {
+    if (isinf(self->deadline))
+        return pthread_cond_wait(&self->alarm, &mutex);
+    time_t seconds = (time_t)self->deadline;
+    struct timespec deadline = {seconds, (long)((self->deadline - (double)seconds) * 1e9)};
+    return pthread_cond_clockwait(&self->alarm, &mutex, CLOCK_MONOTONIC, &deadline);
+}
+
+/* The goal may be lost again before the sleeper has the lock. */
+static void sleep_until(weft_goal reached, void *argument, double deadline) {
+    while (!reached(argument) && !is_past(deadline)) {
+        struct sleeper self = {reached, argument, deadline, .alarm = PTHREAD_COND_INITIALIZER};
+        wake_sleepers();
+        LIST_INSERT_HEAD(&sleepers, &self, link);
+        while (!self.woken && !await_alarm(&self))
+            continue;
+        LIST_REMOVE(&self, link);
+        pthread_cond_destroy(&self.alarm);
+        contenders -= self.woken;
+        turns++;
+    }
+}
+
+void weft_sleep_until(weft_goal reached, void *argument) {
+    sleep_until(reached, argument, INFINITY);
+}
+
+void weft_sleep_at_most(double seconds, weft_goal reached, void *argument) {
+    sleep_until(reached, argument, weft_host_seconds() + seconds);
+}
+
+static bool never(void *unused) {
+    (void)unused;
+    return false;
+}
+
+void weft_nap(double seconds) {
+    weft_sleep_at_most(seconds, never, NULL);
+}
+
+static bool turn_has_come(void *turn) {
+    return turns >= *(uint64_t *)turn;
 }
 
 void weft_lock_share(bool linger) {
-    uint64_t own_turn = serving;
+    uint64_t own_turn = turns;
+    wake_sleepers();
+    weft_sleep_until(turn_has_come, &(uint64_t){turns + contenders});
+    for (int round = 0; linger && round < LINGER_ROUNDS && turns > own_turn + 1; round++) {
+        own_turn = turns;
+        weft_nap(LINGER_SECONDS);
+    }
+}
+
+/* The child of a fork has none of the other threads. */
+static void unlock_in_child(void) {
+    LIST_INIT(&sleepers);
+    contenders = 0;
     weft_unlock();
-    weft_lock();
-    for (int round = 0; linger && round < LINGER_ROUNDS && serving != own_turn + 1; round++) {
-        own_turn = serving;
-        weft_nap(LINGER_US);
-    }
 }
 
-static bool sleep_on(enum weft_topic topic, const struct timespec *deadline) {
-    pthread_mutex_lock(&guard);
-    end_turn();
-    int result = deadline ? pthread_cond_clockwait(&topics[topic], &guard, CLOCK_MONOTONIC, deadline)
-                          : pthread_cond_wait(&topics[topic], &guard);
-    await_turn();
-    pthread_mutex_unlock(&guard);
-    return result != ETIMEDOUT;
-}
-
-void weft_sleep(enum weft_topic topic) {
-    sleep_on(topic, NULL);
-}
-
-bool weft_sleep_until(enum weft_topic topic, uint64_t deadline_us) {
-    return sleep_on(topic, &(struct timespec){.tv_sec = (time_t)(deadline_us / MICROSECONDS),
-                                              .tv_nsec = (long)(deadline_us % MICROSECONDS * 1000)});
-}
-
-void weft_wake(enum weft_topic topic) {
-    pthread_mutex_lock(&guard);
-    pthread_cond_broadcast(&topics[topic]);
-    pthread_mutex_unlock(&guard);
-}
-
-uint64_t weft_host_microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * MICROSECONDS + (uint64_t)now.tv_nsec / 1000;
-}
-
-unsigned weft_process_epoch(void) {
-    return epoch;
-}
-
-bool weft_thread_ensure(struct weft_thread *thread) {
-    if (thread->epoch == epoch)
-        return true;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t id;
-    if (pthread_create(&id, NULL, thread->main, NULL) == 0) {
-        pthread_detach(id);
-        thread->epoch = epoch;
-    }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return thread->epoch == epoch;
-}
-
-static void begin_epoch(void) {
-    epoch++;
-    serving = next_ticket;
-    pthread_cond_init(&turn, NULL);
-    for (int topic = 0; topic < WEFT_TOPIC_COUNT; topic++)
-        pthread_cond_init(&topics[topic], NULL);
-}
-
-static void before_fork(void) {
-    weft_lock();
-    pthread_mutex_lock(&guard);
-}
-
-static void after_fork_in_parent(void) {
-    end_turn();
-    pthread_mutex_unlock(&guard);
-}
-
-static void after_fork_in_child(void) {
-    begin_epoch();
-    pthread_mutex_unlock(&guard);
-}
-
-__attribute__((constructor)) static void set_up(void) {
-    begin_epoch();
-    pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+__attribute__((constructor)) static void guard_forks(void) {
+    pthread_atfork(weft_lock, weft_unlock, unlock_in_child);
 }

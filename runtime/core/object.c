@@ -1,6 +1,8 @@
 /* Lifetimes. */
 #include "runtime/core/object.h"
 
+#include "runtime/core/lock.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,7 +56,8 @@ bool weft_is(const void *handle, enum weft_kind kind) {
     /* A small number that a program passes by mistake, as a kernel argument say, cannot be read. */
     bool plausible =
         (uintptr_t)handle >= LOWEST_ADDRESS && (uintptr_t)handle % _Alignof(struct weft_object) == 0;
-    return object && plausible && object->dispatch == &weft_dispatch && object->kind == kind;
+    return object && plausible && !weft_lock_is_reentered() && object->dispatch == &weft_dispatch &&
+           object->kind == kind;
 }
 
 bool weft_retain(void *handle, enum weft_kind kind) {

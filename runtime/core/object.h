@@ -43,6 +43,7 @@ extern const struct _cl_icd_dispatch weft_dispatch;
 
 /* Returns a zeroed object with one reference, or NULL. */
 void *weft_object_create(const struct weft_class *class);
+/* No handle is valid in a call that interrupts another. */
 bool weft_is(const void *handle, enum weft_kind kind);
 
 /* These return false for a handle that is not of this kind, or has no reference left to release. */

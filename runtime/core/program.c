@@ -67,6 +67,15 @@ struct weft_program_build *weft_program_build_for(cl_program program, cl_device_
     return index < 0 ? NULL : &program->builds[index];
 }
 
+bool weft_program_is_building(cl_program program, const cl_device_id *devices, cl_uint count) {
+    for (cl_uint i = 0; i < count; i++) {
+        const struct weft_program_build *build = weft_program_build_for(program, devices[i]);
+        if (build && build->status == CL_BUILD_IN_PROGRESS)
+            return true;
+    }
+    return false;
+}
+
 struct weft_code *weft_program_executable(cl_program program, cl_device_id device) {
     for (cl_uint i = 0; !device && i < program->device_count; i++)
         if (weft_code_is_executable(program->builds[i].code))

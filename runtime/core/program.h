@@ -26,7 +26,6 @@ struct _cl_program {
     struct weft_program_build *builds; /* one for each device */
     cl_uint device_count;
     size_t kernel_count; /* kernel objects made from it */
-    bool building;
 };
 
 cl_program weft_program_create(cl_context context, enum weft_program_origin origin,
@@ -36,6 +35,9 @@ cl_program weft_program_from_source(cl_context context, cl_uint count, const cha
 
 /* The build for `device`, or for the device that it is part of; NULL if the program has neither. */
 struct weft_program_build *weft_program_build_for(cl_program program, cl_device_id device);
+
+/* Whether the compiler is at work for any of these devices, which need not be the program's. */
+bool weft_program_is_building(cl_program program, const cl_device_id *devices, cl_uint count);
 
 /* The executable that runs on `device`; with a NULL device, any. NULL if there is none. */
 struct weft_code *weft_program_executable(cl_program program, cl_device_id device);

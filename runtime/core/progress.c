@@ -2,20 +2,17 @@
 #include "runtime/core/progress.h"
 
 #include "runtime/core/launch.h"
-#include "runtime/core/lock.h"
 #include "runtime/core/step.h"
 
 #include <stdio.h>
 #include <sys/param.h>
 
-enum {
-    FIRST_SHOWN_US = 1000000,
-    REFRESH_US = 250000,
-};
+#define FIRST_SHOWN_SECONDS 1.0
+#define REFRESH_SECONDS 0.25
 
 static struct {
     uint64_t sequence; /* of the command that is watched */
-    uint64_t since_us, next_us;
+    double since, next;
     bool visible;
 } line;
 
@@ -58,15 +55,15 @@ void weft_progress_update(void) {
     if (!weft_platform.show_progress)
         return;
     const struct weft_command *command = oldest_running_kernel();
-    uint64_t now = weft_host_microseconds();
+    double now = weft_host_seconds();
     if (!command || command->sequence != line.sequence) {
         weft_progress_erase();
         line.sequence = command ? command->sequence : 0;
-        line.since_us = now;
-        line.next_us = now + FIRST_SHOWN_US;
-    } else if (now >= line.next_us) {
-        show(command, (double)(now - line.since_us) / 1e6);
-        line.next_us = now + REFRESH_US;
+        line.since = now;
+        line.next = now + FIRST_SHOWN_SECONDS;
+    } else if (now >= line.next) {
+        show(command, now - line.since);
+        line.next = now + REFRESH_SECONDS;
     }
 }
 

@@ -2,19 +2,21 @@
 #include "runtime/core/run.h"
 
 #include "runtime/core/graph.h"
-#include "runtime/core/lock.h"
 #include "runtime/core/progress.h"
 #include "runtime/core/scheduler.h"
+#include "runtime/core/thread.h"
 
 #include <sys/param.h>
 
+/* For how long a run may keep the lock from other threads, if its slices are shorter. */
+#define TURN_SECONDS 0.001
+
+/* In cycles. */
 enum {
-    SIMULATED_SLICE = 8192, /* cycles between chances for other threads to take the lock */
+    SIMULATED_SLICE = 8192,
     CARD_SLICE = 131072,
     FIRST_POLL = 2048,
     LONGEST_POLL = 262144,
-    QUIET_US = 2000, /* without a new command, before the background thread starts the clock */
-    QUIET_ROUNDS = 10,
 };
 
 struct run {
@@ -71,17 +73,36 @@ static bool run_slice(struct run *run, struct weft_hardware *pacer) {
 
 static void take_clock(struct run *run) {
     runner = weft_process_epoch();
-    for (;;) {
+    for (double turn_began = weft_host_seconds();;) {
         weft_schedule();
         struct weft_hardware *pacer = find_pacer(run);
         if (!pacer || !run->cycles_left || run->reached(run->argument))
             break;
         bool finished = run_slice(run, pacer);
         weft_progress_update();
-        weft_lock_share(!finished);
+        if (weft_host_seconds() - turn_began > TURN_SECONDS) {
+            weft_lock_share(!finished);
+            turn_began = weft_host_seconds();
+        }
     }
     runner = 0;
-    weft_wake(WEFT_TOPIC_GRAPH);
+}
+
+static bool is_reached_or_stalled(void *argument) {
+    const struct run *run = argument;
+    return !clock_is_taken() || run->reached(run->argument);
+}
+
+static bool is_reached_or_possible(void *argument) {
+    const struct run *run = argument;
+    return weft_scheduler_has_work() || run->reached(run->argument);
+}
+
+static void run_or_watch(struct run *run) {
+    if (clock_is_taken())
+        weft_sleep_until(is_reached_or_stalled, run);
+    else
+        take_clock(run);
 }
 
 bool weft_run_towards(weft_goal reached, void *argument) {
@@ -89,10 +110,7 @@ bool weft_run_towards(weft_goal reached, void *argument) {
     while (!reached(argument)) {
         if (!weft_scheduler_has_work())
             return false;
-        if (clock_is_taken())
-            weft_sleep(WEFT_TOPIC_GRAPH);
-        else
-            take_clock(&(struct run){.reached = reached, .argument = argument, .cycles_left = UINT64_MAX});
+        run_or_watch(&(struct run){reached, argument, UINT64_MAX, .cards_only = false});
     }
     weft_progress_erase();
     return true;
@@ -100,10 +118,14 @@ bool weft_run_towards(weft_goal reached, void *argument) {
 
 void weft_run_until(weft_goal reached, void *argument) {
     while (!weft_run_towards(reached, argument))
-        weft_sleep(WEFT_TOPIC_GRAPH);
+        weft_sleep_until(is_reached_or_possible, &(struct run){.reached = reached, .argument = argument});
 }
 
-static bool has_ended(void *event) {
+void weft_run_cards(weft_goal reached, void *argument) {
+    run_or_watch(&(struct run){reached, argument, UINT64_MAX, .cards_only = true});
+}
+
+bool weft_goal_event_ended(void *event) {
     return weft_event_ended(event);
 }
 
@@ -114,56 +136,6 @@ void weft_run_poll(cl_event event) {
     sequence = weft_graph_sequence();
     weft_graph_flush();
     if (!clock_is_taken() && weft_scheduler_has_work())
-        take_clock(&(struct run){.reached = has_ended, .argument = event, .cycles_left = cycles});
+        take_clock(&(struct run){.reached = weft_goal_event_ended, .argument = event, .cycles_left = cycles});
     cycles = weft_event_ended(event) ? FIRST_POLL : MIN(2 * cycles, LONGEST_POLL);
-}
-
-static bool callbacks_need_the_clock(void) {
-    return weft_callbacks_awaited() && (weft_scheduler_has_work() || !TAILQ_EMPTY(&weft_graph_queued));
-}
-
-static bool a_card_needs_feeding(void) {
-    for (cl_uint i = 0; i < weft_platform.device_count; i++) {
-        const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
-        if (!hardware->shape->simulated && weft_scheduler_has_work_for(hardware))
-            return true;
-    }
-    return false;
-}
-
-/* `wanted` points to whether some callback should be awaited. */
-static bool awaited_is(void *wanted) {
-    return weft_callbacks_awaited() == *(bool *)wanted;
-}
-
-/* Lets a batch of commands reach the device together. */
-static void await_quiet(void) {
-    uint64_t seen = 0;
-    for (int round = 0; round < QUIET_ROUNDS && seen != weft_graph_sequence(); round++) {
-        seen = weft_graph_sequence();
-        weft_nap(QUIET_US);
-    }
-}
-
-static void *run_forever(void *unused) {
-    weft_lock();
-    for (;;) {
-        if (callbacks_need_the_clock()) {
-            await_quiet();
-            weft_run_towards(awaited_is, &(bool){false});
-        } else if (!a_card_needs_feeding()) {
-            weft_sleep(WEFT_TOPIC_BACKGROUND);
-        } else if (clock_is_taken()) {
-            weft_sleep(WEFT_TOPIC_GRAPH);
-        } else {
-            take_clock(&(struct run){awaited_is, &(bool){true}, UINT64_MAX, .cards_only = true});
-        }
-    }
-    return unused;
-}
-
-void weft_run_in_background(void) {
-    static struct weft_thread thread = {.main = run_forever};
-    if ((callbacks_need_the_clock() || a_card_needs_feeding()) && weft_thread_ensure(&thread))
-        weft_wake(WEFT_TOPIC_BACKGROUND);
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/core/vitis.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static struct weft_region add_box(struct weft_command *command, const struct weft_box *box,
@@ -81,26 +82,40 @@ static cl_int enqueue_access(const struct weft_order *order, cl_mem buffer, stru
     return weft_enqueue(order, command);
 }
 
+/* An enqueue may let other threads in, which may map and unmap the same bytes. So a mapping is in its
+   buffer's list only while the program has it. */
 cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct weft_span span,
                         cl_map_flags flags, void **pointer) {
-    struct weft_mapping *mapping = weft_buffer_add_mapping(buffer, span, flags != CL_MAP_READ);
+    struct weft_storage *storage = buffer->storage;
+    struct weft_mapping *mapping = weft_storage_reserve_host(storage) ? malloc(sizeof *mapping) : NULL;
     if (!mapping)
         return CL_OUT_OF_HOST_MEMORY;
-    *pointer = buffer->storage->host + buffer->offset + span.start;
+    storage->keeps_host = true;
+    *pointer = storage->host + buffer->offset + span.start;
+    *mapping = (struct weft_mapping){.pointer = *pointer, .span = span, .writes = flags != CL_MAP_READ};
     if (flags & CL_MAP_WRITE_INVALIDATE_REGION)
         span.end = span.start;
+    weft_hold(buffer);
     cl_int status = enqueue_access(order, buffer, span, WEFT_ACCESS_TO_HOST);
     if (status)
-        weft_buffer_remove_mapping(buffer, mapping);
+        free(mapping);
+    else
+        weft_buffer_add_mapping(buffer, mapping);
+    weft_drop(buffer);
     return status;
 }
 
-cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, struct weft_mapping *mapping) {
+cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, const void *pointer) {
+    struct weft_mapping *mapping = weft_buffer_take_mapping(buffer, pointer);
+    if (!mapping)
+        return CL_INVALID_VALUE;
     cl_int status = mapping->writes
                         ? enqueue_access(order, buffer, mapping->span, WEFT_ACCESS_FROM_HOST)
                         : enqueue_access(order, buffer, (struct weft_span){0}, WEFT_ACCESS_TO_HOST);
-    if (!status)
-        weft_buffer_remove_mapping(buffer, mapping);
+    if (status)
+        weft_buffer_add_mapping(buffer, mapping);
+    else
+        free(mapping);
     return status;
 }
 

@@ -21,7 +21,8 @@ cl_int weft_enqueue_fill(const struct weft_order *order, cl_mem buffer, struct w
                          const void *pattern, size_t pattern_bytes);
 cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct weft_span span,
                         cl_map_flags flags, void **pointer);
-cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, struct weft_mapping *mapping);
+/* Refuses a pointer that is not mapped. */
+cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, const void *pointer);
 cl_int weft_enqueue_migration(const struct weft_order *order, const cl_mem *buffers, cl_uint count,
                               cl_mem_migration_flags flags);
 

@@ -3,16 +3,22 @@ target_link_libraries(weft_runtime_rig PUBLIC weft_test_support Threads::Threads
 target_compile_definitions(weft_runtime_rig PUBLIC CL_USE_DEPRECATED_OPENCL_1_1_APIS
                                                    CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
+set(image "${PROJECT_BINARY_DIR}/tests/slots/kernels.img")
+
 function(add_runtime_test name)
   weft_add_cmocka_test(runtime_${name} SOURCES test_${name}.c LIBRARIES weft_runtime_rig TIMEOUT 300 ${ARGN})
 endfunction()
 
-foreach(name errors queries memory events programs time threads)
+foreach(name errors queries memory events programs time threads habits)
   add_runtime_test(${name} LABELS runtime)
 endforeach()
 add_runtime_test(faults LABELS runtime ENVIRONMENT WEFT_MAX_CYCLES=200000)
 add_runtime_test(devices LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
 add_runtime_test(graph LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
+# Short latencies spend the time on commands rather than on idle cycles.
+add_runtime_test(soak LABELS runtime
+                 ENVIRONMENT "WEFT_DEVICES=sim,sim" WEFT_SIM_HOST_LATENCY=2 WEFT_SIM_MEMORY_LATENCY=2)
+target_compile_definitions(test_runtime_soak PRIVATE SOAK_COMMANDS=$<IF:$<BOOL:${WEFT_SANITIZE}>,4000,100000>)
 add_runtime_test(subdevices LABELS runtime scale)
 
 add_executable(runtime_scenarios scenarios.c)
@@ -21,9 +27,25 @@ target_link_libraries(runtime_scenarios PRIVATE weft_runtime_rig)
 add_runtime_test(process LABELS runtime ENVIRONMENT "SCENARIOS=$<TARGET_FILE:runtime_scenarios>")
 add_dependencies(test_runtime_process runtime_scenarios)
 
-# This one has the runtime linked in, so that the linker can put a failing allocator under it.
-weft_add_cmocka_test(runtime_allocation SOURCES test_allocation.c LIBRARIES weft_runtime LABELS runtime
-                     ENVIRONMENT "WEFT_DEVICES=sim,sim")
-foreach(function malloc calloc realloc posix_memalign strdup)
+# It leaves objects unreleased on purpose.
+add_runtime_test(lifetime LABELS runtime ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
+# These two have the runtime linked in, so that the linker can put other functions under it.
+weft_add_cmocka_test(runtime_allocation SOURCES test_allocation.c shortage.c LIBRARIES weft_runtime weft_runtime_rig
+                     LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
+foreach(function malloc calloc realloc strdup asprintf posix_memalign _Znwm _ZnwmSt11align_val_t mmap fdopen pipe2
+                 memfd_create mkostemp mkdtemp pthread_create posix_spawn)
   target_link_options(test_runtime_allocation PRIVATE LINKER:--wrap=${function})
 endforeach()
+if(NOT WEFT_SANITIZE)
+  add_dependencies(test_runtime_allocation weft_test_image)
+  set_property(TEST runtime_allocation APPEND PROPERTY ENVIRONMENT "IMAGE=${image}")
+endif()
+
+add_executable(runtime_card_host card_host.c)
+set_target_properties(runtime_card_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
+target_link_libraries(runtime_card_host PRIVATE weft_runtime weft_test_support)
+target_link_options(runtime_card_host PRIVATE LINKER:--wrap=weft_sim_open)
+add_runtime_test(card ENVIRONMENT "HOST=$<TARGET_FILE:runtime_card_host>" WEFT_DEVICES=sim "OTHER_IMAGE=${image}"
+                 "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}")
+add_dependencies(test_runtime_card runtime_card_host weft_test_image)

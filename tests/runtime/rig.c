@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 const char rig_source[] = "kernel void churn(global uint *data, uint rounds) {\n"
@@ -62,6 +63,21 @@ void CL_CALLBACK count_event(cl_event event, cl_int status, void *counter) {
 void CL_CALLBACK count_context(cl_context context, void *counter) {
     (void)context;
     ++*(atomic_int *)counter;
+}
+
+int run_in_child(void (*function)(void)) {
+    fflush(NULL);
+    pid_t child = fork();
+    assert_true(child >= 0);
+    if (!child) {
+        setenv("CMOCKA_TEST_ABORT", "1", true);
+        alarm(120);
+        function();
+        exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 void rig_open(struct rig *rig, const cl_device_id *devices, cl_uint count) {

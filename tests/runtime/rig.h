@@ -53,6 +53,13 @@ void await_count(atomic_int *counter, int value);
 void CL_CALLBACK count_event(cl_event event, cl_int status, void *counter);
 void CL_CALLBACK count_context(cl_context context, void *counter);
 
+/* Runs the function in a forked child, which a failed assertion or a hang ends. Returns its exit status, or
+   128 plus a signal. */
+int run_in_child(void (*function)(void));
+
+/* The last three arguments of a clEnqueue call. */
+#define NO_EVENTS 0, NULL, NULL
+
 #define START(event) event_stamp(event, CL_PROFILING_COMMAND_START)
 #define END(event) event_stamp(event, CL_PROFILING_COMMAND_END)
 

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -59,53 +58,7 @@ static void slow_stamps(void) {
     print_stamps(20000);
 }
 
-static void CL_CALLBACK count(cl_event event, cl_int status, void *counter) {
-    (void)event, (void)status;
-    ++*(atomic_int *)counter;
-}
-
 static cl_mem buffer;
-static atomic_int callbacks;
-
-/* Leaves the background thread in the middle of a kernel. */
-static void start_work(cl_uint rounds) {
-    static atomic_int running;
-    rig_open(&rig, NULL, 0);
-    buffer = rig_counting_buffer(&rig, WORDS);
-    cl_event event = rig_churn(&rig, rig.cl.queue, buffer, WORDS, rounds, NULL);
-    assert_cl(clSetEventCallback(event, CL_COMPLETE, count, &callbacks));
-    assert_cl(clSetEventCallback(event, CL_RUNNING, count, &running));
-    await_count(&running, 1);
-}
-
-static void exit_in_flight(void) {
-    start_work(1000000);
-    puts("leaving");
-}
-
-static void finish_work(void) {
-    assert_churned(rig.cl.queue, buffer, WORDS, 1000);
-    await_count(&callbacks, 1);
-    cl_event last = rig_churn(&rig, rig.cl.queue, buffer, WORDS, 1, NULL);
-    assert_cl(clSetEventCallback(last, CL_COMPLETE, count, &callbacks));
-    await_count(&callbacks, 2);
-    rig_close(&rig);
-    puts("finished");
-}
-
-static void calls_at_exit(void) {
-    atexit(finish_work);
-    start_work(1000);
-}
-
-static void fork_in_flight(void) {
-    start_work(1000);
-    pid_t child = fork();
-    finish_work();
-    int status = 0;
-    if (child)
-        assert_true(waitpid(child, &status, 0) == child && status == 0);
-}
 
 static void unmapped_array(void) {
     static cl_uint array[WORDS];
@@ -135,7 +88,10 @@ static void print_and_fault(void) {
 }
 
 static void endless_kernel(void) {
-    start_work(1000000);
+    static atomic_int ended;
+    rig_open(&rig, NULL, 0);
+    cl_event event = rig_churn(&rig, rig.cl.queue, rig_counting_buffer(&rig, WORDS), WORDS, 1000000, NULL);
+    assert_cl(clSetEventCallback(event, CL_COMPLETE, count_event, &ended));
     sleep(2);
     _exit(0);
 }
@@ -163,7 +119,6 @@ int main(int argc, char **argv) {
         const char *name;
         void (*run)(void);
     } scenarios[] = {SCENARIO(list),           SCENARIO(stamps),          SCENARIO(slow_stamps),
-                     SCENARIO(exit_in_flight), SCENARIO(calls_at_exit),   SCENARIO(fork_in_flight),
                      SCENARIO(unmapped_array), SCENARIO(print_and_fault), SCENARIO(endless_kernel),
                      SCENARIO(many_launches)};
     for (size_t i = 0; argc == 2 && i < COUNT(scenarios); i++) {

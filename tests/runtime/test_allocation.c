@@ -1,156 +1,272 @@
-/* Fails each allocation of a whole program in turn: it must end in an error code, with nothing left over. */
-#include "tests/support/opencl.h"
+/* Runs small programs again and again, and fails each of their requests for a resource in turn. Each run must
+   give the right result or a fitting error, and leave nothing behind. */
+#include "compiler/format/bytes.h"
+#include "tests/runtime/rig.h"
+#include "tests/runtime/shortage.h"
+#include "tests/support/shell.h"
 
-#include <errno.h>
-#include <stdatomic.h>
-#include <stdbool.h>
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static atomic_long countdown;
-
-static bool fails(void) {
-    return atomic_fetch_sub(&countdown, 1) == 1;
-}
-
-#define WRAP(type, name, parameters, arguments, failure)                                                     \
-    type __real_##name parameters;                                                                           \
-    type __wrap_##name parameters {                                                                          \
-        return fails() ? failure : __real_##name arguments;                                                  \
-    }
-WRAP(void *, malloc, (size_t bytes), (bytes), NULL)
-WRAP(void *, calloc, (size_t count, size_t bytes), (count, bytes), NULL)
-WRAP(void *, realloc, (void *old, size_t bytes), (old, bytes), NULL)
-WRAP(char *, strdup, (const char *text), (text), NULL)
-WRAP(int, posix_memalign, (void **block, size_t alignment, size_t bytes), (block, alignment, bytes), ENOMEM)
-
-struct objects {
+static struct objects {
     cl_device_id devices[2];
     cl_context context;
     cl_command_queue queues[2];
-    cl_program program;
+    cl_program programs[4];
     cl_kernel kernel, clone;
     cl_mem buffer, part;
     cl_event events[5];
     cl_uint event_count;
-    cl_int error;
-};
+    cl_int error; /* the first; every step is skipped after it */
+} own;
 
-#define TRY(call)                                                                                            \
-    if ((objects->error = (call)))                                                                           \
-    return
-#define CREATE(field, function, ...)                                                                         \
-    if (!(objects->field = function(__VA_ARGS__, &objects->error)))                                          \
-    return
+#define TRY(call) (own.error = own.error ? own.error : (call))
+#define CREATE(field, function, ...) (own.field = own.error ? NULL : function(__VA_ARGS__, &own.error))
 /* Chains each command to the one before. */
 #define ENQUEUE(function, queue, ...)                                                                        \
-    TRY(function(objects->queues[queue], __VA_ARGS__, 1, &objects->events[objects->event_count - 1],         \
-                 &objects->events[objects->event_count]));                                                   \
-    objects->event_count++
+    (TRY(function(own.queues[queue], __VA_ARGS__, 1, &own.events[own.event_count - 1],                       \
+                  &own.events[own.event_count])),                                                            \
+     own.event_count += !own.error)
 
-static atomic_int contexts_alive;
+static const char *increment = "kernel void test(global int *p) { if (++*p == 41) printf(\"%s\", \"\"); }";
+static atomic_int contexts_destroyed;
+static int contexts_watched;
+static struct weft_writer binary; /* for the runs that load one */
 
 static void CL_CALLBACK ignore_message(const char *text, const void *details, size_t bytes, void *unused) {
     (void)text, (void)details, (void)bytes, (void)unused;
 }
 
-static void CL_CALLBACK ignore_event(cl_event event, cl_int status, void *unused) {
-    (void)event, (void)status, (void)unused;
-}
-
-static void CL_CALLBACK count_context(cl_context context, void *unused) {
-    (void)context, (void)unused;
-    contexts_alive--;
-}
-
-static void create_objects(struct objects *objects) {
-    const char *source = "kernel void test(global int *p) { if (++*p < 0) printf(\"never\"); }";
-    cl_int words[64] = {[32] = 40};
-    cl_device_id roots[2];
+static void open_context(void) {
+    cl_device_id roots[2] = {NULL, NULL};
     const cl_device_partition_property one_unit[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
     TRY(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 2, roots, NULL));
-    objects->devices[0] = roots[0];
-    TRY(clCreateSubDevices(roots[1], one_unit, 1, &objects->devices[1], NULL));
-    CREATE(context, clCreateContext, NULL, 2, objects->devices, ignore_message, NULL);
-    TRY(clSetContextDestructorCallback(objects->context, count_context, NULL));
-    contexts_alive++;
+    TRY(roots[1] ? CL_SUCCESS : CL_DEVICE_NOT_FOUND);
+    own.devices[0] = roots[0];
+    TRY(clCreateSubDevices(roots[1], one_unit, 1, &own.devices[1], NULL));
+    CREATE(context, clCreateContext, NULL, 2, own.devices, ignore_message, NULL);
+    contexts_watched += !TRY(clSetContextDestructorCallback(own.context, count_context, &contexts_destroyed));
     for (int i = 0; i < 2; i++)
-        CREATE(queues[i], clCreateCommandQueueWithProperties, objects->context, objects->devices[i], NULL);
-    CREATE(program, clCreateProgramWithSource, objects->context, 1, &source, NULL);
-    TRY(clBuildProgram(objects->program, 0, NULL, "-DUNUSED", NULL, NULL));
-    CREATE(kernel, clCreateKernel, objects->program, "test");
-    CREATE(buffer, clCreateBuffer, objects->context, CL_MEM_COPY_HOST_PTR, sizeof words, words);
-    CREATE(part, clCreateSubBuffer, objects->buffer, 0, CL_BUFFER_CREATE_TYPE_REGION,
-           &(cl_buffer_region){128, 4});
-    TRY(clSetKernelArg(objects->kernel, 0, sizeof(cl_mem), &objects->part));
-    CREATE(clone, clCloneKernel, objects->kernel);
-    CREATE(events[0], clCreateUserEvent, objects->context);
-    objects->event_count = 1;
-}
-
-static void run_commands(struct objects *objects) {
-    const size_t one = 1;
-    ENQUEUE(clEnqueueNDRangeKernel, 0, objects->kernel, 1, NULL, &one, NULL);
-    ENQUEUE(clEnqueueNDRangeKernel, 1, objects->clone, 1, NULL, &one, NULL);
-    ENQUEUE(clEnqueueCopyBuffer, 0, objects->part, objects->buffer, 0, 8, 4);
-    ENQUEUE(clEnqueueFillBuffer, 1, objects->buffer, "\0", 1, 12, 4);
-    TRY(clSetUserEventStatus(objects->events[0], CL_COMPLETE));
-    cl_int *words = clEnqueueMapBuffer(objects->queues[0], objects->buffer, CL_TRUE, CL_MAP_WRITE, 0, 16, 1,
-                                       &objects->events[4], NULL, &objects->error);
-    if (!words)
-        return;
-    assert_int_equal(words[2], 42);
-    TRY(clEnqueueUnmapMemObject(objects->queues[0], objects->buffer, words, 0, NULL, NULL));
-    TRY(clSetEventCallback(objects->events[1], CL_COMPLETE, ignore_event, NULL));
+        CREATE(queues[i], clCreateCommandQueueWithProperties, own.context, own.devices[i], NULL);
+    cl_int words[64] = {[32] = 40};
+    CREATE(buffer, clCreateBuffer, own.context, CL_MEM_COPY_HOST_PTR, sizeof words, words);
+    CREATE(part, clCreateSubBuffer, own.buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){128, 4});
+    CREATE(events[0], clCreateUserEvent, own.context);
+    own.event_count = !own.error;
 }
 
 /* Releasing NULL is only an error code. */
-static void release_objects(struct objects *objects) {
-    for (size_t i = 0; i < objects->event_count; i++)
-        clReleaseEvent(objects->events[i]);
-    clReleaseMemObject(objects->part);
-    clReleaseMemObject(objects->buffer);
-    clReleaseKernel(objects->clone);
-    clReleaseKernel(objects->kernel);
-    clReleaseProgram(objects->program);
+static void close_context(void) {
+    for (size_t i = 0; i < own.event_count; i++)
+        clReleaseEvent(own.events[i]);
+    clReleaseMemObject(own.part);
+    clReleaseMemObject(own.buffer);
+    clReleaseKernel(own.clone);
+    clReleaseKernel(own.kernel);
+    for (size_t i = 0; i < COUNT(own.programs); i++)
+        clReleaseProgram(own.programs[i]);
     for (int i = 0; i < 2; i++) {
-        clReleaseCommandQueue(objects->queues[i]);
-        clReleaseDevice(objects->devices[i]);
+        clReleaseCommandQueue(own.queues[i]);
+        clReleaseDevice(own.devices[i]);
     }
-    clReleaseContext(objects->context);
+    clReleaseContext(own.context);
+    await_count(&contexts_destroyed, contexts_watched);
 }
 
-static cl_int run_program(long failing_allocation) {
-    struct objects objects = {.error = CL_SUCCESS};
-    countdown = failing_allocation;
-    create_objects(&objects);
-    if (!objects.error)
-        run_commands(&objects);
-    release_objects(&objects);
-    for (int waited_ms = 0; contexts_alive && waited_ms < 60000; waited_ms++)
-        usleep(1000);
-    assert_int_equal(contexts_alive, 0);
-    return objects.error;
+static void expect_in_part(cl_int expected) {
+    cl_int found = 0;
+    TRY(clSetUserEventStatus(own.events[0], CL_COMPLETE));
+    TRY(clEnqueueReadBuffer(own.queues[0], own.part, CL_TRUE, 0, sizeof found, &found, own.event_count,
+                            own.events, NULL));
+    assert_true(own.error || found == expected);
 }
 
-static void any_allocation_may_fail(void **state) {
+static void load_binary(void) {
+    const size_t lengths[] = {binary.bytes, binary.bytes};
+    const unsigned char *files[] = {binary.data, binary.data};
+    CREATE(programs[0], clCreateProgramWithBinary, own.context, 2, own.devices, lengths, files, NULL);
+    TRY(clBuildProgram(own.programs[0], 0, NULL, NULL, NULL, NULL));
+}
+
+static void launch_from(cl_program program) {
+    TRY(clCreateKernelsInProgram(program, 1, &own.kernel, NULL));
+    TRY(clSetKernelArg(own.kernel, 0, sizeof(cl_mem), &own.part));
+    ENQUEUE(clEnqueueNDRangeKernel, 0, own.kernel, 1, NULL, &(size_t){1}, NULL);
+}
+
+/* It makes no call while it waits, so a thread that did not start would leave it waiting. */
+static void launch_with_callback(void) {
+    static atomic_int calls;
+    load_binary();
+    launch_from(own.programs[0]);
+    TRY(clSetEventCallback(own.events[1], CL_SUBMITTED, count_event, &calls));
+    if (!own.error)
+        await_count(&calls, 1);
+    expect_in_part(41);
+}
+
+static void use_both_devices(void) {
+    load_binary();
+    launch_from(own.programs[0]);
+    CREATE(clone, clCloneKernel, own.kernel);
+    ENQUEUE(clEnqueueNDRangeKernel, 1, own.clone, 1, NULL, &(size_t){1}, NULL);
+    ENQUEUE(clEnqueueCopyBuffer, 0, own.part, own.buffer, 0, 8, 4);
+    ENQUEUE(clEnqueueFillBuffer, 1, own.buffer, "\0", 1, 12, 4);
+    expect_in_part(42);
+    cl_int *words = own.error ? NULL
+                              : clEnqueueMapBuffer(own.queues[0], own.buffer, CL_TRUE, CL_MAP_WRITE, 0, 16, 0,
+                                                   NULL, NULL, &own.error);
+    assert_true(own.error || words[2] == 42);
+    TRY(clEnqueueUnmapMemObject(own.queues[0], own.buffer, words, 0, NULL, NULL));
+}
+
+static void compile_and_link(void) {
+    const char *caller = "#include \"body.h\"", *name = "body.h";
+    CREATE(programs[0], clCreateProgramWithSource, own.context, 1, &increment, NULL);
+    CREATE(programs[1], clCreateProgramWithSource, own.context, 1, &caller, NULL);
+    TRY(clCompileProgram(own.programs[1], 0, NULL, "-DUNUSED", 1, own.programs, &name, NULL, NULL));
+    CREATE(programs[2], clLinkProgram, own.context, 1, own.devices, NULL, 1, &own.programs[1], NULL, NULL);
+    launch_from(own.programs[2]);
+    expect_in_part(41);
+}
+
+/* The cache never has this one, so each run starts the compiler. */
+static void build_with_bad_option(void) {
+    CREATE(programs[0], clCreateProgramWithSource, own.context, 1, &increment, NULL);
+    if (!own.error &&
+        TRY(clBuildProgram(own.programs[0], 0, NULL, "-x", NULL, NULL)) == CL_INVALID_BUILD_OPTIONS)
+        own.error = CL_SUCCESS;
+}
+
+static void call_slot(void) {
+    load_binary();
+    CREATE(kernel, clCreateKernel, own.programs[0], "vadd");
+    for (cl_uint i = 0; i < 3; i++)
+        TRY(clSetKernelArg(own.kernel, i, sizeof(cl_mem), &own.part));
+    TRY(clSetKernelArg(own.kernel, 3, sizeof(cl_uint), &(cl_uint){1}));
+    ENQUEUE(clEnqueueNDRangeKernel, 0, own.kernel, 1, NULL, &(size_t){1}, NULL);
+    expect_in_part(80);
+}
+
+static size_t open_descriptors(void) {
+    size_t count = 0;
+    DIR *folder = opendir("/proc/self/fd");
+    while (readdir(folder))
+        count++;
+    closedir(folder);
+    return count;
+}
+
+static struct {
+    void (*program)(void);
+    cl_int also_fitting; /* an error that this program may get, beside the usual ones */
+    long request;
+} trial;
+
+/* Returns whether the request that was to fail was made. */
+static bool run_trial(void) {
+    own = (struct objects){.error = CL_SUCCESS};
+    shortage_at(trial.request);
+    open_context();
+    trial.program();
+    close_context();
+    if (!shortage_end()) {
+        assert_cl(own.error);
+        return false;
+    }
+    if (own.error && own.error != CL_OUT_OF_HOST_MEMORY && own.error != CL_OUT_OF_RESOURCES &&
+        own.error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && own.error != trial.also_fitting)
+        fail_msg("the failure of request %ld gave error %d", trial.request, own.error);
+    return true;
+}
+
+static void fail_each_request(void (*program)(void), cl_int also_fitting) {
+    trial.program = program;
+    trial.also_fitting = also_fitting;
+    trial.request = LONG_MAX;
+    assert_false(run_trial());
+    size_t descriptors = open_descriptors();
+    for (trial.request = 1; run_trial();)
+        trial.request++;
+    assert_true(trial.request > 20);
+    assert_int_equal(open_descriptors(), descriptors);
+}
+
+enum {
+    NO_MORE_REQUESTS = 3
+};
+
+static void run_trial_alone(void) {
+    assert_non_null(freopen("messages", "w", stderr));
+    _exit(run_trial() ? EXIT_SUCCESS : NO_MORE_REQUESTS);
+}
+
+static void write_binary(void) {
+    struct fixture cl;
+    fixture_open(&cl, CL_DEVICE_TYPE_ALL);
+    cl_program program = clCreateProgramWithSource(cl.context, 1, &increment, NULL, NULL);
+    assert_cl(clBuildProgram(program, 1, &cl.device, NULL, NULL, NULL));
+    static unsigned char file[1 << 20], *targets[] = {file};
+    size_t bytes = 0;
+    assert_cl(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL));
+    assert_cl(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof targets, targets, NULL));
+    FILE *out = fopen("binary", "w");
+    _exit(!out || fwrite(file, 1, bytes, out) != bytes || fclose(out));
+}
+
+static void read_binary(const char *path) {
+    free(binary.data);
+    binary = (struct weft_writer){0};
+    assert_true(weft_put_file(&binary, path));
+}
+
+/* Devices and threads start once in a process, so this test comes first, and forks for each run. */
+static void start_up_with_a_trace(void **state) {
     (void)state;
-    assert_cl(run_program(0));
-    long errors = 0, allocation = 0;
-    do {
-        cl_int error = run_program(++allocation);
-        errors += error != CL_SUCCESS;
-        if (error != CL_SUCCESS && error != CL_OUT_OF_RESOURCES &&
-            error != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-            assert_int_equal(error, CL_OUT_OF_HOST_MEMORY);
-    } while (countdown <= 0);
-    assert_true(errors > 50);
-    assert_cl(run_program(0));
+    assert_int_equal(run_in_child(write_binary), 0);
+    read_binary("binary");
+    setenv("WEFT_TRACE", "trace.json", 1);
+    trial.program = launch_with_callback;
+    trial.also_fitting = CL_DEVICE_NOT_FOUND;
+    int status = 0;
+    for (trial.request = 1; !(status = run_in_child(run_trial_alone));)
+        trial.request++;
+    unsetenv("WEFT_TRACE");
+    if (status != NO_MORE_REQUESTS)
+        fail_msg("request %ld: status %d\n%s", trial.request, status, run_shell(0, "cat messages"));
+}
+
+static void commands(void **state) {
+    (void)state;
+    fail_each_request(use_both_devices, CL_SUCCESS);
+}
+
+static void compiling_and_linking(void **state) {
+    (void)state;
+    fail_each_request(compile_and_link, CL_SUCCESS);
+}
+
+static void starting_the_compiler(void **state) {
+    (void)state;
+    fail_each_request(build_with_bad_option, CL_BUILD_PROGRAM_FAILURE);
+}
+
+static void loading_an_image(void **state) {
+    (void)state;
+    if (!getenv("IMAGE"))
+        skip();
+    read_binary(getenv("IMAGE"));
+    fail_each_request(call_slot, CL_INVALID_BINARY);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(start_up_with_a_trace), cmocka_unit_test(commands),
+        cmocka_unit_test(compiling_and_linking), cmocka_unit_test(starting_the_compiler),
+        cmocka_unit_test(loading_an_image),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
 }

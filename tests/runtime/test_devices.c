@@ -1,6 +1,9 @@
 /* One context over two devices. */
 #include "tests/runtime/rig.h"
 
+#include <pthread.h>
+#include <sched.h>
+
 enum {
     WORDS = 256,
     BYTES = WORDS * sizeof(cl_uint)
@@ -93,6 +96,32 @@ static void each_device_has_its_own_build(void **state) {
     assert_cl(clReleaseCommandQueue(second.queue));
 }
 
+/* A failure is never in the cache, so this takes the compiler's time. */
+static void *fail_to_build_for_first_device(void *program) {
+    cl_device_id devices[2];
+    clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL);
+    return clBuildProgram(program, 1, devices, "-Duint=", NULL, NULL) == CL_BUILD_PROGRAM_FAILURE ? program
+                                                                                                  : NULL;
+}
+
+static void two_threads_build_one_program_for_two_devices(void **state) {
+    const struct rig *rig = *state;
+    cl_program program =
+        clCreateProgramWithSource(rig->cl.context, 1, &(const char *){rig_source}, NULL, NULL);
+    pthread_t builder;
+    assert_int_equal(pthread_create(&builder, NULL, fail_to_build_for_first_device, program), 0);
+    for (cl_build_status status = CL_BUILD_NONE; status == CL_BUILD_NONE; sched_yield())
+        assert_cl(clGetProgramBuildInfo(program, rig->devices[0], CL_PROGRAM_BUILD_STATUS, sizeof status,
+                                        &status, NULL));
+    cl_int second = clBuildProgram(program, 1, &rig->devices[1], NULL, NULL, NULL);
+    void *failed_as_meant = NULL;
+    pthread_join(builder, &failed_as_meant);
+    assert_cl(second);
+    assert_non_null(failed_as_meant);
+    assert_cl(clReleaseKernel(program_kernel(program, "churn")));
+    assert_cl(clReleaseProgram(program));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_buffer_follows_its_commands),
@@ -100,6 +129,7 @@ int main(void) {
         cmocka_unit_test(unordered_kernels_on_one_buffer_lose_no_write),
         cmocka_unit_test(kernels_that_share_a_const_input_overlap),
         cmocka_unit_test(each_device_has_its_own_build),
+        cmocka_unit_test(two_threads_build_one_program_for_two_devices),
     };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

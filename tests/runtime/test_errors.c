@@ -9,7 +9,6 @@
         assert_null(call);                                                                                   \
         assert_int_equal(error, code);                                                                       \
     } while (0)
-#define NO_EVENTS 0, NULL, NULL
 
 static char host[1024];
 
@@ -264,6 +263,13 @@ static void absent_features(void **state) {
     assert_error(clGetHostTimer(rig->cl.device, &(cl_ulong){0}), CL_INVALID_OPERATION);
     assert_cl(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &formats));
     assert_int_equal(formats, 0);
+    assert_error(clGetSupportedImageFormats(context, 0, CL_MEM_OBJECT_BUFFER, 0, NULL, &formats),
+                 CL_INVALID_VALUE);
+    cl_mem buffer = make_buffer(&rig->cl, 4, NULL);
+    assert_error(clGetPipeInfo(buffer, CL_PIPE_PACKET_SIZE, sizeof host, host, NULL), CL_INVALID_MEM_OBJECT);
+    assert_error(clGetImageInfo(buffer, CL_IMAGE_WIDTH, sizeof host, host, NULL), CL_INVALID_MEM_OBJECT);
+    assert_error(clRetainSampler((cl_sampler)buffer), CL_INVALID_SAMPLER);
+    assert_cl(clReleaseMemObject(buffer));
 }
 
 int main(void) {

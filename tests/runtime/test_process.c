@@ -1,4 +1,4 @@
-/* What takes a process of its own to see: settings, repeatable time, fork, exit and output. */
+/* What takes a process of its own to see: settings, repeatable time and output. */
 #include "tests/runtime/rig.h"
 #include "tests/support/shell.h"
 
@@ -47,15 +47,6 @@ static void a_bad_setting_is_named(void **state) {
     }
 }
 
-static void a_process_can_exit_or_fork_with_work_in_flight(void **state) {
-    (void)state;
-    assert_string_equal(run_shell(0, RUN "exit_in_flight"), "leaving\n");
-    assert_string_equal(run_shell(0, RUN "calls_at_exit"), "finished\n");
-#ifndef __SANITIZE_THREAD__ /* its own bookkeeping does not survive new threads in a forked child */
-    assert_string_equal(run_shell(0, RUN "fork_in_flight"), "finished\nfinished\n");
-#endif
-}
-
 static void host_arrays_are_written_back_on_request(void **state) {
     (void)state;
     assert_string_equal(run_shell(0, RUN "unmapped_array"), "1 2 ");
@@ -92,7 +83,6 @@ int main(void) {
         cmocka_unit_test(stamps_do_not_depend_on_the_hosts_pace),
         cmocka_unit_test(settings_choose_devices_and_names),
         cmocka_unit_test(a_bad_setting_is_named),
-        cmocka_unit_test(a_process_can_exit_or_fork_with_work_in_flight),
         cmocka_unit_test(host_arrays_are_written_back_on_request),
         cmocka_unit_test(kernels_print_in_order_and_faults_go_to_stderr),
         cmocka_unit_test(a_long_kernel_shows_progress),

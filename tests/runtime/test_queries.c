@@ -50,8 +50,22 @@ static void the_device_meets_the_full_profile(void **state) {
     assert_int_equal(device_number(cl, CL_DEVICE_PROFILING_TIMER_RESOLUTION) *
                          device_number(cl, CL_DEVICE_MAX_CLOCK_FREQUENCY),
                      1000);
+    assert_true(device_number(cl, CL_DEVICE_DOUBLE_FP_CONFIG) & CL_FP_SOFT_FLOAT);
     assert_text("Weft", CL_PLATFORM_NAME, clGetPlatformInfo, NULL);
     assert_text("sim", CL_DEVICE_SPEC_WEFT, clGetDeviceInfo, cl->device);
+}
+
+static void the_platform_lists_what_all_devices_have(void **state) {
+    const struct fixture *cl = *state;
+    const cl_uint names[][2] = {{CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS},
+                                {CL_PLATFORM_EXTENSIONS_WITH_VERSION, CL_DEVICE_EXTENSIONS_WITH_VERSION}};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        char of_platform[2048] = "", of_device[sizeof of_platform] = "";
+        assert_cl(clGetPlatformInfo(cl->platform, names[i][0], sizeof of_platform, of_platform, NULL));
+        assert_cl(clGetDeviceInfo(cl->device, names[i][1], sizeof of_device, of_device, NULL));
+        assert_memory_equal(of_platform, of_device, sizeof of_device);
+        assert_non_null(memmem(of_device, sizeof of_device, "cl_khr_icd", strlen("cl_khr_icd")));
+    }
 }
 
 static void contexts_and_queues_keep_their_properties(void **state) {
@@ -146,6 +160,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_core_device_query_answers),
         cmocka_unit_test(the_device_meets_the_full_profile),
+        cmocka_unit_test(the_platform_lists_what_all_devices_have),
         cmocka_unit_test(contexts_and_queues_keep_their_properties),
         cmocka_unit_test(a_sub_buffer_inherits),
         cmocka_unit_test(kernels_describe_themselves),

@@ -68,6 +68,19 @@ static void parts_know_their_parent_and_can_be_split_again(void **state) {
     release_all(leaves, share);
 }
 
+static void a_device_offers_partitions_only_if_it_has_two_units(void **state) {
+    cl_device_id devices[2] = {((struct fixture *)*state)->device};
+    assert_cl(clCreateSubDevices(devices[0], BY_COUNTS(1), 1, &devices[1], NULL));
+    for (size_t i = 0; i < COUNT(devices); i++) {
+        cl_device_partition_property types[2];
+        assert_cl(clGetDeviceInfo(devices[i], CL_DEVICE_PARTITION_PROPERTIES, sizeof types, types, NULL));
+        assert_int_equal(types[0], number_of(devices[i], CL_DEVICE_MAX_COMPUTE_UNITS) > 1
+                                       ? CL_DEVICE_PARTITION_EQUALLY
+                                       : 0);
+    }
+    assert_cl(clReleaseDevice(devices[1]));
+}
+
 static void parts_run_side_by_side(void **state) {
     cl_device_id parts[RIG_DEVICES];
     cl_uint count = split(((struct fixture *)*state)->device, EQUALLY(1), parts);
@@ -120,6 +133,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_requests_are_refused),
         cmocka_unit_test(parts_know_their_parent_and_can_be_split_again),
+        cmocka_unit_test(a_device_offers_partitions_only_if_it_has_two_units),
         cmocka_unit_test(parts_run_side_by_side),
         cmocka_unit_test(the_whole_device_is_as_fast_as_all_its_parts),
     };

@@ -1,6 +1,6 @@
 /* Answers that list kernels. */
-#ifndef WEFT_API_BUILT_IN_H
-#define WEFT_API_BUILT_IN_H
+#ifndef WEFT_API_KERNEL_NAMES_H
+#define WEFT_API_KERNEL_NAMES_H
 
 #include "compiler/format/binary.h"
 #include "runtime/api/api.h"

@@ -1,9 +1,23 @@
-/* The device queries about built-in kernels. */
-#include "runtime/api/built_in.h"
+/* Lists the kernels of a program, and a device's built-in ones. */
+#include "runtime/api/kernel_names.h"
 
 #include "linker/image/image.h"
 
 #include <stdio.h>
+
+cl_int weft_reply_kernel_names(const struct weft_binary *binary, struct weft_query query) {
+    size_t bytes = binary->kernel_count ? 0 : 1;
+    for (uint32_t i = 0; i < binary->kernel_count; i++)
+        bytes += strlen(binary->kernels[i].name) + 1;
+    cl_int status = weft_reply(query, NULL, bytes);
+    char *end = query.value;
+    if (status || !end)
+        return status;
+    *end = '\0';
+    for (uint32_t i = 0; i < binary->kernel_count; i++)
+        end = stpcpy(stpcpy(end, i ? ";" : ""), binary->kernels[i].name);
+    return CL_SUCCESS;
+}
 
 cl_int weft_reply_built_in(cl_device_id device, struct weft_query query) {
     static const struct weft_binary none = {0};
