@@ -2,8 +2,7 @@
 #ifndef WEFT_PROTOCOL_H
 #define WEFT_PROTOCOL_H
 
-/* An enumeration for each constant, because some need all 32 bits and would make their neighbours unsigned.
- */
+/* An enumeration for each, because some need all 32 bits and would make their neighbours unsigned. */
 #define GROUP(prefix, title)
 #define ITEM(prefix, name, value, meaning)                                                                   \
     __extension__ enum { WEFT_##prefix##_##name = (value) };

@@ -28,8 +28,7 @@ struct weft_region {
     const char *complaint;
 };
 
-/* The dynamic loader knows a library by its path, and may still hold an earlier one that had this descriptor.
- */
+/* The dynamic loader knows a library by its path, and may still hold one that had this descriptor. */
 static void *open_by_unused_path(int *descriptor) {
     for (;;) {
         char path[32];

@@ -64,13 +64,8 @@ static bool visit_default_devices(struct walk *walk) {
     if (walk->prints && !weft_setting_text(WEFT_SETTING_DEVICES) && !weft_transport_is_card(names))
         puts("No card was found on the PCI bus, so this is the simulator. The device `pcie` asks for a "
              "card.\n");
-    for (char *rest = names; rest;) {
-        char *name = strsep(&rest, ",");
-        name += strspn(name, " \t");
-        for (size_t length = strlen(name); length && strchr(" \t\r\n", name[length - 1]);)
-            name[--length] = '\0';
-        visit_device(walk, name);
-    }
+    for (char *rest = names; rest;)
+        visit_device(walk, weft_transport_next_name(&rest));
     free(names);
     return true;
 }

@@ -71,6 +71,9 @@ void weft_step_finish(struct weft_job *job) {
     count(step, -1);
     stamp(step);
     weft_observe_step(step);
+    const char *warning = weft_driver_take_warning(step->hardware->driver);
+    if (warning)
+        weft_context_report(step->command->event->context, "%s", warning);
     if (job->outcome.fault)
         weft_fault_report(step);
     if (step->finished)

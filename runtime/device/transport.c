@@ -24,6 +24,15 @@ char *weft_transport_names(struct weft_message *error) {
     return names;
 }
 
+char *weft_transport_next_name(char **rest) {
+    static const char space[] = " \t\r\n";
+    char *name = strsep(rest, ",");
+    name += strspn(name, space);
+    for (size_t length = strlen(name); length && strchr(space, name[length - 1]); length--)
+        name[length - 1] = '\0';
+    return name;
+}
+
 bool weft_transport_is_card(const char *name) {
     return !strcmp(name, "pcie") || !strncmp(name, "pcie:", strlen("pcie:"));
 }

@@ -49,6 +49,8 @@ struct weft_transport {
 
 /* Returns WEFT_DEVICES, for the caller to free. Its default is every card found, else "sim". */
 char *weft_transport_names(struct weft_message *error);
+/* Cuts the first name off such a list, less the space around it. After the last, `*rest` is NULL. */
+char *weft_transport_next_name(char **rest);
 bool weft_transport_is_card(const char *name);
 
 /* Opens one entry of WEFT_DEVICES, such as "sim" or "pcie:0000:03:00.0". */

@@ -24,8 +24,7 @@ struct weft_host_bridge {
     struct weft_ram_region ram[WEFT_RAM_REGIONS];
 };
 
-/* Asks the IOMMU for its tables. The guest's kernel must have booted, and the card must not be plugged yet.
- */
+/* Asks the IOMMU for its tables, once the guest's kernel has booted and before the card is plugged in. */
 bool weft_bridge_start(struct weft_host_bridge *bridge, int qtest, struct weft_message *error);
 
 /* Replaces one region of the guest's RAM; with no bytes, by nothing. The descriptor stays the caller's. */

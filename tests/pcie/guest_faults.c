@@ -69,6 +69,7 @@ static void lost_interrupt(void **state) {
     assert_selftest_stops(WEFT_INJECT_LOST_INTERRUPT, "FAIL  interrupt", "the interrupt was lost");
     const char *output = run_shell(0, "timeout 60 \"$BUILD/examples/saxpy\"");
     assert_contains(output, "results are right");
+    assert_contains(output, "the interrupt was lost");
 }
 
 static void dma_faults(void **state) {
