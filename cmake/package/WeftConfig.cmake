@@ -3,7 +3,9 @@ include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
 
 if(NOT TARGET Weft::weft)
-  get_filename_component(_weft_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+  # The .deb has only a link to this folder where CMake looks.
+  get_filename_component(_weft_root "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+  get_filename_component(_weft_root "${_weft_root}/../../.." ABSOLUTE)
   add_executable(Weft::weft IMPORTED)
   set_target_properties(Weft::weft PROPERTIES IMPORTED_LOCATION "${_weft_root}/bin/weft")
   add_library(Weft::OpenCL INTERFACE IMPORTED)

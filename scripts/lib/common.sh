@@ -4,6 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 build=$root/build
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+# Lets checkouts in different folders share what they compile.
+export CCACHE_BASEDIR=$root
 
 say() {
     printf '== %s\n' "$*" >&2
