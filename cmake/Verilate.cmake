@@ -1,7 +1,5 @@
 # Turns SystemVerilog into a static library of C++.
-find_program(VERILATOR verilator REQUIRED)
-execute_process(COMMAND "${VERILATOR}" --getenv VERILATOR_ROOT OUTPUT_VARIABLE verilator_root
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+include("${CMAKE_CURRENT_LIST_DIR}/Verilator.cmake")
 
 # The VL_USER_* macros let sim/ turn $finish, $stop and $fatal into a report instead of an exit.
 foreach(library weft_verilated weft_verilated_guest)
@@ -22,15 +20,27 @@ function(weft_verilate target)
   if(NOT arg_RUNTIME)
     set(arg_RUNTIME weft_verilated)
   endif()
+  # Each release of Verilator finds more to warn of, which should stop only a build that asks for lint.
+  if(NOT "-Wall" IN_LIST arg_OPTIONS)
+    list(APPEND arg_OPTIONS -Wno-fatal)
+  endif()
+  # Relative names keep the checkout's path out of the model.
+  file(REAL_PATH "${PROJECT_SOURCE_DIR}" checkout)
+  set(names "")
+  foreach(source IN LISTS arg_SOURCES)
+    get_filename_component(source "${source}" ABSOLUTE)
+    file(RELATIVE_PATH name "${checkout}" "${source}")
+    list(APPEND names "${name}")
+  endforeach()
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated")
   add_custom_command(
     OUTPUT "${folder}/fast.cpp" "${folder}/slow.cpp" "${folder}/${arg_PREFIX}.h"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}"
     COMMAND "${VERILATOR}" --cc -O3 --x-assign fast --x-initial fast --no-timing --Mdir "${folder}"
-            --top-module ${arg_TOP} --prefix ${arg_PREFIX} ${arg_OPTIONS} ${arg_SOURCES}
+            --top-module ${arg_TOP} --prefix ${arg_PREFIX} ${arg_OPTIONS} ${names}
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/JoinVerilated.cmake"
     DEPENDS ${arg_SOURCES} weft_protocol_package
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    WORKING_DIRECTORY "${checkout}"
     COMMENT "Verilating ${target}" VERBATIM)
   add_library(${target} STATIC EXCLUDE_FROM_ALL "${folder}/fast.cpp" "${folder}/slow.cpp")
   set_source_files_properties("${folder}/slow.cpp" PROPERTIES COMPILE_OPTIONS -O0)

@@ -9,6 +9,13 @@ add_library(weft_linker STATIC archive.c declaration.c description.c inputs.c jo
             network.c pins.c ports.c region.c signals.c sources.c tools.c xml.c)
 target_link_libraries(weft_linker PUBLIC weft_image weft_compiler_client weft_support
                                   PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
+if(WEFT_VERILATOR_WRITES_XML)
+  set(netlist_reader netlist_xml.c)
+else()
+  set(netlist_reader netlist_json.c)
+  target_link_libraries(weft_linker PRIVATE jansson)
+endif()
+target_sources(weft_linker PRIVATE ${netlist_reader})
 target_compile_definitions(weft_linker PRIVATE "WEFT_VERILATOR=\"${VERILATOR}\""
                            "WEFT_VERILATOR_ROOT=\"${verilator_root}\"" "WEFT_CXX=\"${CMAKE_CXX_COMPILER}\"")
 
@@ -32,14 +39,14 @@ file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
 set(copies "${sim}/region_model.cpp" "${sim}/region_model.h" "${sim}/region_model.map" "${sim}/region_print.h"
            "${sim}/watch/tap.h")
 # These hold the tools' options, and the form of what is cached.
-set(recipes model.c pins.c tools.c)
+set(recipes model.c pins.c tools.c ${netlist_reader})
 list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")
 add_custom_command(OUTPUT "${kit}/digest"
   COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DBASE=${base}" "-DPARTS=${parts}" "-DXPM=${xpm}"
           "-DCOPIES=${copies};$<TARGET_FILE:weft_region_runtime>" "-DRECIPES=${recipes}"
-          "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION}" -P "${CMAKE_CURRENT_SOURCE_DIR}/MakeKit.cmake"
+          "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION} ${WEFT_VERILATOR_VERSION}" -P "${CMAKE_CURRENT_SOURCE_DIR}/MakeKit.cmake"
   DEPENDS MakeKit.cmake ${base} ${parts} ${xpm} ${copies} ${recipes} weft_region_runtime weft_protocol_package
   COMMENT "Gathering the kit for slot regions" VERBATIM)
 add_custom_target(weft_region_kit DEPENDS "${kit}/digest")

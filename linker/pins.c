@@ -1,71 +1,20 @@
 /* Has Verilator elaborate each kernel's module, which finds errors in the RTL and gives the module's pins. */
-#include "linker/design.h"
+#include "linker/netlist.h"
 #include "linker/tools.h"
-#include "linker/xml.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static const xmlNode *find_type(const xmlNode *table, const char *id) {
-    for (const xmlNode *type = table->children; id && type; type = type->next) {
-        const char *own = type->type == XML_ELEMENT_NODE ? link_xml_attribute(type, "id") : NULL;
-        if (own && !strcmp(own, id))
-            return type;
-    }
-    return NULL;
-}
-
-/* A constant's name is like 32'sh1f. */
-static long constant_value(const xmlNode *constant) {
-    const char *name = link_xml_attribute(constant, "name"), *digits = name ? strchr(name, 'h') : NULL;
-    return digits ? (int32_t)strtoul(digits + 1, NULL, 16) : 0;
-}
-
-/* Returns 0 for a type that is not packed. */
-/* NOLINTNEXTLINE(misc-no-recursion): as deep as the type is */
-static uint32_t type_bits(struct link_job *job, const xmlNode *table, const xmlNode *type) {
-    if (!type || link_xml_is(type, "unpackarraydtype"))
-        return 0;
-    if (link_xml_is(type, "basicdtype")) {
-        const char *left = link_xml_attribute(type, "left"), *right = link_xml_attribute(type, "right");
-        return left && right ? labs(strtol(left, NULL, 10) - strtol(right, NULL, 10)) + 1 : 1;
-    }
-    if (link_xml_is(type, "structdtype")) {
-        uint32_t bits = 0;
-        link_nodes members = link_xml_find(job, type, "memberdtype");
-        LINK_EACH(member, members)
-            bits += type_bits(job, table, *member);
-        return bits;
-    }
-    uint32_t bits = type_bits(job, table, find_type(table, link_xml_attribute(type, "sub_dtype_id")));
-    link_nodes bounds = link_xml_find(job, type, "const");
-    if (link_xml_is(type, "packarraydtype") && bounds.count == 2)
-        bits *= labs(constant_value(bounds.items[0]) - constant_value(bounds.items[1])) + 1;
-    return bits;
-}
 
 static struct weft_writer *list_pins(struct link_job *job, const struct link_kernel *kernel,
                                      const char *path) {
-    const xmlNode *root = link_xml_read(job, path, "Verilator's netlist");
-    link_nodes modules = link_xml_find(job, root, "module"), tables = link_xml_find(job, root, "typetable");
+    link_pins pins = link_read_netlist(job, path);
     struct weft_writer *list = link_buffer(job);
-    LINK_EACH(module, modules) {
-        if (!link_xml_attribute(*module, "topModule") || !tables.count)
-            continue;
-        for (const xmlNode *pin = (*module)->children; pin; pin = pin->next) {
-            const char *direction = link_xml_is(pin, "var") ? link_xml_attribute(pin, "dir") : NULL;
-            if (!direction)
-                continue;
-            const char *name = link_xml_attribute(pin, "name");
-            const xmlNode *type = find_type(tables.items[0], link_xml_attribute(pin, "dtype_id"));
-            uint32_t bits = type_bits(job, tables.items[0], type);
-            if (!bits || !link_is_identifier(name))
-                link_fail(job, "kernel %s: pin %s must be a packed vector with a plain name", kernel->name,
-                          name);
-            weft_put_string(list, name);
-            weft_put_word(list, strcmp(direction, "input") != 0);
-            weft_put_word(list, bits);
-        }
+    LINK_EACH(pin, pins) {
+        if (!pin->bits || !link_is_identifier(pin->name))
+            link_fail(job, "kernel %s: pin %s must be a packed vector with a plain name", kernel->name,
+                      pin->name);
+        weft_put_string(list, pin->name);
+        weft_put_word(list, pin->is_output);
+        weft_put_word(list, pin->bits);
     }
     link_text(job, list);
     return list;
@@ -112,12 +61,12 @@ static struct weft_writer *elaborate(struct link_job *job, const struct link_des
     if (list)
         return list;
 
-    const char *source = link_path(job, "kernels.sv"), *netlist = link_path(job, "netlist.xml");
+    const char *source = link_path(job, "kernels.sv"), *netlist = link_path(job, "netlist");
     link_write(job, source, design->rtl->data, design->rtl->bytes);
     link_words command = link_verilator(job);
-    link_add_words(job, &command, "--xml-only", "--xml-output", netlist, "--top-module", kernel->module,
-                   source, link_kit_path(job, "weft_region_base.sv"), "-v", link_kit_path(job, "xpm.sv"),
-                   NULL);
+    link_ask_for_netlist(job, &command, netlist);
+    link_add_words(job, &command, "--top-module", kernel->module, source,
+                   link_kit_path(job, "weft_region_base.sv"), "-v", link_kit_path(job, "xpm.sv"), NULL);
     if (!link_wait(job, link_start(job, command), output))
         return NULL;
     if (kernel == design->kernels.items)

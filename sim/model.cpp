@@ -44,25 +44,6 @@ void complain(const char *file, int line, const char *what) {
         std::snprintf(evaluating->complaint, sizeof evaluating->complaint, "%s:%d: %s", file, line, what);
 }
 
-// Nothing happens on a falling edge, so it is enough to make Verilator believe that the clock was low. Its
-// name for that memory depends on its version; for an unknown one, the last overload evaluates the falling
-// edge.
-template <class Root>
-auto lower_clock(Vweft_top &, Root *root, int) -> decltype(void(root->__Vtrigrprev__TOP__clk_i)) {
-    root->__Vtrigrprev__TOP__clk_i = 0;
-}
-
-template <class Root>
-auto lower_clock(Vweft_top &, Root *root, int) -> decltype(void(root->__Vtrigprevexpr___TOP__clk_i__0)) {
-    root->__Vtrigprevexpr___TOP__clk_i__0 = 0;
-}
-
-template <class Root> void lower_clock(Vweft_top &top, Root *, long) {
-    top.clk_i = 0;
-    top.eval();
-    top.clk_i = 1;
-}
-
 } // namespace
 
 // A guest in someone else's process must not exit or abort.
@@ -78,8 +59,24 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
     complain(file, line, message);
 }
 
+#if VERILATOR_VERSION_INTEGER == 5006000
 // What Vweft_top::eval calls, without its bookkeeping for threads, which costs as much as an idle cycle.
 void Vweft_top___024root___eval(Vweft_top___024root *root);
+
+// Nothing happens on a falling edge, so it is enough to make Verilator believe that the clock was low.
+static void run_cycle(Vweft_top &top) {
+    top.rootp->__Vtrigrprev__TOP__clk_i = 0;
+    Vweft_top___024root___eval(top.rootp);
+}
+#else
+// The inner names differ from one version to the next, or stay and mean something else.
+static void run_cycle(Vweft_top &top) {
+    for (int level = 0; level <= 1; level++) {
+        top.clk_i = level;
+        top.eval();
+    }
+}
+#endif
 
 #define BIND_AXI(pins, port, bits)                                                                           \
     pins.awvalid = &top.port##_awvalid_o, pins.awready = &top.port##_awready_i;                              \
@@ -130,7 +127,6 @@ void weft_model_destroy(weft_model *model) {
 
 const char *weft_model_edge(weft_model *model) {
     evaluating = model;
-    lower_clock(model->top, model->top.rootp, 0);
-    Vweft_top___024root___eval(model->top.rootp);
+    run_cycle(model->top);
     return model->complaint[0] ? model->complaint : nullptr;
 }

@@ -83,8 +83,18 @@ const char *start(weft_edge_pins *pins, weft_file_finder *find, const void *find
 
 } // namespace
 
-// What Vweft_region::eval calls, without its bookkeeping for threads.
+#if VERILATOR_VERSION_INTEGER == 5006000
+// What Vweft_region::eval calls in this version, without its bookkeeping for threads.
 void Vweft_region___024root___eval(Vweft_region___024root *root);
+
+static void evaluate() {
+    Vweft_region___024root___eval(top->rootp);
+}
+#else
+static void evaluate() {
+    top->eval();
+}
+#endif
 
 namespace {
 
@@ -94,7 +104,7 @@ const char *edge() {
         for (int level = 1; level >= 0; level--) {
             context->timeInc(nanoseconds_per_cycle / 2);
             top->clk_i = level;
-            Vweft_region___024root___eval(top->rootp);
+            evaluate();
         }
     });
 }

@@ -1,8 +1,9 @@
-/* Errors, memory, files and two small containers. */
+/* Errors, memory, files and small containers. */
 #include "compiler/common/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,6 +76,14 @@ bool starts_with(const char *text, const char *prefix) {
     return !strncmp(text, prefix, strlen(prefix));
 }
 
+char *replace_all(const char *text, const char *old, const char *replacement) {
+    struct weft_writer result = {0};
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
+        append_text(&result, "%.*s%s", (int)(found - text), text, replacement);
+    append_text(&result, "%s", text);
+    return (char *)result.data;
+}
+
 uint64_t align_up(uint64_t value, uint64_t alignment) {
     return (value + alignment - 1) / alignment * alignment;
 }
@@ -143,4 +152,9 @@ void map_set(struct map *map, const void *key, size_t value) {
     struct map_entry *entry = find_entry(map, key);
     map->count += !entry->key;
     *entry = (struct map_entry){key, value};
+}
+
+bool add_name(void **set, const char *name) {
+    const char **member = need_memory(tsearch(name, set, (int (*)(const void *, const void *))strcmp));
+    return *member == name;
 }

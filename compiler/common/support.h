@@ -20,6 +20,7 @@ void *allocate(size_t count, size_t size);
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
 PRINTF_LIKE(2) void append_text(struct weft_writer *text, const char *format, ...);
 bool starts_with(const char *text, const char *prefix);
+char *replace_all(const char *text, const char *old, const char *replacement);
 uint64_t align_up(uint64_t value, uint64_t alignment);
 
 struct weft_writer read_file(const char *path);
@@ -43,5 +44,8 @@ struct map {
 
 size_t map_get(const struct map *map, const void *key);
 void map_set(struct map *map, const void *key, size_t value);
+
+/* Adds the name to a set that starts as NULL, and keeps the pointer. Returns whether it is new. */
+bool add_name(void **set, const char *name);
 
 #endif

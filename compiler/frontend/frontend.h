@@ -33,6 +33,8 @@ LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count)
 struct program prepare_program(LLVMModuleRef object);
 
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_image *kernel);
+/* Makes constants of the local sizes that the kernel requires, once it has been inlined into `function`. */
+void fix_group_size(LLVMValueRef function, const struct weft_kernel_image *kernel);
 /* What the user calls the function or variable with this name in the IR. */
 const char *source_name(const char *symbol);
 /* For any function that a back end adds. */

@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <libgen.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,14 +21,9 @@ struct scan {
 
 static void scan_text(struct scan *scan, const char *text, size_t bytes, const char *own_folder);
 
-static bool is_new(void **set, const char *name) {
-    const char **member = tsearch(name, set, (int (*)(const void *, const void *))strcmp);
-    return member && *member == name;
-}
-
 static void scan_file(struct scan *scan, char *path) {
     scan->complete &= scan->path_count < MOST_PATHS;
-    if (!scan->complete || !is_new(&scan->seen_paths, path))
+    if (!scan->complete || !add_name(&scan->seen_paths, path))
         return;
     scan->path_count++;
     struct weft_writer contents = {0};
@@ -39,8 +33,8 @@ static void scan_file(struct scan *scan, char *path) {
         return;
     /* Headers that include each other through "../" have ever longer paths, but few real folders. */
     const char *folder = dirname(format_text("%s", path)), *real_folder = realpath(folder, NULL);
-    if (is_new(&scan->scanned_files,
-               format_text("%s/%s", real_folder ? real_folder : folder, basename(format_text("%s", path)))))
+    if (add_name(&scan->scanned_files,
+                 format_text("%s/%s", real_folder ? real_folder : folder, basename(format_text("%s", path)))))
         scan_text(scan, (const char *)contents.data, contents.bytes, folder);
 }
 

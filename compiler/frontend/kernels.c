@@ -147,3 +147,12 @@ void describe_kernels(struct program *program) {
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_image *kernel) {
     return LLVMGetNamedFunction(program->module, format_text(KERNEL_PREFIX "%s", kernel->name));
 }
+
+void fix_group_size(LLVMValueRef function, const struct weft_kernel_image *kernel) {
+    static const char query[] = "__weft_local_size_";
+    EACH_INSTRUCTION (instruction, function) {
+        const char *callee = ir_callee_name(instruction);
+        if (kernel->required_group_size[0] && starts_with(callee, query))
+            ir_replace(instruction, ir_word(kernel->required_group_size[callee[strlen(query)] - '0']));
+    }
+}

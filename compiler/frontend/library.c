@@ -3,6 +3,7 @@
 #include "runtime/support/paths.h"
 
 #include <llvm-c/BitReader.h>
+#include <string.h>
 
 enum {
     MOST_ROUNDS = 4
@@ -35,27 +36,65 @@ static bool lacks(LLVMModuleRef module, const char *prefix) {
     return false;
 }
 
+static void redirect(LLVMValueRef declaration, const char *name) {
+    LLVMModuleRef module = LLVMGetGlobalParent(declaration);
+    LLVMValueRef target = LLVMGetNamedFunction(module, name);
+    LLVMReplaceAllUsesWith(
+        declaration, target ? target : LLVMAddFunction(module, name, LLVMGlobalGetValueType(declaration)));
+    LLVMDeleteFunction(declaration);
+}
+
 /* PoCL's library calls a few SSE intrinsics, which builtins/sse.cl supplies as functions. */
 static void redirect_sse(LLVMModuleRef module) {
+    EACH_FUNCTION (function, module)
+        if (starts_with(ir_name(function), "llvm.x86."))
+            redirect(function, format_text("weft.%s", ir_name(function) + strlen("llvm.")));
+}
+
+/* All address spaces are one in the IR, so the function for private pointers serves generic ones too. */
+static const char *with_private_pointers(const char *parameters) {
+    return replace_all(parameters, "9CLgeneric", "9CLprivate");
+}
+
+/* The source calls _Z3sinf, which a library has as _Z7_cl_sinf. */
+static const char *name_in_library(const char *symbol, LLVMModuleRef library) {
+    const char *parameters = NULL, *name = split_symbol(symbol, &parameters);
+    const char *const names[] = {format_text(POCL_PREFIX "%s", name), name};
+    const char *const endings[] = {parameters, with_private_pointers(parameters)};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        for (size_t j = 0; j < COUNT_OF(endings); j++) {
+            const char *candidate = format_text("_Z%zu%s%s", strlen(names[i]), names[i], endings[j]);
+            LLVMValueRef function = LLVMGetNamedFunction(library, candidate);
+            if (function && !LLVMIsDeclaration(function))
+                return candidate;
+        }
+    return symbol;
+}
+
+static void adopt_names(LLVMModuleRef module, LLVMModuleRef library) {
     EACH_FUNCTION (function, module) {
-        if (!starts_with(ir_name(function), "llvm.x86."))
+        if (!LLVMIsDeclaration(function) || !starts_with(ir_name(function), "_Z"))
             continue;
-        const char *name = format_text("weft.%s", ir_name(function) + sizeof "llvm");
-        LLVMValueRef stand_in = LLVMGetNamedFunction(module, name);
-        LLVMReplaceAllUsesWith(
-            function, stand_in ? stand_in : LLVMAddFunction(module, name, LLVMGlobalGetValueType(function)));
-        LLVMDeleteFunction(function);
+        const char *name = name_in_library(ir_name(function), library);
+        if (strcmp(name, ir_name(function)) != 0)
+            redirect(function, name);
     }
+}
+
+static void link_library(LLVMModuleRef module, const char *path) {
+    LLVMModuleRef library = open_library(path, module);
+    adopt_names(module, library);
+    ir_link(module, library);
 }
 
 void link_builtins(LLVMModuleRef module) {
     const char *own = weft_own_path(WEFT_BUILTINS_PATH);
-    ir_link(module, open_library(own, module));
+    link_library(module, own);
     /* Each library calls into the other. Most programs need nothing of PoCL's, which is slow to open. */
     for (int round = 0; round < MOST_ROUNDS && lacks(module, "_Z"); round++) {
-        ir_link(module, open_library(WEFT_POCL_BUILTINS, module));
+        link_library(module, WEFT_POCL_BUILTINS);
         redirect_sse(module);
         if (lacks(module, "_Z") || lacks(module, "weft.x86."))
-            ir_link(module, open_library(own, module));
+            link_library(module, own);
     }
 }

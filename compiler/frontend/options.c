@@ -22,6 +22,10 @@ static const struct {
     {"-Werror", WHEN_COMPILING | FOR_POCL},
     {"-g", WHEN_COMPILING},
     {"-cl-opt-disable", WHEN_COMPILING},
+    {"-O0", WHEN_COMPILING},
+    {"-O1", WHEN_COMPILING},
+    {"-O2", WHEN_COMPILING},
+    {"-O3", WHEN_COMPILING},
     {"-cl-kernel-arg-info", WHEN_COMPILING},
     {"-cl-single-precision-constant", WHEN_COMPILING | FOR_POCL},
     {"-cl-fp32-correctly-rounded-divide-sqrt", WHEN_COMPILING},
@@ -45,35 +49,48 @@ static bool is_escape(const char *text, char quote) {
     return text[0] == '\\' && quote != '\'' && text[1] && strchr(quote ? "\"\\" : "\"'\\ ", text[1]);
 }
 
+/* What is left of the options, and of the room for their words. */
+struct words {
+    const char *text;
+    char *room;
+};
+
+/* An apostrophe with no partner is part of a name, as in an unquoted -I /home/o'neill. */
+static bool opens_quote(const char *text) {
+    return *text == '"' || (*text == '\'' && strchr(text + 1, '\''));
+}
+
 /* Returns NULL at the end of the text. */
-static char *next_word(const char **text) {
-    while (isspace((unsigned char)**text))
-        ++*text;
-    if (!**text)
+static char *next_word(struct words *words) {
+    const char *next = words->text;
+    while (isspace((unsigned char)*next))
+        next++;
+    if (!*next)
         return NULL;
-    char *word = allocate(strlen(*text) + 1, 1), *end = word, quote = 0;
-    for (; **text && (quote || !isspace((unsigned char)**text)); ++*text) {
-        if (is_escape(*text, quote))
-            *end++ = *++*text;
-        else if (quote ? **text == quote : **text == '"' || **text == '\'')
-            quote = (char)(quote ? 0 : **text);
+    char *word = words->room, *end = word, quote = 0;
+    for (; *next && (quote || !isspace((unsigned char)*next)); next++) {
+        if (is_escape(next, quote))
+            *end++ = *++next;
+        else if (quote ? *next == quote : opens_quote(next))
+            quote = (char)(quote ? 0 : *next);
         else
-            *end++ = **text;
+            *end++ = *next;
     }
     if (quote)
         REFUSE("the build options have a %c with no partner", quote);
+    *words = (struct words){next, end + 1};
     return word;
 }
 
-static char *value_of(char *word, const char **text) {
-    char *value = word[2] ? word + 2 : next_word(text);
+static char *value_of(char *word, struct words *words) {
+    char *value = word[2] ? word + 2 : next_word(words);
     if (!value)
         REFUSE("the build option %s needs a value", word);
     return value;
 }
 
 static void add_macro(struct options *options, char letter, char *value) {
-    if (!isalpha((unsigned char)*value) && *value != '_')
+    if (!isalpha((unsigned char)*value) && *value != '_' && *value != '$')
         REFUSE("the build option -%c needs a macro name, not '%s'", letter, value);
     for (char *newline = value; (newline = strpbrk(newline, "\r\n"));)
         *newline = ' ';
@@ -82,6 +99,24 @@ static void add_macro(struct options *options, char letter, char *value) {
     /* The comment keeps a final backslash from joining the next line. */
     if (letter == 'D')
         append_text(&options->macros, "#define %s %s /**/\n", name, value ? value : "1");
+}
+
+/* Takes -Wall, -Wno-unused, -Werror=conversion and their like. */
+static void add_warning(struct options *options, const char *word) {
+    static const char *const forms[][2] = {
+        {"-Wno-error=", "warning"}, {"-Werror=", "error"}, {"-Wno-", "ignored"}, {"-W", "warning"}};
+    size_t form = 0;
+    while (!starts_with(word, forms[form][0]))
+        form++;
+    const char *name = word + strlen(forms[form][0]);
+    if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789+-#")])
+        REFUSE("'%s' is not a build option", word);
+    append_text(&options->warnings, "#pragma clang diagnostic %s \"-W%s\"\n", forms[form][1], name);
+}
+
+/* A program passes these when it takes the platform for that vendor's. */
+static bool is_vendor_tuning(const char *word) {
+    return starts_with(word, "-cl-nv-") || starts_with(word, "-cl-intel-");
 }
 
 static void set_standard(struct options *options, const char *standard) {
@@ -104,7 +139,7 @@ static void set_switch(struct options *options, const char *word, bool linking) 
         REFUSE("'%s' is not a %s option", word, linking ? "link" : "build");
     if (switches[i].use & FOR_POCL)
         append_text(&options->for_pocl, " %s", word);
-    options->unoptimized |= !strcmp(word, "-cl-opt-disable");
+    options->unoptimized |= !strcmp(word, "-cl-opt-disable") || !strcmp(word, "-O0");
     options->argument_info |= !strcmp(word, "-cl-kernel-arg-info");
     options->denormals_are_zero |= !strcmp(word, "-cl-denorms-are-zero");
     options->hls |= starts_with(word, "-weft-hls");
@@ -118,13 +153,19 @@ struct options parse_options(const char *text, enum weft_build_step step) {
     bool linking = step == WEFT_STEP_LINK;
     append_text(&options.macros, "%s", "");
     append_text(&options.for_pocl, "%s", "");
-    for (char *word; (word = next_word(&text));) {
+    append_text(&options.warnings, "%s", "");
+    struct words words = {text, allocate(strlen(text) + 1, 1)};
+    for (char *word; (word = next_word(&words));) {
         if (!linking && (starts_with(word, "-D") || starts_with(word, "-U")))
-            add_macro(&options, word[1], value_of(word, &text));
+            add_macro(&options, word[1], value_of(word, &words));
         else if (!linking && starts_with(word, "-I"))
-            list_add(&options.include_folders, value_of(word, &text));
+            list_add(&options.include_folders, value_of(word, &words));
         else if (!linking && starts_with(word, "-cl-std="))
             set_standard(&options, word + strlen("-cl-std="));
+        else if (!linking && starts_with(word, "-W") && strcmp(word, "-Werror") != 0)
+            add_warning(&options, word);
+        else if (is_vendor_tuning(word))
+            note("the option %s is for another vendor's device, and has no effect", word);
         else
             set_switch(&options, word, linking);
     }

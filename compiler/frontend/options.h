@@ -5,7 +5,8 @@
 #include "compiler/common/support.h"
 
 struct options {
-    struct weft_writer macros; /* a #define or #undef line for each -D and -U */
+    struct weft_writer macros;   /* a #define or #undef line for each -D and -U */
+    struct weft_writer warnings; /* a #pragma line for each option such as -Wall */
     struct list include_folders;
     struct weft_writer for_pocl; /* options that PoCL takes as they are */
     const char *standard;

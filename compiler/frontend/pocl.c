@@ -22,12 +22,39 @@ static cl_device_id open_device(const char *cache) {
     return device;
 }
 
+static void *device_info(cl_device_id device, cl_device_info query, size_t *bytes) {
+    *bytes = 0;
+    clGetDeviceInfo(device, query, 0, NULL, bytes);
+    void *answer = allocate(*bytes + 1, 1);
+    clGetDeviceInfo(device, query, *bytes, answer, NULL);
+    return answer;
+}
+
+/* Each version of PoCL has more extensions and features, and defines a macro for each. */
+static const char *without_device_macros(cl_device_id device, const char *source) {
+    static const cl_device_info lists[] = {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES};
+    struct weft_writer text = {0};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        size_t bytes = 0;
+        const cl_name_version *items = device_info(device, lists[i], &bytes);
+        for (size_t j = 0; j < bytes / sizeof *items; j++)
+            append_text(&text, "#undef %s\n", items[j].name);
+    }
+    append_text(&text, "%s", source);
+    return (const char *)text.data;
+}
+
 static bool compile(const char *source, const char *options, const char *cache, const char *log_path) {
     cl_device_id device = open_device(cache);
     cl_context context = device ? clCreateContext(NULL, 1, &device, NULL, NULL, NULL) : NULL;
-    cl_program program = context ? clCreateProgramWithSource(context, 1, &source, NULL, NULL) : NULL;
+    if (!context)
+        return false;
+    source = without_device_macros(device, source);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
     if (!program)
         return false;
+    /* This is the guard of a header that would make a macro of each built-in function's name. */
+    options = format_text("-D_KERNEL_RENAMES_H %s", options);
     cl_int status = clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL);
 
     size_t bytes = 0;

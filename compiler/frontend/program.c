@@ -42,7 +42,7 @@ static void name_functions(struct program *program) {
 static void name_variables(LLVMModuleRef module) {
     EACH_GLOBAL (global, module) {
         LLVMValueRef value = LLVMGetInitializer(global);
-        if (starts_with(ir_name(global), "llvm.")) {
+        if (LLVMGetLinkage(global) == LLVMAppendingLinkage) { /* LLVM's own lists, such as llvm.used */
             LLVMDeleteGlobal(global);
         } else if (value && LLVMIsUndef(value) && !LLVMIsGlobalConstant(global)) {
             LLVMSetInitializer(global, NULL);

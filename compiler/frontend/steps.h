@@ -8,15 +8,25 @@
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 #define MARK_ARGUMENT_INFO "weft-argument-info"
 
-/* PoCL's headers put this before every identifier that is also the name of a built-in function. */
+/* PoCL's library has this before the names of most built-in functions. An object from an earlier Weft also
+   has it before any name of the user's that is spelled like one. */
 #define POCL_PREFIX "_cl_"
 const char *without_pocl_prefix(const char *name);
+
+/* Splits a mangled name such as _Z3sinf. Returns the plain name, and leaves the encoded parameters. */
+const char *split_symbol(const char *symbol, const char **parameters);
+
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options);
+void put_source(struct weft_writer *text, const char *source, size_t bytes);
 
 /* The user's folders, in the order in which #include tries them after the headers of the request. */
 struct list include_path(const struct weft_build_request *request, const struct options *options);
 /* PoCL splits its options at spaces, so paths in them are relative: from its working folder to the scratch
  * folder. */
 #define FROM_POCL "../../../../../"
+/* Returns the -I options by which PoCL finds the request's headers, and then the folders. */
+const char *present_headers(const struct weft_build_request *request, struct list folders,
+                            const char *scratch);
 /* Returns PoCL's bitcode, or nothing if it refused the source. Its messages go to `log`. */
 struct weft_writer run_pocl(const char *source, const char *options, const char *scratch, char **log);
 

@@ -85,22 +85,13 @@ static void inline_everything(LLVMModuleRef module) {
     ir_run_passes(module, "always-inline,globaldce");
 }
 
-static void fix_required_size(LLVMValueRef function, const struct weft_kernel_image *kernel) {
-    for (int dimension = 0; dimension < 3 && kernel->required_group_size[0]; dimension++) {
-        const char *query = format_text("__weft_local_size_%d", dimension);
-        EACH_INSTRUCTION (call, function)
-            if (starts_with(ir_callee_name(call), query))
-                ir_replace(call, ir_word(kernel->required_group_size[dimension]));
-    }
-}
-
 void prepare_kernels(const struct program *program) {
     LLVMModuleRef module = program->module;
     inline_everything(module);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         const struct weft_kernel_image *kernel = &program->kernels[i];
         LLVMValueRef function = kernel_function(program, kernel);
-        fix_required_size(function, kernel);
+        fix_group_size(function, kernel);
         for (unsigned index = 0; index < kernel->argument_count; index++)
             if (ir_attribute(function, index + 1, "byval"))
                 copy_struct_argument(function, index, &kernel->arguments[index]);

@@ -4,7 +4,6 @@
 #include "protocol/protocol.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 static LLVMValueRef read_argument(LLVMBuilderRef builder, LLVMValueRef function, unsigned index,
                                   const struct weft_argument *argument) {
@@ -55,15 +54,6 @@ LLVMValueRef build_entry(const struct program *program, const struct weft_kernel
     ir_remove_attribute(function, FUNCTION_ITSELF, "noinline");
     ir_add_attribute(function, FUNCTION_ITSELF, "alwaysinline");
     return entry;
-}
-
-void fix_group_size(LLVMValueRef entry, const struct weft_kernel_image *kernel) {
-    static const char query[] = "__weft_local_size_";
-    EACH_INSTRUCTION (instruction, entry) {
-        const char *callee = ir_callee_name(instruction);
-        if (kernel->required_group_size[0] && starts_with(callee, query))
-            ir_replace(instruction, ir_word(kernel->required_group_size[callee[strlen(query)] - '0']));
-    }
 }
 
 void finish_entry(LLVMValueRef entry) {

@@ -15,7 +15,6 @@ enum {
 
 /* Returns a function with no parameters that reads the kernel's arguments and calls it. */
 LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_image *kernel);
-void fix_group_size(LLVMValueRef entry, const struct weft_kernel_image *kernel);
 void lower_volatile_loads(LLVMValueRef function);
 void choose_unrolling(LLVMValueRef function);
 /* `entries` has a function for each kernel. */

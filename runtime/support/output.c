@@ -50,10 +50,3 @@ bool weft_output_open(struct weft_output *output, const char *pattern, struct we
         close(output->descriptor);
     return false;
 }
-
-void weft_output_reclaim(struct weft_output *output) {
-    int old = output->descriptor;
-    output->descriptor = open(output->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    flock(output->descriptor, LOCK_EX | LOCK_NB);
-    close(old);
-}

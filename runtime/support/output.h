@@ -16,9 +16,6 @@ struct weft_output {
    to run.json, this one gets run.PID.json. */
 bool weft_output_open(struct weft_output *output, const char *pattern, struct weft_message *error);
 
-/* Takes the file again, after a library has replaced it. */
-void weft_output_reclaim(struct weft_output *output);
-
 /* The length of `path` without its extension. */
 int weft_stem_length(const char *path);
 

@@ -3,8 +3,7 @@
 
 #include "sim/watch/layout.h"
 
-#include <fstapi.h>
-#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +31,7 @@ static char *next_word(char **text) {
     return strtok_r(NULL, " ", text);
 }
 
-static void declare_signal(struct weft_vcd *vcd, char *words, const char *scope, const struct weft_fst *fst) {
+static void declare_signal(struct weft_vcd *vcd, char *words, const char *scope, struct weft_fst *fst) {
     bool is_real = strcmp(next_word(&words), "real") == 0;
     uint32_t bits = (uint32_t)strtoul(next_word(&words), NULL, 10);
     uint32_t *handle = handle_of(vcd, next_word(&words));
@@ -41,13 +40,12 @@ static void declare_signal(struct weft_vcd *vcd, char *words, const char *scope,
         return;
     words[end - name] = '\0';
     if (strcmp(name, "clk_i") == 0 || strcmp(name, "ap_clk") == 0)
-        *handle = fst->clock;
-    *handle = fstWriterCreateVar(fst->writer, is_real ? FST_VT_VCD_REAL : FST_VT_VCD_WIRE, FST_VD_IMPLICIT,
-                                 bits, name, *handle);
+        *handle = vcd->clock;
+    *handle = weft_fst_declare(fst, name, is_real ? WEFT_FST_REAL : bits, *handle);
     weft_layout_offer(scope, name);
 }
 
-static void declare(struct weft_vcd *vcd, char *words, char scope[PATH_BYTES], const struct weft_fst *fst) {
+static void declare(struct weft_vcd *vcd, char *words, char scope[PATH_BYTES], struct weft_fst *fst) {
     const char *keyword = next_word(&words);
     size_t length = strlen(scope);
     if (strcmp(keyword, "$var") == 0) {
@@ -55,26 +53,26 @@ static void declare(struct weft_vcd *vcd, char *words, char scope[PATH_BYTES], c
     } else if (strcmp(keyword, "$scope") == 0) {
         bool is_module = strcmp(next_word(&words), "module") == 0;
         const char *name = length ? next_word(&words) : vcd->name;
-        fstWriterSetScope(fst->writer, is_module ? FST_ST_VCD_MODULE : FST_ST_VCD_STRUCT, name, NULL);
+        weft_fst_enter_scope(fst, name, is_module);
         snprintf(scope + length, PATH_BYTES - length, "/%s", name);
     } else if (strcmp(keyword, "$upscope") == 0 && length) {
-        fstWriterSetUpscope(fst->writer);
+        weft_fst_leave_scope(fst);
         *strrchr(scope, '/') = '\0';
     }
 }
 
-static void change(struct weft_vcd *vcd, const char *line, const struct weft_fst *fst) {
+static void change(struct weft_vcd *vcd, const char *line, struct weft_fst *fst) {
     bool is_real = *line == 'r', is_bit = !is_real && *line != 'b';
     const uint32_t *handle = handle_of(vcd, is_bit ? line + 1 : strchr(line, ' ') + 1);
-    if (!handle || !*handle || *handle == fst->clock)
+    if (!handle || !*handle || *handle == vcd->clock)
         return;
     if (is_real)
-        fstWriterEmitValueChange(fst->writer, *handle, &(double){strtod(line + 1, NULL)});
+        weft_fst_change_real(fst, *handle, strtod(line + 1, NULL));
     else
-        fstWriterEmitValueChange(fst->writer, *handle, is_bit ? line : line + 1);
+        weft_fst_change_bits(fst, *handle, is_bit ? line : line + 1);
 }
 
-void weft_vcd_convert(struct weft_vcd *vcd, char *text, const struct weft_fst *fst) {
+void weft_vcd_convert(struct weft_vcd *vcd, char *text, struct weft_fst *fst) {
     char scope[PATH_BYTES];
     scope[0] = '\0';
     for (char *line; (line = strsep(&text, "\n"));) {

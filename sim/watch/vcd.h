@@ -2,24 +2,19 @@
 #ifndef WEFT_SIM_VCD_H
 #define WEFT_SIM_VCD_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "sim/watch/fst.h"
 
-/* Models never see the clock fall, so the file has a clock of its own, which stands for all of theirs. */
-struct weft_fst {
-    void *writer;
-    uint32_t clock;
-};
-
-/* Starts zeroed but for its name. */
+/* Starts zeroed but for its name and clock. */
 struct weft_vcd {
-    char name[32];     /* replaces that of the outermost scope */
+    char name[32]; /* replaces that of the outermost scope */
+    /* Models never see the clock fall, so the file has a clock of its own, which stands for all of theirs. */
+    uint32_t clock;
     uint32_t *signals; /* FST handles, by VCD code */
     size_t capacity;
 };
 
 /* `text` holds whole lines, and all declarations or none. It is cut up in place; its times are ignored. */
-void weft_vcd_convert(struct weft_vcd *vcd, char *text, const struct weft_fst *fst);
+void weft_vcd_convert(struct weft_vcd *vcd, char *text, struct weft_fst *fst);
 void weft_vcd_free(struct weft_vcd *vcd);
 
 #endif

@@ -8,15 +8,14 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fstapi.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
 
 enum {
-    NANOSECONDS = -9,
-    PERIOD = 8,
+    PERIOD = 8,                /* nanoseconds */
     CYCLES_IN_BLOCK = 1 << 15, /* bounds the memory that the writer holds */
 };
 
@@ -30,7 +29,9 @@ struct source {
 
 /* The program may exit while another thread runs the clock. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool recording;
 static struct weft_fst fst;
+static uint32_t clock_signal;
 static struct weft_output output;
 static SLIST_HEAD(, source) sources;
 static const char *kernel;
@@ -53,24 +54,30 @@ static bool read_range(const char *text, struct weft_message *error) {
     return weft_fail(error, "WEFT_WAVE_CYCLES is \"%.60s\", but must be a range such as 1000-2000", text);
 }
 
+static void save(void) {
+    if (recording && unsaved_cycles && !weft_fst_save(&fst)) {
+        fprintf(stderr, "weft: the waves in %s end early: the disk is full, or memory ran out\n",
+                output.path);
+        recording = false;
+    }
+    unsaved_cycles = 0;
+}
+
 static void close_file(void) {
     pthread_mutex_lock(&lock);
-    if (fst.writer && !next_cycle)
+    if (recording && !next_cycle)
         fprintf(stderr, "weft: %s holds no waves: no cycle ran%s\n", output.path,
                 kernel        ? " of the kernel in WEFT_WAVE_KERNEL"
                 : first_cycle ? " in WEFT_WAVE_CYCLES"
                               : "");
-    if (fst.writer) {
-        fstWriterEmitTimeChange(fst.writer, next_cycle * PERIOD);
-        fstWriterClose(fst.writer);
-    }
-    fst.writer = NULL;
+    save();
+    recording = false;
     pthread_mutex_unlock(&lock);
 }
 
 static void leave_file_to_parent(void) {
     pthread_mutex_init(&lock, NULL);
-    fst.writer = NULL;
+    recording = false;
 }
 
 bool weft_waves_open(struct weft_message *error) {
@@ -80,29 +87,29 @@ bool weft_waves_open(struct weft_message *error) {
         return true;
     if ((range && !read_range(range, error)) || !weft_output_open(&output, path, error))
         return false;
-    /* The writer deletes the file and makes a new one, which must then be claimed again. */
-    fst.writer = output.regular ? fstWriterCreate(output.path, true) : NULL;
-    weft_output_reclaim(&output);
-    if (!fst.writer)
-        return weft_fail(error, "cannot write waves to %.300s: it must be a file in a writable folder", path);
+    if (!output.regular)
+        return weft_fail(error, "cannot write waves to %.300s: it must be a file, not a pipe or a device",
+                         path);
     kernel = weft_setting_text(WEFT_SETTING_WAVE_KERNEL);
-    fstWriterSetPackType(fst.writer, FST_WR_PT_LZ4);
-    fstWriterSetTimescale(fst.writer, NANOSECONDS);
-    fstWriterSetVersion(fst.writer, "Weft");
-    fst.clock = fstWriterCreateVar(fst.writer, FST_VT_VCD_WIRE, FST_VD_IMPLICIT, 1, "clk", 0);
+    fst.descriptor = output.descriptor;
+    clock_signal = weft_fst_declare(&fst, "clk", 1, 0);
+    if (!clock_signal)
+        return weft_fail(error, "out of memory");
+    recording = true;
     pthread_atfork(NULL, NULL, leave_file_to_parent);
     atexit(close_file);
     return true;
 }
 
 void weft_waves_add(const char *name, weft_wave_sampler *sample, void *model) {
-    struct source *added = fst.writer ? malloc(sizeof *added) : NULL, *source = NULL;
+    struct source *added = recording ? malloc(sizeof *added) : NULL, *source = NULL;
     if (!added)
         return;
     unsigned number = 0;
-    SLIST_FOREACH(source, &sources, link)
-    number += strcmp(source->name, name) == 0;
-    *added = (struct source){.name = name, .sample = sample, .model = model};
+    SLIST_FOREACH(source, &sources, link) {
+        number += strcmp(source->name, name) == 0;
+    }
+    *added = (struct source){.name = name, .sample = sample, .model = model, .vcd.clock = clock_signal};
     snprintf(added->vcd.name, sizeof added->vcd.name, "%s%u", name, number);
     SLIST_INSERT_HEAD(&sources, added, link);
 }
@@ -122,7 +129,7 @@ bool weft_waves_want_kernel(const char *name) {
 }
 
 static void record(uint64_t cycle) {
-    fstWriterEmitTimeChange(fst.writer, cycle * PERIOD);
+    weft_fst_advance(&fst, cycle * PERIOD);
     struct source *source = NULL;
     SLIST_FOREACH(source, &sources, link) {
         bool is_new = !source->vcd.signals;
@@ -131,9 +138,9 @@ static void record(uint64_t cycle) {
         if (source->model && is_new)
             weft_layout_write(output.path, cycle * PERIOD);
     }
-    fstWriterEmitValueChange(fst.writer, fst.clock, "1");
-    fstWriterEmitTimeChange(fst.writer, cycle * PERIOD + PERIOD / 2);
-    fstWriterEmitValueChange(fst.writer, fst.clock, "0");
+    weft_fst_change_bits(&fst, clock_signal, "1");
+    weft_fst_advance(&fst, cycle * PERIOD + PERIOD / 2);
+    weft_fst_change_bits(&fst, clock_signal, "0");
     next_cycle = cycle + 1;
     unsaved_cycles++;
 }
@@ -143,20 +150,15 @@ void weft_waves_record(uint64_t cycle, bool wanted_kernel_runs) {
         (kernel && !wanted_kernel_runs))
         return;
     pthread_mutex_lock(&lock);
-    if (fst.writer)
+    if (recording)
         record(cycle);
-    pthread_mutex_unlock(&lock);
     if (unsaved_cycles == CYCLES_IN_BLOCK)
-        weft_waves_save();
+        save();
+    pthread_mutex_unlock(&lock);
 }
 
 void weft_waves_save(void) {
     pthread_mutex_lock(&lock);
-    if (fst.writer && unsaved_cycles) {
-        /* The writer acts on this at the next change of time. */
-        fstWriterFlushContext(fst.writer);
-        fstWriterEmitTimeChange(fst.writer, next_cycle * PERIOD - 1);
-    }
-    unsaved_cycles = 0;
+    save();
     pthread_mutex_unlock(&lock);
 }

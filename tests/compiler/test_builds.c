@@ -2,6 +2,7 @@
 #include "protocol/protocol.h"
 #include "tests/compiler/builds.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,16 @@ static void bad_options_are_named(void **state) {
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_refused("", cases[i][0], WEFT_BUILD_BAD_OPTIONS, cases[i][1]);
     assert_refused("", "-cl-std=CL2.0", WEFT_BUILD_FAILED, "does not support");
+}
+
+static void other_compilers_options_are_taken(void **state) {
+    (void)state;
+    static const char unused[] = "kernel void k(int x) { int y; x == 1; }";
+    assert_contains(build(unused, "-O3 -Wall -I /home/o'neill").log, "unused variable 'y'");
+    assert_string_equal(build(unused, "-O0 -Werror -Wno-unused-comparison").log, "");
+    assert_refused(unused, "-Werror=unused-variable", WEFT_BUILD_FAILED, "unused variable 'y'");
+    assert_refused(unused, "-Wl,-s", WEFT_BUILD_BAD_OPTIONS, "'-Wl,-s'");
+    assert_contains(build("", "-cl-nv-maxrregcount=32").log, "has no effect");
 }
 
 static void standard_options_take_effect(void **state) {
@@ -43,10 +54,46 @@ static void the_host_and_absent_features_leave_no_macros(void **state) {
     (void)state;
     static const char source[] =
         "#if defined __x86_64__ || defined __IMAGE_SUPPORT__ || defined cl_khr_fp16 || "
-        "defined cl_khr_int64_base_atomics || defined __opencl_c_images\n#error\n#endif\n" SHOW(
+        "defined cl_khr_int64_base_atomics || defined __opencl_c_images || defined cl_khr_subgroups || "
+        "defined __opencl_c_generic_address_space || defined cl_khr_command_buffer\n#error\n#endif\n" SHOW(
             "cl_khr_fp64 + cl_khr_local_int32_extended_atomics + __ENDIAN_LITTLE__");
     assert_int_equal(shown_value(source, NULL), 3);
     assert_int_equal(shown_value(source, "-cl-std=CL3.0"), 3);
+}
+
+static void a_warning_is_given_once(void **state) {
+    (void)state;
+    assert_string_equal(build("#warning careful", NULL).log, "warning: <source>:1:2: careful\n");
+}
+
+/* Each form is tried as the source, as a header in a folder, and as a header of the request. */
+static void files_may_be_saved_in_any_common_way(void **state) {
+    (void)state;
+    static const char *const forms[] = {
+        "#define N \\\r\n 4\r\nconstant char s[] = \"ab\";\r\n",
+        "#define N \\\r 4\rconstant char s[] = \"ab\";\r",
+        "\xef\xbb\xbf#define N 4\nconstant char s[] = \"\xc3\xa4\";\n",
+        "#define N 4 // gr\xfc\xdf\nconstant char s[] = \"\xe4\xf6\"; /* \xa9 */\n",
+        "constant char s[] = \"ab\";\n#define N 4 // and no last newline",
+    };
+    static const char user[] = "#include \"form.h\"\r\n" SHOW("10 * N + sizeof s");
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        char joined[256];
+        snprintf(joined, sizeof joined, "%s\n" SHOW("10 * N + sizeof s"), forms[i]);
+        assert_int_equal(shown_value(joined, "-Werror"), 43);
+
+        FILE *file = fopen("form.h", "w");
+        assert_true(file && fputs(forms[i], file) >= 0 && !fclose(file));
+        assert_int_equal(shown_value(user, "-Werror"), 43);
+        assert_int_equal(remove("form.h"), 0);
+
+        struct weft_build_file input = {NULL, user, strlen(user)},
+                               header = {"form.h", forms[i], strlen(forms[i])};
+        const struct weft_binary *binary =
+            run_request(&(struct weft_build_request){WEFT_STEP_BUILD, "-Werror", &input, 1, &header, 1})
+                .binary;
+        assert_true(binary && binary->kernels->required_group_size[0] == 43);
+    }
 }
 
 static void errors_carry_the_user_s_lines_and_names(void **state) {
@@ -81,6 +128,7 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
         {"struct s { int a[600]; }; kernel void k(struct s x) {}", "arguments of kernel 'k'"},
         {"kernel void k(global int *p) { if (*p) { k(p + 1); k(p + 2); *p = 1; } }", "'k' is recursive"},
         {"kernel void k(void) { __asm__ volatile(\"nop\"); }", "inline assembly"},
+        {"kernel void main(void) {}", "cannot be called 'main'"},
         {"\xff\xfek", "UTF-16"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)
@@ -89,16 +137,14 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
 
 static void only_kernels_that_compute_in_double_get_a_note(void **state) {
     (void)state;
-    const char *log = build(SOURCE(
-                                kernel void wide(global float *p) {
-                                    *p = *p * 0.1 + 0.3;
-                                } kernel void narrow(global float2 * p) {
-                                    *p = fmin(*p, p[1]);
-                                    p->x *= 2.0;
-                                    printf("%f", p->y);
-                                }),
-                            NULL)
-                          .log;
+    static const char source[] = SOURCE(
+        kernel void wide(global float *p) { *p = *p * 0.1 + 0.3; }
+        kernel void narrow(global float2 *p) {
+            *p = fmin(*p, p[1]);
+            p->x *= 2.0;
+            printf("%f", p->y);
+        });
+    const char *log = build(source, NULL).log;
     assert_contains(log, "note: kernel 'wide' uses double precision");
     assert_null(strstr(log, "narrow"));
 }
@@ -135,15 +181,11 @@ static void objects_and_libraries_link(void **state) {
 
 static void arguments_are_described(void **state) {
     (void)state;
-    const struct weft_kernel_image *kernel =
-        build(SOURCE(typedef struct {
-                  char c;
-                  long l;
-              } pair;
-                     __attribute__((reqd_work_group_size(2, 3, 4), vec_type_hint(ushort8))) kernel void k(
-                         char3 a, constant int *restrict b, pair c, local long16 *d, sampler_t e){}),
-              NULL)
-            .binary->kernels;
+    static const char source[] = SOURCE(
+        typedef struct { char c; long l; } pair;
+        __attribute__((reqd_work_group_size(2, 3, 4), vec_type_hint(ushort8)))
+        kernel void k(char3 a, constant int *restrict b, pair c, local long16 *d, sampler_t e) {});
+    const struct weft_kernel_image *kernel = build(source, NULL).binary->kernels;
     assert_string_equal(kernel->attributes, "reqd_work_group_size(2,3,4) vec_type_hint(ushort8)");
     static const uint32_t expected[][3] = {{WEFT_ARGUMENT_VALUE, 0, 4},
                                            {WEFT_ARGUMENT_BUFFER, 1, 4},
@@ -165,21 +207,21 @@ static void arguments_are_described(void **state) {
 
 static void each_kernel_claims_only_what_it_reaches(void **state) {
     (void)state;
-    const struct weft_kernel_image *kernels =
-        build(SOURCE(
-                  kernel void inner(global int *p) {
-                      local int a[10];
-                      a[*p] = 1;
-                      barrier(CLK_LOCAL_MEM_FENCE);
-                      *p = a[1];
-                  } kernel void outer(global int *p) {
-                      local int b[20];
-                      b[*p] = 1;
-                      inner(p);
-                      printf("%d", b[2]);
-                  } kernel void neither(global float *p) { *p = sin(*p) + pow(p[1], p[2]); }),
-              NULL)
-            .binary->kernels;
+    static const char source[] = SOURCE(
+        kernel void inner(global int *p) {
+            local int a[10];
+            a[*p] = 1;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            *p = a[1];
+        }
+        kernel void outer(global int *p) {
+            local int b[20];
+            b[*p] = 1;
+            inner(p);
+            printf("%d", b[2]);
+        }
+        kernel void neither(global float *p) { *p = sin(*p) + pow(p[1], p[2]); });
+    const struct weft_kernel_image *kernels = build(source, NULL).binary->kernels;
     assert_true(kernels[0].uses_barrier && !kernels[0].uses_printf);
     assert_int_equal(kernels[0].local_bytes, 40);
     assert_true(kernels[1].uses_barrier && kernels[1].uses_printf);
@@ -189,13 +231,12 @@ static void each_kernel_claims_only_what_it_reaches(void **state) {
 
 static void vector_add_takes_twelve_instructions(void **state) {
     (void)state;
-    const struct weft_binary *binary =
-        build(SOURCE(kernel void add(global float *c, global float *a, global float *b) {
-                  size_t i = get_global_id(0);
-                  c[i] = a[i] + b[i];
-              }),
-              NULL)
-            .binary;
+    static const char source[] = SOURCE(
+        kernel void add(global float *c, global float *a, global float *b) {
+            size_t i = get_global_id(0);
+            c[i] = a[i] + b[i];
+        });
+    const struct weft_binary *binary = build(source, NULL).binary;
     const uint8_t *code = binary->image + (binary->kernels->entry - WEFT_ADDRESS_PROGRAM);
     assert_memory_equal(code + 11 * sizeof(uint32_t), &(uint32_t){WEFT_FUNCT_EXIT << 12 | WEFT_OPCODE_WEFT},
                         sizeof(uint32_t));
@@ -263,8 +304,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(macros_take_a_shell_s_quoting),
         cmocka_unit_test(bad_options_are_named),
+        cmocka_unit_test(other_compilers_options_are_taken),
         cmocka_unit_test(standard_options_take_effect),
         cmocka_unit_test(the_host_and_absent_features_leave_no_macros),
+        cmocka_unit_test(a_warning_is_given_once),
+        cmocka_unit_test(files_may_be_saved_in_any_common_way),
         cmocka_unit_test(errors_carry_the_user_s_lines_and_names),
         cmocka_unit_test(what_cannot_run_gets_a_plain_line),
         cmocka_unit_test(only_kernels_that_compute_in_double_get_a_note),
@@ -277,5 +321,5 @@ int main(void) {
         cmocka_unit_test(instructions_know_their_source_lines),
         cmocka_unit_test(a_program_may_have_no_kernel),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
 }

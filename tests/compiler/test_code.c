@@ -40,26 +40,28 @@ enum {
 
 static void wide_and_narrowed_arithmetic(void **state) {
 #define STORE(expression) "*out++ = " #expression ";"
-    static const char source[] = SOURCE(kernel void test(global ulong *results, constant ulong *edges) {
-        ulong a = edges[get_global_id(0) / 16], b = edges[get_global_id(0) % 16], small = (uint)a,
-              sign = (int)b;
-        global ulong *out = results + 32 * get_global_id(0);) WIDE_EXPRESSIONS(STORE) "}";
-        static uint64_t results[PAIRS][32], inputs[COUNT(edges)];
-        memcpy(inputs, edges, sizeof edges);
-        run_source(*state, source, RANGE(PAIRS, 0), ARGUMENTS(ARRAY(results), ARRAY(inputs)));
-        for (size_t i = 0; i < PAIRS; i++) {
-            uint64_t a = edges[i / 16], b = edges[i % 16], small = (uint32_t)a, sign = (int32_t)b,
-                     *out = results[i];
+    static const char source[] =
+        "kernel void test(global ulong *results, constant ulong *edges) {"
+        "  ulong a = edges[get_global_id(0) / 16], b = edges[get_global_id(0) % 16];"
+        "  ulong small = (uint)a, sign = (int)b;"
+        "  global ulong *out = results + 32 * get_global_id(0);" WIDE_EXPRESSIONS(STORE) "}";
+    static uint64_t results[PAIRS][32], inputs[COUNT(edges)];
+    memcpy(inputs, edges, sizeof edges);
+    run_source(*state, source, RANGE(PAIRS, 0), ARGUMENTS(ARRAY(results), ARRAY(inputs)));
+    for (size_t i = 0; i < PAIRS; i++) {
+        uint64_t a = edges[i / 16], b = edges[i % 16], small = (uint32_t)a, sign = (int32_t)b,
+                 *out = results[i];
 #define CHECK(expression)                                                                                    \
     if (*out++ != (uint64_t)(expression))                                                                    \
         fail_msg("%s with a = %#lx, b = %#lx", #expression, a, b);
-            WIDE_EXPRESSIONS(CHECK)
-        }
+        WIDE_EXPRESSIONS(CHECK)
+    }
 }
 
 static void size_t_counters_pass_four_billion(void **state) {
-        uint64_t results[5] = {0xfffffffd};
-        run_source(*state, SOURCE(kernel void test(volatile global ulong * out) {
+    uint64_t results[5] = {0xfffffffd};
+    static const char source[] = SOURCE(
+        kernel void test(volatile global ulong * out) {
             size_t start = (uint)out[0], i;
             for (i = start; i < (uint)(start + 2); i++)
                 out[0] += i;
@@ -72,112 +74,108 @@ static void size_t_counters_pass_four_billion(void **state) {
                 out[3] += i;
             for (i = start * 4; i > 0; i >>= 8)
                 out[4] += i;
-        }),
-                   RANGE(1, 0), ARGUMENTS(ARRAY(results)));
-        const uint64_t start = 0xfffffffd,
-                       expected[] = {3 * start + 1, 3 * start + 3, 2 * start + 5, 5 * start + 10,
-                                     0x3fffffff4 + 0x3ffffff + 0x3ffff + 0x3ff + 3};
-        assert_memory_equal(results, expected, sizeof expected);
+        });
+    run_source(*state, source, RANGE(1, 0), ARGUMENTS(ARRAY(results)));
+    const uint64_t start = 0xfffffffd,
+                   expected[] = {3 * start + 1, 3 * start + 3, 2 * start + 5, 5 * start + 10,
+                                 0x3fffffff4 + 0x3ffffff + 0x3ffff + 0x3ff + 3};
+    assert_memory_equal(results, expected, sizeof expected);
 }
 
 static void unrolled_loops_run_every_trip_count(void **state) {
-        cl_kernel kernel = build_kernel(*state, SOURCE(kernel void test(global uint * p, int n) {
+    static const char source[] = SOURCE(
+        kernel void test(global uint * p, int n) {
             uint sum = 1;
             for (int i = 0; i < n; i++)
                 sum = 3 * sum + p[i + 1];
             *p = sum;
-        }),
-                                        "test");
-        for (int n = -1; n < 20; n++) {
-            uint32_t numbers[21], expected = 1;
-            random_fill(&(struct random){n}, numbers, sizeof numbers);
-            for (int i = 0; i < n; i++)
-                expected = 3 * expected + numbers[i + 1];
-            run_kernel(*state, kernel, RANGE(1, 0), ARGUMENTS(ARRAY(numbers), VALUE(n)));
-            assert_int_equal(numbers[0], expected);
-        }
-        assert_cl(clReleaseKernel(kernel));
+        });
+    cl_kernel kernel = build_kernel(*state, source, "test");
+    for (int n = -1; n < 20; n++) {
+        uint32_t numbers[21], expected = 1;
+        random_fill(&(struct random){n}, numbers, sizeof numbers);
+        for (int i = 0; i < n; i++)
+            expected = 3 * expected + numbers[i + 1];
+        run_kernel(*state, kernel, RANGE(1, 0), ARGUMENTS(ARRAY(numbers), VALUE(n)));
+        assert_int_equal(numbers[0], expected);
+    }
+    assert_cl(clReleaseKernel(kernel));
 }
 
 static double random_double(struct random *random) {
-        static const double special[] = {0, -0.0, 1, INFINITY, NAN, 0x1p-1074, 0x1.fffffffffffffp1023};
-        if (random_chance(random, 10))
-            return special[random_below(random, COUNT(special))];
-        int spread = random_chance(random, 50) ? 30 : 1080;
-        double fraction = 2 * random_fraction(random) - 1;
-        return ldexp(random_chance(random, 30) ? round(fraction * 8) : fraction,
-                     (int)random_below(random, 2 * spread) - spread);
+    static const double special[] = {0, -0.0, 1, INFINITY, NAN, 0x1p-1074, 0x1.fffffffffffffp1023};
+    if (random_chance(random, 10))
+        return special[random_below(random, COUNT(special))];
+    int spread = random_chance(random, 50) ? 30 : 1080;
+    double fraction = 2 * random_fraction(random) - 1;
+    return ldexp(random_chance(random, 30) ? round(fraction * 8) : fraction,
+                 (int)random_below(random, 2 * spread) - spread);
 }
 
 static void assert_same_double(double seen, double expected) {
-        if (isnan(expected) ? !isnan(seen) : seen != expected || !signbit(seen) != !signbit(expected))
-            fail_msg("%a, not %a", seen, expected);
+    if (isnan(expected) ? !isnan(seen) : seen != expected || !signbit(seen) != !signbit(expected))
+        fail_msg("%a, not %a", seen, expected);
 }
 
 static void double_fma_and_sqrt_round_correctly(void **state) {
-        static double in[2048][3], out[COUNT(in)][2];
-        struct random random = {1};
-        for (size_t i = 0; i < COUNT(in); i++) {
-            for (int j = 0; j < 3; j++)
-                in[i][j] = random_double(&random);
-            if (i % 4 == 0)
-                in[i][2] = -in[i][0] * in[i][1];
-        }
-        run_source(*state, SOURCE(kernel void test(global double2 * out, global double *in) {
+    static double in[2048][3], out[COUNT(in)][2];
+    struct random random = {1};
+    for (size_t i = 0; i < COUNT(in); i++) {
+        for (int j = 0; j < 3; j++)
+            in[i][j] = random_double(&random);
+        if (i % 4 == 0)
+            in[i][2] = -in[i][0] * in[i][1];
+    }
+    static const char source[] = SOURCE(
+        kernel void test(global double2 * out, global double *in) {
             double3 x = vload3(get_global_id(0), in);
             out[get_global_id(0)] = (double2)(fma(x.x, x.y, x.z), sqrt(x.x));
-        }),
-                   RANGE(COUNT(in), 0), ARGUMENTS(ARRAY(out), ARRAY(in)));
-        for (size_t i = 0; i < COUNT(in); i++) {
-            assert_same_double(out[i][0], fma(in[i][0], in[i][1], in[i][2]));
-            assert_same_double(out[i][1], sqrt(in[i][0]));
-        }
+        });
+    run_source(*state, source, RANGE(COUNT(in), 0), ARGUMENTS(ARRAY(out), ARRAY(in)));
+    for (size_t i = 0; i < COUNT(in); i++) {
+        assert_same_double(out[i][0], fma(in[i][0], in[i][1], in[i][2]));
+        assert_same_double(out[i][1], sqrt(in[i][0]));
+    }
 }
 
 /* The hardware faults on any access beyond the stack that the compiler asked for. */
 static void unoptimised_calls_fit_their_stack_and_keep_their_arguments(void **state) {
-        cl_program program = build_program(
-            *state,
-            SOURCE(
-                typedef struct {
-                    char tag;
-                    global int *p;
-                    int a[700];
-                } big;
-                typedef union {
-                    global int *p;
-                    ulong bits;
-                } either;
-                int memcpy(big b, int i) {
-                    long16 v[2] = {i, i};
-                    b.a[i] = 5;
-                    return b.a[i] + b.p[1] + v[i & 1].s3 + ((size_t)v & 127);
-                } ulong bits_of(either e) { return e.bits; } int many(int a, int b, int c, int d, int e,
-                                                                      int f, int g, int h, long i, float8 j) {
-                    return a + h + i + j.s7;
-                } kernel void test(global int *p) {
-                    big b = {1, p};
-                    int i = p[0];
-                    either e = {.bits = -1};
-                    e.p = p;
-                    p[2] = memcpy(b, i) + b.a[i];
-                    p[3] = many(1, 2, 3, 4, 5, 6, 7, 8, i, 100);
-                    p[4] = bits_of(e) == (ulong)p;
-                    e.bits = (ulong)i << 40;
-                    p[5] = bits_of(e) >> 40;
-                }),
-            "-cl-opt-disable");
-        cl_kernel kernel = program_kernel(program, "test");
-        int32_t numbers[6] = {699, 20};
-        run_kernel(*state, kernel, RANGE(1, 0), ARGUMENTS(ARRAY(numbers)));
-        assert_memory_equal(numbers, ((int32_t[]){699, 20, 724, 808, 1, 699}), sizeof numbers);
-        assert_cl(clReleaseKernel(kernel));
-        assert_cl(clReleaseProgram(program));
+    static const char source[] = SOURCE(
+        typedef struct { char tag; global int *p; int a[700]; } big;
+        typedef union { global int *p; ulong bits; } either;
+        int memcpy(big b, int i) {
+            long16 v[2] = {i, i};
+            b.a[i] = 5;
+            return b.a[i] + b.p[1] + v[i & 1].s3 + ((size_t)v & 127);
+        }
+        ulong bits_of(either e) { return e.bits; }
+        int many(int a, int b, int c, int d, int e, int f, int g, int h, long i, float8 j) {
+            return a + h + i + j.s7;
+        }
+        kernel void test(global int *p) {
+            big b = {1, p};
+            int i = p[0];
+            either e = {.bits = -1};
+            e.p = p;
+            p[2] = memcpy(b, i) + b.a[i];
+            p[3] = many(1, 2, 3, 4, 5, 6, 7, 8, i, 100);
+            p[4] = bits_of(e) == (ulong)p;
+            e.bits = (ulong)i << 40;
+            p[5] = bits_of(e) >> 40;
+        });
+    cl_program program = build_program(*state, source, "-cl-opt-disable");
+    cl_kernel kernel = program_kernel(program, "test");
+    int32_t numbers[6] = {699, 20};
+    run_kernel(*state, kernel, RANGE(1, 0), ARGUMENTS(ARRAY(numbers)));
+    assert_memory_equal(numbers, ((int32_t[]){699, 20, 724, 808, 1, 699}), sizeof numbers);
+    assert_cl(clReleaseKernel(kernel));
+    assert_cl(clReleaseProgram(program));
 }
 
 static void pointers_live_in_local_memory(void **state) {
-        int32_t numbers[2] = {1};
-        run_source(*state, SOURCE(kernel void test(global int *p) {
+    int32_t numbers[2] = {1};
+    static const char source[] = SOURCE(
+        kernel void test(global int *p) {
             global int *local shared;
             local struct {
                 global int *p;
@@ -188,35 +186,36 @@ static void pointers_live_in_local_memory(void **state) {
             slots[*p].value = 9;
             barrier(CLK_LOCAL_MEM_FENCE);
             *shared = *slots[1].p + slots[1].value + sizeof slots;
-        }),
-                   RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
-        assert_int_equal(numbers[1], 42);
+        });
+    run_source(*state, source, RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
+    assert_int_equal(numbers[1], 42);
 }
 
 static void restrict_does_not_hide_a_neighbour_s_write(void **state) {
-        int32_t numbers[8] = {0};
-        run_source(*state, SOURCE(kernel void test(global int *restrict p) {
+    int32_t numbers[8] = {0};
+    static const char source[] = SOURCE(
+        kernel void test(global int *restrict p) {
             int me = get_local_id(0);
             p[me] = me;
             barrier(CLK_GLOBAL_MEM_FENCE);
             p[7 - me] += 10;
             barrier(CLK_GLOBAL_MEM_FENCE);
             p[me] *= 2;
-        }),
-                   RANGE(8, 8), ARGUMENTS(ARRAY(numbers)));
-        for (int i = 0; i < 8; i++)
-            assert_int_equal(numbers[i], 2 * (i + 10));
+        });
+    run_source(*state, source, RANGE(8, 8), ARGUMENTS(ARRAY(numbers)));
+    for (int i = 0; i < 8; i++)
+        assert_int_equal(numbers[i], 2 * (i + 10));
 }
 
 int main(void) {
-        const struct CMUnitTest tests[] = {
-            cmocka_unit_test(wide_and_narrowed_arithmetic),
-            cmocka_unit_test(size_t_counters_pass_four_billion),
-            cmocka_unit_test(unrolled_loops_run_every_trip_count),
-            cmocka_unit_test(double_fma_and_sqrt_round_correctly),
-            cmocka_unit_test(unoptimised_calls_fit_their_stack_and_keep_their_arguments),
-            cmocka_unit_test(pointers_live_in_local_memory),
-            cmocka_unit_test(restrict_does_not_hide_a_neighbour_s_write),
-        };
-        return cmocka_run_group_tests(tests, fixture_setup, fixture_teardown);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wide_and_narrowed_arithmetic),
+        cmocka_unit_test(size_t_counters_pass_four_billion),
+        cmocka_unit_test(unrolled_loops_run_every_trip_count),
+        cmocka_unit_test(double_fma_and_sqrt_round_correctly),
+        cmocka_unit_test(unoptimised_calls_fit_their_stack_and_keep_their_arguments),
+        cmocka_unit_test(pointers_live_in_local_memory),
+        cmocka_unit_test(restrict_does_not_hide_a_neighbour_s_write),
+    };
+    return cmocka_run_group_tests(tests, fixture_setup, fixture_teardown);
 }

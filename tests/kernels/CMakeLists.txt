@@ -13,7 +13,7 @@ foreach(name conversions limits maths printf)
 endforeach()
 
 set(vendors "${CMAKE_CURRENT_BINARY_DIR}/weft-and-pocl")
-file(WRITE "${vendors}/pocl.icd" "libpocl.so.2\n")
+file(WRITE "${vendors}/pocl.icd" "${WEFT_POCL_LIBRARY}\n")
 file(CREATE_LINK "${PROJECT_BINARY_DIR}/icd/weft.icd" "${vendors}/weft.icd" SYMBOLIC)
 weft_add_cmocka_test(kernels_generated SOURCES test_generated.c LIBRARIES weft_kernel_generator weft_test_support
                      ENVIRONMENT ${cycle_limit} "OCL_ICD_VENDORS=${vendors}"
