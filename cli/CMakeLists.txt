@@ -7,6 +7,7 @@ add_executable(weft_cli main.c choose.c commands.c compile.c exec.c hls.c link.c
 set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
 target_compile_definitions(weft_cli PRIVATE "WEFT_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(weft_cli PRIVATE weft_cli_support weft_compiler_client weft_linker)
+add_dependencies(weft_cli weft_region_kit)
 
 add_subdirectory(bringup)
 add_subdirectory(help)

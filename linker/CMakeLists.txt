@@ -5,8 +5,9 @@ target_link_libraries(weft_image PUBLIC weft_format)
 find_package(LibXml2 REQUIRED)
 find_library(WEFT_ZIP_LIBRARY zip REQUIRED)
 
-add_library(weft_linker STATIC archive.c declaration.c description.c inputs.c job.c layout.c link.c model.c
-            network.c pins.c ports.c region.c signals.c sources.c tools.c xml.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/netlist_[a-z]*\\.c$")
+add_library(weft_linker STATIC ${sources})
 target_link_libraries(weft_linker PUBLIC weft_image weft_compiler_client weft_support
                                   PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
 if(WEFT_VERILATOR_WRITES_XML)
@@ -37,7 +38,7 @@ file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")
 file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
 set(copies "${sim}/region_model.cpp" "${sim}/region_model.h" "${sim}/region_model.map" "${sim}/region_print.h"
-           "${sim}/watch/tap.h")
+           "${sim}/region_loops.h" "${sim}/watch/tap.h")
 # These hold the tools' options, and the form of what is cached.
 set(recipes model.c pins.c tools.c ${netlist_reader})
 list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
@@ -50,4 +51,3 @@ add_custom_command(OUTPUT "${kit}/digest"
   DEPENDS MakeKit.cmake ${base} ${parts} ${xpm} ${copies} ${recipes} weft_region_runtime weft_protocol_package
   COMMENT "Gathering the kit for slot regions" VERBATIM)
 add_custom_target(weft_region_kit DEPENDS "${kit}/digest")
-add_dependencies(weft_linker weft_region_kit)

@@ -5,23 +5,33 @@
 #include <string.h>
 #include <zip.h>
 
-enum {
-    MOST_UNPACKED_MB = 256
-};
-
 static void release_archive(void *archive) {
     zip_discard(archive);
 }
 
 static zip_t *open_archive(struct link_job *job, const char *path) {
-    link_read(job, path);
+    link_require_file(job, path, WEFT_MOST_FILE_MB);
     zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
     if (!archive)
         link_fail(job, "%s is not a zip archive, as an .xo is, or it is damaged", path);
-    return link_keep(job, archive, release_archive);
+    link_keep(job, archive, release_archive);
+    if (zip_get_num_entries(archive, 0) > LINK_MOST_FILES)
+        link_fail(job, "%s holds more than the limit of %d files", path, LINK_MOST_FILES);
+    return archive;
 }
 
+/* Windows' archivers may write backslashes. */
+static const char *with_slashes(struct link_job *job, const char *name) {
+    char *path = link_format(job, "%s", name);
+    for (char *next = path; (next = strchr(next, '\\'));)
+        *next = '/';
+    return path;
+}
+
+/* macOS adds a ._NAME for each file. */
 static bool is_wanted(const char *name) {
+    if (!strncmp(basename(name), "._", strlen("._")))
+        return false;
     return link_has_extension(name, LINK_SOURCE_EXTENSIONS) || !strcmp(basename(name), "kernel.xml") ||
            !strcmp(basename(name), "component.xml");
 }
@@ -40,15 +50,15 @@ static void unpack(struct link_job *job, zip_t *archive, const zip_stat_t *entry
     link_write(job, target, data, entry->size);
 }
 
-/* Returns the paths of the files that it made. Without the job's folder, they read as paths into the archive.
- */
+/* Returns the paths of the files that it made. */
 static link_words unpack_all(struct link_job *job, struct link_design *design, const char *path) {
     zip_t *archive = open_archive(job, path);
-    const char *folder = link_format(job, "%s#%zu", basename(path), design->kernels.count + 1);
+    const char *folder = link_format(job, "%.200s#%zu", basename(path), design->kernels.count + 1);
     link_words files = {0};
-    zip_uint64_t room = (zip_uint64_t)MOST_UNPACKED_MB << 20;
+    zip_uint64_t room = (zip_uint64_t)WEFT_MOST_FILE_MB << 20;
     zip_stat_t entry;
     for (zip_uint64_t index = 0; !zip_stat_index(archive, index, 0, &entry); index++) {
+        entry.name = with_slashes(job, entry.name);
         const char *shown = link_format(job, "%s in %s", entry.name, path);
         if (link_has_extension(entry.name, LINK_VHDL_EXTENSIONS " " LINK_VENDOR_EXTENSIONS))
             *LINK_APPEND(job, design->unusable) = shown;
@@ -57,7 +67,7 @@ static link_words unpack_all(struct link_job *job, struct link_design *design, c
         if (strstr(link_format(job, "/%s", entry.name), "/../"))
             link_fail(job, "%s has a path that leaves the archive", shown);
         if (entry.size > room)
-            link_fail(job, "%s unpacks to more than the limit of %d MB", path, MOST_UNPACKED_MB);
+            link_fail(job, "%s unpacks to more than the limit of %d MB", path, WEFT_MOST_FILE_MB);
         room -= entry.size;
         const char *target = link_format(job, "%s/%s/%s", job->folder, folder, entry.name);
         unpack(job, archive, &entry, target, shown);
@@ -66,26 +76,29 @@ static link_words unpack_all(struct link_job *job, struct link_design *design, c
     return files;
 }
 
-/* What a component.xml says: which files are for synthesis, as test benches are not, and which module is the
- * top. */
+/* From component.xml: the files for synthesis, which test benches are not, and the top module. */
 struct component {
     link_words files;
     const char *module;
 };
 
+static const char *content_of(struct link_job *job, const xmlNode *node) {
+    return link_split(job, link_xml_content(node), "").items[0];
+}
+
 static struct component read_component(struct link_job *job, const char *path, const char *shown) {
-    const xmlNode *root = link_xml_read(job, path, shown);
+    const xmlNode *root = link_xml_read_saved(job, path, shown);
     struct component component = {{0}, NULL};
     link_nodes models = link_xml_find(job, root, "modelName"), sets = link_xml_find(job, root, "fileSet");
     if (models.count)
-        component.module = link_xml_content(models.items[0]);
+        component.module = content_of(job, models.items[0]);
     LINK_EACH(set, sets) {
         link_nodes names = link_xml_find(job, *set, "name");
         if (!names.count || !strstr(link_xml_content(names.items[0]), "synthesis"))
             continue;
         LINK_EACH(name, names)
-            *LINK_APPEND(job, component.files) =
-                link_format(job, "%.*s%s", (int)(basename(path) - path), path, link_xml_content(*name));
+            *LINK_APPEND(job, component.files) = link_format(job, "%s%s", link_folder_of(job, path),
+                                                             with_slashes(job, content_of(job, *name)));
     }
     return component;
 }

@@ -56,10 +56,11 @@ static struct link_argument declare_argument(struct link_job *job, const char *t
 void link_declare_kernel(struct link_job *job, struct link_design *design,
                          const struct weft_link_kernel *given) {
     link_words names = link_split(job, given->name, ":");
-    struct link_kernel *kernel = LINK_APPEND(job, design->kernels);
+    if (names.count > 2)
+        link_fail(job, "--kernel %.100s: expected NAME or NAME:MODULE", given->name);
+    struct link_kernel *kernel = link_add_kernel(job, design, "the command line");
     kernel->name = names.items[0];
     kernel->module = names.items[names.count - 1];
-    kernel->origin = "the command line";
     kernel->attributes = "";
     kernel->protocol = link_protocol_named(job, given->protocol, kernel->origin);
     uint32_t offset = FIRST_OFFSET;

@@ -7,6 +7,7 @@
 enum {
     POINTER_BYTES = 8,
     LOCAL_ALIGNMENT = 128, /* of long16 */
+    MOST_ELEMENTS = 1024,
 };
 
 struct element {
@@ -141,20 +142,21 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
     kernel->local_bytes = number_or(element, "weftLocalBytes", 0);
     kernel->local_limit = number_or(element, "weftLocalLimit", 0);
     read_group_size(element, kernel->group_size);
-    link_nodes ports = link_xml_find(job, element.node, "port");
+    link_nodes ports = link_xml_find(job, element.node, "port"),
+               arguments = link_xml_find(job, element.node, "arg");
+    if (ports.count + arguments.count > MOST_ELEMENTS)
+        link_fail(job, "%s: kernel %.100s has more than the limit of %d ports and arguments", element.place,
+                  kernel->name, MOST_ELEMENTS);
     LINK_EACH(port, ports)
         *LINK_APPEND(job, kernel->declared_ports) = read_port(element_at(job, *port, kernel->origin));
-    read_arguments(job, kernel, link_xml_find(job, element.node, "arg"));
+    read_arguments(job, kernel, arguments);
 }
 
 void link_read_description(struct link_job *job, struct link_design *design, const char *path,
                            const char *shown) {
-    link_nodes nodes = link_xml_find(job, link_xml_read(job, path, shown), "kernel");
+    link_nodes nodes = link_xml_find(job, link_xml_read_saved(job, path, shown), "kernel");
     if (!nodes.count)
         link_fail(job, "%s has no <kernel> element", shown);
-    LINK_EACH(node, nodes) {
-        struct link_kernel *kernel = LINK_APPEND(job, design->kernels);
-        kernel->origin = shown;
-        read_kernel(element_at(job, *node, shown), kernel);
-    }
+    LINK_EACH(node, nodes)
+        read_kernel(element_at(job, *node, shown), link_add_kernel(job, design, shown));
 }

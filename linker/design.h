@@ -3,13 +3,22 @@
 #define WEFT_LINKER_DESIGN_H
 
 #include "linker/image/image.h"
-#include "linker/job.h"
 #include "linker/signals.h"
+#include "linker/words.h"
+#include "linker/workspace.h"
+
+/* In the job's folder. */
+#define LINK_COPIES "copies"
+#define LINK_SOURCE_LIST "weft-sources.sv"
 
 #define LINK_DATA_EXTENSIONS ".mem .dat .hex .mif .txt"
 #define LINK_SOURCE_EXTENSIONS ".v .sv .vh .svh .h .inc " LINK_DATA_EXTENSIONS
 #define LINK_VHDL_EXTENSIONS ".vhd .vhdl"
 #define LINK_VENDOR_EXTENSIONS ".xci .xcix .dcp .edf .edif .ngc .bd .vp .svp"
+
+enum {
+    LINK_MOST_FILES = 10000, /* among the sources and headers, and in an archive */
+};
 
 enum link_protocol {
     LINK_PROTOCOL_UNSTATED,
@@ -87,11 +96,21 @@ struct link_slot {
     uint32_t group; /* a bit for each slot that streams link it to, itself included */
 };
 
+/* A source or a header, as Verilator gets it. */
+struct link_copy {
+    const char *original, *path;
+    const char *place; /* the same for any spelling of `original` */
+    const char *shown; /* `original`, in characters that Verilator can carry */
+    const char *text;  /* of the original, decoded */
+};
+
 struct link_design {
     LINK_LIST(struct link_kernel) kernels;
     link_words sources, includes, data_files, settings;
     link_words unusable; /* sources in archives that the linker cannot read */
 
+    LINK_LIST(struct link_copy) copies;
+    size_t source_copies;    /* these come first, and the rest are headers */
     struct weft_writer *rtl; /* all the sources, preprocessed */
     bool strict_verilog;     /* .v files use SystemVerilog's keywords as names */
     LINK_LIST(struct link_slot) slots;
@@ -99,18 +118,25 @@ struct link_design {
     LINK_LIST(struct weft_image_file) files;
 };
 
-/* inputs.c, archive.c, description.c, declaration.c: sort the request's files, and read what describes
- * kernels. */
+/* inputs.c, archive.c, description.c, declaration.c: sort the files, and read what describes kernels. */
 void link_read_inputs(struct link_job *job, struct link_design *design);
+/* Has the folder of `file` searched for headers and data files. */
+void link_add_include(struct link_job *job, struct link_design *design, const char *file);
 void link_add_source(struct link_job *job, struct link_design *design, const char *path);
 void link_read_archive(struct link_job *job, struct link_design *design, const char *path);
 void link_read_description(struct link_job *job, struct link_design *design, const char *path,
                            const char *shown);
 void link_declare_kernel(struct link_job *job, struct link_design *design,
                          const struct weft_link_kernel *given);
+/* Fails the job if an image has no room for another. */
+struct link_kernel *link_add_kernel(struct link_job *job, struct link_design *design, const char *origin);
 enum link_protocol link_protocol_named(struct link_job *job, const char *name, const char *origin);
 
-/* sources.c: make one text of the sources, and gather the files that they read. */
+/* copies.c, sources.c, data.c: make one text of the sources, and gather the files that they read. */
+void link_copy_sources(struct link_job *job, struct link_design *design);
+/* Puts the originals' names in place of the copies'. */
+struct weft_writer *link_name_originals(struct link_job *job, const struct link_design *design,
+                                        const char *text);
 struct weft_writer *link_preprocess(struct link_job *job, const struct link_design *design,
                                     bool for_synthesis);
 void link_gather_data(struct link_job *job, struct link_design *design);
@@ -133,5 +159,9 @@ struct weft_writer *link_write_region(struct link_job *job, const struct link_de
 
 /* model.c: compile the image's sources into its model. */
 void link_build_model(struct link_job *job, struct weft_image *image);
+
+/* card.c */
+void link_write_card_sources(struct link_job *job, const struct link_design *design,
+                             const struct weft_writer *region);
 
 #endif

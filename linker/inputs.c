@@ -3,9 +3,20 @@
 
 #include <string.h>
 
-static void add_include(struct link_job *job, struct link_design *design, const char *file) {
-    const char *name = basename(file);
-    const char *folder = name == file ? "." : link_format(job, "%.*s", (int)(name - file), file);
+enum {
+    MOST_CONFIGURATION_MB = 1
+};
+
+struct link_kernel *link_add_kernel(struct link_job *job, struct link_design *design, const char *origin) {
+    if (design->kernels.count == WEFT_LIMIT_SLOTS)
+        link_fail(job, "%s: an image holds at most %d kernels", origin, WEFT_LIMIT_SLOTS);
+    struct link_kernel *kernel = LINK_APPEND(job, design->kernels);
+    kernel->origin = origin;
+    return kernel;
+}
+
+void link_add_include(struct link_job *job, struct link_design *design, const char *file) {
+    const char *folder = strchr(file, '/') ? link_folder_of(job, file) : ".";
     LINK_EACH(known, design->includes)
         if (!strcmp(*known, folder))
             return;
@@ -13,21 +24,21 @@ static void add_include(struct link_job *job, struct link_design *design, const 
 }
 
 void link_add_source(struct link_job *job, struct link_design *design, const char *path) {
-    add_include(job, design, path);
+    link_add_include(job, design, path);
     if (link_has_extension(path, ".v .sv"))
         *LINK_APPEND(job, design->sources) = path;
     else if (link_has_extension(path, LINK_DATA_EXTENSIONS))
         *LINK_APPEND(job, design->data_files) = path;
 }
 
-/* Takes the lines that say what to connect. A v++ configuration holds much else, which concerns only Vitis.
- */
 static void read_configuration(struct link_job *job, struct link_design *design, const char *path) {
-    const char *text = link_text(job, link_read(job, path)), *mark = "\xef\xbb\xbf";
-    link_words lines =
-        link_split(job, strncmp(text, mark, strlen(mark)) ? text : text + strlen(mark), "\r\n");
-    LINK_EACH(line, lines)
-        *LINK_APPEND(job, design->settings) = link_split(job, *line, "#;").items[0];
+    link_require_file(job, path, MOST_CONFIGURATION_MB);
+    for (char *rest = link_decode(job, link_read(job, path), path); rest;) {
+        char *line = strsep(&rest, "\n");
+        line[strcspn(line, "#;")] = '\0';
+        if (*line)
+            *LINK_APPEND(job, design->settings) = line;
+    }
 }
 
 static void read_input(struct link_job *job, struct link_design *design, const char *path) {
@@ -45,7 +56,7 @@ static void read_input(struct link_job *job, struct link_design *design, const c
     } else if (link_has_extension(path, ".cfg .ini")) {
         read_configuration(job, design, path);
     } else if (link_has_extension(path, LINK_SOURCE_EXTENSIONS)) {
-        link_read(job, path);
+        link_require_file(job, path, WEFT_MOST_FILE_MB);
         link_add_source(job, design, path);
     } else {
         link_fail(job, "cannot tell what %s is: expected a name that ends in .xml .xo .cfg %s", path,
@@ -67,11 +78,8 @@ void link_read_inputs(struct link_job *job, struct link_design *design) {
     if (!design->kernels.count)
         link_fail(job,
                   "no kernel is described: give a kernel.xml, an .xo, or --kernel with its --arg options");
-    if (design->kernels.count > WEFT_LIMIT_SLOTS)
-        link_fail(job, "there are %zu kernels, and an image holds at most %d", design->kernels.count,
-                  WEFT_LIMIT_SLOTS);
     LINK_EACH(kernel, design->kernels) {
-        if (!link_is_identifier(kernel->name) || !link_is_identifier(kernel->module))
+        if (!link_is_kernel_name(kernel->name) || !link_is_identifier(kernel->module))
             link_fail(job, "%s: the name of kernel \"%.100s\", or of its module, is not a plain identifier",
                       kernel->origin, kernel->name);
         for (const struct link_kernel *other = design->kernels.items; other < kernel; other++)

@@ -1,5 +1,4 @@
-/* One run of the linker: the memory and files that last as long as it does, its log, and its one failure
- * exit. */
+/* One run of the linker: the memory that lasts as long as it does, its log, and its one failure exit. */
 #ifndef WEFT_LINKER_JOB_H
 #define WEFT_LINKER_JOB_H
 
@@ -10,7 +9,8 @@
 struct link_job {
     const struct weft_link_request *request;
     struct weft_writer *log;
-    const char *folder; /* private and temporary */
+    const char *folder; /* private and temporary; see workspace.h */
+    pid_t tool_group;
     struct link_cleanup *cleanups;
     jmp_buf escape;
 };
@@ -50,19 +50,5 @@ struct weft_writer *link_buffer(struct link_job *job);
 void link_print(struct weft_writer *buffer, const char *format, ...) LINK_PRINTF(2);
 /* The contents, with a NUL after them. Fails the job if memory ran out while they were written. */
 char *link_text(struct link_job *job, struct weft_writer *buffer);
-
-struct weft_writer *link_read(struct link_job *job, const char *path);
-/* Makes the folders above `path` too. */
-void link_write(struct link_job *job, const char *path, const void *data, size_t bytes);
-/* The path of a file in the job's folder. */
-char *link_path(struct link_job *job, const char *name);
-
-/* Whether the path ends in one of `extensions`, such as ".v .sv", in either case. */
-bool link_has_extension(const char *path, const char *extensions);
-bool link_is_identifier(const char *text);
-/* Decimal, or hexadecimal after 0x. `what` names it in the error. */
-uint32_t link_number(struct link_job *job, const char *text, const char *what);
-/* Cuts `text` at each of the separators, and trims the parts. */
-link_words link_split(struct link_job *job, const char *text, const char *separators);
 
 #endif

@@ -1,5 +1,5 @@
 /* The linker: turns RTL kernels into an image. It runs Verilator and a C++ compiler, and caches their
-   results. Thread-safe. */
+   results. It forks and waits, so it belongs in Weft's own programs and not in a host's. */
 #ifndef WEFT_LINK_H
 #define WEFT_LINK_H
 
@@ -28,6 +28,7 @@ struct weft_link_request {
     const char *card_folder; /* if not NULL, gets the sources for a card's build */
     bool quick;              /* compile sooner, and simulate more slowly */
     bool traced;             /* the one input is an image, to be copied with a model that has waves */
+    void (*on_step)(const char *activity); /* if not NULL, is told each step as it begins */
 };
 
 /* Appends the image to `image`, and warnings and errors, as lines, to `log`. */

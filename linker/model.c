@@ -87,8 +87,10 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
     if (glob(link_path(job, "model/*.cpp"), 0, NULL, paths))
         link_fail(job, "Verilator wrote no model");
     size_t most = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MOST_UNITS), count = 2;
-    for (size_t i = 0; i <= MOST_UNITS; i++)
+    for (size_t i = 0; i <= MOST_UNITS; i++) {
         units[i] = (struct unit){link_buffer(job), 0};
+        link_print(units[i].text, "#include \"region_loops.h\"\n");
+    }
     for (size_t i = 0; i < paths->gl_pathc; i++) {
         const char *name = basename(paths->gl_pathv[i]);
         struct unit *unit = units;

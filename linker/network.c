@@ -3,22 +3,34 @@
 
 #include <string.h>
 
+#define SECTION "connectivity."
+
 enum {
     LEAST_DEPTH = 14, /* fills the smallest queue that passes a beat a cycle */
     MOST_DEPTH = 1 << 20,
 };
 
-/* The value of a line KEY=VALUE with one of these keys, which may stand under v++'s section name; else NULL.
- */
+static bool is_word(const char *text, size_t length, const char *word) {
+    return strlen(word) == length && !strncasecmp(text, word, length);
+}
+
+/* The value of a line KEY=VALUE with one of these keys, which may follow v++'s section name; else NULL. The
+   other lines of a v++ configuration concern only Vitis. */
 static const char *setting(struct link_job *job, const char *line, const char *key, const char *short_key) {
-    link_words sides = link_split(job, line, "=");
-    link_words path = link_split(job, sides.items[0], ".");
-    const char *own = path.items[path.count - 1];
-    return sides.count == 2 && (!strcmp(own, key) || !strcmp(own, short_key)) ? sides.items[1] : NULL;
+    const char *own = line + strspn(line, " \t-");
+    if (!strncmp(own, SECTION, strlen(SECTION)))
+        own += strlen(SECTION);
+    size_t length = strcspn(own, " \t=:");
+    if (!is_word(own, length, key) && !is_word(own, length, short_key))
+        return NULL;
+    const char *sign = own + length + strspn(own + length, " \t");
+    if (*sign != '=')
+        link_fail(job, "the line \"%.100s\" must have the form %s=VALUE", line, key);
+    return link_split(job, sign + 1, "").items[0];
 }
 
 static void add_slot(struct link_job *job, struct link_design *design, size_t kernel, const char *name) {
-    if (!link_is_identifier(name))
+    if (!link_is_kernel_name(name))
         link_fail(job, "the instance name \"%.100s\" is not a plain identifier", name);
     LINK_EACH(slot, design->slots)
         if (!strcmp(slot->name, name))
@@ -93,11 +105,11 @@ static struct link_end find_end(struct link_job *job, const struct link_design *
               link_port_nouns[kind]);
 }
 
-static size_t count_links(const struct link_design *design, struct link_end end) {
-    size_t count = 0;
+static bool is_connected(const struct link_design *design, struct link_end end) {
     LINK_EACH(stream, design->streams)
-        count += !memcmp(&stream->sender, &end, sizeof end) || !memcmp(&stream->receiver, &end, sizeof end);
-    return count;
+        if (!memcmp(&stream->sender, &end, sizeof end) || !memcmp(&stream->receiver, &end, sizeof end))
+            return true;
+    return false;
 }
 
 static uint32_t data_bits_at(const struct link_design *design, struct link_end end) {
@@ -118,6 +130,9 @@ static void add_stream(struct link_job *job, struct link_design *design, const c
     if (data_bits_at(design, stream.sender) != data_bits_at(design, stream.receiver))
         link_fail(job, "cannot connect %s, which has %u data bits, to %s, which has %u", parts.items[0],
                   data_bits_at(design, stream.sender), parts.items[1], data_bits_at(design, stream.receiver));
+    if (is_connected(design, stream.sender) || is_connected(design, stream.receiver))
+        link_fail(job, "%s is connected more than once",
+                  parts.items[is_connected(design, stream.sender) ? 0 : 1]);
     *LINK_APPEND(job, design->streams) = stream;
 
     struct link_slot *slots = design->slots.items;
@@ -131,12 +146,12 @@ static void check_streams(struct link_job *job, const struct link_design *design
     const struct link_kernel *kernel = kernel_in(design, slot);
     for (size_t index = 0; index < kernel->ports.count; index++) {
         const struct link_port *port = &kernel->ports.items[index];
-        size_t links = count_links(design, (struct link_end){slot, index});
-        if ((port->kind == LINK_SENDER || port->kind == LINK_RECEIVER) && links != 1)
-            link_fail(job, "the %s %s.%s is %s", link_port_nouns[port->kind], design->slots.items[slot].name,
-                      port->name,
-                      links ? "connected more than once"
-                            : "not connected: use --connect, or stream_connect in a configuration file");
+        bool is_stream = port->kind == LINK_SENDER || port->kind == LINK_RECEIVER;
+        if (is_stream && !is_connected(design, (struct link_end){slot, index}))
+            link_fail(
+                job,
+                "the %s %s.%s is not connected: use --connect, or stream_connect in a configuration file",
+                link_port_nouns[port->kind], design->slots.items[slot].name, port->name);
     }
 }
 

@@ -60,7 +60,9 @@ static void emit_kernel(struct region *region, size_t slot) {
     LINK_EACH(pin, kernel->pins)
         if (pin->in_port || pin->is_output)
             EMIT("  logic [%u:0] %s;\n", pin->bits - 1, wire(region, slot, pin));
-    EMIT("\n  %s slot%zu_%s (", kernel->module, slot, region->design->slots.items[slot].name);
+    /* A name after a backslash may be a keyword of SystemVerilog, as plain Verilog's often are. */
+    EMIT("\n  \\%s slot%zu_%s (", kernel->module, slot,
+         link_plain(region->job, region->design->slots.items[slot].name, "_", false, '_'));
     LINK_EACH(pin, kernel->pins) {
         const char *net =
             pin->in_port || pin->is_output ? wire(region, slot, pin) : clock_or_reset(region, slot, pin);
@@ -68,7 +70,8 @@ static void emit_kernel(struct region *region, size_t slot) {
             link_warn(region->job, "kernel %s: input %s is part of no port, and is tied to 0", kernel->name,
                       pin->name);
         has_clock |= net && !strcmp(net, "clk_i");
-        EMIT("%s\n      .%s(%s)", pin == kernel->pins.items ? "" : ",", pin->name, net ? net : "'0");
+        EMIT(pin->in_port ? "%s\n      .%s(%s)" : "%s\n      .\\%s (%s)",
+             pin == kernel->pins.items ? "" : ",", pin->name, net ? net : "'0");
     }
     EMIT("\n  );\n\n");
     if (!has_clock)
@@ -118,7 +121,7 @@ static bool has_atomics(const struct link_kernel *kernel) {
 static void emit_memory_port(struct region *region, size_t slot, size_t index, uint32_t buffers) {
     const struct link_port *port = &kernel_in(region, slot)->ports.items[index];
     size_t source = region->sources++;
-    EMIT("  // %s\n  if (1) begin : gen_slot%zu_port%zu\n", port->name, slot, index);
+    EMIT("  // Port %s\n  if (1) begin : gen_slot%zu_port%zu\n", port->name, slot, index);
     if (port->kind != LINK_ATOMIC)
         EMIT("    localparam int DataBits = %u;\n", link_port_data_bits(port));
     emit_signals(region, slot, port);
@@ -224,7 +227,7 @@ static void emit_stream(struct region *region, const struct link_stream *stream)
         }
     }
     const struct link_pin *ready = link_port_pin(receiver, "tready");
-    EMIT("  // %s to %s\n  if (1) begin : gen_slot%zu_port%zu\n    wire [%u:0] sent, received;\n%s",
+    EMIT("  // From %s to %s\n  if (1) begin : gen_slot%zu_port%zu\n    wire [%u:0] sent, received;\n%s",
          sender->name, receiver->name, from.slot, from.port, bits - 1, link_text(region->job, wiring));
     EMIT("    assign addresses%zu[%zu] = '0;\n    assign addresses%zu[%zu] = '0;\n", from.slot, from.port,
          to.slot, to.port);

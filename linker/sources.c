@@ -1,169 +1,102 @@
-/* Makes one text of the users' sources, with includes and macros resolved, so that an image can carry them.
- */
+/* Makes one text of the sources, with includes and macros resolved, so that an image can carry them. */
 #include "linker/design.h"
 #include "linker/tools.h"
 
-#include <regex.h>
 #include <string.h>
-#include <unistd.h>
 
 struct source {
-    const char *path, *text;
-    bool has_package;
+    const struct link_copy *copy;
+    bool has_package, is_placed;
 };
 typedef LINK_LIST(struct source) source_list;
-
-static bool has_line(struct link_job *job, const char *text, const char *pattern) {
-    regex_t compiled;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
-        link_fail(job, "out of memory");
-    bool found = !regexec(&compiled, text, 0, NULL, 0);
-    regfree(&compiled);
-    return found;
-}
-
-static bool is_encrypted(struct link_job *job, const char *text) {
-    return !strncmp(text, "XlxV", strlen("XlxV")) ||
-           (strstr(text, "protect") &&
-            has_line(job, text, "^[ \t]*((`|// *)pragma +protect +begin_protected|`protected)"));
-}
 
 /* Kernels that share a helper often bring a copy each. */
 static source_list distinct_sources(struct link_job *job, const struct link_design *design) {
     source_list sources = {0};
-    LINK_EACH(path, design->sources) {
-        const char *text = link_text(job, link_read(job, *path));
-        if (is_encrypted(job, text))
-            link_fail(job,
-                      "%s is encrypted IP, which only the vendor's tools can read; give a plain Verilog "
-                      "model in its place",
-                      basename(*path));
+    for (size_t i = 0; i < design->source_copies; i++) {
+        const struct link_copy *copy = &design->copies.items[i];
         bool known = false;
         LINK_EACH(other, sources)
-            known |= !strcmp(other->text, text);
+            known |= !strcmp(other->copy->text, copy->text);
         if (!known)
-            *LINK_APPEND(job, sources) = (struct source){*path, text, strstr(text, "endpackage") != NULL};
+            *LINK_APPEND(job, sources) =
+                (struct source){copy, strstr(copy->text, "endpackage") != NULL, false};
     }
     return sources;
 }
 
 /* Whether `user` names a package that `provider` declares. */
 static bool uses_package(struct link_job *job, const struct source *user, const struct source *provider) {
-    for (const char *next = provider->text; provider->has_package && (next = strstr(next, "package"));
+    for (const char *next = provider->copy->text; provider->has_package && (next = strstr(next, "package"));
          next++) {
         const char *name = next + strlen("package"), *start = name + strspn(name, " \t\r\n");
         int length = (int)strcspn(start, " \t\r\n;");
         if (start != name && length && start[length + strspn(start + length, " \t\r\n")] == ';' &&
-            strstr(user->text, link_format(job, "%.*s::", length, start)))
+            strstr(user->copy->text, link_format(job, "%.*s::", length, start)))
             return true;
     }
     return false;
 }
 
-/* Keeps the given order, but for packages, which must come before their users. */
+/* Includes the source in `list`, after the packages that it uses. */
 /* NOLINTNEXTLINE(misc-no-recursion): each source is entered once */
-static void place(struct link_job *job, source_list sources, struct source *source, link_words *order) {
-    const char *path = source->path;
-    if (!path)
+static void place(struct link_job *job, const struct link_design *design, source_list sources,
+                  struct source *source, struct weft_writer *list) {
+    if (source->is_placed)
         return;
-    source->path = NULL;
+    source->is_placed = true;
     LINK_EACH(other, sources)
-        if (other->path && uses_package(job, source, other))
-            place(job, sources, other, order);
-    *LINK_APPEND(job, *order) = path;
+        if (!other->is_placed && uses_package(job, source, other))
+            place(job, design, sources, other, list);
+    bool is_strict = design->strict_verilog && link_has_extension(source->copy->original, ".v");
+    link_print(list, "%s`include \"%s\"\n%s`default_nettype wire\n",
+               is_strict ? "`begin_keywords \"1364-2005\"\n" : "", basename(source->copy->path),
+               is_strict ? "`end_keywords\n" : "");
 }
 
-static const char *glue(struct link_job *job, const char *name, const char *text) {
-    const char *path = link_path(job, name);
-    link_write(job, path, text, strlen(text));
+/* Writes a file that includes all the sources, and returns its path. */
+static const char *list_sources(struct link_job *job, const struct link_design *design, bool for_synthesis) {
+    struct weft_writer *list = link_buffer(job);
+    if (for_synthesis)
+        link_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
+    source_list sources = distinct_sources(job, design);
+    LINK_EACH(source, sources)
+        place(job, design, sources, source, list);
+    const char *path = link_path(job, LINK_SOURCE_LIST), *text = link_text(job, list);
+    link_write(job, path, text, list->bytes);
     return path;
 }
 
-static void add_sources(struct link_job *job, const struct link_design *design, link_words *command) {
-    source_list sources = distinct_sources(job, design);
-    link_words order = {0};
-    LINK_EACH(source, sources)
-        place(job, sources, source, &order);
-    const char *before = glue(job, "before.sv", "`begin_keywords \"1364-2005\"\n");
-    const char *after = glue(job, "after.sv", "`end_keywords\n");
-    const char *between = glue(job, "between.sv", "`default_nettype wire\n");
-    LINK_EACH(path, order) {
-        const char *operand = strchr("+-", **path) ? link_format(job, "./%s", *path) : *path;
-        if (design->strict_verilog && link_has_extension(*path, ".v"))
-            link_add_words(job, command, before, operand, after, between, NULL);
-        else
-            link_add_words(job, command, operand, between, NULL);
-    }
+static const char *define_option(struct link_job *job, const char *definition) {
+    const char *name = link_format(job, "%.*s", (int)strcspn(definition, "="), definition);
+    if (!link_is_kernel_name(name))
+        link_fail(job, "-D %.100s: expected NAME or NAME=TEXT", definition);
+    return link_format(job, "-D%s", definition);
 }
 
 struct weft_writer *link_preprocess(struct link_job *job, const struct link_design *design,
                                     bool for_synthesis) {
     link_words command = link_verilator(job);
-    link_add_words(job, &command, "-E", "--relative-includes", "-Wno-REDEFMACRO", NULL);
+    link_add_words(job, &command, "-E", "-Wno-REDEFMACRO",
+                   link_format(job, "-I%s", link_path(job, LINK_COPIES)), NULL);
+    /* For the headers that a macro names, which have no copies. */
     LINK_EACH(folder, design->includes)
-        *LINK_APPEND(job, command) = link_format(job, "-I%s", *folder);
+        *LINK_APPEND(job, command) = link_format(job, "-I%s", **folder ? *folder : ".");
     for (size_t i = 0; i < job->request->define_count; i++)
-        *LINK_APPEND(job, command) = link_format(job, "-D%s", job->request->defines[i]);
+        *LINK_APPEND(job, command) = define_option(job, job->request->defines[i]);
     if (for_synthesis)
         link_add_words(job, &command, "-P", "--pp-comments", "-DSYNTHESIS", NULL);
-    *LINK_APPEND(job, command) = glue(
-        job, "start.sv", for_synthesis ? "`undef VERILATOR\n`undef verilator\n`undef verilator3\n" : "\n");
-    add_sources(job, design, &command);
+    *LINK_APPEND(job, command) = list_sources(job, design, for_synthesis);
 
-    const char *output = NULL;
-    if (!link_wait(job, link_start(job, command), &output)) {
-        link_log_errors(job, output);
+    const char *errors = NULL;
+    struct link_process *process = link_start(job, command);
+    if (!link_wait(job, process, &errors)) {
+        link_log_errors(job, link_text(job, link_name_originals(job, design, errors)));
         link_fail(job, "the sources could not be preprocessed");
     }
-    struct weft_writer *text = link_buffer(job);
-    weft_put_raw(text, output, strlen(output));
-    link_text(job, text);
+    struct weft_writer *text = link_name_originals(job, design, link_text(job, link_product(job, process)));
     /* Hints for synthesis, which Verilator would turn into assertions. */
     link_erase(text, "/*verilator full_case*/");
     link_erase(text, "/*verilator parallel_case*/");
     return text;
-}
-
-static void add_data(struct link_job *job, struct link_design *design, const char *path) {
-    LINK_EACH(file, design->files)
-        if (!strcmp(file->name, basename(path)))
-            return;
-    const struct weft_writer *contents = link_read(job, path);
-    *LINK_APPEND(job, design->files) =
-        (struct weft_image_file){basename(path), true, contents->data, contents->bytes};
-}
-
-static bool is_written(const char *text, const char *name) {
-    const char *mode = strstr(text, name);
-    for (; mode; mode = strstr(mode + 1, name)) {
-        const char *next = mode + strlen(name);
-        next += strspn(next, "\", \t");
-        if ((next[0] == 'w' || next[0] == 'a') && next[-1] == '"')
-            return true;
-    }
-    return false;
-}
-
-static void look_for_data(struct link_job *job, struct link_design *design, const char *name) {
-    LINK_EACH(folder, design->includes) {
-        const char *path = link_format(job, "%s/%s", *folder, name);
-        if (!access(path, R_OK)) {
-            add_data(job, design, path);
-            return;
-        }
-    }
-    if (!access(name, R_OK))
-        add_data(job, design, name);
-}
-
-void link_gather_data(struct link_job *job, struct link_design *design) {
-    LINK_EACH(path, design->data_files)
-        add_data(job, design, *path);
-    const char *text = link_text(job, design->rtl);
-    for (const char *quote = text; (quote = strchr(quote, '"')); quote++) {
-        int length = (int)strcspn(quote + 1, "\"\n");
-        const char *name = memchr(quote, '.', length) ? link_format(job, "%.*s", length, quote + 1) : "";
-        if (link_has_extension(name, LINK_DATA_EXTENSIONS) && !is_written(text, name))
-            look_for_data(job, design, name);
-    }
 }

@@ -2,16 +2,17 @@
 #include "linker/tools.h"
 
 #include "compiler/client/cache.h"
-#include "runtime/support/paths.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,9 +22,11 @@ enum {
     MOST_ERROR_LINES = 60,
 };
 
+/* Its output goes to files in memory, so that a full disk cannot cut it short. */
 struct link_process {
-    pid_t id; /* 0 once it has ended */
-    const char *program, *output;
+    pid_t id;
+    const char *program;
+    int product, messages;
     time_t deadline;
 };
 
@@ -33,56 +36,109 @@ static time_t seconds_now(void) {
     return now.tv_sec;
 }
 
-static void end_process(void *object) {
+static void close_outputs(void *object) {
     const struct link_process *process = object;
-    if (process->id && !kill(process->id, SIGTERM))
-        waitpid(process->id, NULL, 0);
+    close(process->product);
+    close(process->messages);
 }
 
-static int spawn(struct link_process *process, char *const *words) {
+/* The tools' messages are read, so they must be in English; and their temporary files go with the job's. */
+static char *const *tool_environment(struct link_job *job) {
+    link_words variables = {0};
+    for (char **next = environ; next && *next; next++)
+        if (strncmp(*next, "LC_ALL=", strlen("LC_ALL=")) != 0 &&
+            strncmp(*next, "TMPDIR=", strlen("TMPDIR=")) != 0)
+            *LINK_APPEND(job, variables) = *next;
+    link_add_words(job, &variables, "LC_ALL=C", link_format(job, "TMPDIR=%s", job->folder), NULL);
+    *LINK_APPEND(job, variables) = NULL;
+    return (char *const *)variables.items;
+}
+
+/* Returns an errno value. */
+static int spawn(struct link_process *process, pid_t group, char *const *words, char *const *environment) {
     posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    if (posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, process->output, O_WRONLY | O_CREAT,
-                                         0600) ||
-        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO))
-        error = ENOMEM;
-    else
-        error = posix_spawn(&process->id, words[0], &actions, NULL, words, environ);
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setpgroup(&attributes, group);
+    int error = ENOMEM;
+    if (!posix_spawn_file_actions_adddup2(&actions, process->product, STDOUT_FILENO) &&
+        !posix_spawn_file_actions_adddup2(&actions, process->messages, STDERR_FILENO) &&
+        !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0))
+        error = posix_spawn(&process->id, words[0], &actions, &attributes, words, environment);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
 struct link_process *link_start(struct link_job *job, link_words command) {
-    struct link_process *process = link_keep(job, link_allocate(job, sizeof *process), end_process);
-    process->program = command.items[0];
-    process->output = link_format(job, "%s/%p.log", job->folder, (void *)process);
-    process->deadline = seconds_now() + (time_t)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS);
+    struct link_process *process = link_allocate(job, sizeof *process);
+    *process = (struct link_process){
+        .program = command.items[0],
+        .product = memfd_create("weft-product", MFD_CLOEXEC),
+        .messages = memfd_create("weft-messages", MFD_CLOEXEC),
+        .deadline = seconds_now() + (time_t)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
+    };
+    int error = process->product < 0 || process->messages < 0 ? errno : 0;
+    link_keep(job, process, close_outputs);
     *LINK_APPEND(job, command) = NULL;
-    int error = spawn(process, (char *const *)command.items);
+    if (!error)
+        error = spawn(process, job->tool_group, (char *const *)command.items, tool_environment(job));
     if (error)
         link_fail(job, "cannot run %s: %s", process->program, strerror(error));
     return process;
+}
+
+static void check_limits(struct link_job *job, const struct link_process *process) {
+    if (seconds_now() > process->deadline)
+        link_fail(job, "%s did not end within %" PRIu64 " s; set WEFT_COMPILE_SECONDS to allow more",
+                  process->program, weft_setting_number(WEFT_SETTING_COMPILE_SECONDS));
+    struct stat product, messages;
+    if (!fstat(process->product, &product) && !fstat(process->messages, &messages) &&
+        product.st_size + messages.st_size > (off_t)WEFT_MOST_FILE_MB << 20)
+        link_fail(job, "%s printed more than the limit of %d MB; does a macro expand without end?",
+                  process->program, WEFT_MOST_FILE_MB);
+}
+
+static struct weft_writer *read_output(struct link_job *job, int descriptor) {
+    struct weft_writer *text = link_buffer(job);
+    if (!weft_put_open_file(text, descriptor))
+        link_fail(job, "cannot read a tool's output: %s", strerror(errno));
+    link_erase(text, link_path(job, ""));
+    return text;
+}
+
+/* Returns 0 if no signal ended it. Verilator runs under a script, which tells of one in words. */
+static int fatal_signal(int status, const char *messages) {
+    const char *mark = "%Error: Verilator threw signal ", *found = strstr(messages, mark);
+    if (WIFSIGNALED(status))
+        return WTERMSIG(status);
+    return status && found ? WTERMSIG((int)strtol(found + strlen(mark), NULL, 10)) : 0;
 }
 
 bool link_wait(struct link_job *job, struct link_process *process, const char **output) {
     int status = 0;
     pid_t ended = 0;
     while (!(ended = waitpid(process->id, &status, WNOHANG))) {
-        if (seconds_now() > process->deadline)
-            link_fail(job, "%s did not end within %" PRIu64 " s; set WEFT_COMPILE_SECONDS to allow more",
-                      process->program, weft_setting_number(WEFT_SETTING_COMPILE_SECONDS));
+        check_limits(job, process);
         usleep(POLL_MICROSECONDS);
     }
-    process->id = 0;
     if (ended < 0)
         link_fail(job, "cannot wait for %s: %s", process->program, strerror(errno));
-    struct weft_writer *printed = link_read(job, process->output);
-    link_erase(printed, link_path(job, ""));
-    *output = link_text(job, printed);
-    return WIFEXITED(status) && !WEXITSTATUS(status);
+    *output = link_text(job, read_output(job, process->messages));
+    int number = fatal_signal(status, *output);
+    if (number)
+        link_fail(job, "%s was ended by signal %d (%s)", process->program, number, strsignal(number));
+    /* Verilator does not notice when a write fails. */
+    struct statvfs disk;
+    if (!statvfs(job->folder, &disk) && !disk.f_bavail)
+        link_fail(job, "the disk of the temporary folder %s is full; set TMPDIR", job->folder);
+    return !status;
+}
+
+struct weft_writer *link_product(struct link_job *job, const struct link_process *process) {
+    return read_output(job, process->product);
 }
 
 void link_erase(struct weft_writer *text, const char *part) {
@@ -102,6 +158,17 @@ link_words link_verilator(struct link_job *job) {
     return command;
 }
 
+/* Verilator's notes list the linker's files among those that it included or searched. */
+static bool names_own_file(const char *line) {
+    static const char *const own[] = {"weft-sources.sv:", "kernels.sv:", "weft_kernels.sv:", "copies/",
+                                      "model/"};
+    size_t indent = strspn(line, " ");
+    for (size_t i = 0; indent && i < sizeof own / sizeof *own; i++)
+        if (!strncmp(line + indent, own[i], strlen(own[i])))
+            return true;
+    return false;
+}
+
 void link_log_errors(struct link_job *job, const char *output) {
     bool in_error = !strstr(output, "%Error");
     unsigned lines = 0;
@@ -109,16 +176,12 @@ void link_log_errors(struct link_job *job, const char *output) {
         size_t length = strcspn(line, "\n");
         if (*line == '%')
             in_error = !strncmp(line, "%Error", strlen("%Error"));
-        if (in_error) {
+        if (in_error && !names_own_file(line)) {
             link_print(job->log, "%.*s\n", (int)length, line);
             lines++;
         }
         line += length + (line[length] != '\0');
     }
-}
-
-char *link_kit_path(struct link_job *job, const char *name) {
-    return link_keep(job, weft_own_path(link_format(job, "lib/weft/region/%s", name)), free);
 }
 
 struct weft_writer *link_key(struct link_job *job, const char *purpose) {
@@ -134,17 +197,9 @@ static struct weft_digest digest_of(struct link_job *job, struct weft_writer *ke
 
 struct weft_writer *link_recall(struct link_job *job, struct weft_writer *key) {
     struct weft_writer *entry = link_buffer(job);
-    if (!weft_cache_load(digest_of(job, key), entry))
-        return NULL;
-    struct weft_reader contents = weft_unseal(entry->data, entry->bytes);
-    entry->bytes = contents.left;
-    return contents.failed ? NULL : entry;
+    return weft_cache_load(digest_of(job, key), entry) ? entry : NULL;
 }
 
 void link_remember(struct link_job *job, struct weft_writer *key, const struct weft_writer *entry) {
-    struct weft_writer *sealed = link_buffer(job);
-    weft_put_raw(sealed, entry->data, entry->bytes);
-    weft_seal(sealed);
-    if (!sealed->failed)
-        weft_cache_store(digest_of(job, key), sealed->data, sealed->bytes);
+    weft_cache_store(digest_of(job, key), entry->data, entry->bytes);
 }

@@ -1,21 +1,21 @@
-/* Runs Verilator and the C++ compiler, and finds the kit of files that every region is built from. */
+/* Runs Verilator and the C++ compiler, and caches what they make. */
 #ifndef WEFT_LINKER_TOOLS_H
 #define WEFT_LINKER_TOOLS_H
 
-#include "linker/job.h"
+#include "linker/workspace.h"
 
-/* Starts a program. Its output, of both kinds, goes to a file. */
 struct link_process *link_start(struct link_job *job, link_words command);
-/* Waits for it. Gives what it printed, without the path of the job's folder, and returns whether it
- * succeeded. */
+/* Returns whether the program succeeded, and gives its messages. Fails the job if it was killed, took too
+   long or filled the disk. */
 bool link_wait(struct link_job *job, struct link_process *process, const char **output);
+/* Its standard output. This and its messages are without the path of the job's folder. */
+struct weft_writer *link_product(struct link_job *job, const struct link_process *process);
 
 /* The start of a command that reads users' RTL as leniently as a vendor's tools do. */
 link_words link_verilator(struct link_job *job);
 /* Copies the errors in Verilator's output to the log. */
 void link_log_errors(struct link_job *job, const char *output);
 
-char *link_kit_path(struct link_job *job, const char *name);
 /* Starts a cache key, which changes with the kit and the tools. */
 struct weft_writer *link_key(struct link_job *job, const char *purpose);
 /* Returns the entry, or NULL. */

@@ -1,8 +1,19 @@
 /* A thin layer on libxml2. */
 #include "linker/xml.h"
 
+#include "runtime/support/text.h"
+
 #include <libxml/parser.h>
 #include <string.h>
+
+enum {
+    MOST_SAVED_MB = 16
+};
+
+struct attempt {
+    const xmlDoc *document; /* NULL if it failed */
+    const xmlError *error;
+};
 
 static void release_parser(void *parser) {
     xmlFreeParserCtxt(parser);
@@ -12,23 +23,52 @@ static void release_document(void *document) {
     xmlFreeDoc(document);
 }
 
-const xmlNode *link_xml_read(struct link_job *job, const char *path, const char *shown) {
-    const struct weft_writer *text = link_read(job, path);
-    const char *start = (const char *)text->data;
-    /* Scripts that write these files often leave a blank line before the declaration. */
-    size_t blanks = strspn(start, " \t\r\n");
-    blanks = strncmp(start + blanks, "<?xml", strlen("<?xml")) ? 0 : blanks;
+static void keep_quiet(void *context, const char *format, ...) {
+    (void)context, (void)format;
+}
+
+/* With no `encoding`, the text's declaration holds. */
+static struct attempt parse(struct link_job *job, const char *text, const char *encoding, int options) {
     xmlInitParser();
+    xmlSetGenericErrorFunc(NULL, keep_quiet);
     xmlParserCtxt *parser = link_keep(job, xmlNewParserCtxt(), release_parser);
-    int options = XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_HUGE;
-    xmlDoc *document =
-        xmlCtxtReadMemory(parser, start + blanks, (int)(text->bytes - blanks), NULL, NULL, options);
-    if (document)
-        return xmlDocGetRootElement(link_keep(job, document, release_document));
-    const xmlError *error = xmlCtxtGetLastError(parser);
-    const char *cause = error && error->message ? error->message : "the file is empty";
-    link_fail(job, "%s:%d: this is not well-formed XML: %.*s", shown, error ? error->line : 1,
+    options |=
+        XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | (encoding ? XML_PARSE_IGNORE_ENC : 0);
+    xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)strlen(text), NULL, encoding, options);
+    return (struct attempt){document ? link_keep(job, document, release_document) : NULL,
+                            xmlCtxtGetLastError(parser)};
+}
+
+static const xmlNode *root_of(struct link_job *job, struct attempt attempt, const char *shown) {
+    const xmlNode *root = attempt.document ? xmlDocGetRootElement(attempt.document) : NULL;
+    if (root)
+        return root;
+    const char *cause =
+        attempt.error && attempt.error->message ? attempt.error->message : "the file is empty";
+    link_fail(job, "%s:%d: this is not well-formed XML: %.*s", shown, attempt.error ? attempt.error->line : 1,
               (int)strcspn(cause, "\n"), cause);
+}
+
+const xmlNode *link_xml_read(struct link_job *job, const char *path, const char *shown) {
+    return root_of(job, parse(job, link_text(job, link_read(job, path)), NULL, XML_PARSE_HUGE), shown);
+}
+
+const xmlNode *link_xml_read_saved(struct link_job *job, const char *path, const char *shown) {
+    link_require_file(job, path, MOST_SAVED_MB);
+    const struct weft_writer *contents = link_read(job, path);
+    const char *text = link_decode(job, contents, path), *start = text + strspn(text, " \t\n");
+    /* Scripts that write these files often leave a blank line before the declaration. */
+    if (!strncmp(start, "<?xml", strlen("<?xml")))
+        text = start;
+    /* An editor that changes a file's encoding leaves the declaration as it was. */
+    static const char *const encodings[] = {NULL, "UTF-8", "ISO-8859-1"};
+    struct attempt attempt = {0};
+    size_t first = weft_shows_encoding(contents->data, contents->bytes) ? 1 : 0;
+    for (size_t i = first; !attempt.document && i < sizeof encodings / sizeof *encodings; i++)
+        attempt = parse(job, text, encodings[i], 0);
+    if (attempt.document && attempt.document->intSubset && attempt.document->intSubset->entities)
+        link_fail(job, "%s declares entities, which are not expanded; write their text in place", shown);
+    return root_of(job, attempt, shown);
 }
 
 bool link_xml_is(const xmlNode *node, const char *name) {

@@ -3,6 +3,8 @@
 #include "region_model.h"
 #include "Vweft_region.h"
 #include "Vweft_region___024root.h"
+#include "region_loops.h"
+#undef while
 #include "region_print.h"
 #if VM_TRACE
 #include "tap.h"
@@ -56,6 +58,7 @@ void halt(const char *file, int line, const char *what) {
 }
 
 template <class Action> const char *guarded(Action action) {
+    weft_loop_turns = 0;
     try {
         if (!*complaint)
             action();
@@ -140,6 +143,14 @@ void stop() {
 }
 
 } // namespace
+
+unsigned weft_loop_turns;
+
+void weft_stop_endless_loop() {
+    throw std::runtime_error(
+        "a loop in a kernel's RTL (while, for, repeat or forever) does not end: it turned " +
+        std::to_string(weft_most_loop_turns) + " times within one clock cycle");
+}
 
 int weft_region_print(const char *format, ...) {
     char text[8192];

@@ -38,6 +38,8 @@ struct parser {
 };
 
 static void try_header(struct parser *parser, const char *line) {
+    if (!strcasestr(line, column_names[KERNEL]) || !strcasestr(line, column_names[CYCLES]))
+        return;
     for (const char *delimiter = ",;\t| "; *delimiter && !parser->delimiter; delimiter++) {
         char copy[4096];
         const char *cells[MOST_CELLS];
@@ -108,13 +110,23 @@ static bool parse_line(struct parser *parser, char *line) {
     return true;
 }
 
+static size_t count_lines(const char *row) {
+    size_t count = 1;
+    for (; *row; row++)
+        count += *row == '\n';
+    return count;
+}
+
 static bool parse(const char *path, struct budget *budget, bool needs_rows) {
-    struct parser parser = {.path = path, .budget = budget};
+    struct parser parser = {.path = path, .budget = budget, .line = 1};
     char *rest = budget->text = cells_read_file(path);
     bool parsed = rest;
     while (parsed && rest) {
-        parser.line++;
-        parsed = parse_line(&parser, strsep(&rest, "\n"));
+        char *row =
+            parser.delimiter && *rest != '#' ? cells_take_row(&rest, parser.delimiter) : strsep(&rest, "\n");
+        size_t lines = count_lines(row);
+        parsed = parse_line(&parser, row);
+        parser.line += lines;
     }
     if (parsed && parser.delimiter && (budget->count || !needs_rows))
         return true;
@@ -164,8 +176,8 @@ bool budget_write(const char *path, const struct tally *tally, const struct budg
     for (const struct kernel_tally *kernel = tally->kernels; kernel < tally->kernels + tally->count;
          kernel++) {
         const struct budget_row *row = budget_find(old, kernel->name);
-        fprintf(stream, "%s,%" PRIu64 ",%" PRIu64 ",", kernel->name, kernel->launches,
-                kernel->figures.cycles);
+        cell_write(stream, kernel->name);
+        fprintf(stream, ",%" PRIu64 ",%" PRIu64 ",", kernel->launches, kernel->figures.cycles);
         if (row && row->tolerance >= 0)
             fprintf(stream, "%.10g%%", row->tolerance);
         fputc('\n', stream);

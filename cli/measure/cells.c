@@ -3,49 +3,26 @@
 
 #include "cli/command.h"
 #include "cli/files.h"
+#include "runtime/support/text.h"
 
 #include <ctype.h>
-#include <iconv.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
+/* Of thousands. The last two are a no-break space and an apostrophe, in the code page of Excel's CSV. */
+#define SEPARATORS ",. '_\xa0\x92"
 
 enum {
     MOST_BYTES = 4 << 20
 };
 
-/* Frees `data`. Returns NULL if it is not UTF-16 after all. */
-static char *from_utf16(char *data, size_t *bytes, const char *encoding) {
-    size_t room = 2 * *bytes;
-    char *text = calloc(room + 1, 1), *in = data, *out = text;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    bool opened = (intptr_t)converter != -1;
-    bool converted = text && opened && iconv(converter, &in, bytes, &out, &room) != (size_t)-1;
-    if (opened)
-        iconv_close(converter);
-    free(data);
-    if (!converted) {
-        free(text);
-        return NULL;
-    }
-    *bytes = (size_t)(out - text);
-    return text;
-}
-
-static const char *utf16_encoding(const char *data, size_t bytes) {
-    if (bytes < 2)
-        return NULL;
-    if (memcmp(data, "\xff\xfe", 2) == 0 || (data[0] && !data[1]))
-        return "UTF-16LE";
-    return memcmp(data, "\xfe\xff", 2) == 0 || (!data[0] && data[1]) ? "UTF-16BE" : NULL;
-}
-
+/* Spreadsheets put these into numbers, and web pages into anything. */
 static void tidy(char *text) {
     static const struct {
         const char *old, *new;
-    } changes[] = {{"\r\n", "\n"},  {"\r", "\n"},    {"\ufeff", ""},  {"\u200b", ""},
-                   {"\u00a0", " "}, {"\u202f", " "}, {"\u2019", "'"}, {"\x1a", ""}};
+    } changes[] = {{"\ufeff", ""}, {"\u200b", ""}, {"\u00a0", " "}, {"\u202f", " "}, {"\u2019", "'"}};
     const size_t count = sizeof changes / sizeof *changes;
     char *out = text;
     while (*text) {
@@ -64,18 +41,17 @@ static void tidy(char *text) {
 
 char *cells_read_file(const char *path) {
     size_t bytes = 0;
-    char *text = file_read(path, MOST_BYTES, &bytes);
-    if (!text)
+    char *data = file_read(path, MOST_BYTES, &bytes);
+    if (!data)
         return NULL;
-    const char *encoding = utf16_encoding(text, bytes);
-    if (encoding)
-        text = from_utf16(text, &bytes, encoding);
-    if (!text || strlen(text) != bytes) {
+    char *text = weft_decode_text(data, bytes);
+    if (text)
+        tidy(text);
+    else if (errno == EILSEQ)
         command_fail("%s is not text; from a spreadsheet, save it as CSV", path);
-        free(text);
-        return NULL;
-    }
-    tidy(text);
+    else
+        command_fail("out of memory");
+    free(data);
     return text;
 }
 
@@ -83,11 +59,31 @@ static bool ends_cell(char letter, char delimiter) {
     return letter == delimiter || (delimiter == ' ' && letter == '\t');
 }
 
+char *cells_take_row(char **rest, char delimiter) {
+    char *row = *rest, *next = row;
+    for (bool opens_cell = true; *next && *next != '\n'; next++) {
+        if (opens_cell && *next == '"') {
+            char *closing = strchr(next + 1, '"');
+            while (closing && closing[1] == '"')
+                closing = strchr(closing + 2, '"');
+            /* A quote that no cell ends with is a stray one, and must not swallow the rows after it. */
+            if (closing && (!closing[1] || closing[1] == '\n' || closing[1] == delimiter))
+                next = closing;
+        }
+        opens_cell = ends_cell(*next, delimiter) || (opens_cell && *next == ' ');
+    }
+    *rest = *next ? next + 1 : NULL;
+    *next = '\0';
+    return row;
+}
+
 /* Sets `*rest` to what follows the cell, or to NULL after the last. */
 static char *take_cell(char **rest, char delimiter) {
     char *cell = *rest + strspn(*rest, delimiter == '\t' ? " " : " \t"), *in = cell, *out = cell;
     for (bool quoted = false; *in && (quoted || !ends_cell(*in, delimiter)); in++) {
-        if (*in == '"' && (quoted || out == cell))
+        if (quoted && in[0] == '"' && in[1] == '"')
+            *out++ = *in++;
+        else if (*in == '"' && (quoted || out == cell))
             quoted = !quoted;
         else
             *out++ = *in;
@@ -109,6 +105,19 @@ size_t cells_split(char *line, char delimiter, const char *cells[MOST_CELLS]) {
     return count;
 }
 
+void cell_write(FILE *stream, const char *text) {
+    bool quoted = strpbrk(text, ",\"\n");
+    if (quoted)
+        fputc('"', stream);
+    for (; *text; text++) {
+        if (*text == '"')
+            fputc('"', stream);
+        fputc(*text, stream);
+    }
+    if (quoted)
+        fputc('"', stream);
+}
+
 bool cell_to_count(const char *cell, uint64_t *count) {
     cell += *cell == '+';
     const char *end = cell + strspn(cell, DIGITS);
@@ -116,7 +125,7 @@ bool cell_to_count(const char *cell, uint64_t *count) {
     size_t groups = 0;
     if (end == cell)
         return false;
-    if (end - cell <= 3 && separator && strchr(",. '_", separator))
+    if (end - cell <= 3 && separator && strchr(SEPARATORS, separator))
         for (; *end == separator && strspn(end + 1, DIGITS) == 3; end += 4)
             groups++;
     bool has_zero_fraction = (*end == '.' || *end == ',') && end[1] && !end[1 + strspn(end + 1, "0")];

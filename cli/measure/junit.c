@@ -7,13 +7,18 @@
 #include <inttypes.h>
 #include <string.h>
 
+static bool is_xml_character(const char *text) {
+    bool is_noncharacter = !strncmp(text, "\xef\xbf", 2) && (unsigned char)text[2] >= 0xbe;
+    return !is_noncharacter && ((unsigned char)*text >= ' ' || strchr("\t\n\r", *text));
+}
+
 static void put_attribute(FILE *stream, const char *name, const char *value) {
     fprintf(stream, " %s=\"", name);
     for (size_t length; *value; value += length ? length : 1) {
         length = weft_utf8_length(value);
-        if (!length || (unsigned char)*value < ' ')
+        if (!length || !is_xml_character(value))
             fputc('?', stream);
-        else if (strchr("<>&\"", *value))
+        else if (strchr("<>&\"\t\n\r", *value))
             fprintf(stream, "&#%d;", *value);
         else
             fwrite(value, 1, length, stream);

@@ -10,8 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define DRAFT_SUFFIX ".XXXXXX"
 
 enum {
     FOLDERS = 16,
@@ -40,60 +43,116 @@ static bool entry_path(struct weft_digest key, char path[PATH_MAX]) {
     return snprintf(path, PATH_MAX, "%s%s/programs/%c/%s", base, below, name[0], name) < PATH_MAX;
 }
 
+/* An entry may hold native code, so no other user's is run. */
+static bool is_trusted(int descriptor) {
+    struct stat status;
+    return !fstat(descriptor, &status) && (status.st_uid == geteuid() || !status.st_uid) &&
+           (uint64_t)status.st_size <= folder_limit();
+}
+
+/* An entry is the data and its key, sealed. This leaves only the data. */
+static bool unwrap(struct weft_writer *entry, struct weft_digest key) {
+    struct weft_reader contents = weft_unseal(entry->data, entry->bytes);
+    if (contents.failed || contents.left < sizeof key)
+        return false;
+    entry->bytes = contents.left - sizeof key;
+    bool is_own = !memcmp(entry->data + entry->bytes, &key, sizeof key);
+    entry->data[entry->bytes] = 0;
+    return is_own;
+}
+
 bool weft_cache_load(struct weft_digest key, struct weft_writer *out) {
     char path[PATH_MAX];
-    if (!entry_path(key, path) || !weft_put_file(out, path))
+    int descriptor = entry_path(key, path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (descriptor < 0)
         return false;
-    utimensat(AT_FDCWD, path, NULL, 0);
+    bool found = is_trusted(descriptor) && weft_put_open_file(out, descriptor) && unwrap(out, key);
+    if (found)
+        futimens(descriptor, NULL);
+    close(descriptor);
+    return found;
+}
+
+struct resident {
+    char name[NAME_LENGTH + sizeof DRAFT_SUFFIX];
+    struct timespec used;
+    uint64_t bytes;
+};
+
+/* Takes the drafts that a killed process left too, and none of the user's own files. */
+static bool describe_resident(DIR *folder, const char *name, struct resident *resident) {
+    struct stat status;
+    if (strspn(name, "0123456789abcdef") != NAME_LENGTH || strlen(name) >= sizeof resident->name ||
+        fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW) || !S_ISREG(status.st_mode))
+        return false;
+    /* Some file systems count the blocks only later. */
+    *resident =
+        (struct resident){.used = status.st_mtim, .bytes = MAX(status.st_blocks * 512, status.st_size)};
+    memcpy(resident->name, name, strlen(name));
     return true;
 }
 
-static bool is_earlier(struct timespec a, struct timespec b) {
-    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+static int latest_first(const void *a, const void *b) {
+    struct timespec first = ((const struct resident *)a)->used, second = ((const struct resident *)b)->used;
+    if (first.tv_sec != second.tv_sec)
+        return first.tv_sec < second.tv_sec ? 1 : -1;
+    return (int)(second.tv_nsec - first.tv_nsec);
 }
 
-/* Removes the entry that was used longest ago, unless `wanted` more bytes fit. Returns whether it did. */
-static bool evict_one(DIR *folder, uint64_t wanted) {
-    char oldest[NAME_MAX + 1] = "";
-    struct timespec oldest_time = {0};
-    rewinddir(folder);
-    for (struct dirent *entry; (entry = readdir(folder));) {
-        struct stat status;
-        if (strspn(entry->d_name, "0123456789abcdef") != NAME_LENGTH ||
-            fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) || !S_ISREG(status.st_mode))
-            continue;
-        wanted += (uint64_t)status.st_blocks * 512;
-        if (!*oldest || is_earlier(status.st_mtim, oldest_time)) {
-            snprintf(oldest, sizeof oldest, "%s", entry->d_name);
-            oldest_time = status.st_mtim;
-        }
+/* Keeps the entries that were used last, as far as they leave `wanted` bytes free. */
+static void evict(DIR *folder, uint64_t wanted) {
+    struct weft_writer list = {0};
+    struct resident resident;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (describe_resident(folder, entry->d_name, &resident))
+            weft_put_raw(&list, &resident, sizeof resident);
+    struct resident *residents = (struct resident *)list.data;
+    size_t count = list.bytes / sizeof resident;
+    if (count)
+        qsort(residents, count, sizeof resident, latest_first);
+    uint64_t limit = folder_limit();
+    for (size_t i = 0; i < count; i++) {
+        wanted += residents[i].bytes;
+        if (wanted > limit)
+            unlinkat(dirfd(folder), residents[i].name, 0);
     }
-    return wanted > folder_limit() && *oldest && !unlinkat(dirfd(folder), oldest, 0);
+    free(list.data);
 }
 
 static void make_room(char *path, size_t bytes) {
+    weft_make_private_parents(path);
     char *slash = strrchr(path, '/');
     *slash = 0;
     DIR *folder = opendir(path);
     *slash = '/';
     if (!folder)
         return;
-    while (evict_one(folder, bytes))
-        continue;
+    evict(folder, bytes);
     closedir(folder);
 }
 
-void weft_cache_store(struct weft_digest key, const void *data, size_t bytes) {
-    char path[PATH_MAX], draft[PATH_MAX + 8];
-    if (bytes > folder_limit() || !entry_path(key, path))
-        return;
-    weft_make_parents(path);
-    make_room(path, bytes);
-    snprintf(draft, sizeof draft, "%s.XXXXXX", path);
+static void write_entry(const char *path, const struct weft_writer *entry) {
+    char draft[PATH_MAX + sizeof DRAFT_SUFFIX];
+    snprintf(draft, sizeof draft, "%s" DRAFT_SUFFIX, path);
     int descriptor = mkostemp(draft, O_CLOEXEC);
     if (descriptor < 0)
         return;
-    bool written = weft_write_all(descriptor, data, bytes);
+    bool written = weft_write_all(descriptor, entry->data, entry->bytes);
     if (close(descriptor) || !written || rename(draft, path))
         unlink(draft);
+}
+
+void weft_cache_store(struct weft_digest key, const void *data, size_t bytes) {
+    char path[PATH_MAX];
+    if (bytes + 2 * sizeof key > folder_limit() || !entry_path(key, path))
+        return;
+    struct weft_writer entry = {0};
+    weft_put_raw(&entry, data, bytes);
+    weft_put_raw(&entry, &key, sizeof key);
+    weft_seal(&entry);
+    if (!entry.failed) {
+        make_room(path, entry.bytes);
+        write_entry(path, &entry);
+    }
+    free(entry.data);
 }

@@ -6,6 +6,7 @@
 #include "compiler/client/spawn.h"
 #include "runtime/support/paths.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -81,13 +82,35 @@ static enum weft_build_status recall_or_compile(const char *helper, const struct
     return status;
 }
 
+static size_t input_bytes(const struct weft_build_request *request) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < request->input_count; i++)
+        bytes += request->inputs[i].bytes;
+    for (size_t i = 0; i < request->header_count; i++)
+        bytes += request->headers[i].bytes;
+    return bytes;
+}
+
+static enum weft_build_status refuse(struct weft_build_result *result, enum weft_build_status status,
+                                     const char *subject, int limit, const char *unit) {
+    if (asprintf(&result->log, "error: %s larger than the limit of %d %s\n", subject, limit, unit) >= 0)
+        return status;
+    result->log = NULL;
+    return WEFT_BUILD_NO_MEMORY;
+}
+
 enum weft_build_status weft_build(const struct weft_build_request *request,
                                   struct weft_build_result *result) {
     *result = (struct weft_build_result){0};
+    if (request->options && strlen(request->options) > (size_t)WEFT_MOST_OPTION_KB << 10)
+        return refuse(result, WEFT_BUILD_BAD_OPTIONS, "the build options are", WEFT_MOST_OPTION_KB, "KB");
+    if (input_bytes(request) > (size_t)WEFT_MOST_SOURCE_MB << 20)
+        return refuse(result, WEFT_BUILD_FAILED, "the program is", WEFT_MOST_SOURCE_MB, "MB");
     struct weft_writer message = {0};
     weft_put_request(&message, request);
     put_identity(&message, WEFT_HELPER_PATH);
     put_identity(&message, WEFT_BUILTINS_PATH);
+    put_identity(&message, WEFT_KIT_PATH "/digest");
     char *helper = weft_own_path(WEFT_HELPER_PATH);
 
     enum weft_build_status status = WEFT_BUILD_NO_MEMORY;

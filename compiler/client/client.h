@@ -5,6 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    WEFT_MOST_SOURCE_MB = 64, /* a request's inputs and headers together */
+    WEFT_MOST_OPTION_KB = 1024,
+};
+
 enum weft_build_step {
     WEFT_STEP_BUILD,   /* source to executable */
     WEFT_STEP_COMPILE, /* source to object */

@@ -20,8 +20,9 @@ static void put_files(struct weft_writer *out, const struct weft_build_file *fil
 }
 
 static struct weft_build_file *get_files(struct weft_reader *in, size_t *count) {
-    *count = weft_get_count(in);
-    struct weft_build_file *files = calloc(*count + 1, sizeof *files);
+    uint32_t length = 0;
+    struct weft_build_file *files = weft_get_list(in, &length, 2 * WEFT_BLOB_BYTES, sizeof *files);
+    *count = length;
     in->failed |= !files;
     for (size_t i = 0; files && i < *count; i++) {
         files[i].name = weft_get_string(in);

@@ -8,6 +8,7 @@
 /* Below Weft's root. */
 #define WEFT_HELPER_PATH "libexec/weft-compiler"
 #define WEFT_BUILTINS_PATH "share/weft/builtins.bc"
+#define WEFT_KIT_PATH "lib/weft/region"
 
 /* The helper takes a scratch folder as its argument, reads the request from standard input, prints the log
    to standard error, and writes the reply here. */

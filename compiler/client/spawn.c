@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -17,7 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -33,7 +31,6 @@ enum {
 };
 
 enum {
-    SCRATCH_BYTES = 16 << 20,
     CHECK_MILLISECONDS = 100,
 };
 
@@ -44,25 +41,6 @@ __attribute__((format(printf, 2, 3))) static void report(struct weft_writer *log
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     weft_put_raw(log, line, strlen(line));
-}
-
-static bool make_scratch(char path[PATH_MAX]) {
-    const char *places[] = {getenv("TMPDIR"), "/tmp", "/dev/shm", "/var/tmp"};
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        struct statvfs disk;
-        if (!places[i] || places[i][0] != '/' || statvfs(places[i], &disk) ||
-            (uint64_t)disk.f_bavail * disk.f_frsize < SCRATCH_BYTES)
-            continue;
-        if (snprintf(path, PATH_MAX, "%s/weft-XXXXXX", places[i]) < PATH_MAX && mkdtemp(path))
-            return true;
-    }
-    return false;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position) {
-    (void)status, (void)type, (void)position;
-    remove(path);
-    return 0;
 }
 
 /* Moves a descriptor above the helper's own numbers, which are free if the host has closed its streams. */
@@ -133,42 +111,33 @@ static bool ends_in_time(pid_t helper, int lifeline, uint64_t seconds) {
     return false;
 }
 
-static void collect(int descriptor, struct weft_writer *out) {
-    char block[16384];
-    ssize_t count = 0;
-    for (off_t offset = 0; (count = pread(descriptor, block, sizeof block, offset)) > 0; offset += count)
-        weft_put_raw(out, block, count);
-}
-
-/* Returns whether the helper crashed. */
-static bool finish(pid_t helper, int lifeline, const int channels[CHANNELS], struct weft_writer *reply,
+static void finish(pid_t helper, int lifeline, const int channels[CHANNELS], struct weft_writer *reply,
                    struct weft_writer *log) {
     uint64_t seconds = weft_setting_number(WEFT_SETTING_COMPILE_SECONDS);
     bool in_time = ends_in_time(helper, lifeline, seconds);
-    if (!in_time)
-        kill(-helper, SIGKILL);
+    /* A helper that was killed may have left children. */
+    kill(-helper, SIGKILL);
     int status = 0;
     while (waitpid(helper, &status, 0) < 0 && errno == EINTR)
         continue;
-    collect(channels[REPLY], reply);
-    collect(channels[LOG], log);
+    weft_put_open_file(reply, channels[REPLY]);
+    weft_put_open_file(log, channels[LOG]);
     if (!in_time)
         report(log, "error: the compiler was stopped after %d s; WEFT_COMPILE_SECONDS allows more\n",
                (int)seconds);
     else if (WIFSIGNALED(status))
-        report(log, "error: the compiler was ended by signal %d\n", WTERMSIG(status));
+        report(log, "error: the compiler was ended by signal %d (%s)\n", WTERMSIG(status),
+               strsignal(WTERMSIG(status)));
     else if (!reply->bytes)
         report(log, "error: the compiler ended with no result\n");
-    return in_time && WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV;
 }
 
-/* Returns whether the helper crashed. */
-static bool run_once(const char *program, const struct weft_writer *request, struct weft_writer *reply,
+void weft_run_helper(const char *program, const struct weft_writer *request, struct weft_writer *reply,
                      struct weft_writer *log) {
     char scratch[PATH_MAX];
-    if (!make_scratch(scratch)) {
+    if (!weft_make_scratch(scratch, "weft", "")) {
         report(log, "error: the compiler found no writable temporary folder with free space; set TMPDIR\n");
-        return false;
+        return;
     }
     int channels[CHANNELS], lifeline = -1;
     pid_t helper = 0;
@@ -176,9 +145,8 @@ static bool run_once(const char *program, const struct weft_writer *request, str
         open_channels(channels, &lifeline, request) ? start(program, scratch, channels, &helper) : errno;
     if (channels[LIFELINE] >= 0)
         close(channels[LIFELINE]);
-    bool crashed = false;
     if (helper > 0 && !error)
-        crashed = finish(helper, lifeline, channels, reply, log);
+        finish(helper, lifeline, channels, reply, log);
     else
         report(log, "error: cannot start the compiler: %s\n", strerror(error));
     for (int i = 0; i < LIFELINE; i++)
@@ -186,17 +154,5 @@ static bool run_once(const char *program, const struct weft_writer *request, str
             close(channels[i]);
     if (lifeline >= 0)
         close(lifeline);
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    return crashed;
-}
-
-/* A crash in LLVM can depend on the process's random addresses, and not come back on the same input. */
-void weft_run_helper(const char *program, const struct weft_writer *request, struct weft_writer *reply,
-                     struct weft_writer *log) {
-    if (!run_once(program, request, reply, log))
-        return;
-    free(reply->data);
-    free(log->data);
-    *reply = *log = (struct weft_writer){0};
-    run_once(program, request, reply, log);
+    weft_remove_folder(scratch);
 }

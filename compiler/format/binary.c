@@ -11,6 +11,11 @@
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
     FORMAT_VERSION = 1,
+    /* The least that an item of each list takes. */
+    ARGUMENT_BYTES = 7 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
+    VARIABLE_BYTES = 2 * WEFT_WORD_BYTES + WEFT_BLOB_BYTES,
+    LINE_BYTES = 2 * WEFT_WORD_BYTES + WEFT_BLOB_BYTES,
+    KERNEL_BYTES = 11 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
 };
 
 struct parsed_binary {
@@ -103,8 +108,8 @@ static void get_argument(struct weft_reader *in, struct weft_argument *argument,
 
 /* This and the functions below return false if memory ran out. */
 static bool get_local_variables(struct weft_reader *in, struct weft_kernel_image *kernel) {
-    kernel->local_variable_count = weft_get_count(in);
-    struct weft_local_variable *variables = calloc(kernel->local_variable_count + 1, sizeof *variables);
+    struct weft_local_variable *variables =
+        weft_get_list(in, &kernel->local_variable_count, VARIABLE_BYTES, sizeof *variables);
     kernel->local_variables = variables;
     for (uint32_t i = 0; variables && i < kernel->local_variable_count; i++) {
         variables[i].name = weft_get_string(in);
@@ -115,8 +120,7 @@ static bool get_local_variables(struct weft_reader *in, struct weft_kernel_image
 }
 
 static bool get_lines(struct weft_reader *in, struct weft_binary *binary) {
-    binary->line_count = weft_get_count(in);
-    struct weft_source_line *lines = calloc(binary->line_count + 1, sizeof *lines);
+    struct weft_source_line *lines = weft_get_list(in, &binary->line_count, LINE_BYTES, sizeof *lines);
     binary->lines = lines;
     const char *file = "";
     for (uint32_t i = 0; lines && i < binary->line_count; i++) {
@@ -139,14 +143,16 @@ static bool get_kernel(struct weft_reader *in, struct weft_kernel_image *kernel)
     kernel->private_bytes = weft_get_word(in);
     kernel->uses_barrier = weft_get_word(in);
     kernel->uses_printf = weft_get_word(in);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         kernel->required_group_size[i] = weft_get_word(in);
+        in->failed |= !kernel->required_group_size[i] != !kernel->required_group_size[0];
+    }
     in->failed |= kernel->parameter_words < WEFT_PARAM_ARGUMENTS ||
                   kernel->parameter_words > WEFT_LIMIT_PARAMETER_WORDS ||
                   kernel->private_bytes > WEFT_LIMIT_PRIVATE_BYTES;
 
-    kernel->argument_count = weft_get_count(in);
-    struct weft_argument *arguments = calloc(kernel->argument_count + 1, sizeof *arguments);
+    struct weft_argument *arguments =
+        weft_get_list(in, &kernel->argument_count, ARGUMENT_BYTES, sizeof *arguments);
     kernel->arguments = arguments;
     for (uint32_t i = 0; arguments && i < kernel->argument_count; i++)
         get_argument(in, &arguments[i], kernel->parameter_words);
@@ -163,8 +169,8 @@ static bool get_binary(struct weft_reader *in, struct weft_binary *binary) {
     in->failed |= kind > WEFT_BINARY_EXECUTABLE ||
                   (kind == WEFT_BINARY_EXECUTABLE && image_bytes > WEFT_LIMIT_PROGRAM_BYTES);
 
-    uint32_t count = weft_get_count(in);
-    struct weft_kernel_image *kernels = calloc(count + 1, sizeof *kernels);
+    uint32_t count = 0;
+    struct weft_kernel_image *kernels = weft_get_list(in, &count, KERNEL_BYTES, sizeof *kernels);
     if (!kernels)
         return false;
     binary->kernels = kernels;

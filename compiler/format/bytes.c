@@ -55,22 +55,33 @@ void weft_put_string(struct weft_writer *writer, const char *text) {
     weft_put_blob(writer, text, text ? strlen(text) : 0);
 }
 
+bool weft_put_open_file(struct weft_writer *writer, int descriptor) {
+    struct stat status;
+    if (fstat(descriptor, &status) || !S_ISREG(status.st_mode))
+        return false;
+    if (status.st_size > (off_t)WEFT_MOST_FILE_MB << 20) {
+        writer->failed = true;
+        errno = EFBIG;
+    }
+    bool readable = reserve(writer, status.st_size);
+    for (off_t done = 0; readable && done < status.st_size;) {
+        ssize_t count = pread(descriptor, writer->data + writer->bytes, status.st_size - done, done);
+        readable = count > 0 || (count < 0 && errno == EINTR);
+        if (count > 0) {
+            writer->bytes += count;
+            done += count;
+        }
+    }
+    weft_put_raw(writer, NULL, 0);
+    return readable;
+}
+
 bool weft_put_file(struct weft_writer *writer, const char *path) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return false;
-    struct stat status;
-    bool readable = !fstat(descriptor, &status) && S_ISREG(status.st_mode) && reserve(writer, status.st_size);
-    for (size_t left = readable ? status.st_size : 0; left && readable;) {
-        ssize_t count = read(descriptor, writer->data + writer->bytes, left);
-        readable = count > 0 || (count < 0 && errno == EINTR);
-        if (count > 0) {
-            writer->bytes += count;
-            left -= count;
-        }
-    }
+    bool readable = weft_put_open_file(writer, descriptor);
     close(descriptor);
-    weft_put_raw(writer, NULL, 0);
     return readable;
 }
 
@@ -108,10 +119,22 @@ const char *weft_get_string(struct weft_reader *reader) {
     return weft_get_blob(reader, &bytes);
 }
 
-uint32_t weft_get_count(struct weft_reader *reader) {
+static uint32_t get_count(struct weft_reader *reader, size_t stored_bytes) {
     uint32_t count = weft_get_word(reader);
-    reader->failed |= count > reader->left / sizeof(uint32_t);
+    reader->failed |= count > reader->left / stored_bytes;
     return reader->failed ? 0 : count;
+}
+
+uint32_t weft_get_count(struct weft_reader *reader) {
+    return get_count(reader, WEFT_WORD_BYTES);
+}
+
+void *weft_get_list(struct weft_reader *reader, uint32_t *count, size_t stored_bytes, size_t item_bytes) {
+    *count = get_count(reader, stored_bytes);
+    void *items = calloc((size_t)*count + 1, item_bytes);
+    if (!items)
+        *count = 0;
+    return items;
 }
 
 struct weft_digest weft_digest_of(const void *data, size_t bytes) {
@@ -134,23 +157,4 @@ struct weft_reader weft_unseal(const void *data, size_t bytes) {
     struct weft_digest digest = weft_digest_of(data, reader.left);
     reader.failed = memcmp(&digest, reader.next + reader.left, sizeof digest) != 0;
     return reader;
-}
-
-bool weft_write_all(int descriptor, const void *data, size_t bytes) {
-    for (size_t done = 0; done < bytes;) {
-        ssize_t count = write(descriptor, (const char *)data + done, bytes - done);
-        if (count > 0)
-            done += count;
-        else if (count == 0 || errno != EINTR)
-            return false;
-    }
-    return true;
-}
-
-void weft_make_parents(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0700);
-        *slash = '/';
-    }
 }

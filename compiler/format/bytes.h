@@ -2,9 +2,18 @@
 #ifndef WEFT_BYTES_H
 #define WEFT_BYTES_H
 
+#include "runtime/support/files.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+enum {
+    WEFT_MOST_FILE_MB = 256,
+    /* The least that each takes when it is stored. */
+    WEFT_WORD_BYTES = 4,
+    WEFT_BLOB_BYTES = 5,
+};
 
 /* Starts zeroed; the owner frees `data`, which always has a NUL after its `bytes` bytes once written to. */
 struct weft_writer {
@@ -19,8 +28,10 @@ void weft_put_word(struct weft_writer *writer, uint32_t word);
 void weft_put_blob(struct weft_writer *writer, const void *data, size_t bytes);
 /* NULL is written as the empty string. */
 void weft_put_string(struct weft_writer *writer, const char *text);
-/* Appends the contents of a regular file, and returns false if it cannot be read. */
+/* These append all of a regular file, and return false if it cannot be read. One of more than
+   WEFT_MOST_FILE_MB fails the writer too. */
 bool weft_put_file(struct weft_writer *writer, const char *path);
+bool weft_put_open_file(struct weft_writer *writer, int descriptor);
 
 struct weft_reader {
     const uint8_t *next;
@@ -35,6 +46,9 @@ const void *weft_get_blob(struct weft_reader *reader, size_t *bytes);
 const char *weft_get_string(struct weft_reader *reader);
 /* The length of a list whose items take at least a word each. */
 uint32_t weft_get_count(struct weft_reader *reader);
+/* Reads a list's length, and returns that many zeroed items for the caller to free. The list is refused
+   unless the input has `stored_bytes` left for each. Returns NULL, with a length of 0, if memory ran out. */
+void *weft_get_list(struct weft_reader *reader, uint32_t *count, size_t stored_bytes, size_t item_bytes);
 
 struct weft_digest {
     uint8_t bytes[16];
@@ -46,10 +60,5 @@ struct weft_digest weft_digest_of(const void *data, size_t bytes);
 void weft_seal(struct weft_writer *writer);
 /* Starts a reader on sealed data, less the digest. It has failed if the data was altered or cut short. */
 struct weft_reader weft_unseal(const void *data, size_t bytes);
-
-/* Writes everything, or returns false. */
-bool weft_write_all(int descriptor, const void *data, size_t bytes);
-/* Tries to make the folders above `path`, which it changes and restores. */
-void weft_make_parents(char *path);
 
 #endif

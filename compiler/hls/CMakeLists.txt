@@ -13,7 +13,7 @@ add_custom_command(OUTPUT "${stamp}" DEPENDS ${parts} weft_protocol_package VERB
                    COMMAND "${CMAKE_COMMAND}" -E copy ${parts} "${data}/hls"
                    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}")
 add_custom_target(weft_hls_parts DEPENDS "${stamp}")
-add_dependencies(weft-compiler weft_hls_parts)
+add_dependencies(weft-compiler weft_hls_parts weft_region_kit)
 # The compile cache knows a toolchain by the program's date.
 set_property(TARGET weft-compiler APPEND PROPERTY LINK_DEPENDS ${parts} "${PROJECT_BINARY_DIR}/lib/weft/region/digest")
 install(FILES ${parts} DESTINATION share/weft/hls)

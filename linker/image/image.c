@@ -3,6 +3,7 @@
 
 #include "compiler/format/bytes.h"
 
+#include <CL/cl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +11,17 @@
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
     FORMAT_VERSION = 1,
+    FILE_BYTES = WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES, /* the least that one takes */
 };
+
+/* A stream has none, and a call has room for one pair at least. */
+static uint32_t bounds_needed(const struct weft_kernel_image *kernel) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < kernel->argument_count; i++)
+        count += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER &&
+                 !(kernel->arguments[i].type_qualifier & CL_KERNEL_ARG_TYPE_PIPE);
+    return count ? count : 1;
+}
 
 static void put_kernel(struct weft_writer *out, const struct weft_slot_kernel *kernel) {
     const uint32_t words[] = {kernel->takes_range, kernel->local_limit, kernel->bounds_count,
@@ -60,29 +71,29 @@ static struct weft_register get_register(struct weft_reader *in, const struct we
     return entry;
 }
 
-/* This and the next two return false if memory ran out. */
+/* This, get_files and get_image return false if memory ran out. */
 static bool get_kernel(struct weft_reader *in, struct weft_slot_kernel *kernel,
                        const struct weft_kernel_image *declared) {
     kernel->takes_range = weft_get_word(in);
     kernel->local_limit = weft_get_word(in);
     kernel->bounds_count = weft_get_word(in);
-    kernel->register_count = weft_get_count(in);
-    in->failed |= (uint64_t)kernel->bounds_count + kernel->register_count > WEFT_IMAGE_MOST_PAIRS;
-    struct weft_register *registers = calloc(kernel->register_count + 1, sizeof *registers);
+    struct weft_register *registers =
+        weft_get_list(in, &kernel->register_count, sizeof *registers, sizeof *registers);
+    in->failed |= (uint64_t)kernel->bounds_count + kernel->register_count > WEFT_IMAGE_MOST_PAIRS ||
+                  kernel->bounds_count < bounds_needed(declared);
     kernel->registers = registers;
     for (uint32_t i = 0; registers && i < kernel->register_count; i++)
         registers[i] = get_register(in, declared);
 
-    kernel->port_count = weft_get_count(in);
-    kernel->port_names = calloc(kernel->port_count + 1, sizeof(const char *));
+    kernel->port_names = weft_get_list(in, &kernel->port_count, WEFT_BLOB_BYTES, sizeof(const char *));
+    in->failed |= kernel->port_count > WEFT_IMAGE_MOST_PORTS;
     for (uint32_t i = 0; kernel->port_names && i < kernel->port_count; i++)
         kernel->port_names[i] = weft_get_string(in);
     return registers && kernel->port_names;
 }
 
 static bool get_files(struct weft_reader *in, struct weft_image *image) {
-    image->file_count = weft_get_count(in);
-    image->files = calloc(image->file_count + 1, sizeof *image->files);
+    image->files = weft_get_list(in, &image->file_count, FILE_BYTES, sizeof *image->files);
     for (uint32_t i = 0; image->files && i < image->file_count; i++) {
         struct weft_image_file *file = &image->files[i];
         file->name = weft_get_string(in);
@@ -106,15 +117,28 @@ static void get_slots(struct weft_reader *in, struct weft_image *image) {
     in->failed |= (uint32_t)__builtin_popcount(placed) != kernels;
 }
 
+/* The runtime finds a kernel by its name. */
+static bool fits_slots(const struct weft_binary *binary) {
+    if (binary->kind != WEFT_BINARY_EXECUTABLE || binary->kernel_count > WEFT_LIMIT_SLOTS)
+        return false;
+    for (uint32_t i = 0; i < binary->kernel_count; i++)
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (!strcmp(binary->kernels[i].name, binary->kernels[earlier].name))
+                return false;
+    return true;
+}
+
 static bool get_image(struct weft_reader *in, struct weft_image *image) {
     const char *problem = NULL;
     size_t binary_bytes = 0;
     image->id = weft_get_word(in);
     const void *binary = weft_get_blob(in, &binary_bytes);
     image->binary = weft_binary_parse(binary, binary_bytes, &problem);
-    in->failed |= !image->binary || image->binary->kind != WEFT_BINARY_EXECUTABLE || !image->id;
-    if (!image->binary)
-        return problem;
+    if (!image->binary && !problem)
+        return false;
+    in->failed |= !image->binary || !image->id || !fits_slots(image->binary);
+    if (in->failed)
+        return true;
     image->kernels = calloc(image->binary->kernel_count + 1, sizeof *image->kernels);
     if (!image->kernels)
         return false;

@@ -1,6 +1,7 @@
 /* The trace's syntax. The closing brackets follow each flush, and the next event overwrites them. */
 #include "runtime/observe/trace_file.h"
 
+#include "compiler/format/bytes.h"
 #include "runtime/support/output.h"
 #include "runtime/support/utf8.h"
 
@@ -12,73 +13,93 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    NUMBER_BYTES = 24
+};
+
 static const char closing[] = "\n]}\n";
 
 static struct weft_output output;
-static FILE *file;
+static bool is_open, in_arguments;
+static struct weft_writer unwritten;
+static off_t written_bytes; /* without the closing brackets */
 static const char *separator = "";
-static bool in_arguments;
+
+static void put(const char *text) {
+    weft_put_raw(&unwritten, text, strlen(text));
+}
+
+static bool write_closing(void) {
+    return weft_write_all(output.descriptor, closing, strlen(closing));
+}
 
 static void leave_file_to_parent(void) {
-    file = NULL;
+    is_open = false;
 }
 
 static void close_pipe(void) {
-    if (file)
-        fputs(closing, file);
+    if (is_open)
+        write_closing();
 }
 
 bool weft_trace_file_open(const char *path, struct weft_message *error) {
-    if (!weft_output_open(&output, path, error))
+    is_open = weft_output_open(&output, path, error);
+    if (!is_open)
         return false;
-    file = fdopen(output.descriptor, "w");
-    if (!file) {
-        close(output.descriptor);
-        return weft_fail(error, "out of memory");
-    }
     pthread_atfork(NULL, NULL, leave_file_to_parent);
     if (!output.regular)
         atexit(close_pipe);
-    fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"weft_trace_version\":1},\"traceEvents\":[", file);
+    put("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"weft_trace_version\":1},\"traceEvents\":[");
     return true;
 }
 
 bool weft_trace_file_is_open(void) {
-    return file;
+    return is_open;
 }
 
 static void put_key(const char *key) {
-    fprintf(file, "%s\"%s\":", separator, key);
+    put(separator);
+    put("\"");
+    put(key);
+    put("\":");
     separator = ",";
 }
 
 void weft_trace_text(const char *key, const char *text) {
     put_key(key);
-    fputc('"', file);
+    put("\"");
     for (const char *next = text; *next;) {
         size_t length = weft_utf8_length(next);
-        if (!length || (unsigned char)*next < ' ' || *next == '"' || *next == '\\')
-            fprintf(file, "\\u%04x", (unsigned char)*next);
-        else
-            fwrite(next, 1, length, file);
-        next += length ? length : 1;
+        if (!length || (unsigned char)*next < ' ' || *next == '"' || *next == '\\') {
+            char escape[sizeof "\\u0000"];
+            snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*next++);
+            put(escape);
+        } else {
+            weft_put_raw(&unwritten, next, length);
+            next += length;
+        }
     }
-    fputc('"', file);
+    put("\"");
 }
 
 void weft_trace_number(const char *key, int64_t number) {
+    char digits[NUMBER_BYTES];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
     put_key(key);
-    fprintf(file, "%" PRId64, number);
+    put(digits);
 }
 
 /* By hand, since the program may have set a locale with a decimal comma. */
 void weft_trace_thousandths(const char *key, uint64_t number) {
+    char digits[NUMBER_BYTES];
+    snprintf(digits, sizeof digits, "%" PRIu64 ".%03" PRIu64, number / 1000, number % 1000);
     put_key(key);
-    fprintf(file, "%" PRIu64 ".%03" PRIu64, number / 1000, number % 1000);
+    put(digits);
 }
 
 void weft_trace_begin(const char *phase, const char *name, struct weft_mark mark) {
-    fprintf(file, "%s\n{", separator);
+    put(separator);
+    put("\n{");
     separator = "";
     weft_trace_text("ph", phase);
     weft_trace_text("name", name);
@@ -89,23 +110,37 @@ void weft_trace_begin(const char *phase, const char *name, struct weft_mark mark
 
 void weft_trace_arguments(void) {
     put_key("args");
-    fputc('{', file);
+    put("{");
     separator = "";
     in_arguments = true;
 }
 
 void weft_trace_end(void) {
-    fputs(in_arguments ? "}}" : "}", file);
+    put(in_arguments ? "}}" : "}");
     separator = ",";
     in_arguments = false;
 }
 
+/* Goes back to the last flush, whose closing brackets had room on the disk. */
+static void give_up(int error) {
+    bool is_whole = output.regular && written_bytes &&
+                    lseek(output.descriptor, written_bytes, SEEK_SET) >= 0 && write_closing() &&
+                    !ftruncate(output.descriptor, written_bytes + (off_t)strlen(closing));
+    fprintf(stderr, "weft: WEFT_TRACE: cannot write %s: %s%s\n", output.path, strerror(error),
+            is_whole ? "; the trace ends here" : "");
+    close(output.descriptor);
+    is_open = false;
+}
+
 void weft_trace_flush(void) {
+    off_t end = written_bytes + (off_t)unwritten.bytes;
     if (output.regular)
-        fputs(closing, file);
-    if (fflush(file) == 0 && (!output.regular || fseek(file, -(long)strlen(closing), SEEK_CUR) == 0))
-        return;
-    fprintf(stderr, "weft: WEFT_TRACE: cannot write %s: %s\n", output.path, strerror(errno));
-    fclose(file);
-    file = NULL;
+        put(closing);
+    if (unwritten.failed)
+        give_up(ENOMEM);
+    else if (!weft_write_all(output.descriptor, unwritten.data, unwritten.bytes) ||
+             (output.regular && lseek(output.descriptor, end, SEEK_SET) < 0))
+        give_up(errno);
+    written_bytes = end;
+    unwritten.bytes = 0;
 }

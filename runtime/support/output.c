@@ -34,6 +34,8 @@ bool weft_output_open(struct weft_output *output, const char *pattern, struct we
     char path[PATH_MAX];
     const char *mark = strstr(pattern, "%p");
     int stem = weft_stem_length(pattern);
+    if (strlen(pattern) + sizeof ".2147483647" > sizeof path)
+        return weft_fail(error, "cannot write %.300s...: %s", pattern, strerror(ENAMETOOLONG));
     if (mark)
         snprintf(path, sizeof path, "%.*s%d%s", (int)(mark - pattern), pattern, getpid(), mark + 2);
     else

@@ -76,6 +76,58 @@ static void a_damaged_entry_is_replaced(void **state) {
     assert_true(comes_from_cache(plain, NULL, 5));
 }
 
+static bool holds(int number, const char *text) {
+    struct weft_writer entry = {0};
+    bool found = weft_cache_load(weft_digest_of(&number, sizeof number), &entry);
+    if (found)
+        assert_string_equal((const char *)entry.data, text);
+    free(entry.data);
+    return found;
+}
+
+static void store(int number, const char *text) {
+    weft_cache_store(weft_digest_of(&number, sizeof number), text, strlen(text));
+}
+
+static void only_a_whole_entry_of_ones_own_is_found(void **state) {
+    (void)state;
+    static const char *const spoilers[] = {
+        ": > $entry",      "printf x | dd of=$entry conv=notrunc", "truncate -s 3G $entry",
+        "cp other $entry", "rm $entry && mkfifo $entry",           "ln -sf /dev/zero $entry",
+        "chown 1 $entry", /* needs root, and so comes last */
+    };
+    store(2, "two");
+    run_shell(0, "mv cache/programs/*/* other");
+    store(1, "one");
+    for (size_t i = 0; i < COUNT(spoilers) - (geteuid() != 0); i++) {
+        setenv("SPOIL", spoilers[i], true);
+        run_shell(0, "entry=$(echo cache/programs/*/*) && eval \"$SPOIL\"");
+        assert_false(holds(1, ""));
+        store(1, "one");
+        assert_true(holds(1, "one"));
+    }
+}
+
+static void processes_that_fill_the_cache_at_once_find_only_whole_entries(void **state) {
+    (void)state;
+    static char text[20000];
+    setenv("WEFT_CACHE_MB", "1", true);
+    pid_t other = fork();
+    size_t found = 0;
+    for (int round = 0; round < 2000; round++) {
+        int number = round * (other ? 1 : 7) % 100;
+        memset(text, 'a' + number % 26, sizeof text - 1);
+        store(number, text);
+        found += holds(number, text);
+    }
+    if (!other)
+        _exit(!found);
+    int status = -1;
+    waitpid(other, &status, 0);
+    assert_true(found && !status);
+    assert_string_equal(run_shell(0, "find cache -name '*.*'"), "");
+}
+
 static void builds_need_no_cache_folder_and_no_particular_tmpdir(void **state) {
     (void)state;
     run_shell(0, "touch cache");
@@ -94,6 +146,13 @@ static void the_cache_stays_within_its_limit(void **state) {
         free(entry.data);
     }
     assert_in_range(strtol(run_shell(0, "cat cache/programs/*/* | wc -c"), NULL, 10), 1 << 19, 1 << 20);
+
+    /* The drafts of killed processes make room like entries, and a user's files stay. */
+    run_shell(0, "for folder in cache/programs/*; do head -c 99999 /dev/zero | "
+                 "tee $folder/notes > $folder/$(printf %032d 0).AbCdEf; done");
+    for (int i = 0; i < 400; i++)
+        store(i, "small");
+    assert_string_equal(run_shell(0, "find cache -name '*.*'; ls cache/programs/*/notes | wc -l"), "16\n");
 }
 
 static pid_t start_host(const char *source, bool unusual) {
@@ -154,6 +213,8 @@ int main(void) {
         IN_EMPTY_FOLDER(changed_and_shadowing_headers_are_noticed),
         IN_EMPTY_FOLDER(a_header_that_a_macro_names_is_read_again),
         IN_EMPTY_FOLDER(a_damaged_entry_is_replaced),
+        IN_EMPTY_FOLDER(only_a_whole_entry_of_ones_own_is_found),
+        IN_EMPTY_FOLDER(processes_that_fill_the_cache_at_once_find_only_whole_entries),
         IN_EMPTY_FOLDER(builds_need_no_cache_folder_and_no_particular_tmpdir),
         IN_EMPTY_FOLDER(the_cache_stays_within_its_limit),
         IN_EMPTY_FOLDER(hosts_that_ignore_sigchld_and_have_no_streams_share_a_cache),

@@ -69,6 +69,9 @@ static void files_are_read_as_people_save_them(void **state) {
         {BYTES("Our budget\r\rCycles;Kernel;Note\r1.234.567;fir;\"a;b\"\r")},
         {BYTES("\"kernel\", \"cycles\"\n\"fir\", \"1,234,567.00\"\n")},
         {BYTES("kernel\tcycles\nfir \t1\u00a0234\u00a0567\n")},
+        {BYTES("kernel;cycles;note\r\nfir;1\xa0"
+               "234\xa0"
+               "567;\"caf\xe9 \"\"x\"\"\nb;2\"\r\n")},
         {BYTES("  kernel    cycles\n  fir   \t1234567  \n")},
         {BYTES("\xff\xfek\0e\0r\0n\0e\0l\0,\0c\0y\0c\0l\0e\0s\0\n\0f\0i\0r\0,"
                "\0001\0002\0003\0004\0005\0006\0007\0")},
@@ -93,6 +96,8 @@ static void doubtful_files_are_refused_before_the_run(void **state) {
         {"kernel,cycles\nfir,12,345\n", "has no column"},
         {"kernel,cycles,tolerance\nfir,12,345\n", "must be a percentage with its sign"},
         {"kernel,cycles\nfir,1\nfir,2\n", "bad.csv:3: the kernel \"fir\" has two rows"},
+        {"kernel,cycles,note\na,1,\"two\nlines\"\nb,2,\"stray\na,3,\"x\"\n",
+         "bad.csv:5: the kernel \"a\" has two rows"},
         {"kernel,cycles\n<<<<<<< HEAD\n", "needs both a kernel and its cycles"},
         {"# Weft cycle budget version 2\n", "is not known to this Weft"},
         {"kernel,cycles\n", "lists no kernel"},

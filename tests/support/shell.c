@@ -1,9 +1,9 @@
 /* Captures a command's output, and gives it a folder to work in. */
 #include "tests/support/shell.h"
 
+#include "runtime/support/files.h"
 #include "tests/support/opencl.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,13 +39,8 @@ int scratch_folder_setup(void **state) {
     return mkdtemp(folder) ? chdir(folder) : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
-    (void)status, (void)kind, (void)position;
-    return remove(path);
-}
-
 int scratch_folder_teardown(void **state) {
-    int failed = chdir("/") || nftw(*state, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    int failed = chdir("/") || !weft_remove_folder(*state);
     free(*state);
     return failed;
 }

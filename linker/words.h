@@ -1,0 +1,24 @@
+/* Takes users' text apart: names, numbers and lists. */
+#ifndef WEFT_LINKER_WORDS_H
+#define WEFT_LINKER_WORDS_H
+
+#include "linker/job.h"
+
+/* Whether the path ends in one of `extensions`, such as ".v .sv", in either case. */
+bool link_has_extension(const char *path, const char *extensions);
+/* Of ASCII letters, digits and underscores. */
+bool link_is_identifier(const char *text);
+/* As OpenCL C has them, which allows dollar signs and any script. */
+bool link_is_kernel_name(const char *text);
+/* Returns a copy in which `stand_in` replaces each byte that is neither alphanumeric nor in `kept`. With
+   `keeps_unicode`, characters beyond ASCII stay too. */
+char *link_plain(struct link_job *job, const char *text, const char *kept, bool keeps_unicode, char stand_in);
+
+/* Decimal, or hexadecimal after 0x. `what` names it in the error. */
+uint32_t link_number(struct link_job *job, const char *text, const char *what);
+/* Cuts `text` at each of the separators, and trims the parts. */
+link_words link_split(struct link_job *job, const char *text, const char *separators);
+/* With its last slash; "" for a path that has none. */
+char *link_folder_of(struct link_job *job, const char *path);
+
+#endif

@@ -1,0 +1,190 @@
+/* A file is replaced by renaming a draft that was written beside it. */
+#include "runtime/support/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum {
+    SCRATCH_BYTES = 16 << 20,
+    OPEN_FOLDERS = 16,
+    REMOVAL_TRIES = 20,
+    REMOVAL_PAUSE_MICROSECONDS = 10000,
+};
+
+/* Blocks the signals, up to a 0, and returns the mask to restore. */
+static sigset_t hold_signals(const int *numbers) {
+    sigset_t held, before;
+    sigemptyset(&held);
+    for (; *numbers; numbers++)
+        sigaddset(&held, *numbers);
+    pthread_sigmask(SIG_BLOCK, &held, &before);
+    return before;
+}
+
+static void discard_signal(int number) {
+    sigset_t pending;
+    sigemptyset(&pending);
+    sigaddset(&pending, number);
+    sigtimedwait(&pending, NULL, &(struct timespec){0});
+}
+
+bool weft_write_all(int descriptor, const void *data, size_t bytes) {
+    sigset_t before = hold_signals((int[]){SIGPIPE, SIGXFSZ, 0});
+    int error = 0;
+    for (size_t done = 0; done < bytes && !error;) {
+        ssize_t count = write(descriptor, (const char *)data + done, bytes - done);
+        if (count > 0)
+            done += count;
+        else if (!count || errno != EINTR)
+            error = count ? errno : EIO;
+    }
+    if (error == EPIPE || error == EFBIG)
+        discard_signal(error == EPIPE ? SIGPIPE : SIGXFSZ);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error)
+        errno = error;
+    return !error;
+}
+
+static bool write_and_close(int descriptor, const struct weft_file *file) {
+    if (descriptor < 0)
+        return false;
+    bool written = weft_write_all(descriptor, file->data, file->bytes);
+    return !close(descriptor) && written;
+}
+
+/* A link such as /dev/stdout stands for an open file, which must stay the same one. */
+static bool is_replaceable(const char *path) {
+    struct stat status;
+    if (lstat(path, &status) || S_ISREG(status.st_mode))
+        return true;
+    return strncmp(path, "/dev/", strlen("/dev/")) != 0 && strncmp(path, "/proc/", strlen("/proc/")) != 0 &&
+           !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+struct draft {
+    char *path, *target; /* both NULL for a file that is written through */
+};
+
+static int open_draft(struct draft *draft) {
+    int folder_length = (int)(basename(draft->target) - draft->target);
+    for (unsigned number = 0;; number++) {
+        char *path = NULL;
+        if (asprintf(&path, "%.*s.weft-%d-%u", folder_length, draft->target, getpid(), number) < 0)
+            return -1;
+        int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0) {
+            draft->path = path;
+            return descriptor;
+        }
+        free(path);
+        if (errno != EEXIST)
+            return -1;
+    }
+}
+
+static bool write_draft(struct draft *draft, const struct weft_file *file) {
+    struct stat old;
+    bool exists = !stat(file->path, &old);
+    draft->target = exists ? realpath(file->path, NULL) : strdup(file->path);
+    int descriptor = draft->target ? open_draft(draft) : -1;
+    if (descriptor >= 0 && exists)
+        fchmod(descriptor, old.st_mode & ACCESSPERMS);
+    return write_and_close(descriptor, file);
+}
+
+static const char *replace_by_drafts(const struct weft_file *files, struct draft *drafts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (is_replaceable(files[i].path) && !write_draft(&drafts[i], &files[i]))
+            return files[i].path;
+    for (size_t i = 0; i < count; i++) {
+        if (drafts[i].path && rename(drafts[i].path, drafts[i].target))
+            return files[i].path;
+        free(drafts[i].path);
+        drafts[i].path = NULL;
+    }
+    return NULL;
+}
+
+const char *weft_replace_files(const struct weft_file *files, size_t count) {
+    /* These come first, while Ctrl-C still works, since a pipe may block. */
+    for (const struct weft_file *file = files; file < files + count; file++)
+        if (!is_replaceable(file->path) &&
+            !write_and_close(open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), file))
+            return file->path;
+    struct draft *drafts = calloc(count, sizeof *drafts);
+    if (!drafts)
+        return files->path;
+    sigset_t before = hold_signals((int[]){SIGINT, SIGTERM, SIGHUP, 0});
+    const char *failed = replace_by_drafts(files, drafts, count);
+    int error = errno;
+    for (size_t i = 0; i < count; i++) {
+        if (drafts[i].path)
+            unlink(drafts[i].path);
+        free(drafts[i].path);
+        free(drafts[i].target);
+    }
+    free(drafts);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = error;
+    return failed;
+}
+
+bool weft_replace_file(const char *path, const void *data, size_t bytes) {
+    return !weft_replace_files(&(struct weft_file){path, data, bytes}, 1);
+}
+
+static void make_parents(char *path, mode_t mode) {
+    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, mode);
+        *slash = '/';
+    }
+}
+
+void weft_make_parents(char *path) {
+    make_parents(path, ACCESSPERMS);
+}
+
+void weft_make_private_parents(char *path) {
+    make_parents(path, S_IRWXU);
+}
+
+bool weft_make_scratch(char path[PATH_MAX], const char *prefix, const char *unwanted) {
+    const char *places[] = {getenv("TMPDIR"), "/tmp", "/dev/shm", "/var/tmp"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        struct statvfs disk;
+        if (!places[i] || places[i][0] != '/' || strpbrk(places[i], unwanted) || statvfs(places[i], &disk) ||
+            (uint64_t)disk.f_bavail * disk.f_frsize < SCRATCH_BYTES)
+            continue;
+        if (snprintf(path, PATH_MAX, "%s/%s-XXXXXX", places[i], prefix) < PATH_MAX && mkdtemp(path))
+            return true;
+    }
+    return false;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
+    (void)status, (void)kind, (void)position;
+    remove(path);
+    return 0;
+}
+
+/* A process that was killed just now may still add a file. */
+bool weft_remove_folder(const char *path) {
+    for (int tries = 0; tries < REMOVAL_TRIES; tries++) {
+        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        if (access(path, F_OK))
+            return true;
+        usleep(REMOVAL_PAUSE_MICROSECONDS);
+    }
+    return false;
+}

@@ -1,0 +1,24 @@
+// Makes the loops of a region's model count their turns, so that an endless one ends in an error.
+// Verilator writes each loop of the RTL as a `while`.
+#ifndef WEFT_SIM_REGION_LOOPS_H
+#define WEFT_SIM_REGION_LOOPS_H
+
+// Verilator's own headers come first, and stay as they are.
+#include "Vweft_region__Syms.h"
+#if VM_TRACE
+#include "verilated_vcd_c.h"
+#endif
+
+constexpr unsigned weft_most_loop_turns = 500000000;
+
+// Of all loops, since the clock cycle began.
+extern __attribute__((visibility("hidden"))) unsigned weft_loop_turns;
+[[noreturn]] void weft_stop_endless_loop();
+
+// The formatter would put a space before the parameters.
+// clang-format off
+#define while(...) \
+    while ((__VA_ARGS__) && (++weft_loop_turns < weft_most_loop_turns || (weft_stop_endless_loop(), false)))
+// clang-format on
+
+#endif

@@ -1,0 +1,3 @@
+// Multiplies by ten: × 10.
+`define SCALED(value) \
+    (value) * 10
