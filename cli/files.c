@@ -3,10 +3,10 @@
 
 #include "cli/command.h"
 #include "cli/size.h"
+#include "runtime/support/files.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,53 +33,13 @@ char *file_read(const char *path, size_t most_bytes, size_t *bytes) {
     return contents;
 }
 
-/* Closes the file. */
-static bool write_stream(FILE *file, const void *data, size_t bytes) {
-    if (!file)
-        return false;
-    bool written = fwrite(data, 1, bytes, file) == bytes;
-    return fclose(file) == 0 && written;
-}
-
-/* The new file gets the permissions of the `old`, if there is one. */
-static bool replace(const char *path, const struct stat *old, const void *data, size_t bytes) {
-    char *temporary;
-    if (asprintf(&temporary, "%.*s.weft-%d.tmp", (int)(basename(path) - path), path, getpid()) < 0)
-        return false;
-    FILE *file = fopen(temporary, "wbxe");
-    if (file && old)
-        fchmod(fileno(file), old->st_mode & ACCESSPERMS);
-    bool created = file, replaced = write_stream(file, data, bytes) && rename(temporary, path) == 0;
-    int error = errno;
-    if (created && !replaced)
-        unlink(temporary);
-    free(temporary);
-    errno = error;
-    return replaced;
-}
-
-/* Ctrl-C waits, so that no temporary file stays behind. */
-static bool replace_undisturbed(const char *path, const struct stat *old, const void *data, size_t bytes) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    bool replaced = replace(path, old, data, bytes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return replaced;
-}
-
 static bool cannot_write(const char *path, int error) {
     command_fail("cannot write %s: %s", path, strerror(error));
     return false;
 }
 
 bool file_write(const char *path, const void *data, size_t bytes) {
-    struct stat old;
-    bool exists = lstat(path, &old) == 0;
-    bool written = exists && !S_ISREG(old.st_mode)
-                       ? write_stream(fopen(path, "wbe"), data, bytes)
-                       : replace_undisturbed(path, exists ? &old : NULL, data, bytes);
-    return written || cannot_write(path, errno);
+    return weft_replace_file(path, data, bytes) || cannot_write(path, errno);
 }
 
 bool file_has_place(const char *path) {

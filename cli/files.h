@@ -9,7 +9,7 @@
 /* Returns the contents and a closing NUL, for the caller to free, or NULL. Takes pipes too. */
 char *file_read(const char *path, size_t most_bytes, size_t *bytes);
 
-/* Replaces a regular file in one step, so that a failure leaves the old one. Writes through anything else. */
+/* As weft_replace_file: a failure leaves the old file. */
 bool file_write(const char *path, const void *data, size_t bytes);
 
 /* Fails where file_write plainly would, which is worth knowing before long work. */
