@@ -89,13 +89,21 @@ static char *value_of(char *word, struct words *words) {
     return value;
 }
 
+/* Bytes past ASCII are the letters of other scripts. */
+static int identifier_length(const char *text) {
+    const unsigned char *end = (const unsigned char *)text;
+    while (isalnum(*end) || *end == '_' || *end == '$' || !isascii(*end))
+        end++;
+    return (int)((const char *)end - text);
+}
+
 static void add_macro(struct options *options, char letter, char *value) {
     if (!isalpha((unsigned char)*value) && *value != '_' && *value != '$')
         REFUSE("the build option -%c needs a macro name, not '%s'", letter, value);
     for (char *newline = value; (newline = strpbrk(newline, "\r\n"));)
         *newline = ' ';
     const char *name = strsep(&value, "=");
-    append_text(&options->macros, "#undef %.*s\n", (int)strcspn(name, "("), name);
+    append_text(&options->macros, "#undef %.*s\n", identifier_length(name), name);
     /* The comment keeps a final backslash from joining the next line. */
     if (letter == 'D')
         append_text(&options->macros, "#define %s %s /**/\n", name, value ? value : "1");

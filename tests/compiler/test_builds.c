@@ -12,6 +12,7 @@ static void macros_take_a_shell_s_quoting(void **state) {
         "Y + 10 * sizeof QUOTE(S) + 100 * F(2) + 1000 * sizeof T") "#endif";
     assert_int_equal(shown_value(source, "-D S=\"a b\" -D Y\t-D'F(x)=x' -DT=\\\"t\\\" -DGONE -UGONE\n"),
                      2241);
+    assert_int_equal(shown_value(SHOW("B"), "-D 'A\\' -U 'C\\' -DB=7"), 7);
 }
 
 static void bad_options_are_named(void **state) {
