@@ -28,7 +28,8 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Werror>")
 
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as address,undefined or thread")
 if(WEFT_SANITIZE)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${WEFT_SANITIZE};-fno-sanitize-recover=all;-Wno-tsan>")
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${WEFT_SANITIZE};-fno-sanitize-recover=all>"
+                      "$<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-tsan>")
   add_link_options(-fsanitize=${WEFT_SANITIZE})
 endif()
 

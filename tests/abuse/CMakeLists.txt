@@ -4,7 +4,7 @@ target_link_libraries(lookup_host PRIVATE weft_format weft_test_support)
 
 set(environment "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:${CMAKE_CURRENT_BINARY_DIR}:$ENV{PATH}" WEFT_DEVICES=sim
                 "ABUSE=${CMAKE_CURRENT_SOURCE_DIR}")
-foreach(topic disk endings limits stored text)
+foreach(topic disk endings limits settings stored text)
   weft_add_cmocka_test(abuse_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support weft_image jansson
                        ENVIRONMENT ${environment})
   add_dependencies(test_abuse_${topic} lookup_host weft weft_cli)

@@ -18,7 +18,12 @@ add_runtime_test(graph LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
 # Short latencies spend the time on commands rather than on idle cycles.
 add_runtime_test(soak LABELS runtime
                  ENVIRONMENT "WEFT_DEVICES=sim,sim" WEFT_SIM_HOST_LATENCY=2 WEFT_SIM_MEMORY_LATENCY=2)
-target_compile_definitions(test_runtime_soak PRIVATE SOAK_COMMANDS=$<IF:$<BOOL:${WEFT_SANITIZE}>,4000,100000>)
+if(WEFT_SANITIZE)
+  set(soak_commands 4000)
+else()
+  set(soak_commands 100000)
+endif()
+target_compile_definitions(test_runtime_soak PRIVATE SOAK_COMMANDS=${soak_commands})
 add_runtime_test(subdevices LABELS runtime scale)
 
 add_executable(runtime_scenarios scenarios.c)

@@ -1,0 +1,78 @@
+/* A kernel.xml, and after a form feed a v++ configuration, go through the linker's steps that need no tool.
+   They are refused with an error, or else give an image that the runtime accepts. */
+#include "linker/design.h"
+#include "tests/fuzz/fuzz.h"
+
+static void add_pin(struct link_job *job, struct link_kernel *kernel, struct link_pin pin) {
+    LINK_EACH(known, kernel->pins)
+    if (!strcasecmp(known->name, pin.name))
+        return;
+    if (link_is_identifier(pin.name))
+        *LINK_APPEND(job, kernel->pins) = pin;
+}
+
+static void add_port(struct link_job *job, struct link_kernel *kernel, const char *name,
+                     enum link_port_kind kind, uint32_t data_bits) {
+    for (const struct link_signal *signal = link_signals[kind]; signal->name; signal++) {
+        uint32_t bits = signal->bits != LINK_DATA ? (uint32_t)signal->bits : data_bits ? data_bits : 32;
+        if (signal->required)
+            add_pin(job, kernel,
+                    (struct link_pin){.name = link_format(job, "%s_%s", name, signal->name),
+                                      .is_output = signal->role == LINK_FROM_KERNEL,
+                                      .bits = bits});
+    }
+}
+
+/* Stands in for Verilator, with a module that has what its description asks for. */
+static void invent_pins(struct link_job *job, struct link_kernel *kernel) {
+    add_pin(job, kernel, (struct link_pin){.name = "ap_clk", .bits = 1});
+    if (kernel->protocol != LINK_PROTOCOL_NONE)
+        add_port(job, kernel, "s_axi_control", LINK_CONTROL, 0);
+    LINK_EACH(port, kernel->declared_ports)
+    if (port->kind != LINK_CONTROL)
+        add_port(job, kernel, port->name, port->kind, port->data_bits);
+    LINK_EACH(argument, kernel->arguments) {
+        if (argument->port && argument->space == LINK_GLOBAL)
+            add_port(job, kernel, argument->port, LINK_READ, 0);
+        if (argument->port && argument->space == LINK_STREAM)
+            add_port(job, kernel, argument->port, *argument->name == 'i' ? LINK_RECEIVER : LINK_SENDER, 0);
+    }
+}
+
+static void link_without_tools(struct link_job *job, void *out) {
+    struct link_design design = {0};
+    struct weft_image image = {.id = 1};
+    link_read_inputs(job, &design);
+    LINK_EACH(kernel, design.kernels) {
+        invent_pins(job, kernel);
+        link_find_ports(job, kernel);
+    }
+    link_connect(job, &design);
+    link_lay_out(job, &design, &image);
+    link_write_region(job, &design, &image);
+    weft_image_serialize(&image, out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
+    const uint8_t *feed = memchr(data, '\f', bytes);
+    size_t xml_bytes = feed ? (size_t)(feed - data) : bytes;
+    save("kernel.xml", data, xml_bytes);
+    if (feed)
+        save("links.cfg", feed + 1, bytes - xml_bytes - 1);
+
+    struct weft_link_request request = {.inputs = (const char *[]){"kernel.xml", "links.cfg"},
+                                        .input_count = feed ? 2 : 1};
+    struct weft_writer log = {0}, file = {0};
+    struct link_job job = {.request = &request, .log = &log, .folder = "unused"};
+    if (link_run_job(&job, link_without_tools, &file)) {
+        const char *problem = NULL;
+        struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
+        REQUIRE(image);
+        weft_image_free(image);
+    } else {
+        REQUIRE(strstr((const char *)log.data, "error: "));
+    }
+    free(log.data);
+    free(file.data);
+    return 0;
+}
