@@ -6,7 +6,7 @@ add_executable(measure measure.c)
 target_link_libraries(measure PRIVATE weft_headers weft_workloads)
 set_target_properties(measure PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-# The baseline is the default device's.
-if("${WEFT_UNITS} ${WEFT_LANES} ${WEFT_WARPS}" STREQUAL "1 8 32")
+# The baseline is the default device's, with code from LLVM 15.
+if("${WEFT_UNITS} ${WEFT_LANES} ${WEFT_WARPS} ${WEFT_LLVM_MAJOR}" STREQUAL "1 8 32 15")
   weft_add_test(bench_cycles COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-cycles" $<TARGET_FILE:measure>)
 endif()

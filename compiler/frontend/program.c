@@ -1,9 +1,10 @@
 /* Links objects, and takes one through the front end's steps. */
+#include "compiler/common/passes.h"
 #include "compiler/frontend/steps.h"
 
 #include <string.h>
 
-#define SCALAR_CLEANUP "function(scalarizer,sroa,early-cse<memssa>,instcombine,simplifycfg)"
+#define SCALAR_CLEANUP "function(scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg)"
 
 static LLVMModuleRef open_object(const struct weft_build_file *file) {
     const char *problem = NULL;

@@ -1,9 +1,10 @@
 /* Shapes the IR for translation. */
+#include "compiler/common/passes.h"
 #include "compiler/hls/steps.h"
 
 #include <CL/cl.h>
 
-#define TIDY "scalarizer,sroa,early-cse<memssa>,instcombine,simplifycfg"
+#define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 
 /* Defines void name(to, from or value, count), which works on `count` units, upwards or else downwards. */
 static void define_block_operation(LLVMValueRef function, LLVMTypeRef unit, bool may_overlap) {
@@ -104,7 +105,7 @@ void prepare_kernels(const struct program *program) {
         EACH_INSTRUCTION (call, function)
             if (LLVMIsAMemIntrinsic(call))
                 expand_block_operation(call);
-    ir_run_passes(module, "always-inline,function(loop(loop-unroll-full)," TIDY
-                          ",adce,lowerswitch,fix-irreducible),globaldce");
+    ir_run_passes(module, "always-inline,function(loop(loop-unroll-full)," TIDY ",adce," LOWER_SWITCH
+                          ",fix-irreducible),globaldce");
     ir_verify(module);
 }

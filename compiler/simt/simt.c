@@ -1,7 +1,8 @@
 /* Runs the SIMT back end's steps. */
+#include "compiler/common/passes.h"
 #include "compiler/simt/steps.h"
 
-#define TIDY "sroa,scalarizer,early-cse<memssa>,instcombine,simplifycfg"
+#define TIDY "sroa,scalarizer,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 #define HOIST "loop-mssa(licm<allowspeculation>)"
 
 static void optimize(LLVMModuleRef module) {

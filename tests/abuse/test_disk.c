@@ -54,7 +54,8 @@ static void a_temporary_folder_that_fills_during_a_link_is_named(void **state) {
     assert_shell_says(0,
                       "mkfifo pipe.vh && echo '`include \"pipe.vh\"' >> lookup.v && " WITH_MOUNTS(
                           "mount -t tmpfs -o size=17m none disk; TMPDIR=\"$PWD/disk\" " LINK "-o out & "
-                          "exec 3> pipe.vh; " FILL "exec 3>&-; ! wait $!; ls disk"),
+                          "exec 3> pipe.vh; rm pipe.vh; touch pipe.vh; " FILL
+                          "exec 3>&-; ! wait $!; ls disk"),
                       "is full; set TMPDIR\nfiller\n");
 }
 

@@ -41,7 +41,7 @@ bench_outputs bench_step(bench *bench, unit unit, const bench_inputs *inputs) {
 
     bench_outputs outputs = {{model.divider_o}, model.valid_o != 0, model.tag_o};
     if (unit != UNIT_DIVIDER) {
-        const WData *results[] = {model.fma_o, model.mul_o, model.float_misc_o};
+        const uint32_t *results[] = {model.fma_o.data(), model.mul_o.data(), model.float_misc_o.data()};
         std::copy_n(results[unit], BENCH_LANES, outputs.results);
     }
     return outputs;

@@ -9,6 +9,10 @@ from types import SimpleNamespace
 HERE = Path(__file__).resolve().parent
 BOARD = HERE.parents[1] / "board"
 PROTOCOL_PACKAGE = Path(os.environ["PROTOCOL_PACKAGE"])
+VERILATOR = os.environ["VERILATOR"]
+# Newer versions object to power-up values, take a task for a second process, and see names across modules.
+NEWER_WAIVERS = ["-Wno-PROCASSINIT", "-Wno-MULTIDRIVEN", "-Wno-VARHIDDEN"]
+WAIVERS = [] if os.environ["VERILATOR_VERSION"] == "5.006" else NEWER_WAIVERS
 
 protocol = SimpleNamespace(
     **{
@@ -54,4 +58,4 @@ class Build:
         sources = sources or self.sources
         stream_bits = self.block["axisten_if_width"].removesuffix("_bit")
         defines = [f"-DLINK_LANES={self.link_lanes}", f"-DSTREAM_BITS={stream_bits}"]
-        return ["verilator", "--top-module", "weft_card", *defines, *sources, HERE / "black_boxes.sv"]
+        return [VERILATOR, "--top-module", "weft_card", *WAIVERS, *defines, *sources, HERE / "black_boxes.sv"]

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 
 import cocotb.config
 import find_libpython
-from cards import BOARD, HERE, Build
+from cards import BOARD, HERE, VERILATOR, Build
 
 # What differs from the card's bitstream, to keep the run short.
 SHRUNK = {
@@ -28,6 +28,11 @@ SHRUNK = {
 }
 VERILATOR_OPTIONS = """--cc --vpi --prefix Vtop --timescale 1ns/1ps --no-timing --no-skip-identical
     --assert --x-initial unique -Wno-lint"""
+# A newer Verilator queues inertial writes, and this cocotb never applies the queue. So it is told of none.
+IMMEDIATE_WRITES = """#include "vpi_user.h"
+#undef vpiInertialDelay
+#define vpiInertialDelay -1
+"""
 
 
 def write_if_changed(path, text):
@@ -68,7 +73,7 @@ def build_model(build, suite, folder):
 
 def compile_model(folder):
     """Without Verilator's makefile, which refuses a folder with a space in its path."""
-    root = subprocess.check_output(["verilator", "--getenv", "VERILATOR_ROOT"], text=True).strip()
+    root = subprocess.check_output([VERILATOR, "--getenv", "VERILATOR_ROOT"], text=True).strip()
     include, libraries = Path(root) / "include", cocotb.config.libs_dir
     parts = {
         "model": sorted(path.name for path in folder.glob("Vtop*.cpp")),
@@ -78,7 +83,8 @@ def compile_model(folder):
     compiler = ["ccache", "c++"] if shutil.which("ccache") else ["c++"]
     folders = [f"-I{path}" for path in (include, include / "vltstd", cocotb.config.share_dir)]
     for part, names in parts.items():
-        write_if_changed(folder / f"{part}.cpp", "".join(f'#include "{name}"\n' for name in names))
+        includes = "".join(f'#include "{name}"\n' for name in names)
+        write_if_changed(folder / f"{part}.cpp", IMMEDIATE_WRITES + includes)
         subprocess.run([*compiler, "-c", "-w", "-I.", *folders, f"{part}.cpp"], cwd=folder, check=True)
     objects = [f"{part}.o" for part in parts]
     linking = [f"-L{libraries}", "-Xlinker", f"-rpath={libraries}", "-lcocotbvpi_verilator", "-pthread"]

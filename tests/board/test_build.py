@@ -7,9 +7,9 @@ import tempfile
 import unittest
 from collections import Counter
 from pathlib import Path
-from xml.etree import ElementTree
 
-from cards import BOARD, Build
+from cards import BOARD, WAIVERS, Build
+from netlist import elaborate
 
 CARDS = sorted(path.parent for path in BOARD.glob("cards/*/card.tcl"))
 TRANSCEIVER_PORT = re.compile(r"pcie_(rx|tx|refclk)_[pn]_[io]")  # dedicated pins, which take no I/O standard
@@ -24,24 +24,8 @@ class BuildTest(unittest.TestCase):
         (card / name).write_bytes(edit((card / name).read_text()).encode())
         return card
 
-    def elaborate(self, build):
-        """The card's ports, bit by bit, and the paths of its instances."""
-        netlist = self.folder / "card.xml"
-        subprocess.run([*build.verilator(), "--xml-only", "--xml-output", netlist], check=True)
-        tree = ElementTree.parse(netlist)
-        ports = set()
-        for port in tree.iterfind(".//module[@topModule='1']/var[@dir]"):
-            name, kind = port.get("name"), tree.find(f".//typetable/*[@id='{port.get('dtype_id')}']")
-            if kind.get("left"):
-                ports |= {
-                    f"{name}[{bit}]" for bit in range(int(kind.get("right")), int(kind.get("left")) + 1)
-                }
-            else:
-                ports.add(name)
-        return ports, {cell.get("hier").replace(".", "/") for cell in tree.iter("cell")}
-
     def constraint_faults(self, build):
-        ports, instances = self.elaborate(build)
+        ports, instances = elaborate(build.verilator(), self.folder)
         pins = Counter(value for _, name, value in build.calls("set_property") if name == "PACKAGE_PIN")
         faults = [f"{pin} is used twice" for pin, uses in pins.items() if uses > 1]
         for port in sorted(ports):
@@ -62,7 +46,7 @@ class BuildTest(unittest.TestCase):
         for card in CARDS:
             with self.subTest(card.name):
                 build = Build(card, self.folder)
-                subprocess.run([*build.verilator(), "--lint-only", "-Wall"], check=True)
+                subprocess.run([*build.verilator(), "--lint-only", "-Wall", *WAIVERS], check=True)
                 self.assertEqual(self.constraint_faults(build), [])
                 self.assertEqual(build.commands[-1][0], "write_cfgmem")
 

@@ -3,7 +3,8 @@ target_compile_definitions(weft_test_twins PUBLIC "WEFT_SOURCE_FOLDER=\"${PROJEC
 target_link_libraries(weft_test_twins PUBLIC weft_test_support weft_compiler_client)
 
 weft_add_cmocka_test(hls_program SOURCES test_program.c LIBRARIES weft_test_twins
-                     ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}" WEFT_DEVICES=sim)
+                     ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}" WEFT_DEVICES=sim
+                                 "VERILATOR=${VERILATOR}")
 
 # Each test runs again under random bus stalls, on the image that its first run left in the cache.
 function(add_twin_test name devices)

@@ -16,13 +16,13 @@ static void the_verilog_is_clean(void **state) {
     (void)state;
     run_shell(0, "weft hls '" WEFT_SOURCE_FOLDER
                  "/tests/hls/features.cl' -w -o all && cd all && for file in [a-z]*.sv; do "
-                 "verilator --lint-only -Wall --top-module ${file%.sv} *.sv || exit; done");
+                 "\"$VERILATOR\" --lint-only -Wall --top-module ${file%.sv} *.sv || exit; done");
 }
 
 static void a_keyword_can_name_a_kernel(void **state) {
     (void)state;
     synthesize(0, "kernel void table(void) {}");
-    run_shell(0, "verilator --lint-only -Wall out/*.sv && grep -q 'name=\"table\"' out/kernel.xml");
+    run_shell(0, "\"$VERILATOR\" --lint-only -Wall out/*.sv && grep -q 'name=\"table\"' out/kernel.xml");
 }
 
 static void the_report_explains_each_loop(void **state) {

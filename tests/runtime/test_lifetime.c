@@ -216,7 +216,7 @@ static void unload_in_flight(void) {
     assert_non_null(library);
     cl_platform_id platform;
     cl_device_id device;
-    assert_cl(((cl_api_clGetPlatformIDs)dlsym(library, "clIcdGetPlatformIDsKHR"))(1, &platform, NULL));
+    assert_cl(((__typeof__(&clGetPlatformIDs))dlsym(library, "clIcdGetPlatformIDsKHR"))(1, &platform, NULL));
     const cl_icd_dispatch *icd = *(cl_icd_dispatch **)platform;
     assert_cl(icd->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     cl_context context = icd->clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
