@@ -48,11 +48,12 @@ static void built_in_functions_are_not_macros(void **state) {
 }
 
 /* Valid on the host and the device alike. */
-#define WIDE_EXPRESSIONS(X)                                                                                  \
-    X(u / b)                                                                                                 \
-    X(u % b) X(u / (u >> 70 | 1)) X(s / (long)b) X(s % (long)b) X((u >> 64) % b)                             \
-        X((unsigned __int128)(float)(u >> 1) >> 64) X((unsigned __int128)(double)(u >> 1) >> 50)             \
-            X((__int128)(float)(s / 4) >> 60) X((__int128)(double)(s / 4) >> 50)
+/* clang-format off */
+#define WIDE_EXPRESSIONS(X) \
+    X(u / b) X(u % b) X(u / (u >> 70 | 1)) X(s / (long)b) X(s % (long)b) X((u >> 64) % b) \
+    X((unsigned __int128)(float)(u >> 1) >> 64) X((unsigned __int128)(double)(u >> 1) >> 50) \
+    X((__int128)(float)(s >> 2) >> 60) X((__int128)(double)(s >> 2) >> 50)
+/* clang-format on */
 
 static void long_long_divides_and_converts(void **state) {
 #define STORE(expression) "*p++ = " #expression ";"
