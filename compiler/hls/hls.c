@@ -3,6 +3,7 @@
 
 #include "compiler/hls/translation.h"
 #include "compiler/hls/verilog.h"
+#include "protocol/protocol.h"
 
 #include <string.h>
 
@@ -100,6 +101,10 @@ static void put_file(struct weft_writer *files, const char *name, const struct w
 struct weft_writer write_pipelines(struct program *program) {
     if (!program->kernel_count)
         fail("the program has no kernel to make a pipeline of");
+    if (program->kernel_count > WEFT_LIMIT_SLOTS)
+        fail("the program has %u kernels, but a device holds at most %d pipelines; split it into several "
+             "programs",
+             program->kernel_count, WEFT_LIMIT_SLOTS);
     prepare_kernels(program);
     struct weft_writer modules = {0}, verilog = {0}, library = {0}, description = {0}, report = {0},
                        files = {0};

@@ -73,6 +73,13 @@ static void a_refusal_names_the_line(void **state) {
     }
 }
 
+static void too_many_kernels_are_refused(void **state) {
+    (void)state;
+    assert_shell_says(1, "seq -f 'kernel void k%g(void) {}' 17 > k.cl && weft hls k.cl -o out",
+                      "has 17 kernels, but a device holds at most 16 pipelines");
+    run_shell(0, "sed -i 1d k.cl && weft hls k.cl -o out");
+}
+
 static void exec_never_falls_back(void **state) {
     (void)state;
     synthesize(1, "kernel void k(void) { printf(\"a\"); }");
@@ -87,6 +94,7 @@ int main(void) {
         cmocka_unit_test(the_report_explains_each_loop),
         cmocka_unit_test(width_and_unrolling_are_the_users_choice),
         cmocka_unit_test(a_refusal_names_the_line),
+        cmocka_unit_test(too_many_kernels_are_refused),
         cmocka_unit_test(exec_never_falls_back),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
