@@ -37,9 +37,11 @@ static void a_status_only_moves_forward(void **state) {
     assert_int_equal(event_status(gate), CL_SUBMITTED);
     assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
     cl_int status = event_status(launch);
-    assert_int_equal(status, CL_RUNNING);
-    while (status == CL_RUNNING)
-        status = event_status(launch);
+    /* A card runs at its own pace, so a poll may find it at any stage. */
+    if (device_number(&rig->cl, CL_DEVICE_SIMULATED_WEFT))
+        assert_int_equal(status, CL_RUNNING);
+    for (cl_int before = CL_SUBMITTED; status > CL_COMPLETE; before = status, status = event_status(launch))
+        assert_true(status <= before);
     assert_int_equal(status, CL_COMPLETE);
     RELEASE(clReleaseEvent, gate, launch);
     assert_cl(clReleaseMemObject(buffer));
