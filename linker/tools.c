@@ -2,6 +2,7 @@
 #include "linker/tools.h"
 
 #include "compiler/client/cache.h"
+#include "runtime/support/clock.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>
@@ -29,12 +30,6 @@ struct link_process {
     int product, messages;
     time_t deadline;
 };
-
-static time_t seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
 
 static void close_outputs(void *object) {
     const struct link_process *process = object;
@@ -78,7 +73,7 @@ struct link_process *link_start(struct link_job *job, link_words command) {
         .program = command.items[0],
         .product = memfd_create("weft-product", MFD_CLOEXEC),
         .messages = memfd_create("weft-messages", MFD_CLOEXEC),
-        .deadline = seconds_now() + (time_t)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
+        .deadline = (time_t)weft_host_seconds() + (time_t)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
     };
     int error = process->product < 0 || process->messages < 0 ? errno : 0;
     link_keep(job, process, close_outputs);
@@ -91,7 +86,7 @@ struct link_process *link_start(struct link_job *job, link_words command) {
 }
 
 static void check_limits(struct link_job *job, const struct link_process *process) {
-    if (seconds_now() > process->deadline)
+    if ((time_t)weft_host_seconds() > process->deadline)
         link_fail(job, "%s did not end within %" PRIu64 " s; set WEFT_COMPILE_SECONDS to allow more",
                   process->program, weft_setting_number(WEFT_SETTING_COMPILE_SECONDS));
     struct stat product, messages;

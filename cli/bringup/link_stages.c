@@ -2,6 +2,7 @@
 #include "cli/bringup/stage.h"
 #include "runtime/device/channel.h"
 #include "runtime/device/vfio/card_transport.h"
+#include "runtime/support/clock.h"
 
 #define CLOCK_SECONDS 0.2
 #define CLOCK_TOLERANCE 0.02

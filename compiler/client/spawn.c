@@ -3,6 +3,7 @@
 #include "compiler/client/spawn.h"
 
 #include "compiler/client/message.h"
+#include "runtime/support/clock.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>
@@ -94,15 +95,9 @@ static int start(const char *program, const char *scratch, const int channels[CH
     return error;
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* Another thread's fork can hold the lifeline open, so the process itself is checked too. */
 static bool ends_in_time(pid_t helper, int lifeline, uint64_t seconds) {
-    for (double deadline = seconds_now() + (double)seconds; seconds_now() < deadline;) {
+    for (double deadline = weft_host_seconds() + (double)seconds; weft_host_seconds() < deadline;) {
         siginfo_t ended = {0};
         if (poll(&(struct pollfd){.fd = lifeline}, 1, CHECK_MILLISECONDS) > 0 ||
             waitid(P_PID, helper, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)

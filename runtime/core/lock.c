@@ -3,6 +3,7 @@
 #include "runtime/core/lock.h"
 
 #include "runtime/device/transport.h"
+#include "runtime/support/clock.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -3,6 +3,7 @@
 
 #include "runtime/core/launch.h"
 #include "runtime/core/step.h"
+#include "runtime/support/clock.h"
 
 #include <stdio.h>
 #include <sys/param.h>

@@ -5,6 +5,7 @@
 #include "runtime/core/progress.h"
 #include "runtime/core/scheduler.h"
 #include "runtime/core/thread.h"
+#include "runtime/support/clock.h"
 
 #include <sys/param.h>
 

@@ -45,9 +45,3 @@ struct weft_transport *weft_transport_open(const char *name, struct weft_message
     weft_fail(error, "unknown device \"%.100s\"; write sim, sim:IMAGE or pcie:ADDRESS", name);
     return NULL;
 }
-
-double weft_host_seconds(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}

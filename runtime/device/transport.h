@@ -56,7 +56,4 @@ bool weft_transport_is_card(const char *name);
 /* Opens one entry of WEFT_DEVICES, such as "sim" or "pcie:0000:03:00.0". */
 struct weft_transport *weft_transport_open(const char *name, struct weft_message *error);
 
-/* The host's monotonic clock. It is for deadlines and measurements, never for a device's time. */
-double weft_host_seconds(void);
-
 #endif

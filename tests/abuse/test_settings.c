@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-#define PICK(random, list) (list)[random_below(random, sizeof(list) / sizeof *(list))]
+#define PICK(random, list) (list)[random_below(random, COUNT(list))]
 
 enum {
     VALUE_BYTES = 8192

@@ -5,6 +5,7 @@ target_link_libraries(describe_kernel PRIVATE weft_format)
 set(python "${PROJECT_SOURCE_DIR}/build/venv/bin/python")
 set(environment "PROTOCOL_PACKAGE=${WEFT_PROTOCOL_PACKAGE}"
                 "VERILATOR=${VERILATOR}" "VERILATOR_VERSION=${WEFT_VERILATOR_VERSION}"
+                "VERILATOR_WRITES_XML=${WEFT_VERILATOR_WRITES_XML}"
                 "WEFT_PROGRAM=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/weft"
                 "DESCRIBE_KERNEL=$<TARGET_FILE:describe_kernel>")
 

@@ -1,6 +1,7 @@
 """A design's ports and instances, from Verilator's netlist: XML in older versions, JSON in newer ones."""
 
 import json
+import os
 import subprocess
 from xml.etree import ElementTree
 
@@ -39,7 +40,7 @@ def read_json(path):
 def elaborate(verilator, folder):
     """The top's ports, bit by bit, and the paths of its instances."""
     path = folder / "netlist"
-    if subprocess.run([verilator[0], "--xml-only", "--version"], capture_output=True).returncode == 0:
+    if os.environ["VERILATOR_WRITES_XML"] == "1":
         subprocess.run([*verilator, "--xml-only", "--xml-output", path], check=True)
         return read_xml(path)
     subprocess.run([*verilator, "--json-only", "--json-only-output", path, "--Mdir", folder], check=True)

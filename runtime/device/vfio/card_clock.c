@@ -2,6 +2,7 @@
 #include "runtime/device/vfio/card_clock.h"
 
 #include "protocol/protocol.h"
+#include "runtime/support/clock.h"
 
 #include <inttypes.h>
 #include <sys/param.h>

@@ -5,6 +5,7 @@
 #include "runtime/device/vfio/card_clock.h"
 #include "runtime/device/vfio/endpoint.h"
 #include "runtime/device/vfio/host_scripts.h"
+#include "runtime/support/clock.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

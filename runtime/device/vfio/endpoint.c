@@ -3,6 +3,7 @@
 
 #include "protocol/protocol.h"
 #include "runtime/device/meaning.h"
+#include "runtime/support/clock.h"
 
 #include <unistd.h>
 
