@@ -10,4 +10,8 @@
 #undef ITEM
 #undef GROUP
 
+enum {
+    WEFT_ENGINE_COUNT = WEFT_ENGINE_SLOT + WEFT_LIMIT_SLOTS
+};
+
 #endif

@@ -59,7 +59,7 @@ static void add_entry(struct tally *tally, struct weft_reader *in) {
     sum->issue_slots += launch.issue_slots;
     sum->lane_slots += launch.lane_slots;
 #define COUNTER(field, NAME) sum->counters.field += launch.counters.field;
-#include "runtime/observe/counters.def"
+#include "runtime/device/counters.def"
 
     for (const char *location; *(location = weft_get_string(in));) {
         struct line_tally *line = line_at(kernel, location, weft_get_string(in));

@@ -94,7 +94,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
         STAMP(CL_PROFILING_COMMAND_QUEUED, queued), STAMP(CL_PROFILING_COMMAND_SUBMIT, submit),
         STAMP(CL_PROFILING_COMMAND_START, start),   STAMP(CL_PROFILING_COMMAND_END, end),
         STAMP(CL_PROFILING_COMMAND_COMPLETE, end), /* the same on a device that cannot enqueue kernels */
-#include "runtime/observe/counters.def"
+#include "runtime/device/counters.def"
     };
     return WEFT_ANSWER(answers, name, size, value, size_ret);
 }

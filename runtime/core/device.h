@@ -6,7 +6,6 @@
 #include "runtime/device/driver.h"
 
 enum {
-    WEFT_ENGINE_COUNT = WEFT_ENGINE_SLOT + WEFT_LIMIT_SLOTS,
     WEFT_DMA_MASK = 1 << WEFT_ENGINE_DMA,
     WEFT_SLOTS_MASK = (1 << WEFT_ENGINE_COUNT) - (1 << WEFT_ENGINE_SLOT),
     WEFT_BASE_ALIGNMENT = 128, /* of long16 */

@@ -5,7 +5,6 @@
 #include "runtime/device/driver.h"
 
 enum {
-    WEFT_ENGINES = WEFT_ENGINE_SLOT + WEFT_LIMIT_SLOTS,
     WEFT_BODY_WORDS = WEFT_LAUNCH_WORDS + WEFT_LIMIT_PARAMETER_WORDS,
 };
 
@@ -30,7 +29,7 @@ struct weft_channel {
     uint32_t slots; /* in the loaded image */
     uint32_t sent, collected, acknowledged;
     uint32_t in_flight; /* a set of tags */
-    uint32_t words_queued[WEFT_ENGINES], packets_queued[WEFT_ENGINES];
+    uint32_t words_queued[WEFT_ENGINE_COUNT], packets_queued[WEFT_ENGINE_COUNT];
     struct weft_tag_state tags[WEFT_LIMIT_TAGS];
     bool interrupt_lost; /* records still come, and are found by polling */
     struct weft_message interrupt_finding;

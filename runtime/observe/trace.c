@@ -10,10 +10,9 @@
 #include <sys/param.h>
 
 enum {
-    ENGINES = WEFT_ENGINE_SLOT + WEFT_LIMIT_SLOTS,
     /* Keeps the threads' ids clear of the processes'. */
     FIRST_ENGINE_TRACK = 1,
-    FIRST_QUEUE_TRACK = FIRST_ENGINE_TRACK + WEFT_MAX_DEVICES * ENGINES,
+    FIRST_QUEUE_TRACK = FIRST_ENGINE_TRACK + WEFT_MAX_DEVICES * WEFT_ENGINE_COUNT,
     NAME_BYTES = 256,
 };
 
@@ -42,7 +41,7 @@ static const char *const transfer_names[] = {
     [WEFT_JOB_FILL] = "fill",
 };
 
-static struct weft_track engine_tracks[WEFT_MAX_DEVICES][ENGINES];
+static struct weft_track engine_tracks[WEFT_MAX_DEVICES][WEFT_ENGINE_COUNT];
 
 static void put_name(const char *what, struct weft_mark mark, const char *name) {
     weft_trace_begin("M", what, (struct weft_mark){mark.process, mark.thread, 0});
@@ -127,7 +126,7 @@ static void put_work(const struct weft_job *job, const struct weft_counters *cou
     weft_trace_thousandths("lane_use",
                            1000 * counters->lane_instructions / MAX(1, counters->warp_instructions * lanes));
 #define COUNTER(field, NAME) weft_trace_number(#field, (int64_t)counters->field);
-#include "runtime/observe/counters.def"
+#include "runtime/device/counters.def"
 }
 
 static void name_engine(unsigned engine, char name[NAME_BYTES]) {
@@ -151,7 +150,7 @@ void weft_trace_step(const struct weft_step *step) {
         unsigned engine = (unsigned)__builtin_ctz(engines), device = step->hardware->index;
         char name[NAME_BYTES];
         name_engine(engine, name);
-        engine_tracks[device][engine].number = FIRST_ENGINE_TRACK + device * ENGINES + engine;
+        engine_tracks[device][engine].number = FIRST_ENGINE_TRACK + device * WEFT_ENGINE_COUNT + engine;
         begin_slice(&slice, &engine_tracks[device][engine], name);
         put_work(job, &job->outcome.counters, step->hardware->shape->lanes);
         if (job->outcome.fault)

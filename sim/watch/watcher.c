@@ -11,10 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    ENGINES = WEFT_ENGINE_SLOT + WEFT_LIMIT_SLOTS
-};
-
 struct device {
     struct weft_model *model;
     struct {
@@ -22,7 +18,7 @@ struct device {
         uint64_t number;
     } tags[WEFT_LIMIT_TAGS];
     uint64_t announcements;
-    struct weft_watch *running[ENGINES];
+    struct weft_watch *running[WEFT_ENGINE_COUNT];
     bool runs_chosen_kernel;
     uint64_t last_retirement[WEFT_LIMIT_UNITS];
     struct weft_checker checkers[WEFT_LIMIT_UNITS];
@@ -74,7 +70,7 @@ static void announce(struct weft_model *handle, const struct weft_announcement *
 /* An engine runs its oldest packet, once that has nothing to wait for. */
 void weft_probe_pending(unsigned tags) {
     struct device *device = evaluating;
-    uint64_t oldest[ENGINES] = {0};
+    uint64_t oldest[WEFT_ENGINE_COUNT] = {0};
     memset(device->running, 0, sizeof device->running);
     for (unsigned left = tags; left; left &= left - 1) {
         const struct weft_announcement *packet = &device->tags[__builtin_ctz(left)].packet;
@@ -85,7 +81,7 @@ void weft_probe_pending(unsigned tags) {
         device->running[packet->engine] = packet->waits & tags ? NULL : packet->watch;
     }
     device->runs_chosen_kernel = false;
-    for (int engine = 0; engine < ENGINES; engine++)
+    for (int engine = 0; engine < WEFT_ENGINE_COUNT; engine++)
         if (device->running[engine] && weft_waves_want_kernel(device->running[engine]->kernel))
             device->runs_chosen_kernel = true;
     if (!tags)

@@ -54,7 +54,7 @@ static int launch(int count, char **words) {
 #define COUNTER(field, NAME)                                                                                 \
     assert_cl(clGetEventProfilingInfo(event, CL_PROFILING_##NAME##_WEFT, sizeof value, &value, NULL));       \
     printf(#field " %" PRIu64 "\n", value);
-#include "runtime/observe/counters.def"
+#include "runtime/device/counters.def"
     return 0;
 }
 

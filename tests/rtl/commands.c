@@ -22,7 +22,7 @@ struct node {
 };
 
 static void check_order(const struct node *nodes) {
-    uint64_t engine_free[WEFT_ENGINES] = {0};
+    uint64_t engine_free[WEFT_ENGINE_COUNT] = {0};
     for (const struct node *node = nodes; node < nodes + PACKETS; node++) {
         const struct weft_outcome *outcome = &node->outcome;
         bool spared = node->needs >= 0 && nodes[node->needs].outcome.fault;

@@ -148,7 +148,7 @@ static uint32_t take_records(struct session *session) {
                                  (size_t)(session->records++ % WEFT_LIMIT_TAGS) * WEFT_RECORD_WORDS;
         uint32_t fault = record[WEFT_RECORD_STATUS] & 0xff, tag = record[WEFT_RECORD_STATUS] >> 8;
         const struct parsed_packet *packet = NULL;
-        for (uint32_t engine = 0; engine < WEFT_ENGINES; engine++) {
+        for (uint32_t engine = 0; engine < WEFT_ENGINE_COUNT; engine++) {
             const struct parsed_packet *oldest = oldest_on(session, engine);
             if (oldest && oldest->tag == tag &&
                 oldest->words[WEFT_PACKET_SEQUENCE] == record[WEFT_RECORD_SEQUENCE])
@@ -196,7 +196,7 @@ static void check_excuses(struct session *session) {
     for (uint32_t i = 0; i < session->parsed.count; i++)
         open_tags |= (uint32_t)!session->reported[i] << session->parsed.packets[i].tag;
     require(session, read_register(session, WEFT_REG_PENDING_TAGS) == open_tags);
-    for (uint32_t engine = 0; engine < WEFT_ENGINES; engine++) {
+    for (uint32_t engine = 0; engine < WEFT_ENGINE_COUNT; engine++) {
         const struct parsed_packet *packet = oldest_on(session, engine);
         if (running >> engine & 1)
             require(session, packet && may_run_long(packet));

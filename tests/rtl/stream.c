@@ -93,7 +93,7 @@ static bool waits_for_itself(const struct parsed_packet *packet, uint32_t words_
 
 void stream_parse(const struct stream *stream, const struct weft_channel *device,
                   struct parsed_stream *parsed) {
-    uint32_t tags = 0, queued[WEFT_ENGINES] = {0};
+    uint32_t tags = 0, queued[WEFT_ENGINE_COUNT] = {0};
     parsed->count = parsed->unfinished_tag = 0;
     parsed->malformed = parsed->may_fault = false;
     for (uint32_t at = 0; at < stream->count;) {
