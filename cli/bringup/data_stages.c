@@ -122,7 +122,7 @@ static bool measure_direction(struct selftest *test, enum weft_job_kind kind, st
     size_t rounds = test->is_hardware ? HARDWARE_ROUNDS : 1,
            bytes = MIN(sizeof words, shape->memory_bytes - BASE);
     for (size_t i = 0; i < rounds; i++)
-        jobs[i] = stage_transfer(kind, BASE, words, bytes);
+        jobs[i] = weft_job_linear(kind, words, BASE, bytes);
     double started = weft_host_seconds(), gigabytes = (double)(rounds * bytes) / 1e9;
     if (!stage_run_jobs(test, jobs, rounds))
         return false;

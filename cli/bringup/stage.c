@@ -35,24 +35,14 @@ bool stage_run_jobs(struct selftest *test, struct weft_job *jobs, size_t count) 
     return well;
 }
 
-struct weft_job stage_transfer(enum weft_job_kind kind, uint32_t address, void *data, size_t bytes) {
-    struct weft_region host = {.host = data}, device = {.address = address};
-    return (struct weft_job){.kind = kind,
-                             .transfer = {.source = kind == WEFT_JOB_WRITE ? host : device,
-                                          .target = kind == WEFT_JOB_WRITE ? device : host,
-                                          .row_bytes = bytes,
-                                          .rows = 1,
-                                          .slices = 1}};
-}
-
 bool stage_write(struct selftest *test, uint32_t address, const uint32_t *data, size_t bytes) {
-    struct weft_job job = stage_transfer(WEFT_JOB_WRITE, address, (void *)data, bytes);
+    struct weft_job job = weft_job_linear(WEFT_JOB_WRITE, (void *)data, address, bytes);
     return stage_run_jobs(test, &job, 1);
 }
 
 bool stage_verify(struct selftest *test, uint32_t address, const uint32_t *expected, size_t bytes) {
     static uint32_t seen[STAGE_MOST_BYTES / sizeof(uint32_t)];
-    struct weft_job job = stage_transfer(WEFT_JOB_READ, address, seen, bytes);
+    struct weft_job job = weft_job_linear(WEFT_JOB_READ, seen, address, bytes);
     if (!stage_run_jobs(test, &job, 1))
         return false;
     for (size_t i = 0; i < bytes / sizeof *seen; i++) {

@@ -37,7 +37,6 @@ void stage_progress(const struct selftest *test, double done);
 
 /* Submits the jobs together, and runs them to their end. Attaches the driver first, if need be. */
 bool stage_run_jobs(struct selftest *test, struct weft_job *jobs, size_t count);
-struct weft_job stage_transfer(enum weft_job_kind kind, uint32_t address, void *data, size_t bytes);
 bool stage_write(struct selftest *test, uint32_t address, const uint32_t *data, size_t bytes);
 
 enum {

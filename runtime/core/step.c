@@ -7,20 +7,6 @@
 
 #include <stdlib.h>
 
-uint32_t weft_job_engines(const struct weft_job *job) {
-    if (job->kind == WEFT_JOB_CALL)
-        return 1U << (WEFT_ENGINE_SLOT + job->call.slot);
-    return job->kind == WEFT_JOB_LAUNCH ? job->launch.unit_mask << WEFT_ENGINE_UNIT : WEFT_DMA_MASK;
-}
-
-struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes) {
-    struct weft_region on_host = {.host = host, .row_pitch = bytes, .slice_pitch = bytes};
-    struct weft_region on_device = {.address = address, .row_pitch = bytes, .slice_pitch = bytes};
-    bool reads = kind == WEFT_JOB_READ;
-    return (struct weft_job){
-        .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
-}
-
 static void count(const struct weft_step *step, int change) {
     uint32_t engines = weft_job_engines(&step->job);
     for (int engine = 0; engine < WEFT_ENGINE_COUNT; engine++)

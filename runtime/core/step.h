@@ -13,12 +13,6 @@ struct weft_step {
     struct weft_span span;
 };
 
-/* A bit for each engine that runs `job`. */
-uint32_t weft_job_engines(const struct weft_job *job);
-
-/* A transfer of one run of bytes between host and device. */
-struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
-
 /* Gives a copy of `model` to its driver. If that is not possible, fails the command and returns NULL. */
 struct weft_step *weft_step_submit(const struct weft_step *model, const struct weft_job_wait *waits,
                                    size_t wait_count);

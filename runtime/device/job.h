@@ -97,4 +97,14 @@ struct weft_job_wait {
     bool needs_success; /* if that job fails, this one ends unrun, with WEFT_FAULT_DEPENDENCY */
 };
 
+/* A transfer of one run of bytes between host and device. */
+struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
+
+/* The units of the launch that have a work-group to run. */
+uint32_t weft_launch_units(const struct weft_launch *launch);
+
+/* A bit for each engine that `job` asks for. The second leaves out the units that get no work-group. */
+uint32_t weft_job_engines(const struct weft_job *job);
+uint32_t weft_job_working_engines(const struct weft_job *job);
+
 #endif

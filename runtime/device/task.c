@@ -9,12 +9,8 @@ struct weft_task *weft_task_create(struct weft_job *job, const struct weft_job_w
     if (!task)
         return NULL;
     task->job = job;
-    task->engines = UINT32_C(1) << WEFT_ENGINE_DMA;
-    if (job->kind == WEFT_JOB_LAUNCH)
-        task->engines = weft_launch_units(&job->launch) << WEFT_ENGINE_UNIT;
-    else if (job->kind == WEFT_JOB_CALL)
-        task->engines = UINT32_C(1) << (WEFT_ENGINE_SLOT + job->call.slot);
-    else if (job->kind != WEFT_JOB_FILL)
+    task->engines = weft_job_working_engines(job);
+    if (job->kind == WEFT_JOB_WRITE || job->kind == WEFT_JOB_READ || job->kind == WEFT_JOB_COPY)
         weft_transfer_begin(&task->cursor, &job->transfer);
 
     task->open_waits = task->wait_count = wait_count;

@@ -3,7 +3,6 @@
 #include "runtime/observe/journal.h"
 
 #include "compiler/format/bytes.h"
-#include "runtime/device/launch_packets.h"
 #include "runtime/observe/journal_entry.h"
 #include "runtime/observe/lines.h"
 #include "runtime/observe/observation.h"

@@ -1,7 +1,6 @@
 /* What the trace shows. */
 #include "runtime/observe/trace.h"
 
-#include "runtime/device/launch_packets.h"
 #include "runtime/observe/observation.h"
 #include "runtime/observe/trace_file.h"
 #include "runtime/support/settings.h"
@@ -144,9 +143,7 @@ void weft_trace_step(const struct weft_step *step) {
                           is_transfer(job) ? transfer_names[job->kind]
                                            : step->command->kernel_run->image->name,
                           job->outcome.start, job->outcome.end};
-    uint32_t engines = job->kind == WEFT_JOB_LAUNCH ? weft_launch_units(&job->launch) << WEFT_ENGINE_UNIT
-                                                    : weft_job_engines(job);
-    for (; engines; engines &= engines - 1) {
+    for (uint32_t engines = weft_job_working_engines(job); engines; engines &= engines - 1) {
         unsigned engine = (unsigned)__builtin_ctz(engines), device = step->hardware->index;
         char name[NAME_BYTES];
         name_engine(engine, name);

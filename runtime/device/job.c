@@ -1,0 +1,38 @@
+/* Makes simple jobs, and tells where a job runs. */
+#include "runtime/device/job.h"
+
+#include "protocol/protocol.h"
+
+struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes) {
+    struct weft_region on_host = {.host = host, .row_pitch = bytes, .slice_pitch = bytes};
+    struct weft_region on_device = {.address = address, .row_pitch = bytes, .slice_pitch = bytes};
+    bool reads = kind == WEFT_JOB_READ;
+    return (struct weft_job){
+        .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
+}
+
+/* Saturates, as only small products matter. */
+static uint32_t volume(const uint32_t *extent) {
+    uint32_t area = 0, product = 0;
+    bool overflows = __builtin_mul_overflow(extent[0], extent[1], &area) ||
+                     __builtin_mul_overflow(area, extent[2], &product);
+    return overflows ? UINT32_MAX : product;
+}
+
+uint32_t weft_launch_units(const struct weft_launch *launch) {
+    uint32_t spare = launch->unit_mask;
+    for (uint32_t groups = volume(launch->parameters + WEFT_PARAM_GROUP_COUNT); groups && spare; groups--)
+        spare &= spare - 1;
+    return launch->unit_mask & ~spare;
+}
+
+uint32_t weft_job_engines(const struct weft_job *job) {
+    if (job->kind == WEFT_JOB_CALL)
+        return 1U << (WEFT_ENGINE_SLOT + job->call.slot);
+    return job->kind == WEFT_JOB_LAUNCH ? job->launch.unit_mask << WEFT_ENGINE_UNIT : 1U << WEFT_ENGINE_DMA;
+}
+
+uint32_t weft_job_working_engines(const struct weft_job *job) {
+    return job->kind == WEFT_JOB_LAUNCH ? weft_launch_units(&job->launch) << WEFT_ENGINE_UNIT
+                                        : weft_job_engines(job);
+}
