@@ -138,7 +138,7 @@ static bool examine(const struct tool_visit *visit) {
     json_object_set_new(visit->report, "simulated", json_boolean(!is_card));
     if (is_card && weft_pci_describe(visit->device, &function, &problem))
         show_function(visit, &function);
-    struct weft_transport *transport = tool_open(visit, &problem);
+    struct weft_transport *transport = weft_transport_open(visit->device, &problem);
     bool well = transport && examine_open(visit, transport, &problem);
     if (transport)
         transport->ops->close(transport);

@@ -17,7 +17,7 @@ static uint32_t read_register(struct selftest *test, uint32_t offset) {
 }
 
 static bool enumerate(struct selftest *test) {
-    test->transport = tool_open(test->visit, &test->seen);
+    test->transport = weft_transport_open(test->visit->device, &test->seen);
     if (!test->transport)
         return false;
     struct weft_channel channel;

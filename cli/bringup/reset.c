@@ -6,7 +6,7 @@
 
 static bool reset_device(const struct tool_visit *visit) {
     struct weft_message error;
-    struct weft_transport *transport = tool_open(visit, &error);
+    struct weft_transport *transport = weft_transport_open(visit->device, &error);
     if (!transport)
         return tool_report_problem(visit, &error);
     if (!transport->ops->reset(transport, &error)) {

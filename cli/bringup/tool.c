@@ -32,12 +32,6 @@ bool tool_report_problem(const struct tool_visit *visit, struct weft_message *pr
     return false;
 }
 
-/* A simulator's image is the runtime's affair; the device under it is the same. */
-struct weft_transport *tool_open(const struct tool_visit *visit, struct weft_message *error) {
-    return weft_transport_open(strncmp(visit->device, "sim:", strlen("sim:")) == 0 ? "sim" : visit->device,
-                               error);
-}
-
 struct walk {
     bool (*visit)(const struct tool_visit *visit);
     bool prints, all_well;

@@ -24,8 +24,6 @@ struct tool_visit {
 int tool_run(const struct command *command, int argc, char **argv,
              bool (*visit)(const struct tool_visit *visit));
 
-struct weft_transport *tool_open(const struct tool_visit *visit, struct weft_message *error);
-
 /* Splits "cause; remedy" in place. Returns the remedy, or `fallback` if there is none. */
 const char *tool_take_remedy(struct weft_message *message, const char *fallback);
 

@@ -8,8 +8,6 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define WITH_IMAGE "sim:"
-
 static struct weft_image *read_image(const char *path, struct weft_message *error) {
     struct weft_writer file = {0};
     const char *problem = NULL;
@@ -25,10 +23,11 @@ static struct weft_image *read_image(const char *path, struct weft_message *erro
 }
 
 bool weft_built_in_open_driver(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {
-    if (strncmp(spec, WITH_IMAGE, strlen(WITH_IMAGE)) != 0)
+    const char *path = weft_transport_image_path(spec);
+    if (!path)
         return (hardware->driver = weft_driver_open(spec, error));
-    hardware->built_in = read_image(spec + strlen(WITH_IMAGE), error);
-    hardware->driver = hardware->built_in ? weft_driver_open("sim", error) : NULL;
+    hardware->built_in = read_image(path, error);
+    hardware->driver = hardware->built_in ? weft_driver_open(spec, error) : NULL;
     if (hardware->driver && weft_driver_load_image(hardware->driver, hardware->built_in, error))
         return true;
     if (hardware->driver)

@@ -4,7 +4,6 @@
 #include "runtime/observe/observe.h"
 #include "runtime/support/settings.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,14 +35,6 @@ static bool read_settings(struct weft_message *error) {
     return weft_settings_check(error->text, sizeof error->text) && read_device_type(error);
 }
 
-static char *trim(char *text) {
-    while (isspace((unsigned char)*text))
-        text++;
-    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]); end--)
-        end[-1] = '\0';
-    return text;
-}
-
 static void add_device(const char *spec) {
     struct weft_message error;
     cl_device_id device = weft_device_open(spec, weft_platform.device_count, &error);
@@ -61,7 +52,7 @@ static bool add_devices(struct weft_message *error) {
     size_t count = 0;
     char *rest = list;
     while (rest && count < WEFT_MAX_DEVICES)
-        specs[count++] = trim(strsep(&rest, ","));
+        specs[count++] = weft_transport_next_name(&rest);
     bool fits = !rest;
     for (size_t i = 0; fits && i < count; i++)
         add_device(specs[i]);
@@ -69,7 +60,8 @@ static bool add_devices(struct weft_message *error) {
     return fits || weft_fail(error, "WEFT_DEVICES names more than %d devices", WEFT_MAX_DEVICES);
 }
 
-void weft_platform_start(void) {
+/* On its first call, reads the settings and opens the devices. */
+static void start(void) {
     static bool started;
     if (started)
         return;
@@ -81,7 +73,7 @@ void weft_platform_start(void) {
 }
 
 cl_uint weft_platform_select(cl_device_type type, cl_device_id devices[WEFT_MAX_DEVICES]) {
-    weft_platform_start();
+    start();
     cl_uint count = 0;
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
         if ((type & weft_platform.device_type) || (i == 0 && (type & CL_DEVICE_TYPE_DEFAULT)))

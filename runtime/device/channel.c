@@ -1,8 +1,6 @@
 /* Speaks protocol.def to one device. */
 #include "runtime/device/channel.h"
 
-#include "sim/watch/watch.h"
-
 #include <string.h>
 
 enum {

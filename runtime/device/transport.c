@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 char *weft_transport_names(struct weft_message *error) {
     const char *setting = weft_setting_text(WEFT_SETTING_DEVICES);
@@ -37,8 +36,12 @@ bool weft_transport_is_card(const char *name) {
     return !strcmp(name, "pcie") || !strncmp(name, "pcie:", strlen("pcie:"));
 }
 
+const char *weft_transport_image_path(const char *name) {
+    return strncmp(name, "sim:", strlen("sim:")) ? NULL : name + strlen("sim:");
+}
+
 struct weft_transport *weft_transport_open(const char *name, struct weft_message *error) {
-    if (!strcmp(name, "sim"))
+    if (!strcmp(name, "sim") || weft_transport_image_path(name))
         return weft_sim_open(error);
     if (weft_transport_is_card(name))
         return weft_card_open(name, error);

@@ -4,9 +4,16 @@
 
 #include "runtime/device/host_memory.h"
 
-struct weft_announcement;
 struct weft_image;
 struct weft_transport;
+struct weft_watch;
+
+/* A packet that is about to enter the FIFO. */
+struct weft_announcement {
+    uint32_t tag, engine;
+    uint32_t waits;           /* a bit for each tag that must end first */
+    struct weft_watch *watch; /* or NULL; lasts until the packet has ended */
+};
 
 struct weft_transport_ops {
     uint32_t (*read_register)(struct weft_transport *transport, uint32_t offset);
@@ -52,8 +59,10 @@ char *weft_transport_names(struct weft_message *error);
 /* Cuts the first name off such a list, less the space around it. After the last, `*rest` is NULL. */
 char *weft_transport_next_name(char **rest);
 bool weft_transport_is_card(const char *name);
+/* The IMAGE of "sim:IMAGE"; NULL for any other name. */
+const char *weft_transport_image_path(const char *name);
 
-/* Opens one entry of WEFT_DEVICES, such as "sim" or "pcie:0000:03:00.0". */
+/* Opens one entry of WEFT_DEVICES, such as "sim" or "pcie:0000:03:00.0". An image is the caller's to load. */
 struct weft_transport *weft_transport_open(const char *name, struct weft_message *error);
 
 #endif

@@ -65,11 +65,4 @@ struct weft_watch {
     size_t cost_count;
 };
 
-/* A packet that is about to enter the FIFO. */
-struct weft_announcement {
-    uint32_t tag, engine;
-    uint32_t waits;           /* a bit for each tag that must end first */
-    struct weft_watch *watch; /* or NULL; lasts until the packet has ended */
-};
-
 #endif

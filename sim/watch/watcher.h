@@ -4,7 +4,7 @@
 #define WEFT_SIM_WATCHER_H
 
 #include "linker/image/image.h"
-#include "runtime/support/message.h"
+#include "runtime/device/transport.h"
 #include "sim/model.h"
 #include "sim/watch/watch.h"
 
