@@ -1,15 +1,15 @@
 /* Draws the progress line. A thread keeps its seconds running while the caller is blocked. */
 #include "cli/progress.h"
 
+#include "runtime/support/clock.h"
 #include "runtime/support/settings.h"
+#include "runtime/support/thread.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -20,7 +20,7 @@ enum {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char activity[MOST_COLUMNS]; /* empty when there is no line */
 static char on_screen[MOST_COLUMNS];
-static struct timespec began;
+static double began;
 
 static bool is_wanted(void) {
     bool is_hidden = weft_setting_text(WEFT_SETTING_PROGRESS) && !weft_setting_number(WEFT_SETTING_PROGRESS);
@@ -39,16 +39,11 @@ static size_t columns(void) {
     return size.ws_col && size.ws_col < MOST_COLUMNS ? size.ws_col : MOST_COLUMNS;
 }
 
-static int seconds_since(struct timespec then) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int)(now.tv_sec - then.tv_sec - (now.tv_nsec < then.tv_nsec));
-}
-
 /* Spaces erase on any terminal, where an escape sequence would not. */
 static void draw(void) {
     char line[MOST_COLUMNS] = "";
-    if (*activity && snprintf(line, columns(), "weft: %s (%d s)", activity, seconds_since(began)) < 0)
+    if (*activity &&
+        snprintf(line, columns(), "weft: %s (%d s)", activity, (int)(weft_host_seconds() - began)) < 0)
         return;
     if (strcmp(line, on_screen) == 0 || is_in_background())
         return;
@@ -66,25 +61,14 @@ static void *tick(void *unused) {
     return unused;
 }
 
-/* Signals are left to the other threads. */
-static void start_ticking(void) {
-    pthread_t thread;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&thread, NULL, tick, NULL) == 0)
-        pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
 void progress_show(const char *format, ...) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static struct weft_thread ticker = {.main = tick};
     if (!is_wanted())
         return;
-    pthread_once(&once, start_ticking);
     pthread_mutex_lock(&lock);
+    weft_thread_ensure(&ticker);
     if (!*activity)
-        clock_gettime(CLOCK_MONOTONIC, &began);
+        began = weft_host_seconds();
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(activity, sizeof activity, format, arguments);

@@ -4,7 +4,7 @@
 #include "runtime/core/graph.h"
 #include "runtime/core/run.h"
 #include "runtime/core/scheduler.h"
-#include "runtime/core/thread.h"
+#include "runtime/support/thread.h"
 
 /* Without a new command, before the thread starts the clock. */
 #define QUIET_SECONDS 0.002

@@ -3,7 +3,7 @@
 
 #include "runtime/core/lock.h"
 #include "runtime/core/object.h"
-#include "runtime/core/thread.h"
+#include "runtime/support/thread.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #include "runtime/core/graph.h"
 #include "runtime/core/progress.h"
 #include "runtime/core/scheduler.h"
-#include "runtime/core/thread.h"
 #include "runtime/support/clock.h"
+#include "runtime/support/thread.h"
 
 #include <sys/param.h>
 

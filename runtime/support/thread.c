@@ -1,5 +1,5 @@
 /* Starts threads, and counts forks. */
-#include "runtime/core/thread.h"
+#include "runtime/support/thread.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-/* The runtime's own threads. Each starts when it is first needed, and again in the child of a fork. */
+/* Weft's own threads. Each starts when it is first needed, and again in the child of a fork. */
 #ifndef WEFT_THREAD_H
 #define WEFT_THREAD_H
 
