@@ -1,6 +1,8 @@
 /* Steps the simulated devices. */
 #include "sim/machine.h"
 
+#include "runtime/support/settings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -154,6 +156,21 @@ void weft_machine_reset(struct weft_machine *machine) {
     *machine->pins.rst = 0;
     machine->edges = 0;
     machine->settling = SETTLE_CYCLES;
+}
+
+bool weft_machine_reserve_memory(struct weft_machine *machine, struct weft_host_memory *memory,
+                                 struct weft_message *error) {
+    memory->bytes = (size_t)weft_machine_read(machine, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
+    return weft_memory_reserve(memory, error);
+}
+
+struct weft_machine_options weft_machine_default_options(void) {
+    return (struct weft_machine_options){
+        .memory_timing = {.latency = weft_setting_number(WEFT_SETTING_SIM_MEMORY_LATENCY),
+                          .bandwidth = weft_setting_number(WEFT_SETTING_SIM_MEMORY_BANDWIDTH)},
+        .host_timing = {.latency = weft_setting_number(WEFT_SETTING_SIM_HOST_LATENCY),
+                        .bandwidth = weft_setting_number(WEFT_SETTING_SIM_HOST_BANDWIDTH)},
+    };
 }
 
 struct weft_machine *weft_machine_create(const struct weft_machine_options *options) {

@@ -2,6 +2,7 @@
 #ifndef WEFT_SIM_MACHINE_H
 #define WEFT_SIM_MACHINE_H
 
+#include "runtime/device/host_memory.h"
 #include "sim/axi_memory.h"
 #include "sim/region.h"
 
@@ -30,6 +31,9 @@ struct weft_machine {
     struct weft_axi_memory memory, host;
 };
 
+/* Options with the timing that the WEFT_SIM_* settings ask for, and no stalls. */
+struct weft_machine_options weft_machine_default_options(void);
+
 /* Returns NULL if memory ran out. */
 struct weft_machine *weft_machine_create(const struct weft_machine_options *options);
 void weft_machine_destroy(struct weft_machine *machine);
@@ -42,6 +46,10 @@ void weft_machine_attach(struct weft_machine *machine, struct weft_region *regio
 /* Accesses take the cycles that the bus takes. With a complaint, reads give all ones, as on a lost card. */
 uint32_t weft_machine_read(struct weft_machine *machine, uint32_t offset);
 void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t value);
+
+/* Reserves as much host memory as the device says that it has global memory. */
+bool weft_machine_reserve_memory(struct weft_machine *machine, struct weft_host_memory *memory,
+                                 struct weft_message *error);
 
 /* Runs the clock for one cycle, in which this machine takes an edge even if it is idle. */
 void weft_machine_tick(struct weft_machine *machine);

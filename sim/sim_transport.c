@@ -144,16 +144,12 @@ static const struct weft_transport_ops simulator_ops = {
 };
 
 static struct weft_machine *create_machine(struct simulator *simulator) {
-    uint64_t seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED);
-    struct weft_machine_options options = {
-        .memory_timing = {weft_setting_number(WEFT_SETTING_SIM_MEMORY_LATENCY),
-                          weft_setting_number(WEFT_SETTING_SIM_MEMORY_BANDWIDTH), seed},
-        .host_timing = {weft_setting_number(WEFT_SETTING_SIM_HOST_LATENCY),
-                        weft_setting_number(WEFT_SETTING_SIM_HOST_BANDWIDTH), -seed},
-        .resolve_memory = resolve_global,
-        .resolve_host = resolve_host,
-        .context = simulator,
-    };
+    struct weft_machine_options options = weft_machine_default_options();
+    options.memory_timing.stall_seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED);
+    options.host_timing.stall_seed = -options.memory_timing.stall_seed;
+    options.resolve_memory = resolve_global;
+    options.resolve_host = resolve_host;
+    options.context = simulator;
     if (simulator->watcher)
         options.model = simulator->watcher->model;
     return weft_machine_create(&options);
@@ -178,9 +174,7 @@ struct weft_transport *weft_sim_open(struct weft_message *error) {
         simulator->machine->observer_context = simulator;
     }
     simulator->transport = (struct weft_transport){&simulator_ops, true};
-    simulator->global.bytes =
-        (size_t)weft_machine_read(simulator->machine, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
-    if (!weft_memory_reserve(&simulator->global, error)) {
+    if (!weft_machine_reserve_memory(simulator->machine, &simulator->global, error)) {
         close_simulator(&simulator->transport);
         return NULL;
     }

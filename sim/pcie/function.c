@@ -2,7 +2,6 @@
 #include "sim/pcie/function.h"
 
 #include "runtime/device/vfio/pci.h"
-#include "runtime/support/settings.h"
 
 #define UNMAPPED_BIT (UINT64_C(1) << 38)
 
@@ -198,26 +197,19 @@ void weft_function_write_bar(struct weft_pcie_function *function, uint64_t addre
 
 bool weft_function_create(struct weft_pcie_function *function, bool own_memory,
                           enum weft_injected_fault fault, struct weft_message *error) {
-    struct weft_axi_timing own = {.latency = weft_setting_number(WEFT_SETTING_SIM_MEMORY_LATENCY),
-                                  .bandwidth = weft_setting_number(WEFT_SETTING_SIM_MEMORY_BANDWIDTH)};
-    struct weft_axi_timing link = {.latency = weft_setting_number(WEFT_SETTING_SIM_HOST_LATENCY),
-                                   .bandwidth = weft_setting_number(WEFT_SETTING_SIM_HOST_BANDWIDTH)};
-    struct weft_machine_options options = {.memory_timing = own_memory ? own : link,
-                                           .host_timing = link,
-                                           .resolve_memory = resolve_memory,
-                                           .resolve_host = resolve_host,
-                                           .context = function};
+    struct weft_machine_options options = weft_machine_default_options();
+    if (!own_memory)
+        options.memory_timing = options.host_timing;
+    options.resolve_memory = resolve_memory;
+    options.resolve_host = resolve_host;
+    options.context = function;
     *function = (struct weft_pcie_function){.fault = fault, .machine = weft_machine_create(&options)};
     if (!function->machine)
         return weft_fail(error, "out of host memory for the simulator");
     function->machine->observer = observe;
     function->machine->observer_context = function;
     reset_config(function);
-    if (!own_memory)
-        return true;
-    function->memory.bytes =
-        (size_t)weft_machine_read(function->machine, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
-    if (weft_memory_reserve(&function->memory, error))
+    if (!own_memory || weft_machine_reserve_memory(function->machine, &function->memory, error))
         return true;
     weft_machine_destroy(function->machine);
     return false;
