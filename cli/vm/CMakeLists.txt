@@ -1,9 +1,13 @@
 # `weft vm`, its scripts, and the program that is the guest's first process.
-target_sources(weft_cli PRIVATE frames.c qemu.c session.c vm.c)
-target_link_libraries(weft_cli PRIVATE weft_pcie_model weft_driver Threads::Threads)
+add_library(weft_vm_frames STATIC frames.c)
+target_link_libraries(weft_vm_frames PUBLIC weft_support)
+
+target_sources(weft_cli PRIVATE qemu.c session.c vm.c)
+target_link_libraries(weft_cli PRIVATE weft_pcie_model weft_driver weft_vm_frames)
 
 set(folder "${PROJECT_BINARY_DIR}/libexec")
-add_executable(weft-vm-guest guest.c frames.c)
+add_executable(weft-vm-guest guest.c)
+target_link_libraries(weft-vm-guest PRIVATE weft_vm_frames)
 set_target_properties(weft-vm-guest PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${folder}")
 add_dependencies(weft_cli weft-vm-guest)
 install(TARGETS weft-vm-guest DESTINATION libexec)

@@ -1,22 +1,10 @@
 /* A frame is its kind and its length, then its data. */
 #include "cli/vm/frames.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <unistd.h>
+#include "runtime/support/files.h"
 
-bool write_all(int descriptor, const void *data, size_t bytes) {
-    for (size_t done = 0; done < bytes;) {
-        ssize_t written = write(descriptor, (const char *)data + done, bytes - done);
-        if (written >= 0)
-            done += written;
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
-}
+#include <errno.h>
+#include <unistd.h>
 
 static bool read_all(int descriptor, void *data, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
@@ -31,7 +19,7 @@ static bool read_all(int descriptor, void *data, size_t bytes) {
 
 bool frame_send(int port, enum frame_kind kind, const void *data, size_t bytes) {
     const uint32_t header[] = {kind, bytes};
-    return write_all(port, header, sizeof header) && write_all(port, data, bytes);
+    return weft_write_all(port, header, sizeof header) && weft_write_all(port, data, bytes);
 }
 
 bool frame_receive(int port, struct frame *frame) {

@@ -41,8 +41,7 @@ struct frame {
     _Alignas(uint64_t) char data[FRAME_MOST_BYTES + 1]; /* with a NUL after it */
 };
 
-/* These block, and return false if the other side has gone. */
-bool write_all(int descriptor, const void *data, size_t bytes);
+/* These block, and return false if the other side has gone or the port's deadline has passed. */
 bool frame_send(int port, enum frame_kind kind, const void *data, size_t bytes);
 bool frame_receive(int port, struct frame *frame);
 

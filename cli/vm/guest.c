@@ -1,6 +1,7 @@
 /* The guest's first process: gets the card ready as udev would, runs the job, and relays its streams.
    It reports its own failures on the console, which `weft vm` shows if the guest dies. */
 #include "cli/vm/frames.h"
+#include "runtime/support/files.h"
 
 #include <err.h>
 #include <fcntl.h>
@@ -185,7 +186,7 @@ static uint32_t relay(int port, const struct streams *streams, pid_t process) {
                 close(streams->input[1]);
         }
         if (watched[INPUT].revents) {
-            if (write_all(streams->input[1], frame.data, frame.bytes))
+            if (weft_write_all(streams->input[1], frame.data, frame.bytes))
                 frame_send(port, FRAME_INPUT_TAKEN, NULL, 0);
             watched[INPUT].fd = -1;
         }

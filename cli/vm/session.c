@@ -1,6 +1,7 @@
 /* Sends the job, and relays its streams. */
 #include "cli/vm/session.h"
 
+#include "runtime/support/files.h"
 #include "runtime/support/paths.h"
 
 #include <errno.h>
@@ -79,8 +80,8 @@ bool session_relay(int port, int *exit_status, struct weft_message *error) {
             break;
         if (frame.kind == FRAME_INPUT_TAKEN) {
             input->fd = STDIN_FILENO;
-        } else if (!write_all(frame.kind == FRAME_OUTPUT ? STDOUT_FILENO : STDERR_FILENO, frame.data,
-                              frame.bytes)) {
+        } else if (!weft_write_all(frame.kind == FRAME_OUTPUT ? STDOUT_FILENO : STDERR_FILENO, frame.data,
+                                   frame.bytes)) {
             *exit_status = 128 + SIGPIPE;
             return errno == EPIPE ||
                    weft_fail(error, "cannot write the command's output: %s", strerror(errno));

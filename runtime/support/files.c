@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -37,6 +38,14 @@ static void discard_signal(int number) {
     sigtimedwait(&pending, NULL, &(struct timespec){0});
 }
 
+/* On a descriptor that blocks, EAGAIN means that a deadline which the caller set has passed. */
+static bool await_room(int descriptor) {
+    bool waits = fcntl(descriptor, F_GETFL) & O_NONBLOCK;
+    if (waits)
+        poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1);
+    return waits;
+}
+
 bool weft_write_all(int descriptor, const void *data, size_t bytes) {
     sigset_t before = hold_signals((int[]){SIGPIPE, SIGXFSZ, 0});
     int error = 0;
@@ -44,8 +53,10 @@ bool weft_write_all(int descriptor, const void *data, size_t bytes) {
         ssize_t count = write(descriptor, (const char *)data + done, bytes - done);
         if (count > 0)
             done += count;
-        else if (!count || errno != EINTR)
-            error = count ? errno : EIO;
+        else if (!count)
+            error = EIO;
+        else if (errno != EINTR && !(errno == EAGAIN && await_room(descriptor)))
+            error = errno;
     }
     if (error == EPIPE || error == EFBIG)
         discard_signal(error == EPIPE ? SIGPIPE : SIGXFSZ);

@@ -8,7 +8,8 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-/* Writes everything, or returns false. A closed pipe or the limit on a file's size raises no signal. */
+/* Writes everything, or returns false. A closed pipe or the limit on a file's size raises no signal. It
+   blocks even if the descriptor would not, as a stream shared with another process may be left so. */
 bool weft_write_all(int descriptor, const void *data, size_t bytes);
 
 struct weft_file {
