@@ -1,4 +1,4 @@
-/* clGetDeviceInfo: what is the same on every device, then what follows from the hardware's shape. */
+/* clGetDeviceInfo: what is the same on every device, then what depends on the hardware. */
 #include "runtime/api/api.h"
 
 #include "compiler/client/client.h"
@@ -49,7 +49,6 @@ static const struct weft_answer fixed_answers[] = {
     WEFT_EXTENSION_ANSWERS(CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION),
     CONSTANT_TEXT(CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"), /* none */
     WEFT_VALUE(CL_DEVICE_PLATFORM, cl_platform_id, &weft_platform),
-    BOOL(CL_DEVICE_AVAILABLE, CL_TRUE),
 
     UINT(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, 3),
     UINT(CL_DEVICE_ADDRESS_BITS, 64),
@@ -124,7 +123,7 @@ static const struct weft_answer fixed_answers[] = {
     WEFT_EMPTY(CL_DEVICE_ILS_WITH_VERSION),
 };
 
-static cl_int look_up_shape(cl_device_id device, struct weft_query query) {
+static cl_int look_up_hardware(cl_device_id device, struct weft_query query) {
     const struct weft_device_shape *shape = device->hardware->shape;
     const char *name = shape->simulated ? "Weft simulator" : "Weft PCIe card";
     size_t group = weft_device_max_group(device);
@@ -132,6 +131,7 @@ static cl_int look_up_shape(cl_device_id device, struct weft_query query) {
     const struct weft_answer answers[] = {
         BITS(CL_DEVICE_TYPE, weft_platform.device_type),
         WEFT_TEXT(CL_DEVICE_NAME, name),
+        BOOL(CL_DEVICE_AVAILABLE, !weft_driver_is_lost(device->hardware->driver)),
         UINT(CL_DEVICE_MAX_COMPUTE_UNITS, weft_device_units(device)),
         SIZE(CL_DEVICE_MAX_WORK_GROUP_SIZE, group),
         WEFT_ARRAY(CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes),
@@ -164,5 +164,5 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
         return weft_reply_built_in(device, query);
     if (name == CL_DEVICE_COMPILER_AVAILABLE || name == CL_DEVICE_LINKER_AVAILABLE)
         return weft_reply(query, &(cl_bool){weft_compiler_available()}, sizeof(cl_bool));
-    return WEFT_LOOK_UP(query, fixed_answers) == CL_SUCCESS ? CL_SUCCESS : look_up_shape(device, query);
+    return WEFT_LOOK_UP(query, fixed_answers) == CL_SUCCESS ? CL_SUCCESS : look_up_hardware(device, query);
 }

@@ -91,7 +91,9 @@ static int spin(struct rig *rig) {
     puts("running");
     fflush(stdout);
     clWaitForEvents(1, &kernel);
-    printf("status %d: %s", event_status(kernel), take_messages());
+    cl_bool available = CL_TRUE;
+    clGetDeviceInfo(rig->cl.device, CL_DEVICE_AVAILABLE, sizeof available, &available, NULL);
+    printf("status %d, available %u: %s", event_status(kernel), available, take_messages());
     return EXIT_FAILURE;
 }
 

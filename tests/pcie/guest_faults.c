@@ -99,7 +99,7 @@ static void counter_frozen(void **state) {
 
 static void card_removed_during_a_kernel(void **state) {
     (void)state;
-    assert_program_fails(WEFT_INJECT_REMOVAL, "kernel churn failed: the card was removed");
+    assert_program_fails(WEFT_INJECT_REMOVAL, "available 0: kernel churn failed: the card was removed");
 }
 
 static void card_in_use_and_then_killed(void **state) {
