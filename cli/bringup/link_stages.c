@@ -44,7 +44,7 @@ static bool test_scratch(struct selftest *test) {
         test->transport->ops->write_register(test->transport, WEFT_REG_SCRATCH, written);
         uint32_t seen = read_register(test, WEFT_REG_SCRATCH);
         if (seen != written) {
-            weft_fail(&test->expected, "0x%08x in the scratch register", written);
+            test->expected = weft_compose("0x%08x in the scratch register", written);
             return test->transport->ops->diagnose(test->transport, &test->seen) &&
                    stage_fail(test, "0x%08x", seen);
         }
@@ -89,7 +89,7 @@ static bool measure_clock(struct selftest *test) {
     if (!test->is_hardware)
         return stage_pass(test, "advances, at %.3g MHz; a simulated clock is not held to %g MHz", least,
                           nominal);
-    weft_fail(&test->expected, "%g MHz, within %g%%", nominal, 100 * CLOCK_TOLERANCE);
+    test->expected = weft_compose("%g MHz, within %g%%", nominal, 100 * CLOCK_TOLERANCE);
     stage_fail(test, "%.4g MHz", least);
     return most > nominal * (1 - CLOCK_TOLERANCE) && least < nominal * (1 + CLOCK_TOLERANCE);
 }

@@ -21,7 +21,7 @@ static void report_failure(struct selftest *test, const struct stage *stage, jso
 static bool run_stage(struct selftest *test, const struct stage *stage, json_t *reports) {
     test->stage_name = stage->name;
     test->figures = json_object();
-    weft_fail(&test->expected, "%s", stage->expected);
+    test->expected = weft_compose("%s", stage->expected);
     stage_progress(test, 0);
     bool passed = stage->run(test);
     progress_end();

@@ -49,7 +49,7 @@ bool stage_verify(struct selftest *test, uint32_t address, const uint32_t *expec
         uint32_t wrong = seen[i] ^ expected[i];
         if (!wrong)
             continue;
-        weft_fail(&test->expected, "0x%08x at address 0x%08zx", expected[i], address + i * sizeof *seen);
+        test->expected = weft_compose("0x%08x at address 0x%08zx", expected[i], address + i * sizeof *seen);
         if (wrong & (wrong - 1))
             return stage_fail(test, "0x%08x", seen[i]);
         return stage_fail(test, "0x%08x: bit %d of that memory word is stuck at %d, or flipped", seen[i],

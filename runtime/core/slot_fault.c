@@ -17,7 +17,7 @@ static void locate(struct weft_message *detail, const struct weft_step *step, ui
     const struct weft_kernel_image *kernel = step->command->kernel_run->image;
     const uint32_t *bounds = step->job.call.body + WEFT_CALL_WORDS;
     uint64_t least = UINT32_MAX;
-    weft_fail(detail, ", address 0x%" PRIx64, address);
+    *detail = weft_compose(", address 0x%" PRIx64, address);
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         if (!weft_call_has_bounds(&kernel->arguments[i]))
             continue;
@@ -25,9 +25,9 @@ static void locate(struct weft_message *detail, const struct weft_step *step, ui
         uint64_t distance = address < first ? first - address : address < limit ? 0 : address - limit;
         if (first && address >= WEFT_ADDRESS_GLOBAL && distance < least) {
             least = distance;
-            weft_fail(detail,
-                      ", address 0x%" PRIx64 ", which is byte %" PRId64 " of %.60s, a buffer of %u bytes",
-                      address, (int64_t)(address - first), kernel->arguments[i].name, limit - first);
+            *detail = weft_compose(
+                ", address 0x%" PRIx64 ", which is byte %" PRId64 " of %.60s, a buffer of %u bytes", address,
+                (int64_t)(address - first), kernel->arguments[i].name, limit - first);
         }
     }
 }
@@ -68,19 +68,19 @@ struct weft_message weft_slot_fault_explain(const struct weft_step *step) {
 
     const struct weft_image *image = step->job.call.image;
     const struct weft_slot_kernel *kernel = &image->kernels[image->slots[step->job.call.slot].kernel];
-    struct weft_message place = {""}, detail = {""}, message;
+    struct weft_message place = {""}, detail = {""};
     if (cause <= WEFT_CAUSE_WRITE_OPEN && port < kernel->port_count)
-        weft_fail(&place, "port %.60s, ", kernel->port_names[port]);
+        place = weft_compose("port %.60s, ", kernel->port_names[port]);
     if (cause <= WEFT_CAUSE_ATOMIC_RANGE)
         locate(&detail, step, address);
     else if (cause == WEFT_CAUSE_IDLE || cause == WEFT_CAUSE_CYCLE_LIMIT)
-        weft_fail(&detail, ", control register 0x%02x", control);
+        detail = weft_compose(", control register 0x%02x", control);
     else if (cause == WEFT_CAUSE_LINKED && port < image->slot_count)
-        weft_fail(&detail, ", in %.60s: %s", image->slots[port].name,
-                  last_words(step, port, (uint32_t)address));
-    weft_fail(&message, "%s (%scycle %" PRIu64 ", %" PRIu64 " after its start%s)%s%s",
-              last_words(step, step->job.call.slot, cause), place.text, outcome->start + age, age,
-              detail.text, way_out(cause),
-              weft_wave_hint(step->hardware, outcome->start + age - idle_cycles(step, cause, age)).text);
-    return message;
+        detail = weft_compose(", in %.60s: %s", image->slots[port].name,
+                              last_words(step, port, (uint32_t)address));
+    return weft_compose(
+        "%s (%scycle %" PRIu64 ", %" PRIu64 " after its start%s)%s%s",
+        last_words(step, step->job.call.slot, cause), place.text, outcome->start + age, age, detail.text,
+        way_out(cause),
+        weft_wave_hint(step->hardware, outcome->start + age - idle_cycles(step, cause, age)).text);
 }

@@ -100,8 +100,8 @@ void weft_check_report(const struct weft_step *step) {
             continue;
         struct weft_message place = {""}, text;
         if (step->job.kind == WEFT_JOB_LAUNCH)
-            weft_fail(&place, "%s, " ITEM ", ", weft_line_locate(binary, finding->place.pc).text,
-                      IDS(finding->place));
+            place = weft_compose("%s, " ITEM ", ", weft_line_locate(binary, finding->place.pc).text,
+                                 IDS(finding->place));
         describe(finding, binary, &text);
         weft_context_report(step->command->event->context,
                             "kernel %.200s failed a check at %scycle %" PRIu64 ": %s%s", watch->kernel,

@@ -102,8 +102,8 @@ void weft_observe_free(struct weft_command *command) {
 struct weft_message weft_wave_hint(const struct weft_hardware *hardware, uint64_t cycle) {
     struct weft_message hint = {""};
     if (hardware->shape->simulated && !weft_setting_text(WEFT_SETTING_WAVE))
-        weft_fail(&hint,
-                  "; for the waves, run again with WEFT_WAVE=run.fst WEFT_WAVE_CYCLES=%" PRIu64 "-%" PRIu64,
-                  cycle - MIN(cycle, HINT_CYCLES_BEFORE), cycle + HINT_CYCLES_AFTER);
+        hint = weft_compose("; for the waves, run again with WEFT_WAVE=run.fst WEFT_WAVE_CYCLES=%" PRIu64
+                            "-%" PRIu64,
+                            cycle - MIN(cycle, HINT_CYCLES_BEFORE), cycle + HINT_CYCLES_AFTER);
     return hint;
 }

@@ -16,4 +16,7 @@ struct weft_message {
 /* Formats `message` and returns false, so that a failing function can end with it. */
 bool weft_fail(struct weft_message *message, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* For text that is not itself a failure, or only a part of one. */
+struct weft_message weft_compose(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 #endif

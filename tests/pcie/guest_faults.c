@@ -13,8 +13,9 @@
 #define SCRIPT(name) "\"$SOURCE/board/host/" name "\" "
 #define WEFT "timeout 60 weft "
 #define SPIN "timeout 60 \"$BUILD/test-bin/guest_card\" spin "
+#define AS_NOBODY "setpriv --reuid=nobody --regid=nogroup --init-groups "
 /* A copy, as the build tree may be closed to that user. */
-#define WEFT_AS_NOBODY "setpriv --reuid=nobody --regid=nogroup --init-groups /run/weft "
+#define WEFT_AS_NOBODY AS_NOBODY "/run/weft "
 /* Runs `action` while a kernel does, with the kernel's process in $!, and then shows what that said. */
 #define DURING_KERNEL(action)                                                                                \
     "rm -f /run/said; mkfifo /run/said; \"$BUILD/test-bin/guest_card\" spin >/run/said & "                   \
@@ -130,7 +131,9 @@ static void card_unbound_during_a_kernel(void **state) {
 
 static void no_permission_until_set_up(void **state) {
     (void)state;
-    run_shell(0, "install \"$BUILD/bin/weft\" /run/weft");
+    run_shell(0, "install \"$BUILD/bin/weft\" /run/weft; install -D /run/weft \"/run/o'neill&co/bin/weft\"");
+    assert_shell_says(1, AS_NOBODY "/run/o*co/bin/weft selftest",
+                      "sudo '/run/o'\\''neill&co/share/weft/board/host'/weft-setup");
     assert_shell_says(1, WEFT_AS_NOBODY "selftest", "no permission to open /dev/vfio/");
     run_shell(0, SCRIPT("weft-setup") "nobody");
     assert_shell_says(0, WEFT_AS_NOBODY "examine", "open to user");
