@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/files.h"
+#include "cli/measure/array.h"
 #include "cli/measure/cells.h"
 
 #include <inttypes.h>

@@ -2,20 +2,13 @@
 #include "cli/measure/tally.h"
 
 #include "cli/command.h"
+#include "cli/measure/array.h"
 #include "compiler/format/bytes.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-void *array_extend(void *items, size_t count, size_t item_bytes) {
-    char *grown = reallocarray(items, count + 1, item_bytes);
-    if (!grown)
-        exit(command_fail("out of memory"));
-    memset(grown + count * item_bytes, 0, item_bytes);
-    return grown;
-}
 
 const struct kernel_tally *tally_find(const struct tally *tally, const char *name) {
     for (size_t i = 0; i < tally->count; i++)

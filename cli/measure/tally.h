@@ -29,7 +29,4 @@ bool tally_read(int journal, struct tally *tally);
 void tally_free(struct tally *tally);
 const struct kernel_tally *tally_find(const struct tally *tally, const char *name);
 
-/* Gives an array room for one more item, which is zeroed. Exits if memory ran out. */
-void *array_extend(void *items, size_t count, size_t item_bytes);
-
 #endif

@@ -2,6 +2,7 @@
 #include "cli/measure/verdict.h"
 
 #include "cli/command.h"
+#include "cli/measure/array.h"
 
 #include <inttypes.h>
 #include <stdio.h>

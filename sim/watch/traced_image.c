@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* The linker has a deadline of its own, and tells its errors on stderr. Its output shows whether it
- * succeeded. */
+  succeeded. */
 static void run_linker(int input, int output) {
     char *program = weft_own_path("bin/weft");
     char *arguments[] = {program, "link", "--traced", "-o", "/proc/self/fd/1", "/proc/self/fd/0", NULL};

@@ -1,5 +1,5 @@
 /* An image's own model is built for speed, with no waves. This has `weft link` build another from its
- * sources. */
+  sources. */
 #ifndef WEFT_SIM_TRACED_IMAGE_H
 #define WEFT_SIM_TRACED_IMAGE_H
 
