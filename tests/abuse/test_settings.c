@@ -59,7 +59,7 @@ static void try_seed(uint64_t seed) {
     bool is_right = strstr(output, "result 30\n") && strstr(output, "status 0\n");
     bool has_ended = strstr(output, "status 0\n") || strstr(output, "status 255\n");
     if (!is_right && !(has_ended && strstr(output, "weft: ") && !strstr(output, "result ")))
-        fail_msg("seed %" PRIu64 ": %s\n%s", seed, command, output);
+        fail_showing(output, "seed %" PRIu64 ": %s", seed, command);
 }
 
 static void random_values_give_a_result_or_a_message(void **state) {

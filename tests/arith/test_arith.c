@@ -1,15 +1,10 @@
 /* Checks every operator bit for bit, and to the cycle, against reference.c.
  * An argument asks for that many million random cases an operator. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-
-#include <cmocka.h>
-
 #include "tests/arith/cases.h"
 #include "tests/arith/reference.h"
+#include "tests/support/check.h"
+
+#include <stdlib.h>
 
 #define HISTORY 64 /* cycles; more than any latency */
 

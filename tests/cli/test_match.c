@@ -2,7 +2,7 @@
 #include "cli/match.h"
 #include "cli/platform.h"
 #include "cli/size.h"
-#include "tests/support/opencl.h"
+#include "tests/support/check.h"
 
 #include <stdlib.h>
 

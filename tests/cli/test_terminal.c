@@ -1,6 +1,5 @@
 /* The `weft` program and its streams: progress on a terminal, and output that is closed or full. */
 #include "cli/progress.h"
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #include <errno.h>
@@ -50,8 +49,8 @@ static void assert_shows_progress(int status, const char *command, const char *a
     const char *output = run_shell(status, command), *screen = on_screen(output);
     assert_contains(output, activity);
     assert_contains(screen, result);
-    assert_null(strstr(screen, activity));
-    assert_null(strstr(screen, " s)"));
+    assert_lacks(screen, activity);
+    assert_lacks(screen, " s)");
 }
 
 static void long_work_shows_progress(void **state) {
@@ -86,10 +85,10 @@ static void progress_fits_the_terminal(void **state) {
 
 static void progress_stays_off_elsewhere(void **state) {
     (void)state;
-    assert_null(strchr(run_shell(0, "WEFT_PROGRESS=1 " HLS), '\r'));
-    assert_null(strstr(run_shell(0, ON_TERMINAL(HLS " 2>log; cat log")), "making"));
-    assert_null(strstr(run_shell(0, ON_TERMINAL("WEFT_PROGRESS=0 " HLS)), "making"));
-    assert_null(strstr(run_shell(0, ON_TERMINAL("set -m; " HLS " & wait")), "making"));
+    assert_lacks(run_shell(0, "WEFT_PROGRESS=1 " HLS), "\r");
+    assert_lacks(run_shell(0, ON_TERMINAL(HLS " 2>log; cat log")), "making");
+    assert_lacks(run_shell(0, ON_TERMINAL("WEFT_PROGRESS=0 " HLS)), "making");
+    assert_lacks(run_shell(0, ON_TERMINAL("set -m; " HLS " & wait")), "making");
 }
 
 static void lost_output_is_a_failure(void **state) {

@@ -1,8 +1,5 @@
 /* clinfo asks every query that it knows, and gets an answer to each. */
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
-
-#include <string.h>
 
 static void clinfo_reaches_its_end_with_no_error(void **state) {
     (void)state;
@@ -12,8 +9,9 @@ static void clinfo_reaches_its_end_with_no_error(void **state) {
     assert_contains(report, "Preferred work group size multiple (kernel)");
     assert_contains(report, "ICD loader properties");
     /* It shows a failed query as <function:line: what : error N>, and a wrong size as "size mismatch". */
-    if (strstr(report, ": error ") || strstr(report, "mismatch") || strstr(report, "<error"))
-        fail_msg("%s", run_shell(0, "WEFT_DEVICES=sim,sim clinfo | grep -E 'error|mismatch'"));
+    assert_lacks(report, ": error ");
+    assert_lacks(report, "<error");
+    assert_lacks(report, "mismatch");
 }
 
 int main(void) {

@@ -1,5 +1,4 @@
 /* run-page fails a page that is wrong. */
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #define RUN(page) "printf '" page "' >page.md && run-page page.md"

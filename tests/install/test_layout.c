@@ -1,5 +1,4 @@
 /* What `cmake --install` puts where, for each kind of prefix. */
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #define INSTALL "cmake --install \"$BUILD\" --prefix "

@@ -2,7 +2,6 @@
 #ifndef WEFT_TEST_OBSERVE_H
 #define WEFT_TEST_OBSERVE_H
 
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 /* Breaks each layer in turn, and expects to be told which. Runs as root in `weft vm`, and nowhere else. */
 #include "sim/pcie/faults.h"
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #include <fcntl.h>

@@ -1,5 +1,4 @@
 /* The bring-up tools on the simulator, and the command lines that need no machine to boot. */
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #include <jansson.h>

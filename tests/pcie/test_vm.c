@@ -1,5 +1,4 @@
 /* Boots `weft vm` four times, as a boot is dear, and does much in each. */
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 #include <stdbool.h>
@@ -36,7 +35,7 @@ static const char *run_as_ordinary_user(const char *options, const char *more) {
     const char *output = run_shell(0, command);
     assert_contains(output, "an emulated card at 0000:01:00.0");
     assert_contains(output, "stages passed");
-    assert_null(strstr(output, "the interrupt was lost"));
+    assert_lacks(output, "the interrupt was lost");
     assert_contains(output, simulator_results);
     return output;
 }

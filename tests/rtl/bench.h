@@ -5,12 +5,8 @@
 #include "runtime/device/driver.h"
 #include "sim/machine.h"
 #include "tests/rtl/assembler.h"
+#include "tests/support/check.h"
 #include "tests/support/random.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 struct bench {
     struct weft_driver *driver;

@@ -91,7 +91,7 @@ static void faults_are_located_and_survived(void **state) {
             {JAL, 0, WEFT_FAULT_CYCLE_LIMIT},
             {IMMEDIATE, 0, WEFT_FAULT_NONE},
         };
-        for (size_t i = 0; i < sizeof misdeeds / sizeof *misdeeds; i++)
+        for (size_t i = 0; i < COUNT(misdeeds); i++)
             check(&bench, &misdeeds[i]);
         bench_close(&bench);
     }

@@ -67,7 +67,7 @@ struct weft_packet launch_packet(const struct weft_device_shape *shape, uint32_t
                                        .unit_mask = UINT32_C(1) << unit,
                                        .max_cycles = MOST_CYCLES,
                                        .parameters = parameters,
-                                       .parameter_words = sizeof parameters / sizeof *parameters};
+                                       .parameter_words = COUNT(parameters)};
     struct weft_packet packet = {0};
     weft_launch_packet(&launch, shape, &(struct weft_stacks){.address = STACKS_ADDRESS}, unit, &packet);
     return packet;

@@ -142,9 +142,8 @@ static void check_program(struct bench *bench, struct random *random) {
     static struct program program;
     for (int item = 0; item < ITEMS; item++)
         for (int r = 1; r < REGISTERS; r++)
-            expected[item][r] = random_chance(random, 50)
-                                    ? corners[random_below(random, sizeof corners / sizeof *corners)]
-                                    : random_u32(random) >> random_below(random, 32);
+            expected[item][r] = random_chance(random, 50) ? corners[random_below(random, COUNT(corners))]
+                                                          : random_u32(random) >> random_below(random, 32);
     uint32_t registers = bench_buffer(bench, expected, sizeof expected);
 
     program.count = 0;

@@ -268,7 +268,7 @@ static void check_that_every_engine_works(struct session *session) {
     random_fill(&session->random, before, sizeof before);
     memcpy(data, before, sizeof before);
     session->stream.count = 0;
-    for (uint32_t tag = 0; tag < sizeof packets / sizeof *packets; tag++) {
+    for (uint32_t tag = 0; tag < COUNT(packets); tag++) {
         packets[tag].needs = (UINT32_C(1) << tag) >> 1;
         stream_append(&session->stream, &packets[tag], tag);
     }
@@ -318,7 +318,7 @@ static void noise_is_always_survived(void **state) {
     static const uint32_t wanted[] = {WEFT_FAULT_DEPENDENCY,  WEFT_FAULT_BAD_PACKET,
                                       WEFT_FAULT_BUS,         WEFT_FAULT_ILLEGAL_INSTRUCTION,
                                       WEFT_FAULT_CYCLE_LIMIT, WEFT_FAULT_SLOT};
-    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++)
+    for (size_t i = 0; i < COUNT(wanted); i++)
         if (!(faults_seen >> wanted[i] & 1))
             fail_msg("no packet ended with: %s", weft_fault_text(wanted[i]));
 }

@@ -236,7 +236,7 @@ static void start_up_with_a_trace(void **state) {
         trial.request++;
     unsetenv("WEFT_TRACE");
     if (status != NO_MORE_REQUESTS)
-        fail_msg("request %ld: status %d\n%s", trial.request, status, run_shell(0, "cat messages"));
+        fail_showing(run_shell(0, "cat messages"), "request %ld: status %d", trial.request, status);
 }
 
 static void commands(void **state) {

@@ -1,5 +1,4 @@
 /* A card refuses pipelines that its bitstream lacks, and takes them once the commands in the log are run. */
-#include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 
 /* The kernels' names sort differently by byte and by the rules of a language. */

@@ -1,6 +1,5 @@
 /* Order, user events, callbacks, and errors that pass to dependants. */
 #include "tests/runtime/rig.h"
-#include "tests/support/shell.h"
 
 #include <CL/cl_ext_weft.h>
 

@@ -1,6 +1,5 @@
 /* A kernel that goes wrong fails its event, says what happened, and leaves the device working. */
 #include "tests/runtime/rig.h"
-#include "tests/support/shell.h"
 
 enum {
     WORDS = 64

@@ -1,6 +1,5 @@
 /* Buffers: host pointers, maps, rectangles, migration, lifetimes and running out. */
 #include "tests/runtime/rig.h"
-#include "tests/support/shell.h"
 
 #include <string.h>
 

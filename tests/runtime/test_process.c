@@ -1,5 +1,4 @@
 /* What takes a process of its own to see: settings, repeatable time and output. */
-#include "tests/runtime/rig.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>

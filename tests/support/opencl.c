@@ -69,7 +69,7 @@ cl_program build_program(const struct fixture *fixture, const char *source, cons
     error = clBuildProgram(program, 0, NULL, options, NULL, NULL);
     if (error != CL_SUCCESS) {
         char *log = build_log(fixture, program);
-        print_error("%s\n", log);
+        show_text(log);
         free(log);
     }
     assert_cl(error);

@@ -2,15 +2,10 @@
 #ifndef WEFT_TEST_OPENCL_H
 #define WEFT_TEST_OPENCL_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "tests/support/check.h"
 
 #include <CL/cl.h>
-#include <cmocka.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define assert_cl(call) assert_int_equal(call, CL_SUCCESS)
 
 /* OpenCL C written in place. It cannot hold preprocessor lines, and the host's macros stay unexpanded. */

@@ -2,11 +2,9 @@
 #include "tests/support/shell.h"
 
 #include "runtime/support/files.h"
-#include "tests/support/opencl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,13 +19,10 @@ const char *run_shell(int status, const char *command) {
     const char *text = getdelim(&output, &capacity, '\0', pipe) > 0 ? output : "";
     int ending = pclose(pipe);
     if (!WIFEXITED(ending) || WEXITSTATUS(ending) != status)
-        fail_msg("`%s` ended with wait status %#x, not exit status %d:\n%s", command, ending, status, text);
+        fail_showing(text, "expected exit status %d, but got %s %d and the output above, from: %s", status,
+                     WIFEXITED(ending) ? "status" : "signal",
+                     WIFEXITED(ending) ? WEXITSTATUS(ending) : WTERMSIG(ending), command);
     return text;
-}
-
-void assert_contains(const char *text, const char *part) {
-    if (!strstr(text, part))
-        fail_msg("expected \"%s\" in:\n%s", part, text);
 }
 
 int scratch_folder_setup(void **state) {

@@ -2,13 +2,14 @@
 #ifndef WEFT_TEST_SHELL_H
 #define WEFT_TEST_SHELL_H
 
+#include "tests/support/check.h"
+
 /* Fails the test unless the command ends with that status. Returns what it wrote to standard output and
    standard error, which lasts until the next call. */
 const char *run_shell(int status, const char *command);
 
 /* Fails the test unless the command ends with that status, and its output holds that text. */
 #define assert_shell_says(status, command, text) assert_contains(run_shell(status, command), text)
-void assert_contains(const char *text, const char *part);
 
 /* For cmocka: makes an empty folder the working directory, and removes it again. */
 int scratch_folder_setup(void **state);
