@@ -1,14 +1,13 @@
 /* Calls a kernel like `lookup` once for each number, and prints each result or "failed".
    usage: lookup_host FILE KERNEL NUMBER...      FILE is an image, or a program binary of any kind */
-#include "compiler/format/bytes.h"
+#include "tests/support/files.h"
 #include "tests/support/opencl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static cl_program load(const struct fixture *fixture, const char *path) {
-    struct weft_writer file = {0};
-    assert_true(weft_put_file(&file, path));
+    struct weft_writer file = file_contents(path);
     cl_program program = clCreateProgramWithBinary(fixture->context, 1, &fixture->device, &file.bytes,
                                                    (const unsigned char *[]){file.data}, NULL, NULL);
     free(file.data);

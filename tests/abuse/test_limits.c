@@ -1,7 +1,7 @@
 /* Input past each limit on files in docs/limits.md is refused by name. The large files are sparse. */
 #include "compiler/client/client.h"
-#include "compiler/format/bytes.h"
 #include "tests/abuse/common.h"
+#include "tests/support/files.h"
 
 #define ONE_MORE(size, file) "truncate -s " size " " file " && echo >> " file " && "
 #define LINK_XML "weft link -o out k.xml"
@@ -66,9 +66,8 @@ static void an_archive_that_unpacks_to_too_much_is_refused(void **state) {
     enum {
         SIZE_IN_DIRECTORY = 24
     };
-    struct weft_writer archive = {0};
     run_shell(0, "zip -q k.xo lookup.v");
-    assert_true(weft_put_file(&archive, "k.xo"));
+    struct weft_writer archive = file_contents("k.xo");
     uint8_t *entry = memmem(archive.data, archive.bytes, "PK\1\2", 4);
     memcpy(entry + SIZE_IN_DIRECTORY, &(uint32_t){(WEFT_MOST_FILE_MB << 20) + 1}, sizeof(uint32_t));
     assert_true(weft_replace_file("k.xo", archive.data, archive.bytes));
@@ -82,9 +81,7 @@ static void assert_build_refused(const char *source, size_t source_bytes, const 
     fixture_open(&fixture, CL_DEVICE_TYPE_ALL);
     cl_program program = clCreateProgramWithSource(fixture.context, 1, &source, &source_bytes, NULL);
     assert_int_equal(clBuildProgram(program, 0, NULL, options, NULL, NULL), status);
-    char *log = build_log(&fixture, program);
-    assert_contains(log, text);
-    free(log);
+    assert_log_contains(&fixture, program, text);
     assert_cl(clReleaseProgram(program));
     fixture_close(&fixture);
 }

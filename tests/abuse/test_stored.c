@@ -1,8 +1,8 @@
 /* Files that earlier versions wrote go on working. Add to stored/ when a format gains a version, and never
    make its files again: those of version 1 are from Weft 0.1.0 with LLVM 15 and Verilator 5.006. */
-#include "compiler/format/bytes.h"
 #include "linker/image/image.h"
 #include "tests/abuse/common.h"
+#include "tests/support/files.h"
 
 #include <elf.h>
 
@@ -30,10 +30,8 @@ static void a_stored_image_runs_within_its_stored_budget(void **state) {
 }
 
 static struct weft_writer read_old_image(void) {
-    struct weft_writer file = {0};
     run_shell(0, UNPACK);
-    assert_true(weft_put_file(&file, "old.img"));
-    return file;
+    return file_contents("old.img");
 }
 
 static void assert_refused(struct weft_writer *file, const char *text) {

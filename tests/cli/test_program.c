@@ -95,9 +95,7 @@ static cl_program load_binary(const struct fixture *fixture, const char *path) {
 /* Releases the program too. */
 static int run_answer_kernel(const struct fixture *fixture, cl_program program) {
     int answer[1] = {0};
-    cl_kernel kernel = program_kernel(program, "answer");
-    run_kernel(fixture, kernel, RANGE(1, 1), ARGUMENTS(ARRAY(answer)));
-    assert_cl(clReleaseKernel(kernel));
+    run_kernel_named(fixture, program, "answer", RANGE(1, 1), ARGUMENTS(ARRAY(answer)));
     assert_cl(clReleaseProgram(program));
     return answer[0];
 }

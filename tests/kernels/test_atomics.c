@@ -107,13 +107,12 @@ static void check_contention(const struct fixture *fixture, const char *options,
     memset(words, (uint8_t)first_value, sizeof words);
     fill_numbers(operands, MOST_ITEMS, UINT32_MAX, 1);
     cl_program program = build_program(fixture, contend, options);
-    cl_kernel kernel = program_kernel(program, "test");
-    run_kernel(fixture, kernel, RANGE(items, group), ARGUMENTS(ARRAY(words), ARRAY(seen), ARRAY(operands)));
+    run_kernel_named(fixture, program, "test", RANGE(items, group),
+                     ARGUMENTS(ARRAY(words), ARRAY(seen), ARRAY(operands)));
     size_t rivals = per_group ? group : items;
     for (size_t first = 0; first < items; first += rivals)
         for (enum operation operation = 0; operation < OPERATIONS; operation++)
             check_serial(operation, words[first / group][operation], seen + first, operands + first, rivals);
-    assert_cl(clReleaseKernel(kernel));
     assert_cl(clReleaseProgram(program));
 }
 

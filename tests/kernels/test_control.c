@@ -4,11 +4,8 @@
 #include <CL/cl_ext_weft.h>
 
 static double lane_use(const struct fixture *fixture, cl_event event) {
-    cl_ulong lanes, warps;
-    assert_cl(
-        clGetEventProfilingInfo(event, CL_PROFILING_LANE_INSTRUCTIONS_WEFT, sizeof lanes, &lanes, NULL));
-    assert_cl(
-        clGetEventProfilingInfo(event, CL_PROFILING_WARP_INSTRUCTIONS_WEFT, sizeof warps, &warps, NULL));
+    uint64_t lanes = event_counter(event, CL_PROFILING_LANE_INSTRUCTIONS_WEFT);
+    uint64_t warps = event_counter(event, CL_PROFILING_WARP_INSTRUCTIONS_WEFT);
     return (double)lanes / (double)warps / (double)device_number(fixture, CL_DEVICE_LANES_WEFT);
 }
 
@@ -174,11 +171,8 @@ static void plain_inline_helper_and_a_kernel_that_calls_a_kernel(void **state) {
         }), NULL);
     int values[] = {1, 2, 3}, expected[] = {12, 21, 30};
     const char *const names[] = {"outer", "inner"};
-    for (size_t i = 0; i < COUNT(names); i++) {
-        cl_kernel kernel = program_kernel(program, names[i]);
-        run_kernel(*state, kernel, RANGE(COUNT(values), 0), ARGUMENTS(ARRAY(values)));
-        assert_cl(clReleaseKernel(kernel));
-    }
+    for (size_t i = 0; i < COUNT(names); i++)
+        run_kernel_named(*state, program, names[i], RANGE(COUNT(values), 0), ARGUMENTS(ARRAY(values)));
     assert_memory_equal(values, expected, sizeof values);
     assert_cl(clReleaseProgram(program));
 }

@@ -28,9 +28,7 @@ static void run_in_mode(const struct fixture *fixture, const char *source, const
     char options[32];
     snprintf(options, sizeof options, "-D MODE=%s", mode->suffix);
     cl_program program = build_program(fixture, source, options);
-    cl_kernel kernel = program_kernel(program, "test");
-    run_kernel(fixture, kernel, RANGE(SAMPLES, 0), arguments);
-    assert_cl(clReleaseKernel(kernel));
+    run_kernel_named(fixture, program, "test", RANGE(SAMPLES, 0), arguments);
     assert_cl(clReleaseProgram(program));
 }
 

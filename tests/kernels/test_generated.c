@@ -26,9 +26,8 @@ static struct output run_generated(const struct fixture *fixture, const char *so
     random_fill(&random, input, sizeof input);
     random_fill(&random, &output, sizeof output);
     cl_program program = build_program(fixture, source, options);
-    cl_kernel kernel = program_kernel(program, "generated");
-    run_kernel(fixture, kernel, RANGE(GROUPS * group, group), ARGUMENTS(ARRAY(output.words), ARRAY(input)));
-    assert_cl(clReleaseKernel(kernel));
+    run_kernel_named(fixture, program, "generated", RANGE(GROUPS * group, group),
+                     ARGUMENTS(ARRAY(output.words), ARRAY(input)));
     assert_cl(clReleaseProgram(program));
     return output;
 }

@@ -130,10 +130,9 @@ static bool is_within_limit(const struct fixture *fixture, cl_program program, c
             operands.narrow[i] = (float)operand;
         ns[i / OPERANDS] = (int)random_below(&random, 25) - 12;
     }
-    cl_kernel kernel = program_kernel(program, function->kernel);
-    run_kernel(fixture, kernel, RANGE(format->samples, 0),
-               ARGUMENTS(MEMORY(&results, sizeof results), MEMORY(&operands, sizeof operands), ARRAY(ns)));
-    assert_cl(clReleaseKernel(kernel));
+    run_kernel_named(
+        fixture, program, function->kernel, RANGE(format->samples, 0),
+        ARGUMENTS(MEMORY(&results, sizeof results), MEMORY(&operands, sizeof operands), ARRAY(ns)));
 
     for (size_t i = 0; i < format->samples; i++) {
         long double x = number_at(format, &operands, OPERANDS * i),

@@ -2,6 +2,8 @@
    usage: scene KERNEL ITEMS GROUP ARGUMENT...   one launch from kernels.cl; an argument is bBYTES (a buffer),
                                                  rBYTES (a read-only one), lBYTES (local memory) or a number
           scene graph [crash]                    overlapping commands in two queues */
+#include "tests/observe/common.h"
+#include "tests/support/files.h"
 #include "tests/support/opencl.h"
 
 #include <CL/cl_ext_weft.h>
@@ -15,12 +17,10 @@
 static struct fixture fixture;
 
 static cl_program build_kernels(void) {
-    static char source[8192];
-    FILE *file = fopen(KERNELS, "r");
-    assert_non_null(file);
-    assert_true(fread(source, 1, sizeof source - 1, file) > 0);
-    fclose(file);
-    return build_program(&fixture, source, "");
+    struct weft_writer source = file_contents(KERNELS);
+    cl_program program = build_program(&fixture, (const char *)source.data, "");
+    free(source.data);
+    return program;
 }
 
 static void set_argument(cl_kernel kernel, cl_uint index, const char *word) {
@@ -48,12 +48,10 @@ static int launch(int count, char **words) {
     struct range range = RANGE(strtoul(words[1], NULL, 10), strtoul(words[2], NULL, 10));
     cl_event event = launch_kernel(fixture.queue, kernel, range, NULL);
     if (clWaitForEvents(1, &event) != CL_SUCCESS)
-        return event_status(event) < 0 ? 3 : 4;
+        return event_status(event) < 0 ? EVENT_FAILED : EXIT_FAILURE;
     print_event(words[0], event);
-    cl_ulong value = 0;
 #define COUNTER(field, NAME)                                                                                 \
-    assert_cl(clGetEventProfilingInfo(event, CL_PROFILING_##NAME##_WEFT, sizeof value, &value, NULL));       \
-    printf(#field " %" PRIu64 "\n", value);
+    printf(#field " %" PRIu64 "\n", event_counter(event, CL_PROFILING_##NAME##_WEFT));
 #include "runtime/device/counters.def"
     return 0;
 }

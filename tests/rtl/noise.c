@@ -1,11 +1,11 @@
 /* Feeds the FIFO noise and damaged packets for every engine. The device must fault exactly when the words are
    malformed, account for every packet that it took, obey a reset, and then compute correctly.
    usage: test_rtl_noise [FIRST-SEED COUNT] */
-#include "compiler/format/bytes.h"
 #include "linker/image/image.h"
 #include "runtime/device/slots.h"
 #include "tests/rtl/good_packets.h"
 #include "tests/rtl/stream.h"
+#include "tests/support/files.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -304,9 +304,8 @@ static void run_session(uint64_t seed) {
 
 static void noise_is_always_survived(void **state) {
     (void)state;
-    struct weft_writer file = {0};
+    struct weft_writer file = file_contents(IMAGE);
     const char *problem = NULL;
-    assert_true(weft_put_file(&file, IMAGE));
     image = weft_image_parse(file.data, file.bytes, &problem);
     free(file.data);
     assert_non_null(image);

@@ -1,9 +1,9 @@
 /* A host program for test_card.c: card_host SOURCE OPTIONS builds the source, and prints what its kernel
    `step_up` makes of 1. Its simulator has a fixed slot region, as a card has: the image in $BITSTREAM, or
    none. */
-#include "compiler/format/bytes.h"
 #include "linker/image/image.h"
 #include "runtime/device/transport.h"
+#include "tests/support/files.h"
 #include "tests/support/opencl.h"
 
 #include <stdio.h>
@@ -11,18 +11,12 @@
 
 struct weft_transport *__real_weft_sim_open(struct weft_message *error);
 
-static struct weft_writer contents_of(const char *path) {
-    struct weft_writer file = {0};
-    assert_true(weft_put_file(&file, path));
-    return file;
-}
-
 struct weft_transport *__wrap_weft_sim_open(struct weft_message *error) {
     struct weft_transport *transport = __real_weft_sim_open(error);
     assert_non_null(transport);
     const char *bitstream = getenv("BITSTREAM"), *problem = NULL;
     if (bitstream) {
-        struct weft_writer file = contents_of(bitstream);
+        struct weft_writer file = file_contents(bitstream);
         const struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
         assert_true(image && transport->ops->load_image(transport, image, error));
     }
@@ -38,7 +32,7 @@ int main(int argc, char **argv) {
     assert_int_equal(argc, 3);
     struct fixture cl;
     fixture_open(&cl, CL_DEVICE_TYPE_ALL);
-    struct weft_writer source = contents_of(argv[1]);
+    struct weft_writer source = file_contents(argv[1]);
     cl_program program =
         clCreateProgramWithSource(cl.context, 1, (const char **)&source.data, &source.bytes, NULL);
     cl_int status = clBuildProgram(program, 0, NULL, argv[2], NULL, NULL);

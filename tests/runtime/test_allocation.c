@@ -1,8 +1,8 @@
 /* Runs small programs again and again, and fails each of their requests for a resource in turn. Each run must
    give the right result or a fitting error, and leave nothing behind. */
-#include "compiler/format/bytes.h"
 #include "tests/runtime/rig.h"
 #include "tests/runtime/shortage.h"
+#include "tests/support/files.h"
 #include "tests/support/shell.h"
 
 #include <dirent.h>
@@ -219,8 +219,7 @@ static void write_binary(void) {
 
 static void read_binary(const char *path) {
     free(binary.data);
-    binary = (struct weft_writer){0};
-    assert_true(weft_put_file(&binary, path));
+    binary = file_contents(path);
 }
 
 /* Devices and threads start once in a process, so this test comes first, and forks for each run. */

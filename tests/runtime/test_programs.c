@@ -2,7 +2,6 @@
 #include "tests/runtime/rig.h"
 #include "tests/support/shell.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static cl_program from_source(const struct fixture *cl, const char *source) {
@@ -47,16 +46,8 @@ static cl_int build_number(const struct fixture *cl, cl_program program, cl_prog
 /* Runs the kernel `test`, which stores one int. */
 static cl_int result_of(const struct fixture *cl, cl_program program) {
     cl_int result[1] = {0};
-    cl_kernel kernel = program_kernel(program, "test");
-    run_kernel(cl, kernel, RANGE(1, 1), ARGUMENTS(ARRAY(result)));
-    assert_cl(clReleaseKernel(kernel));
+    run_kernel_named(cl, program, "test", RANGE(1, 1), ARGUMENTS(ARRAY(result)));
     return result[0];
-}
-
-static void assert_log_has(const struct fixture *cl, cl_program program, const char *part) {
-    char *log = build_log(cl, program);
-    assert_contains(log, part);
-    free(log);
 }
 
 static const char stores_value[] = "kernel void test(global int *out) {\n    *out = VALUE;\n}\n";
@@ -70,7 +61,7 @@ static void a_failed_build_has_a_log_and_can_be_repeated(void **state) {
                      CL_INVALID_BUILD_OPTIONS);
     assert_int_equal(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
     assert_int_equal(build_number(cl, program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
-    assert_log_has(cl, program, ":2:");
+    assert_log_contains(cl, program, ":2:");
     assert_null(clCreateKernel(program, "test", &error));
     assert_int_equal(error, CL_INVALID_PROGRAM_EXECUTABLE);
     assert_cl(clBuildProgram(program, 0, NULL, "-DVALUE=1", NULL, NULL));
@@ -154,7 +145,7 @@ static void objects_headers_and_libraries_link(void **state) {
                      CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
 
     cl_program incomplete = link_programs(cl, NULL, 1, &caller, CL_LINK_PROGRAM_FAILURE);
-    assert_log_has(cl, incomplete, "twice");
+    assert_log_contains(cl, incomplete, "twice");
     cl_program library = through_binary(cl, link_programs(cl, "-create-library", 1, &helper, CL_SUCCESS));
     assert_int_equal(build_number(cl, library, CL_PROGRAM_BINARY_TYPE), CL_PROGRAM_BINARY_TYPE_LIBRARY);
     cl_program whole = link_programs(cl, NULL, 2, (cl_program[]){caller, library}, CL_SUCCESS);

@@ -145,10 +145,9 @@ static void counters_grow_with_the_work(void **state) {
     cl_mem buffer = rig_counting_buffer(rig, 64);
     cl_event event = rig_churn(rig, rig->cl.queue, buffer, 64, 50, NULL);
     assert_cl(clWaitForEvents(1, &event));
-    cl_ulong by_lane, by_warp, lines;
-    assert_cl(clGetEventProfilingInfo(event, CL_PROFILING_LANE_INSTRUCTIONS_WEFT, 8, &by_lane, NULL));
-    assert_cl(clGetEventProfilingInfo(event, CL_PROFILING_WARP_INSTRUCTIONS_WEFT, 8, &by_warp, NULL));
-    assert_cl(clGetEventProfilingInfo(event, CL_PROFILING_LINES_WRITTEN_WEFT, 8, &lines, NULL));
+    uint64_t by_lane = event_counter(event, CL_PROFILING_LANE_INSTRUCTIONS_WEFT);
+    uint64_t by_warp = event_counter(event, CL_PROFILING_WARP_INSTRUCTIONS_WEFT);
+    uint64_t lines = event_counter(event, CL_PROFILING_LINES_WRITTEN_WEFT);
     assert_true(by_lane > 64 * 50);
     assert_int_equal(by_lane, by_warp * device_number(&rig->cl, CL_DEVICE_LANES_WEFT));
     assert_in_range(lines, 64 * 4 / device_number(&rig->cl, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE), 64);

@@ -62,6 +62,12 @@ char *build_log(const struct fixture *fixture, cl_program program) {
     return log;
 }
 
+void assert_log_contains(const struct fixture *fixture, cl_program program, const char *part) {
+    char *log = build_log(fixture, program);
+    assert_contains(log, part);
+    free(log);
+}
+
 cl_program build_program(const struct fixture *fixture, const char *source, const char *options) {
     cl_int error;
     cl_program program = clCreateProgramWithSource(fixture->context, 1, &source, NULL, &error);
@@ -146,6 +152,13 @@ void run_kernel(const struct fixture *fixture, cl_kernel kernel, struct range ra
     assert_cl(clReleaseEvent(run_kernel_event(fixture, kernel, range, arguments)));
 }
 
+void run_kernel_named(const struct fixture *fixture, cl_program program, const char *name, struct range range,
+                      const struct argument *arguments) {
+    cl_kernel kernel = program_kernel(program, name);
+    run_kernel(fixture, kernel, range, arguments);
+    assert_cl(clReleaseKernel(kernel));
+}
+
 void run_source(const struct fixture *fixture, const char *source, struct range range,
                 const struct argument *arguments) {
     cl_kernel kernel = build_kernel(fixture, source, "test");
@@ -171,4 +184,10 @@ uint64_t event_stamp(cl_event event, cl_profiling_info stamp) {
 
 uint64_t event_cycles(cl_event event) {
     return event_stamp(event, CL_PROFILING_COMMAND_END) - event_stamp(event, CL_PROFILING_COMMAND_START);
+}
+
+uint64_t event_counter(cl_event event, cl_profiling_info counter) {
+    cl_ulong count;
+    assert_cl(clGetEventProfilingInfo(event, counter, sizeof count, &count, NULL));
+    return count;
 }

@@ -32,6 +32,7 @@ uint64_t device_number(const struct fixture *fixture, cl_device_info query);
 
 /* The caller frees the log. */
 char *build_log(const struct fixture *fixture, cl_program program);
+void assert_log_contains(const struct fixture *fixture, cl_program program, const char *part);
 cl_program build_program(const struct fixture *fixture, const char *source, const char *options);
 cl_kernel program_kernel(cl_program program, const char *name);
 /* Builds with no options. The kernel holds the only reference to its program. */
@@ -64,8 +65,7 @@ struct argument {
 #define ARRAY(array) MEMORY(array, sizeof(array))
 #define ARGUMENTS(...) ((const struct argument[]){__VA_ARGS__, {ARGUMENT_END, 0, NULL}})
 
-/* Enqueues without waiting, and returns the event. Takes VALUE and LOCAL; NULL keeps the kernel's arguments.
- */
+/* Enqueues, and returns the event at once. Takes VALUE and LOCAL; NULL keeps the kernel's arguments. */
 cl_event launch_kernel(cl_command_queue queue, cl_kernel kernel, struct range range,
                        const struct argument *arguments);
 /* Runs to the end, and returns the event. */
@@ -73,6 +73,8 @@ cl_event run_kernel_event(const struct fixture *fixture, cl_kernel kernel, struc
                           const struct argument *arguments);
 void run_kernel(const struct fixture *fixture, cl_kernel kernel, struct range range,
                 const struct argument *arguments);
+void run_kernel_named(const struct fixture *fixture, cl_program program, const char *name, struct range range,
+                      const struct argument *arguments);
 /* Builds a source that holds a kernel named `test`, and runs that once. */
 void run_source(const struct fixture *fixture, const char *source, struct range range,
                 const struct argument *arguments);
@@ -82,5 +84,7 @@ cl_int event_status(cl_event event);
 uint64_t event_stamp(cl_event event, cl_profiling_info stamp);
 /* From start to end. */
 uint64_t event_cycles(cl_event event);
+/* One of the CL_PROFILING_*_WEFT counters. */
+uint64_t event_counter(cl_event event, cl_profiling_info counter);
 
 #endif
