@@ -1,18 +1,17 @@
 /* With any values of the WEFT_* variables, a program gets the right result or a message.
-   usage: test_abuse_settings [FIRST-SEED COUNT] */
+   usage: test_abuse_settings [FIRST-SEED [COUNT]] */
 #include "runtime/support/settings.h"
 #include "tests/abuse/common.h"
 #include "tests/support/random.h"
+#include "tests/support/seeds.h"
 
 #include <inttypes.h>
-
-#define PICK(random, list) (list)[random_below(random, COUNT(list))]
 
 enum {
     VALUE_BYTES = 8192
 };
 
-static uint64_t first_seed = 1, seed_count = 150;
+static struct seeds seeds = {.first = 1, .count = 150};
 
 /* None has a slash or a card's address, so a value can name nothing outside the scratch folder. */
 static void draw_text(struct random *random, char *value) {
@@ -25,7 +24,7 @@ static void draw_text(struct random *random, char *value) {
     };
     char *end = value;
     for (uint32_t count = random_between(random, 1, 3); count; count--)
-        end = stpcpy(end, PICK(random, pieces));
+        end = stpcpy(end, RANDOM_PICK(random, pieces));
     if (random_chance(random, 10))
         for (size_t i = end - value; i < VALUE_BYTES - 1; i++)
             value[i] = value[i - (end - value)];
@@ -35,14 +34,14 @@ static void draw_number(struct random *random, const struct weft_setting_info *i
     uint64_t numbers[] = {info->least,     info->most,
                           info->least + 1, info->least - 1,
                           info->most + 1,  info->least + random_u64(random) % (info->most - info->least)};
-    snprintf(value, VALUE_BYTES, "%" PRIu64, PICK(random, numbers));
+    snprintf(value, VALUE_BYTES, "%" PRIu64, RANDOM_PICK(random, numbers));
 }
 
 static void try_seed(uint64_t seed) {
     struct random random = {seed};
     char command[1024] = "timeout 120 env";
     for (uint32_t i = 0, count = random_between(&random, 1, 4); i < count; i++) {
-        const struct weft_setting_info *info = &PICK(&random, weft_settings);
+        const struct weft_setting_info *info = &RANDOM_PICK(&random, weft_settings);
         char value[VALUE_BYTES] = "", holder[16];
         if (info->numeric && random_chance(&random, 80))
             draw_number(&random, info, value);
@@ -64,15 +63,12 @@ static void try_seed(uint64_t seed) {
 
 static void random_values_give_a_result_or_a_message(void **state) {
     (void)state;
-    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++)
+    for (uint64_t seed = seeds.first; seed < seeds.first + seeds.count; seed++)
         try_seed(seed);
 }
 
 int main(int argc, char **argv) {
-    if (argc == 3) {
-        first_seed = strtoull(argv[1], NULL, 10);
-        seed_count = strtoull(argv[2], NULL, 10);
-    }
+    seeds_from_arguments(&seeds, argc, argv);
     const struct CMUnitTest tests[] = {WITH_KERNEL(random_values_give_a_result_or_a_message)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,11 +3,9 @@
 #define WEFT_TESTS_ARITH_CASES_H
 
 #include "tests/arith/bench.h"
+#include "tests/support/random.h"
 
-void random_seed(uint64_t seed);
-uint32_t random_below(uint32_t limit);
-
-struct operands random_operands(enum unit unit, unsigned op);
+struct operands random_operands(struct random *random, enum unit unit, unsigned op);
 
 /* Every triple of special values, by number. */
 unsigned special_operands_count(void);

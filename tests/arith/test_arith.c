@@ -15,6 +15,7 @@ struct run {
     struct bench *bench;
     enum unit unit;
     unsigned lanes;
+    struct random random;
     uint64_t cycle, checked;
     struct bench_inputs history[HISTORY];
 };
@@ -47,13 +48,13 @@ static void step(struct run *run, const struct bench_inputs *inputs) {
     check_outputs(run, &run->history[due % HISTORY], &outputs);
 }
 
-static struct bench_inputs random_inputs(const struct run *run, bool valid) {
+static struct bench_inputs random_inputs(struct run *run, bool valid) {
     struct bench_inputs inputs = {.valid = valid};
-    inputs.op = random_below(op_counts[run->unit]);
-    inputs.rounding = random_below(ROUNDINGS);
-    inputs.tag = random_below(256);
+    inputs.op = random_below(&run->random, op_counts[run->unit]);
+    inputs.rounding = random_below(&run->random, ROUNDINGS);
+    inputs.tag = random_below(&run->random, 256);
     for (unsigned lane = 0; lane < run->lanes; lane++)
-        inputs.operands[lane] = random_operands(run->unit, inputs.op);
+        inputs.operands[lane] = random_operands(&run->random, run->unit, inputs.op);
     return inputs;
 }
 
@@ -68,7 +69,7 @@ static void check_special_values(struct run *run) {
     for (unsigned op = 0; op < op_counts[run->unit]; op++) {
         for (unsigned index = 0; index < special_operands_count();) {
             struct bench_inputs inputs = {.valid = true, .op = op};
-            inputs.rounding = random_below(ROUNDINGS);
+            inputs.rounding = random_below(&run->random, ROUNDINGS);
             for (unsigned lane = 0; lane < run->lanes; lane++)
                 inputs.operands[lane] = special_operands(index++);
             step(run, &inputs);
@@ -80,17 +81,17 @@ static void check_special_values(struct run *run) {
 /* Operations follow each other at once, after bubbles, on an empty pipeline, and after a reset. */
 static void check_random_values(struct run *run) {
     for (run->checked = 0; run->checked < random_cases;) {
-        struct bench_inputs inputs = random_inputs(run, random_below(8) != 0);
-        inputs.reset = random_below(5000) == 0;
+        struct bench_inputs inputs = random_inputs(run, random_below(&run->random, 8) != 0);
+        inputs.reset = random_below(&run->random, 5000) == 0;
         step(run, &inputs);
-        if (random_below(200) == 0)
-            idle(run, random_below(HISTORY));
+        if (random_below(&run->random, 200) == 0)
+            idle(run, random_below(&run->random, HISTORY));
     }
 }
 
 static struct run start(struct bench *bench, enum unit unit) {
-    struct run run = {.bench = bench, .unit = unit, .lanes = unit == UNIT_DIVIDER ? 1 : BENCH_LANES};
-    random_seed(unit + 1);
+    struct run run = {
+        .bench = bench, .unit = unit, .lanes = unit == UNIT_DIVIDER ? 1 : BENCH_LANES, .random = {unit}};
     step(&run, &(struct bench_inputs){.reset = true});
     return run;
 }

@@ -8,11 +8,8 @@ enum {
     LENGTH = 1000
 };
 
-/* Small whole numbers, so that sums are exact in any order. */
 static cl_mem make_floats(const struct fixture *fixture, float *floats, uint64_t seed) {
-    struct random random = {seed};
-    for (size_t i = 0; i < LENGTH; i++)
-        floats[i] = (float)random_below(&random, 9) - 4;
+    random_fill_floats(&(struct random){seed}, floats, LENGTH);
     return make_buffer(fixture, LENGTH * sizeof *floats, floats);
 }
 

@@ -6,13 +6,6 @@
 
 static const size_t group_sizes[] = {1, 7, 96, 256};
 
-/* Small whole numbers, so that sums are exact in any order. */
-static void fill_floats(float *floats, size_t count, uint64_t seed) {
-    struct random random = {seed};
-    for (size_t i = 0; i < count; i++)
-        floats[i] = (float)random_below(&random, 16) - 8;
-}
-
 static void vector_add_at_each_group_size(void **state) {
     enum {
         GROUPS = 5,
@@ -24,8 +17,8 @@ static void vector_add_at_each_group_size(void **state) {
             c[i] = a[i] + b[i];
         }), "test");
     float a[MOST], b[MOST];
-    fill_floats(a, MOST, 1);
-    fill_floats(b, MOST, 2);
+    random_fill_floats(&(struct random){1}, a, MOST);
+    random_fill_floats(&(struct random){2}, b, MOST);
     for (size_t size = 0; size < COUNT(group_sizes); size++) {
         size_t group = group_up_to(*state, group_sizes[size]), items = GROUPS * group;
         float c[MOST] = {0};
@@ -74,8 +67,8 @@ static void check_sgemm(const struct fixture *fixture, const char *source) {
     const int n = N;
     const size_t tile = group_up_to(fixture, 64) == 64 ? 8 : 4;
     float a[N][N], b[N][N], c[N][N] = {0};
-    fill_floats((float *)a, N * N, 3);
-    fill_floats((float *)b, N * N, 4);
+    random_fill_floats(&(struct random){3}, (float *)a, N * N);
+    random_fill_floats(&(struct random){4}, (float *)b, N * N);
     run_source(fixture, source, (struct range){.global = {N, N}, .local = {tile, tile}},
                ARGUMENTS(ARRAY(c), ARRAY(a), ARRAY(b), VALUE(n)));
     for (int y = 0; y < N; y++) {

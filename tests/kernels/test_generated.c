@@ -2,6 +2,7 @@
    usage: test_kernels_generated [FIRST-SEED [COUNT]] */
 #include "tests/kernels/common.h"
 #include "tests/kernels/generator/generator.h"
+#include "tests/support/seeds.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,7 +13,7 @@ enum {
     GROUPS = 3
 };
 
-static uint64_t first_seed = 1, seed_count = 16;
+static struct seeds seeds = {.first = 1, .count = 16};
 
 struct output {
     uint32_t words[GROUPS * GENERATED_MOST_GROUP * GENERATED_OUTPUT_WORDS];
@@ -38,7 +39,7 @@ static void random_kernels_agree_with_pocl(void **state) {
     struct fixture weft, pocl;
     fixture_open(&weft, CL_DEVICE_TYPE_ACCELERATOR);
     fixture_open(&pocl, CL_DEVICE_TYPE_CPU);
-    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+    for (uint64_t seed = seeds.first; seed < seeds.first + seeds.count; seed++) {
         char *source = generate_kernel(seed);
         assert_non_null(source);
         size_t group = group_up_to(&weft, group_sizes[seed % COUNT(group_sizes)]);
@@ -55,10 +56,7 @@ static void random_kernels_agree_with_pocl(void **state) {
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1) {
-        first_seed = strtoull(argv[1], NULL, 10);
-        seed_count = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
-    }
+    seeds_from_arguments(&seeds, argc, argv);
     const struct CMUnitTest tests[] = {cmocka_unit_test(random_kernels_agree_with_pocl)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

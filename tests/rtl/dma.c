@@ -33,7 +33,7 @@ struct memories {
 /* The source is in one half of its memory, and the target in the other. */
 static struct weft_job draw_transfer(struct random *random, struct memories *memories) {
     static const enum weft_job_kind kinds[] = {WEFT_JOB_WRITE, WEFT_JOB_READ, WEFT_JOB_COPY};
-    struct weft_job job = {.kind = kinds[random_below(random, 3)]};
+    struct weft_job job = {.kind = RANDOM_PICK(random, kinds)};
     struct weft_transfer *shape = &job.transfer;
     bool is_long = random_chance(random, 20);
     shape->row_bytes = random_between(random, 1, is_long ? 20000 : random_chance(random, 50) ? 70 : 1200);

@@ -142,7 +142,7 @@ static void check_program(struct bench *bench, struct random *random) {
     static struct program program;
     for (int item = 0; item < ITEMS; item++)
         for (int r = 1; r < REGISTERS; r++)
-            expected[item][r] = random_chance(random, 50) ? corners[random_below(random, COUNT(corners))]
+            expected[item][r] = random_chance(random, 50) ? RANDOM_PICK(random, corners)
                                                           : random_u32(random) >> random_below(random, 32);
     uint32_t registers = bench_buffer(bench, expected, sizeof expected);
 

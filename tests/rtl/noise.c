@@ -1,11 +1,12 @@
 /* Feeds the FIFO noise and damaged packets for every engine. The device must fault exactly when the words are
    malformed, account for every packet that it took, obey a reset, and then compute correctly.
-   usage: test_rtl_noise [FIRST-SEED COUNT] */
+   usage: test_rtl_noise [FIRST-SEED [COUNT]] */
 #include "linker/image/image.h"
 #include "runtime/device/slots.h"
 #include "tests/rtl/good_packets.h"
 #include "tests/rtl/stream.h"
 #include "tests/support/files.h"
+#include "tests/support/seeds.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -24,7 +25,7 @@ enum {
     BROKEN_KERNEL_MODES = 19,
 };
 
-static uint64_t first_seed = 0, seeds = 4;
+static struct seeds seeds = {.first = 0, .count = 4};
 static struct weft_image *image;
 static uint32_t faults_seen; /* a bit for each WEFT_FAULT_* */
 
@@ -309,7 +310,7 @@ static void noise_is_always_survived(void **state) {
     image = weft_image_parse(file.data, file.bytes, &problem);
     free(file.data);
     assert_non_null(image);
-    for (uint64_t seed = first_seed; seed < first_seed + seeds; seed++)
+    for (uint64_t seed = seeds.first; seed < seeds.first + seeds.count; seed++)
         run_session(seed);
     weft_image_free(image);
 
@@ -323,10 +324,7 @@ static void noise_is_always_survived(void **state) {
 }
 
 int main(int argc, char **argv) {
-    if (argc == 3) {
-        first_seed = strtoull(argv[1], NULL, 10);
-        seeds = strtoull(argv[2], NULL, 10);
-    }
+    seeds_from_arguments(&seeds, argc, argv);
     const struct CMUnitTest tests[] = {cmocka_unit_test(noise_is_always_survived)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,6 +35,8 @@ static inline bool random_chance(struct random *random, uint32_t percent) {
     return random_below(random, 100) < percent;
 }
 
+#define RANDOM_PICK(random, array) (array)[random_below(random, sizeof(array) / sizeof *(array))]
+
 /* From 0 up to, but never, 1. */
 static inline double random_fraction(struct random *random) {
     return (double)(random_u64(random) >> 11) * 0x1p-53;
@@ -43,6 +45,12 @@ static inline double random_fraction(struct random *random) {
 static inline void random_fill(struct random *random, void *data, size_t bytes) {
     for (size_t i = 0; i < bytes; i++)
         ((unsigned char *)data)[i] = (unsigned char)random_u32(random);
+}
+
+/* Small whole numbers, so that sums are exact in any order. */
+static inline void random_fill_floats(struct random *random, float *floats, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        floats[i] = (float)random_below(random, 16) - 8;
 }
 
 #endif

@@ -9,9 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define CHOOSE(generator, options)                                                                           \
-    (options)[random_below(&(generator)->random, sizeof(options) / sizeof *(options))]
-
 enum {
     VARIABLES = 4,
     HELPERS = 3,
@@ -138,7 +135,7 @@ static void expand(struct generator *generator, const char *template, struct sco
 static void put_statement(struct generator *generator, struct scope scope) {
     const struct statement *statement;
     do
-        statement = &CHOOSE(generator, statements);
+        statement = &RANDOM_PICK(&generator->random, statements);
     while ((statement->needs & ~scope.facts) || (statement->nests && scope.block_depth >= MOST_BLOCK_DEPTH));
     expand(generator, statement->template, scope);
 }
@@ -161,10 +158,10 @@ static void put_part(struct generator *generator, char letter, struct scope scop
     bool leaf = scope.expression_depth >= MOST_EXPRESSION_DEPTH || random_chance(random, 30);
     switch (letter) {
     case 'e':
-        expand(generator, leaf ? CHOOSE(generator, leaves) : CHOOSE(generator, operations), deeper);
+        expand(generator, leaf ? RANDOM_PICK(random, leaves) : RANDOM_PICK(random, operations), deeper);
         break;
     case 'c':
-        expand(generator, CHOOSE(generator, conditions), deeper);
+        expand(generator, RANDOM_PICK(random, conditions), deeper);
         break;
     case 'v':
         fprintf(stream, "v%u", random_below(random, VARIABLES));
