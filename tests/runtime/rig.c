@@ -1,5 +1,7 @@
-/* The rig of the runtime's tests. */
+/* Opens the context that the runtime's tests share, keeps its messages, and waits with a deadline. */
 #include "tests/runtime/rig.h"
+
+#include "runtime/support/clock.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -7,6 +9,10 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    HANG_SECONDS = 90
+};
 
 const char rig_source[] = "kernel void churn(global uint *data, uint rounds) {\n"
                           "    uint word = data[get_global_id(0)];\n"
@@ -49,10 +55,29 @@ const char *take_messages(void) {
     return taken;
 }
 
+double hang_deadline(void) {
+    return weft_host_seconds() + HANG_SECONDS;
+}
+
+bool has_passed(double deadline) {
+    return weft_host_seconds() > deadline;
+}
+
 void await_count(atomic_int *counter, int value) {
-    for (int waited_ms = 0; waited_ms < 60000 && *counter < value; waited_ms++)
+    for (double deadline = hang_deadline(); *counter < value && !has_passed(deadline);)
         usleep(1000);
     assert_int_equal(*counter, value);
+}
+
+int await_status(cl_event event, cl_int wanted) {
+    double deadline = hang_deadline();
+    int early_polls = 0;
+    cl_int status;
+    while ((status = event_status(event)) > wanted && !has_passed(deadline))
+        early_polls++;
+    if (status > wanted || status < CL_COMPLETE)
+        fail_msg("expected the event to reach status %d, but it has %d", wanted, status);
+    return early_polls;
 }
 
 void CL_CALLBACK count_event(cl_event event, cl_int status, void *counter) {

@@ -47,8 +47,16 @@ void assert_churned(cl_command_queue queue, cl_mem buffer, size_t words, cl_uint
 /* Returns all that the contexts have said since the last call; waits a while if that is nothing yet. */
 const char *take_messages(void);
 
-/* Makes no OpenCL call, and fails the test after a generous time. */
+/* A time on the host's clock that only a hang reaches. Any thread may ask. */
+double hang_deadline(void);
+bool has_passed(double deadline);
+
+/* Makes no OpenCL call, and fails the test at that deadline. */
 void await_count(atomic_int *counter, int value);
+/* Polls until the event has reached or passed that status, and returns how many polls came too early. Fails
+   the test at that deadline, or if the event fails. */
+int await_status(cl_event event, cl_int wanted);
+
 /* Callbacks that add 1 to an atomic_int. The first does not count a failure. */
 void CL_CALLBACK count_event(cl_event event, cl_int status, void *counter);
 void CL_CALLBACK count_context(cl_context context, void *counter);

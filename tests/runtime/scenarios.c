@@ -3,13 +3,16 @@
 
 #include <inttypes.h>
 #include <malloc.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    WORDS = 256
+    WORDS = 256,
+    MOST_POLLS = 100,
+    PROGRESS_DEADLINE_MS = 90000,
 };
 
 static struct rig rig;
@@ -39,8 +42,10 @@ static void print_stamps(useconds_t pause) {
         event[2] = rig_churn(&rig, other, data, WORDS, 5, event[0]);
         assert_cl(clEnqueueMarker(other, &event[3]));
         int polls = 0;
-        for (; event_status(event[round]) != CL_COMPLETE; polls++)
+        for (; event_status(event[round]) != CL_COMPLETE; polls++) {
+            assert_true(polls < MOST_POLLS);
             usleep(pause);
+        }
         printf("%d polls\n", polls);
         assert_cl(clFinish(other));
         usleep(pause);
@@ -87,13 +92,19 @@ static void print_and_fault(void) {
     _exit(0); /* what the kernels printed has been flushed */
 }
 
+/* Ends once the runtime has written something to stderr, and prints that. */
 static void endless_kernel(void) {
     static atomic_int ended;
     rig_open(&rig, NULL, 0);
     cl_event event = rig_churn(&rig, rig.cl.queue, rig_counting_buffer(&rig, WORDS), WORDS, 1000000, NULL);
     assert_cl(clSetEventCallback(event, CL_COMPLETE, count_event, &ended));
-    sleep(2);
-    _exit(0);
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(dup2(ends[1], STDERR_FILENO), STDERR_FILENO);
+    char said[256];
+    bool spoke = poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, PROGRESS_DEADLINE_MS) > 0;
+    ssize_t bytes = spoke ? read(ends[0], said, sizeof said) : 0;
+    _exit(bytes <= 0 || write(STDOUT_FILENO, said, bytes) != bytes);
 }
 
 static size_t heap_after(int launches) {

@@ -110,9 +110,11 @@ static void two_threads_build_one_program_for_two_devices(void **state) {
         clCreateProgramWithSource(rig->cl.context, 1, &(const char *){rig_source}, NULL, NULL);
     pthread_t builder;
     assert_int_equal(pthread_create(&builder, NULL, fail_to_build_for_first_device, program), 0);
-    for (cl_build_status status = CL_BUILD_NONE; status == CL_BUILD_NONE; sched_yield())
+    cl_build_status status = CL_BUILD_NONE;
+    for (double deadline = hang_deadline(); status == CL_BUILD_NONE && !has_passed(deadline); sched_yield())
         assert_cl(clGetProgramBuildInfo(program, rig->devices[0], CL_PROGRAM_BUILD_STATUS, sizeof status,
                                         &status, NULL));
+    assert_int_not_equal(status, CL_BUILD_NONE);
     cl_int second = clBuildProgram(program, 1, &rig->devices[1], NULL, NULL, NULL);
     void *failed_as_meant = NULL;
     pthread_join(builder, &failed_as_meant);

@@ -21,8 +21,7 @@ static void a_read_completes_after_everything_is_released(void **state) {
     bool simulated = device_number(&rig.cl, CL_DEVICE_SIMULATED_WEFT);
     rig_close(&rig);
     assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
-    for (int polls = 0; event_status(read) != CL_COMPLETE; polls++)
-        assert_true(polls < 100 || !simulated);
+    assert_true(await_status(read, CL_COMPLETE) <= 100 || !simulated);
     assert_int_equal(words[WORDS - 1], churned(WORDS - 1, 9));
     RELEASE(clReleaseEvent, gate, launch, read);
 }
@@ -39,8 +38,12 @@ static void a_status_only_moves_forward(void **state) {
     /* A card runs at its own pace, so a poll may find it at any stage. */
     if (device_number(&rig->cl, CL_DEVICE_SIMULATED_WEFT))
         assert_int_equal(status, CL_RUNNING);
-    for (cl_int before = CL_SUBMITTED; status > CL_COMPLETE; before = status, status = event_status(launch))
+    cl_int before = CL_SUBMITTED;
+    for (double deadline = hang_deadline(); status > CL_COMPLETE && !has_passed(deadline);) {
         assert_true(status <= before);
+        before = status;
+        status = event_status(launch);
+    }
     assert_int_equal(status, CL_COMPLETE);
     RELEASE(clReleaseEvent, gate, launch);
     assert_cl(clReleaseMemObject(buffer));

@@ -159,7 +159,8 @@ static void wait_for_queue(struct worker *worker) {
 
 static void wait_by_polling(struct worker *worker) {
     cl_int status = CL_QUEUED;
-    for (; status > CL_COMPLETE && !worker->failed_line; sched_yield())
+    double deadline = hang_deadline();
+    for (; status > CL_COMPLETE && !worker->failed_line && !has_passed(deadline); sched_yield())
         CALL(clGetEventInfo(worker->last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
     CHECK(status == CL_COMPLETE);
 }

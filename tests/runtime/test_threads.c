@@ -55,16 +55,27 @@ static void threads_build_and_launch_on_one_queue(void **state) {
 
 static atomic_int callbacks;
 
-static cl_int wait_somehow(cl_command_queue queue, cl_event event, int way) {
+/* Returns the last status, which is 0 for success. */
+static cl_int wait_by_polling(cl_event event) {
     cl_int status = CL_QUEUED;
-    if (way == 0)
-        return clFinish(queue);
-    if (way == 1)
-        return clWaitForEvents(1, &event);
-    while (way == 2 && status > CL_COMPLETE)
+    for (double deadline = hang_deadline(); status > CL_COMPLETE && !has_passed(deadline);)
         if (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL))
             return CL_INVALID_EVENT;
-    return way == 2 ? status : clFlush(queue);
+    return status;
+}
+
+/* Half of the launches are only flushed. */
+static cl_int wait_somehow(cl_command_queue queue, cl_event event, int launch) {
+    switch (launch % 6) {
+    case 0:
+        return clFinish(queue);
+    case 1:
+        return clWaitForEvents(1, &event);
+    case 2:
+        return wait_by_polling(event);
+    default:
+        return clFlush(queue);
+    }
 }
 
 static void *launch_and_wait(void *argument) {
@@ -79,7 +90,7 @@ static void *launch_and_wait(void *argument) {
         cl_event event = NULL;
         status |= clEnqueueTask(queue, kernel, 0, NULL, &event);
         status |= clSetEventCallback(event, CL_COMPLETE, count_event, &callbacks);
-        status |= wait_somehow(queue, event, i % 6);
+        status |= wait_somehow(queue, event, i);
         status |= clReleaseEvent(event);
     }
     status |= clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, &worker->result, 0, NULL, NULL);
@@ -114,8 +125,7 @@ static void a_waiting_thread_does_not_lock_others_out(void **state) {
     void *finished = NULL;
     assert_int_equal(pthread_create(&waiter, NULL, finish, rig->cl.queue), 0);
     assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
-    while (event_status(spinning) > CL_RUNNING) {
-    }
+    await_status(spinning, CL_RUNNING);
     assert_cl(clEnqueueWriteBuffer(other, flag, CL_TRUE, 0, 4, &(cl_int){1}, 0, NULL, NULL));
     pthread_join(waiter, &finished);
     assert_non_null(finished);

@@ -167,8 +167,7 @@ static void a_copy_from_a_new_queue_overlaps_a_running_kernel(void **state) {
     cl_event kernel = rig_churn(rig, rig->cl.queue, data, WORDS, 200, NULL), copy;
     cl_uint word;
     assert_cl(clEnqueueReadBuffer(rig->cl.queue, data, CL_FALSE, 0, sizeof word, &word, 0, NULL, NULL));
-    while (event_status(kernel) > CL_RUNNING) {
-    }
+    await_status(kernel, CL_RUNNING);
     cl_command_queue late = rig_queue(rig, 0, IN_ORDER);
     assert_cl(clEnqueueCopyBuffer(late, block, block, 0, COPY_BYTES, COPY_BYTES, 0, NULL, &copy));
     assert_cl(clReleaseCommandQueue(late));
@@ -186,8 +185,7 @@ static void a_kernel_from_a_new_queue_overlaps_a_running_copy(void **state) {
     cl_event copy;
     assert_cl(clEnqueueCopyBuffer(rig->cl.queue, block, block, 0, bytes, bytes, 0, NULL, &copy));
     cl_event behind = rig_churn(rig, rig->cl.queue, block, 8, 1, NULL);
-    while (event_status(copy) > CL_RUNNING) {
-    }
+    await_status(copy, CL_RUNNING);
     cl_command_queue late = rig_queue(rig, 0, IN_ORDER);
     cl_event kernel = rig_churn(rig, late, data, 8, 1, NULL);
     assert_cl(clReleaseCommandQueue(late));
