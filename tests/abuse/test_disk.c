@@ -3,10 +3,11 @@
 
 #include <jansson.h>
 
-/* Runs a script as the owner of small file systems of its own, which end with it. */
-#define WITH_MOUNTS(script) "unshare -rm sh -ec '" script "'"
+/* Runs a script as the owner of small file systems of its own, which end with it. It stops at a command
+   that fails, and at one after `fails` that does not; `sh -e` would overlook that after a `!`. */
+#define WITH_MOUNTS(script) "unshare -rm sh -ec 'fails() { ! \"$@\"; }; " script "'"
 #define SMALL_DISK "mkdir -p disk; mount -t tmpfs -o size=64k none disk; "
-#define FILL "! cat /dev/zero > disk/filler 2>/dev/null; "
+#define FILL "fails cat /dev/zero > disk/filler 2>/dev/null; "
 
 static void skip_without_mounts(void) {
     if (*run_shell(0, WITH_MOUNTS(SMALL_DISK) " || echo refused"))
@@ -17,15 +18,16 @@ static void a_full_disk_keeps_the_old_outputs(void **state) {
     (void)state;
     skip_without_mounts();
     assert_string_equal(
-        run_shell(0, LINK "-o good.img && " WITH_MOUNTS(
-                         SMALL_DISK
-                         "mkdir disk/card; echo old > disk/out; echo old > disk/card/weft_region.sv; "
-                         "ln -s disk/out link; echo kernel,cycles > disk/budget; " FILL "! " LINK
-                         "-o disk/out; ! " LINK "-o link; ! " LINK "-o out --card disk/card; "
-                         "! weft compile lookup.cl -o disk/out; "
-                         "! weft exec --record disk/budget --junit disk/out lookup_host good.img lookup 0; "
-                         "! weft exec --junit disk/out true; "
-                         "cd disk; rm filler; grep -r . | sort; find . -type f | wc -l")),
+        run_shell(0,
+                  LINK "-o good.img && " WITH_MOUNTS(
+                      SMALL_DISK
+                      "mkdir disk/card; echo old > disk/out; echo old > disk/card/weft_region.sv; "
+                      "ln -s disk/out link; echo kernel,cycles > disk/budget; " FILL "fails " LINK
+                      "-o disk/out; fails " LINK "-o link; fails " LINK "-o out --card disk/card; "
+                      "fails weft compile lookup.cl -o disk/out; "
+                      "fails weft exec --record disk/budget --junit disk/out lookup_host good.img lookup 0; "
+                      "fails weft exec --junit disk/out true; "
+                      "cd disk; rm filler; grep -r . | sort; find . -type f | wc -l")),
         "weft: cannot write disk/out: No space left on device\n"
         "weft: cannot write link: No space left on device\n"
         "error: cannot write disk/card/weft_region_parts.sv: No space left on device\n"
@@ -42,7 +44,7 @@ static void work_goes_on_without_a_full_or_read_only_cache_or_temporary_folder(v
         run_shell(0, WITH_MOUNTS(SMALL_DISK FILL
                                  "export TMPDIR=\"$PWD/disk\" WEFT_CACHE_DIR=disk/cache; "
                                  "weft compile lookup.cl -o full.bin; find disk -type f; "
-                                 "! " LINK "-o out --instances none:1; mount -o remount,ro disk; "
+                                 "fails " LINK "-o out --instances none:1; mount -o remount,ro disk; "
                                  "weft compile lookup.cl -o read-only.bin; cmp full.bin read-only.bin")),
         "disk/filler\nerror: nk=none:1: there is no kernel of that name\n");
 }
@@ -55,7 +57,7 @@ static void a_temporary_folder_that_fills_during_a_link_is_named(void **state) {
                       "mkfifo pipe.vh && echo '`include \"pipe.vh\"' >> lookup.v && " WITH_MOUNTS(
                           "mount -t tmpfs -o size=17m none disk; TMPDIR=\"$PWD/disk\" " LINK "-o out & "
                           "exec 3> pipe.vh; rm pipe.vh; touch pipe.vh; " FILL
-                          "exec 3>&-; ! wait $!; ls disk"),
+                          "exec 3>&-; fails wait $!; ls disk"),
                       "is full; set TMPDIR\nfiller\n");
 }
 

@@ -53,7 +53,7 @@ static void waves_can_be_limited_to_cycles(void **state) {
     struct reading reading = read_waves("fst2vcd run.fst");
     assert_int_equal(reading.first, 3000);
     assert_int_equal(reading.last, 3099);
-    assert_shell_says(0, "WEFT_WAVE=run.fst WEFT_WAVE_CYCLES=9-1 weft list; true", "must be a range such as");
+    assert_shell_says(1, "WEFT_WAVE=run.fst WEFT_WAVE_CYCLES=9-1 weft list", "must be a range such as");
 }
 
 static void waves_can_be_limited_to_a_kernel(void **state) {
@@ -83,8 +83,9 @@ static void waves_survive_a_crash(void **state) {
 
 static void the_users_layout_is_kept(void **state) {
     (void)state;
-    run_shell(
-        0, "echo mine >kept.gtkw; WEFT_WAVE=kept.fst WEFT_WAVE_CYCLES=-10 weft list; grep -x mine kept.gtkw");
+    run_shell(0,
+              "echo mine >kept.gtkw; WEFT_WAVE=kept.fst WEFT_WAVE_CYCLES=-10 weft list && test -s kept.fst");
+    assert_string_equal(run_shell(0, "cat kept.gtkw"), "mine\n");
 }
 
 int main(void) {
