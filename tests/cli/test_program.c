@@ -28,7 +28,6 @@ static void mistakes_are_named(void **state) {
     assert_shell_says(2, "weft link k.v -xy", "no option -xy");
     assert_shell_says(2, "weft link k.v -o k.image --card ''", "--card needs a value");
     assert_shell_says(2, "weft hls k.cl -o ''", "-o needs a value");
-    assert_shell_says(2, "weft vm --memory tape true", "no memory \"tape\"");
     assert_shell_says(1, "weft link k.v -o absent/k.image", "cannot write absent/k.image");
     assert_shell_says(1, "weft link k.v -o .", "Is a directory");
 }

@@ -4,20 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void limits_meet_the_full_profile(void **state) {
-    static const struct {
-        cl_device_info query;
-        uint64_t least;
-    } limits[] = {
-        {CL_DEVICE_LOCAL_MEM_SIZE, 32 << 10},      {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, 64 << 10},
-        {CL_DEVICE_MAX_CONSTANT_ARGS, 8},          {CL_DEVICE_MAX_PARAMETER_SIZE, 1024},
-        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, 128 << 20}, {CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8 * sizeof(cl_long16)},
-        {CL_DEVICE_PRINTF_BUFFER_SIZE, 1 << 20},
-    };
-    for (size_t i = 0; i < COUNT(limits); i++)
-        assert_in_range(device_number(*state, limits[i].query), limits[i].least, UINT64_MAX);
-}
-
 #define USE_ALL_LOCAL_WORDS                                                                                  \
     "    for (uint i = get_local_id(0); i < 8192; i += 16)\n"                                                \
     "        words[i] = i + get_group_id(0);\n"                                                              \
@@ -165,7 +151,6 @@ static void private_arrays_of_16_kb_in_a_full_group(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(limits_meet_the_full_profile),
         cmocka_unit_test(all_32_kb_of_local_memory),
         cmocka_unit_test(eight_constant_arguments_of_64_kb),
         cmocka_unit_test(a_constant_table_of_64_kb_in_the_source),

@@ -41,11 +41,11 @@ static void the_device_meets_the_full_profile(void **state) {
     const uint64_t least[][2] = {
         {CL_DEVICE_LOCAL_MEM_SIZE, 32 << 10},      {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, 64 << 10},
         {CL_DEVICE_MAX_CONSTANT_ARGS, 8},          {CL_DEVICE_MAX_PARAMETER_SIZE, 1024},
-        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, 128 << 20}, {CL_DEVICE_MEM_BASE_ADDR_ALIGN, 1024},
+        {CL_DEVICE_MAX_MEM_ALLOC_SIZE, 128 << 20}, {CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8 * sizeof(cl_long16)},
         {CL_DEVICE_PRINTF_BUFFER_SIZE, 1 << 20},
     };
     for (size_t i = 0; i < COUNT(least); i++)
-        assert_true(device_number(cl, least[i][0]) >= least[i][1]);
+        assert_in_range(device_number(cl, least[i][0]), least[i][1], UINT64_MAX);
     assert_int_equal(device_number(cl, CL_DEVICE_TYPE), CL_DEVICE_TYPE_ACCELERATOR);
     assert_int_equal(device_number(cl, CL_DEVICE_PROFILING_TIMER_RESOLUTION) *
                          device_number(cl, CL_DEVICE_MAX_CLOCK_FREQUENCY),
