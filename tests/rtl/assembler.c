@@ -40,6 +40,18 @@ void emit_add(struct program *program, uint32_t rd, uint32_t rs1, uint32_t rs2) 
     emit_r(program, REGISTER, 0, 0, rd, rs1, rs2);
 }
 
+void emit_shift_add(struct program *program, uint32_t rd, uint32_t rs1, uint32_t shift, uint32_t rs2) {
+    emit_r(program, REGISTER, 0x10, 2 * shift, rd, rs1, rs2);
+}
+
+void emit_mul(struct program *program, uint32_t rd, uint32_t rs1, uint32_t rs2) {
+    emit_r(program, REGISTER, 1, 0, rd, rs1, rs2);
+}
+
+void emit_divu(struct program *program, uint32_t rd, uint32_t rs1, uint32_t rs2) {
+    emit_r(program, REGISTER, 1, 5, rd, rs1, rs2);
+}
+
 void emit_constant(struct program *program, uint32_t rd, uint32_t value) {
     emit(program, ((value + 0x800) & 0xfffff000) | rd << 7 | LUI);
     emit_addi(program, rd, rd, (int32_t)(value & 0xfff));

@@ -59,6 +59,10 @@ void emit_jump(struct program *program, uint32_t rd, int32_t distance);
 
 void emit_addi(struct program *program, uint32_t rd, uint32_t rs1, int32_t immediate);
 void emit_add(struct program *program, uint32_t rd, uint32_t rs1, uint32_t rs2);
+/* rd = (rs1 << shift) + rs2, for a shift of 1 to 3. */
+void emit_shift_add(struct program *program, uint32_t rd, uint32_t rs1, uint32_t shift, uint32_t rs2);
+void emit_mul(struct program *program, uint32_t rd, uint32_t rs1, uint32_t rs2);
+void emit_divu(struct program *program, uint32_t rd, uint32_t rs1, uint32_t rs2);
 /* Always two instructions. */
 void emit_constant(struct program *program, uint32_t rd, uint32_t value);
 void emit_atomic(struct program *program, uint32_t funct5, uint32_t rd, uint32_t address, uint32_t operand);

@@ -61,7 +61,7 @@ static void emit_address(struct program *program, const struct access *access, u
 
 /* sum = 3 x sum + value, so that every load shows in the result. */
 static void absorb(struct program *program) {
-    emit_r(program, REGISTER, 0x10, 2, SUM, SUM, SUM);
+    emit_shift_add(program, SUM, SUM, 1, SUM);
     emit_add(program, SUM, SUM, VALUE);
 }
 
@@ -139,7 +139,7 @@ static void check_program(struct bench *bench, struct random *random) {
     program.count = 0;
     emit_id(&program, SLOT, WEFT_ITEM_LOCAL_ID);
     emit_addi(&program, SCRATCH, ZERO, shuffle);
-    emit_r(&program, REGISTER, 1, 0, SLOT, SLOT, SCRATCH);
+    emit_mul(&program, SLOT, SLOT, SCRATCH);
     emit_i(&program, IMMEDIATE, AND, SLOT, SLOT, items - 1);
     emit_addi(&program, SUM, SLOT, 0);
     for (uint32_t slot = 0; slot < items; slot++)

@@ -64,7 +64,7 @@ static void an_indirect_jump_sends_each_lane_its_own_way(void **state) {
     emit_i(&program, IMMEDIATE, AND, SCRATCH, ID, 7);
     emit_addi(&program, VALUE, ZERO, 0);
     emit(&program, ADDRESS << 7 | AUIPC);
-    emit_r(&program, REGISTER, 0x10, 4, ADDRESS, SCRATCH, ADDRESS);
+    emit_shift_add(&program, ADDRESS, SCRATCH, 2, ADDRESS);
     emit_i(&program, JALR, 0, ZERO, ADDRESS, 12);
     for (int step = 0; step < 8; step++)
         emit_addi(&program, VALUE, VALUE, 1);
@@ -171,7 +171,7 @@ static void every_work_item_runs_once_with_its_ids(void **state) {
         shift_in_id(VALUE, WEFT_ITEM_LOCAL_ID + d);
     }
     emit_argument(&program, ADDRESS, 0);
-    emit_r(&program, REGISTER, 0x10, 4, OUT, OUT, ADDRESS);
+    emit_shift_add(&program, OUT, OUT, 2, ADDRESS);
     emit_atomic(&program, ATOMIC_ADD, ZERO, OUT, VALUE);
     emit_exit(&program);
     for (int round = 0; round < 40; round++)

@@ -15,6 +15,7 @@ enum reg {
     SCRATCH
 };
 
+#define EBREAK 0x00100073
 #define LOAD_WORD (SCRATCH << 7 | WORD << 12 | ADDRESS << 15 | LOAD)
 #define STORE_WORD (WORD << 12 | ADDRESS << 15 | STORE)
 #define ATOMIC_WORD (WORD << 12 | ADDRESS << 15 | ATOMIC)
@@ -29,7 +30,7 @@ static uint32_t write_program(struct program *program, const struct misdeed *mis
     emit_id(program, ID, WEFT_ITEM_GLOBAL_ID);
     emit_element(program, ELEMENT, 0, 2);
     emit_i(program, LOAD, WORD, SCRATCH, ELEMENT, 0);
-    emit_r(program, REGISTER, 1, 5, SCRATCH, SCRATCH, ID);
+    emit_divu(program, SCRATCH, SCRATCH, ID);
     emit_store(program, WORD, ID, ELEMENT, 0);
     emit_constant(program, ADDRESS, misdeed->address);
     emit_addi(program, SCRATCH, ZERO, CULPRIT);
@@ -87,7 +88,7 @@ static void faults_are_located_and_survived(void **state) {
             {ADDRESS << 15 | JALR, WEFT_ADDRESS_PROGRAM + 4096, WEFT_FAULT_FETCH},
             {0, 0, WEFT_FAULT_ILLEGAL_INSTRUCTION},
             {2 << 27 | ATOMIC_WORD, 0, WEFT_FAULT_ILLEGAL_INSTRUCTION}, /* lr.w */
-            {0x00100073, 0, WEFT_FAULT_TRAP},
+            {EBREAK, 0, WEFT_FAULT_TRAP},
             {JAL, 0, WEFT_FAULT_CYCLE_LIMIT},
             {IMMEDIATE, 0, WEFT_FAULT_NONE},
         };
