@@ -11,8 +11,7 @@ enum {
 
 struct problem {
     size_t global[2], local[2];
-    /* The kernel's first arguments. Array 0 is its output, which starts as zeros; here it holds the answer.
-     */
+    /* The kernel's first arguments. Array 0 is its output: zeros on the device, and the answer here. */
     struct {
         void *data;
         size_t bytes;

@@ -61,8 +61,7 @@ static void a_temporary_folder_that_fills_during_a_link_is_named(void **state) {
                       "is full; set TMPDIR\nfiller\n");
 }
 
-/* The limit on a file's size stands in for a full disk where nothing can be mounted. It is in blocks of 512.
- */
+/* `ulimit -f`, in blocks of 512 bytes, stands in for a full disk where nothing can be mounted. */
 static void the_limit_on_a_files_size_keeps_the_old_outputs(void **state) {
     (void)state;
     run_shell(

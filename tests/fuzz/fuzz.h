@@ -1,5 +1,4 @@
-/* What the fuzz targets share. Each is a program for libFuzzer, which scripts/fuzz runs in a scratch folder.
- */
+/* What the fuzz targets share. Each is a libFuzzer program, which scripts/fuzz runs in a scratch folder. */
 #ifndef WEFT_TEST_FUZZ_H
 #define WEFT_TEST_FUZZ_H
 

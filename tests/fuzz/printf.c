@@ -1,5 +1,5 @@
-/* A format, a NUL, and then a record's arguments give a bounded amount of text; so does the input as records.
- */
+/* The input is a format, a NUL, and more bytes. Taken as one call's arguments, or as whole records, those
+   give a bounded amount of text. */
 #include "compiler/format/printf.h"
 #include "protocol/protocol.h"
 #include "tests/fuzz/fuzz.h"

@@ -68,6 +68,7 @@ static void lanes_reconverge_after_a_branch_in_a_loop(void **state) {
     assert_in_range((int)(100 * run_branchy_loop(*state, UINT32_MAX)), 60, 95);
 }
 
+/* The same text is compiled for the host and for the device. */
 #define TANGLE                                                                                               \
     uint tangle(uint x) {                                                                                    \
         for (uint i = 0; i < 12; i++) {                                                                      \
@@ -102,10 +103,9 @@ static void lanes_reconverge_after_a_branch_in_a_loop(void **state) {
     }
 #define EXPANDED_SOURCE(...) SOURCE(__VA_ARGS__)
 typedef uint32_t uint;
-static TANGLE
+TANGLE
 
-    static void
-    switches_and_jumps_into_loops(void **state) {
+static void switches_and_jumps_into_loops(void **state) {
     uint32_t seeds[192], results[COUNT(seeds)];
     fill_numbers(seeds, COUNT(seeds), UINT32_MAX, 2);
     run_source(*state, EXPANDED_SOURCE(TANGLE

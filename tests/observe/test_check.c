@@ -1,4 +1,4 @@
-/* WEFT_CHECK. */
+/* WEFT_CHECK passes sound kernels, and names the line and work-item of a bad access or barrier. */
 #include "tests/observe/common.h"
 
 #define CHECKED "WEFT_CHECK=1 scene "

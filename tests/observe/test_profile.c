@@ -1,4 +1,4 @@
-/* `weft exec --profile`. */
+/* The tables of `weft exec --profile`, against the events' own counters and the kernels' source. */
 #include "tests/observe/common.h"
 
 #define SPIN "scene spin 256 64 b1024 200"

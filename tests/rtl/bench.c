@@ -1,4 +1,4 @@
-/* The RTL tests' bench. */
+/* Opens a simulated device under its driver, and runs jobs and launches on it. */
 #include "tests/rtl/bench.h"
 
 #include "sim/sim_transport.h"

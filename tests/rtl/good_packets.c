@@ -1,4 +1,4 @@
-/* The working packets. */
+/* Lays out the data, the program and the stacks in global memory, and makes the packets that use them. */
 #include "tests/rtl/good_packets.h"
 
 #include "linker/image/image.h"
@@ -26,8 +26,7 @@ struct weft_packet copy_packet(const struct weft_host_memory *host, bool to_host
     return packet;
 }
 
-/* The index takes a way through the stack, local memory, a barrier and an atomic, so that damage meets each.
- */
+/* The index passes through the stack, local memory, a barrier and an atomic, so that damage meets each. */
 struct weft_packet program_packet(void) {
     enum {
         VALUE = 2,

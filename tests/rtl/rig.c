@@ -1,4 +1,4 @@
-/* The rig of the tests that speak to the FIFO directly. */
+/* Opens and resets a channel to a simulated device, and collects its records. */
 #include "tests/rtl/rig.h"
 
 #include "runtime/device/dma_packets.h"

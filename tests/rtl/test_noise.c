@@ -17,8 +17,8 @@ enum {
     ROUNDS = 30, /* for each seed, on one device */
     MOST_PACKETS = 8,
     HOST_BYTES = 1 << 16,
-    /* A silence is judged after this long: more than a good packet's limit, or a round trip on a stalled bus.
-     */
+    /* Cycles of silence that need an excuse: more than a good packet's limit or, with no engine running,
+       than a round trip on a stalled bus. */
     PATIENCE = 9000,
     ROUND_TRIP = 2500,
     SLICE = 250,

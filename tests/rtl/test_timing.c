@@ -1,5 +1,4 @@
-/* The stamps against clock edges that the bench counts itself, and the memory models against their settings.
- */
+/* The stamps against clock edges that the bench counts, and the memory models against their settings. */
 #include "tests/rtl/bench.h"
 
 #include <stdlib.h>

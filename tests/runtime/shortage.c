@@ -1,4 +1,4 @@
-/* The wrappers. CMakeLists.txt names each to the linker. */
+/* Counts requests in a wrapper around each function. CMakeLists.txt names each one to the linker. */
 #include "tests/runtime/shortage.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Writes random OpenCL C kernels that have no undefined behaviour and no race, so that every device must give
-   the same output. They hold nested branches, loops, switches, calls, barriers, and private and local arrays.
- */
+   the same output. They hold nested branches, loops, switches, calls, barriers, and private and local
+   arrays. */
 #ifndef WEFT_TEST_GENERATOR_H
 #define WEFT_TEST_GENERATOR_H
 
