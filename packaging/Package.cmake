@@ -11,7 +11,9 @@ hardware's cycle counts.
 
 This package has the ICD, the simulator, the weft program, the CMake package,
 and the sources of the PCIe cards' bitstreams.]])
-set(CPACK_PACKAGE_CONTACT "Weft maintainers <weft@example.org>" CACHE STRING "The .deb's Maintainer field")
+# Debian requires an address. This one is in a domain that is reserved never to exist.
+set(CPACK_PACKAGE_CONTACT "Maintainer not set <unset@weft.invalid>" CACHE STRING
+    "The .deb's maintainer, as NAME <ADDRESS>; whoever distributes the package sets it")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGING_INSTALL_PREFIX /usr/lib/weft)
