@@ -83,6 +83,15 @@ build_product() {
     build_tree "$build" "$@"
 }
 
+# Prints the paths of weft_top's sources, a line each, in compile order.
+device_sources() {
+    local name
+    echo "$build/protocol/weft_protocol_pkg.sv"
+    while read -r name; do
+        echo "$root/rtl/$name"
+    done <"$root/rtl/sources.txt"
+}
+
 # run_tests FOLDER [CTEST-OPTION...]
 run_tests() {
     ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
