@@ -93,18 +93,28 @@ static struct pipeline build_pipeline(const struct program *program, const struc
     return best;
 }
 
-static void put_file(struct weft_writer *files, const char *name, const struct weft_writer *contents) {
-    weft_put_string(files, name);
-    weft_put_blob(files, contents->data, contents->bytes);
-}
-
-struct weft_writer write_pipelines(struct program *program) {
+static void check_kernels(const struct program *program) {
     if (!program->kernel_count)
         fail("the program has no kernel to make a pipeline of");
     if (program->kernel_count > WEFT_LIMIT_SLOTS)
         fail("the program has %u kernels, but a device holds at most %d pipelines; split it into several "
              "programs",
              program->kernel_count, WEFT_LIMIT_SLOTS);
+    const struct weft_kernel_image *kernels = program->kernels;
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (!strcmp(module_name(&kernels[earlier]), module_name(&kernels[i])))
+                fail("the kernels '%s' and '%s' would both become the Verilog module %s; rename one",
+                     kernels[earlier].name, kernels[i].name, module_name(&kernels[i]));
+}
+
+static void put_file(struct weft_writer *files, const char *name, const struct weft_writer *contents) {
+    weft_put_string(files, name);
+    weft_put_blob(files, contents->data, contents->bytes);
+}
+
+struct weft_writer write_pipelines(struct program *program) {
+    check_kernels(program);
     prepare_kernels(program);
     struct weft_writer modules = {0}, verilog = {0}, library = {0}, description = {0}, report = {0},
                        files = {0};
@@ -117,7 +127,8 @@ struct weft_writer write_pipelines(struct program *program) {
         put_file(&modules, format_text("%s.sv", module_name(pipeline.kernel)), &module);
         weft_put_raw(&verilog, module.data, module.bytes);
         write_description(&description, &pipeline);
-        append_text(&report, i ? "\n" : "%s", "");
+        if (i)
+            append_text(&report, "\n");
         write_report(&report, &pipeline);
     }
     append_text(&description, "</root>\n");
