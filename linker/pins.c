@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define DUPLICATE_MARK "%Warning-MODDUP: "
+
 static struct weft_writer *list_pins(struct link_job *job, const struct link_kernel *kernel,
                                      const char *path) {
     link_pins pins = link_read_netlist(job, path);
@@ -44,9 +46,8 @@ static _Noreturn void explain_failure(struct link_job *job, const struct link_de
 
 /* A module that two sources define differently is a trap, unlike the rest of what Verilator warns of. */
 static void warn_of_duplicates(struct link_job *job, const char *output) {
-    const char *mark = "%Warning-MODDUP: ";
-    for (const char *next = output; (next = strstr(next, mark));) {
-        next += strlen(mark);
+    for (const char *next = output; (next = strstr(next, DUPLICATE_MARK));) {
+        next += strlen(DUPLICATE_MARK);
         link_warn(job, "%.*s; the first is used", (int)strcspn(next, "\n"), next);
     }
 }
@@ -72,7 +73,9 @@ static struct weft_writer *elaborate(struct link_job *job, const struct link_des
     if (kernel == design->kernels.items)
         warn_of_duplicates(job, *output);
     list = list_pins(job, kernel, netlist);
-    link_remember(job, key, list);
+    /* An entry holds no warnings, and every link must give them. */
+    if (!strstr(*output, DUPLICATE_MARK))
+        link_remember(job, key, list);
     return list;
 }
 

@@ -84,11 +84,22 @@ static void bad_connections(void **state) {
     check(cases, COUNT(cases));
 }
 
+static void a_module_that_is_defined_twice_gets_a_warning_each_time(void **state) {
+    (void)state;
+    /* The protocol ends the link before a model is built. */
+    static const struct refusal twice = {"sed 's/done/over/' parts.sv > again.sv",
+                                         BROKEN "again.sv --protocol ap_ctrl_none",
+                                         "'test_control'; the first is used"};
+    check(&twice, 1);
+    check(&twice, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_sources),
         cmocka_unit_test(descriptions_that_disagree),
         cmocka_unit_test(bad_connections),
+        cmocka_unit_test(a_module_that_is_defined_twice_gets_a_warning_each_time),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
 }
