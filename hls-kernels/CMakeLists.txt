@@ -1,10 +1,10 @@
 # The target hls_kernels makes these kernels into one image, where they are built-in kernels.
 set(image "${CMAKE_CURRENT_BINARY_DIR}/hls-kernels.image")
 foreach(name convolve crc32 fir histogram sgemm vector_add)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}")
-  set(files "${folder}/kernel.xml" "${folder}/0_library.sv" "${folder}/${name}.sv")
-  add_custom_command(OUTPUT ${files} "${folder}/report.txt" DEPENDS ${name}.cl weft_cli weft-compiler
-                     COMMAND weft_cli hls "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cl" -o "${folder}" > /dev/null
+  # Relative, since an image keeps its sources' paths.
+  set(files ${name}/kernel.xml ${name}/0_library.sv ${name}/${name}.sv)
+  add_custom_command(OUTPUT ${files} ${name}/report.txt DEPENDS ${name}.cl weft_cli weft-compiler
+                     COMMAND weft_cli hls "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cl" -o ${name} > /dev/null
                      COMMENT "Making a pipeline of ${name}.cl")
   list(APPEND inputs ${files})
 endforeach()

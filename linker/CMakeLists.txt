@@ -28,7 +28,8 @@ target_include_directories(weft_region_runtime SYSTEM PRIVATE "${verilator_root}
                            "${verilator_root}/include/vltstd")
 target_compile_definitions(weft_region_runtime PRIVATE VL_USER_FINISH VL_USER_STOP VL_USER_FATAL
                            VL_PRINTF=weft_region_print)
-target_compile_options(weft_region_runtime PRIVATE -include "${sim}/region_print.h" -ffunction-sections)
+target_compile_options(weft_region_runtime PRIVATE -include "${sim}/region_print.h" -ffunction-sections
+                       "-fmacro-prefix-map=${verilator_root}=verilator")
 
 set(rtl "${PROJECT_SOURCE_DIR}/rtl")
 set(base "${WEFT_PROTOCOL_PACKAGE}" "${rtl}/common/weft_pkg.sv" "${rtl}/common/weft_fifo.sv"

@@ -19,16 +19,15 @@ static void verilate(struct link_job *job, const struct weft_image *image) {
     link_words command = link_verilator(job);
     link_add_words(job, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "0", "--output-split",
                    "10000", "--output-split-cfuncs", "2000", "--top-module", "weft_region",
-                   link_kit_path(job, "weft_region_base.sv"), link_kit_path(job, "weft_region_parts.sv"),
-                   "-v", link_kit_path(job, "xpm.sv"), NULL);
+                   LINK_KIT "/weft_region_base.sv", LINK_KIT "/weft_region_parts.sv", "-v",
+                   LINK_KIT "/xpm.sv", NULL);
     if (job->request->traced)
         link_add_words(job, &command, "--trace", "--trace-structs", "--trace-underscore", NULL);
     for (const struct weft_image_file *file = image->files; file < image->files + image->file_count; file++) {
         if (file->is_data)
             continue;
-        const char *path = link_path(job, file->name);
-        link_write(job, path, file->data, file->bytes);
-        *LINK_APPEND(job, command) = path;
+        link_write(job, link_path(job, file->name), file->data, file->bytes);
+        *LINK_APPEND(job, command) = file->name;
     }
     const char *output = NULL;
     bool built = link_wait(job, link_start(job, command), &output);
@@ -58,14 +57,14 @@ struct unit {
 
 static struct link_process *compile(struct link_job *job, struct unit unit, const char *level,
                                     link_words *objects) {
-    const char *source = link_format(job, "%s/unit%zu.cpp", job->folder, objects->count);
+    const char *source = link_format(job, "unit%zu.cpp", objects->count);
     const char *object = link_format(job, "%s.o", source), *text = link_text(job, unit.text);
-    link_write(job, source, text, unit.text->bytes);
+    link_write(job, link_path(job, source), text, unit.text->bytes);
     *LINK_APPEND(job, *objects) = object;
     link_words command = compiler(job);
     link_add_words(job, &command, level, "-I", WEFT_VERILATOR_ROOT "/include", "-I",
-                   WEFT_VERILATOR_ROOT "/include/vltstd", "-I", link_path(job, "model"), "-I",
-                   link_kit_path(job, ""), "-c", source, "-o", object, NULL);
+                   WEFT_VERILATOR_ROOT "/include/vltstd", "-I", "model", "-I", LINK_KIT,
+                   "-fmacro-prefix-map=" WEFT_VERILATOR_ROOT "=verilator", "-c", source, "-o", object, NULL);
     return link_start(job, command);
 }
 

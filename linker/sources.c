@@ -89,7 +89,7 @@ struct weft_writer *link_preprocess(struct link_job *job, const struct link_desi
     *LINK_APPEND(job, command) = list_sources(job, design, for_synthesis);
 
     const char *errors = NULL;
-    struct link_process *process = link_start(job, command);
+    struct link_process *process = link_start_in_working_folder(job, command);
     if (!link_wait(job, process, &errors)) {
         link_log_errors(job, link_text(job, link_name_originals(job, design, errors)));
         link_fail(job, "the sources could not be preprocessed");

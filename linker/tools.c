@@ -26,7 +26,7 @@ enum {
 /* Its output goes to files in memory, so that a full disk cannot cut it short. */
 struct link_process {
     pid_t id;
-    const char *program;
+    const char *program, *folder;
     int product, messages;
     time_t deadline;
 };
@@ -60,17 +60,20 @@ static int spawn(struct link_process *process, pid_t group, char *const *words, 
     int error = ENOMEM;
     if (!posix_spawn_file_actions_adddup2(&actions, process->product, STDOUT_FILENO) &&
         !posix_spawn_file_actions_adddup2(&actions, process->messages, STDERR_FILENO) &&
-        !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0))
+        !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) &&
+        !(process->folder && posix_spawn_file_actions_addchdir_np(&actions, process->folder)))
         error = posix_spawn(&process->id, words[0], &actions, &attributes, words, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
-struct link_process *link_start(struct link_job *job, link_words command) {
+/* With no `folder`, the tool stays in the working folder. */
+static struct link_process *start(struct link_job *job, link_words command, const char *folder) {
     struct link_process *process = link_allocate(job, sizeof *process);
     *process = (struct link_process){
         .program = command.items[0],
+        .folder = folder,
         .product = memfd_create("weft-product", MFD_CLOEXEC),
         .messages = memfd_create("weft-messages", MFD_CLOEXEC),
         .deadline = (time_t)weft_host_seconds() + (time_t)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
@@ -83,6 +86,14 @@ struct link_process *link_start(struct link_job *job, link_words command) {
     if (error)
         link_fail(job, "cannot run %s: %s", process->program, strerror(error));
     return process;
+}
+
+struct link_process *link_start(struct link_job *job, link_words command) {
+    return start(job, command, job->folder);
+}
+
+struct link_process *link_start_in_working_folder(struct link_job *job, link_words command) {
+    return start(job, command, NULL);
 }
 
 static void check_limits(struct link_job *job, const struct link_process *process) {

@@ -4,7 +4,10 @@
 
 #include "linker/workspace.h"
 
+/* Starts a tool in the job's folder. A model keeps the names of its files, so give it relative ones. */
 struct link_process *link_start(struct link_job *job, link_words command);
+/* For a tool that reads the user's relative paths. */
+struct link_process *link_start_in_working_folder(struct link_job *job, link_words command);
 /* Returns whether the program succeeded, and gives its messages. Fails the job if it was killed, took too
    long or filled the disk. */
 bool link_wait(struct link_job *job, struct link_process *process, const char **output);

@@ -77,7 +77,7 @@ void link_open_workspace(struct link_job *job) {
     job->folder = link_keep(job, folder, remove_folder);
     start_watcher(job);
     /* Through a link, the tools never see the path at which Weft is installed. */
-    if (symlink(link_keep(job, weft_own_path(WEFT_KIT_PATH), free), link_path(job, "kit")))
+    if (symlink(link_keep(job, weft_own_path(WEFT_KIT_PATH), free), link_path(job, LINK_KIT)))
         link_fail(job, "cannot write in %s: %s", folder, strerror(errno));
     if (access(link_kit_path(job, "digest"), R_OK))
         link_fail(job, "Weft's " WEFT_KIT_PATH " is not installed: %s", strerror(errno));
@@ -88,7 +88,7 @@ char *link_path(struct link_job *job, const char *name) {
 }
 
 char *link_kit_path(struct link_job *job, const char *name) {
-    return link_format(job, "%s/kit/%s", job->folder, name);
+    return link_format(job, "%s/" LINK_KIT "/%s", job->folder, name);
 }
 
 const char *link_shown_path(const struct link_job *job, const char *path) {

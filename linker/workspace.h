@@ -4,6 +4,9 @@
 
 #include "linker/job.h"
 
+/* In the job's folder. */
+#define LINK_KIT "kit"
+
 /* Gives the job its folder and its tools' process group. Both go when the job ends, or its process dies. */
 void link_open_workspace(struct link_job *job);
 /* The path of a file in the job's folder, or in the kit. */

@@ -31,6 +31,7 @@ static void bad_sources(void **state) {
         {"sed -i '5s/,/,,;/' broken.sv", BROKEN, "broken.sv:5:"},
         {"rm ports.svh", BROKEN, "ports.svh"},
         {"echo > parts.sv", BROKEN, "module test_control is missing"},
+        {"mv parts.sv test_control.sv && touch parts.sv", BROKEN, "module test_control is missing"},
         {":", "--kernel absent parts.sv", "none of the sources defines its module, absent"},
         {"touch top.vhd", BROKEN "top.vhd", "top.vhd is VHDL"},
         {"touch fifo.xci", BROKEN "fifo.xci", "fifo.xci is vendor IP"},
@@ -94,12 +95,18 @@ static void a_module_that_is_defined_twice_gets_a_warning_each_time(void **state
     check(&twice, 1);
 }
 
+static void an_image_holds_no_path_of_the_machine(void **state) {
+    (void)state;
+    run_shell(1, "grep -aE 'weft-link-|/verilator/include/' '" IMAGE "'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_sources),
         cmocka_unit_test(descriptions_that_disagree),
         cmocka_unit_test(bad_connections),
         cmocka_unit_test(a_module_that_is_defined_twice_gets_a_warning_each_time),
+        cmocka_unit_test(an_image_holds_no_path_of_the_machine),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
 }
