@@ -88,7 +88,8 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
     size_t most = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MOST_UNITS), count = 2;
     for (size_t i = 0; i <= MOST_UNITS; i++) {
         units[i] = (struct unit){link_buffer(job), 0};
-        link_print(units[i].text, "#include \"region_loops.h\"\n");
+        link_print(units[i].text, "%s#include \"region_loops.h\"\n",
+                   i ? "" : "#include \"checked_strdup.h\"\n");
     }
     for (size_t i = 0; i < paths->gl_pathc; i++) {
         const char *name = basename(paths->gl_pathv[i]);
