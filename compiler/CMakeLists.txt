@@ -50,6 +50,8 @@ target_compile_definitions(weft-compiler PRIVATE WEFT_POCL_LIBRARY="${WEFT_POCL_
 target_include_directories(weft-compiler SYSTEM PRIVATE "${llvm_headers}")
 target_link_libraries(weft-compiler PRIVATE weft_compiler_client OpenCL::OpenCL "${WEFT_LLVM_LIBRARY}")
 add_dependencies(weft-compiler weft_device_libraries)
+# The compile cache knows a toolchain by the program's date.
+set_property(TARGET weft-compiler APPEND PROPERTY LINK_DEPENDS ${device_libraries})
 add_subdirectory(hls)
 
 install(TARGETS weft-compiler DESTINATION libexec)
