@@ -113,10 +113,10 @@ static void write_copy(struct link_job *job, struct link_design *design, struct 
         const char *written = link_format(job, "%.*s", length, name);
         const char *header = find_header(job, design, copy.original, written);
         weft_put_raw(out, rest, name - rest);
-        link_print(out, "%s\"", header ? copy_name(job, enlist(job, design, header)) : written);
+        weft_print(out, "%s\"", header ? copy_name(job, enlist(job, design, header)) : written);
         rest = name + length + 1;
     }
-    link_print(out, "%s\n", rest);
+    weft_print(out, "%s\n", rest);
     const char *text = link_text(job, out);
     link_write(job, copy.path, text, out->bytes);
 }
@@ -139,7 +139,7 @@ struct weft_writer *link_name_originals(struct link_job *job, const struct link_
         bool is_copy = index < design->copies.count && !strncmp(end, COPY_SUFFIX, strlen(COPY_SUFFIX));
         weft_put_raw(named, text, (is_copy ? found : end) - text);
         if (is_copy)
-            link_print(named, "%s", design->copies.items[index].shown);
+            weft_print(named, "%s", design->copies.items[index].shown);
         text = end + (is_copy ? strlen(COPY_SUFFIX) : 0);
     }
     weft_put_raw(named, text, strlen(text));

@@ -27,40 +27,25 @@ bool link_run_job(struct link_job *job, void (*work)(struct link_job *job, void 
     return succeeded;
 }
 
-static void print_list(struct weft_writer *buffer, const char *format, va_list arguments) {
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
-    if (length < 0) {
-        buffer->failed = true;
-        return;
-    }
-    weft_put_raw(buffer, text, length);
-    free(text);
-}
-
-#define PRINT_ARGUMENTS(buffer, format)                                                                      \
-    do {                                                                                                     \
-        va_list arguments;                                                                                   \
-        va_start(arguments, format);                                                                         \
-        print_list(buffer, format, arguments);                                                               \
-        va_end(arguments);                                                                                   \
-    } while (0)
-
-void link_print(struct weft_writer *buffer, const char *format, ...) {
-    PRINT_ARGUMENTS(buffer, format);
+static void log_line(struct link_job *job, const char *severity, const char *format, va_list arguments) {
+    weft_print(job->log, "%s: ", severity);
+    weft_vprint(job->log, format, arguments);
+    weft_print(job->log, "\n");
 }
 
 void link_fail(struct link_job *job, const char *format, ...) {
-    link_print(job->log, "error: ");
-    PRINT_ARGUMENTS(job->log, format);
-    link_print(job->log, "\n");
+    va_list arguments;
+    va_start(arguments, format);
+    log_line(job, "error", format, arguments);
+    va_end(arguments);
     longjmp(job->escape, 1);
 }
 
 void link_warn(struct link_job *job, const char *format, ...) {
-    link_print(job->log, "warning: ");
-    PRINT_ARGUMENTS(job->log, format);
-    link_print(job->log, "\n");
+    va_list arguments;
+    va_start(arguments, format);
+    log_line(job, "warning", format, arguments);
+    va_end(arguments);
 }
 
 char *link_format(struct link_job *job, const char *format, ...) {

@@ -47,7 +47,6 @@ void *link_grow(struct link_job *job, void *items, size_t count, size_t item_byt
 void link_add_words(struct link_job *job, link_words *words, ...) __attribute__((sentinel));
 
 struct weft_writer *link_buffer(struct link_job *job);
-void link_print(struct weft_writer *buffer, const char *format, ...) LINK_PRINTF(2);
 /* The contents, with a NUL after them. Fails the job if memory ran out while they were written. */
 char *link_text(struct link_job *job, struct weft_writer *buffer);
 

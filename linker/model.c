@@ -88,7 +88,7 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
     size_t most = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MOST_UNITS), count = 2;
     for (size_t i = 0; i <= MOST_UNITS; i++) {
         units[i] = (struct unit){link_buffer(job), 0};
-        link_print(units[i].text, "%s#include \"region_loops.h\"\n",
+        weft_print(units[i].text, "%s#include \"region_loops.h\"\n",
                    i ? "" : "#include \"checked_strdup.h\"\n");
     }
     for (size_t i = 0; i < paths->gl_pathc; i++) {
@@ -102,9 +102,9 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
         }
         struct stat status;
         unit->bytes += stat(paths->gl_pathv[i], &status) ? 0 : status.st_size;
-        link_print(unit->text, "#include \"%s\"\n", name);
+        weft_print(unit->text, "#include \"%s\"\n", name);
     }
-    link_print(units[1].text, "#include \"region_model.cpp\"\n");
+    weft_print(units[1].text, "#include \"region_model.cpp\"\n");
     return count;
 }
 

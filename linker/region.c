@@ -18,7 +18,7 @@ struct region {
     size_t sources; /* the ports so far that reach memory */
 };
 
-#define EMIT(...) link_print(region->out, __VA_ARGS__)
+#define EMIT(...) weft_print(region->out, __VA_ARGS__)
 
 static const struct link_kernel *kernel_in(const struct region *region, size_t slot) {
     return &region->design->kernels.items[region->design->slots.items[slot].kernel];
@@ -216,13 +216,13 @@ static void emit_stream(struct region *region, const struct link_stream *stream)
     for (size_t i = FIRST_PAYLOAD_SIGNAL; link_signals[LINK_SENDER][i].name; i++) {
         const struct link_pin *output = sender->pins[i], *input = receiver->pins[i];
         if (input && output) {
-            link_print(
+            weft_print(
                 wiring,
                 "    assign sent[%1$u+:%2$u] = %3$s;\n    assign %4$s = %5$u'(received[%1$u+:%2$u]);\n", bits,
                 output->bits, wire(region, from.slot, output), wire(region, to.slot, input), input->bits);
             bits += output->bits;
         } else if (input) {
-            link_print(wiring, "    assign %s = %s;\n", wire(region, to.slot, input),
+            weft_print(wiring, "    assign %s = %s;\n", wire(region, to.slot, input),
                        link_signals[LINK_SENDER][i].value);
         }
     }
@@ -300,7 +300,7 @@ struct weft_writer *link_write_region(struct link_job *job, const struct link_de
     memcpy(&wiring, weft_digest_of(body, region->out->bytes).bytes, sizeof wiring);
     image->id = (image->id ^ wiring) | 1;
     struct weft_writer *module = link_buffer(job);
-    link_print(module,
+    weft_print(module,
                "%s  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
                "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
                head, image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);

@@ -49,7 +49,7 @@ static void place(struct link_job *job, const struct link_design *design, source
         if (!other->is_placed && uses_package(job, source, other))
             place(job, design, sources, other, list);
     bool is_strict = design->strict_verilog && link_has_extension(source->copy->original, ".v");
-    link_print(list, "%s`include \"%s\"\n%s`default_nettype wire\n",
+    weft_print(list, "%s`include \"%s\"\n%s`default_nettype wire\n",
                is_strict ? "`begin_keywords \"1364-2005\"\n" : "", basename(source->copy->path),
                is_strict ? "`end_keywords\n" : "");
 }
@@ -58,7 +58,7 @@ static void place(struct link_job *job, const struct link_design *design, source
 static const char *list_sources(struct link_job *job, const struct link_design *design, bool for_synthesis) {
     struct weft_writer *list = link_buffer(job);
     if (for_synthesis)
-        link_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
+        weft_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
     source_list sources = distinct_sources(job, design);
     LINK_EACH(source, sources)
         place(job, design, sources, source, list);

@@ -183,7 +183,7 @@ void link_log_errors(struct link_job *job, const char *output) {
         if (*line == '%')
             in_error = !strncmp(line, "%Error", strlen("%Error"));
         if (in_error && !names_own_file(line)) {
-            link_print(job->log, "%.*s\n", (int)length, line);
+            weft_print(job->log, "%.*s\n", (int)length, line);
             lines++;
         }
         line += length + (line[length] != '\0');

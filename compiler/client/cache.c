@@ -131,6 +131,8 @@ static void make_room(char *path, size_t bytes) {
     closedir(folder);
 }
 
+/* Unlike weft_replace_file, this follows no link that another user left here, makes a file that nobody else
+   can write, and gives its draft a name that `evict` knows. */
 static void write_entry(const char *path, const struct weft_writer *entry) {
     char draft[PATH_MAX + sizeof DRAFT_SUFFIX];
     snprintf(draft, sizeof draft, "%s" DRAFT_SUFFIX, path);

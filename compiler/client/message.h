@@ -10,8 +10,8 @@
 #define WEFT_BUILTINS_PATH "share/weft/builtins.bc"
 #define WEFT_KIT_PATH "lib/weft/region"
 
-/* The helper takes a scratch folder as its argument, reads the request from standard input, prints the log
-   to standard error, and writes the reply here. */
+/* The helper takes a scratch folder as its argument, reads the request from the file on standard input,
+   prints the log to standard error, and writes the reply here. */
 enum {
     WEFT_REPLY_DESCRIPTOR = 3
 };

@@ -12,13 +12,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Indexed by the number that each descriptor has in the helper. */
@@ -34,15 +31,6 @@ enum {
 enum {
     CHECK_MILLISECONDS = 100,
 };
-
-__attribute__((format(printf, 2, 3))) static void report(struct weft_writer *log, const char *format, ...) {
-    char line[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    weft_put_raw(log, line, strlen(line));
-}
 
 /* Moves a descriptor above the helper's own numbers, which are free if the host has closed its streams. */
 static int lift(int descriptor) {
@@ -118,20 +106,21 @@ static void finish(pid_t helper, int lifeline, const int channels[CHANNELS], str
     weft_put_open_file(reply, channels[REPLY]);
     weft_put_open_file(log, channels[LOG]);
     if (!in_time)
-        report(log, "error: the compiler was stopped after %d s; WEFT_COMPILE_SECONDS allows more\n",
-               (int)seconds);
+        weft_print(log, "error: the compiler was stopped after %d s; WEFT_COMPILE_SECONDS allows more\n",
+                   (int)seconds);
     else if (WIFSIGNALED(status))
-        report(log, "error: the compiler was ended by signal %d (%s)\n", WTERMSIG(status),
-               strsignal(WTERMSIG(status)));
+        weft_print(log, "error: the compiler was ended by signal %d (%s)\n", WTERMSIG(status),
+                   strsignal(WTERMSIG(status)));
     else if (!reply->bytes)
-        report(log, "error: the compiler ended with no result\n");
+        weft_print(log, "error: the compiler ended with no result\n");
 }
 
 void weft_run_helper(const char *program, const struct weft_writer *request, struct weft_writer *reply,
                      struct weft_writer *log) {
     char scratch[PATH_MAX];
     if (!weft_make_scratch(scratch, "weft", "")) {
-        report(log, "error: the compiler found no writable temporary folder with free space; set TMPDIR\n");
+        weft_print(log,
+                   "error: the compiler found no writable temporary folder with free space; set TMPDIR\n");
         return;
     }
     int channels[CHANNELS], lifeline = -1;
@@ -143,7 +132,7 @@ void weft_run_helper(const char *program, const struct weft_writer *request, str
     if (helper > 0 && !error)
         finish(helper, lifeline, channels, reply, log);
     else
-        report(log, "error: cannot start the compiler: %s\n", strerror(error));
+        weft_print(log, "error: cannot start the compiler: %s\n", strerror(error));
     for (int i = 0; i < LIFELINE; i++)
         if (channels[i] >= 0)
             close(channels[i]);

@@ -2,13 +2,11 @@
 #include "compiler/common/support.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,7 +37,7 @@ void note(const char *format, ...) {
     va_end(arguments);
 }
 
-static void *need_memory(void *memory) {
+void *need_memory(void *memory) {
     if (!memory)
         fail_with(WEFT_BUILD_NO_MEMORY, "the compiler ran out of memory");
     return memory;
@@ -49,7 +47,7 @@ void *allocate(size_t count, size_t size) {
     return need_memory(calloc(count ? count : 1, size));
 }
 
-static char *format_arguments(const char *format, va_list arguments) {
+char *format_arguments(const char *format, va_list arguments) {
     char *text = NULL;
     return need_memory(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
@@ -65,10 +63,8 @@ char *format_text(const char *format, ...) {
 void append_text(struct weft_writer *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *addition = format_arguments(format, arguments);
+    weft_vprint(text, format, arguments);
     va_end(arguments);
-    weft_put_raw(text, addition, strlen(addition));
-    free(addition);
     need_memory(text->failed ? NULL : text->data);
 }
 
@@ -97,8 +93,7 @@ struct weft_writer read_file(const char *path) {
 
 void write_file(const char *path, const void *data, size_t bytes) {
     weft_make_parents(format_text("%s", path));
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (descriptor < 0 || !weft_write_all(descriptor, data, bytes) || close(descriptor))
+    if (!weft_replace_file(path, data, bytes))
         fail("cannot write %s: %s", path, strerror(errno));
 }
 

@@ -15,9 +15,12 @@ _Noreturn PRINTF_LIKE(2) void fail_with(enum weft_build_status status, const cha
 #define fail(...) fail_with(WEFT_BUILD_FAILED, __VA_ARGS__)
 PRINTF_LIKE(1) void note(const char *format, ...);
 
+/* Returns `memory`, and fails the build if it is NULL. */
+void *need_memory(void *memory);
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
+char *format_arguments(const char *format, va_list arguments);
 PRINTF_LIKE(2) void append_text(struct weft_writer *text, const char *format, ...);
 bool starts_with(const char *text, const char *prefix);
 char *replace_all(const char *text, const char *old, const char *replacement);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -53,6 +54,24 @@ void weft_put_blob(struct weft_writer *writer, const void *data, size_t bytes) {
 
 void weft_put_string(struct weft_writer *writer, const char *text) {
     weft_put_blob(writer, text, text ? strlen(text) : 0);
+}
+
+void weft_vprint(struct weft_writer *writer, const char *format, va_list arguments) {
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0) {
+        writer->failed = true;
+        return;
+    }
+    weft_put_raw(writer, text, length);
+    free(text);
+}
+
+void weft_print(struct weft_writer *writer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    weft_vprint(writer, format, arguments);
+    va_end(arguments);
 }
 
 bool weft_put_open_file(struct weft_writer *writer, int descriptor) {

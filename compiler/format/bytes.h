@@ -4,6 +4,7 @@
 
 #include "runtime/support/files.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,6 +29,9 @@ void weft_put_word(struct weft_writer *writer, uint32_t word);
 void weft_put_blob(struct weft_writer *writer, const void *data, size_t bytes);
 /* NULL is written as the empty string. */
 void weft_put_string(struct weft_writer *writer, const char *text);
+/* As printf and vprintf, with no length before the text. */
+void weft_print(struct weft_writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void weft_vprint(struct weft_writer *writer, const char *format, va_list arguments);
 /* These append all of a regular file, and return false if it cannot be read. One of more than
    WEFT_MOST_FILE_MB fails the writer too. */
 bool weft_put_file(struct weft_writer *writer, const char *path);

@@ -8,9 +8,10 @@
 
 static LLVMModuleRef open_object(const struct weft_build_file *file) {
     const char *problem = NULL;
-    const struct weft_binary *binary = weft_binary_parse(file->data, file->bytes, &problem);
-    if (!binary)
-        fail("%s", problem ? problem : "the compiler ran out of memory");
+    struct weft_binary *binary = weft_binary_parse(file->data, file->bytes, &problem);
+    if (problem)
+        fail("%s", problem);
+    need_memory(binary);
     if (binary->kind == WEFT_BINARY_EXECUTABLE)
         fail("an executable cannot be linked again; link objects and libraries");
     return ir_parse(binary->image, binary->image_bytes);

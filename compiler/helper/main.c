@@ -13,9 +13,7 @@
 
 static struct weft_build_request read_request(bool *for_checker) {
     struct weft_writer message = {0};
-    char block[16384];
-    for (size_t count; (count = fread(block, 1, sizeof block, stdin));)
-        weft_put_raw(&message, block, count);
+    weft_put_open_file(&message, STDIN_FILENO);
     struct weft_build_request request;
     if (!weft_get_request(&(struct weft_reader){message.data, message.bytes, message.failed}, &request,
                           for_checker))
@@ -102,9 +100,7 @@ int main(int argc, char **argv) {
     if (options.hls)
         mark_for_hls(object);
     struct weft_writer result = make_result(object, request.step, &options, for_checker, scratch);
-    if (!result.data || result.failed)
-        fail_with(WEFT_BUILD_NO_MEMORY, "the compiler ran out of memory");
-    reply.binary = result.data;
+    reply.binary = need_memory(result.failed ? NULL : result.data);
     reply.binary_bytes = result.bytes;
     finish(&reply);
 }

@@ -2,7 +2,6 @@
 #include "compiler/hls/graph.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -21,10 +20,9 @@ struct cursor cursor;
 static struct node *buckets[HASH_BUCKETS];
 
 void refuse(struct place place, const char *format, ...) {
-    char reason[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
+    const char *reason = format_arguments(format, arguments);
     va_end(arguments);
     fail("%s:%u: cannot build a pipeline: %s", place.file, place.line, reason);
 }

@@ -3,12 +3,7 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    MOST_TEXT = 2048
-};
 
 /* SystemVerilog's, less those that OpenCL C has too. */
 static const char keywords[] = " accept_on alias always always_comb always_ff always_latch and assert assign "
@@ -63,19 +58,16 @@ const char *node_name(const struct node *node) {
 }
 
 void declare(struct module *module, const char *format, ...) {
-    char text[MOST_TEXT];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    append_text(&module->signals, "  %s\n", format_arguments(format, arguments));
     va_end(arguments);
-    append_text(&module->signals, "  %s\n", text);
 }
 
 void put_part(struct weft_writer *out, int indent, const char *format, ...) {
-    char text[MOST_TEXT], *rest = text;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    char *rest = format_arguments(format, arguments);
     va_end(arguments);
     append_text(out, "%*sweft_hls_%s (\n%*s.clk_i(ap_clk), .rst_i(reset)", indent, "", strsep(&rest, ";"),
                 indent + 4, "");
