@@ -41,7 +41,7 @@ file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
 set(copies "${sim}/region_model.cpp" "${sim}/region_model.h" "${sim}/region_model.map" "${sim}/region_print.h"
            "${sim}/region_loops.h" "${sim}/checked_strdup.h" "${sim}/watch/tap.h")
 # These hold the tools' options, and the form of what is cached.
-set(recipes model.c pins.c tools.c ${netlist_reader})
+set(recipes cache.c model.c pins.c tools.c ${netlist_reader})
 list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")

@@ -1,4 +1,5 @@
 /* Has Verilator elaborate each kernel's module, which finds errors in the RTL and gives the module's pins. */
+#include "linker/cache.h"
 #include "linker/netlist.h"
 #include "linker/tools.h"
 

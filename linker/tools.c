@@ -1,7 +1,6 @@
-/* Child processes, each with a deadline, and the cache of their results. */
+/* A tool is a child process with a deadline. */
 #include "linker/tools.h"
 
-#include "compiler/client/cache.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/settings.h"
 
@@ -15,7 +14,6 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -28,7 +26,7 @@ struct link_process {
     pid_t id;
     const char *program, *folder;
     int product, messages;
-    time_t deadline;
+    double deadline;
 };
 
 static void close_outputs(void *object) {
@@ -76,7 +74,7 @@ static struct link_process *start(struct link_job *job, link_words command, cons
         .folder = folder,
         .product = memfd_create("weft-product", MFD_CLOEXEC),
         .messages = memfd_create("weft-messages", MFD_CLOEXEC),
-        .deadline = (time_t)weft_host_seconds() + (time_t)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
+        .deadline = weft_host_seconds() + (double)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
     };
     int error = process->product < 0 || process->messages < 0 ? errno : 0;
     link_keep(job, process, close_outputs);
@@ -97,7 +95,7 @@ struct link_process *link_start_in_working_folder(struct link_job *job, link_wor
 }
 
 static void check_limits(struct link_job *job, const struct link_process *process) {
-    if ((time_t)weft_host_seconds() > process->deadline)
+    if (weft_host_seconds() > process->deadline)
         link_fail(job, "%s did not end within %" PRIu64 " s; set WEFT_COMPILE_SECONDS to allow more",
                   process->program, weft_setting_number(WEFT_SETTING_COMPILE_SECONDS));
     struct stat product, messages;
@@ -188,24 +186,4 @@ void link_log_errors(struct link_job *job, const char *output) {
         }
         line += length + (line[length] != '\0');
     }
-}
-
-struct weft_writer *link_key(struct link_job *job, const char *purpose) {
-    struct weft_writer *key = link_read(job, link_kit_path(job, "digest"));
-    weft_put_string(key, purpose);
-    return key;
-}
-
-static struct weft_digest digest_of(struct link_job *job, struct weft_writer *key) {
-    const char *bytes = link_text(job, key);
-    return weft_digest_of(bytes, key->bytes);
-}
-
-struct weft_writer *link_recall(struct link_job *job, struct weft_writer *key) {
-    struct weft_writer *entry = link_buffer(job);
-    return weft_cache_load(digest_of(job, key), entry) ? entry : NULL;
-}
-
-void link_remember(struct link_job *job, struct weft_writer *key, const struct weft_writer *entry) {
-    weft_cache_store(digest_of(job, key), entry->data, entry->bytes);
 }

@@ -1,4 +1,4 @@
-/* Runs Verilator and the C++ compiler, and caches what they make. */
+/* Runs Verilator and the C++ compiler, and reads what they print. */
 #ifndef WEFT_LINKER_TOOLS_H
 #define WEFT_LINKER_TOOLS_H
 
@@ -18,12 +18,6 @@ struct weft_writer *link_product(struct link_job *job, const struct link_process
 link_words link_verilator(struct link_job *job);
 /* Copies the errors in Verilator's output to the log. */
 void link_log_errors(struct link_job *job, const char *output);
-
-/* Starts a cache key, which changes with the kit and the tools. */
-struct weft_writer *link_key(struct link_job *job, const char *purpose);
-/* Returns the entry, or NULL. */
-struct weft_writer *link_recall(struct link_job *job, struct weft_writer *key);
-void link_remember(struct link_job *job, struct weft_writer *key, const struct weft_writer *entry);
 
 /* Takes every `part` out of `text`. */
 void link_erase(struct weft_writer *text, const char *part);

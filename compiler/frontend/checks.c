@@ -1,4 +1,4 @@
-/* Tells the user, in the source's terms, what a program needs that the device lacks or does slowly. */
+/* Tells the user, in the source's terms, what a program needs that the device lacks. */
 #include "compiler/frontend/steps.h"
 
 #include <string.h>
@@ -48,47 +48,4 @@ void check_definitions(LLVMModuleRef module) {
         if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global) &&
             !starts_with(ir_name(global), LOCAL_PREFIX))
             fail("'%s' uses '%s', which is not defined", user_of(global), source_name(ir_name(global)));
-}
-
-static bool is_double(LLVMValueRef value) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    return (ir_is_kind(value, LLVMVectorTypeKind) ? LLVMGetElementType(type) : type) == LLVMDoubleType();
-}
-
-/* Merely holding a double proves nothing, since the host's calling convention passes small vectors in one. */
-static bool computes_in_double(LLVMValueRef instruction) {
-    const char *parameters = NULL;
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMFAdd:
-    case LLVMFSub:
-    case LLVMFMul:
-    case LLVMFDiv:
-    case LLVMFCmp:
-    case LLVMFPExt:
-    case LLVMFPTrunc:
-    case LLVMFPToSI:
-    case LLVMFPToUI:
-    case LLVMSIToFP:
-    case LLVMUIToFP:
-        return LLVMGetFirstUse(instruction) &&
-               (is_double(instruction) || is_double(LLVMGetOperand(instruction, 0)));
-    case LLVMCall:
-        if (strstr(split_symbol(ir_callee_name(instruction), &parameters), "convert_double"))
-            return true;
-        return LLVMIsAIntrinsicInst(instruction) ? is_double(instruction)
-                                                 : *parameters == 'd' || strstr(parameters, "_d");
-    default:
-        return false;
-    }
-}
-
-struct map find_double_users(LLVMModuleRef module) {
-    struct map users = {0};
-    EACH_FUNCTION (function, module)
-        EACH_INSTRUCTION (instruction, function)
-            if (!map_get(&users, function) && computes_in_double(instruction)) {
-                map_set(&users, function, 1);
-                ir_mark_users(function, &users);
-            }
-    return users;
 }

@@ -2,8 +2,6 @@
 #include "compiler/common/passes.h"
 #include "compiler/frontend/steps.h"
 
-#include <string.h>
-
 #define SCALAR_CLEANUP "function(scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg)"
 
 static LLVMModuleRef open_object(const struct weft_build_file *file) {
@@ -57,25 +55,6 @@ static void name_variables(LLVMModuleRef module) {
             prefix_name(global, USER_PREFIX);
         }
     }
-}
-
-/* A built-in for floats may use doubles on a rare path, and the optimiser narrows many of the user's. */
-static void note_double_precision(const struct program *program, const struct map *in_source) {
-    struct map optimized = find_double_users(program->module);
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (map_get(in_source, &program->kernels[i]) &&
-            map_get(&optimized, kernel_function(program, &program->kernels[i])))
-            note("kernel '%s' uses double precision, which runs in software; where float will do, write "
-                 "constants as 1.0f or build with -cl-single-precision-constant",
-                 program->kernels[i].name);
-}
-
-static struct map find_double_kernels(const struct program *program) {
-    struct map functions = find_double_users(program->module), kernels = {0};
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        map_set(&kernels, &program->kernels[i],
-                map_get(&functions, kernel_function(program, &program->kernels[i])));
-    return kernels;
 }
 
 struct program prepare_program(LLVMModuleRef object) {

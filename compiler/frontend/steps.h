@@ -45,7 +45,10 @@ void narrow_sizes(LLVMValueRef function);
 /* Fails the build if the program calls what the device lacks, or what nothing defines. */
 void check_features(LLVMModuleRef module);
 void check_definitions(LLVMModuleRef module);
-/* Marks each function that computes in double precision, or calls one that does. */
-struct map find_double_users(LLVMModuleRef module);
+
+/* Marks the descriptions of the kernels that compute in double precision. */
+struct map find_double_kernels(const struct program *program);
+/* Adds a note for each kernel that did so in the source, and still does. */
+void note_double_precision(const struct program *program, const struct map *in_source);
 
 #endif

@@ -1,8 +1,7 @@
-/* Names and other small pieces of Verilog. */
+/* From the names in the source to those in the Verilog. */
 #include "compiler/hls/verilog.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <string.h>
 
 /* SystemVerilog's, less those that OpenCL C has too. */
@@ -55,23 +54,4 @@ const char *module_name(const struct weft_kernel_image *kernel) {
 const char *node_name(const struct node *node) {
     return format_text("%.40s_%u", node->variable ? identifier(node->variable) : op_infos[node->op].name,
                        node->id);
-}
-
-void declare(struct module *module, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    append_text(&module->signals, "  %s\n", format_arguments(format, arguments));
-    va_end(arguments);
-}
-
-void put_part(struct weft_writer *out, int indent, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *rest = format_arguments(format, arguments);
-    va_end(arguments);
-    append_text(out, "%*sweft_hls_%s (\n%*s.clk_i(ap_clk), .rst_i(reset)", indent, "", strsep(&rest, ";"),
-                indent + 4, "");
-    for (const char *connection; (connection = strsep(&rest, ";"));)
-        append_text(out, ",\n%*s.%s", indent + 4, "", connection);
-    append_text(out, "\n%*s);\n", indent, "");
 }
