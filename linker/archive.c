@@ -83,11 +83,11 @@ struct component {
 };
 
 static const char *content_of(struct link_job *job, const xmlNode *node) {
-    return link_split(job, link_xml_content(node), "").items[0];
+    return link_trim(job, link_xml_content(node));
 }
 
 static struct component read_component(struct link_job *job, const char *path, const char *shown) {
-    const xmlNode *root = link_xml_read_saved(job, path, shown);
+    const xmlNode *root = link_xml_read_user_file(job, path, shown);
     struct component component = {{0}, NULL};
     link_nodes models = link_xml_find(job, root, "modelName"), sets = link_xml_find(job, root, "fileSet");
     if (models.count)
@@ -104,10 +104,8 @@ static struct component read_component(struct link_job *job, const char *path, c
 }
 
 static bool is_for_synthesis(const struct component *component, const char *path) {
-    LINK_EACH(file, component->files)
-        if (!strcmp(*file, path))
-            return true;
-    return !component->files.count || !link_has_extension(path, ".v .sv");
+    return !component->files.count || !link_has_extension(path, ".v .sv") ||
+           link_contains(component->files, path);
 }
 
 void link_read_archive(struct link_job *job, struct link_design *design, const char *path) {

@@ -61,13 +61,6 @@ static void look_for_data(struct link_job *job, struct link_design *design, cons
         add_data(job, design, name);
 }
 
-static bool contains(link_words words, const char *word) {
-    LINK_EACH(other, words)
-        if (!strcmp(*other, word))
-            return true;
-    return false;
-}
-
 void link_gather_data(struct link_job *job, struct link_design *design) {
     LINK_EACH(path, design->data_files)
         add_data(job, design, *path);
@@ -76,7 +69,7 @@ void link_gather_data(struct link_job *job, struct link_design *design) {
     for (const char *quote = text; (quote = strchr(quote, '"')); quote++) {
         int length = (int)strcspn(quote + 1, "\"\n");
         const char *name = memchr(quote, '.', length) ? link_format(job, "%.*s", length, quote + 1) : "";
-        if (link_has_extension(name, LINK_DATA_EXTENSIONS) && !contains(named, name))
+        if (link_has_extension(name, LINK_DATA_EXTENSIONS) && !link_contains(named, name))
             *LINK_APPEND(job, named) = name;
     }
     LINK_EACH(name, named)

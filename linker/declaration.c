@@ -4,12 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum {
-    FIRST_OFFSET = 0x10,
-    WORD_BYTES = 4,
-    POINTER_BYTES = 8,
-};
-
 /* The size of an OpenCL C scalar or vector type; 0 for anything else. */
 static uint32_t size_of_type(const char *type) {
     static const struct {
@@ -40,7 +34,7 @@ static struct link_argument declare_argument(struct link_job *job, const char *t
         argument.space = LINK_STREAM;
     } else if (!strcmp(type, "buffer") || type[strlen(type) - 1] == '*') {
         argument.space = LINK_GLOBAL;
-        argument.bytes = POINTER_BYTES;
+        argument.bytes = LINK_POINTER_BYTES;
     } else if (isdigit((unsigned char)*type)) {
         argument.bytes = link_number(job, type, link_format(job, "the size of %s", argument.name));
     } else if (!(argument.bytes = size_of_type(type))) {
@@ -63,13 +57,12 @@ void link_declare_kernel(struct link_job *job, struct link_design *design,
     kernel->module = names.items[names.count - 1];
     kernel->attributes = "";
     kernel->protocol = link_protocol_named(job, given->protocol, kernel->origin);
-    uint32_t offset = FIRST_OFFSET;
+    uint32_t offset = LINK_FIRST_OFFSET;
     for (size_t i = 0; i < given->argument_count; i++) {
         struct link_argument argument = declare_argument(job, given->arguments[i], offset);
         *LINK_APPEND(job, kernel->arguments) = argument;
         /* Vitis leaves a word free after each argument. */
         if (argument.space != LINK_STREAM)
-            offset =
-                argument.offset + (argument.bytes + WORD_BYTES - 1) / WORD_BYTES * WORD_BYTES + WORD_BYTES;
+            offset = argument.offset + (link_words_for_bytes(argument.bytes) + 1) * LINK_WORD_BYTES;
     }
 }

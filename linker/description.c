@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    POINTER_BYTES = 8,
     LOCAL_ALIGNMENT = 128, /* of long16 */
     MOST_ELEMENTS = 1024,
 };
@@ -92,8 +91,8 @@ static struct link_argument read_argument(struct element element) {
     if (space == LINK_SCALAR && !argument.value)
         argument.bytes = required_number(element, "size");
     else
-        argument.bytes =
-            number_or(element, "size", space == LINK_GLOBAL || space == LINK_CONSTANT ? POINTER_BYTES : 4);
+        argument.bytes = number_or(element, "size",
+                                   space == LINK_GLOBAL || space == LINK_CONSTANT ? LINK_POINTER_BYTES : 4);
     argument.host_bytes = number_or(element, "hostSize", argument.bytes);
     return argument;
 }
@@ -154,7 +153,7 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
 
 void link_read_description(struct link_job *job, struct link_design *design, const char *path,
                            const char *shown) {
-    link_nodes nodes = link_xml_find(job, link_xml_read_saved(job, path, shown), "kernel");
+    link_nodes nodes = link_xml_find(job, link_xml_read_user_file(job, path, shown), "kernel");
     if (!nodes.count)
         link_fail(job, "%s has no <kernel> element", shown);
     LINK_EACH(node, nodes)

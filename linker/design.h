@@ -17,7 +17,10 @@
 #define LINK_VENDOR_EXTENSIONS ".xci .xcix .dcp .edf .edif .ngc .bd .vp .svp"
 
 enum {
-    LINK_MOST_FILES = 10000, /* among the sources and headers, and in an archive */
+    LINK_MOST_FILES = 10000,  /* among the sources and headers, and in an archive */
+    LINK_FIRST_OFFSET = 0x10, /* of an argument; below it are the control and interrupt registers */
+    LINK_POINTER_BYTES = 8,
+    LINK_WORD_BYTES = 4,
 };
 
 enum link_protocol {
@@ -117,6 +120,14 @@ struct link_design {
     LINK_LIST(struct link_stream) streams;
     LINK_LIST(struct weft_image_file) files;
 };
+
+static inline const struct link_kernel *link_kernel_in(const struct link_design *design, size_t slot) {
+    return &design->kernels.items[design->slots.items[slot].kernel];
+}
+
+static inline uint32_t link_words_for_bytes(uint32_t bytes) {
+    return bytes / LINK_WORD_BYTES + (bytes % LINK_WORD_BYTES != 0);
+}
 
 /* inputs.c, archive.c, description.c, declaration.c: sort the files, and read what describes kernels. */
 void link_read_inputs(struct link_job *job, struct link_design *design);

@@ -17,10 +17,8 @@ struct link_kernel *link_add_kernel(struct link_job *job, struct link_design *de
 
 void link_add_include(struct link_job *job, struct link_design *design, const char *file) {
     const char *folder = strchr(file, '/') ? link_folder_of(job, file) : ".";
-    LINK_EACH(known, design->includes)
-        if (!strcmp(*known, folder))
-            return;
-    *LINK_APPEND(job, design->includes) = folder;
+    if (!link_contains(design->includes, folder))
+        *LINK_APPEND(job, design->includes) = folder;
 }
 
 void link_add_source(struct link_job *job, struct link_design *design, const char *path) {

@@ -7,9 +7,7 @@
 #include <sys/param.h>
 
 enum {
-    WORD_BYTES = 4,
-    FIRST_OFFSET = 0x10, /* below it are the control and interrupt registers */
-    START = 1,
+    START = 1 /* the control register's bit */
 };
 
 struct layout {
@@ -19,14 +17,11 @@ struct layout {
     uint32_t parameter_words, buffers;
 };
 
-static uint32_t words_in(uint32_t bytes) {
-    return bytes / WORD_BYTES + (bytes % WORD_BYTES != 0);
-}
-
 static void add_register(struct layout *layout, const char *name, struct weft_register entry) {
     const struct link_kernel *kernel = layout->kernel;
     uint32_t address_bits = link_port_pin(kernel->control, "awaddr")->bits;
-    if (entry.offset % WORD_BYTES || (entry.offset < FIRST_OFFSET && kernel->protocol != LINK_PROTOCOL_NONE))
+    if (entry.offset % LINK_WORD_BYTES ||
+        (entry.offset < LINK_FIRST_OFFSET && kernel->protocol != LINK_PROTOCOL_NONE))
         link_fail(layout->job,
                   "kernel %s: argument %s is at offset 0x%x, but must be at a multiple of 4 from 0x10 on",
                   kernel->name, name, entry.offset);
@@ -59,7 +54,7 @@ static struct weft_argument describe(const struct link_argument *given, uint32_t
     return (struct weft_argument){
         .kind = spaces[given->space].kind,
         .word = word,
-        .bytes = given->space == LINK_SCALAR ? given->host_bytes : WORD_BYTES,
+        .bytes = given->space == LINK_SCALAR ? given->host_bytes : LINK_WORD_BYTES,
         .alignment = given->alignment,
         .address_qualifier = spaces[given->space].qualifier,
         .access_qualifier = CL_KERNEL_ARG_ACCESS_NONE,
@@ -71,7 +66,7 @@ static struct weft_argument describe(const struct link_argument *given, uint32_t
 
 static struct weft_argument place_argument(struct layout *layout, const struct link_argument *given) {
     struct weft_argument argument = describe(given, layout->parameter_words);
-    uint32_t words = words_in(argument.bytes);
+    uint32_t words = link_words_for_bytes(argument.bytes);
     if (given->space != LINK_STREAM && (!given->bytes || !words))
         link_fail(layout->job, "kernel %s: argument %s has size 0", layout->kernel->name, given->name);
     if (words > WEFT_LIMIT_PARAMETER_WORDS - layout->parameter_words)
@@ -80,8 +75,8 @@ static struct weft_argument place_argument(struct layout *layout, const struct l
     layout->parameter_words += words;
     layout->buffers += given->space == LINK_GLOBAL || given->space == LINK_CONSTANT;
     uint32_t source = given->space == LINK_LOCAL ? WEFT_VALUE_LOCAL_OFFSET : WEFT_VALUE_PARAMETER;
-    for (uint32_t i = 0; i < words_in(given->bytes); i++) {
-        struct weft_register entry = {given->offset + i * WORD_BYTES, source, argument.word + i};
+    for (uint32_t i = 0; i < link_words_for_bytes(given->bytes); i++) {
+        struct weft_register entry = {given->offset + i * LINK_WORD_BYTES, source, argument.word + i};
         add_register(layout, given->name,
                      i < words ? entry : (struct weft_register){entry.offset, WEFT_VALUE_CONSTANT, 0});
     }

@@ -26,7 +26,7 @@ static const char *setting(struct link_job *job, const char *line, const char *k
     const char *sign = own + length + strspn(own + length, " \t");
     if (*sign != '=')
         link_fail(job, "the line \"%.100s\" must have the form %s=VALUE", line, key);
-    return link_split(job, sign + 1, "").items[0];
+    return link_trim(job, sign + 1);
 }
 
 static void add_slot(struct link_job *job, struct link_design *design, size_t kernel, const char *name) {
@@ -66,10 +66,6 @@ static size_t count_instances(const struct link_design *design, size_t kernel) {
     return count;
 }
 
-static const struct link_kernel *kernel_in(const struct link_design *design, size_t slot) {
-    return &design->kernels.items[design->slots.items[slot].kernel];
-}
-
 /* A kernel's own name will do for its only instance. */
 static size_t find_slot(struct link_job *job, const struct link_design *design, const char *name) {
     const char *known = "";
@@ -79,7 +75,7 @@ static size_t find_slot(struct link_job *job, const struct link_design *design, 
         known = link_format(job, "%s%s%s", known, slot ? ", " : "", design->slots.items[slot].name);
     }
     for (size_t slot = 0; slot < design->slots.count; slot++)
-        if (!strcmp(kernel_in(design, slot)->name, name) &&
+        if (!strcmp(link_kernel_in(design, slot)->name, name) &&
             count_instances(design, design->slots.items[slot].kernel) == 1)
             return slot;
     link_fail(job, "a stream is connected to %.100s, but the instances are: %s", name, known);
@@ -92,7 +88,7 @@ static struct link_end find_end(struct link_job *job, const struct link_design *
     if (parts.count != 2)
         link_fail(job, "a stream's end is \"%.100s\", but must be INSTANCE.PORT", text);
     struct link_end end = {find_slot(job, design, parts.items[0]), 0};
-    const struct link_kernel *kernel = kernel_in(design, end.slot);
+    const struct link_kernel *kernel = link_kernel_in(design, end.slot);
     const char *name = parts.items[1];
     LINK_EACH(argument, kernel->arguments)
         if (argument->space == LINK_STREAM && argument->port && !strcmp(argument->name, parts.items[1]))
@@ -113,7 +109,7 @@ static bool is_connected(const struct link_design *design, struct link_end end) 
 }
 
 static uint32_t data_bits_at(const struct link_design *design, struct link_end end) {
-    return link_port_data_bits(&kernel_in(design, end.slot)->ports.items[end.port]);
+    return link_port_data_bits(&link_kernel_in(design, end.slot)->ports.items[end.port]);
 }
 
 /* SENDER:RECEIVER[:DEPTH] */
@@ -143,7 +139,7 @@ static void add_stream(struct link_job *job, struct link_design *design, const c
 }
 
 static void check_streams(struct link_job *job, const struct link_design *design, size_t slot) {
-    const struct link_kernel *kernel = kernel_in(design, slot);
+    const struct link_kernel *kernel = link_kernel_in(design, slot);
     for (size_t index = 0; index < kernel->ports.count; index++) {
         const struct link_port *port = &kernel->ports.items[index];
         bool is_stream = port->kind == LINK_SENDER || port->kind == LINK_RECEIVER;

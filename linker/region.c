@@ -20,10 +20,6 @@ struct region {
 
 #define EMIT(...) weft_print(region->out, __VA_ARGS__)
 
-static const struct link_kernel *kernel_in(const struct region *region, size_t slot) {
-    return &region->design->kernels.items[region->design->slots.items[slot].kernel];
-}
-
 static const char *wire(const struct region *region, size_t slot, const struct link_pin *pin) {
     return link_format(region->job, "s%zu_%s", slot, pin->name);
 }
@@ -55,7 +51,7 @@ static const char *clock_or_reset(const struct region *region, size_t slot, cons
 }
 
 static void emit_kernel(struct region *region, size_t slot) {
-    const struct link_kernel *kernel = kernel_in(region, slot);
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     bool has_clock = false;
     LINK_EACH(pin, kernel->pins)
         if (pin->in_port || pin->is_output)
@@ -119,7 +115,7 @@ static bool has_atomics(const struct link_kernel *kernel) {
 }
 
 static void emit_memory_port(struct region *region, size_t slot, size_t index, uint32_t buffers) {
-    const struct link_port *port = &kernel_in(region, slot)->ports.items[index];
+    const struct link_port *port = &link_kernel_in(region->design, slot)->ports.items[index];
     size_t source = region->sources++;
     EMIT("  // Port %s\n  if (1) begin : gen_slot%zu_port%zu\n", port->name, slot, index);
     if (port->kind != LINK_ATOMIC)
@@ -133,7 +129,7 @@ static void emit_memory_port(struct region *region, size_t slot, size_t index, u
         EMIT("    weft_slot_reader #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasAtomics(%d)) "
              "u_reader (\n"
              "        .answered_i(answered[%zu]), .answer_data_i(device_i.answer_data),\n",
-             id_bits(port), buffers, has_atomics(kernel_in(region, slot)), source);
+             id_bits(port), buffers, has_atomics(link_kernel_in(region->design, slot)), source);
     else
         EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) u_writer "
              "(\n"
@@ -160,7 +156,7 @@ static void emit_engine(struct region *region, size_t slot, const struct weft_sl
     static const char *const protocols[] = {[LINK_PROTOCOL_HANDSHAKE] = "ProtocolHandshake",
                                             [LINK_PROTOCOL_CHAIN] = "ProtocolChain",
                                             [LINK_PROTOCOL_NONE] = "ProtocolNone"};
-    const struct link_kernel *kernel = kernel_in(region, slot);
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     EMIT("  if (1) begin : gen_slot%zu\n", slot);
     if (kernel->control)
         emit_signals(region, slot, kernel->control);
@@ -186,7 +182,7 @@ static void emit_engine(struct region *region, size_t slot, const struct weft_sl
 }
 
 static void emit_slot(struct region *region, size_t slot, const struct weft_slot_kernel *called) {
-    const struct link_kernel *kernel = kernel_in(region, slot);
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     size_t first_source = region->sources;
     EMIT("  // Slot %1$zu: kernel %2$s\n  logic reset%1$zu, enable%1$zu;\n  word_t stalls%1$zu;\n"
          "  bounds_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
@@ -209,8 +205,8 @@ static void emit_stream_end(struct region *region, const char *role, struct link
 /* The link carries those signals that both ends have. */
 static void emit_stream(struct region *region, const struct link_stream *stream) {
     struct link_end from = stream->sender, to = stream->receiver;
-    const struct link_port *sender = &kernel_in(region, from.slot)->ports.items[from.port];
-    const struct link_port *receiver = &kernel_in(region, to.slot)->ports.items[to.port];
+    const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
+    const struct link_port *receiver = &link_kernel_in(region->design, to.slot)->ports.items[to.port];
     struct weft_writer *wiring = link_buffer(region->job);
     uint32_t bits = 0;
     for (size_t i = FIRST_PAYLOAD_SIGNAL; link_signals[LINK_SENDER][i].name; i++) {

@@ -60,17 +60,30 @@ uint32_t link_number(struct link_job *job, const char *text, const char *what) {
     return (uint32_t)value;
 }
 
+static char *trim_in_place(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]); end--)
+        end[-1] = '\0';
+    return text;
+}
+
+char *link_trim(struct link_job *job, const char *text) {
+    return trim_in_place(link_format(job, "%s", text));
+}
+
 link_words link_split(struct link_job *job, const char *text, const char *separators) {
     link_words parts = {0};
-    for (char *rest = link_format(job, "%s", text); rest;) {
-        char *part = strsep(&rest, separators);
-        while (isspace((unsigned char)*part))
-            part++;
-        for (char *end = part + strlen(part); end > part && isspace((unsigned char)end[-1]); end--)
-            end[-1] = '\0';
-        *LINK_APPEND(job, parts) = part;
-    }
+    for (char *rest = link_format(job, "%s", text); rest;)
+        *LINK_APPEND(job, parts) = trim_in_place(strsep(&rest, separators));
     return parts;
+}
+
+bool link_contains(link_words words, const char *word) {
+    LINK_EACH(other, words)
+        if (!strcmp(*other, word))
+            return true;
+    return false;
 }
 
 char *link_folder_of(struct link_job *job, const char *path) {

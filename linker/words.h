@@ -18,6 +18,9 @@ char *link_plain(struct link_job *job, const char *text, const char *kept, bool 
 uint32_t link_number(struct link_job *job, const char *text, const char *what);
 /* Cuts `text` at each of the separators, and trims the parts. */
 link_words link_split(struct link_job *job, const char *text, const char *separators);
+/* Without the white space at its ends. */
+char *link_trim(struct link_job *job, const char *text);
+bool link_contains(link_words words, const char *word);
 /* With its last slash; "" for a path that has none. */
 char *link_folder_of(struct link_job *job, const char *path);
 

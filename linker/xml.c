@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_SAVED_MB = 16
+    MOST_USER_FILE_MB = 16
 };
 
 struct attempt {
@@ -53,8 +53,8 @@ const xmlNode *link_xml_read(struct link_job *job, const char *path, const char 
     return root_of(job, parse(job, link_text(job, link_read(job, path)), NULL, XML_PARSE_HUGE), shown);
 }
 
-const xmlNode *link_xml_read_saved(struct link_job *job, const char *path, const char *shown) {
-    link_require_file(job, path, MOST_SAVED_MB);
+const xmlNode *link_xml_read_user_file(struct link_job *job, const char *path, const char *shown) {
+    link_require_file(job, path, MOST_USER_FILE_MB);
     const struct weft_writer *contents = link_read(job, path);
     const char *text = link_decode(job, contents, path), *start = text + strspn(text, " \t\n");
     /* Scripts that write these files often leave a blank line before the declaration. */

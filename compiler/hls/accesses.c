@@ -61,7 +61,7 @@ static void put_constant(struct translation *translation, LLVMValueRef value, ui
 
 static struct node *look_up(struct translation *translation, struct memory *memory, struct node *address,
                             unsigned width) {
-    unsigned index_bits = bits_for(memory->bytes > 8 ? memory->bytes : 8) - 2;
+    unsigned index_bits = index_bits_of(memory);
     if (!memory->contents) {
         memory->contents = allocate(4, (size_t)1 << index_bits);
         put_constant(translation, LLVMGetInitializer(memory->origin), memory->contents);

@@ -21,6 +21,10 @@ struct place place_of(LLVMValueRef value, struct place fallback) {
     return file ? (struct place){format_text("%.*s", (int)length, file), line} : fallback;
 }
 
+struct place place_of_kernel(LLVMValueRef function) {
+    return place_of(function, (struct place){"<source>", 1});
+}
+
 /* Clang names a value after its variable or its operation, and the optimiser adds endings. */
 const char *plain_name(LLVMValueRef value) {
     const char *name = ir_name(value);
@@ -285,7 +289,7 @@ void translate(struct pipeline *pipeline) {
                         .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(pipeline->function))},
         .flow = analyze_flow(pipeline->function)};
     survey(&control);
-    cursor = (struct cursor){.place = place_of(pipeline->function, (struct place){"<source>", 1})};
+    cursor = (struct cursor){.place = place_of_kernel(pipeline->function)};
     start_stretch(pipeline, FROM_DISPATCHER, NULL);
     translate_block(&control, 0,
                     pipeline->lanes > 1 ? make(OP_INPUT, 1, "active[l]", NULL, NULL, NULL) : constant(1, 1));

@@ -8,7 +8,7 @@ const char *const range_names[RANGE_WORDS] = {
     "local_size_0",  "local_size_1",    "local_size_2",    "group_count_0",   "group_count_1",
     "group_count_2", "global_offset_0", "global_offset_1", "global_offset_2", "work_dim"};
 
-unsigned argument_bytes(const struct weft_argument *argument) {
+static unsigned argument_bytes(const struct weft_argument *argument) {
     return argument->kind == WEFT_ARGUMENT_BUFFER ? sizeof(uint64_t) : argument->bytes;
 }
 

@@ -79,7 +79,7 @@ static struct pipeline build_pipeline(const struct program *program, const struc
         .kernel = kernel, .function = function, .has_barrier = calls(function, "__weft_barrier")};
     blank.is_task = !blank.has_barrier && !calls(function, "__weft_global_id") &&
                     !calls(function, "__weft_local_id") && !calls(function, "__weft_group_id");
-    cursor.place = place_of(function, (struct place){"<source>", 1});
+    cursor.place = place_of_kernel(function);
     check_arguments(kernel, cursor.place);
     unsigned lanes = requested_lanes(function, cursor.place);
     find_memories(&blank);

@@ -62,8 +62,7 @@ static void find_variables(struct survey *survey, LLVMValueRef value) {
 }
 
 void find_memories(struct pipeline *pipeline) {
-    struct survey survey = {
-        pipeline, {0}, WEFT_ADDRESS_PROGRAM, place_of(pipeline->function, (struct place){"<source>", 1})};
+    struct survey survey = {pipeline, {0}, WEFT_ADDRESS_PROGRAM, place_of_kernel(pipeline->function)};
     struct memory *global = allocate(1, sizeof *global);
     *global = (struct memory){.kind = MEMORY_GLOBAL, .name = "global memory", .bytes = WEFT_ADDRESS_PROGRAM};
     list_add(&pipeline->memories, global);

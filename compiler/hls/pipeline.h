@@ -190,4 +190,9 @@ static inline unsigned bits_for(uint64_t count) {
     return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
 }
 
+/* The bits that pick a word of a constant memory. */
+static inline unsigned index_bits_of(const struct memory *memory) {
+    return bits_for(memory->bytes > 8 ? memory->bytes : 8) - 2;
+}
+
 #endif

@@ -15,7 +15,8 @@ struct translation {
 
 /* Where an instruction or a function is in the source; `fallback` if the IR does not say. */
 struct place place_of(LLVMValueRef value, struct place fallback);
-/* NULL if it has none. */
+struct place place_of_kernel(LLVMValueRef function);
+/* The name of the variable behind a value; NULL if it has none. */
 const char *plain_name(LLVMValueRef value);
 
 /* The value of `node` in the current stretch, which may come after the node's loop. */

@@ -33,6 +33,5 @@ enum {
 extern const char *const range_names[RANGE_WORDS];
 /* Counts from the first argument register; `index` may be one past the last argument. */
 unsigned argument_word(const struct weft_kernel_image *kernel, unsigned index);
-unsigned argument_bytes(const struct weft_argument *argument);
 
 #endif
