@@ -1,5 +1,4 @@
-/* Compiles an image's sources, with Verilator and the C++ compiler, into the shared library that simulates
- * them. */
+/* Has Verilator and the C++ compiler turn an image's sources into the library that simulates them. */
 #include "linker/cache.h"
 #include "linker/design.h"
 #include "linker/tools.h"

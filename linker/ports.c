@@ -1,5 +1,4 @@
-/* Groups a kernel's pins into ports by the ends of their names, and holds them to the kernel's description.
- */
+/* Groups a kernel's pins into ports by the ends of their names, and holds them to its description. */
 #include "linker/design.h"
 
 #include <string.h>

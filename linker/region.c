@@ -131,8 +131,8 @@ static void emit_memory_port(struct region *region, size_t slot, size_t index, u
              "        .answered_i(answered[%zu]), .answer_data_i(device_i.answer_data),\n",
              id_bits(port), buffers, has_atomics(link_kernel_in(region->design, slot)), source);
     else
-        EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) u_writer "
-             "(\n"
+        EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) "
+             "u_writer (\n"
              "        .acked_i(acked[%zu]), .store_data_o(store_data[%zu]),\n",
              id_bits(port), buffers, link_port_pin(port, "wlast") != NULL, source, source);
     EMIT(

@@ -1,4 +1,4 @@
-/* Turns loads and stores of vectors into those of their elements. */
+/* Each element gets a load or a store of its own, unless the access is volatile. */
 #include "compiler/common/vectors.h"
 
 static LLVMValueRef element_address(LLVMBuilderRef builder, LLVMTypeRef element, LLVMValueRef vector_address,

@@ -1,5 +1,4 @@
-/* Turns printf records into text. A conversion that is malformed, or lacks its argument, prints as written.
- */
+/* Turns printf records into text. A conversion that is malformed or has no argument prints as written. */
 #include "compiler/format/printf.h"
 
 #include "compiler/format/bytes.h"

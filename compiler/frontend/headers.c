@@ -7,8 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The folder is nested, so that a header's name may start with a few "../" and still stay in the scratch
- * folder. */
+/* The folder is nested, so that a header's name may start with a few "../" and stay in the scratch folder. */
 #define HEADER_FOLDER "headers/1/2/3/4/"
 enum {
     HEADER_DEPTH = 4

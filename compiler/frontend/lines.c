@@ -1,5 +1,4 @@
-/* Cuts Clang's debug information down to a file and a line for each instruction, under the user's file names.
- */
+/* Cuts Clang's debug information down to each instruction's file and line, under the user's file names. */
 #include "compiler/frontend/steps.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -14,8 +14,7 @@ static bool operand_fits(const struct map *fitting, LLVMValueRef user, int index
     return fits(fitting, LLVMGetOperand(user, index));
 }
 
-/* Returns the comparison if the sum's first operand is a counter that its loop has just found below a bound.
- */
+/* The comparison by which a loop has just found the sum's first operand, its counter, below a bound. */
 static LLVMValueRef guard_of(const struct flow *flow, LLVMValueRef sum) {
     LLVMValueRef counter = LLVMGetOperand(sum, 0);
     if (!LLVMIsAPHINode(counter))

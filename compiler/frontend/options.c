@@ -13,7 +13,7 @@ enum {
 };
 
 /* An option that only permits something may have no effect. Division and square root are always correctly
- * rounded, and work-groups are always uniform. */
+   rounded, and work-groups are always uniform. */
 static const struct {
     const char *name;
     unsigned use;

@@ -1,5 +1,4 @@
-/* Turns each printf call into a record, as format/printf_buffer.h describes it, and a call that appends it.
- */
+/* Turns each printf call into a record, as in format/printf_buffer.h, and a call that appends it. */
 #include "compiler/frontend/steps.h"
 
 #include <string.h>

@@ -22,7 +22,7 @@ void put_source(struct weft_writer *text, const char *source, size_t bytes);
 /* The user's folders, in the order in which #include tries them after the headers of the request. */
 struct list include_path(const struct weft_build_request *request, const struct options *options);
 /* PoCL splits its options at spaces, so paths in them are relative: from its working folder to the scratch
- * folder. */
+   folder. */
 #define FROM_POCL "../../../../../"
 /* Returns the -I options by which PoCL finds the request's headers, and then the folders. */
 const char *present_headers(const struct weft_build_request *request, struct list folders,
@@ -42,7 +42,7 @@ void link_builtins(LLVMModuleRef module);
 void retarget(LLVMModuleRef module);
 void narrow_sizes(LLVMValueRef function);
 
-/* Fails the build if the program calls what the device lacks, or what nothing defines. */
+/* These fail the build if the program calls what the device lacks, or what nothing defines. */
 void check_features(LLVMModuleRef module);
 void check_definitions(LLVMModuleRef module);
 

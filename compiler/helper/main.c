@@ -62,8 +62,7 @@ static LLVMModuleRef compile_watched(const struct weft_build_request *request, c
 
 static const char *scratch_to_remove;
 
-/* The client removes the scratch folder, unless it dies first. Only a new program can do that from a handler.
- */
+/* A client that dies leaves the scratch folder, and only a new program can remove it from a handler. */
 static void abandon_build(int number) {
     signal(number, SIG_IGN);
     kill(-getpid(), number);

@@ -49,8 +49,8 @@ static struct node *previous(unsigned width) {
     return append((struct node){.op = OP_PREVIOUS, .width = width});
 }
 
-/* `start` in a loop's first iteration, and later what is kept for its last operand. Goes in the first
- * stretch. */
+/* A select in the loop's first stretch: `start` in the first iteration, and then what `keep` has stored for
+   the select's last operand. */
 static struct node *carried(const struct circuit_loop *loop, struct node *start) {
     struct node *first = make(OP_INPUT, 1, format_text("loop%u_first", loop->id), NULL, NULL, NULL);
     return choose(first, start, previous(start->width));

@@ -43,8 +43,7 @@ bool must_follow(const struct pipeline *pipeline, const struct node *earlier, co
     return is_fenced(earlier, later) || (!apart && overlap_of(pipeline, earlier, later) != NEVER);
 }
 
-/* Whether the node's low bits grow by a constant in each iteration. A narrow counter may wrap, and is no
- * proof. */
+/* Whether the node's low bits grow by a constant in each iteration. A narrow counter may wrap. */
 static bool find_stride(const struct node *node, const struct circuit_loop *loop, unsigned depth,
                         uint32_t *stride) {
     struct node *const *operands = node->operands;

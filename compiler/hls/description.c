@@ -35,8 +35,7 @@ static void write_argument(struct weft_writer *out, const struct weft_kernel_ima
                     : argument->kind == WEFT_ARGUMENT_BUFFER;
     append_text(out,
                 "      <arg name=\"%s\" id=\"%u\" addressQualifier=\"%d\" port=\"%s\" size=\"0x%x\" "
-                "offset=\"0x%x\" type=\"%s\" "
-                "weftTypeQualifier=\"%u\"%s/>\n",
+                "offset=\"0x%x\" type=\"%s\" weftTypeQualifier=\"%u\"%s/>\n",
                 escaped(argument->name), index, space,
                 argument->kind == WEFT_ARGUMENT_BUFFER ? "m_axi_gmem" : "s_axi_control",
                 argument_bytes(argument), FIRST_ARGUMENT_OFFSET + 4 * argument_word(kernel, index),
@@ -57,8 +56,8 @@ void write_description(struct weft_writer *out, const struct pipeline *pipeline)
     const struct weft_kernel_image *kernel = pipeline->kernel;
     const uint32_t *size = kernel->required_group_size;
     append_text(out,
-                "  <kernel name=\"%s\" language=\"ip_c\" hwControlProtocol=\"ap_ctrl_hs\" weftModule=\"%s\" "
-                "weftRange=\"true\"",
+                "  <kernel name=\"%s\" language=\"ip_c\" hwControlProtocol=\"ap_ctrl_hs\" "
+                "weftModule=\"%s\" weftRange=\"true\"",
                 escaped(kernel->name), module_name(kernel));
     append_text(out, " weftLocalBytes=\"%u\" weftAttributes=\"%s\"%s>\n", local_variable_bytes(pipeline),
                 escaped(kernel->attributes),

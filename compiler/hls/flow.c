@@ -15,9 +15,9 @@ static struct stream write_barrier(struct module *module, struct stream in, cons
     struct stream out = declare_stream(module, name);
     declare(module, "logic %s_vote;", name);
     put_part(&module->body, 2,
-             "barrier #(.TokenBits(TokenBits), .SlotBits(SlotBits), .PlaceBits(PlaceBits)) "
-             "%s;last_place_i(last_place);"
-             "valid_i(%s);token_i(%s);slot_i(slot_of[%s]);vote_i(%s);valid_o(%s);token_o(%s);vote_o(%s_vote)",
+             "barrier #(.TokenBits(TokenBits), .SlotBits(SlotBits), .PlaceBits(PlaceBits)) %s;"
+             "last_place_i(last_place);valid_i(%s);token_i(%s);slot_i(slot_of[%s]);vote_i(%s);valid_o(%s);"
+             "token_o(%s);vote_o(%s_vote)",
              name, in.valid, in.token, in.token, vote, out.valid, out.token, name);
     return out;
 }
@@ -31,20 +31,18 @@ static struct stream enter_loop(struct module *module, struct stream in, const s
         declare(module, "logic %s_exit;", name);
         put_part(&module->body, 2,
                  "iterator #(.TokenBits(TokenBits), .Interval(%u)) %s;enter_i(%s);one_at_a_time_i(%s);"
-                 "deciding_i(segment%u_valid[%u]);again_i(%s_again[0]);finished_i(segment%u_valid[%u]);valid_"
-                 "o(%s);"
-                 "token_o(%s);first_o(%s_first);exit_o(%s_exit)",
+                 "deciding_i(segment%u_valid[%u]);again_i(%s_again[0]);finished_i(segment%u_valid[%u]);"
+                 "valid_o(%s);token_o(%s);first_o(%s_first);exit_o(%s_exit)",
                  loop->interval, name, in.valid, loop->needs_distinct_buffers ? "buffers_coincide" : "1'b0",
                  first->id, loop->again->time.stage, name, last->id, last->stages, out.valid, out.token, name,
                  name);
         return out;
     }
     struct stream back = declare_stream(module, format_text("%s_back", name));
-    put_part(
-        &module->body, 2,
-        "loop #(.TokenBits(TokenBits)) %s;valid_i(%s);token_i(%s);again_i(%s);again_token_i(%s);valid_o(%s);"
-        "token_o(%s);first_o(%s_first)",
-        name, in.valid, in.token, back.valid, back.token, out.valid, out.token, name);
+    put_part(&module->body, 2,
+             "loop #(.TokenBits(TokenBits)) %s;valid_i(%s);token_i(%s);again_i(%s);again_token_i(%s);"
+             "valid_o(%s);token_o(%s);first_o(%s_first)",
+             name, in.valid, in.token, back.valid, back.token, out.valid, out.token, name);
     return out;
 }
 
@@ -70,9 +68,8 @@ static struct stream write_window(struct module *module, struct stream in, const
     const char *name = format_text("window%u", stretch->segments->id);
     struct stream out = declare_stream(module, name);
     put_part(&module->body, 2,
-             "window #(.TokenBits(TokenBits), .WindowBits(%u)) "
-             "%s;valid_i(%s);token_i(%s);leaves_i(segment%u_valid[%u]);"
-             "leaving_i(segment%u_token[%u][%u:0]);valid_o(%s);token_o(%s)",
+             "window #(.TokenBits(TokenBits), .WindowBits(%u)) %s;valid_i(%s);token_i(%s);"
+             "leaves_i(segment%u_valid[%u]);leaving_i(segment%u_token[%u][%u:0]);valid_o(%s);token_o(%s)",
              stretch->window_bits, name, in.valid, in.token, last->id, last->stages, last->id, last->stages,
              stretch->window_bits - 1, out.valid, out.token);
     return out;
@@ -83,9 +80,8 @@ static struct stream write_segment(struct module *module, struct stream in, cons
     declare(module, "logic [%u:0] segment%u_valid;\n  token_t [%u:0] segment%u_token;", stages, id, stages,
             id);
     put_part(&module->body, 2,
-             "stages #(.TokenBits(TokenBits), .Stages(%u)) "
-             "segment%u;valid_i(%s);token_i(%s);valid_o(segment%u_valid);"
-             "token_o(segment%u_token)",
+             "stages #(.TokenBits(TokenBits), .Stages(%u)) segment%u;valid_i(%s);token_i(%s);"
+             "valid_o(segment%u_valid);token_o(segment%u_token)",
              stages, id, in.valid, in.token, id, id);
     return (struct stream){format_text("segment%u_valid[%u]", id, stages),
                            format_text("segment%u_token[%u]", id, stages)};
@@ -96,11 +92,9 @@ static void write_access(struct module *module, struct stream in, const struct n
     unsigned index = node->access.index;
     declare(module, "logic [Lanes-1:0] %s_lanes;\n  token_t %s_token;", name, name);
     put_part(&module->body, 2,
-             "access #(.TokenBits(TokenBits)) "
-             "%s_access;valid_i(%s);token_i(%s);token_o(%s_token);wanted_i(%s_lanes != '0);"
-             "request_o(%s_requests[%u]);grant_i(%s_chooses && %s_choice == %u);answer_i(%s_done && "
-             "%s_answered == %u);"
-             "complete_o(%s_complete);leave_i(%s_leave)",
+             "access #(.TokenBits(TokenBits)) %s_access;valid_i(%s);token_i(%s);token_o(%s_token);"
+             "wanted_i(%s_lanes != '0);request_o(%s_requests[%u]);grant_i(%s_chooses && %s_choice == %u);"
+             "answer_i(%s_done && %s_answered == %u);complete_o(%s_complete);leave_i(%s_leave)",
              name, in.valid, in.token, name, name, port, index, port, port, index, port, port, index, name,
              join);
     append_text(&module->body, "  assign %s_tokens[%u] = %s_token;\n", port, index, name);
@@ -118,31 +112,28 @@ static struct stream write_join(struct module *module, struct stream in, const s
     }
     declare(module, "logic %s_complete, %s_leave;", name, name);
     append_text(&module->body, "  assign %s_complete = %s;\n", name, all.bytes ? (char *)all.data : "1'b1");
-    put_part(
-        &module->body, 2,
-        "join #(.TokenBits(TokenBits), .Interval(%u)) %s;valid_i(%s);token_i(%s);complete_i(%s_complete);"
-        "leave_o(%s_leave);valid_o(%s);token_o(%s)",
-        interval, name, in.valid, in.token, name, name, out.valid, out.token);
+    put_part(&module->body, 2,
+             "join #(.TokenBits(TokenBits), .Interval(%u)) %s;valid_i(%s);token_i(%s);"
+             "complete_i(%s_complete);leave_o(%s_leave);valid_o(%s);token_o(%s)",
+             interval, name, in.valid, in.token, name, name, out.valid, out.token);
     return out;
 }
 
 static void write_dispatcher(struct module *module, struct stream first, struct stream last) {
     const struct pipeline *pipeline = module->pipeline;
-    declare(module, "logic [Lanes-1:0] active;\n  logic [Lanes-1:0][2:0][7:0] local_id;\n  logic [2:0][31:0] "
-                    "group_id, group_start;");
+    declare(module, "logic [Lanes-1:0] active;\n  logic [Lanes-1:0][2:0][7:0] local_id;\n"
+                    "  logic [2:0][31:0] group_id, group_start;");
     declare(module, "logic [SlotBits-1:0] slot, slot_of[Tokens];\n  logic [PlaceBits-1:0] last_place;");
     append_text(&module->body, "\n  // Work-items get their tokens here, and give them back.\n");
-    put_part(
-        &module->body, 2,
-        "dispatcher #(\n      .Lanes(Lanes), .TokenBits(TokenBits), .Tokens(%s), .SlotBits(SlotBits), "
-        ".PlaceBits(PlaceBits), "
-        ".Shared(1'b%d)\n  ) dispatcher;start_i(launch);local_size_i(local_size);group_count_i(group_count);"
-        "global_offset_i(global_offset);busy_o(busy);valid_o(%s);token_o(%s);slot_o(slot);active_o(active);"
-        "local_id_o(local_id);group_id_o(group_id);group_start_o(group_start);last_place_o(last_place);"
-        "retire_i(%s);"
-        "retired_token_i(%s);retired_slot_i(slot_of[%s])",
-        pipeline->is_task ? "1" : "Tokens", shares_group_state(pipeline), first.valid, first.token,
-        last.valid, last.token, last.token);
+    put_part(&module->body, 2,
+             "dispatcher #(\n      .Lanes(Lanes), .TokenBits(TokenBits), .Tokens(%s), .SlotBits(SlotBits), "
+             ".PlaceBits(PlaceBits), .Shared(1'b%d)\n  ) dispatcher;start_i(launch);"
+             "local_size_i(local_size);group_count_i(group_count);global_offset_i(global_offset);"
+             "busy_o(busy);valid_o(%s);token_o(%s);slot_o(slot);active_o(active);local_id_o(local_id);"
+             "group_id_o(group_id);group_start_o(group_start);last_place_o(last_place);retire_i(%s);"
+             "retired_token_i(%s);retired_slot_i(slot_of[%s])",
+             pipeline->is_task ? "1" : "Tokens", shares_group_state(pipeline), first.valid, first.token,
+             last.valid, last.token, last.token);
     append_text(&module->body, "  always_ff @(posedge ap_clk) if (%s) slot_of[%s] <= slot;\n", first.valid,
                 first.token);
 }

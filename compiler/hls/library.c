@@ -1,6 +1,5 @@
 /* Gathers the hand-written parts into one file. The device's own get the prefix weft_hls_ too, so that both
-   can be in one design, and each is guarded, so that the folders of several programs can be linked together.
- */
+   can be in one design, and each is guarded, so that several programs' folders link together. */
 #include "compiler/hls/steps.h"
 #include "runtime/support/paths.h"
 

@@ -1,5 +1,4 @@
-/* Finds a kernel's memories. Each array becomes one, with addresses of its own above those of global memory.
- */
+/* Finds a kernel's memories. Each array becomes one, with its own addresses above global memory's. */
 #include "compiler/hls/translation.h"
 #include "protocol/protocol.h"
 

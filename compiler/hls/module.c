@@ -102,19 +102,18 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
                 "// The OpenCL kernel `%s` as a pipeline, written by `weft hls`.\n\n"
                 "// verilator lint_off UNUSEDSIGNAL\n"
                 "// Values keep the width of their type, and each part shows all that any kernel may need.\n"
-                "module %s\n  import weft_hls_arith_pkg::*;\n  import weft_hls_memory_pkg::*;\n  import "
-                "weft_hls_pipeline_pkg::*;\n"
-                "(\n    input  logic         ap_clk,\n    input  logic         ap_rst_n",
+                "module %s\n  import weft_hls_arith_pkg::*;\n  import weft_hls_memory_pkg::*;\n"
+                "  import weft_hls_pipeline_pkg::*;\n(\n    input  logic         ap_clk,\n"
+                "    input  logic         ap_rst_n",
                 identifier(pipeline->kernel->name), module_name(pipeline->kernel));
     write_pins(out, "s_axi_control", control_pins);
     write_pins(out, "m_axi_gmem", master_pins);
     if (pipeline->port_counts[PORT_ATOMICS])
         write_pins(out, "atomic", atomic_pins);
     append_text(out,
-                "\n);\n  localparam int Lanes = %u;\n  localparam int TokenBits = %u;\n  localparam int "
-                "Tokens = 2 ** TokenBits;\n"
-                "  localparam int SlotBits = %u;\n  localparam int PlaceBits = %u;\n\n  typedef logic "
-                "[TokenBits-1:0] token_t;\n\n"
+                "\n);\n  localparam int Lanes = %u;\n  localparam int TokenBits = %u;\n"
+                "  localparam int Tokens = 2 ** TokenBits;\n  localparam int SlotBits = %u;\n"
+                "  localparam int PlaceBits = %u;\n\n  typedef logic [TokenBits-1:0] token_t;\n\n"
                 "%s%sendmodule\n// verilator lint_on UNUSEDSIGNAL\n",
                 pipeline->lanes, pipeline->token_bits, pipeline->slot_bits,
                 bits_for(MOST_GROUP_ITEMS / pipeline->lanes), (char *)module.signals.data,

@@ -52,19 +52,18 @@ static const char *memory_part(const struct pipeline *pipeline, const struct por
             results, when_to_forget(pipeline, port, accesses), index, index, index, index);
         return "reader #(";
     case PORT_WRITER:
-        *connections = format_text("burst_valid_o(write_burst_valid[%u]);burst_o(write_bursts[%u]);burst_"
-                                   "take_i(write_burst_take[%u]);"
-                                   "beat_valid_o(beat_valid[%u]);beat_o(beats[%u]);beat_take_i(beat_take[%u])"
-                                   ";acknowledged_i(acknowledged[%u])",
-                                   index, index, index, index, index, index, index);
+        *connections =
+            format_text("burst_valid_o(write_burst_valid[%u]);burst_o(write_bursts[%u]);"
+                        "burst_take_i(write_burst_take[%u]);beat_valid_o(beat_valid[%u]);beat_o(beats[%u]);"
+                        "beat_take_i(beat_take[%u]);acknowledged_i(acknowledged[%u])",
+                        index, index, index, index, index, index, index);
         return "writer #(";
     case PORT_ATOMICS:
-        *connections = format_text(
-            "%s;atomic_valid_o(atomic_req_valid);atomic_ready_i(atomic_req_ready);atomic_op_o(atomic_req_op);"
-            "atomic_address_o(atomic_req_addr);atomic_operand_o(atomic_req_data);"
-            "atomic_expected_o(atomic_req_compare);atomic_done_i(atomic_rsp_valid);atomic_old_i(atomic_rsp_"
-            "data)",
-            results);
+        *connections = format_text("%s;atomic_valid_o(atomic_req_valid);atomic_ready_i(atomic_req_ready);"
+                                   "atomic_op_o(atomic_req_op);atomic_address_o(atomic_req_addr);"
+                                   "atomic_operand_o(atomic_req_data);atomic_expected_o(atomic_req_compare);"
+                                   "atomic_done_i(atomic_rsp_valid);atomic_old_i(atomic_rsp_data)",
+                                   results);
         return "atomics #(";
     case PORT_DIVISION:
         *connections = results;
@@ -96,15 +95,15 @@ static void write_port(struct module *module, const struct port *port, const str
     append_text(&module->body, "\n  // A port to %s.\n",
                 port->kind == PORT_RAM ? identifier(port->memory->name) : port->memory->name);
     put_part(&module->body, 2,
-             "port #(.TokenBits(TokenBits), .Accesses(%zu)) "
-             "%s_port;requests_i(%s_requests);tokens_i(%s_tokens);chooses_o(%s_chooses);"
-             "choice_o(%s_choice);token_o(%s_token);valid_o(%s_valid);tag_o(%s_tag);ready_i(%s_ready)",
+             "port #(.TokenBits(TokenBits), .Accesses(%zu)) %s_port;requests_i(%s_requests);"
+             "tokens_i(%s_tokens);chooses_o(%s_chooses);choice_o(%s_choice);token_o(%s_token);"
+             "valid_o(%s_valid);tag_o(%s_tag);ready_i(%s_ready)",
              count, name, name, name, name, name, name, name, name, name);
     const char *part = memory_part(module->pipeline, port, accesses, &connections);
     put_part(&module->body, 2,
-             "%s.Lanes(Lanes), .TagBits(TokenBits + %u)) "
-             "%s;valid_i(%s_valid);tag_i(%s_tag);accesses_i(%s_accesses);ready_o(%s_ready);"
-             "done_o(%s_done);tag_o({%s_answered, %s_answered_token});%s",
+             "%s.Lanes(Lanes), .TagBits(TokenBits + %u)) %s;valid_i(%s_valid);tag_i(%s_tag);"
+             "accesses_i(%s_accesses);ready_o(%s_ready);done_o(%s_done);"
+             "tag_o({%s_answered, %s_answered_token});%s",
              part, index_bits, name, name, name, name, name, name, name, name, connections);
 }
 
@@ -117,11 +116,10 @@ static void write_read_bus(struct module *module, unsigned readers) {
     declare(module, "logic [%u:0] read_burst_valid, read_burst_take, line_valid;\n  burst_t read_bursts[%u];",
             readers - 1, readers);
     put_part(&module->body, 2,
-             "read_bus #(.Clients(%u)) "
-             "read_bus;burst_valid_i(read_burst_valid);bursts_i(read_bursts);burst_take_o(read_burst_take);"
-             "line_valid_o(line_valid);arvalid_o(m_axi_gmem_arvalid);arready_i(m_axi_gmem_arready);araddr_o("
-             "m_axi_gmem_araddr);"
-             "arlen_o(m_axi_gmem_arlen);rvalid_i(m_axi_gmem_rvalid);rlast_i(m_axi_gmem_rlast)",
+             "read_bus #(.Clients(%u)) read_bus;burst_valid_i(read_burst_valid);bursts_i(read_bursts);"
+             "burst_take_o(read_burst_take);line_valid_o(line_valid);arvalid_o(m_axi_gmem_arvalid);"
+             "arready_i(m_axi_gmem_arready);araddr_o(m_axi_gmem_araddr);arlen_o(m_axi_gmem_arlen);"
+             "rvalid_i(m_axi_gmem_rvalid);rlast_i(m_axi_gmem_rlast)",
              readers);
 }
 
@@ -136,17 +134,14 @@ static void write_write_bus(struct module *module, unsigned writers) {
     declare(module, "logic [%u:0] write_burst_valid, write_burst_take, beat_valid, beat_take;", writers - 1);
     declare(module, "burst_t write_bursts[%u];\n  beat_t beats[%u];\n  logic [2:0] acknowledged[%u];",
             writers, writers, writers);
-    put_part(
-        &module->body, 2,
-        "write_bus #(.Clients(%u)) "
-        "write_bus;burst_valid_i(write_burst_valid);bursts_i(write_bursts);burst_take_o(write_burst_take);"
-        "beat_valid_i(beat_valid);beats_i(beats);beat_take_o(beat_take);acknowledged_o(acknowledged);"
-        "awvalid_o(m_axi_gmem_awvalid);awready_i(m_axi_gmem_awready);awaddr_o(m_axi_gmem_awaddr);awlen_o(m_"
-        "axi_gmem_awlen);"
-        "wvalid_o(m_axi_gmem_wvalid);wready_i(m_axi_gmem_wready);wdata_o(m_axi_gmem_wdata);wstrb_o(m_axi_"
-        "gmem_wstrb);"
-        "wlast_o(m_axi_gmem_wlast);bvalid_i(m_axi_gmem_bvalid)",
-        writers);
+    put_part(&module->body, 2,
+             "write_bus #(.Clients(%u)) write_bus;burst_valid_i(write_burst_valid);bursts_i(write_bursts);"
+             "burst_take_o(write_burst_take);beat_valid_i(beat_valid);beats_i(beats);"
+             "beat_take_o(beat_take);acknowledged_o(acknowledged);awvalid_o(m_axi_gmem_awvalid);"
+             "awready_i(m_axi_gmem_awready);awaddr_o(m_axi_gmem_awaddr);awlen_o(m_axi_gmem_awlen);"
+             "wvalid_o(m_axi_gmem_wvalid);wready_i(m_axi_gmem_wready);wdata_o(m_axi_gmem_wdata);"
+             "wstrb_o(m_axi_gmem_wstrb);wlast_o(m_axi_gmem_wlast);bvalid_i(m_axi_gmem_bvalid)",
+             writers);
 }
 
 void write_ports(struct module *module) {

@@ -1,5 +1,4 @@
-/* Builds the table of source lines. Each .loc directive becomes a symbol, to which the linker gives an
- * address. */
+/* Builds the table of source lines. Each .loc directive becomes a symbol, for the linker to place. */
 #include "compiler/simt/steps.h"
 
 #include <ctype.h>

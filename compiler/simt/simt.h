@@ -5,7 +5,7 @@
 #include "compiler/frontend/frontend.h"
 
 /* Completes the program's kernel descriptions, and consumes its module. For the memory checker it leaves gaps
- * between `local` variables. */
+   between `local` variables. */
 struct weft_binary build_for_simt(struct program *program, bool for_checker, const char *scratch);
 
 #endif

@@ -41,8 +41,7 @@ static bool has_early_exit(const struct flow *flow, const struct loop *loop) {
     return false;
 }
 
-/* Whether the condition compares a counter that takes equal steps, so that the trip count is known on entry.
- */
+/* Whether the condition compares a counter that takes equal steps, so that its trip count is known. */
 static bool tests_counter(LLVMValueRef condition) {
     for (int i = 0; LLVMIsAICmpInst(condition) && i < 2; i++) {
         LLVMValueRef value = LLVMGetOperand(condition, i);

@@ -25,8 +25,7 @@ struct weft_register {
     uint32_t offset, source, operand;
 };
 
-/* What a slot's kernel has beyond its weft_kernel_image. There, a stream is a buffer with the pipe qualifier.
- */
+/* What a slot's kernel adds to its weft_kernel_image, where a stream is a buffer with the pipe qualifier. */
 struct weft_slot_kernel {
     bool takes_range;
     uint32_t local_limit;  /* 0 for the device's */

@@ -99,8 +99,8 @@ static void files_may_be_saved_in_any_common_way(void **state) {
 
 static void errors_carry_the_user_s_lines_and_names(void **state) {
     (void)state;
-    assert_refused("\xef\xbb\xbf// gr\xc3\xbc\xc3\x9f \xfc\r\nkernel void k(global float *p) {\r\n  *p = "
-                   "sin(1, 2);\r\n}",
+    assert_refused("\xef\xbb\xbf// gr\xc3\xbc\xc3\x9f \xfc\r\n"
+                   "kernel void k(global float *p) {\r\n  *p = sin(1, 2);\r\n}",
                    "-DA -DB", WEFT_BUILD_FAILED,
                    "error: <source>:3:8: no matching function for call to 'sin'");
     struct weft_build_file input = {"a \"b\".cl", "#include \"dir/h.h\"\n}", 20},
@@ -116,14 +116,14 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
     static const char *const cases[][2] = {
         {"kernel void k(global int *p, read_only image2d_t i) { *p = get_image_width(i); }",
          "does not support images"},
-        {"#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\nkernel void k(global long *p) { "
-         "atom_inc(p); }",
+        {"#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
+         "kernel void k(global long *p) { atom_inc(p); }",
          "64-bit atomics"},
         {"int f(int); kernel void k(global int *p) { *p = f(1); }", "'k' calls 'f', which is not defined"},
         {"extern constant int c; kernel void k(global int *p) { *p = c; }",
          "'k' uses 'c', which is not defined"},
-        {"int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } kernel void k(global int *p) { *p = "
-         "f(*p); }",
+        {"int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); } "
+         "kernel void k(global int *p) { *p = f(*p); }",
          "'f' is recursive"},
         {"kernel void k(global int *p) { int a[40000]; a[p[0]] = 1; *p = a[p[1]]; }", "'k' needs 1600"},
         {"struct s { int a[600]; }; kernel void k(struct s x) {}", "arguments of kernel 'k'"},

@@ -45,10 +45,10 @@ static void a_second_build_starts_no_process_and_keeps_the_log(void **state) {
 static void changed_and_shadowing_headers_are_noticed(void **state) {
     (void)state;
     static const char options[] = "-I first -I \"my kernels\"";
-    run_shell(0, "mkdir -p 'my kernels/sub' && cd 'my kernels' && printf ' # /**/ inc\\\\\\nlude "
-                 "<sub/inner.h>' > outer.h &&"
-                 "echo '#include \"../value.h\"' > sub/inner.h && echo '#define N 1' > value.h && touch -d "
-                 "2001-01-01 value.h");
+    run_shell(0, "mkdir -p 'my kernels/sub' && cd 'my kernels' &&"
+                 "printf ' # /**/ inc\\\\\\nlude <sub/inner.h>' > outer.h &&"
+                 "echo '#include \"../value.h\"' > sub/inner.h && echo '#define N 1' > value.h &&"
+                 "touch -d 2001-01-01 value.h");
     assert_false(comes_from_cache(including, options, 1));
     assert_true(comes_from_cache(including, options, 1));
     run_shell(0, "cd 'my kernels' && echo '#define N 2' > value.h && touch -d 2001-01-01 value.h");

@@ -12,19 +12,20 @@
 static const struct weft_argument argument = {
     WEFT_ARGUMENT_VALUE, WEFT_PARAM_ARGUMENTS, 6, 2, 1, 2, 3, "x", "triple"};
 static const struct weft_local_variable variable = {"tile", 16, 48};
-static const struct weft_kernel_image kernel = {"k",
-                                                "hint",
-                                                WEFT_ADDRESS_PROGRAM,
-                                                WEFT_PARAM_ARGUMENTS + 2,
-                                                64,
-                                                32,
-                                                {4, 5, 6},
-                                                true,
-                                                false,
-                                                1,
-                                                &argument,
-                                                1,
-                                                &variable};
+static const struct weft_kernel_image kernel = {
+    .name = "k",
+    .attributes = "hint",
+    .entry = WEFT_ADDRESS_PROGRAM,
+    .parameter_words = WEFT_PARAM_ARGUMENTS + 2,
+    .local_bytes = 64,
+    .private_bytes = 32,
+    .required_group_size = {4, 5, 6},
+    .uses_barrier = true,
+    .argument_count = 1,
+    .arguments = &argument,
+    .local_variable_count = 1,
+    .local_variables = &variable,
+};
 static const struct weft_source_line lines[] = {{4, 1, "a.cl"}, {8, 0, ""}, {12, 2, "a.cl"}};
 static const struct weft_binary sample = {
     WEFT_BINARY_EXECUTABLE, true, (const uint8_t *)"code", 4, 1, &kernel, 3, lines};

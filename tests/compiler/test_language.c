@@ -11,8 +11,7 @@ static void run_named(void **state, cl_program program, const char *name, struct
     assert_cl(clReleaseKernel(kernel));
 }
 
-/* Each body needs the routines memset and __udivdi3, the built-in sin, and a variable named after the kernel.
- */
+/* Each body needs memset, __udivdi3, the built-in sin, and a variable named after the kernel. */
 static void kernels_may_be_named_like_anything(void **state) {
     static const char *const names[] = {"any",   "sin", "memcpy", "memset", "__udivdi3",         "barrier",
                                         "entry", "x1",  "llvm",   "a$b",    "gr\xc3\xbc\xc3\x9f"};
@@ -79,8 +78,8 @@ static void the_atomics_of_version_3_work(void **state) {
     static const char source[] =
         "#define HOW memory_order_relaxed, memory_scope_work_group\n"
         "kernel void test(global atomic_int *cells, global int *out) {\n"
-        "  local atomic_uint count; local atomic_flag flag; local atomic_float real; local int "
-        "expected[16];\n"
+        "  local atomic_uint count; local atomic_flag flag; local atomic_float real;\n"
+        "  local int expected[16];\n"
         "  int me = get_local_linear_id();\n"
         "  if (!me) atomic_init(&count, 0), atomic_init(&real, 0), atomic_flag_clear_explicit(&flag, HOW);\n"
         "  work_group_barrier(CLK_LOCAL_MEM_FENCE);\n"
@@ -90,8 +89,8 @@ static void the_atomics_of_version_3_work(void **state) {
         "  while (!atomic_compare_exchange_weak_explicit(cells + 2, expected + me, expected[me] + 3,\n"
         "                                                memory_order_relaxed, HOW));\n"
         "  float seen = 0;\n"
-        "  while (!atomic_compare_exchange_strong_explicit(&real, &seen, seen + 0.5f, memory_order_relaxed, "
-        "HOW));\n"
+        "  while (!atomic_compare_exchange_strong_explicit(&real, &seen, seen + 0.5f,\n"
+        "                                                  memory_order_relaxed, HOW));\n"
         "  work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group);\n"
         "  if (me) return;\n"
         "  out[0] = atomic_load_explicit(&count, HOW), out[1] = atomic_exchange_explicit(&real, 1, HOW);\n"

@@ -1,5 +1,4 @@
-/* Memory that is seen through more than one type: unions that hold pointers, and vectors of several shapes.
- */
+/* Memory seen through more than one type: unions that hold pointers, and vectors of several shapes. */
 #include "tests/support/opencl.h"
 
 static void run_both_ways(void **state, const char *source, const uint64_t *in, const uint64_t *expected,

@@ -67,8 +67,8 @@ static void a_refusal_names_the_line(void **state) {
         {"kernel void k(global int *a) {\n printf(\"%d\", *a);\n}", "printf"},
         {"kernel void k(global float *a) {\n *a = *a * 0.1 + 0.3;\n}", "double precision"},
         {"kernel void k(global int *a) {\n *a = read_channel_intel(input);\n}", "vendor channels"},
-        {"int f(int n)\n{ return n < 2 ? n : f(n - 1) * f(n - 2); } kernel void k(global int *a) { *a = "
-         "f(*a); }",
+        {"int f(int n)\n{ return n < 2 ? n : f(n - 1) * f(n - 2); } "
+         "kernel void k(global int *a) { *a = f(*a); }",
          "recursive"},
         {"\n__attribute__((num_simd_work_items(3))) kernel void k(void) {}", "1, 2, 4, 8 or 16"},
     };

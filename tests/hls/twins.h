@@ -1,5 +1,4 @@
-/* Runs a kernel both on the SIMT unit and as a pipeline, and fails the test unless the results are the same.
- */
+/* Runs a kernel both on the SIMT unit and as a pipeline, and fails the test if the results differ. */
 #ifndef WEFT_TEST_TWINS_H
 #define WEFT_TEST_TWINS_H
 

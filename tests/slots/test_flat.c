@@ -1,5 +1,4 @@
-/* A region that is a model of its own keeps the time of one that is compiled into the device, as on a card.
- */
+/* A region that is a model of its own keeps the time of one compiled into the device, as on a card. */
 #include "tests/slots/rig.h"
 #include "tests/support/shell.h"
 

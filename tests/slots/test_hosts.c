@@ -1,5 +1,4 @@
-/* A host program in the manner of Vitis's examples runs as it is: images as binaries, banks, and migrations.
- */
+/* A host program like Vitis's examples runs as it is: images as binaries, banks, and migrations. */
 #include "tests/slots/rig.h"
 #include "tests/support/shell.h"
 
