@@ -119,7 +119,7 @@ void link_read_archive(struct link_job *job, struct link_design *design, const c
             component = read_component(job, *file, link_format(job, "component.xml in %s", path));
     }
     if (!description)
-        link_fail(job, "%s holds no kernel.xml", path);
+        link_fail(job, "%s holds no kernel.xml; link its sources, and describe them with --kernel", path);
     size_t first = design->kernels.count;
     link_read_description(job, design, description, link_format(job, "kernel.xml in %s", path));
     if (component.module && design->kernels.count == first + 1)

@@ -70,8 +70,10 @@ static struct weft_argument place_argument(struct layout *layout, const struct l
     if (given->space != LINK_STREAM && (!given->bytes || !words))
         link_fail(layout->job, "kernel %s: argument %s has size 0", layout->kernel->name, given->name);
     if (words > WEFT_LIMIT_PARAMETER_WORDS - layout->parameter_words)
-        link_fail(layout->job, "kernel %s: with %s, its arguments are too large", layout->kernel->name,
-                  given->name);
+        link_fail(layout->job,
+                  "kernel %s: with %s, its arguments take more than %d bytes; pass some in a buffer",
+                  layout->kernel->name, given->name,
+                  LINK_WORD_BYTES * (WEFT_LIMIT_PARAMETER_WORDS - WEFT_PARAM_ARGUMENTS));
     layout->parameter_words += words;
     layout->buffers += given->space == LINK_GLOBAL || given->space == LINK_CONSTANT;
     uint32_t source = given->space == LINK_LOCAL ? WEFT_VALUE_LOCAL_OFFSET : WEFT_VALUE_PARAMETER;

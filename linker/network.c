@@ -34,7 +34,7 @@ static void add_slot(struct link_job *job, struct link_design *design, size_t ke
         link_fail(job, "the instance name \"%.100s\" is not a plain identifier", name);
     LINK_EACH(slot, design->slots)
         if (!strcmp(slot->name, name))
-            link_fail(job, "two instances are named %s", name);
+            link_fail(job, "two instances are named %s; give each its own name with --instances or nk", name);
     if (design->slots.count == WEFT_LIMIT_SLOTS)
         link_fail(job, "an image holds at most %d instances of kernels", WEFT_LIMIT_SLOTS);
     uint32_t itself = UINT32_C(1) << design->slots.count;

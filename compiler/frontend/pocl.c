@@ -81,7 +81,9 @@ struct weft_writer run_pocl(const char *source, const char *options, const char 
     }
     bool compiled = child_succeeded(child, "PoCL's compiler");
     if (access(log_path, R_OK))
-        fail_with(WEFT_BUILD_NO_COMPILER, "cannot start PoCL from %s", WEFT_POCL_LIBRARY);
+        fail_with(WEFT_BUILD_NO_COMPILER,
+                  "cannot start PoCL from %s; install it again, or build Weft with the one that is here",
+                  WEFT_POCL_LIBRARY);
     *log = (char *)read_file(log_path).data;
     if (!compiled && !**log)
         fail("PoCL left no bitcode in %s", cache);

@@ -30,13 +30,14 @@ static void add_memory(struct survey *survey, enum memory_kind kind, const char 
                                       [MEMORY_PRIVATE] = WEFT_LIMIT_PRIVATE_BYTES,
                                       [MEMORY_CONSTANT] = MOST_CONSTANT_BYTES};
     if (bytes > limits[kind])
-        refuse(survey->place, "'%s' takes %llu bytes, and the limit is %u", name, (unsigned long long)bytes,
-               limits[kind]);
+        refuse(survey->place, "'%s' takes %llu bytes, and the limit is %u; pass it in a global buffer", name,
+               (unsigned long long)bytes, limits[kind]);
     uint64_t window = UINT64_C(2) << bits_for(bytes > 128 ? bytes : 128),
              base = align_up(survey->next_base, window);
     survey->next_base = base + window;
     if (survey->next_base > UINT32_MAX)
-        refuse(survey->place, "the kernel has too many arrays");
+        refuse(survey->place,
+               "the kernel's arrays do not fit in 32-bit addresses; pass some in global buffers");
     struct memory *memory = allocate(1, sizeof *memory);
     *memory = (struct memory){
         .kind = kind, .name = name, .origin = origin, .base = base, .bytes = align_up(bytes + !bytes, 4)};

@@ -36,7 +36,7 @@ static void place(struct program *program, const LLVMValueRef *entries, LLVMValu
     /* Clang names it "kernel.variable". */
     const char *name = format_text("%s", source_name(source_name(ir_name(variable))));
     if (start + bytes > MOST_LOCAL_BYTES)
-        fail("'%s' is far too large for local memory", name);
+        fail("'%s' is far too large for local memory; move it to global memory", name);
     for (uint32_t i = 0; i < program->kernel_count; i++)
         if (map_get(&users, entries[i]))
             add_variable(&program->kernels[i], (struct weft_local_variable){name, start, bytes});
