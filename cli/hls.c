@@ -1,7 +1,8 @@
 /* `weft hls`: turns OpenCL C into Verilog pipelines for kernel slots. */
 #include "cli/files.h"
 #include "cli/source_build.h"
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
+#include "runtime/support/folders.h"
 
 #include <stdio.h>
 #include <stdlib.h>

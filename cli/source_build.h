@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 #include "compiler/client/client.h"
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 
 /* The keys in both commands' tables. */
 enum {

@@ -1,5 +1,7 @@
 /* Writes the sources for a card's build. A failure leaves those of an earlier link as they were. */
 #include "linker/design.h"
+#include "runtime/support/files.h"
+#include "runtime/support/folders.h"
 
 #include <errno.h>
 #include <string.h>

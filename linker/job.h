@@ -5,6 +5,7 @@
 #include "linker/link.h"
 
 #include <setjmp.h>
+#include <sys/types.h>
 
 struct link_job {
     const struct weft_link_request *request;

@@ -1,7 +1,8 @@
 /* A watcher process leads the tools' group, and tidies up after a linker that is interrupted or killed. */
 #include "linker/workspace.h"
 
-#include "compiler/client/message.h"
+#include "runtime/support/files.h"
+#include "runtime/support/folders.h"
 #include "runtime/support/paths.h"
 #include "runtime/support/text.h"
 

@@ -1,7 +1,7 @@
 /* Loads and steps the models of images. */
 #include "sim/region.h"
 
-#include "compiler/format/bytes.h"
+#include "runtime/support/files.h"
 #include "sim/watch/watcher.h"
 
 #include <dlfcn.h>

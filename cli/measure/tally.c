@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/measure/array.h"
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Answers a build from the cache, or else from the helper program. */
 #include "compiler/client/client.h"
 
-#include "compiler/client/cache.h"
 #include "compiler/client/message.h"
 #include "compiler/client/spawn.h"
+#include "runtime/support/cache.h"
 #include "runtime/support/paths.h"
 
 #include <stdio.h>

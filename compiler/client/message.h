@@ -3,12 +3,11 @@
 #define WEFT_COMPILER_MESSAGE_H
 
 #include "compiler/client/client.h"
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 
 /* Below Weft's root. */
 #define WEFT_HELPER_PATH "libexec/weft-compiler"
 #define WEFT_BUILTINS_PATH "share/weft/builtins.bc"
-#define WEFT_KIT_PATH "lib/weft/region"
 
 /* The helper takes a scratch folder as its argument, reads the request from the file on standard input,
    prints the log to standard error, and writes the reply here. */

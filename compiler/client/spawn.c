@@ -4,6 +4,8 @@
 
 #include "compiler/client/message.h"
 #include "runtime/support/clock.h"
+#include "runtime/support/files.h"
+#include "runtime/support/folders.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>

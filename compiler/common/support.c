@@ -1,6 +1,9 @@
 /* Errors, memory, files and small containers. */
 #include "compiler/common/support.h"
 
+#include "runtime/support/files.h"
+#include "runtime/support/folders.h"
+
 #include <errno.h>
 #include <search.h>
 #include <stdarg.h>

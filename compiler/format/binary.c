@@ -1,8 +1,8 @@
 /* Writes and reads program binaries: magic, version, the fields of struct weft_binary, and a digest. */
 #include "compiler/format/binary.h"
 
-#include "compiler/format/bytes.h"
 #include "protocol/protocol.h"
+#include "runtime/support/bytes.h"
 
 #include <stdlib.h>
 #include <string.h>

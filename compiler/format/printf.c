@@ -1,8 +1,8 @@
 /* Turns printf records into text. A conversion that is malformed or has no argument prints as written. */
 #include "compiler/format/printf.h"
 
-#include "compiler/format/bytes.h"
 #include "protocol/protocol.h"
+#include "runtime/support/bytes.h"
 
 #include <ctype.h>
 #include <locale.h>

@@ -1,7 +1,7 @@
 /* Writes and reads images: magic, versions, the fields of struct weft_image, and a digest. */
 #include "linker/image/image.h"
 
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 
 #include <CL/cl.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Loads a device's image, and makes programs of its kernels. */
 #include "runtime/core/built_in.h"
 
-#include "compiler/format/bytes.h"
 #include "linker/image/image.h"
 #include "runtime/core/names.h"
+#include "runtime/support/bytes.h"
 
 #include <errno.h>
 #include <stdlib.h>

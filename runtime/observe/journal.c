@@ -2,10 +2,11 @@
  */
 #include "runtime/observe/journal.h"
 
-#include "compiler/format/bytes.h"
 #include "runtime/observe/journal_entry.h"
 #include "runtime/observe/lines.h"
 #include "runtime/observe/observation.h"
+#include "runtime/support/bytes.h"
+#include "runtime/support/files.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* The journal, through which the runtime tells `weft exec` about launches. It lasts for one run. Each entry
-   is written as in compiler/format/bytes.h: the kernel's name; struct weft_launch_figures; and for each
+   is written as in runtime/support/bytes.h: the kernel's name; struct weft_launch_figures; and for each
    stretch of code that ran, its location, the text of its line as a blob, and struct weft_cost; then an empty
    string. */
 #ifndef WEFT_JOURNAL_ENTRY_H

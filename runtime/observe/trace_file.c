@@ -1,7 +1,8 @@
 /* The trace's syntax. The closing brackets follow each flush, and the next event overwrites them. */
 #include "runtime/observe/trace_file.h"
 
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
+#include "runtime/support/files.h"
 #include "runtime/support/output.h"
 #include "runtime/support/utf8.h"
 

@@ -2,6 +2,9 @@
 #ifndef WEFT_PATHS_H
 #define WEFT_PATHS_H
 
+/* What `weft link` builds an image's model from. */
+#define WEFT_KIT_PATH "lib/weft/region"
+
 /* Returns the absolute path of `relative`, such as "lib/libweft.so", for the caller to free; NULL if memory
    ran out. The caller must be linked into a file one folder below the root, as bin/weft and lib/libweft.so
    are. */

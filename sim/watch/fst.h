@@ -3,7 +3,7 @@
 #ifndef WEFT_SIM_FST_H
 #define WEFT_SIM_FST_H
 
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 
 /* Starts zeroed but for its descriptor. */
 struct weft_fst {

@@ -1,11 +1,12 @@
 /* Chooses the layout's signals, and writes it. */
 #include "sim/watch/layout.h"
 
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 #include "runtime/support/output.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 /* Both images travel in nameless files, as the linker's standard input and output. */
 #include "sim/watch/traced_image.h"
 
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
+#include "runtime/support/files.h"
 #include "runtime/support/paths.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 add_executable(lookup_host lookup_host.c)
 set_target_properties(lookup_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(lookup_host PRIVATE weft_format weft_test_support)
+target_link_libraries(lookup_host PRIVATE weft_support weft_test_support)
 
 set(environment "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:${CMAKE_CURRENT_BINARY_DIR}:$ENV{PATH}" WEFT_DEVICES=sim
                 "ABUSE=${CMAKE_CURRENT_SOURCE_DIR}")

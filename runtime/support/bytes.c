@@ -1,5 +1,5 @@
 /* Writers, readers and digests. */
-#include "compiler/format/bytes.h"
+#include "runtime/support/bytes.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,6 @@
 #ifndef WEFT_BYTES_H
 #define WEFT_BYTES_H
 
-#include "runtime/support/files.h"
-
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,9 @@
 /* The compile cache. An entry appears by rename, so processes need no lock. Entries are spread over a few
    folders, each with its share of the size limit, so that a store looks at only a part of them. */
-#include "compiler/client/cache.h"
+#include "runtime/support/cache.h"
 
+#include "runtime/support/files.h"
+#include "runtime/support/folders.h"
 #include "runtime/support/settings.h"
 
 #include <dirent.h>

@@ -1,0 +1,18 @@
+/* Makes and removes folders. */
+#ifndef WEFT_FOLDERS_H
+#define WEFT_FOLDERS_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* These try to make the folders above `path`, which they change and restore. */
+void weft_make_parents(char *path);
+void weft_make_private_parents(char *path);
+
+/* Makes a private folder named PREFIX-XXXXXX, in the first of TMPDIR and the system's temporary folders that
+   has room and none of the `unwanted` characters in its path. */
+bool weft_make_scratch(char path[PATH_MAX], const char *prefix, const char *unwanted);
+/* With all that is in it. */
+bool weft_remove_folder(const char *path);
+
+#endif
