@@ -4,6 +4,7 @@
 #define WEFT_COMPILER_SUPPORT_H
 
 #include "compiler/client/message.h"
+#include "compiler/common/containers.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
@@ -31,24 +32,5 @@ struct weft_writer read_file(const char *path);
 void write_file(const char *path, const void *data, size_t bytes);
 /* Waits for a child process, and fails the build if it was killed. Returns whether it succeeded. */
 bool child_succeeded(int child, const char *name);
-
-struct list {
-    void **items;
-    size_t count, capacity;
-};
-
-void list_add(struct list *list, const void *item);
-
-/* Maps pointers to numbers; an absent key has 0. Both kinds of container start zeroed. */
-struct map {
-    struct map_entry *entries;
-    size_t count, capacity;
-};
-
-size_t map_get(const struct map *map, const void *key);
-void map_set(struct map *map, const void *key, size_t value);
-
-/* Adds the name to a set that starts as NULL, and keeps the pointer. Returns whether it is new. */
-bool add_name(void **set, const char *name);
 
 #endif

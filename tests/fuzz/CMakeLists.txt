@@ -16,6 +16,7 @@ add_fuzz_target(image weft_image)
 add_fuzz_target(printf weft_format)
 add_fuzz_target(options weft_compiler_client)
 if(WEFT_SANITIZE MATCHES fuzzer)
-  target_sources(fuzz_options PRIVATE ../../compiler/frontend/options.c ../../compiler/common/support.c)
+  target_sources(fuzz_options PRIVATE ../../compiler/frontend/options.c ../../compiler/common/support.c
+                 ../../compiler/common/containers.c)
   target_link_options(fuzz_options PRIVATE LINKER:--wrap=fail_with)
 endif()
