@@ -36,10 +36,14 @@ const char *identifier(const char *text) {
     return name;
 }
 
+/* Other bytes than a Verilog name may have become hexadecimal, so that different kernels stay different. */
 const char *module_name(const struct weft_kernel_image *kernel) {
-    const char *name = identifier(kernel->name);
-    bool is_taken = strstr(keywords, format_text(" %s ", name)) || starts_with(name, "weft_");
-    return is_taken ? format_text("kernel_%s", name) : name;
+    const char *name = "";
+    for (const unsigned char *letter = (const unsigned char *)kernel->name; *letter; letter++)
+        name = format_text(isalnum(*letter) || *letter == '_' ? "%s%c" : "%s%02x", name, *letter);
+    bool needs_prefix = strstr(keywords, format_text(" %s ", name)) || starts_with(name, "weft_") ||
+                        strcmp(name, kernel->name) != 0;
+    return needs_prefix ? format_text("kernel_%s", name) : name;
 }
 
 const char *node_name(const struct node *node) {

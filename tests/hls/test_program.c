@@ -25,9 +25,15 @@ static void a_keyword_can_name_a_kernel(void **state) {
     run_shell(0, "\"$VERILATOR\" --lint-only -Wall out/*.sv && grep -q 'name=\"table\"' out/kernel.xml");
 }
 
+static void kernels_may_be_named_in_any_script(void **state) {
+    (void)state;
+    synthesize(0, "kernel void 加(global int *a) { ++*a; } kernel void 减(global int *a) { --*a; }");
+    run_shell(0, "\"$VERILATOR\" --lint-only -Wall --top-module kernel_e58aa0 out/*.sv && "
+                 "grep -q 'name=\"减\".* weftModule=\"kernel_e5878f\"' out/kernel.xml");
+}
+
 static void kernels_that_would_share_a_module_are_refused(void **state) {
     (void)state;
-    assert_contains(synthesize(1, "kernel void 加(void) {} kernel void 减(void) {}"), "'加' and '减'");
     assert_contains(synthesize(1, "kernel void table(void) {} kernel void kernel_table(void) {}"),
                     "module kernel_table; rename one");
 }
@@ -98,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verilog_is_clean),
         cmocka_unit_test(a_keyword_can_name_a_kernel),
+        cmocka_unit_test(kernels_may_be_named_in_any_script),
         cmocka_unit_test(kernels_that_would_share_a_module_are_refused),
         cmocka_unit_test(the_report_explains_each_loop),
         cmocka_unit_test(width_and_unrolling_are_the_users_choice),
