@@ -4,13 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static void run_named(void **state, cl_program program, const char *name, struct range range,
-                      const struct argument *arguments) {
-    cl_kernel kernel = program_kernel(program, name);
-    run_kernel(*state, kernel, range, arguments);
-    assert_cl(clReleaseKernel(kernel));
-}
-
 /* Each body needs memset, __udivdi3, the built-in sin, and a variable named after the kernel. */
 static void kernels_may_be_named_like_anything(void **state) {
     static const char *const names[] = {"any",   "sin", "memcpy", "memset", "__udivdi3",         "barrier",
@@ -23,7 +16,7 @@ static void kernels_may_be_named_like_anything(void **state) {
     cl_program program = build_program(*state, source, NULL);
     for (size_t i = 0; i < COUNT(names); i++) {
         uint64_t numbers[3] = {7, 2, 0};
-        run_named(state, program, names[i], RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
+        run_kernel_named(*state, program, names[i], RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
         assert_int_equal(numbers[0], 10 * i + 3);
     }
     assert_cl(clReleaseProgram(program));
@@ -41,7 +34,7 @@ static void built_in_functions_are_not_macros(void **state) {
                                  "}";
     cl_program program = build_program(*state, source, "-Werror");
     int32_t numbers[4] = {20, 1, 49};
-    run_named(state, program, "reduce_max", RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
+    run_kernel_named(*state, program, "reduce_max", RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
     assert_memory_equal(numbers, ((int32_t[]){9, 3, 7, 4}), sizeof numbers);
     assert_cl(clReleaseProgram(program));
 }
@@ -98,7 +91,7 @@ static void the_atomics_of_version_3_work(void **state) {
         "}";
     cl_program program = build_program(*state, source, "-cl-std=CL3.0");
     int32_t cells[4] = {0}, out[2] = {0};
-    run_named(state, program, "test", RANGE(16, 16), ARGUMENTS(ARRAY(cells), ARRAY(out)));
+    run_kernel_named(*state, program, "test", RANGE(16, 16), ARGUMENTS(ARRAY(cells), ARRAY(out)));
     assert_memory_equal(cells, ((int32_t[]){15, -1, 48, 5}), sizeof cells);
     assert_memory_equal(out, ((int32_t[]){32, 8}), sizeof out);
     assert_cl(clReleaseProgram(program));
@@ -119,7 +112,7 @@ static void built_ins_of_version_3_take_pointers(void **state) {
     float numbers[3 * 64] = {0};
     for (int i = 0; i < 64; i++)
         numbers[i] = (float)i + 0.25f;
-    run_named(state, program, "test", RANGE(64, 64), ARGUMENTS(ARRAY(numbers)));
+    run_kernel_named(*state, program, "test", RANGE(64, 64), ARGUMENTS(ARRAY(numbers)));
     for (int i = 0; i < 64; i++)
         assert_true(numbers[64 + 2 * i] == (float)(63 - i) && numbers[65 + 2 * i] == 0.25f);
     assert_cl(clReleaseProgram(program));

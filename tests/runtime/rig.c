@@ -1,9 +1,8 @@
-/* Opens the context that the runtime's tests share, keeps its messages, and waits with a deadline. */
+/* Opens the context that the runtime's tests share, and waits with a deadline. */
 #include "tests/runtime/rig.h"
 
 #include "runtime/support/clock.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,30 +28,6 @@ cl_uint churned(cl_uint word, cl_uint rounds) {
     while (rounds--)
         word = (word ^ word >> 7) * 5 + 1;
     return word;
-}
-
-static pthread_mutex_t message_lock = PTHREAD_MUTEX_INITIALIZER;
-static char messages[4096];
-static atomic_int message_count;
-
-static void CL_CALLBACK keep_message(const char *text, const void *details, size_t bytes, void *user_data) {
-    (void)details, (void)bytes, (void)user_data;
-    pthread_mutex_lock(&message_lock);
-    size_t used = strlen(messages);
-    snprintf(messages + used, sizeof messages - used, "%s\n", text);
-    message_count = 1;
-    pthread_mutex_unlock(&message_lock);
-}
-
-const char *take_messages(void) {
-    static char taken[sizeof messages];
-    await_count(&message_count, 1);
-    pthread_mutex_lock(&message_lock);
-    memcpy(taken, messages, sizeof taken);
-    messages[0] = '\0';
-    message_count = 0;
-    pthread_mutex_unlock(&message_lock);
-    return taken;
 }
 
 double hang_deadline(void) {

@@ -2,6 +2,7 @@
 #ifndef WEFT_TEST_RIG_H
 #define WEFT_TEST_RIG_H
 
+#include "tests/support/messages.h"
 #include "tests/support/opencl.h"
 
 #include <stdatomic.h>
@@ -43,9 +44,6 @@ cl_event rig_churn(const struct rig *rig, cl_command_queue queue, cl_mem buffer,
                    cl_event after);
 /* Checks a counting buffer whose first `words` words have had that many rounds in all. */
 void assert_churned(cl_command_queue queue, cl_mem buffer, size_t words, cl_uint rounds);
-
-/* Returns all that the contexts have said since the last call; waits a while if that is nothing yet. */
-const char *take_messages(void);
 
 /* A time on the host's clock that only a hang reaches. Any thread may ask. */
 double hang_deadline(void);

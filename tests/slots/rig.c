@@ -1,6 +1,8 @@
 /* The device with the test kernels. */
 #include "tests/slots/rig.h"
 
+#include "tests/support/files.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,21 +14,7 @@ enum {
 };
 
 struct rig rig;
-static char messages[4096];
 static cl_uint first[MOST_WORDS], second[MOST_WORDS], result[MOST_WORDS];
-
-static void CL_CALLBACK hear(const char *text, const void *detail, size_t bytes, void *user_data) {
-    (void)detail, (void)bytes, (void)user_data;
-    size_t used = strlen(messages);
-    snprintf(messages + used, sizeof messages - used, "%s\n", text);
-}
-
-const char *take_messages(void) {
-    static char taken[sizeof messages];
-    memcpy(taken, messages, sizeof taken);
-    messages[0] = '\0';
-    return taken;
-}
 
 int rig_setup(void **state) {
     (void)state;
@@ -37,7 +25,7 @@ int rig_setup(void **state) {
     setenv("WEFT_SLOT_DEADLOCK_CYCLES", "10000", 1);
     assert_cl(clGetPlatformIDs(1, &fixture->platform, NULL));
     assert_cl(clGetDeviceIDs(fixture->platform, CL_DEVICE_TYPE_ALL, 1, &fixture->device, NULL));
-    fixture->context = clCreateContext(NULL, 1, &fixture->device, hear, NULL, NULL);
+    fixture->context = clCreateContext(NULL, 1, &fixture->device, keep_message, NULL, NULL);
     fixture->queue = clCreateCommandQueue(fixture->context, fixture->device, CL_QUEUE_PROFILING_ENABLE, NULL);
     rig.loose =
         clCreateCommandQueue(fixture->context, fixture->device,
@@ -64,15 +52,12 @@ int rig_teardown(void **state) {
 }
 
 cl_program load_image(const char *path, cl_int expected) {
-    static unsigned char contents[16 << 20];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t bytes = fread(contents, 1, sizeof contents, file);
-    fclose(file);
+    struct weft_writer file = file_contents(path);
     cl_int status = 0, binary_status = 0;
     cl_program program =
-        clCreateProgramWithBinary(rig.fixture.context, 1, &rig.fixture.device, &bytes,
-                                  (const unsigned char *[]){contents}, &binary_status, &status);
+        clCreateProgramWithBinary(rig.fixture.context, 1, &rig.fixture.device, &file.bytes,
+                                  (const unsigned char *[]){file.data}, &binary_status, &status);
+    free(file.data);
     assert_int_equal(status, expected);
     assert_int_equal(binary_status, expected);
     return program;
@@ -104,7 +89,7 @@ void set_stalls(unsigned seed) {
 /* Reads the buffer into `result`, and releases it with the inputs. */
 static void collect(cl_event event, cl_mem output, size_t bytes, cl_mem input, cl_mem other) {
     clWaitForEvents(1, &event);
-    assert_string_equal(take_messages(), "");
+    assert_string_equal(take_any_messages(), "");
     read_buffer(&rig.fixture, output, bytes, result);
     assert_cl(clReleaseMemObject(output));
     assert_cl(clReleaseMemObject(input));

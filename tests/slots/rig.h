@@ -2,6 +2,7 @@
 #ifndef WEFT_TEST_SLOTS_RIG_H
 #define WEFT_TEST_SLOTS_RIG_H
 
+#include "tests/support/messages.h"
 #include "tests/support/opencl.h"
 
 #include <stdbool.h>
@@ -40,8 +41,6 @@ extern struct rig {
 int rig_setup(void **state);
 int rig_teardown(void **state);
 
-/* What the context has been told since the last call. */
-const char *take_messages(void);
 cl_program load_image(const char *path, cl_int expected);
 
 /* Enqueues a kernel of rig.program. */

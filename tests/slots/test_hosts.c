@@ -117,7 +117,7 @@ static void a_packaged_kernel_runs_in_turn_with_another_image(void **state) {
         cl_event event = start_macros(program, 0);
         assert_cl(finish(check_pipeline(50)));
         clWaitForEvents(1, &event);
-        assert_string_equal(take_messages(), "");
+        assert_string_equal(take_any_messages(), "");
         assert_in_range(event_cycles(event), 255, 280);
         assert_cl(finish(event));
     }

@@ -5,6 +5,7 @@
 #include "runtime/support/bytes.h"
 #include "sim/sim_transport.h"
 #include "tests/slots/rig.h"
+#include "tests/support/files.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>
@@ -20,10 +21,9 @@ static struct weft_message message;
 
 static int open_device(void **state) {
     (void)state;
-    struct weft_writer file = {0};
+    struct weft_writer file = file_contents(IMAGE);
     struct weft_slots slots;
     const char *problem = NULL;
-    assert_true(weft_put_file(&file, IMAGE));
     image = weft_image_parse(file.data, file.bytes, &problem);
     free(file.data);
     transport = weft_sim_open(&message);
