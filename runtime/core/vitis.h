@@ -12,7 +12,7 @@ bool weft_vitis_expected(void);
 void weft_vitis_unwrap(cl_mem_flags *flags, void **host_pointer);
 
 /* Whether a migration to the device must upload the host's copy, which the program may have changed
-  unannounced. */
+   unannounced. */
 bool weft_vitis_host_leads(cl_mem buffer);
 
 #endif
