@@ -72,7 +72,7 @@ void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes) {
     struct weft_writer out = {0};
     weft_put_raw(&out, MAGIC, MAGIC_BYTES);
     weft_put_word(&out, FORMAT_VERSION);
-    weft_put_word(&out, WEFT_ID_PROTOCOL);
+    weft_put_word(&out, WEFT_ID_ISA);
     weft_put_word(&out, binary->kind);
     weft_put_word(&out, binary->has_argument_info);
     weft_put_blob(&out, binary->image, binary->image_bytes);
@@ -203,10 +203,10 @@ static const char *check_header(const void *data, size_t bytes, struct weft_read
         return describe_foreign(data, bytes);
     *in = weft_unseal(data, bytes);
     weft_get_raw(in, MAGIC_BYTES);
-    uint32_t version = weft_get_word(in), protocol = weft_get_word(in);
+    uint32_t version = weft_get_word(in), isa = weft_get_word(in);
     if (in->failed)
         return "the program binary is truncated or altered: its checksum does not match";
-    if (version != FORMAT_VERSION || protocol != WEFT_ID_PROTOCOL)
+    if (version != FORMAT_VERSION || isa > WEFT_ID_ISA)
         return "the program binary is from another version of Weft; build it again";
     return NULL;
 }

@@ -36,7 +36,7 @@ static void put_kernel(struct weft_writer *out, const struct weft_slot_kernel *k
 void weft_image_serialize(const struct weft_image *image, struct weft_writer *out) {
     size_t binary_bytes = 0;
     void *binary = weft_binary_serialize(image->binary, &binary_bytes);
-    const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_PROTOCOL, WEFT_ID_REGION, image->id};
+    const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_ISA, WEFT_ID_REGION, image->id};
     out->failed |= !binary;
     weft_put_raw(out, MAGIC, MAGIC_BYTES);
     weft_put_raw(out, head, sizeof head);
@@ -161,10 +161,10 @@ static const char *check_header(const void *data, size_t bytes, struct weft_read
         return "this is not an image that `weft link` wrote";
     *in = weft_unseal(data, bytes);
     weft_get_raw(in, MAGIC_BYTES);
-    uint32_t version = weft_get_word(in), protocol = weft_get_word(in), region = weft_get_word(in);
+    uint32_t version = weft_get_word(in), isa = weft_get_word(in), region = weft_get_word(in);
     if (in->failed)
         return "the image is truncated or altered: its checksum does not match";
-    if (version != FORMAT_VERSION || protocol != WEFT_ID_PROTOCOL || region != WEFT_ID_REGION)
+    if (version != FORMAT_VERSION || isa > WEFT_ID_ISA || region != WEFT_ID_REGION)
         return "the image is from another version of Weft; link it again";
     return NULL;
 }

@@ -11,7 +11,7 @@
 
 enum {
     MAGIC_BYTES = 8,
-    VERSION_WORDS = 3, /* of an image: its format's, the protocol's and the region's */
+    VERSION_WORDS = 3, /* of an image: its format's, the instruction set's and the region's */
 };
 
 static void a_stored_executable_and_a_stored_object_run(void **state) {
