@@ -109,6 +109,13 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
             }
         }
     }
+    for (uint32_t i = 0; i < layout->kernel->arguments.count; i++) {
+        if (!strcmp(given->value, link_format(layout->job, "buffer_bytes_%u", i))) {
+            add_register(layout, given->name,
+                         (struct weft_register){given->offset, WEFT_VALUE_BUFFER_BYTES, i});
+            return;
+        }
+    }
     link_fail(layout->job, "kernel %s: argument %s has the unknown weftValue \"%.60s\"", layout->kernel->name,
               given->name, given->value);
 }

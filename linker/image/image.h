@@ -19,6 +19,7 @@ enum weft_value_source {
     WEFT_VALUE_LOCAL_OFFSET, /* the same, less the start of the local window */
     WEFT_VALUE_GLOBAL_SIZE,  /* in that dimension */
     WEFT_VALUE_LOCAL_BYTES,  /* of a work-group, arguments included */
+    WEFT_VALUE_BUFFER_BYTES, /* of the buffer in that argument; 0 if it has none */
 };
 
 struct weft_register {

@@ -52,7 +52,11 @@ static void put_bounds(uint32_t *next, const uint32_t *end, const struct weft_ke
     }
 }
 
-static uint32_t value_of(const struct weft_register *entry, const uint32_t *parameters,
+static uint32_t bytes_of(cl_mem buffer) {
+    return buffer ? (uint32_t)buffer->bytes : 0;
+}
+
+static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, const uint32_t *parameters,
                          cl_ulong local_bytes) {
     switch (entry->source) {
     case WEFT_VALUE_PARAMETER:
@@ -64,6 +68,8 @@ static uint32_t value_of(const struct weft_register *entry, const uint32_t *para
                parameters[WEFT_PARAM_GROUP_COUNT + entry->operand];
     case WEFT_VALUE_LOCAL_BYTES:
         return (uint32_t)local_bytes;
+    case WEFT_VALUE_BUFFER_BYTES:
+        return bytes_of(kernel->arguments[entry->operand].link.buffer);
     default:
         return entry->operand;
     }
@@ -90,7 +96,7 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
     put_bounds(body + WEFT_CALL_WORDS, next, run, kernel);
     for (uint32_t i = 0; i < called->register_count; i++) {
         *next++ = called->registers[i].offset;
-        *next++ = value_of(&called->registers[i], run->parameters, local_bytes);
+        *next++ = value_of(&called->registers[i], kernel, run->parameters, local_bytes);
     }
     command->job.kind = WEFT_JOB_CALL;
     command->job.call = (struct weft_call){run->code->slots, choose_slot(run->code, index, kernel->slots),
