@@ -21,9 +21,11 @@ static const struct weft_class context_class = {
 
 cl_context weft_context_create(const cl_device_id *devices, cl_uint count,
                                const cl_context_properties *properties, size_t property_bytes) {
+    static uint64_t created;
     cl_context context = weft_object_create(&context_class);
     if (!context)
         return NULL;
+    context->serial = ++created;
     context->devices = calloc(count, sizeof(cl_device_id));
     context->properties = weft_duplicate(properties, property_bytes);
     context->property_bytes = property_bytes;

@@ -6,6 +6,7 @@
 
 struct _cl_context {
     struct weft_object object;
+    uint64_t serial; /* unique in the process, and never 0 */
     cl_device_id *devices;
     cl_uint device_count;
     cl_context_properties *properties;
