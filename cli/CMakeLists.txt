@@ -3,7 +3,7 @@ add_library(weft_cli_support STATIC build_options.c command.c files.c json.c mat
             usage.c)
 target_link_libraries(weft_cli_support PUBLIC weft_headers weft_support OpenCL::OpenCL jansson m Threads::Threads)
 
-add_executable(weft_cli main.c choose.c commands.c compile.c exec.c hls.c link.c list.c source_build.c)
+add_executable(weft_cli main.c choose.c commands.c compile.c exec.c hls.c hls_folder.c link.c list.c source_build.c)
 set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
 target_compile_definitions(weft_cli PRIVATE "WEFT_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(weft_cli PRIVATE weft_cli_support weft_compiler_client weft_linker)

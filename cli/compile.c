@@ -1,6 +1,7 @@
 /* `weft compile`: turns OpenCL C into a program binary, with no device. */
 #include "cli/files.h"
 #include "cli/source_build.h"
+#include "linker/image/image.h"
 
 #include <stdlib.h>
 
@@ -11,11 +12,18 @@ static const struct command_option options[] = {
     {0},
 };
 
+/* Under --hls, the program binary is an image. */
+static bool is_program_binary(const void *head, size_t bytes) {
+    return weft_is_image(head, bytes) || weft_opens_with(head, bytes, "WEFTPROG");
+}
+
 static int run(int argc, char **argv) {
     struct source_build build = source_build_parse(&compile_command, argc, argv);
+    if (files_are_same(build.source, build.output))
+        return command_fail("the output would overwrite the source %s", build.source);
     struct weft_writer binary = {0};
-    bool written = source_build_may_write(&build, build.output) && file_has_place(build.output) &&
-                   source_build_run(&build, "compiling", &binary) &&
+    bool written = file_may_replace(build.output, is_program_binary, "a program binary") &&
+                   file_has_place(build.output) && source_build_run(&build, "compiling", &binary) &&
                    file_write(build.output, binary.data, binary.bytes);
     free(binary.data);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;

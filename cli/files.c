@@ -3,7 +3,6 @@
 
 #include "cli/command.h"
 #include "cli/size.h"
-#include "runtime/support/files.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -49,6 +48,14 @@ bool file_has_place(const char *path) {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
     return access(folder, W_OK) == 0 || cannot_write(path, errno);
+}
+
+bool file_may_replace(const char *path, weft_recognizer *is_output, const char *kind) {
+    if (weft_is_written_through(path) || !weft_holds_other_data(path, is_output))
+        return true;
+    command_fail("will not overwrite %s, which is not %s of Weft's; remove it, or name another file", path,
+                 kind);
+    return false;
 }
 
 FILE *draft_begin(struct draft *draft) {

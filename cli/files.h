@@ -2,6 +2,8 @@
 #ifndef WEFT_CLI_FILES_H
 #define WEFT_CLI_FILES_H
 
+#include "runtime/support/files.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -14,6 +16,9 @@ bool file_write(const char *path, const void *data, size_t bytes);
 
 /* Fails where file_write plainly would, which is worth knowing before long work. */
 bool file_has_place(const char *path);
+
+/* Fails if writing would destroy anything but an earlier output. `kind` is such as "an image". */
+bool file_may_replace(const char *path, weft_recognizer *is_output, const char *kind);
 
 /* A file that is composed in memory, and then written like that. */
 struct draft {

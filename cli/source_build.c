@@ -100,10 +100,3 @@ bool source_build_run(const struct source_build *build, const char *activity, st
     free(text);
     return built;
 }
-
-bool source_build_may_write(const struct source_build *build, const char *path) {
-    if (!files_are_same(build->source, path))
-        return true;
-    command_fail("the output would overwrite the source %s", build->source);
-    return false;
-}

@@ -29,9 +29,8 @@ struct source_build {
 
 /* Exits if the command is misused. */
 struct source_build source_build_parse(const struct command *command, int argc, char **argv);
-/* These print the reason when they return false. `activity` is for the progress line. The caller frees the
+/* Prints the reason when it returns false. `activity` is for the progress line. The caller frees the
    result's data. */
 bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result);
-bool source_build_may_write(const struct source_build *build, const char *path);
 
 #endif

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const char opening[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite";
+
 static bool is_xml_character(const char *text) {
     bool is_noncharacter = !strncmp(text, "\xef\xbf", 2) && (unsigned char)text[2] >= 0xbe;
     return !is_noncharacter && ((unsigned char)*text >= ' ' || strchr("\t\n\r", *text));
@@ -50,11 +52,22 @@ static void put_verdict(FILE *stream, const char *program, const struct verdict 
     put_case(stream, program, verdict->kernel, verdict->fails, text);
 }
 
+static bool is_report(const void *head, size_t bytes) {
+    return weft_opens_with(head, bytes, opening);
+}
+
+bool junit_may_write(const char *path) {
+    return file_may_replace(path, is_report, "a JUnit report");
+}
+
 bool junit_write(const char *path, const char *program, int status, const struct verdicts *verdicts) {
+    /* The program, or --record, may have made the file meanwhile. */
+    if (!junit_may_write(path))
+        return false;
     struct draft draft;
     FILE *stream = draft_begin(&draft);
     program = basename(program);
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite", stream);
+    fputs(opening, stream);
     put_attribute(stream, "name", program);
     fprintf(stream, " tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n", verdicts->count + 1,
             verdicts->failures + (status != 0));

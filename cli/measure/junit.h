@@ -4,6 +4,8 @@
 
 #include "cli/measure/verdict.h"
 
+/* Fails, and prints why, if the file holds anything but an earlier report. */
+bool junit_may_write(const char *path);
 /* Writes a test case for the program's exit status, and one for each kernel. Prints why, if it fails. */
 bool junit_write(const char *path, const char *program, int status, const struct verdicts *verdicts);
 

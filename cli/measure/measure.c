@@ -74,6 +74,8 @@ static bool check(const struct measure_options *options, const struct budget *bu
 }
 
 int measure(const struct measure_options *options, char **argv, int (*become)(char **argv)) {
+    if (options->junit && !junit_may_write(options->junit))
+        return EXIT_FAILURE;
     struct budget budget = {0};
     if (options->budget ? !budget_read(options->budget, &budget)
                         : options->record && !budget_read_old(options->record, &budget))

@@ -18,6 +18,7 @@ enum {
     NUMBER_BYTES = 24
 };
 
+static const char opening[] = "{\"displayTimeUnit\":\"ns\",\"otherData\":{\"weft_trace_version\":";
 static const char closing[] = "\n]}\n";
 
 static struct weft_output output;
@@ -43,14 +44,19 @@ static void close_pipe(void) {
         write_closing();
 }
 
+static bool is_trace(const void *head, size_t bytes) {
+    return weft_opens_with(head, bytes, opening);
+}
+
 bool weft_trace_file_open(const char *path, struct weft_message *error) {
-    is_open = weft_output_open(&output, path, error);
+    is_open = weft_output_open(&output, path, is_trace, error);
     if (!is_open)
         return false;
     pthread_atfork(NULL, NULL, leave_file_to_parent);
     if (!output.regular)
         atexit(close_pipe);
-    put("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"weft_trace_version\":1},\"traceEvents\":[");
+    put(opening);
+    put("1},\"traceEvents\":[");
     return true;
 }
 

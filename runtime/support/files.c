@@ -64,12 +64,25 @@ static bool write_and_close(int descriptor, const struct weft_file *file) {
 }
 
 /* A link such as /dev/stdout stands for an open file, which must stay the same one. */
-static bool is_replaceable(const char *path) {
+bool weft_is_written_through(const char *path) {
     struct stat status;
     if (lstat(path, &status) || S_ISREG(status.st_mode))
+        return false;
+    return !strncmp(path, "/dev/", strlen("/dev/")) || !strncmp(path, "/proc/", strlen("/proc/")) ||
+           stat(path, &status) || !S_ISREG(status.st_mode);
+}
+
+bool weft_holds_other_data(const char *path, weft_recognizer *is_output) {
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
+        return false;
+    char head[256];
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
         return true;
-    return strncmp(path, "/dev/", strlen("/dev/")) != 0 && strncmp(path, "/proc/", strlen("/proc/")) != 0 &&
-           !stat(path, &status) && S_ISREG(status.st_mode);
+    ssize_t bytes = read(descriptor, head, sizeof head);
+    close(descriptor);
+    return bytes < 0 || (bytes && !is_output(head, (size_t)bytes));
 }
 
 struct draft {
@@ -105,7 +118,7 @@ static bool write_draft(struct draft *draft, const struct weft_file *file) {
 
 static const char *replace_by_drafts(const struct weft_file *files, struct draft *drafts, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (is_replaceable(files[i].path) && !write_draft(&drafts[i], &files[i]))
+        if (!weft_is_written_through(files[i].path) && !write_draft(&drafts[i], &files[i]))
             return files[i].path;
     for (size_t i = 0; i < count; i++) {
         if (drafts[i].path && rename(drafts[i].path, drafts[i].target))
@@ -119,8 +132,8 @@ static const char *replace_by_drafts(const struct weft_file *files, struct draft
 const char *weft_replace_files(const struct weft_file *files, size_t count) {
     /* These come first, while Ctrl-C still works, since a pipe may block. */
     for (const struct weft_file *file = files; file < files + count; file++)
-        if (!is_replaceable(file->path) &&
-            !write_and_close(open(file->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), file))
+        if (weft_is_written_through(file->path) &&
+            !write_and_close(open(file->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), file))
             return file->path;
     struct draft *drafts = calloc(count, sizeof *drafts);
     if (!drafts)

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Writes everything, or returns false. A closed pipe or the limit on a file's size raises no signal. It
    blocks even if the descriptor would not, as a stream shared with another process may be left so. */
@@ -19,5 +20,17 @@ struct weft_file {
    links, keeps permissions, and writes through pipes and devices. Returns NULL, or the path that failed. */
 const char *weft_replace_files(const struct weft_file *files, size_t count);
 bool weft_replace_file(const char *path, const void *data, size_t bytes);
+
+/* Tells one kind of Weft's output by its first bytes, of which it gets up to 256. */
+typedef bool weft_recognizer(const void *head, size_t bytes);
+
+static inline bool weft_opens_with(const void *head, size_t bytes, const char *opening) {
+    return bytes >= strlen(opening) && !memcmp(head, opening, strlen(opening));
+}
+
+/* Whether `path` is a file with something else in it than that kind of output, and so must be left alone. */
+bool weft_holds_other_data(const char *path, weft_recognizer *is_output);
+/* Whether it is a pipe, a device or a link such as /dev/stdout, which output is added to. */
+bool weft_is_written_through(const char *path);
 
 #endif

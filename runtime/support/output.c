@@ -30,7 +30,8 @@ static bool claim(struct weft_output *output, const char *path) {
     return false;
 }
 
-bool weft_output_open(struct weft_output *output, const char *pattern, struct weft_message *error) {
+bool weft_output_open(struct weft_output *output, const char *pattern, weft_recognizer *is_output,
+                      struct weft_message *error) {
     char path[PATH_MAX];
     const char *mark = strstr(pattern, "%p");
     int stem = weft_stem_length(pattern);
@@ -44,6 +45,13 @@ bool weft_output_open(struct weft_output *output, const char *pattern, struct we
     if (!claimed && errno == EWOULDBLOCK) {
         snprintf(path, sizeof path, "%.*s.%d%s", stem, pattern, getpid(), pattern + stem);
         claimed = claim(output, path);
+    }
+    if (claimed && weft_holds_other_data(path, is_output)) {
+        close(output->descriptor);
+        return weft_fail(
+            error,
+            "will not overwrite %.300s, which is not from an earlier run; remove it, or name another file",
+            path);
     }
     if (claimed && (!output->regular || ftruncate(output->descriptor, 0) == 0))
         return true;

@@ -2,6 +2,7 @@
 #ifndef WEFT_OUTPUT_H
 #define WEFT_OUTPUT_H
 
+#include "runtime/support/files.h"
 #include "runtime/support/message.h"
 
 #include <limits.h>
@@ -12,9 +13,10 @@ struct weft_output {
     char path[PATH_MAX];
 };
 
-/* Opens and empties the file. `%p` in `pattern` stands for the process id; and if another process is writing
-   to run.json, this one gets run.PID.json. */
-bool weft_output_open(struct weft_output *output, const char *pattern, struct weft_message *error);
+/* Opens and empties the file, unless it holds other data than an earlier output. `%p` in `pattern` stands for
+   the process id; and if another process is writing to run.json, this one gets run.PID.json. */
+bool weft_output_open(struct weft_output *output, const char *pattern, weft_recognizer *is_output,
+                      struct weft_message *error);
 
 /* The length of `path` without its extension. */
 int weft_stem_length(const char *path);

@@ -12,6 +12,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#define WRITER "Weft"
+
 /* The format's numbers. */
 enum {
     BLOCK_HEADER = 0,
@@ -25,6 +27,7 @@ enum {
     ENTRY_SCOPE = 254,
     ENTRY_END_OF_SCOPE = 255,
     HEADER_BYTES = 330,
+    WRITER_OFFSET = 74,
     NANOSECONDS = -9,
 };
 
@@ -278,12 +281,18 @@ static bool write_header(const struct weft_fst *fst) {
     put_long(&fields, fst->block_count);
     put_byte(&fields, (uint8_t)NANOSECONDS);
     /* The writer's name; then no date, the language Verilog, and no offset to the times. */
-    static const char rest[128 + 119 + 1 + 8] = "Weft";
+    static const char rest[128 + 119 + 1 + 8] = WRITER;
     weft_put_raw(&fields, rest, sizeof rest);
     put_block(&header, BLOCK_HEADER, fields);
     bool written = write_at(fst, 0, &header);
     free(header.data);
     return written;
+}
+
+bool weft_is_own_fst(const void *head, size_t bytes) {
+    const char *header = head;
+    return bytes >= WRITER_OFFSET + sizeof WRITER && *header == BLOCK_HEADER &&
+           !memcmp(header + WRITER_OFFSET, WRITER, sizeof WRITER);
 }
 
 bool weft_fst_save(struct weft_fst *fst) {

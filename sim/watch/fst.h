@@ -41,4 +41,7 @@ void weft_fst_change_real(struct weft_fst *fst, uint32_t handle, double value);
 /* Leaves a whole file, which needs no closing. If it returns false, the file holds what was saved before. */
 bool weft_fst_save(struct weft_fst *fst);
 
+/* Tells a file that was written by these functions from its first bytes. */
+bool weft_is_own_fst(const void *head, size_t bytes);
+
 #endif

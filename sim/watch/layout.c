@@ -47,19 +47,14 @@ void weft_layout_offer(const char *scope, const char *name) {
             put_signal(&group->lines, scope, name);
 }
 
-static bool is_the_users(const char *path) {
-    char line[sizeof first_line];
-    FILE *file = fopen(path, "re");
-    bool differs = file && fgets(line, sizeof line, file) && strcmp(line, first_line) != 0;
-    if (file)
-        fclose(file);
-    return differs;
+static bool is_own_layout(const void *head, size_t bytes) {
+    return weft_opens_with(head, bytes, first_line);
 }
 
 void weft_layout_write(const char *wave_path, uint64_t start_time) {
     char path[PATH_MAX + sizeof ".gtkw"];
     snprintf(path, sizeof path, "%.*s.gtkw", weft_stem_length(wave_path), wave_path);
-    FILE *file = is_the_users(path) ? NULL : fopen(path, "we");
+    FILE *file = weft_holds_other_data(path, is_own_layout) ? NULL : fopen(path, "we");
     if (!file)
         return;
     /* After the zoom come the markers. "@200" makes the next line a heading, and "@22" shows hexadecimal. */

@@ -85,7 +85,7 @@ bool weft_waves_open(struct weft_message *error) {
                *range = weft_setting_text(WEFT_SETTING_WAVE_CYCLES);
     if (!path)
         return true;
-    if ((range && !read_range(range, error)) || !weft_output_open(&output, path, error))
+    if ((range && !read_range(range, error)) || !weft_output_open(&output, path, weft_is_own_fst, error))
         return false;
     if (!output.regular)
         return weft_fail(error, "cannot write waves to %.300s: it must be a file, not a pipe or a device",

@@ -4,7 +4,7 @@ target_link_libraries(scene PRIVATE weft_support weft_test_support)
 target_compile_definitions(scene PRIVATE "KERNELS=\"${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl\"")
 
 set(environment "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:${CMAKE_CURRENT_BINARY_DIR}:$ENV{PATH}" WEFT_DEVICES=sim)
-foreach(topic budget check profile trace waves)
+foreach(topic budget check overwriting profile trace waves)
   weft_add_cmocka_test(observe_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support weft_cli_measure
                        ENVIRONMENT ${environment})
   add_dependencies(test_observe_${topic} scene weft weft_cli weft_watch)
