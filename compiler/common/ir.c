@@ -58,6 +58,13 @@ LLVMValueRef ir_function_of(LLVMValueRef instruction) {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+unsigned ir_parameter_index(LLVMValueRef parameter) {
+    unsigned index = 0;
+    while ((parameter = LLVMGetPreviousParam(parameter)))
+        index++;
+    return index;
+}
+
 LLVMTypeRef ir_accessed_type(LLVMValueRef instruction) {
     if (LLVMIsAStoreInst(instruction))
         return LLVMTypeOf(LLVMGetOperand(instruction, 0));

@@ -10,7 +10,7 @@
 #define MAGIC "WEFTPROG"
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2, /* version 1 lacks each argument's `never_written` */
     /* The least that an item of each list takes. */
     ARGUMENT_BYTES = 7 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
     VARIABLE_BYTES = 2 * WEFT_WORD_BYTES + WEFT_BLOB_BYTES,
@@ -34,6 +34,7 @@ static void put_argument(struct weft_writer *out, const struct weft_argument *ar
     weft_put_raw(out, words, sizeof words);
     weft_put_string(out, argument->name);
     weft_put_string(out, argument->type_name);
+    weft_put_word(out, argument->never_written);
 }
 
 static void put_kernel(struct weft_writer *out, const struct weft_kernel_image *kernel) {
@@ -89,7 +90,8 @@ void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes) {
     return out.data;
 }
 
-static void get_argument(struct weft_reader *in, struct weft_argument *argument, uint32_t parameter_words) {
+static void get_argument(struct weft_reader *in, struct weft_argument *argument, uint32_t parameter_words,
+                         uint32_t version) {
     uint32_t kind = weft_get_word(in);
     argument->kind = (enum weft_argument_kind)kind;
     argument->word = weft_get_word(in);
@@ -100,6 +102,7 @@ static void get_argument(struct weft_reader *in, struct weft_argument *argument,
     argument->type_qualifier = weft_get_word(in);
     argument->name = weft_get_string(in);
     argument->type_name = weft_get_string(in);
+    argument->never_written = version > 1 && weft_get_word(in);
 
     uint64_t words = kind == WEFT_ARGUMENT_VALUE ? (argument->bytes + 3ull) / 4 : 1;
     in->failed |= kind > WEFT_ARGUMENT_IMAGE || __builtin_popcount(argument->alignment) != 1 ||
@@ -134,7 +137,7 @@ static bool get_lines(struct weft_reader *in, struct weft_binary *binary) {
     return lines;
 }
 
-static bool get_kernel(struct weft_reader *in, struct weft_kernel_image *kernel) {
+static bool get_kernel(struct weft_reader *in, struct weft_kernel_image *kernel, uint32_t version) {
     kernel->name = weft_get_string(in);
     kernel->attributes = weft_get_string(in);
     kernel->entry = weft_get_word(in);
@@ -155,11 +158,11 @@ static bool get_kernel(struct weft_reader *in, struct weft_kernel_image *kernel)
         weft_get_list(in, &kernel->argument_count, ARGUMENT_BYTES, sizeof *arguments);
     kernel->arguments = arguments;
     for (uint32_t i = 0; arguments && i < kernel->argument_count; i++)
-        get_argument(in, &arguments[i], kernel->parameter_words);
+        get_argument(in, &arguments[i], kernel->parameter_words, version);
     return arguments && get_local_variables(in, kernel);
 }
 
-static bool get_binary(struct weft_reader *in, struct weft_binary *binary) {
+static bool get_binary(struct weft_reader *in, struct weft_binary *binary, uint32_t version) {
     uint32_t kind = weft_get_word(in);
     binary->kind = (enum weft_binary_kind)kind;
     binary->has_argument_info = weft_get_word(in);
@@ -175,7 +178,7 @@ static bool get_binary(struct weft_reader *in, struct weft_binary *binary) {
         return false;
     binary->kernels = kernels;
     while (binary->kernel_count < count && !in->failed)
-        if (!get_kernel(in, &kernels[binary->kernel_count++]))
+        if (!get_kernel(in, &kernels[binary->kernel_count++], version))
             return false;
     return get_lines(in, binary);
 }
@@ -198,28 +201,30 @@ static const char *describe_foreign(const void *data, size_t bytes) {
     return "this is not a Weft program binary";
 }
 
-static const char *check_header(const void *data, size_t bytes, struct weft_reader *in) {
+static const char *check_header(const void *data, size_t bytes, struct weft_reader *in, uint32_t *version) {
     if (!starts_with(data, bytes, MAGIC))
         return describe_foreign(data, bytes);
     *in = weft_unseal(data, bytes);
     weft_get_raw(in, MAGIC_BYTES);
-    uint32_t version = weft_get_word(in), isa = weft_get_word(in);
+    *version = weft_get_word(in);
+    uint32_t isa = weft_get_word(in);
     if (in->failed)
         return "the program binary is truncated or altered: its checksum does not match";
-    if (version != FORMAT_VERSION || isa > WEFT_ID_ISA)
+    if (!*version || *version > FORMAT_VERSION || isa > WEFT_ID_ISA)
         return "the program binary is from another version of Weft; build it again";
     return NULL;
 }
 
 struct weft_binary *weft_binary_parse(const void *data, size_t bytes, const char **problem) {
     struct weft_reader in;
-    *problem = check_header(data, bytes, &in);
+    uint32_t version = 0;
+    *problem = check_header(data, bytes, &in, &version);
     struct parsed_binary *parsed = *problem ? NULL : malloc(sizeof *parsed + in.left);
     if (!parsed)
         return NULL;
     parsed->binary = (struct weft_binary){0};
     in.next = memcpy(parsed->container, in.next, in.left);
-    bool had_memory = get_binary(&in, &parsed->binary);
+    bool had_memory = get_binary(&in, &parsed->binary, version);
     if (had_memory && !in.failed && !in.left)
         return &parsed->binary;
     if (had_memory)

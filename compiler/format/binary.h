@@ -26,6 +26,7 @@ struct weft_argument {
     uint32_t bytes, alignment;
     uint32_t address_qualifier, access_qualifier, type_qualifier; /* CL_KERNEL_ARG_* values */
     const char *name, *type_name;
+    bool never_written; /* the compiler has proved that the kernel cannot write this buffer */
 };
 
 struct weft_local_variable {

@@ -79,6 +79,7 @@ struct program prepare_program(LLVMModuleRef object) {
         ir_run_passes(object, "default<O2>");
         ir_run_passes(object, SCALAR_CLEANUP);
     }
+    find_unwritten_buffers(&program);
     note_double_precision(&program, &double_kernels);
     return program;
 }

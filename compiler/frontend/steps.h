@@ -41,6 +41,7 @@ void freeze_pointer_layouts(LLVMModuleRef module);
 void link_builtins(LLVMModuleRef module);
 void retarget(LLVMModuleRef module);
 void narrow_sizes(LLVMValueRef function);
+void find_unwritten_buffers(struct program *program);
 
 /* These fail the build if the program calls what the device lacks, or what nothing defines. */
 void check_features(LLVMModuleRef module);

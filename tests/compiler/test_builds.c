@@ -230,6 +230,33 @@ static void each_kernel_claims_only_what_it_reaches(void **state) {
     assert_false(kernels[2].uses_barrier || kernels[2].local_bytes || kernels[2].private_bytes);
 }
 
+static void only_a_proof_shows_a_buffer_as_never_written(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"*a = *b + *c; printf(\"%d\", *b);", "a"},
+        {"int own[9] = {0}; own[*a] = *b; *c = own[*c];", "c"},
+        {"*(global int *)b = *a;", "b"},
+        {"(*c ? a : c)[1] = *b;", "ac"},
+        {"for (global int *p = c; *p; p++) put(p, b);", "c"},
+        {"atomic_inc(a); atomic_cmpxchg(c, *b, 1);", "ac"},
+        {"*(global big *)c = *(global const big *)b;", "c"},
+        {"vstore4(vload4(0, b), 0, a);", "a"},
+        {"**(global int *global const *)b = 1;", "abc"},
+        {"put((global int *)(size_t)*b, b);", "abc"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        char source[512];
+        snprintf(
+            source, sizeof source,
+            "typedef struct { int x[99]; } big; void put(global int *p, global const int *q) { *p = *q; }"
+            "kernel void k(global int *a, global const int *b, global int *c) { %s }",
+            cases[i][0]);
+        const struct weft_argument *arguments = build(source, i % 2 ? "" : "-O0").binary->kernels->arguments;
+        for (int j = 0; j < 3; j++)
+            assert_int_equal(arguments[j].never_written, !strchr(cases[i][1], 'a' + j));
+    }
+}
+
 static void vector_add_takes_twelve_instructions(void **state) {
     (void)state;
     static const char source[] = SOURCE(
@@ -316,6 +343,7 @@ int main(void) {
         cmocka_unit_test(objects_and_libraries_link),
         cmocka_unit_test(arguments_are_described),
         cmocka_unit_test(each_kernel_claims_only_what_it_reaches),
+        cmocka_unit_test(only_a_proof_shows_a_buffer_as_never_written),
         cmocka_unit_test(vector_add_takes_twelve_instructions),
         cmocka_unit_test(names_of_built_ins_are_free_for_the_user),
         cmocka_unit_test(the_checker_gets_gaps_between_local_variables),

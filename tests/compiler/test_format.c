@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const struct weft_argument argument = {
-    WEFT_ARGUMENT_VALUE, WEFT_PARAM_ARGUMENTS, 6, 2, 1, 2, 3, "x", "triple"};
+    WEFT_ARGUMENT_VALUE, WEFT_PARAM_ARGUMENTS, 6, 2, 1, 2, 3, "x", "triple", true};
 static const struct weft_local_variable variable = {"tile", 16, 48};
 static const struct weft_kernel_image kernel = {
     .name = "k",
@@ -52,6 +52,7 @@ static void a_binary_reads_back_as_written(void **state) {
     assert_true(binary->has_argument_info && read->uses_barrier && !read->uses_printf);
     assert_memory_equal(read->arguments, &argument, 7 * sizeof(uint32_t));
     assert_string_equal(read->arguments->type_name, "triple");
+    assert_true(read->arguments->never_written);
     assert_int_equal(read->local_variables->bytes, 48);
     assert_string_equal(binary->lines[2].file, "a.cl");
     weft_binary_free(binary);
