@@ -39,7 +39,8 @@ static const struct command_option options[] = {
     {PROTOCOL, 0, "protocol", "NAME", .help = "ap_ctrl_hs (the default), ap_ctrl_chain or ap_ctrl_none"},
     {CARD, 0, "card", "FOLDER", .help = "also write the sources for a card's build"},
     {QUICK, 0, "quick", .help = "link sooner, and simulate more slowly"},
-    {TRACED, 0, "traced", .help = "copy the image FILE, with a model that has waves; WEFT_WAVE runs this"},
+    {TRACED, 0, "traced",
+     .help = "link the image FILE again, with a model that has waves; WEFT_WAVE runs this"},
     {0},
 };
 
@@ -144,6 +145,7 @@ const struct command link_command = {
     .options = options,
     .details =
         "A FILE is a kernel.xml, an .xo, Verilog, SystemVerilog, a memory file, or a .cfg. The image is for "
-        "`WEFT_DEVICES=sim:IMAGE`, or for clCreateProgramWithBinary.",
+        "`WEFT_DEVICES=sim:IMAGE`, or for clCreateProgramWithBinary. An image as the only FILE is linked "
+        "again, for this version of Weft.",
     .run = run,
 };

@@ -1,5 +1,5 @@
 # The image format, which the simulator and the runtime read; the linker; and the kit that it builds regions from.
-add_library(weft_image STATIC image/image.c)
+add_library(weft_image STATIC image/image.c image/version1.c)
 target_link_libraries(weft_image PUBLIC weft_format)
 
 find_package(LibXml2 REQUIRED)

@@ -18,13 +18,13 @@ static void add(struct link_job *job, file_list *files, const char *name, const 
 
 void link_write_card_sources(struct link_job *job, const struct link_design *design,
                              const struct weft_writer *region) {
-    static const char list[] = "weft_region_parts.sv\nweft_kernels.sv\nweft_region.sv\n";
+    static const char list[] = "weft_region_parts.sv\n" LINK_KERNELS_FILE "\n" LINK_REGION_FILE "\n";
     const struct weft_writer *parts = link_read(job, link_kit_path(job, "weft_region_parts.sv"));
     const struct weft_writer *kernels = link_preprocess(job, design, true);
     file_list files = {0};
     add(job, &files, "weft_region_parts.sv", parts->data, parts->bytes);
-    add(job, &files, "weft_kernels.sv", kernels->data, kernels->bytes);
-    add(job, &files, "weft_region.sv", region->data, region->bytes);
+    add(job, &files, LINK_KERNELS_FILE, kernels->data, kernels->bytes);
+    add(job, &files, LINK_REGION_FILE, region->data, region->bytes);
     add(job, &files, "sources.txt", list, strlen(list));
     LINK_EACH(file, design->files)
         if (file->is_data)

@@ -40,13 +40,14 @@ static uint32_t number_or(struct element element, const char *attribute, uint32_
     return link_xml_attribute(element.node, attribute) ? required_number(element, attribute) : fallback;
 }
 
-enum link_protocol link_protocol_named(struct link_job *job, const char *name, const char *origin) {
-    static const char *const names[] = {[LINK_PROTOCOL_HANDSHAKE] = "ap_ctrl_hs",
-                                        [LINK_PROTOCOL_CHAIN] = "ap_ctrl_chain",
-                                        [LINK_PROTOCOL_NONE] = "ap_ctrl_none"};
+enum weft_control_protocol link_protocol_named(struct link_job *job, const char *name, const char *origin) {
+    static const char *const names[] = {[WEFT_CONTROL_HANDSHAKE] = "ap_ctrl_hs",
+                                        [WEFT_CONTROL_CHAIN] = "ap_ctrl_chain",
+                                        [WEFT_CONTROL_NONE] = "ap_ctrl_none"};
     if (!name)
-        return LINK_PROTOCOL_UNSTATED;
-    for (enum link_protocol protocol = LINK_PROTOCOL_HANDSHAKE; protocol <= LINK_PROTOCOL_NONE; protocol++)
+        return WEFT_CONTROL_UNSTATED;
+    for (enum weft_control_protocol protocol = WEFT_CONTROL_HANDSHAKE; protocol <= WEFT_CONTROL_NONE;
+         protocol++)
         if (!strcasecmp(name, names[protocol]))
             return protocol;
     link_fail(job,

@@ -10,6 +10,9 @@
 /* In the job's folder. */
 #define LINK_COPIES "copies"
 #define LINK_SOURCE_LIST "weft-sources.sv"
+/* The kernels' RTL and the generated module, there and in a card's folder. */
+#define LINK_KERNELS_FILE "weft_kernels.sv"
+#define LINK_REGION_FILE "weft_region.sv"
 
 #define LINK_DATA_EXTENSIONS ".mem .dat .hex .mif .txt"
 #define LINK_SOURCE_EXTENSIONS ".v .sv .vh .svh .h .inc " LINK_DATA_EXTENSIONS
@@ -21,13 +24,6 @@ enum {
     LINK_FIRST_OFFSET = 0x10, /* of an argument; below it are the control and interrupt registers */
     LINK_POINTER_BYTES = 8,
     LINK_WORD_BYTES = 4,
-};
-
-enum link_protocol {
-    LINK_PROTOCOL_UNSTATED,
-    LINK_PROTOCOL_HANDSHAKE,
-    LINK_PROTOCOL_CHAIN,
-    LINK_PROTOCOL_NONE,
 };
 
 /* The values of kernel.xml's addressQualifier. */
@@ -73,8 +69,8 @@ struct link_port {
 struct link_kernel {
     const char *name, *module, *attributes;
     const char *origin; /* where it was described */
-    enum link_protocol protocol;
-    bool takes_range;
+    enum weft_control_protocol protocol;
+    bool takes_range, is_pipeline;
     uint32_t local_bytes, local_limit, group_size[3];
     link_arguments arguments, hidden;
     LINK_LIST(struct link_declared_port) declared_ports;
@@ -82,15 +78,6 @@ struct link_kernel {
     LINK_LIST(struct link_pin) pins;
     LINK_LIST(struct link_port) ports;
     struct link_port *control; /* not among `ports`; NULL if there is none */
-};
-
-struct link_end {
-    size_t slot, port;
-};
-
-struct link_stream {
-    struct link_end sender, receiver;
-    uint32_t depth;
 };
 
 struct link_slot {
@@ -109,15 +96,17 @@ struct link_copy {
 
 struct link_design {
     LINK_LIST(struct link_kernel) kernels;
+    bool is_stored; /* it comes from an image, which has its sources only as `rtl` */
     link_words sources, includes, data_files, settings;
     link_words unusable; /* sources in archives that the linker cannot read */
 
     LINK_LIST(struct link_copy) copies;
     size_t source_copies;    /* these come first, and the rest are headers */
     struct weft_writer *rtl; /* all the sources, preprocessed */
+    uint32_t fingerprint;    /* of that text and the data files */
     bool strict_verilog;     /* .v files use SystemVerilog's keywords as names */
     LINK_LIST(struct link_slot) slots;
-    LINK_LIST(struct link_stream) streams;
+    LINK_LIST(struct weft_image_stream) streams;
     LINK_LIST(struct weft_image_file) files;
 };
 
@@ -131,6 +120,7 @@ static inline uint32_t link_words_for_bytes(uint32_t bytes) {
 
 /* inputs.c, archive.c, description.c, declaration.c: sort the files, and read what describes kernels. */
 void link_read_inputs(struct link_job *job, struct link_design *design);
+void link_check_names(struct link_job *job, const struct link_design *design);
 /* Has the folder of `file` searched for headers and data files. */
 void link_add_include(struct link_job *job, struct link_design *design, const char *file);
 void link_add_source(struct link_job *job, struct link_design *design, const char *path);
@@ -141,7 +131,7 @@ void link_declare_kernel(struct link_job *job, struct link_design *design,
                          const struct weft_link_kernel *given);
 /* Fails the job if an image has no room for another. */
 struct link_kernel *link_add_kernel(struct link_job *job, struct link_design *design, const char *origin);
-enum link_protocol link_protocol_named(struct link_job *job, const char *name, const char *origin);
+enum weft_control_protocol link_protocol_named(struct link_job *job, const char *name, const char *origin);
 
 /* copies.c, sources.c, data.c: make one text of the sources, and gather the files that they read. */
 void link_copy_sources(struct link_job *job, struct link_design *design);
@@ -164,12 +154,16 @@ void link_connect(struct link_job *job, struct link_design *design);
 /* layout.c: say how the runtime calls each kernel. */
 void link_lay_out(struct link_job *job, const struct link_design *design, struct weft_image *image);
 
-/* region.c: write the module weft_region, and mix its wiring into the image's id. */
+/* region.c: write the module weft_region. An image that has no id gets one, from `fingerprint` and the
+   wiring. */
 struct weft_writer *link_write_region(struct link_job *job, const struct link_design *design,
                                       struct weft_image *image);
 
 /* model.c: compile the image's sources into its model. */
-void link_build_model(struct link_job *job, struct weft_image *image);
+void link_build_model(struct link_job *job, struct weft_image *image, const struct weft_writer *region);
+
+/* stored.c: recover the design from an image, up to its connections. */
+void link_recover_design(struct link_job *job, struct link_design *design, const struct weft_image *image);
 
 /* card.c */
 void link_write_card_sources(struct link_job *job, const struct link_design *design,

@@ -76,6 +76,10 @@ void link_read_inputs(struct link_job *job, struct link_design *design) {
     if (!design->kernels.count)
         link_fail(job,
                   "no kernel is described: give a kernel.xml, an .xo, or --kernel with its --arg options");
+    link_check_names(job, design);
+}
+
+void link_check_names(struct link_job *job, const struct link_design *design) {
     LINK_EACH(kernel, design->kernels) {
         if (!link_is_kernel_name(kernel->name) || !link_is_identifier(kernel->module))
             link_fail(job, "%s: the name of kernel \"%.100s\", or of its module, is not a plain identifier",

@@ -21,7 +21,7 @@ static void add_register(struct layout *layout, const char *name, struct weft_re
     const struct link_kernel *kernel = layout->kernel;
     uint32_t address_bits = link_port_pin(kernel->control, "awaddr")->bits;
     if (entry.offset % LINK_WORD_BYTES ||
-        (entry.offset < LINK_FIRST_OFFSET && kernel->protocol != LINK_PROTOCOL_NONE))
+        (entry.offset < LINK_FIRST_OFFSET && kernel->protocol != WEFT_CONTROL_NONE))
         link_fail(layout->job,
                   "kernel %s: argument %s is at offset 0x%x, but must be at a multiple of 4 from 0x10 on",
                   kernel->name, name, entry.offset);
@@ -120,6 +120,18 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
               given->name, given->value);
 }
 
+static uint32_t narrowest_address(const struct link_kernel *kernel) {
+    static const char *const signals[] = {"araddr", "awaddr", "req_addr"};
+    uint32_t bits = WEFT_IMAGE_ADDRESS_BITS;
+    LINK_EACH(port, kernel->ports) {
+        for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+            const struct link_pin *pin = link_port_pin(port, signals[i]);
+            bits = pin ? MIN(bits, pin->bits) : bits;
+        }
+    }
+    return bits;
+}
+
 static void lay_out_kernel(struct link_job *job, const struct link_kernel *kernel,
                            struct weft_kernel_image *declared, struct weft_slot_kernel *called) {
     struct layout layout = {.job = job, .kernel = kernel, .parameter_words = WEFT_PARAM_ARGUMENTS};
@@ -129,7 +141,7 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
     LINK_EACH(hidden, kernel->hidden)
         if (kernel->control)
             place_hidden(&layout, hidden);
-    if (kernel->protocol != LINK_PROTOCOL_NONE)
+    if (kernel->protocol != WEFT_CONTROL_NONE)
         *LINK_APPEND(job, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
     link_words ports = {0};
     LINK_EACH(port, kernel->ports)
@@ -142,9 +154,12 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
                                            .argument_count = kernel->arguments.count,
                                            .arguments = arguments};
     memcpy(declared->required_group_size, kernel->group_size, sizeof kernel->group_size);
-    *called = (struct weft_slot_kernel){.takes_range = kernel->takes_range,
+    *called = (struct weft_slot_kernel){.module = kernel->module,
+                                        .protocol = kernel->protocol,
+                                        .takes_range = kernel->takes_range,
+                                        .is_pipeline = kernel->is_pipeline,
                                         .local_limit = kernel->local_limit,
-                                        .bounds_count = MAX(layout.buffers, 1),
+                                        .address_bits = narrowest_address(kernel), .bounds_count = MAX(layout.buffers, 1),
                                         .register_count = layout.registers.count,
                                         .registers = layout.registers.items,
                                         .port_count = ports.count,
@@ -164,4 +179,6 @@ void link_lay_out(struct link_job *job, const struct link_design *design, struct
                                           .kernels = declared};
     LINK_EACH(slot, design->slots)
         image->slots[image->slot_count++] = (struct weft_image_slot){slot->name, slot->kernel};
+    image->streams = design->streams.items;
+    image->stream_count = design->streams.count;
 }

@@ -30,48 +30,47 @@ static uint32_t fingerprint(struct link_job *job, const struct link_design *desi
     return sum + short_digest(source->data, source->bytes);
 }
 
-static void add_file(struct link_job *job, struct link_design *design, const char *name,
-                     const struct weft_writer *text) {
-    *LINK_APPEND(job, design->files) = (struct weft_image_file){name, false, text->data, text->bytes};
-}
-
 static void announce(const struct link_job *job, const char *activity) {
     if (job->request->on_step)
         job->request->on_step(activity);
 }
 
-static void complete(struct link_job *job, struct weft_image *image, struct weft_writer *out) {
+static void complete(struct link_job *job, struct weft_image *image, const struct weft_writer *region,
+                     struct weft_writer *out) {
     announce(job, "compiling the simulation model");
-    link_build_model(job, image);
+    link_build_model(job, image, region);
     weft_image_serialize(image, out);
     link_text(job, out);
     if (out->bytes > (size_t)WEFT_MOST_FILE_MB << 20)
         link_fail(job, "the image is larger than the limit of %d MB", WEFT_MOST_FILE_MB);
 }
 
-static void link_image(struct link_job *job, void *out) {
+static void wire_up(struct link_job *job, struct link_design *design) {
+    announce(job, "finding the kernels' ports");
+    link_find_pins(job, design);
+    LINK_EACH(kernel, design->kernels)
+        link_find_ports(job, kernel);
+    link_connect(job, design);
+}
+
+static void link_sources(struct link_job *job, struct weft_writer *out) {
     struct link_design design = {0};
     struct weft_image image = {0};
-    link_open_workspace(job);
     announce(job, "reading the sources");
     link_read_inputs(job, &design);
     link_copy_sources(job, &design);
     design.rtl = link_preprocess(job, &design, false);
-    announce(job, "finding the kernels' ports");
-    link_find_pins(job, &design);
-    LINK_EACH(kernel, design.kernels)
-        link_find_ports(job, kernel);
-    link_connect(job, &design);
+    wire_up(job, &design);
     link_lay_out(job, &design, &image);
     link_gather_data(job, &design);
 
-    image.id = fingerprint(job, &design);
+    design.fingerprint = fingerprint(job, &design);
     const struct weft_writer *region = link_write_region(job, &design, &image);
-    add_file(job, &design, "weft_kernels.sv", design.rtl);
-    add_file(job, &design, "weft_region.sv", region);
+    *LINK_APPEND(job, design.files) =
+        (struct weft_image_file){LINK_KERNELS_FILE, false, design.rtl->data, design.rtl->bytes};
     image.files = design.files.items;
     image.file_count = design.files.count;
-    complete(job, &image, out);
+    complete(job, &image, region, out);
     if (job->request->card_folder)
         link_write_card_sources(job, &design, region);
 }
@@ -80,17 +79,40 @@ static void release_image(void *image) {
     weft_image_free(image);
 }
 
-static void trace_image(struct link_job *job, void *out) {
-    const char *path = job->request->inputs[0], *problem = NULL;
-    link_open_workspace(job);
+/* The image keeps its id and all that the runtime reads, and gets this Weft's region. */
+static void link_again(struct link_job *job, const char *path, struct weft_writer *out) {
+    const struct weft_link_request *request = job->request;
+    if (request->input_count > 1 || request->include_count || request->define_count ||
+        request->setting_count || request->kernel_count || request->card_folder)
+        link_fail(job,
+                  "%s is an image, which can only be linked again by itself, with --quick or --traced; for "
+                  "anything else, link its sources",
+                  path);
+    const char *problem = NULL;
     const struct weft_writer *file = link_read(job, path);
     struct weft_image *image = weft_image_parse(file->data, file->bytes, &problem);
     if (problem)
         link_fail(job, "%s: %s", path, problem);
-    complete(job, link_keep(job, image, release_image), out);
+    link_keep(job, image, release_image);
+    struct link_design design = {0};
+    link_recover_design(job, &design, image);
+    wire_up(job, &design);
+    complete(job, image, link_write_region(job, &design, image), out);
+}
+
+static void link_inputs(struct link_job *job, void *out) {
+    const struct weft_link_request *request = job->request;
+    link_open_workspace(job);
+    for (size_t i = 0; i < request->input_count; i++) {
+        if (request->traced || weft_is_image_file(request->inputs[i])) {
+            link_again(job, request->inputs[i], out);
+            return;
+        }
+    }
+    link_sources(job, out);
 }
 
 bool weft_link(const struct weft_link_request *request, struct weft_writer *image, struct weft_writer *log) {
     struct link_job job = {.request = request, .log = log};
-    return link_run_job(&job, request->traced ? trace_image : link_image, image);
+    return link_run_job(&job, link_inputs, image);
 }

@@ -14,7 +14,8 @@ struct weft_link_kernel {
 };
 
 struct weft_link_request {
-    /* Paths of kernel.xml files, .xo archives, Verilog, SystemVerilog, headers, data files and .cfg files. */
+    /* Paths of kernel.xml files, .xo archives, Verilog, SystemVerilog, headers, data files and .cfg files.
+       Or one image, which is linked again from the sources that it holds. */
     const char **inputs;
     size_t input_count;
     const char **includes; /* folders */
@@ -25,9 +26,9 @@ struct weft_link_request {
     size_t setting_count;
     const struct weft_link_kernel *kernels;
     size_t kernel_count;
-    const char *card_folder; /* if not NULL, gets the sources for a card's build */
-    bool quick;              /* compile sooner, and simulate more slowly */
-    bool traced;             /* the one input is an image, to be copied with a model that has waves */
+    const char *card_folder;               /* if not NULL, gets the sources for a card's build */
+    bool quick;                            /* compile sooner, and simulate more slowly */
+    bool traced;                           /* the one input is an image, and its new model has waves */
     void (*on_step)(const char *activity); /* if not NULL, is told each step as it begins */
 };
 

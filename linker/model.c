@@ -15,7 +15,7 @@ enum {
     UNIT_BYTES = 300000,
 };
 
-static void verilate(struct link_job *job, const struct weft_image *image) {
+static void verilate(struct link_job *job, const struct weft_image *image, const struct weft_writer *region) {
     link_words command = link_verilator(job);
     link_add_words(job, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "0", "--output-split",
                    "10000", "--output-split-cfuncs", "2000", "--top-module", "weft_region",
@@ -29,6 +29,8 @@ static void verilate(struct link_job *job, const struct weft_image *image) {
         link_write(job, link_path(job, file->name), file->data, file->bytes);
         *LINK_APPEND(job, command) = file->name;
     }
+    link_write(job, link_path(job, LINK_REGION_FILE), region->data, region->bytes);
+    *LINK_APPEND(job, command) = LINK_REGION_FILE;
     const char *output = NULL;
     bool built = link_wait(job, link_start(job, command), &output);
     /* Verilator must unroll a loop that assigns to an array with <=, such as one that clears a memory. */
@@ -108,8 +110,9 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
     return count;
 }
 
-static struct weft_writer *build(struct link_job *job, const struct weft_image *image) {
-    verilate(job, image);
+static struct weft_writer *build(struct link_job *job, const struct weft_image *image,
+                                 const struct weft_writer *region) {
+    verilate(job, image, region);
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];
     link_words objects = {0}, command = compiler(job);
@@ -130,17 +133,19 @@ static struct weft_writer *build(struct link_job *job, const struct weft_image *
     return link_read(job, library);
 }
 
-void link_build_model(struct link_job *job, struct weft_image *image) {
+void link_build_model(struct link_job *job, struct weft_image *image, const struct weft_writer *region) {
     struct weft_writer *key = link_key(job, job->request->traced  ? "traced model"
                                             : job->request->quick ? "quick model"
                                                                   : "model");
     for (const struct weft_image_file *file = image->files; file < image->files + image->file_count; file++)
         weft_put_blob(key, file->data, file->bytes);
+    weft_put_blob(key, region->data, region->bytes);
     struct weft_writer *model = link_recall(job, key);
     if (!model) {
-        model = build(job, image);
+        model = build(job, image, region);
         link_remember(job, key, model);
     }
     image->model = model->data;
     image->model_bytes = model->bytes;
+    image->model_version = WEFT_ID_REGION;
 }

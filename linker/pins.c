@@ -85,7 +85,7 @@ static struct weft_writer *elaborate_either_way(struct link_job *job, struct lin
                                                 const struct link_kernel *kernel) {
     const char *output = "", *second_output = "";
     struct weft_writer *list = elaborate(job, design, kernel, &output);
-    if (!list && !design->strict_verilog && strstr(output, "syntax error")) {
+    if (!list && !design->strict_verilog && !design->is_stored && strstr(output, "syntax error")) {
         design->strict_verilog = true;
         design->rtl = link_preprocess(job, design, false);
         list = elaborate(job, design, kernel, &second_output);
@@ -100,6 +100,7 @@ static struct weft_writer *elaborate_either_way(struct link_job *job, struct lin
 void link_find_pins(struct link_job *job, struct link_design *design) {
     LINK_EACH(kernel, design->kernels) {
         const struct weft_writer *list = elaborate_either_way(job, design, kernel);
+        kernel->is_pipeline = weft_is_pipeline_module(link_text(job, design->rtl), kernel->module);
         for (struct weft_reader in = {list->data, list->bytes, false}; in.left && !in.failed;) {
             struct link_pin *pin = LINK_APPEND(job, kernel->pins);
             pin->name = weft_get_string(&in);

@@ -142,7 +142,7 @@ static void check_argument_port(struct link_job *job, const struct link_kernel *
     if (argument->space != LINK_STREAM && !kernel->control)
         link_fail(job, "kernel %s has the argument %s, but no AXI4-Lite control port to take it",
                   kernel->name, argument->name);
-    if (is_buffer && kernel->protocol == LINK_PROTOCOL_NONE)
+    if (is_buffer && kernel->protocol == WEFT_CONTROL_NONE)
         link_fail(job,
                   "kernel %s is free-running, so it cannot take the buffer %s: nothing would tell when it "
                   "is done with it",
@@ -164,10 +164,10 @@ void link_find_ports(struct link_job *job, struct link_kernel *kernel) {
     if (kernel->ports.count > WEFT_IMAGE_MOST_PORTS)
         link_fail(job, "kernel %s has more than %d ports", kernel->name, WEFT_IMAGE_MOST_PORTS);
     if (!kernel->protocol)
-        kernel->protocol = kernel->control ? LINK_PROTOCOL_HANDSHAKE : LINK_PROTOCOL_NONE;
+        kernel->protocol = kernel->control ? WEFT_CONTROL_HANDSHAKE : WEFT_CONTROL_NONE;
     LINK_EACH(declared, kernel->declared_ports)
         check_declared_port(job, kernel, declared);
-    if (!kernel->control && (kernel->protocol != LINK_PROTOCOL_NONE || find_pin(kernel, "ap_start")))
+    if (!kernel->control && (kernel->protocol != WEFT_CONTROL_NONE || find_pin(kernel, "ap_start")))
         link_fail(job, "kernel %s has no AXI4-Lite control port, such as s_axi_control, to start it through",
                   kernel->name);
     LINK_EACH(argument, kernel->arguments)

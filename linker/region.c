@@ -153,9 +153,9 @@ static const char *any_of(const struct region *region, const char *vector, size_
 
 static void emit_engine(struct region *region, size_t slot, const struct weft_slot_kernel *called,
                         size_t first_source) {
-    static const char *const protocols[] = {[LINK_PROTOCOL_HANDSHAKE] = "ProtocolHandshake",
-                                            [LINK_PROTOCOL_CHAIN] = "ProtocolChain",
-                                            [LINK_PROTOCOL_NONE] = "ProtocolNone"};
+    static const char *const protocols[] = {[WEFT_CONTROL_HANDSHAKE] = "ProtocolHandshake",
+                                            [WEFT_CONTROL_CHAIN] = "ProtocolChain",
+                                            [WEFT_CONTROL_NONE] = "ProtocolNone"};
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     EMIT("  if (1) begin : gen_slot%zu\n", slot);
     if (kernel->control)
@@ -197,14 +197,14 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     emit_engine(region, slot, called, first_source);
 }
 
-static void emit_stream_end(struct region *region, const char *role, struct link_end end) {
-    EMIT("        .%1$s_status_o(ports%2$zu[%3$zu]), .%1$s_stall_i(stalls%2$zu[%4$zu]),\n", role, end.slot,
+static void emit_stream_end(struct region *region, const char *role, struct weft_image_end end) {
+    EMIT("        .%1$s_status_o(ports%2$u[%3$u]), .%1$s_stall_i(stalls%2$u[%4$u]),\n", role, end.slot,
          end.port, end.port * STALLS_A_PORT % WORD_BITS);
 }
 
 /* The link carries those signals that both ends have. */
-static void emit_stream(struct region *region, const struct link_stream *stream) {
-    struct link_end from = stream->sender, to = stream->receiver;
+static void emit_stream(struct region *region, const struct weft_image_stream *stream) {
+    struct weft_image_end from = stream->sender, to = stream->receiver;
     const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
     const struct link_port *receiver = &link_kernel_in(region->design, to.slot)->ports.items[to.port];
     struct weft_writer *wiring = link_buffer(region->job);
@@ -223,12 +223,12 @@ static void emit_stream(struct region *region, const struct link_stream *stream)
         }
     }
     const struct link_pin *ready = link_port_pin(receiver, "tready");
-    EMIT("  // From %s to %s\n  if (1) begin : gen_slot%zu_port%zu\n    wire [%u:0] sent, received;\n%s",
+    EMIT("  // From %s to %s\n  if (1) begin : gen_slot%u_port%u\n    wire [%u:0] sent, received;\n%s",
          sender->name, receiver->name, from.slot, from.port, bits - 1, link_text(region->job, wiring));
-    EMIT("    assign addresses%zu[%zu] = '0;\n    assign addresses%zu[%zu] = '0;\n", from.slot, from.port,
+    EMIT("    assign addresses%u[%u] = '0;\n    assign addresses%u[%u] = '0;\n", from.slot, from.port,
          to.slot, to.port);
     EMIT("    weft_slot_stream #(.Width(%u), .Depth(%u)) u_stream (\n"
-         "        .clk_i, .rst_i(reset%zu || reset%zu),\n",
+         "        .clk_i, .rst_i(reset%u || reset%u),\n",
          bits, stream->depth, from.slot, to.slot);
     emit_stream_end(region, "sender", from);
     emit_stream_end(region, "receiver", to);
@@ -294,7 +294,8 @@ struct weft_writer *link_write_region(struct link_job *job, const struct link_de
     const char *body = link_text(job, region->out);
     uint32_t wiring = 0;
     memcpy(&wiring, weft_digest_of(body, region->out->bytes).bytes, sizeof wiring);
-    image->id = (image->id ^ wiring) | 1;
+    if (!image->id)
+        image->id = (design->fingerprint ^ wiring) | 1;
     struct weft_writer *module = link_buffer(job);
     weft_print(module,
                "%s  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"

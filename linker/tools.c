@@ -82,7 +82,8 @@ static struct link_process *start(struct link_job *job, link_words command, cons
     if (!error)
         error = spawn(process, job->tool_group, (char *const *)command.items, tool_environment(job));
     if (error)
-        link_fail(job, "cannot run %s: %s", process->program, strerror(error));
+        link_fail(job, "cannot run %s: %s%s", process->program, strerror(error),
+                  error == ENOENT ? "; install Verilator and a C++ compiler, which linking needs" : "");
     return process;
 }
 

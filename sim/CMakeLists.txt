@@ -12,7 +12,7 @@ endfunction()
 # 2 is RegionAtPins.
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
 
-add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c region.c sim_transport.c watch/load.c)
+add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c region.c relink.c sim_transport.c watch/load.c)
 target_link_libraries(weft_sim PUBLIC weft_host_memory weft_image weft_support)
 
 add_subdirectory(pcie)

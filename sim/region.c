@@ -2,6 +2,7 @@
 #include "sim/region.h"
 
 #include "runtime/support/files.h"
+#include "sim/relink.h"
 #include "sim/watch/watcher.h"
 
 #include <dlfcn.h>
@@ -53,12 +54,27 @@ static bool load_library(struct weft_region *region, struct weft_message *error)
     region->model = region->library ? dlsym(region->library, WEFT_REGION_MODEL_SYMBOL) : NULL;
     if (!region->model) {
         const char *cause = stored ? dlerror() : NULL;
-        weft_fail(error, "cannot load the image's model (%.300s); link the image again on this machine",
-                  cause ? cause : strerror(errno));
+        weft_fail(error, "cannot load the image's model: %.300s", cause ? cause : strerror(errno));
     }
     if (descriptor >= 0)
         close(descriptor);
     return region->model;
+}
+
+/* A model that does not load was built for another processor, or for other system libraries. */
+static bool load_fitting_model(struct weft_region *region, const struct weft_image *image, bool traced,
+                               struct weft_message *error) {
+    if (!traced && image->model_version == WEFT_ID_REGION) {
+        const char *problem = NULL;
+        region->image = weft_image_parse(image->file, image->file_bytes, &problem);
+        if (!region->image)
+            return false;
+        if (load_library(region, error) || region->library)
+            return region->model;
+        weft_image_free(region->image);
+    }
+    region->image = weft_relink_image(image, traced, error);
+    return region->image && load_library(region, error);
 }
 
 static const void *find_file(const void *context, const char *name, size_t *bytes) {
@@ -77,7 +93,7 @@ static bool start(struct weft_region *region, const struct weft_edge_pins *devic
     struct weft_edge_pins *pins = &region->pins;
     const char *complaint = region->model->start(pins, find_file, region->image);
     if (!complaint && (pins->in_bytes != device->out_bytes || pins->out_bytes != device->in_bytes))
-        return weft_fail(error, "the image is from another version of Weft; link it again");
+        return weft_fail(error, "the image's model does not fit this device; run `weft link -o NEW IMAGE`");
     for (int cycle = 0; !complaint && cycle < RESET_CYCLES + WAKING_CYCLES; cycle++) {
         /* The reset is among these bits, and overrides the others. */
         memset(pins->in, cycle < RESET_CYCLES ? UINT8_MAX : 0, pins->in_bytes);
@@ -103,16 +119,13 @@ struct weft_region *weft_region_obtain(struct weft_region_list *list, const stru
     if (region)
         weft_region_destroy(region);
 
-    const char *problem = NULL;
     weft_fail(error, "out of host memory");
     region = calloc(1, sizeof *region);
     if (!region)
         return NULL;
     LIST_INSERT_HEAD(list, region, link);
     const struct weft_watcher *waves = weft_wave_recorder();
-    region->image =
-        waves ? waves->trace_image(image, error) : weft_image_parse(image->file, image->file_bytes, &problem);
-    if (region->image && load_library(region, error) && start(region, device, error)) {
+    if (load_fitting_model(region, image, waves, error) && start(region, device, error)) {
         if (waves)
             waves->add_waves("slots", region->model->sample, region);
         return region;

@@ -1,16 +1,19 @@
 /* Writes and reads images: magic, versions, the fields of struct weft_image, and a digest. */
 #include "linker/image/image.h"
 
+#include "linker/image/version1.h"
 #include "runtime/support/bytes.h"
 
 #include <CL/cl.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MAGIC "WEFTIMAG"
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
     FILE_BYTES = WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES, /* the least that one takes */
 };
 
@@ -33,10 +36,23 @@ static void put_kernel(struct weft_writer *out, const struct weft_slot_kernel *k
         weft_put_string(out, kernel->port_names[i]);
 }
 
+/* What it takes to write the region's module again. */
+static void put_wiring(struct weft_writer *out, const struct weft_image *image) {
+    for (uint32_t i = 0; i < image->binary->kernel_count; i++) {
+        weft_put_string(out, image->kernels[i].module);
+        weft_put_word(out, image->kernels[i].protocol);
+        weft_put_word(out, image->kernels[i].is_pipeline);
+        weft_put_word(out, image->kernels[i].address_bits);
+    }
+    weft_put_word(out, image->stream_count);
+    if (image->stream_count)
+        weft_put_raw(out, image->streams, image->stream_count * sizeof *image->streams);
+}
+
 void weft_image_serialize(const struct weft_image *image, struct weft_writer *out) {
     size_t binary_bytes = 0;
     void *binary = weft_binary_serialize(image->binary, &binary_bytes);
-    const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_ISA, WEFT_ID_REGION, image->id};
+    const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_ISA, image->model_version, image->id};
     out->failed |= !binary;
     weft_put_raw(out, MAGIC, MAGIC_BYTES);
     weft_put_raw(out, head, sizeof head);
@@ -56,6 +72,7 @@ void weft_image_serialize(const struct weft_image *image, struct weft_writer *ou
         weft_put_blob(out, image->files[i].data, image->files[i].bytes);
     }
     weft_put_blob(out, image->model, image->model_bytes);
+    put_wiring(out, image);
     weft_seal(out);
 }
 
@@ -72,7 +89,7 @@ static struct weft_register get_register(struct weft_reader *in, const struct we
     return entry;
 }
 
-/* This, get_files and get_image return false if memory ran out. */
+/* This, get_files, get_wiring and get_image return false if memory ran out. */
 static bool get_kernel(struct weft_reader *in, struct weft_slot_kernel *kernel,
                        const struct weft_kernel_image *declared) {
     kernel->takes_range = weft_get_word(in);
@@ -118,6 +135,30 @@ static void get_slots(struct weft_reader *in, struct weft_image *image) {
     in->failed |= (uint32_t)__builtin_popcount(placed) != kernels;
 }
 
+static bool get_wiring(struct weft_reader *in, struct weft_image *image) {
+    for (uint32_t i = 0; i < image->binary->kernel_count; i++) {
+        struct weft_slot_kernel *kernel = &image->kernels[i];
+        kernel->module = weft_get_string(in);
+        uint32_t protocol = weft_get_word(in);
+        in->failed |= !protocol || protocol > WEFT_CONTROL_NONE;
+        kernel->protocol = in->failed ? WEFT_CONTROL_UNSTATED : protocol;
+        kernel->is_pipeline = weft_get_word(in);
+        kernel->address_bits = weft_get_word(in);
+        in->failed |= kernel->address_bits > WEFT_IMAGE_ADDRESS_BITS;
+    }
+    image->streams = weft_get_list(in, &image->stream_count, sizeof *image->streams, sizeof *image->streams);
+    size_t bytes = image->stream_count * sizeof *image->streams;
+    const void *streams = weft_get_raw(in, bytes);
+    if (image->streams && streams)
+        memcpy(image->streams, streams, bytes);
+    return image->streams;
+}
+
+static bool has_end(const struct weft_image *image, struct weft_image_end end) {
+    return end.slot < image->slot_count &&
+           end.port < image->kernels[image->slots[end.slot].kernel].port_count;
+}
+
 /* The runtime finds a kernel by its name. */
 static bool fits_slots(const struct weft_binary *binary) {
     if (binary->kind != WEFT_BINARY_EXECUTABLE || binary->kernel_count > WEFT_LIMIT_SLOTS)
@@ -129,7 +170,7 @@ static bool fits_slots(const struct weft_binary *binary) {
     return true;
 }
 
-static bool get_image(struct weft_reader *in, struct weft_image *image) {
+static bool get_image(struct weft_reader *in, struct weft_image *image, uint32_t version) {
     const char *problem = NULL;
     size_t binary_bytes = 0;
     image->id = weft_get_word(in);
@@ -147,8 +188,12 @@ static bool get_image(struct weft_reader *in, struct weft_image *image) {
         if (!get_kernel(in, &image->kernels[i], &image->binary->kernels[i]))
             return false;
     get_slots(in, image);
-    bool had_memory = get_files(in, image);
+    if (!get_files(in, image))
+        return false;
     image->model = weft_get_blob(in, &image->model_bytes);
+    bool had_memory = version == 1 ? weft_image_migrate_version1(in, image) : get_wiring(in, image);
+    for (uint32_t i = 0; !in->failed && i < image->stream_count; i++)
+        in->failed = !has_end(image, image->streams[i].sender) || !has_end(image, image->streams[i].receiver);
     in->failed |= in->left != 0;
     return had_memory;
 }
@@ -157,29 +202,63 @@ bool weft_is_image(const void *data, size_t bytes) {
     return bytes >= MAGIC_BYTES && !memcmp(data, MAGIC, MAGIC_BYTES);
 }
 
-static const char *check_header(const void *data, size_t bytes, struct weft_reader *in) {
+bool weft_is_image_file(const char *path) {
+    char start[MAGIC_BYTES];
+    /* Neither call waits on a pipe, or takes anything from one. */
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    ssize_t bytes = pread(descriptor, start, sizeof start, 0);
+    close(descriptor);
+    return bytes > 0 && weft_is_image(start, (size_t)bytes);
+}
+
+/* Every pipeline has this control port, and a module's text starts a line. */
+bool weft_is_pipeline_module(const char *rtl, const char *module) {
+    static const char mark[] = "\nmodule ", control[] = " weft_hls_control ";
+    for (const char *name = rtl; (name = strstr(name, mark));) {
+        name += strlen(mark);
+        size_t length = strcspn(name, " \n(;");
+        if (length != strlen(module) || strncmp(name, module, length) != 0)
+            continue;
+        const char *end = strstr(name, "\nendmodule");
+        return end && memmem(name, (size_t)(end - name), control, strlen(control));
+    }
+    return false;
+}
+
+struct versions {
+    uint32_t format, isa, model;
+};
+
+static const char *check_header(const void *data, size_t bytes, struct weft_reader *in,
+                                struct versions *versions) {
     if (!weft_is_image(data, bytes))
         return "this is not an image that `weft link` wrote";
     *in = weft_unseal(data, bytes);
     weft_get_raw(in, MAGIC_BYTES);
-    uint32_t version = weft_get_word(in), isa = weft_get_word(in), region = weft_get_word(in);
+    versions->format = weft_get_word(in);
+    versions->isa = weft_get_word(in);
+    versions->model = weft_get_word(in);
     if (in->failed)
         return "the image is truncated or altered: its checksum does not match";
-    if (version != FORMAT_VERSION || isa > WEFT_ID_ISA || region != WEFT_ID_REGION)
-        return "the image is from another version of Weft; link it again";
+    if (!versions->format || versions->format > FORMAT_VERSION || versions->isa > WEFT_ID_ISA)
+        return "the image is from a later version of Weft; use that, or link the image's sources again";
     return NULL;
 }
 
 struct weft_image *weft_image_parse(const void *data, size_t bytes, const char **problem) {
     struct weft_reader in;
-    *problem = check_header(data, bytes, &in);
+    struct versions versions;
+    *problem = check_header(data, bytes, &in, &versions);
     struct weft_image *image = *problem ? NULL : malloc(sizeof *image + bytes);
     if (!image)
         return NULL;
     const uint8_t *copy = memcpy(image + 1, data, bytes);
-    *image = (struct weft_image){.file = copy, .file_bytes = bytes};
+    *image = (struct weft_image){
+        .model_version = versions.format == 1 ? 0 : versions.model, .file = copy, .file_bytes = bytes};
     in.next = copy + (in.next - (const uint8_t *)data);
-    bool had_memory = get_image(&in, image);
+    bool had_memory = get_image(&in, image, versions.format);
     if (had_memory && !in.failed)
         return image;
     if (had_memory)
@@ -197,6 +276,8 @@ void weft_image_free(struct weft_image *image) {
     }
     weft_binary_free(image->binary);
     free(image->kernels);
+    free(image->streams);
+    free(image->migrated_text);
     free(image->files);
     free(image);
 }

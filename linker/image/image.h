@@ -1,5 +1,6 @@
 /* An image: the versioned, checksummed file that `weft link` writes. It describes the kernels of a slot
-   region, and holds the region's sources and its compiled model. */
+   region and their connections, and holds their sources and the region's compiled model. All but the model
+   outlasts a change to the region, so an image can be linked again. */
 #ifndef WEFT_IMAGE_H
 #define WEFT_IMAGE_H
 
@@ -7,9 +8,10 @@
 #include "protocol/protocol.h"
 
 enum {
-    /* Buffers and registers of one call; each takes two words of its packet. */
-    WEFT_IMAGE_MOST_PAIRS = (WEFT_LIMIT_PARAMETER_WORDS - WEFT_CALL_WORDS) / 2,
+    /* Buffers and words of arguments in one call, and the word that starts it. */
+    WEFT_IMAGE_MOST_PAIRS = 253,
     WEFT_IMAGE_MOST_PORTS = 256,
+    WEFT_IMAGE_ADDRESS_BITS = 64,
 };
 
 /* Where the value of a control register comes from. */
@@ -26,10 +28,22 @@ struct weft_register {
     uint32_t offset, source, operand;
 };
 
+/* How a call starts a kernel and learns of its end. */
+enum weft_control_protocol {
+    WEFT_CONTROL_UNSTATED, /* never in an image */
+    WEFT_CONTROL_HANDSHAKE,
+    WEFT_CONTROL_CHAIN,
+    WEFT_CONTROL_NONE,
+};
+
 /* What a slot's kernel adds to its weft_kernel_image, where a stream is a buffer with the pipe qualifier. */
 struct weft_slot_kernel {
+    const char *module;
+    enum weft_control_protocol protocol;
     bool takes_range;
+    bool is_pipeline;      /* Weft's HLS wrote it */
     uint32_t local_limit;  /* 0 for the device's */
+    uint32_t address_bits; /* of its narrowest master or atomic port; at most WEFT_IMAGE_ADDRESS_BITS */
     uint32_t bounds_count; /* its buffer arguments, and at least 1 */
     uint32_t register_count;
     const struct weft_register *registers; /* written in this order; the last starts the kernel */
@@ -40,6 +54,15 @@ struct weft_slot_kernel {
 struct weft_image_slot {
     const char *name;
     uint32_t kernel;
+};
+
+struct weft_image_end {
+    uint32_t slot, port;
+};
+
+struct weft_image_stream {
+    struct weft_image_end sender, receiver;
+    uint32_t depth;
 };
 
 struct weft_image_file {
@@ -53,18 +76,26 @@ struct weft_image {
     uint32_t id; /* what REG_IMAGE reads; never 0 */
     struct weft_binary *binary;
     struct weft_slot_kernel *kernels; /* one for each of `binary` */
-    uint32_t slot_count, file_count;
+    uint32_t slot_count, stream_count, file_count;
     struct weft_image_slot slots[WEFT_LIMIT_SLOTS];
+    struct weft_image_stream *streams;
     struct weft_image_file *files;
     const void *model; /* a shared library: see sim/region_model.h */
     size_t model_bytes;
+    uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
 
     const void *file; /* of an image that was parsed: all its bytes */
     size_t file_bytes;
+    char *migrated_text; /* holds the names that a migration recovered */
 };
 
 /* Whether the bytes start as an image does. */
 bool weft_is_image(const void *data, size_t bytes);
+/* The same, of a regular file. */
+bool weft_is_image_file(const char *path);
+
+/* Whether Weft's HLS wrote this module of the preprocessed RTL. */
+bool weft_is_pipeline_module(const char *rtl, const char *module);
 
 /* As weft_binary_parse. */
 struct weft_image *weft_image_parse(const void *data, size_t bytes, const char **problem);

@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
     if (!program)
         return EXIT_FAILURE;
     cl_kernel kernel = program_kernel(program, argv[2]);
-    cl_mem buffer = make_buffer(&fixture, sizeof(cl_uint), NULL);
+    cl_mem buffer = make_buffer(&fixture, sizeof(cl_uint), &(cl_uint){0});
     for (int i = 3; i < argc; i++) {
         cl_uint wanted = (cl_uint)strtoul(argv[i], NULL, 10), result = 0;
         cl_event event =

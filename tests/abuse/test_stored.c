@@ -7,11 +7,12 @@
 
 #include <elf.h>
 
-#define UNPACK "xz -dc \"$ABUSE\"/stored/version1.img.xz > old.img"
+#define UNPACK_AS_OLD(name) "xz -dc \"$ABUSE\"/stored/" name ".xz > old.img"
+#define UNPACK UNPACK_AS_OLD("version1.img")
 
 enum {
     MAGIC_BYTES = 8,
-    VERSION_WORDS = 3, /* of an image: its format's, the instruction set's and the region's */
+    VERSION_WORDS = 2, /* of an image: its format's and the instruction set's */
 };
 
 static void a_stored_executable_and_a_stored_object_run(void **state) {
@@ -30,6 +31,44 @@ static void a_stored_image_runs_within_its_stored_budget(void **state) {
     assert_contains(output, "%  ok");
 }
 
+static struct weft_image *parse(const char *path) {
+    struct weft_writer file = file_contents(path);
+    const char *problem = NULL;
+    struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
+    assert_non_null(image);
+    free(file.data);
+    return image;
+}
+
+static void check_streams_image(const char *path) {
+    char command[256];
+    /* 240 beats fill both queues, so a link that forgot their depths would deadlock. */
+    snprintf(command, sizeof command, "lookup_host %s relay 3 240 && lookup_host %s tally 3 1", path, path);
+    assert_string_equal(run_shell(0, command), "result 6\nresult 57366\nresult 11\nresult 27\n");
+    struct weft_image *image = parse(path);
+    assert_string_equal(image->binary->kernels[0].name, "tally");
+    for (uint32_t i = 0; i < image->binary->kernel_count; i++)
+        assert_int_equal(image->kernels[i].is_pipeline, i == 0);
+    assert_int_equal(image->kernels[1].address_bits, 32);
+    assert_int_equal(image->kernels[2].address_bits, 64);
+    weft_image_free(image);
+}
+
+static void stored_streams_atomics_and_pipelines_run(void **state) {
+    (void)state;
+    run_shell(0, UNPACK_AS_OLD("version1-streams.img"));
+    check_streams_image("old.img");
+    assert_shell_says(0, "WEFT_DEVICES=sim:old.img weft choose", "");
+    run_shell(0, "weft link -o new.img old.img && weft link -o newer.img new.img && cmp new.img newer.img");
+    check_streams_image("new.img");
+}
+
+static void a_stored_binary_of_pipelines_runs(void **state) {
+    (void)state;
+    run_shell(0, UNPACK_AS_OLD("version1-pipeline.bin"));
+    assert_string_equal(run_shell(0, "lookup_host old.img tally 3 1"), "result 11\nresult 27\n");
+}
+
 static struct weft_writer read_old_image(void) {
     run_shell(0, UNPACK);
     return file_contents("old.img");
@@ -42,37 +81,54 @@ static void assert_refused(struct weft_writer *file, const char *text) {
     assert_shell_says(1, "WEFT_DEVICES=sim:other.img weft choose", text);
 }
 
-static void an_image_of_a_later_version_is_to_be_linked_again(void **state) {
+static void an_image_of_a_later_version_is_refused(void **state) {
     (void)state;
     for (int word = 0; word < VERSION_WORDS; word++) {
         struct weft_writer file = read_old_image();
         file.data[MAGIC_BYTES + word * WEFT_WORD_BYTES + 1] += 1;
         file.bytes -= sizeof(struct weft_digest);
         weft_seal(&file);
-        assert_refused(&file, "from another version of Weft; link it again");
+        assert_refused(&file, "from a later version of Weft");
     }
 }
 
-static void an_image_for_another_processor_is_to_be_linked_again(void **state) {
-    (void)state;
-    struct weft_writer file = read_old_image(), changed = {0};
-    const char *problem = NULL;
-    struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
-    assert_non_null(image);
-    ((Elf64_Ehdr *)memcpy(file.data, image->model, image->model_bytes))->e_machine = EM_RISCV;
-    image->model = file.data;
-    weft_image_serialize(image, &changed);
-    assert_refused(&changed, "link the image again on this machine");
-    weft_image_free(image);
+static void save(const struct weft_image *image, const char *path) {
+    struct weft_writer file = {0};
+    weft_image_serialize(image, &file);
+    assert_true(weft_replace_file(path, file.data, file.bytes));
     free(file.data);
+}
+
+static void a_model_that_does_not_fit_is_built_again(void **state) {
+    (void)state;
+    run_shell(0, UNPACK " && weft link -o new.img old.img");
+    struct weft_image *image = parse("new.img");
+    /* The library's header is not aligned. */
+    memcpy((char *)image->model + offsetof(Elf64_Ehdr, e_machine), &(Elf64_Half){EM_S390},
+           sizeof(Elf64_Half));
+    save(image, "other-processor.img");
+    image->model_version++;
+    save(image, "other-region.img");
+    assert_string_equal(run_shell(0, "lookup_host other-processor.img lookup 2"), "result 70\n");
+    assert_string_equal(run_shell(0, "lookup_host other-region.img lookup 2"), "result 70\n");
+
+    image->kernels[0].module = "absent";
+    save(image, "spoilt.img");
+    assert_shell_says(1, "lookup_host spoilt.img lookup 2",
+                      "must be linked again for this version of Weft and this machine, which failed: kernel "
+                      "lookup: none of the sources defines its module");
+    assert_shell_says(1, "weft link -o out.img old.img lookup.v", "can only be linked again by itself");
+    weft_image_free(image);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_KERNEL(a_stored_executable_and_a_stored_object_run),
         WITH_KERNEL(a_stored_image_runs_within_its_stored_budget),
-        WITH_KERNEL(an_image_of_a_later_version_is_to_be_linked_again),
-        WITH_KERNEL(an_image_for_another_processor_is_to_be_linked_again),
+        WITH_KERNEL(stored_streams_atomics_and_pipelines_run),
+        WITH_KERNEL(a_stored_binary_of_pipelines_runs),
+        WITH_KERNEL(an_image_of_a_later_version_is_refused),
+        WITH_KERNEL(a_model_that_does_not_fit_is_built_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

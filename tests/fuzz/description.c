@@ -26,7 +26,7 @@ static void add_port(struct link_job *job, struct link_kernel *kernel, const cha
 /* Stands in for Verilator, with a module that has what its description asks for. */
 static void invent_pins(struct link_job *job, struct link_kernel *kernel) {
     add_pin(job, kernel, (struct link_pin){.name = "ap_clk", .bits = 1});
-    if (kernel->protocol != LINK_PROTOCOL_NONE)
+    if (kernel->protocol != WEFT_CONTROL_NONE)
         add_port(job, kernel, "s_axi_control", LINK_CONTROL, 0);
     LINK_EACH(port, kernel->declared_ports)
     if (port->kind != LINK_CONTROL)
@@ -41,7 +41,7 @@ static void invent_pins(struct link_job *job, struct link_kernel *kernel) {
 
 static void link_without_tools(struct link_job *job, void *out) {
     struct link_design design = {0};
-    struct weft_image image = {.id = 1};
+    struct weft_image image = {0};
     link_read_inputs(job, &design);
     LINK_EACH(kernel, design.kernels) {
         invent_pins(job, kernel);

@@ -42,6 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
         REQUIRE(image->slots[i].kernel < image->binary->kernel_count);
     for (uint32_t i = 0; i < image->binary->kernel_count; i++)
         check_kernel(&image->kernels[i], &image->binary->kernels[i]);
+    for (uint32_t i = 0; i < image->stream_count; i++)
+        REQUIRE(image->streams[i].sender.slot < image->slot_count);
     for (uint32_t i = 0; i < image->file_count; i++)
         REQUIRE(!strchr(image->files[i].name, '/'));
     weft_image_serialize(image, &rewritten);

@@ -1,0 +1,34 @@
+/* Describes an image's design as its first link was told it, so that the later steps can be taken again. */
+#include "linker/design.h"
+
+#include <string.h>
+
+static const char *end_name(struct link_job *job, const struct weft_image *image, struct weft_image_end end) {
+    const struct weft_image_slot *slot = &image->slots[end.slot];
+    return link_format(job, "%s.%s", slot->name, image->kernels[slot->kernel].port_names[end.port]);
+}
+
+void link_recover_design(struct link_job *job, struct link_design *design, const struct weft_image *image) {
+    for (uint32_t i = 0; i < image->binary->kernel_count; i++) {
+        struct link_kernel *kernel = link_add_kernel(job, design, "the image");
+        kernel->name = image->binary->kernels[i].name;
+        kernel->module = image->kernels[i].module;
+        kernel->protocol = image->kernels[i].protocol;
+    }
+    link_check_names(job, design);
+    for (const struct weft_image_slot *slot = image->slots; slot < image->slots + image->slot_count; slot++)
+        *LINK_APPEND(job, design->settings) =
+            link_format(job, "nk=%s:1:%s", design->kernels.items[slot->kernel].name, slot->name);
+    for (uint32_t i = 0; i < image->stream_count; i++) {
+        const struct weft_image_stream *stream = &image->streams[i];
+        *LINK_APPEND(job, design->settings) =
+            link_format(job, "stream_connect=%s:%s:%u", end_name(job, image, stream->sender),
+                        end_name(job, image, stream->receiver), stream->depth);
+    }
+    design->rtl = link_buffer(job);
+    for (const struct weft_image_file *file = image->files; file < image->files + image->file_count; file++)
+        if (!file->is_data)
+            weft_put_raw(design->rtl, file->data, file->bytes);
+    link_text(job, design->rtl);
+    design->is_stored = true;
+}
