@@ -18,23 +18,25 @@ static void a_full_disk_keeps_the_old_outputs(void **state) {
     (void)state;
     skip_without_mounts();
     assert_string_equal(
-        run_shell(0,
-                  LINK "-o good.img && " WITH_MOUNTS(
-                      SMALL_DISK
-                      "mkdir disk/card; echo old > disk/out; echo old > disk/card/weft_region.sv; "
-                      "ln -s disk/out link; echo kernel,cycles > disk/budget; " FILL "fails " LINK
-                      "-o disk/out; fails " LINK "-o link; fails " LINK "-o out --card disk/card; "
-                      "fails weft compile lookup.cl -o disk/out; "
-                      "fails weft exec --record disk/budget --junit disk/out lookup_host good.img lookup 0; "
-                      "fails weft exec --junit disk/out true; "
-                      "cd disk; rm filler; grep -r . | sort; find . -type f | wc -l")),
+        run_shell(
+            0,
+            LINK "-o good.img && " WITH_MOUNTS(
+                SMALL_DISK
+                "mkdir disk/card; echo WEFTIMAG > disk/out; weft exec --junit report true; cp report disk; "
+                " echo old > disk/card/weft_region.sv; "
+                "ln -s disk/out link; echo kernel,cycles > disk/budget; " FILL "fails " LINK
+                "-o disk/out; fails " LINK "-o link; fails " LINK "-o out --card disk/card; "
+                "fails weft compile lookup.cl -o disk/out; "
+                "fails weft exec --record disk/budget --junit disk/report lookup_host good.img lookup 0; "
+                "fails weft exec --junit disk/report true; "
+                "cd disk; cmp report ../report; rm filler report; grep -r . | sort; find . -type f | wc -l")),
         "weft: cannot write disk/out: No space left on device\n"
         "weft: cannot write link: No space left on device\n"
         "error: cannot write disk/card/weft_region_parts.sv: No space left on device\n"
         "weft: cannot write disk/out: No space left on device\n"
         "result 30\nweft: cannot write disk/budget: No space left on device\n"
-        "weft: cannot write disk/out: No space left on device\n"
-        "budget:kernel,cycles\ncard/weft_region.sv:old\nout:old\n3\n");
+        "weft: cannot write disk/report: No space left on device\n"
+        "budget:kernel,cycles\ncard/weft_region.sv:old\nout:WEFTIMAG\n3\n");
 }
 
 static void work_goes_on_without_a_full_or_read_only_cache_or_temporary_folder(void **state) {
@@ -65,11 +67,12 @@ static void a_temporary_folder_that_fills_during_a_link_is_named(void **state) {
 static void the_limit_on_a_files_size_keeps_the_old_outputs(void **state) {
     (void)state;
     run_shell(
-        0,
-        LINK "-o good.img && mkdir kept && echo old > kept/out && chmod 640 kept/out && ln -s kept/out link");
+        0, LINK
+        "-o good.img && mkdir kept && echo WEFTIMAG > kept/out && chmod 640 kept/out && ln -s kept/out link");
     assert_shell_says(1, "ulimit -f 200; " LINK "-o link", "cannot write link: File too large");
-    assert_shell_says(1, "ulimit -f 0; weft exec --junit link true", "cannot write link: File too large");
-    assert_string_equal(run_shell(0, "cat link; ls -A kept"), "old\nout\n");
+    assert_shell_says(1, "weft exec --junit report true; ulimit -f 0; weft exec --junit report true",
+                      "cannot write report: File too large");
+    assert_string_equal(run_shell(0, "cat link; ls -A kept"), "WEFTIMAG\nout\n");
     assert_shell_says(1, "ulimit -f 0; TMPDIR=$OWN_TMPDIR weft compile lookup.cl -o link", "File too large");
     assert_shell_says(1, "ulimit -f 1; TMPDIR=$OWN_TMPDIR " LINK "-o link", "File too large");
     assert_shell_says(1, LINK "-o /dev/full", "No space left on device");

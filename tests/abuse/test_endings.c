@@ -4,7 +4,7 @@
 /* Verilator waits for a header that is a pipe. The shell goes on once it has opened that, as descriptor 3.
    A shell's background job would ignore SIGINT. */
 #define START_STUCK_LINK                                                                                     \
-    "rm -f pipe.vh; mkfifo pipe.vh; echo '`include \"pipe.vh\"' > stuck.v; echo old > out; "                 \
+    "rm -f pipe.vh; mkfifo pipe.vh; echo '`include \"pipe.vh\"' > stuck.v; echo WEFTIMAG > out; "            \
     "TMPDIR=$OWN_TMPDIR env --default-signal=INT " LINK "stuck.v -o out & link=$!; exec 3> pipe.vh; "
 
 /* Writing to the pipe fails once no tool holds it. */
@@ -15,9 +15,9 @@
 static void a_link_that_is_ended_takes_its_tools_and_files_with_it(void **state) {
     (void)state;
     static const struct trial trials[] = {
-        {START_STUCK_LINK "kill -INT $link; wait $link; " CHECK_TIDY, 0, "status 130\nold\n"},
-        {START_STUCK_LINK "kill -TERM $link; wait $link; " CHECK_TIDY, 0, "status 143\nold\n"},
-        {START_STUCK_LINK "kill -KILL $link; wait $link; " CHECK_TIDY, 0, "status 137\nold\n"},
+        {START_STUCK_LINK "kill -INT $link; wait $link; " CHECK_TIDY, 0, "status 130\nWEFTIMAG\n"},
+        {START_STUCK_LINK "kill -TERM $link; wait $link; " CHECK_TIDY, 0, "status 143\nWEFTIMAG\n"},
+        {START_STUCK_LINK "kill -KILL $link; wait $link; " CHECK_TIDY, 0, "status 137\nWEFTIMAG\n"},
     };
     run_trials(trials, COUNT(trials));
 }
@@ -27,10 +27,10 @@ static void a_verilator_that_is_killed_is_named(void **state) {
     /* First the script that starts Verilator, which is the link's latest child; then the program itself. */
     static const struct trial trials[] = {
         {START_STUCK_LINK "kill -KILL $(pgrep -n -P $link); wait $link; " CHECK_TIDY, 0,
-         "verilator was ended by signal 9 (Killed)\nstatus 1\nold\n"},
+         "verilator was ended by signal 9 (Killed)\nstatus 1\nWEFTIMAG\n"},
         {START_STUCK_LINK "last=$link; while child=$(pgrep -n -P $last); do last=$child; done; "
                           "kill -KILL $last; wait $link; " CHECK_TIDY,
-         0, "verilator was ended by signal 9 (Killed)\nstatus 1\nold\n"},
+         0, "verilator was ended by signal 9 (Killed)\nstatus 1\nWEFTIMAG\n"},
     };
     run_trials(trials, COUNT(trials));
 }
@@ -44,16 +44,18 @@ static void a_verilator_that_hangs_is_stopped(void **state) {
 }
 
 #define START_STUCK_BUILD                                                                                    \
-    "rm -f pipe.h; mkfifo pipe.h; printf '#define NAME \"pipe.h\"\\n#include NAME' > stuck.cl; echo old > "  \
+    "rm -f pipe.h; mkfifo pipe.h; printf '#define NAME \"pipe.h\"\\n#include NAME' > stuck.cl; echo "        \
+    "WEFTIMAG > "                                                                                            \
     "out; "                                                                                                  \
     "TMPDIR=$OWN_TMPDIR env --default-signal=INT weft compile stuck.cl -o out & build=$!; exec 3> pipe.h; "
 
 static void a_build_that_is_ended_leaves_nothing(void **state) {
     (void)state;
     static const struct trial trials[] = {
-        {START_STUCK_BUILD "kill -INT $build; wait $build; " CHECK_TIDY, 0, "status 130\nold\n"},
+        {START_STUCK_BUILD "kill -INT $build; wait $build; " CHECK_TIDY, 0, "status 130\nWEFTIMAG\n"},
         {START_STUCK_BUILD "kill -KILL $(pgrep -P $build); wait $build; " CHECK_TIDY, 0,
-         "the compiler was ended by signal 9 (Killed)\nweft: stuck.cl: the build failed\nstatus 1\nold\n"},
+         "the compiler was ended by signal 9 (Killed)\nweft: stuck.cl: the build failed\nstatus "
+         "1\nWEFTIMAG\n"},
     };
     run_trials(trials, COUNT(trials));
 }

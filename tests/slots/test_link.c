@@ -18,10 +18,11 @@ static void check(const struct refusal *cases, size_t count) {
     for (size_t i = 0; i < count; i++) {
         char command[1024];
         snprintf(command, sizeof command,
-                 "rm -rf ./* && cp '" KERNELS "'/* . && echo old > out && %s && \"$WEFT\" link -o out %s",
+                 "rm -rf ./* && cp '" KERNELS
+                 "'/* . && echo WEFTIMAG > out && %s && \"$WEFT\" link -o out %s",
                  cases[i].spoil, cases[i].arguments);
         assert_shell_says(1, command, cases[i].message);
-        assert_string_equal(run_shell(0, "cat out"), "old\n");
+        assert_string_equal(run_shell(0, "cat out"), "WEFTIMAG\n");
     }
 }
 
@@ -95,6 +96,14 @@ static void a_module_that_is_defined_twice_gets_a_warning_each_time(void **state
     check(&twice, 1);
 }
 
+static void the_output_replaces_no_source(void **state) {
+    (void)state;
+    /* As when the name after -o is forgotten, or is that of a header. */
+    assert_shell_says(1, "cp '" KERNELS "'/* . && \"$WEFT\" link -o working.sv " BROKEN, "working.sv");
+    assert_shell_says(1, "\"$WEFT\" link -o ports.svh " BROKEN, "ports.svh");
+    run_shell(0, "cmp working.sv '" KERNELS "'/working.sv && cmp ports.svh '" KERNELS "'/ports.svh");
+}
+
 static void an_image_holds_no_path_of_the_machine(void **state) {
     (void)state;
     run_shell(1, "grep -aE 'weft-link-|/verilator/include/' '" IMAGE "'");
@@ -106,6 +115,7 @@ int main(void) {
         cmocka_unit_test(descriptions_that_disagree),
         cmocka_unit_test(bad_connections),
         cmocka_unit_test(a_module_that_is_defined_twice_gets_a_warning_each_time),
+        cmocka_unit_test(the_output_replaces_no_source),
         cmocka_unit_test(an_image_holds_no_path_of_the_machine),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
