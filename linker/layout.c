@@ -93,6 +93,7 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
     } values[] = {
         {"work_dim", false, WEFT_VALUE_PARAMETER, WEFT_PARAM_WORK_DIM},
         {"local_bytes", false, WEFT_VALUE_LOCAL_BYTES, 0},
+        {"checking", false, WEFT_VALUE_CHECKING, 0},
         {"global_size", true, WEFT_VALUE_GLOBAL_SIZE, 0},
         {"local_size", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_LOCAL_SIZE},
         {"group_count", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_GROUP_COUNT},
@@ -159,7 +160,8 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
                                         .takes_range = kernel->takes_range,
                                         .is_pipeline = kernel->is_pipeline,
                                         .local_limit = kernel->local_limit,
-                                        .address_bits = narrowest_address(kernel), .bounds_count = MAX(layout.buffers, 1),
+                                        .address_bits = narrowest_address(kernel),
+                                        .bounds_count = MAX(layout.buffers, 1),
                                         .register_count = layout.registers.count,
                                         .registers = layout.registers.items,
                                         .port_count = ports.count,

@@ -123,7 +123,6 @@ module weft_top
   word_t progress[Units];
   cycle_t cycle;
   logic [63:12] ring_page;
-  logic [19:0] memory_pages;
   fault_t fifo_fault;
   tag_set_t pending;
 
@@ -200,7 +199,6 @@ module weft_top
       .image_i(region.image),
       .cycle_o(cycle),
       .ring_page_o(ring_page),
-      .memory_pages_o(memory_pages),
       .fifo_write_o(fifo_write),
       .abort_o(abort),
       .clear_o(clear),
@@ -279,7 +277,6 @@ module weft_top
     ) u_unit (
         .clk_i,
         .rst_i(clear),
-        .memory_pages_i(memory_pages),
         .ready_o(engine_ready[Engine]),
         .body_i(body[Engine]),
         .start_i(start[Engine]),
@@ -374,6 +371,7 @@ module weft_top
   ) u_gateway (
       .clk_i,
       .rst_i(clear),
+      .dma_ends_i(done[ENGINE_DMA]),
       .kernel_starts_i(start[ENGINE_UNIT+:Units] != '0 || region.starts),
       .request_valid_i(request_valid),
       .request_i(request),

@@ -49,6 +49,7 @@ static bool launch(struct selftest *test, uint32_t entry, uint32_t groups, struc
                                    1,
                                    [WEFT_PARAM_WORK_DIM] = 1,
                                    [WEFT_PARAM_ARGUMENTS] = DATA_ADDRESS};
+    struct weft_window data = weft_window_of(DATA_ADDRESS, ITEMS * sizeof(uint32_t), DATA_ADDRESS);
     struct weft_job job = {.kind = WEFT_JOB_LAUNCH,
                            .launch = {.program_address = PROGRAM_ADDRESS,
                                       .program_bytes = sizeof code,
@@ -56,7 +57,9 @@ static bool launch(struct selftest *test, uint32_t entry, uint32_t groups, struc
                                       .unit_mask = (1U << weft_driver_shape(test->driver)->units) - 1,
                                       .max_cycles = MOST_CYCLES,
                                       .parameters = parameters,
-                                      .parameter_words = sizeof parameters / sizeof *parameters}};
+                                      .parameter_words = sizeof parameters / sizeof *parameters,
+                                      .windows = &data,
+                                      .window_count = 1}};
     bool well = stage_run_jobs(test, &job, 1);
     *outcome = job.outcome;
     return well;

@@ -83,7 +83,7 @@ static struct weft_register get_register(struct weft_reader *in, const struct we
     entry.operand = weft_get_word(in);
     if (entry.source == WEFT_VALUE_PARAMETER || entry.source == WEFT_VALUE_LOCAL_OFFSET)
         in->failed |= entry.operand >= declared->parameter_words;
-    in->failed |= entry.source > WEFT_VALUE_BUFFER_BYTES ||
+    in->failed |= entry.source > WEFT_VALUE_CHECKING ||
                   (entry.source == WEFT_VALUE_BUFFER_BYTES && entry.operand >= declared->argument_count) ||
                   (entry.source == WEFT_VALUE_GLOBAL_SIZE && entry.operand > 2);
     return entry;

@@ -21,7 +21,8 @@ enum weft_value_source {
     WEFT_VALUE_LOCAL_OFFSET, /* the same, less the start of the local window */
     WEFT_VALUE_GLOBAL_SIZE,  /* in that dimension */
     WEFT_VALUE_LOCAL_BYTES,  /* of a work-group, arguments included */
-    WEFT_VALUE_BUFFER_BYTES, /* of the buffer in that argument; 0 if it has none */
+    WEFT_VALUE_BUFFER_BYTES, /* of the buffer or local array in that argument; 0 if it has none */
+    WEFT_VALUE_CHECKING,     /* 1 under WEFT_CHECK, and else 0 */
 };
 
 struct weft_register {

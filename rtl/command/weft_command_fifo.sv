@@ -52,7 +52,8 @@ module weft_command_fifo
       OP_COPY: return to_dma && length == DMA_WORDS;
       OP_FILL: return to_dma && length == DMA_WORDS + LIMIT_PATTERN_WORDS;
       OP_LAUNCH:
-      return to_unit && length >= LAUNCH_WORDS + PARAM_ARGUMENTS && length <= LAUNCH_WORDS + LIMIT_PARAMETER_WORDS;
+      return to_unit && length >= LAUNCH_WORDS + PARAM_ARGUMENTS
+          && length <= LAUNCH_WORDS + LIMIT_PARAMETER_WORDS + LIMIT_WINDOWS * WINDOW_WORDS;
       OP_CALL: return to_slot && length >= CALL_WORDS;
       default: return 1'b0;
     endcase

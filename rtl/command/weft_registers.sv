@@ -35,7 +35,6 @@ module weft_registers
 
     output cycle_t       cycle_o,
     output logic [63:12] ring_page_o,
-    output logic [19:0]  memory_pages_o,
     output logic         fifo_write_o,
     // A reset first aborts the engines and lets the buses drain; only then does it clear the rest of the device.
     output logic         abort_o,
@@ -44,6 +43,7 @@ module weft_registers
     output logic         busy_o
 );
   word_t scratch_q, cycle_high_q, acknowledged_q;
+  logic [19:0] memory_pages_q;
   logic resetting_q;
 
   assign fifo_write_o = write_i && 32'(write_offset_i) >= REG_FIFO && !abort_o;
@@ -60,7 +60,7 @@ module weft_registers
       REG_WARPS: return Warps;
       REG_LOCAL_BYTES: return LocalBytes;
       REG_CACHE_BYTES: return CacheBytes;
-      REG_MEMORY_PAGES: return 32'(memory_pages_o);
+      REG_MEMORY_PAGES: return 32'(memory_pages_q);
       REG_QUEUE_WORDS: return QueueWords;
       REG_CYCLE_LO: return cycle_o[31:0];
       REG_CYCLE_HI: return cycle_high_q;
@@ -105,7 +105,7 @@ module weft_registers
     if (write_i) begin
       case (32'(write_offset_i))
         REG_SCRATCH: scratch_q <= write_word_i;
-        REG_MEMORY_PAGES: memory_pages_o <= 20'(write_word_i < MemoryPages ? write_word_i : MemoryPages);
+        REG_MEMORY_PAGES: memory_pages_q <= 20'(write_word_i < MemoryPages ? write_word_i : MemoryPages);
         REG_RING_LO: ring_page_o[31:12] <= write_word_i[31:12];
         REG_RING_HI: ring_page_o[63:32] <= write_word_i;
         REG_ACKNOWLEDGED: begin
@@ -126,7 +126,7 @@ module weft_registers
       cycle_o <= '0;
       scratch_q <= '0;
       ring_page_o <= '0;
-      memory_pages_o <= 20'(MemoryPages);
+      memory_pages_q <= 20'(MemoryPages);
       resetting_q <= 1'b1;
       abort_o <= 1'b1;
       clear_o <= 1'b1;

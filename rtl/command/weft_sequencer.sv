@@ -21,6 +21,7 @@ module weft_sequencer
     output logic     ended_badly_o,
     output tag_t     tag_o,
 
+    // While it is low, no packet starts, and the body pauses after at most one more word.
     input  logic   engine_ready_i,
     output body_t  body_o,
     output logic   start_o,
@@ -54,7 +55,7 @@ module weft_sequencer
   logic ran_q;
   cycle_t start_q, end_q;
 
-  logic valid;
+  logic valid, takes;
   word_t word;
   logic [$clog2(QueueWords):0] backlog;
 
@@ -66,12 +67,13 @@ module weft_sequencer
       .rst_i,
       .push_i,
       .data_i(word_i),
-      .pop_i(valid && state_q < Wait),
+      .pop_i(takes),
       .valid_o(valid),
       .data_o(word),
       .backlog_o(backlog)
   );
 
+  assign takes = valid && (state_q < Body || (state_q == Body && engine_ready_i));
   assign full_o = backlog[$clog2(QueueWords)];
   assign ended_badly_o = fault_q != NoFault;
   assign record_word_o = stamp_word_q | (ran_q ? detail_i : '0);
@@ -118,7 +120,7 @@ module weft_sequencer
         sequence_q <= next_sequence_q;
         state_q <= Run;
       end
-    end else if (valid) begin
+    end else if (takes) begin
       case (state_q)
         Header: begin
           next_tag_q <= word[HEADER_TAG+:$bits(tag_t)];

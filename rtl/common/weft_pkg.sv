@@ -33,6 +33,79 @@ package weft_pkg;
     word_t word;
   } body_t;
 
+  localparam int PageShift = 12;
+  localparam word_t PageMask = 2 ** PageShift - 1;
+  typedef logic [31-PageShift:0] page_t;
+  typedef logic [PageShift:0] page_offset_t;
+
+  // The MAPPING word.
+  typedef struct packed {
+    page_t offset;
+    logic [MAPPING_OFFSET-MAPPING_STRICT_READS-2:0] unused;
+    logic strict_reads, whole_beats, lenient;
+    logic [MAPPING_LENIENT-MAPPING_REACH-1:0] reach;
+  } mapping_t;
+
+  // Global memory that a kernel may use, by the addresses that the kernel sees. Each limit is the address after the
+  // last. An access outside `near` is a fault; one inside it touches only the bytes from `first` to `limit`.
+  typedef struct packed {
+    word_t near_first, near_limit, first, limit;
+    mapping_t mapping;
+  } window_t;
+
+  // One 4 KB page as a window shows it: where it is in global memory, and which of its bytes are inside.
+  typedef struct packed {
+    page_t page;
+    page_offset_t first, limit;
+    logic whole_beats, lenient;
+  } view_t;
+
+  function automatic window_t window_of(word_t first, word_t limit, mapping_t mapping);
+    word_t reach = 32'd1 << mapping.reach & -LIMIT_LINE_BYTES;
+    return '{
+        near_first: (first & ~PageMask) - reach,
+        near_limit: limit + reach + PageMask & ~PageMask,
+        first: first & -LIMIT_LINE_BYTES,
+        limit: limit,
+        mapping: mapping
+    };
+  endfunction
+
+  /* verilator lint_off UNUSEDSIGNAL */  // Each of these reads a few fields.
+  function automatic logic is_near(window_t window, word_t address);
+    return address >= window.near_first && address < window.near_limit;
+  endfunction
+
+  function automatic page_offset_t clip(word_t address, page_t page);
+    page_t its_page = address[31:PageShift];
+    return its_page == page ? {1'b0, address[PageShift-1:0]} : {its_page > page, PageShift'(0)};
+  endfunction
+
+  // A page with nothing inside is still read, to keep the answers in order, so it maps to one that always exists.
+  function automatic view_t view_of(window_t window, word_t address);
+    page_t page = address[31:PageShift];
+    logic shows = page >= window.first[31:PageShift] && {page, PageShift'(0)} < window.limit;
+    return '{
+        page: shows ? page + window.mapping.offset : page_t'(ADDRESS_GLOBAL >> PageShift),
+        first: clip(window.first, page),
+        limit: clip(window.limit, page),
+        whole_beats: window.mapping.whole_beats,
+        lenient: window.mapping.lenient
+    };
+  endfunction
+
+  function automatic word_t mapped_address(view_t view, word_t address);
+    return {view.page, address[PageShift-1:0]};
+  endfunction
+
+  // The bytes of the address's line that are inside the window.
+  function automatic strobe_t bytes_inside(view_t view, word_t address);
+    logic [PageShift:LineShift] line = {1'b0, address[PageShift-1:LineShift]};
+    if (line < view.first[PageShift:LineShift] || line > view.limit[PageShift:LineShift]) return '0;
+    return line == view.limit[PageShift:LineShift] ? ~(strobe_t'('1) << view.limit[LineShift-1:0]) : '1;
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
   // The position of the lowest set bit; 0 if there is none.
   function automatic logic [3:0] lowest_bit(logic [15:0] bits);
     for (int i = 0; i < 16; i++) if (bits[i]) return 4'(i);
@@ -42,6 +115,10 @@ package weft_pkg;
   // Bits that an index into `count` things needs; at least one, so that the type exists.
   function automatic int index_bits(int count);
     return count > 1 ? $clog2(count) : 1;
+  endfunction
+
+  function automatic int larger(int a, int b);
+    return a > b ? a : b;
   endfunction
 
   function automatic bit is_power_of_two(int value);

@@ -46,6 +46,8 @@ module weft_atomic_unit
   (* no_rw_check *) word_t words[Lines*LineWords];
   word_t remembered_q;
   logic same_line_q;
+  // The present atomic may have read its word before memory changed.
+  logic outdated_q;
 
   logic [IndexBits-1:0] index;
   assign index = request_i.line[IndexBits-1:0];
@@ -62,6 +64,7 @@ module weft_atomic_unit
         Idle: begin
           remembered_q <= words[{index, request_i.word}];
           same_line_q <= lines[index] == request_i.line;
+          outdated_q <= 1'b0;
           state_q <= Check;
         end
         Check: begin
@@ -89,7 +92,8 @@ module weft_atomic_unit
         end
       endcase
     end
-    if (finish_i || written_i) line_known_q[index] <= finish_i;
+    if (finish_i || written_i) line_known_q[index] <= finish_i && !outdated_q;
+    if (forget_all_i) outdated_q <= 1'b1;
     if (rst_i || forget_all_i) line_known_q <= '0;
     if (rst_i) state_q <= Idle;
   end

@@ -2,6 +2,7 @@
 // pass here: AXI does not order a read after a write, so a read waits while its line has a write in flight.
 // That is why a fence or a barrier has nothing to wait for.
 module weft_gateway
+  import weft_protocol_pkg::*;
   import weft_pkg::*;
   import weft_memory_pkg::*;
 #(
@@ -9,6 +10,8 @@ module weft_gateway
 ) (
     input logic clk_i,
     input logic rst_i,
+    // Memory may have changed by another way than this.
+    input logic dma_ends_i,
     input logic kernel_starts_i,
 
     input  logic [Clients-1:0] request_valid_i,
@@ -40,6 +43,7 @@ module weft_gateway
     logic for_atomic;
     client_t client;
     request_id_t id;
+    strobe_t strobe;
   } reader_t;
 
   logic valid_q;
@@ -111,6 +115,8 @@ module weft_gateway
     if (memory.data_valid) begin
       answer_id_o   <= reader.id;
       answer_data_o <= memory.data;
+      if (reader.strobe != '1)
+        for (int i = 0; i < LIMIT_LINE_BYTES; i++) if (!reader.strobe[i]) answer_data_o[i/4][8*(i%4)+:8] <= '0;
     end else if (atomic_finishes) begin
       answer_valid_o <= Clients'(1) << client_q;
       answer_id_o <= request_q.id;
@@ -157,7 +163,7 @@ module weft_gateway
       .clk_i,
       .rst_i,
       .push_i(read_sent),
-      .data_i({is_atomic, client_q, request_q.id}),
+      .data_i({is_atomic, client_q, request_q.id, request_q.strobe_or_expected}),
       .pop_i(memory.data_valid),
       .valid_o(reader_valid),
       .data_o(reader),
@@ -181,7 +187,7 @@ module weft_gateway
   weft_atomic_unit u_atomic (
       .clk_i,
       .rst_i,
-      .forget_all_i(kernel_starts_i),
+      .forget_all_i(dma_ends_i || kernel_starts_i),
       .request_i(request_q),
       .valid_i(is_atomic),
       .written_i(is_write),

@@ -25,7 +25,7 @@ package weft_memory_pkg;
   // Comes back with the answer; only the client reads it.
   typedef logic [7:0] request_id_t;
 
-  // A write also takes a line from the client's data queue.
+  // A write also takes a line from the client's data queue. A read gives zeros for the bytes that have no strobe.
   typedef struct packed {
     request_kind_e kind;
     atomic_op_e op;

@@ -92,7 +92,9 @@ module weft_execute
   endfunction
 
   always_ff @(posedge clk_i) begin
-    if (carries_late(token6_i.operation.kind)) result7_q <= result6_q;
+    // A sweep writes this zero to every register.
+    if (rst_i) result7_q <= '0;
+    else if (carries_late(token6_i.operation.kind)) result7_q <= result6_q;
     if (carries_late(token5_i.operation.kind)) result6_q <= operand5_o;
     if (carries_operand(token4_i.operation.kind)) operand5_o <= result4_q;
     else if (token4_i.operation.kind == KindMul) operand5_o <= product4;

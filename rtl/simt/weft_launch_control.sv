@@ -15,6 +15,9 @@ module weft_launch_control
     input logic rst_i,
 
     output logic   ready_o,
+    // The first word of a launch's packet.
+    input  logic   opens_i,
+    input  word_t  owner_i,
     input  logic   start_i,
     input  logic   abort_i,
     input  cycle_t max_cycles_i,
@@ -26,7 +29,7 @@ module weft_launch_control
     output logic                 stop_o,
     output logic                 clear_o,
     output epoch_t               epoch_o,
-    // Empties the caches, after a reset and when the epochs run out.
+    // Erases all that kernels can read: after a reset, for a new owner, and when the epochs run out.
     output logic                 sweep_o,
     output logic [SweepBits-1:0] sweep_index_o,
 
@@ -39,8 +42,11 @@ module weft_launch_control
     input lane_t            access_lane_i,
     input word_t            address_i,
     input fault_t           instruction_fault_i,
-    // The memory port's verdict on the instruction before, and faults that no instruction caused.
+    // The memory port's verdict on an earlier access: a fault, or a stray write that it dropped.
     input fault_t           address_fault_i,
+    input logic             strayed_i,
+    input access_place_t    address_place_i,
+    // Faults that no instruction caused.
     input logic             bus_error_i,
     input logic             refused_i,
 
@@ -66,7 +72,10 @@ module weft_launch_control
 
   state_e state_q;
   cycle_t cycles_q;
-  logic expired_q;
+  logic expired_q, strayed_q;
+  // Whose data the unit holds, if it holds any.
+  logic used_q;
+  word_t owner_q;
   logic [$clog2(DrainCycles):0] step_q;
 
   // Where the last instruction was; after a fault, where that happened.
@@ -77,6 +86,9 @@ module weft_launch_control
   word_t address_q;
   logic [2:0][31:0] item_q;
 
+  logic unused_place;
+  assign unused_place = ^address_place_i;
+
   assign ready_o = state_q == Idle && !done_o;
   assign stop_o = state_q != Run;
   assign sweep_o = state_q == Sweep;
@@ -86,7 +98,14 @@ module weft_launch_control
 
   task automatic run();
     fault_t fault = address_fault_i;
-    if (retire_i && fault == NoFault) begin
+    logic finishes = !work_left_i && memory_idle_i;
+    if (fault != NoFault || (finishes && strayed_i)) begin
+      pc_q <= address_place_i.pc;
+      id_warp_o <= warp_t'(address_place_i.warp);
+      accessed_q <= 1'b1;
+      lane_q <= lane_t'(address_place_i.lane);
+      address_q <= address_place_i.address;
+    end else if (retire_i) begin
       fault = instruction_fault_i;
       pc_q <= pc_i;
       id_warp_o <= warp_i;
@@ -101,7 +120,8 @@ module weft_launch_control
       else fault_o <= fault_t'(refused_i ? FAULT_BAD_PACKET : FAULT_CYCLE_LIMIT);
       step_q  <= '0;
       state_q <= Drain;
-    end else if (!work_left_i && memory_idle_i) begin
+    end else if (finishes) begin
+      strayed_q <= strayed_i;
       done_o  <= 1'b1;
       state_q <= Idle;
     end
@@ -111,7 +131,7 @@ module weft_launch_control
 
   task automatic report();
     detail_o <= '0;
-    if (fault_o != NoFault) begin
+    if (fault_o != NoFault || strayed_q) begin
       case (32'(record_index_i))
         RECORD_FAULT_PC: detail_o <= pc_address(pc_q);
         RECORD_FAULT_ADDRESS: detail_o <= accessed_q ? address_q : '0;
@@ -132,9 +152,11 @@ module weft_launch_control
         fault_o   <= NoFault;
         cycles_q  <= '0;
         expired_q <= 1'b0;
-      end else if (done_o) begin
-        if (epoch_o == '1) state_q <= Sweep;
+      end else if (opens_i) begin
+        if (epoch_o == '1 || (used_q && owner_i != owner_q)) state_q <= Sweep;
         epoch_o <= epoch_o + 1'b1;
+        owner_q <= owner_i;
+        used_q  <= 1'b1;
       end
       Drain:
       if (32'(step_q) != DrainCycles) begin
@@ -169,6 +191,7 @@ module weft_launch_control
       state_q <= Sweep;
       sweep_index_o <= '0;
       done_o <= 1'b0;
+      used_q <= 1'b0;
     end
   end
 endmodule

@@ -1,4 +1,4 @@
-// Takes a LAUNCH packet's body apart: the settings that hardware acts on, and the parameter block for the kernel.
+// Takes a LAUNCH packet's body apart: the settings that hardware acts on, the kernel's parameter block, and its windows.
 module weft_launch_settings
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -8,6 +8,14 @@ module weft_launch_settings
 ) (
     input logic  clk_i,
     input body_t body_i,
+
+    input logic   sweep_i,
+    input index_t sweep_index_i,
+
+    // A window's last word is in body_i, and these are its others.
+    output logic  window_ends_o,
+    output word_t window_first_o,
+    output word_t window_limit_o,
 
     output layout_t layout_o,
     output range_t  range_o,
@@ -19,13 +27,24 @@ module weft_launch_settings
 );
   (* no_rw_check *) word_t parameters[LIMIT_PARAMETER_WORDS];
 
+  body_index_t parameters_end_q;
+  logic [$clog2(WINDOW_WORDS)-1:0] window_word_q;
+  logic is_parameter;
+
+  assign is_parameter = 32'(body_i.index) >= LAUNCH_WORDS && body_i.index < parameters_end_q;
+  assign window_ends_o = body_i.valid && 32'(window_word_q) == WINDOW_MAPPING && body_i.index != '0;
+
   always_ff @(posedge clk_i) begin
     if (read_i) parameter_o <= parameters[index_i];
+    if (sweep_i || (body_i.valid && is_parameter))
+      parameters[sweep_i ? sweep_index_i : index_t'(32'(body_i.index)-LAUNCH_WORDS)] <= sweep_i ? '0 : body_i.word;
 
     if (body_i.valid) begin
       automatic word_t word = body_i.word;
       automatic int unsigned index = 32'(body_i.index);
-      if (index >= LAUNCH_WORDS) parameters[index_t'(index-LAUNCH_WORDS)] <= word;
+      window_word_q <= index < LAUNCH_WORDS || is_parameter || window_ends_o ? '0 : window_word_q + 1'b1;
+      if (32'(window_word_q) == WINDOW_FIRST) window_first_o <= word;
+      if (32'(window_word_q) == WINDOW_LIMIT) window_limit_o <= word;
       case (index)
         LAUNCH_PROGRAM_BASE: layout_o.program_line <= line_of(word);
         LAUNCH_PROGRAM_BYTES: layout_o.program_lines <= $bits(layout_o.program_lines)'(line_of(word + LIMIT_LINE_BYTES - 1));
@@ -38,6 +57,7 @@ module weft_launch_settings
         LAUNCH_GROUP_GAP: range_o.group_gap <= word;
         LAUNCH_MAX_CYCLES_LO: max_cycles_o[31:0] <= word;
         LAUNCH_MAX_CYCLES_HI: max_cycles_o[63:32] <= word;
+        LAUNCH_PARAMETER_WORDS: parameters_end_q <= body_index_t'(word + LAUNCH_WORDS);
         default: ;
       endcase
       for (int d = 0; d < 3; d++) begin

@@ -11,7 +11,7 @@ module weft_load_store
     parameter int Lanes = 8,
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
-    localparam int IndexBits = $clog2(CacheBytes) - LineShift,
+    localparam type row_t = logic [$clog2(LocalBytes+CacheBytes)-LineShift-1:0],
     localparam type lane_t = logic [$clog2(Lanes)-1:0],
     localparam type lanes_t = logic [Lanes-1:0],
     localparam type vector_t = logic [Lanes-1:0][31:0]
@@ -20,7 +20,7 @@ module weft_load_store
     input epoch_t epoch_i,
 
     input logic                 sweep_i,
-    input logic [IndexBits-1:0] sweep_index_i,
+    input row_t                 sweep_index_i,
     // A line from memory takes the write port; it enters the cache unless a store has outdated it.
     input logic                 fill_i,
     input logic                 fill_current_i,
@@ -56,19 +56,21 @@ module weft_load_store
     // The lane that faulted or that asks memory, and its key.
     output lane_t   lane7_o,
     output word_t   key7_o,
+    // Every lane's key, for a store or an atomic.
+    output vector_t keys7_o,
     output logic    request7_o,
     output logic    one_line7_o,
     output word_t   operand7_o,
     output word_t   strobe_or_expected7_o,
     output line_t   store_data7_o
 );
+  localparam int IndexBits = $clog2(CacheBytes) - LineShift;
   localparam int LocalRows = LocalBytes >> LineShift;
   localparam int CacheRows = CacheBytes >> LineShift;
   // The larger part comes first, so that a row number needs no adder.
   localparam int LocalStart = LocalRows > CacheRows ? 0 : CacheRows;
   localparam int CacheStart = LocalRows > CacheRows ? LocalRows : 0;
 
-  typedef logic [$clog2(LocalRows+CacheRows)-1:0] row_t;
   typedef logic [$bits(epoch_t)+$bits(line_address_t)-IndexBits-1:0] stamp_t;
   typedef struct packed {
     stamp_t stamp;
@@ -80,9 +82,10 @@ module weft_load_store
     row_t row;  // of a write to the cache, which is always to one row
   } write_t;
 
-  // Folding the tag into the index spreads buffers whose addresses differ by a power of two.
+  // Folding the tag into the index spreads buffers whose addresses differ by a power of two. The segment
+  // stays out of it, as the host spreads the windows by their places within their segments.
   function automatic row_t cache_row(line_address_t line);
-    return row_t'(CacheStart) | row_t'(IndexBits'(line ^ line >> IndexBits));
+    return row_t'(CacheStart) | row_t'(IndexBits'(line ^ (line & line_of(LIMIT_SEGMENT_BYTES - 1)) >> IndexBits));
   endfunction
 
   function automatic row_t row_of(line_address_t line);
@@ -176,6 +179,7 @@ module weft_load_store
     else
       for (int bank = 0; bank < LineWords; bank++)
         store_data7_o[bank] <= merge(words6_q[bank], data6_q[bank], strobe6_q[4*bank+:4]);
+    keys7_o <= keys6_q;
     operand7_o <= operand6_q;
     strobe_or_expected7_o <= atomic ? expected6_q : strobe6_q;
   endtask
@@ -208,7 +212,7 @@ module weft_load_store
   endtask
 
   task automatic write_row(output write_t write);
-    row_t row = sweep_i ? row_t'(CacheStart) | row_t'(sweep_index_i) : cache_row(fill_line_i);
+    row_t row = sweep_i ? sweep_index_i : cache_row(fill_line_i);
     write = {{LineWords{sweep_i || fill_current_i}}, 1'b0, row};
     for (int bank = 0; bank < LineWords; bank++) write_rows_q[bank] <= 32'(row);
     write_stamp_q <= sweep_i ? '0 : stamp_of(fill_line_i);

@@ -8,6 +8,7 @@ module weft_memory_stages
     parameter int Warps = 32,
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
+    parameter int SweepBits = 12,
     parameter type token_t = logic,
     localparam type lane_t = logic [$clog2(Lanes)-1:0],
     localparam type lanes_t = logic [Lanes-1:0],
@@ -17,15 +18,21 @@ module weft_memory_stages
     input logic clk_i,
     input logic rst_i,
 
-    input epoch_t                                  epoch_i,
-    input logic                                    sweep_i,
-    input logic [$clog2(CacheBytes)-LineShift-1:0] sweep_index_i,
-    input layout_t                                 layout_i,
-    input logic [19:0]                             memory_pages_i,
-    input local_rows_t                             local_rows_i,
-    input logic                                    launch_i,
-    input logic [$clog2(Warps)-1:0]                launch_warp_i,
-    input local_rows_t                             launch_row_i,
+    input epoch_t                   epoch_i,
+    input logic                     sweep_i,
+    input logic [SweepBits-1:0]     sweep_index_i,
+    input layout_t                  layout_i,
+    input local_rows_t              local_rows_i,
+    input logic                     launch_i,
+    input logic [$clog2(Warps)-1:0] launch_warp_i,
+    input local_rows_t              launch_row_i,
+
+    // The launch's windows, as its packet brings them.
+    input  logic  window_ends_i,
+    input  word_t window_first_i,
+    input  word_t window_limit_i,
+    input  word_t window_mapping_i,
+    output logic  entering_window_o,
 
     input token_t  token1_i,
     input token_t  token2_i,
@@ -45,6 +52,8 @@ module weft_memory_stages
     output lane_t            lane7_o,
     output word_t            key7_o,
     output fault_t           address_fault_o,
+    output logic             strayed_o,
+    output access_place_t    address_place_o,
     output logic [Warps-1:0] wake_o,
     output logic [Warps-1:0] resume_o,
     output logic             line_read_o,
@@ -67,7 +76,7 @@ module weft_memory_stages
     input  logic        acked_i
 );
   line_t bank_lines4, answer5, store_data7, fill_data;
-  vector_t keys5;
+  vector_t keys5, keys7;
   lanes_t served5, refused5;
   lane_t leader5;
   word_t leader_key5, operand7, strobe_or_expected7;
@@ -75,10 +84,13 @@ module weft_memory_stages
   logic one_line7, port_ready, joined, fill, fill_current, prefetch, prefetch_taken;
   request_id_t prefetch_id;
   line_address_t fill_line, prefetch_line;
+  logic window_read, window_found;
+  segment_t window_segment;
+  window_t window;
 
-  // Each stage uses a few fields of its token.
+  // Each stage uses a few fields of its token, and each memory a few bits of the sweep's index.
   logic unused_tokens;
-  assign unused_tokens = ^{token1_i, token2_i, token3_i, token4_i, token5_i, token6_i, token7_i};
+  assign unused_tokens = ^{sweep_index_i, token1_i, token2_i, token3_i, token4_i, token5_i, token6_i, token7_i};
 
   weft_coalescer #(
       .Lanes(Lanes),
@@ -119,7 +131,7 @@ module weft_memory_stages
       .clk_i,
       .epoch_i,
       .sweep_i,
-      .sweep_index_i,
+      .sweep_index_i(sweep_index_i[$clog2(LocalBytes+CacheBytes)-LineShift-1:0]),
       .fill_i(fill),
       .fill_current_i(fill_current),
       .fill_line_i(fill_line),
@@ -148,6 +160,7 @@ module weft_memory_stages
       .fault7_o,
       .lane7_o,
       .key7_o,
+      .keys7_o(keys7),
       .request7_o,
       .one_line7_o(one_line7),
       .operand7_o(operand7),
@@ -185,24 +198,51 @@ module weft_memory_stages
       .read_data_o(answer5)
   );
 
+  weft_window_table u_windows (
+      .clk_i,
+      .rst_i,
+      .epoch_i,
+      .sweep_i,
+      .sweep_index_i(segment_t'(sweep_index_i)),
+      .enter_i(window_ends_i),
+      .first_i(window_first_i),
+      .limit_i(window_limit_i),
+      .mapping_i(window_mapping_i),
+      .busy_o(entering_window_o),
+      .read_i(window_read),
+      .segment_i(window_segment),
+      .window_o(window),
+      .found_o(window_found)
+  );
+
   weft_memory_port #(
+      .Lanes(Lanes),
       .Warps(Warps)
   ) u_port (
       .clk_i,
       .rst_i,
       .layout_i,
-      .memory_pages_i,
+      .window_read_o(window_read),
+      .window_segment_o(window_segment),
+      .window_i(window),
+      .window_found_i(window_found),
       .valid_i(request7_o),
       .kind_i(token7_i.operation.kind),
       .funct_i(token7_i.operation.funct),
+      .pc_i(token7_i.pc),
       .warp_i(token7_i.warp),
+      .lane_i(lane7_o),
       .key_i(key7_o),
+      .store_lanes_i(token7_i.lanes & ~remaining7_o),
+      .store_keys_i(keys7),
       .operand_i(operand7),
       .strobe_or_expected_i(strobe_or_expected7),
       .store_data_i(store_data7),
       .ready_o(port_ready),
       .withdrawn_i(joined),
       .fault_o(address_fault_o),
+      .strayed_o,
+      .place_o(address_place_o),
       .fetch_i,
       .fetch_line_i,
       .fetch_taken_o,

@@ -139,6 +139,10 @@ module weft_miss_table
     if (answer_i && !answer_id_i[PrefetchIdBit]) answers[warp_t'(answer_id_i)] <= answer_data_i;
     if (asks_i) asked[warp_i] <= {cached_read_i, line_i};
 
-    if (rst_i) pending_q <= '0;
+    if (rst_i) begin
+      pending_q <= '0;
+      // A sweep writes this to local memory.
+      fill_data_o <= '0;
+    end
   end
 endmodule

@@ -4,16 +4,19 @@ package weft_simt_pkg;
   import weft_pkg::*;
 
   localparam int PcBits = $clog2(LIMIT_PROGRAM_BYTES) - 2;
+  localparam int SegmentShift = $clog2(LIMIT_SEGMENT_BYTES);
   localparam int BankBits = $clog2(LineWords);
 
   // An instruction's index in the program.
   typedef logic [PcBits-1:0] pc_t;
+  // A block of the address space, of which at most one window has a part.
+  typedef logic [31-SegmentShift:0] segment_t;
   // x0 to x31, then f0 to f31. Register 0 stands for "none".
   typedef logic [5:0] register_t;
   typedef logic [BankBits-1:0] bank_t;
   typedef logic [LineWords-1:0] bank_set_t;
   // Cache entries carry the number of their launch, so that a new launch finds the caches empty at no cost.
-  // No launch has number 0.
+  // So do windows. No launch has number 0.
   typedef logic [13:0] epoch_t;
 
   // Requests to memory carry a warp's number, or this bit and a slot of the miss table, or FetchId.
@@ -88,6 +91,14 @@ package weft_simt_pkg;
     operation_t operation;
     sources_t sources;
   } decoded_t;
+
+  // One lane's access to memory. The numbers have room for the largest unit's.
+  typedef struct packed {
+    pc_t pc;
+    logic [5:0] warp;
+    logic [3:0] lane;
+    word_t address;
+  } access_place_t;
 
   // A launch's settings, other than its range.
   typedef struct packed {

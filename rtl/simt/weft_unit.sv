@@ -17,9 +17,8 @@ module weft_unit
     parameter int CacheBytes = 32768,
     parameter int InstructionCacheBytes = 16384
 ) (
-    input logic        clk_i,
-    input logic        rst_i,
-    input logic [19:0] memory_pages_i,
+    input logic clk_i,
+    input logic rst_i,
 
     output logic          ready_o,
     input  body_t         body_i,
@@ -56,9 +55,12 @@ module weft_unit
   end
 
   localparam int ItemBits = $clog2(Lanes * Warps);
-  localparam int CacheIndexBits = $clog2(CacheBytes) - LineShift;
   localparam int FetchIndexBits = $clog2(InstructionCacheBytes / 4);
-  localparam int SweepBits = CacheIndexBits > FetchIndexBits ? CacheIndexBits : FetchIndexBits;
+  localparam int RegisterIndexBits = $bits(register_t) + $clog2(Warps);
+  // A sweep erases an entry of every memory in each cycle.
+  localparam int SweepBits = larger(
+      larger($clog2(LocalBytes + CacheBytes) - LineShift, FetchIndexBits), larger(RegisterIndexBits, $bits(segment_t))
+  );
 
   typedef logic [$clog2(Warps)-1:0] warp_t;
   typedef logic [Warps-1:0] warp_set_t;
@@ -80,19 +82,12 @@ module weft_unit
 
   token_t token0, token1, token2_q, token3_q, token4_q, token5_q, token6_q, token7_q;
 
-  always_ff @(posedge clk_i) begin
-    token7_q <= token6_q;
-    token6_q <= token5_q;
-    token5_q <= token4_q;
-    token4_q <= token3_q;
-    token3_q <= token2_q;
-    token2_q <= token1;
-  end
-
   // Launch and work-items.
   layout_t layout;
   range_t range;
   cycle_t max_cycles;
+  logic window_ends, entering_window, idle;
+  word_t window_first, window_limit;
   logic stop, clear, sweep, dispatcher_idle, refused, launch, item_valid, locates;
   epoch_t epoch;
   logic [SweepBits-1:0] sweep_index;
@@ -107,7 +102,22 @@ module weft_unit
   logic any_parked, fetching, dividing;
   word_t fault_detail, counter_detail;
 
+  assign ready_o = idle && !entering_window;
   assign detail_o = fault_detail | counter_detail;
+
+  always_ff @(posedge clk_i) begin
+    token7_q <= token6_q;
+    token6_q <= token5_q;
+    token5_q <= token4_q;
+    token4_q <= token3_q;
+    token3_q <= token2_q;
+    token2_q <= token1;
+    // The registers are erased by tokens that are no instructions, and only write.
+    if (sweep) begin
+      {token7_q.operation.rd, token7_q.warp} <= sweep_index[RegisterIndexBits-1:0];
+      token7_q.lanes <= '1;
+    end
+  end
 
   // Front of the pipeline.
   logic picked, picked_fresh, picked_resumed, read, read_resumed;
@@ -127,7 +137,8 @@ module weft_unit
   lane_t memory_lane7;
   word_t key7;
   fault_t memory_fault7, address_fault;
-  logic request7, port_idle, line_read, line_written;
+  access_place_t address_place;
+  logic request7, strayed, port_idle, line_read, line_written;
 
   // Retirement.
   kind_e kind7;
@@ -147,6 +158,11 @@ module weft_unit
   weft_launch_settings u_settings (
       .clk_i,
       .body_i,
+      .sweep_i(sweep),
+      .sweep_index_i(sweep_index[$clog2(LIMIT_PARAMETER_WORDS)-1:0]),
+      .window_ends_o(window_ends),
+      .window_first_o(window_first),
+      .window_limit_o(window_limit),
       .layout_o(layout),
       .range_o(range),
       .max_cycles_o(max_cycles),
@@ -162,7 +178,9 @@ module weft_unit
   ) u_control (
       .clk_i,
       .rst_i,
-      .ready_o,
+      .ready_o(idle),
+      .opens_i(body_i.valid && 32'(body_i.index) == LAUNCH_OWNER),
+      .owner_i(body_i.word),
       .start_i,
       .abort_i,
       .max_cycles_i(max_cycles),
@@ -184,6 +202,8 @@ module weft_unit
       .address_i(key7),
       .instruction_fault_i(kind7 == KindFault ? fault_t'(token7_q.operation.funct) : memory_fault7),
       .address_fault_i(address_fault),
+      .strayed_i(strayed),
+      .address_place_i(address_place),
       .bus_error_i,
       .refused_i(refused),
       .read_id_o(locates),
@@ -393,15 +413,20 @@ module weft_unit
       .Warps(Warps),
       .LocalBytes(LocalBytes),
       .CacheBytes(CacheBytes),
+      .SweepBits(SweepBits),
       .token_t(token_t)
   ) u_memory (
       .clk_i,
       .rst_i(clear),
       .epoch_i(epoch),
       .sweep_i(sweep),
-      .sweep_index_i(sweep_index[CacheIndexBits-1:0]),
+      .sweep_index_i(sweep_index),
       .layout_i(layout),
-      .memory_pages_i,
+      .window_ends_i(window_ends),
+      .window_first_i(window_first),
+      .window_limit_i(window_limit),
+      .window_mapping_i(body_i.word),
+      .entering_window_o(entering_window),
       .local_rows_i(local_rows_t'(range.local_bytes >> LineShift)),
       .launch_i(launch),
       .launch_warp_i(launch_warp),
@@ -423,6 +448,8 @@ module weft_unit
       .lane7_o(memory_lane7),
       .key7_o(key7),
       .address_fault_o(address_fault),
+      .strayed_o(strayed),
+      .address_place_o(address_place),
       .wake_o(miss_wake),
       .resume_o(miss_resume),
       .line_read_o(line_read),

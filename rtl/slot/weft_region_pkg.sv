@@ -10,7 +10,7 @@ package weft_region_pkg;
   localparam int RegionAtPins = 2;
 
   // Of every engine's queue, in the device and in the region.
-  localparam int QueueWords = 1024;
+  localparam int QueueWords = 2048;
   // Accesses that the region may send before the device has taken any.
   localparam int AccessCredits = 16;
 
@@ -28,7 +28,7 @@ package weft_region_pkg;
     logic [4:0] op;
     word_t address;
     word_t operand;
-    word_t strobe_or_expected;
+    word_t strobe_or_expected;  // as in request_t
   } access_t;
 
   typedef struct packed {

@@ -65,7 +65,7 @@ module weft_slot
   logic called_q, done_q, failing_q, overrun_q;
   logic [4:0] reset_cycles_q;
   logic [15:0] in_flight_q;
-  word_t seed_q, report_q, detail_q;
+  word_t seed_q, report_q, detail_q, window_first_q, window_limit_q;
   logic [63:0] address_q, failed_at_q, lines_read_q, lines_written_q;
 
   assign pushed = device_i.push && 32'(device_i.slot) == Index;
@@ -125,7 +125,8 @@ module weft_slot
     end else if (enable_o) begin
       if (finished && !unfinished && !must_trip() && !halt_i && !refused) begin
         enable_o <= 1'b0;
-        done_q   <= 1'b1;
+        done_q <= 1'b1;
+        address_q <= address;
       end
     end else if (start || called_q) begin
       called_q <= 1'b0;
@@ -149,11 +150,12 @@ module weft_slot
 
   always_ff @(posedge clk_i) begin
     if (body.valid) begin
+      automatic window_t window = window_of(window_first_q, window_limit_q, body.word);
       if (32'(body.index) == CALL_STALL_SEED) seed_q <= body.word;
       for (int i = 0; i < Buffers; i++) begin
-        if (32'(body.index) == CALL_WORDS + 2 * i) buffers_o[i].first <= body.word;
-        if (32'(body.index) == CALL_WORDS + 2 * i + 1) buffers_o[i].limit <= body.word;
+        if (32'(body.index) == CALL_WORDS + WINDOW_WORDS * i + WINDOW_MAPPING) buffers_o[i] <= window;
       end
+      {window_first_q, window_limit_q} <= {window_limit_q, body.word};
     end
     if (reporting) begin
       case (32'(record_index_i))
@@ -207,7 +209,7 @@ module weft_slot
   weft_slot_caller #(
       .Protocol (Protocol),
       .Writes   (Writes),
-      .FirstWord(CALL_WORDS + 2 * Buffers)
+      .FirstWord(CALL_WORDS + WINDOW_WORDS * Buffers)
   ) u_caller (
       .clk_i,
       .enable_i(enable_o),

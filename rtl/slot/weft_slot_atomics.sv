@@ -34,7 +34,7 @@ module weft_slot_atomics
   localparam int InFlight = 32;
 
   logic [$clog2(InFlight):0] open_q, unused_backlog;
-  logic refused_q, asks, answers, unused_stalls;
+  logic refused_q, strayed_q, asks, answers, unused_stalls;
 
   assign unused_stalls = ^stalls_i[4:1];
   assign req_ready_o = enable_i && !access_valid_o && !open_q[$clog2(InFlight)] && !refused_q && !stalls_i[0];
@@ -43,25 +43,34 @@ module weft_slot_atomics
   assign status_o = '{
           cause: refused_q ? cause_t'(CAUSE_ATOMIC_RANGE) : NoCause,
           holdup: NoCause,
+          strayed: strayed_q,
           moved: answered_i,
           unfinished: req_valid_i || access_valid_o
       };
 
   always_ff @(posedge clk_i) begin
     if (access_ready_i) access_valid_o <= 1'b0;
+    strayed_q <= 1'b0;
     if (asks) begin
-      automatic logic allowed = 1'b0;
-      for (int i = 0; i < Buffers; i++) allowed |= touches(buffers_i[i], req_addr_i[31:0], 4);
-      allowed &= req_addr_i[63:32] == '0 && req_addr_i[1:0] == '0;
+      automatic word_t address = req_addr_i[31:0];
+      automatic window_t window = '0;
+      automatic view_t view;
+      automatic logic is_inside, allowed;
+      for (int i = 0; i < Buffers; i++) if (is_near(buffers_i[i], address)) window |= buffers_i[i];
+      view = view_of(window, address);
+      is_inside = (bytes_inside(view, address) >> address[LineShift-1:0] & 32'hf) == 32'hf;
+      allowed = (is_inside || view.lenient) && req_addr_i[63:32] == '0 && address[1:0] == '0;
       access_valid_o <= allowed;
       refused_q <= !allowed;
+      strayed_q <= !is_inside;
       address_o <= req_addr_i;
+      // One that is dropped becomes a read of no bytes, which answers zero.
       access_o <= '{
-          is_atomic: 1'b1,
+          is_atomic: is_inside,
           op: req_op_i,
-          address: req_addr_i[31:0],
+          address: mapped_address(view, address),
           operand: req_data_i,
-          strobe_or_expected: req_compare_i,
+          strobe_or_expected: is_inside ? req_compare_i : '0,
           default: '0
       };
     end

@@ -1,5 +1,5 @@
-// Checks the requests on one of a kernel's address channels, and passes on only those that AXI allows and that lie
-// in the pages of its buffers. Whole pages, because existing masters round their addresses down and lengths up.
+// Checks the requests on one of a kernel's address channels, and passes on only those that AXI allows and that start
+// near one of its buffers. A burst stays in one page, so it goes on with that page's view, which masks it to the byte.
 module weft_slot_firewall
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -25,11 +25,11 @@ module weft_slot_firewall
     output logic              busy_o,
     output logic              valid_o,
     output burst_t            burst_o,
+    output view_t             view_o,
     output logic [IdBits-1:0] id_o,
     output cause_t            cause_o,
     output logic [      63:0] address_o
 );
-  localparam int PageBytes = 4096;
   localparam logic [1:0] Incrementing = 2'b01;
 
   logic taken_q, unsteady;
@@ -41,17 +41,18 @@ module weft_slot_firewall
 
   assign busy_o = taken_q || valid_o;
 
-  function automatic cause_t judge(word_t start);
-    logic in_buffer = 1'b0;
-    for (int i = 0; i < Buffers; i++) in_buffer |= touches(buffers_i[i], start, PageBytes);
+  /* verilator lint_off UNUSEDSIGNAL */  // It reads a few of the window's fields.
+  function automatic cause_t judge_request(word_t start, window_t window);
+    word_t last_beat = start + (32'(length_q) << size_q);
+    logic strays = !ForWrites && window.mapping.strict_reads && (start < window.first || last_beat >= window.limit);
     if (32'(size_q) > $clog2(DataBits / 8)) return cause_t'(CAUSE_BURST_SIZE);
     // With one beat, the type makes no difference.
     if (type_q != Incrementing && length_q != '0) return cause_t'(CAUSE_BURST_TYPE);
-    if (!in_buffer || address_q[63:32] != '0) return cause_t'(ForWrites ? CAUSE_WRITE_RANGE : CAUSE_READ_RANGE);
-    if (start % PageBytes + (32'(length_q) << size_q) >= PageBytes)
-      return cause_t'(ForWrites ? CAUSE_WRITE_BOUNDARY : CAUSE_READ_BOUNDARY);
-    return NoCause;
+    if (window.limit == '0 || address_q[63:32] != '0) return cause_t'(ForWrites ? CAUSE_WRITE_RANGE : CAUSE_READ_RANGE);
+    if (((start ^ last_beat) & ~PageMask) != '0) return cause_t'(ForWrites ? CAUSE_WRITE_BOUNDARY : CAUSE_READ_BOUNDARY);
+    return strays ? cause_t'(CAUSE_READ_RANGE) : NoCause;
   endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
 
   always_ff @(posedge clk_i) begin
     valid_o <= 1'b0;
@@ -59,12 +60,20 @@ module weft_slot_firewall
       if (unsteady) cause_o <= cause_t'(ForWrites ? CAUSE_AW_UNSTEADY : CAUSE_AR_UNSTEADY);
       if (taken_q) begin
         automatic word_t start = address_q[31:0] & '1 << size_q;
-        automatic cause_t cause = judge(start);
+        automatic window_t window = '0;
+        automatic cause_t cause;
+        // Arguments that overlap have the same window, and no others are near each other.
+        for (int i = 0; i < Buffers; i++) if (is_near(buffers_i[i], start)) window |= buffers_i[i];
+        cause = judge_request(start, window);
         valid_o <= cause == NoCause;
         burst_o <= '{address: start, length: length_q, size: size_q};
+        view_o <= view_of(window, start);
         id_o <= id_q;
         cause_o <= cause;
+        // A read that begins inside its window is blamed where it leaves it.
         address_o <= address_q;
+        if (cause == cause_t'(CAUSE_READ_RANGE) && address_q >= 64'(window.first) && address_q < 64'(window.limit))
+          address_o <= 64'(window.limit);
       end
     end
 

@@ -16,6 +16,7 @@ package weft_slot_pkg;
   typedef struct packed {
     cause_t cause;  // of a fault; it stands until the kernel is reset
     cause_t holdup;  // what to blame if nothing moves again
+    logic strayed;  // it has just dropped a stray write, which a lenient window allows
     logic moved;
     logic unfinished;  // it still has something for memory
   } port_status_t;
@@ -40,16 +41,8 @@ package weft_slot_pkg;
     logic [2:0] size;
   } burst_t;
 
-  // The bytes of a buffer, from `first` up to `limit`; both are 0 for a null pointer.
-  typedef struct packed {
-    word_t first;
-    word_t limit;
-  } bounds_t;
-
-  // Whether the buffer has a byte in the aligned block of `block_bytes` around `address`.
-  function automatic logic touches(bounds_t buffer, word_t address, word_t block_bytes);
-    return (address | block_bytes - 1) >= buffer.first && (address & -block_bytes) < buffer.limit;
-  endfunction
+  // The window of a buffer argument; all zero for a null pointer.
+  typedef window_t bounds_t;
 
   // A stall for each of a port's channels. No two ports of a slot get the same ones.
   function automatic logic [4:0] stalls_of(word_t stalls, int port);

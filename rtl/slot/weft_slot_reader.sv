@@ -44,20 +44,26 @@ module weft_slot_reader
 
   logic checked, has_room, wants_line, asks, delivering, delivers, ends_beat, ends_line, ends_burst, line_valid;
   burst_t burst;
+  view_t view, asked_view;
   logic [IdBits-1:0] id, delivered_id;
   word_t asked_address, delivered_address;
   logic [$bits(line_t)-1:0] line;
   cause_t cause;
   logic [$clog2(Lines):0] reserved_q, unused_backlog;
-  logic [8:0] unused;
+  logic [7:0] unused;
 
-  assign unused[8] = ^stalls_i[4:2];
+  assign unused[3] = ^stalls_i[4:2];
 
   assign access_valid_o = enable_i && wants_line && !reserved_q[$clog2(Lines)];
-  assign access_o = '{unordered: !HasAtomics, address: asked_address, default: '0};
+  assign access_o = '{
+          unordered: !HasAtomics,
+          address: mapped_address(asked_view, asked_address),
+          strobe_or_expected: bytes_inside(asked_view, asked_address),
+          default: '0
+      };
   assign asks = access_valid_o && access_ready_i;
   assign delivers = delivering && line_valid && (!rvalid_o || rready_i) && !stalls_i[1];
-  assign status_o = '{cause: cause, holdup: NoCause, moved: delivers, unfinished: access_valid_o};
+  assign status_o = '{cause: cause, holdup: NoCause, strayed: 1'b0, moved: delivers, unfinished: access_valid_o};
 
   function automatic burst_t lines_of(burst_t beats);
     logic [11:0] last_byte = beats.address[11:0] + ((12'(beats.length) + 1'b1) << beats.size) - 1'b1;
@@ -105,6 +111,7 @@ module weft_slot_reader
       .busy_o(unused[0]),
       .valid_o(checked),
       .burst_o(burst),
+      .view_o(view),
       .id_o(id),
       .cause_o(cause),
       .address_o
@@ -112,18 +119,19 @@ module weft_slot_reader
 
   // It runs ahead of u_delivering, so it has room whenever that has.
   weft_slot_walker #(
-      .Depth(Lines)
+      .IdBits($bits(view_t)),
+      .Depth (Lines)
   ) u_asking (
       .clk_i,
       .rst_i,
       .push_i(checked),
       .burst_i(lines_of(burst)),
-      .id_i(1'b0),
+      .id_i(view),
       .has_room_o(unused[1]),
       .empty_o(unused[2]),
       .valid_o(wants_line),
       .address_o(asked_address),
-      .id_o(unused[3]),
+      .id_o(asked_view),
       .ends_beat_o(unused[4]),
       .ends_line_o(unused[5]),
       .ends_burst_o(unused[6]),

@@ -26,6 +26,7 @@ module weft_slot_watchdog
     output cycle_t      age_o,
     output cause_t      cause_o,
     output logic [ 7:0] port_o,
+    // Of the fault; with none, that of the call's first stray write that was dropped, or 0.
     output logic [63:0] address_o
 );
   cycle_t max_cycles_q;
@@ -76,6 +77,8 @@ module weft_slot_watchdog
     if (halt_i) cause = cause_t'(CAUSE_HALTED);
 
     if (cause_o == NoCause) begin
+      if (!enable_i) address_o <= '0;
+      for (int i = 0; i < Ports; i++) if (ports_i[i].strayed && address_o == '0) address_o <= addresses_i[i];
       for (int i = Ports - 1; i >= 0; i--) begin
         if (ports_i[i].cause != NoCause) begin
           cause = ports_i[i].cause;

@@ -1,5 +1,5 @@
 // Serves the write channels of a kernel's AXI master: packs beats into lines, and answers a burst once memory has
-// acknowledged all of them. A beat that writes anything must touch one of the kernel's buffers.
+// acknowledged all of them. No byte outside the burst's window is sent.
 module weft_slot_writer
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -63,6 +63,7 @@ module weft_slot_writer
   logic checking, checked, has_room, no_bursts, in_burst, ends_beat, ends_line, ends_burst;
   logic beat_valid, unsteady, packs, oldest_valid, retires, is_open, unused_stalls;
   burst_t burst;
+  view_t view, burst_view;
   logic [IdBits-1:0] id, burst_id;
   word_t address;
   beat_t beat;
@@ -76,10 +77,10 @@ module weft_slot_writer
   strobe_t sent_strobe;
 
   cause_t cause_q;
-  word_t address_q;
+  word_t address_q, mapped_address_q;
   strobe_t strobe_q;
   line_t line_q;
-  logic line_begun_q, line_ended_q, burst_ended_q, sends_q;
+  logic line_begun_q, line_ended_q, burst_ended_q, sends_q, strayed_q;
   logic [IdBits-1:0] id_q;
   logic [$clog2(Lines):0] acks_q;
 
@@ -95,16 +96,21 @@ module weft_slot_writer
   assign status_o = '{
           cause: request_cause != NoCause ? request_cause : cause_q,
           holdup: is_open ? cause_t'(CAUSE_WRITE_OPEN) : NoCause,
+          strayed: strayed_q,
           moved: packs,
-          unfinished: is_open || sends_q || unsent != '0 || access_valid_o
+          unfinished: is_open || sends_q || strayed_q || unsent != '0 || access_valid_o
       };
 
-  function automatic cause_t judge(logic writes);
-    logic in_buffer = 1'b0;
-    for (int i = 0; i < Buffers; i++) in_buffer |= touches(buffers_i[i], address, DataBytes);
+  function automatic cause_t judge(logic strays);
     if (HasLast && ends_beat && beat.last != ends_burst)
       return cause_t'(beat.last ? CAUSE_LAST_EARLY : CAUSE_LAST_MISSING);
-    return writes && !in_buffer ? cause_t'(CAUSE_WRITE_RANGE) : NoCause;
+    return strays && !burst_view.lenient ? cause_t'(CAUSE_WRITE_RANGE) : NoCause;
+  endfunction
+
+  // Masters round their lengths up to whole beats.
+  function automatic logic is_rounded_up();
+    page_offset_t beat_start = page_offset_t'(address & PageMask & -DataBytes);
+    return burst_view.whole_beats && beat_start >= burst_view.first && beat_start < burst_view.limit;
   endfunction
 
   always_ff @(posedge clk_i) begin
@@ -112,6 +118,7 @@ module weft_slot_writer
     wready_o  <= enable_i && 32'(beats) < Beats - 2 && !stalls_i[3];
 
     sends_q <= 1'b0;
+    strayed_q <= 1'b0;
     line_ended_q <= packs && ends_line;
     if (packs) begin
       automatic int unsigned in_beat = address % DataBytes & -PieceBytes;
@@ -119,11 +126,16 @@ module weft_slot_writer
       automatic logic [PieceBytes-1:0] piece_strobe = beat.strobe[in_beat+:PieceBytes];
       automatic logic [PieceBytes-1:0][7:0] piece = beat.data[8*in_beat+:8*PieceBytes];
       automatic strobe_t fresh = strobe_t'(piece_strobe) << in_line;
-      automatic strobe_t strobe = fresh | (line_begun_q ? strobe_q : '0);
-      automatic cause_t cause = judge(piece_strobe != '0);
+      automatic strobe_t allowed = bytes_inside(burst_view, address), outside = fresh & ~allowed;
+      automatic strobe_t strobe = fresh & allowed | (line_begun_q ? strobe_q : '0);
+      automatic logic strays = outside != '0 && !is_rounded_up();
+      automatic cause_t cause = judge(strays);
       for (int i = 0; i < LIMIT_LINE_BYTES; i++) if (fresh[i]) line_q[i/4][8*(i%4)+:8] <= piece[i%PieceBytes];
       strobe_q <= strobe;
       address_q <= address;
+      if (strays) for (int i = LIMIT_LINE_BYTES - 1; i >= 0; i--) if (outside[i]) address_q[LineShift-1:0] <= LineShift'(i);
+      mapped_address_q <= mapped_address(burst_view, address);
+      strayed_q <= strays;
       id_q <= burst_id;
       line_begun_q <= !ends_line;
       burst_ended_q <= ends_burst;
@@ -170,25 +182,26 @@ module weft_slot_writer
       .busy_o(checking),
       .valid_o(checked),
       .burst_o(burst),
+      .view_o(view),
       .id_o(id),
       .cause_o(request_cause),
       .address_o(request_address)
   );
 
   weft_slot_walker #(
-      .IdBits(IdBits),
+      .IdBits($bits(view_t) + IdBits),
       .Depth (64)
   ) u_walker (
       .clk_i,
       .rst_i,
       .push_i(checked),
       .burst_i(burst),
-      .id_i(id),
+      .id_i({view, id}),
       .has_room_o(has_room),
       .empty_o(no_bursts),
       .valid_o(in_burst),
       .address_o(address),
-      .id_o(burst_id),
+      .id_o({burst_view, burst_id}),
       .ends_beat_o(ends_beat),
       .ends_line_o(ends_line),
       .ends_burst_o(ends_burst),
@@ -228,7 +241,7 @@ module weft_slot_writer
       .clk_i,
       .rst_i,
       .push_i(sends_q),
-      .data_i({address_q, strobe_q, line_q}),
+      .data_i({mapped_address_q, strobe_q, line_q}),
       .pop_i(access_valid_o && access_ready_i),
       .valid_o(access_valid_o),
       .data_o({sent_address, sent_strobe, store_data_o}),

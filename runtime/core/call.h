@@ -8,7 +8,7 @@
 /* Makes the command's job from its run, whose parameter block is complete. */
 cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes);
 
-/* Whether a call tells the firewall where this argument's buffer starts and ends. */
-bool weft_call_has_bounds(const struct weft_argument *argument);
+/* Changes the rules for a SIMT kernel's windows into those for the run's kernel. */
+void weft_call_adapt_rules(const struct weft_kernel_run *run, struct weft_window_rules *rules);
 
 #endif

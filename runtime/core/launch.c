@@ -3,7 +3,6 @@
 
 #include "runtime/core/call.h"
 #include "runtime/core/step.h"
-#include "runtime/core/vitis.h"
 #include "runtime/observe/observe.h"
 
 #include <inttypes.h>
@@ -58,23 +57,59 @@ static void store_range(uint32_t *parameters, const struct weft_range *range) {
     }
 }
 
+/* Neither a buffer's flags nor an argument's qualifiers stop a kernel from writing it. */
 static enum weft_access_mode access_mode(const struct weft_argument *argument, cl_mem buffer) {
-    bool flags_count = !weft_vitis_expected(); /* nothing heeds them there, so they are often wrong */
-    if ((flags_count && (buffer->flags & CL_MEM_READ_ONLY)) ||
-        argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
+    if (argument->never_written)
         return WEFT_ACCESS_READ;
-    return argument->type_qualifier & CL_KERNEL_ARG_TYPE_CONST ? WEFT_ACCESS_CONST : WEFT_ACCESS_WRITE;
+    bool seems_read_only = (buffer->flags & CL_MEM_READ_ONLY) ||
+                           (argument->type_qualifier & CL_KERNEL_ARG_TYPE_CONST) ||
+                           argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    return seems_read_only ? WEFT_ACCESS_CONST : WEFT_ACCESS_WRITE;
 }
 
-static void store_buffers(struct weft_command *command, cl_kernel kernel) {
+/* The checker names each of a SIMT kernel's stray writes, so under it the kernel runs on. */
+static struct weft_window_rules window_rules(const struct weft_command *command) {
+    const struct weft_kernel_run *run = command->kernel_run;
+    bool checked = weft_platform.checks && command->device->hardware->shape->simulated;
+    bool lenient = weft_overruns_allowed() || (checked && !run->code->slots);
+    struct weft_window_rules rules = {.flags = (uint32_t)lenient << WEFT_MAPPING_LENIENT, .address_bits = 32};
+    if (run->code->slots)
+        weft_call_adapt_rules(run, &rules);
+    return rules;
+}
+
+static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
     struct weft_kernel_run *run = command->kernel_run;
-    for (uint32_t i = 0; i < run->image->argument_count; i++) {
+    uint32_t count = run->image->argument_count;
+    run->buffers = calloc(count + 1, sizeof *run->buffers);
+    run->windows = calloc(count + 1, sizeof *run->windows);
+    if (!run->buffers || !run->windows)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
         const struct weft_argument *argument = &run->image->arguments[i];
         cl_mem buffer = kernel->arguments[i].link.buffer;
         if (buffer)
-            run->parameters[argument->word] = weft_command_access_buffer(
-                command, buffer, (struct weft_span){0, buffer->bytes}, access_mode(argument, buffer));
+            run->buffers[i] = (struct weft_bound_buffer){
+                .name = argument->name,
+                .storage = buffer->storage,
+                .span = {buffer->offset, buffer->offset + buffer->bytes},
+                .global_address = weft_command_access_buffer(
+                    command, buffer, (struct weft_span){0, buffer->bytes}, access_mode(argument, buffer))};
     }
+    if (command->error)
+        return command->error;
+    struct weft_window_rules rules = window_rules(command);
+    if (!weft_windows_assign(run->buffers, count, rules, run->windows, &run->window_count)) {
+        weft_context_report(command->event->context,
+                            "the buffers of kernel %.200s, with the space between them, do not fit in its "
+                            "addresses of %" PRIu32 " bits; give it fewer or smaller ones",
+                            run->image->name, MIN(rules.address_bits, 32));
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (run->buffers[i].storage)
+            run->parameters[run->image->arguments[i].word] = run->buffers[i].address;
+    return CL_SUCCESS;
 }
 
 static cl_int describe(struct weft_command *command, cl_kernel kernel, const struct weft_range *range) {
@@ -91,13 +126,14 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
         return CL_OUT_OF_RESOURCES;
     store_range(run->parameters, range);
     if (run->code->slots) {
-        store_buffers(command, kernel);
-        return weft_call_describe(command, kernel, local_bytes);
+        cl_int error = bind_buffers(command, kernel);
+        return error ? error : weft_call_describe(command, kernel, local_bytes);
     }
     struct weft_access program = {
         run->code, run->code->image, {0, run->code->image->bytes}, WEFT_ACCESS_READ};
     command->job.kind = WEFT_JOB_LAUNCH;
     command->job.launch = (struct weft_launch){
+        .owner = (uint32_t)command->event->context->serial,
         .program_address = weft_command_access(command, program),
         .program_bytes = run->code->binary->image_bytes,
         .entry = image->entry,
@@ -110,8 +146,10 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
         .parameter_words = image->parameter_words,
     };
     command->engines = weft_job_engines(&command->job);
-    store_buffers(command, kernel);
-    return CL_SUCCESS;
+    cl_int error = bind_buffers(command, kernel);
+    command->job.launch.windows = run->windows;
+    command->job.launch.window_count = run->window_count;
+    return error;
 }
 
 cl_int weft_enqueue_launch(const struct weft_order *order, cl_kernel kernel, struct weft_range range) {
@@ -133,5 +171,7 @@ void weft_kernel_run_free(struct weft_command *command) {
     if (command->kernel_run->call_body)
         weft_drop(command->kernel_run->code);
     free(command->kernel_run->call_body);
+    free(command->kernel_run->buffers);
+    free(command->kernel_run->windows);
     free(command->kernel_run);
 }

@@ -5,6 +5,7 @@
 #include "runtime/core/kernel.h"
 #include "runtime/core/printf.h"
 #include "runtime/core/queue.h"
+#include "runtime/core/windows.h"
 
 /* An unused dimension has offset 0 and sizes 1. */
 struct weft_range {
@@ -18,6 +19,9 @@ struct weft_kernel_run {
     struct weft_code *code; /* held through the access to its image, or with `call_body` */
     const struct weft_kernel_image *image;
     struct weft_printf output;
+    struct weft_bound_buffer *buffers; /* one for each argument */
+    struct weft_window *windows;       /* theirs, and room for that of the printf buffer */
+    uint32_t window_count;
     uint32_t *call_body; /* for a slot */
     uint32_t parameters[];
 };

@@ -29,7 +29,9 @@ bool weft_printf_prepare(struct weft_command *command) {
         run->output.address = weft_driver_allocate(hardware->driver, BUFFER_BYTES);
     if (run->output.address) {
         hardware->printf_buffers++;
-        run->parameters[WEFT_PARAM_PRINTF_BUFFER] = run->output.address;
+        struct weft_window window = weft_printf_window(run->output.address, BUFFER_BYTES);
+        run->windows[command->job.launch.window_count++] = window;
+        run->parameters[WEFT_PARAM_PRINTF_BUFFER] = window.first;
         struct weft_fill clear = {run->output.address, WEFT_PRINTF_HEADER_BYTES, .pattern_bytes = 4};
         submit(command, (struct weft_job){.kind = WEFT_JOB_FILL, .fill = clear}, NULL);
     } else if (!hardware->jobs) {

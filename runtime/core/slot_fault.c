@@ -2,7 +2,7 @@
 #include "runtime/core/slot_fault.h"
 
 #include "linker/image/image.h"
-#include "runtime/core/call.h"
+#include "runtime/core/launch.h"
 #include "runtime/observe/observe.h"
 
 #include <inttypes.h>
@@ -10,26 +10,6 @@
 
 static const char *cause_text(uint32_t cause) {
     return weft_protocol_meaning("CAUSE", cause, "an unknown cause");
-}
-
-/* Names the buffer that the address is nearest to. */
-static void locate(struct weft_message *detail, const struct weft_step *step, uint64_t address) {
-    const struct weft_kernel_image *kernel = step->command->kernel_run->image;
-    const uint32_t *bounds = step->job.call.body + WEFT_CALL_WORDS;
-    uint64_t least = UINT32_MAX;
-    *detail = weft_compose(", address 0x%" PRIx64, address);
-    for (uint32_t i = 0; i < kernel->argument_count; i++) {
-        if (!weft_call_has_bounds(&kernel->arguments[i]))
-            continue;
-        uint32_t first = *bounds++, limit = *bounds++;
-        uint64_t distance = address < first ? first - address : address < limit ? 0 : address - limit;
-        if (first && address >= WEFT_ADDRESS_GLOBAL && distance < least) {
-            least = distance;
-            *detail = weft_compose(
-                ", address 0x%" PRIx64 ", which is byte %" PRId64 " of %.60s, a buffer of %u bytes", address,
-                (int64_t)(address - first), kernel->arguments[i].name, limit - first);
-        }
-    }
 }
 
 static const char *last_words(const struct weft_step *step, uint32_t slot, uint32_t cause) {
@@ -66,13 +46,14 @@ struct weft_message weft_slot_fault_explain(const struct weft_step *step) {
     uint64_t address = outcome->fault_address | (uint64_t)outcome->fault_item[0] << 32;
     uint64_t age = outcome->fault_item[1] | (uint64_t)outcome->fault_item[2] << 32;
 
+    const struct weft_kernel_run *run = step->command->kernel_run;
     const struct weft_image *image = step->job.call.image;
     const struct weft_slot_kernel *kernel = &image->kernels[image->slots[step->job.call.slot].kernel];
     struct weft_message place = {""}, detail = {""};
     if (cause <= WEFT_CAUSE_WRITE_OPEN && port < kernel->port_count)
         place = weft_compose("port %.60s, ", kernel->port_names[port]);
     if (cause <= WEFT_CAUSE_ATOMIC_RANGE)
-        locate(&detail, step, address);
+        detail = weft_windows_describe(run->buffers, run->image->argument_count, address);
     else if (cause == WEFT_CAUSE_IDLE || cause == WEFT_CAUSE_CYCLE_LIMIT)
         detail = weft_compose(", control register 0x%02x", control);
     else if (cause == WEFT_CAUSE_LINKED && port < image->slot_count)

@@ -62,6 +62,8 @@ void weft_step_finish(struct weft_job *job) {
         weft_context_report(step->command->event->context, "%s", warning);
     if (job->outcome.fault)
         weft_fault_report(step);
+    else if (job->outcome.fault_address)
+        weft_fault_report_overrun(step);
     if (step->finished)
         step->finished(step);
     weft_graph_touch(step->command);

@@ -1,6 +1,8 @@
 /* Allocates and frees the copies of a block of bytes. */
 #include "runtime/core/storage.h"
 
+#include "runtime/core/windows.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +57,7 @@ static uint64_t device_bytes(const struct weft_storage *storage) {
 void weft_storage_free(struct weft_storage *storage) {
     if (!storage)
         return;
+    weft_windows_forget(storage);
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
         if (storage->copies[i].address)
             weft_driver_free(weft_platform.devices[i]->hardware->driver, storage->copies[i].address,

@@ -3,12 +3,19 @@
 
 #include "protocol/protocol.h"
 
+#include <assert.h>
+
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes) {
     struct weft_region on_host = {.host = host, .row_pitch = bytes, .slice_pitch = bytes};
     struct weft_region on_device = {.address = address, .row_pitch = bytes, .slice_pitch = bytes};
     bool reads = kind == WEFT_JOB_READ;
     return (struct weft_job){
         .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
+}
+
+struct weft_window weft_window_of(uint32_t first, uint32_t bytes, uint32_t global_address) {
+    assert((global_address - first) % (1U << WEFT_MAPPING_OFFSET) == 0 && first % WEFT_LIMIT_LINE_BYTES == 0);
+    return (struct weft_window){first, first + bytes, global_address - first};
 }
 
 /* Saturates, as only small products matter. */

@@ -36,7 +36,13 @@ struct weft_fill {
     uint8_t pattern[128];
 };
 
+/* Global memory that a kernel may use: see WEFT_WINDOW_*. */
+struct weft_window {
+    uint32_t first, limit, mapping;
+};
+
 struct weft_launch {
+    uint32_t owner; /* launches of different owners never see each other's data */
     uint32_t program_address, program_bytes, entry;
     uint32_t private_bytes; /* for each work-item; the driver provides the stacks */
     uint32_t local_bytes;   /* for each work-group, arguments included */
@@ -45,6 +51,8 @@ struct weft_launch {
     uint64_t max_cycles;
     const uint32_t *parameters; /* the parameter block: see WEFT_PARAM_* */
     uint32_t parameter_words;
+    const struct weft_window *windows;
+    uint32_t window_count;
 };
 
 struct weft_image;
@@ -70,9 +78,9 @@ enum {
 };
 
 struct weft_outcome {
-    uint32_t fault; /* WEFT_FAULT_* */
-    uint32_t fault_pc, fault_address, fault_item[3];
-    uint64_t accepted, start, end; /* cycles, in this order */
+    uint32_t fault;                                  /* WEFT_FAULT_* */
+    uint32_t fault_pc, fault_address, fault_item[3]; /* with no fault, an address is a dropped write's */
+    uint64_t accepted, start, end;                   /* cycles, in this order */
     struct weft_counters counters;
 };
 
@@ -99,6 +107,9 @@ struct weft_job_wait {
 
 /* A transfer of one run of bytes between host and device. */
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
+
+/* Shows `bytes` of global memory at `first`, which has the same place in its page. Its reach is the least. */
+struct weft_window weft_window_of(uint32_t first, uint32_t bytes, uint32_t global_address);
 
 /* The units of the launch that have a work-group to run. */
 uint32_t weft_launch_units(const struct weft_launch *launch);

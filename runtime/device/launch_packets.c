@@ -4,6 +4,9 @@
 #include <string.h>
 #include <sys/param.h>
 
+_Static_assert(sizeof(struct weft_window) == WEFT_WINDOW_WORDS * sizeof(uint32_t),
+               "a window is sent as it is");
+
 void weft_launch_packet(const struct weft_launch *launch, const struct weft_device_shape *shape,
                         const struct weft_stacks *stacks, uint32_t unit, struct weft_packet *packet) {
     uint32_t units = weft_launch_units(launch);
@@ -13,7 +16,8 @@ void weft_launch_packet(const struct weft_launch *launch, const struct weft_devi
 
     packet->engine = WEFT_ENGINE_UNIT + unit;
     packet->op = WEFT_OP_LAUNCH;
-    packet->length = WEFT_LAUNCH_WORDS + launch->parameter_words;
+    packet->length = WEFT_LAUNCH_WORDS + launch->parameter_words + launch->window_count * WEFT_WINDOW_WORDS;
+    body[WEFT_LAUNCH_OWNER] = launch->owner;
     body[WEFT_LAUNCH_PROGRAM_BASE] = launch->program_address;
     body[WEFT_LAUNCH_PROGRAM_BYTES] = launch->program_bytes;
     body[WEFT_LAUNCH_ENTRY] = launch->entry;
@@ -25,5 +29,8 @@ void weft_launch_packet(const struct weft_launch *launch, const struct weft_devi
     body[WEFT_LAUNCH_GROUP_GAP] = __builtin_popcount(units) - 1;
     body[WEFT_LAUNCH_MAX_CYCLES_LO] = launch->max_cycles;
     body[WEFT_LAUNCH_MAX_CYCLES_HI] = launch->max_cycles >> 32;
-    memcpy(body + WEFT_LAUNCH_WORDS, launch->parameters, launch->parameter_words * sizeof *body);
+    body[WEFT_LAUNCH_PARAMETER_WORDS] = launch->parameter_words;
+    body = mempcpy(body + WEFT_LAUNCH_WORDS, launch->parameters, launch->parameter_words * sizeof *body);
+    for (uint32_t i = 0; i < launch->window_count; i++)
+        body = mempcpy(body, &launch->windows[i], sizeof *launch->windows);
 }

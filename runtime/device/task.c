@@ -46,7 +46,7 @@ void weft_task_fail(struct weft_task *task, uint32_t fault) {
 
 void weft_task_record(struct weft_task *task, const struct weft_outcome *outcome) {
     struct weft_outcome *total = &task->job->outcome, before = *total;
-    if (!before.fault)
+    if (!before.fault && (outcome->fault || !before.fault_address))
         *total = *outcome;
     if (task->stamped) {
         total->accepted = before.accepted < outcome->accepted ? before.accepted : outcome->accepted;

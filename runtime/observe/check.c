@@ -24,7 +24,9 @@ bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, 
         calloc((size_t)image->argument_count + image->local_variable_count + 1, sizeof *watch->allowances);
     if (!watch->allowances)
         return false;
-    if (command->job.kind == WEFT_JOB_LAUNCH)
+    /* A slot's writes are watched once its firewall has mapped them. */
+    bool in_slot = command->job.kind == WEFT_JOB_CALL;
+    if (!in_slot)
         command->job.launch.local_bytes = (uint32_t)weft_kernel_spread_local(
             kernel, image, command->kernel_run->parameters, command->device->hardware->shape->local_bytes);
     watch->checks = true;
@@ -34,10 +36,11 @@ bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, 
     for (uint32_t i = 0; i < image->argument_count; i++) {
         const struct weft_argument *argument = &image->arguments[i];
         const struct weft_argument_value *value = &kernel->arguments[i];
+        const struct weft_bound_buffer *bound = &command->kernel_run->buffers[i];
         cl_mem buffer = value->link.buffer;
         if (buffer)
-            allow(watch, "buffer", argument->name, parameters[argument->word], buffer->bytes,
-                  buffer->flags & CL_MEM_READ_ONLY);
+            allow(watch, "buffer", argument->name, in_slot ? bound->global_address : bound->address,
+                  buffer->bytes, buffer->flags & CL_MEM_READ_ONLY);
         else if (value->local_bytes)
             allow(watch, "local buffer", argument->name, parameters[argument->word], value->local_bytes,
                   false);

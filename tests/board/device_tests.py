@@ -103,7 +103,9 @@ def launch_body(kernel, program, stacks, group_size, groups, arguments):
         "PRIVATE_BYTES": kernel.private_bytes,
         "LOCAL_BYTES": kernel.local_bytes,
     }
-    return words("LAUNCH", protocol.LAUNCH_WORDS, **code, **memory, MAX_CYCLES_LO=20000) + parameters
+    limits = {"MAX_CYCLES_LO": 20000, "PARAMETER_WORDS": len(parameters)}
+    window = words("WINDOW", protocol.WINDOW_WORDS, FIRST=GLOBAL, LIMIT=GLOBAL + 0x2000)
+    return words("LAUNCH", protocol.LAUNCH_WORDS, **code, **memory, **limits) + parameters + window
 
 
 async def start(dut, **settings):

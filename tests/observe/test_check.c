@@ -28,7 +28,6 @@ static void the_watching_model_keeps_the_cycles(void **state) {
 
 static void buffers_are_checked_to_the_byte(void **state) {
     (void)state;
-    run_shell(0, "scene poke 1 1 b13 13");
     assert_finds(CHECKED "poke 1 1 b13 13", "kernel poke failed a check at line 8, work-item (0, 0, 0)",
                  "out-of-bounds write of 1 byte at offset 13 of buffer 'bytes', which has 13 bytes");
     assert_finds(CHECKED "copy 1000 8 b4000 r3999 0", "line 3, work-item (999, 0, 0)",

@@ -32,6 +32,7 @@ enum {
     NOT_EQUAL = 1,
     LESS_UNSIGNED = 6,
     SHIFT_LEFT = 1,
+    OR = 6,
     AND = 7,
 };
 

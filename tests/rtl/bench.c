@@ -91,6 +91,9 @@ void bench_prepare(struct bench *bench, struct bench_launch *launch, const struc
         .job = {.kind = WEFT_JOB_LAUNCH},
         .parameters = {[WEFT_PARAM_LOCAL_SIZE] = group_size, 1, 1, [WEFT_PARAM_GROUP_COUNT] = groups, 1, 1},
         .arguments = launch->parameters + WEFT_PARAM_ARGUMENTS,
+        .window = weft_window_of(WEFT_ADDRESS_GLOBAL,
+                                 weft_driver_shape(bench->driver)->memory_bytes - WEFT_ADDRESS_GLOBAL,
+                                 WEFT_ADDRESS_GLOBAL),
     };
     launch->job.launch = (struct weft_launch){
         .program_address = bench_buffer(bench, program->words, bytes),
@@ -100,6 +103,8 @@ void bench_prepare(struct bench *bench, struct bench_launch *launch, const struc
         .max_cycles = 20000000,
         .parameters = launch->parameters,
         .parameter_words = WEFT_PARAM_ARGUMENTS + BENCH_ARGUMENTS,
+        .windows = &launch->window,
+        .window_count = 1,
     };
 }
 

@@ -39,9 +39,10 @@ struct bench_launch {
     struct weft_job job;
     uint32_t parameters[WEFT_PARAM_ARGUMENTS + BENCH_ARGUMENTS];
     uint32_t *arguments;
+    struct weft_window window;
 };
 
-/* Uploads the program, and prepares a one-dimensional launch of it. */
+/* Uploads the program, and prepares a one-dimensional launch of it that sees all of global memory. */
 void bench_prepare(struct bench *bench, struct bench_launch *launch, const struct program *program,
                    uint32_t groups, uint32_t group_size);
 /* The largest work-group, which fills a unit. */

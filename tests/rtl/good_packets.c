@@ -57,6 +57,7 @@ struct weft_packet program_packet(void) {
 struct weft_packet launch_packet(const struct weft_device_shape *shape, uint32_t unit) {
     const uint32_t parameters[] = {
         GROUP_ITEMS, 1, 1, DATA_WORDS / GROUP_ITEMS, 1, 1, [WEFT_PARAM_ARGUMENTS] = DATA_ADDRESS};
+    const struct weft_window data = weft_window_of(DATA_ADDRESS, DATA_BYTES, DATA_ADDRESS);
     const struct weft_launch launch = {.program_address = PROGRAM_ADDRESS,
                                        .program_bytes = PROGRAM_BYTES,
                                        .entry = WEFT_ADDRESS_PROGRAM,
@@ -66,7 +67,9 @@ struct weft_packet launch_packet(const struct weft_device_shape *shape, uint32_t
                                        .unit_mask = UINT32_C(1) << unit,
                                        .max_cycles = MOST_CYCLES,
                                        .parameters = parameters,
-                                       .parameter_words = COUNT(parameters)};
+                                       .parameter_words = COUNT(parameters),
+                                       .windows = &data,
+                                       .window_count = 1};
     struct weft_packet packet = {0};
     weft_launch_packet(&launch, shape, &(struct weft_stacks){.address = STACKS_ADDRESS}, unit, &packet);
     return packet;
@@ -87,6 +90,7 @@ struct weft_packet call_packet(const struct weft_image *image, uint32_t slot, ui
     for (uint32_t i = 0; i < control->bounds_count; i++) {
         packet.body[packet.length++] = DATA_ADDRESS;
         packet.body[packet.length++] = DATA_ADDRESS + DATA_BYTES;
+        packet.body[packet.length++] = 0;
     }
     for (const struct weft_register *entry = control->registers;
          entry < control->registers + control->register_count; entry++) {

@@ -115,10 +115,16 @@ static void an_overrun_is_reported(void **state) {
     struct rig rig;
     rig_open(&rig, 0);
     struct weft_packet slow = fill_packet(WEFT_ADDRESS_GLOBAL, 1 << 20);
-    for (uint32_t words = 0; words < rig.channel.queue_words; words += WEFT_PACKET_BODY + slow.length)
-        weft_channel_send(&rig.channel, &slow);
+    struct weft_packet launch = {.engine = WEFT_ENGINE_UNIT,
+                                 .op = WEFT_OP_LAUNCH,
+                                 .after = 1U << weft_channel_send(&rig.channel, &slow),
+                                 .length = WEFT_LAUNCH_WORDS + WEFT_LIMIT_PARAMETER_WORDS,
+                                 .body[WEFT_LAUNCH_PARAMETER_WORDS] = WEFT_LIMIT_PARAMETER_WORDS};
+    /* The unit takes the first out of the queue, and the others stay in it. */
+    for (uint32_t words = 0; words < rig.channel.queue_words; words += WEFT_PACKET_BODY + launch.length)
+        weft_channel_send(&rig.channel, &launch);
     assert_int_equal(weft_channel_read(&rig.channel, WEFT_REG_FIFO_FAULT), WEFT_FAULT_NONE);
-    weft_channel_send(&rig.channel, &slow);
+    weft_channel_send(&rig.channel, &launch);
     assert_int_equal(weft_channel_read(&rig.channel, WEFT_REG_FIFO_FAULT), WEFT_FAULT_OVERRUN);
     expect_recovery(&rig);
     rig_close(&rig);

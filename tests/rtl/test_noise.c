@@ -18,9 +18,9 @@ enum {
     MOST_PACKETS = 8,
     HOST_BYTES = 1 << 16,
     /* Cycles of silence that need an excuse: more than a good packet's limit or, with no engine running,
-       than a round trip on a stalled bus. */
-    PATIENCE = 9000,
-    ROUND_TRIP = 2500,
+       than a round trip on a stalled bus, with a unit's sweep and its widest window. */
+    PATIENCE = 14200,
+    ROUND_TRIP = 2500 + 4096 + 1024,
     SLICE = 250,
     BROKEN_KERNEL_MODES = 19,
 };
@@ -190,7 +190,15 @@ static bool may_run_long(const struct parsed_packet *packet) {
            (uint64_t)body[WEFT_DMA_ROWS] * (body[WEFT_DMA_ROW_BYTES] / WEFT_LIMIT_LINE_BYTES + 2) > 100;
 }
 
-/* A packet with no record is running within its own limit, or waits for another that has none. */
+/* Each window of nonsense may take a cycle for every segment. */
+static bool may_load_long(const struct parsed_packet *packet) {
+    return packet->op == WEFT_OP_LAUNCH &&
+           packet->length - WEFT_LAUNCH_WORDS -
+                   packet->words[WEFT_PACKET_BODY + WEFT_LAUNCH_PARAMETER_WORDS] !=
+               WEFT_WINDOW_WORDS;
+}
+
+/* A packet with no record is loading, is running within its own limit, or waits for another that has none. */
 static void check_excuses(struct session *session) {
     uint32_t running = read_register(session, WEFT_REG_BUSY_ENGINES),
              open_tags = session->parsed.unfinished_tag;
@@ -201,7 +209,7 @@ static void check_excuses(struct session *session) {
         const struct parsed_packet *packet = oldest_on(session, engine);
         if (running >> engine & 1)
             require(session, packet && may_run_long(packet));
-        else if (packet)
+        else if (packet && !may_load_long(packet))
             require(session,
                     (packet->words[WEFT_PACKET_AFTER] | packet->words[WEFT_PACKET_NEEDS]) & open_tags);
     }

@@ -32,7 +32,7 @@ static void each_fault_is_named_and_the_next_command_runs(void **state) {
         const char *cause, *place;
     } cases[] = {
         {"store", NULL, 3, "kernel store failed: store to", "work-item (5, 0, 0), address 0x0000000c"},
-        {"store", victim, 600 << 18, "outside global memory", "work-item (5, 0, 0), address 0x25"},
+        {"store", victim, 600 << 18, "outside its buffers", "byte 629145600 of p"},
         {"trap", victim, 0, "kernel trap failed", "work-item (5, 0, 0)"},
         {"stack", victim, 4096, "stack overflow", "work-item (5, 0, 0)"},
         {"spin", victim, 77, "cycle limit of 200000", "WEFT_MAX_CYCLES"},

@@ -33,7 +33,7 @@ static void each_fault_is_named(void **state) {
         {READS_OUTSIDE, "read outside its buffers (port m_axi_gmem, ",
          "byte 8192 of data, a buffer of 100 bytes"},
         {WRITES_OUTSIDE, "write outside its buffers", "byte 100 of data"},
-        {WRITES_NULL, "write outside its buffers", "address 0x0)"},
+        {WRITES_NULL, "write outside its buffers", "address 0x00000000)"},
         {CROSSES_PAGE, "a read burst crosses a 4 KB boundary", "byte 4092 of data"},
         {WRAPS, "not of type INCR", "port m_axi_gmem"},
         {TOO_WIDE, "wider than the data bus", "port m_axi_gmem"},
@@ -60,6 +60,34 @@ static void each_fault_is_named(void **state) {
         check_works("broken:{first}", WORKS);
     }
     assert_cl(finish(check_vadd(100)));
+}
+
+/* copy_wide rounds its length up to beats of 64 bytes. */
+static void a_last_beat_reads_zeros_and_writes_nothing_past_the_end(void **state) {
+    (void)state;
+    const cl_uint bytes = 70;
+    cl_uchar ones[256], found[sizeof ones], wanted[sizeof ones];
+    memset(ones, 1, sizeof ones);
+    memset(found, 2, sizeof found);
+    cl_mem parents[] = {make_buffer(&rig.fixture, sizeof ones, ones),
+                        make_buffer(&rig.fixture, sizeof found, found)};
+    cl_mem from =
+        clCreateSubBuffer(parents[0], 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, 67}, NULL);
+    cl_mem to =
+        clCreateSubBuffer(parents[1], 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){0, bytes}, NULL);
+    assert_cl(clEnqueueMigrateMemObjects(rig.fixture.queue, 2, parents, 0, 0, NULL, NULL));
+    assert_cl(finish(call(rig.fixture.queue, "copy_wide", ARGUMENTS(VALUE(from), VALUE(to), VALUE(bytes)))));
+    read_buffer(&rig.fixture, parents[1], sizeof found, found);
+    memset(memset(memset(wanted, 2, sizeof wanted), 0, bytes), 1, 67);
+    assert_memory_equal(found, wanted, sizeof wanted);
+
+    const cl_uint more = 129;
+    assert_int_equal(
+        finish(call(rig.fixture.queue, "copy_wide", ARGUMENTS(VALUE(from), VALUE(to), VALUE(more)))),
+        CL_OUT_OF_RESOURCES);
+    assert_contains(take_messages(), "byte 128 of to");
+    assert_cl(clReleaseMemObject(from) | clReleaseMemObject(to));
+    assert_cl(clReleaseMemObject(parents[0]) | clReleaseMemObject(parents[1]));
 }
 
 static void the_end_waits_for_writes(void **state) {
@@ -118,6 +146,7 @@ static void a_free_running_kernel_fails_those_around_it(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named),
+        cmocka_unit_test(a_last_beat_reads_zeros_and_writes_nothing_past_the_end),
         cmocka_unit_test(the_end_waits_for_writes),
         cmocka_unit_test(a_fault_spares_other_slots_and_fails_dependants),
         cmocka_unit_test(a_stream_with_one_end_is_a_deadlock),

@@ -47,6 +47,7 @@ static void call_and_run(uint32_t slot, enum mode mode) {
     const uint32_t body[] = {[WEFT_CALL_MAX_CYCLES_LO] = UINT32_MAX,
                              [WEFT_CALL_WORDS] = buffer,
                              buffer + 8,
+                             0,
                              0x10,
                              buffer,
                              0x14,

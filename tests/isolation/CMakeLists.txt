@@ -1,0 +1,9 @@
+# What keeps a kernel to its own arguments, and one context's data from another.
+add_library(weft_isolation_rig STATIC rig.c)
+target_link_libraries(weft_isolation_rig PUBLIC weft_test_support)
+
+weft_add_cmocka_test(isolation_bounds SOURCES test_bounds.c LIBRARIES weft_isolation_rig LABELS scale)
+foreach(name addresses leftovers)
+  weft_add_cmocka_test(isolation_${name} SOURCES test_${name}.c LIBRARIES weft_isolation_rig LABELS scale
+                       ENVIRONMENT WEFT_MAX_CYCLES=5000000)
+endforeach()
