@@ -1,6 +1,6 @@
 # What the subcommands share.
 add_library(weft_cli_support STATIC build_options.c command.c files.c json.c match.c platform.c progress.c size.c
-            usage.c)
+            supervise.c usage.c)
 target_link_libraries(weft_cli_support PUBLIC weft_headers weft_support OpenCL::OpenCL jansson m Threads::Threads)
 
 add_executable(weft_cli main.c choose.c commands.c compile.c exec.c hls.c hls_folder.c link.c list.c source_build.c)

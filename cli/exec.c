@@ -1,9 +1,10 @@
-/* `weft exec`: becomes a program whose only OpenCL platform is Weft. */
+/* `weft exec`: runs a program whose only OpenCL platform is Weft. */
 #include "cli/command.h"
 #include "cli/files.h"
 #include "cli/measure/cells.h"
 #include "cli/measure/measure.h"
 #include "cli/platform.h"
+#include "cli/supervise.h"
 #include "runtime/support/settings.h"
 
 #include <ctype.h>
@@ -13,18 +14,14 @@
 #include <string.h>
 #include <unistd.h>
 
-/* As a shell has them. */
-enum {
-    EXIT_CANNOT_RUN = 126,
-    EXIT_NOT_FOUND = 127
-};
-
 enum {
     DEFAULT_TOLERANCE = 1 /* percent */
 };
 
 enum {
     HLS = 1,
+    DEVICE_TYPE,
+    EXPECT_FAULTS,
     PROFILE,
     RECORD,
     BUDGET,
@@ -32,8 +29,17 @@ enum {
     JUNIT,
 };
 
+static const struct option_choice device_types[] = {
+    {"accelerator", "the default"},
+    {"gpu", "for a program that asks for a GPU"},
+    {"cpu", "for a program that asks for a CPU"},
+    {0},
+};
+
 static const struct command_option known_options[] = {
     {HLS, 0, "hls", .help = "build its kernels as hardware pipelines, as `-weft-hls` does"},
+    {DEVICE_TYPE, 0, "device-type", "TYPE", .help = "the type that devices report", .choices = device_types},
+    {EXPECT_FAULTS, 0, "expect-faults", .help = "do not fail because a kernel or a device did"},
     {PROFILE, 0, "profile", .help = "print each kernel's counters, and its cycles by source line"},
     {RECORD, 0, "record", "FILE", .help = "save each kernel's cycles as a budget"},
     {BUDGET, 0, "budget", "FILE", .help = "fail if a kernel's cycles have grown past that budget"},
@@ -57,14 +63,9 @@ static bool set_defaults(void) {
            (!isatty(STDERR_FILENO) || set_default(weft_settings[WEFT_SETTING_PROGRESS].variable, "1"));
 }
 
-static int become(char **argv) {
-    const char *program = argv[0];
-    execvp(program, argv);
-    int error = errno;
-    bool only_here = error == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0;
-    command_fail("cannot run %s: %s", program,
-                 only_here ? "it is not on the PATH; put ./ before it" : strerror(error));
-    return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+static void set(enum weft_setting setting, const char *value) {
+    if (setenv(weft_settings[setting].variable, value, true) != 0)
+        exit(command_fail("cannot set the environment: %s", strerror(errno)));
 }
 
 static struct measure_options read_options(int argc, char **argv) {
@@ -72,6 +73,7 @@ static struct measure_options read_options(int argc, char **argv) {
     const char *tolerance = NULL;
     for (int option; (option = command_take_option(&exec_command, argc, argv));) {
         options.profile |= option == PROFILE;
+        options.expects_faults |= option == EXPECT_FAULTS;
         if (option == RECORD)
             options.record = optarg;
         else if (option == BUDGET)
@@ -80,8 +82,10 @@ static struct measure_options read_options(int argc, char **argv) {
             options.junit = optarg;
         else if (option == TOLERANCE)
             tolerance = optarg;
-        else if (option == HLS && setenv(weft_settings[WEFT_SETTING_HLS].variable, "1", true) != 0)
-            exit(command_fail("cannot set the environment: %s", strerror(errno)));
+        else if (option == HLS)
+            set(WEFT_SETTING_HLS, "1");
+        else if (option == DEVICE_TYPE)
+            set(WEFT_SETTING_DEVICE_TYPE, optarg);
     }
     if (tolerance && !cell_to_percent(tolerance, &options.tolerance))
         command_misused(&exec_command, "--tolerance is \"%s\", but must be a percentage, such as 2.5",
@@ -103,8 +107,12 @@ static int run(int argc, char **argv) {
         return EXIT_FAILURE;
     if (!set_defaults())
         return command_fail("cannot set the environment: %s", strerror(errno));
-    bool measures = options.profile || options.record || options.budget || options.junit;
-    return measures ? measure(&options, argv + optind, become) : become(argv + optind);
+    if (options.profile || options.record || options.budget || options.junit)
+        return measure(&options, argv + optind);
+    struct ending ending = supervise(argv + optind, options.expects_faults);
+    if (ending.signal)
+        supervise_pass_on(ending.signal);
+    return ending.status;
 }
 
 const struct command exec_command = {
@@ -113,7 +121,8 @@ const struct command exec_command = {
     .operand_kind = OPERANDS_PROGRAM,
     .summary = "Run a program with Weft as its only OpenCL platform",
     .options = known_options,
-    .details =
-        "On a terminal, a long kernel shows its progress and the time left; `WEFT_PROGRESS=0` stops that.",
+    .details = "It ends with the program's status, but fails if a kernel or a device failed in any of the "
+               "program's processes. On a terminal, a long kernel shows its progress and the time left; "
+               "`WEFT_PROGRESS=0` stops that.",
     .run = run,
 };

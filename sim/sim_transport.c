@@ -173,7 +173,7 @@ struct weft_transport *weft_sim_open(struct weft_message *error) {
         simulator->machine->observer = record_waves;
         simulator->machine->observer_context = simulator;
     }
-    simulator->transport = (struct weft_transport){&simulator_ops, true};
+    simulator->transport = (struct weft_transport){.ops = &simulator_ops, .simulated = true};
     if (!weft_machine_reserve_memory(simulator->machine, &simulator->global, error)) {
         close_simulator(&simulator->transport);
         return NULL;

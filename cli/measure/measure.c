@@ -4,21 +4,15 @@
 #include "cli/command.h"
 #include "cli/measure/junit.h"
 #include "cli/measure/profile.h"
+#include "cli/supervise.h"
 #include "runtime/support/settings.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-enum {
-    EXIT_SIGNALLED = 128 /* plus the signal, as a shell has it */
-};
 
 /* It has no name to clean up, and any descendant can open it through this process. */
 static int create_journal(bool profile) {
@@ -31,30 +25,17 @@ static int create_journal(bool profile) {
     return journal;
 }
 
-static int run_program(char **argv, int (*become)(char **argv)) {
-    signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
-    if (child < 0)
-        return command_fail("cannot run %s: %s", argv[0], strerror(errno));
-    if (!child) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        _exit(become(argv));
-    }
-    /* Ctrl-C ends the program, and its profile so far is still shown. */
-    signal(SIGINT, SIG_IGN);
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    signal(SIGINT, SIG_DFL);
-    if (WIFEXITED(status))
-        return WEXITSTATUS(status);
-    command_fail("%s was ended by a signal: %s", argv[0], strsignal(WTERMSIG(status)));
-    return EXIT_SIGNALLED + WTERMSIG(status);
+/* Ctrl-C ends the program, and its profile so far is still shown. */
+static int run_program(const struct measure_options *options, char **argv) {
+    struct ending ending = supervise(argv, options->expects_faults);
+    if (ending.signal)
+        command_fail("%s was ended by a signal: %s", argv[0], strsignal(ending.signal));
+    return ending.status;
 }
 
 static bool record(const char *path, const struct budget *old, const struct tally *tally, int status) {
     const char *obstacle = status ? "the program failed" : !tally->count ? "the program ran no kernel" : NULL;
-    for (size_t i = 0; !obstacle && i < tally->count; i++)
+    for (size_t i = 0; i < tally->count; i++)
         if (tally->kernels[i].figures.failed)
             obstacle = "a kernel failed";
     if (obstacle)
@@ -73,14 +54,14 @@ static bool check(const struct measure_options *options, const struct budget *bu
     return written && !verdicts.failures;
 }
 
-int measure(const struct measure_options *options, char **argv, int (*become)(char **argv)) {
+int measure(const struct measure_options *options, char **argv) {
     if (options->junit && !junit_may_write(options->junit))
         return EXIT_FAILURE;
     struct budget budget = {0};
     if (options->budget ? !budget_read(options->budget, &budget)
                         : options->record && !budget_read_old(options->record, &budget))
         return EXIT_FAILURE;
-    int journal = create_journal(options->profile), status = run_program(argv, become);
+    int journal = create_journal(options->profile), status = run_program(options, argv);
 
     struct tally tally;
     bool passed = tally_read(journal, &tally);

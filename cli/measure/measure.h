@@ -1,16 +1,16 @@
-/* `weft exec` when it stays to measure the program. */
+/* `weft exec` when it measures the program. */
 #ifndef WEFT_CLI_MEASURE_H
 #define WEFT_CLI_MEASURE_H
 
 #include <stdbool.h>
 
 struct measure_options {
-    bool profile;
+    bool profile, expects_faults;
     const char *record, *budget, *junit; /* files, or NULL */
     double tolerance;                    /* in percent */
 };
 
-/* Calls `become` in a child process, where it returns only if it failed. Returns the exit status. */
-int measure(const struct measure_options *options, char **argv, int (*become)(char **argv));
+/* Runs the program, and returns the exit status. */
+int measure(const struct measure_options *options, char **argv);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "runtime/core/background.h"
 #include "runtime/core/graph.h"
+#include "runtime/core/unheard.h"
 #include "runtime/core/wait.h"
 
 #include <CL/cl_ext_weft.h>
@@ -42,10 +43,7 @@ cl_int clReleaseEvent(cl_event event) {
 cl_int clWaitForEvents(cl_uint num_events, const cl_event *events) {
     WEFT_ENTER();
     cl_int status = weft_check_events(NULL, num_events, events);
-    if (status)
-        return status;
-    return weft_wait_for_events(events, num_events) ? CL_SUCCESS
-                                                    : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    return status ? status : weft_wait_for_events(events, num_events);
 }
 
 cl_int clSetEventCallback(cl_event event, cl_int status, weft_event_function notify, void *user_data) {
@@ -59,13 +57,22 @@ cl_int clSetEventCallback(cl_event event, cl_int status, weft_event_function not
     return weft_event_add_callback(event, status, notify, user_data);
 }
 
+static cl_int tell_status(cl_event event) {
+    weft_hold(event);
+    cl_int status = weft_poll(event);
+    if (status < 0)
+        weft_unheard_learn(event);
+    weft_drop(event);
+    return status;
+}
+
 cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value, size_t *size_ret) {
     WEFT_ENTER();
     if (!weft_is(event, WEFT_EVENT))
         return CL_INVALID_EVENT;
     struct weft_query query = {name, size, value, size_ret};
     if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
-        return weft_reply(query, &(cl_int){value ? weft_poll(event) : 0}, sizeof(cl_int));
+        return weft_reply(query, &(cl_int){value ? tell_status(event) : 0}, sizeof(cl_int));
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_EVENT_COMMAND_QUEUE, cl_command_queue, event->queue),
         WEFT_VALUE(CL_EVENT_CONTEXT, cl_context, event->context),

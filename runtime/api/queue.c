@@ -104,10 +104,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_proper
         return CL_INVALID_VALUE;
     if (old_properties)
         *old_properties = queue->properties;
-    if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        weft_queue_finish(queue);
-    weft_queue_set_properties(queue,
-                              enable ? queue->properties | properties : queue->properties & ~properties);
+    weft_queue_change_properties(queue, properties, enable);
     return CL_SUCCESS;
 }
 
@@ -123,8 +120,7 @@ cl_int clFinish(cl_command_queue queue) {
     WEFT_ENTER();
     if (!weft_is(queue, WEFT_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
-    weft_queue_finish(queue);
-    return CL_SUCCESS;
+    return weft_queue_finish(queue);
 }
 
 static cl_int synchronise(struct weft_order order) {

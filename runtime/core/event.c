@@ -2,6 +2,7 @@
 #include "runtime/core/event.h"
 
 #include "runtime/core/graph.h"
+#include "runtime/core/unheard.h"
 
 /* Nobody is left to set an abandoned user event, so what waits for it would wait for ever. */
 static void abandon(void *object) {
@@ -16,6 +17,7 @@ static void abandon(void *object) {
 
 static void destroy(void *object) {
     cl_event event = object;
+    weft_drop(event->cause);
     weft_drop(event->queue);
     weft_drop(event->context);
 }
@@ -42,6 +44,7 @@ bool weft_event_ended(cl_event event) {
 static void post(cl_event event, struct weft_callback *callback) {
     if (event->status < 0)
         callback->status = event->status;
+    weft_unheard_learn(event);
     weft_callback_post(callback);
 }
 

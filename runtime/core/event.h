@@ -23,6 +23,11 @@ struct _cl_event {
     struct weft_callback_list callbacks;
     struct weft_command *command; /* until it ends */
     TAILQ_HEAD(, weft_edge) dependants;
+    uint64_t sequence; /* of its command */
+
+    cl_event cause; /* held, if its command was skipped: the event whose own failure began that */
+    bool heard;     /* the program has learnt of its failure from an event */
+    TAILQ_ENTRY(_cl_event) failed_link;
 };
 
 cl_event weft_event_create(cl_context context, cl_command_type type);

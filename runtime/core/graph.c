@@ -2,6 +2,7 @@
 #include "runtime/core/graph.h"
 
 #include "runtime/core/queue.h"
+#include "runtime/core/unheard.h"
 #include "runtime/observe/observe.h"
 
 #include <sys/param.h>
@@ -10,11 +11,18 @@ struct weft_command_list weft_graph_queued = TAILQ_HEAD_INITIALIZER(weft_graph_q
 struct weft_command_list weft_graph_changed = TAILQ_HEAD_INITIALIZER(weft_graph_changed);
 static uint64_t added, ended;
 
+/* The device may have skipped the command already, without saying for whose sake. */
+static void skip(struct weft_command *command, cl_event failed) {
+    weft_command_fail(command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    if (command->error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && !command->event->cause)
+        command->event->cause = weft_hold(failed->cause ? failed->cause : failed);
+}
+
 void weft_graph_link(struct weft_command *command, struct weft_edge *edge, cl_event event,
                      bool needs_success) {
     if (weft_event_ended(event)) {
         if (needs_success && event->status < 0)
-            weft_command_fail(command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+            skip(command, event);
         return;
     }
     *edge = (struct weft_edge){.event = event, .command = command, .needs_success = needs_success};
@@ -23,7 +31,7 @@ void weft_graph_link(struct weft_command *command, struct weft_edge *edge, cl_ev
 }
 
 void weft_graph_add(struct weft_command *command) {
-    command->sequence = ++added;
+    command->sequence = command->event->sequence = ++added;
     command->event->stamps.queued = weft_driver_now(command->device->hardware->driver);
     weft_command_move(command, &weft_graph_queued);
 }
@@ -74,7 +82,7 @@ void weft_graph_end_event(cl_event event, cl_int status) {
         TAILQ_REMOVE(&edge->command->dependencies, edge, command_link);
         inherit_stamps(edge->command, &event->stamps);
         if (status < 0 && edge->needs_success)
-            weft_command_fail(edge->command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+            skip(edge->command, event);
     }
     TAILQ_INIT(&event->dependants);
 }
@@ -86,6 +94,8 @@ void weft_graph_end_command(struct weft_command *command) {
     weft_observe_end(command);
     if (event->queue)
         weft_queue_remove(event->queue, command);
+    if (event->queue && command->error)
+        weft_unheard_add(command);
     ended++;
     weft_graph_end_event(event, command->error);
     weft_command_free(command);

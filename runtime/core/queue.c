@@ -3,6 +3,7 @@
 
 #include "runtime/core/graph.h"
 #include "runtime/core/run.h"
+#include "runtime/core/unheard.h"
 #include "runtime/core/wait.h"
 #include "runtime/observe/observe.h"
 
@@ -26,7 +27,7 @@ static void set_claims(cl_command_queue queue, unsigned claims) {
     queue->claims = claims;
 }
 
-void weft_queue_set_properties(cl_command_queue queue, cl_command_queue_properties properties) {
+static void set_properties(cl_command_queue queue, cl_command_queue_properties properties) {
     queue->properties = properties;
     set_claims(queue, in_order(queue) ? 1 : 2);
 }
@@ -46,10 +47,24 @@ void weft_queue_await(cl_command_queue queue, uint64_t sequence) {
     queue->awaited = MAX(queue->awaited, sequence);
 }
 
-void weft_queue_finish(cl_command_queue queue) {
+static void drain(cl_command_queue queue) {
     weft_queue_await(queue, weft_graph_sequence());
-    weft_hold(queue);
     weft_wait(queue->context, passed, &(struct milestone){queue, weft_graph_sequence()});
+}
+
+cl_int weft_queue_finish(cl_command_queue queue) {
+    weft_hold(queue);
+    drain(queue);
+    cl_int status = weft_unheard_take(queue);
+    weft_drop(queue);
+    return status;
+}
+
+void weft_queue_change_properties(cl_command_queue queue, cl_command_queue_properties bits, bool enable) {
+    weft_hold(queue);
+    if (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        drain(queue);
+    set_properties(queue, enable ? queue->properties | bits : queue->properties & ~bits);
     weft_drop(queue);
 }
 
@@ -59,6 +74,7 @@ static void abandon(void *object) {
     weft_queue_await(queue, weft_graph_sequence());
     if (!TAILQ_EMPTY(&queue->commands))
         weft_wait_if_possible(queue->context, passed, &(struct milestone){queue, weft_graph_sequence()});
+    weft_unheard_take(queue);
     set_claims(queue, 0);
 }
 
@@ -79,7 +95,9 @@ cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
     queue->context = weft_hold(context);
     queue->device = weft_hold(device);
     TAILQ_INIT(&queue->commands);
-    weft_queue_set_properties(queue, properties);
+    TAILQ_INIT(&queue->failed);
+    queue->stray_faults = weft_driver_stray_faults(device->hardware->driver);
+    set_properties(queue, properties);
     return queue;
 }
 
@@ -145,8 +163,8 @@ cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command
     }
     cl_event event = weft_hold(command->event);
     if (order->blocking) {
-        weft_wait_for_events(&event, 1);
-        status = event->status;
+        cl_int earlier = weft_wait_for_events(&event, 1), unheard = weft_unheard_take(order->queue);
+        status = event->status ? event->status : earlier ? earlier : unheard;
     } else if (weft_graph_size() > BACKLOG) {
         weft_queue_await(order->queue, weft_graph_sequence() - BACKLOG / 2);
         weft_run_towards(backlog_is_short, NULL);

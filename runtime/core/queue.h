@@ -15,6 +15,8 @@ struct _cl_command_queue {
     struct weft_command_list commands; /* that have not ended, oldest first */
     struct weft_command *barrier;      /* the newest among them */
     uint64_t awaited;                  /* the newest sequence number that a thread has blocked on */
+    TAILQ_HEAD(, _cl_event) failed;    /* held until the program has been told: see unheard.h */
+    unsigned stray_faults;             /* of its device, that it has no need to tell of */
     struct weft_track track;
 };
 
@@ -30,7 +32,8 @@ struct weft_order {
 
 cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
                                    cl_command_queue_properties properties);
-void weft_queue_set_properties(cl_command_queue queue, cl_command_queue_properties properties);
+/* A change of order first waits for the queue's commands. */
+void weft_queue_change_properties(cl_command_queue queue, cl_command_queue_properties bits, bool enable);
 
 struct weft_command *weft_queue_create_command(const struct weft_order *order, size_t most_accesses);
 
@@ -43,6 +46,7 @@ cl_int weft_enqueue_nothing(const struct weft_order *order);
 void weft_queue_remove(cl_command_queue queue, struct weft_command *command);
 /* Notes that a thread is about to block until the command with that number has ended. */
 void weft_queue_await(cl_command_queue queue, uint64_t sequence);
-void weft_queue_finish(cl_command_queue queue);
+/* Returns the error of a fault that the program has not learnt of, if there is one. */
+cl_int weft_queue_finish(cl_command_queue queue);
 
 #endif

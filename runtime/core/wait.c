@@ -3,6 +3,7 @@
 
 #include "runtime/core/graph.h"
 #include "runtime/core/queue.h"
+#include "runtime/core/unheard.h"
 #include "runtime/core/write_back.h"
 
 struct event_list {
@@ -36,19 +37,25 @@ void weft_wait_if_possible(cl_context context, weft_goal reached, void *argument
     conclude(write_back);
 }
 
-bool weft_wait_for_events(const cl_event *events, cl_uint count) {
+cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
     for (cl_uint i = 0; i < count; i++) {
         weft_hold(events[i]);
         if (events[i]->command)
             weft_queue_await(events[i]->queue, events[i]->command->sequence);
     }
     weft_wait(events[0]->context, all_ended, &(struct event_list){events, count});
-    bool succeeded = true;
+    cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
-        succeeded &= events[i]->status == CL_COMPLETE;
+        weft_unheard_learn(events[i]);
+        if (events[i]->status < 0)
+            status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int unheard = weft_unheard_take_before(events[i]);
+        status = status ? status : unheard;
         weft_drop(events[i]);
     }
-    return succeeded;
+    return status;
 }
 
 cl_int weft_poll(cl_event event) {

@@ -8,8 +8,9 @@ void weft_wait(cl_context context, weft_goal reached, void *argument);
 /* Gives up if the goal depends on a user event that is not set. */
 void weft_wait_if_possible(cl_context context, weft_goal reached, void *argument);
 
-/* The events share a context. Returns whether all succeeded. */
-bool weft_wait_for_events(const cl_event *events, cl_uint count);
+/* The events share a context. Fails if one of them did, or else with a fault before them that the program
+   has not learnt of. */
+cl_int weft_wait_for_events(const cl_event *events, cl_uint count);
 
 /* Returns the event's status for a program that may be polling it. */
 cl_int weft_poll(cl_event event);

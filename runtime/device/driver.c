@@ -86,6 +86,10 @@ bool weft_driver_is_lost(const struct weft_driver *driver) {
     return driver->dead;
 }
 
+unsigned weft_driver_stray_faults(const struct weft_driver *driver) {
+    return __atomic_load_n(&driver->channel.transport->stray_faults, __ATOMIC_RELAXED);
+}
+
 const char *weft_driver_take_warning(struct weft_driver *driver) {
     if (driver->warned || !driver->channel.interrupt_lost)
         return NULL;

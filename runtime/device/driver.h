@@ -57,6 +57,9 @@ uint64_t weft_driver_now(struct weft_driver *driver);
 /* Whether the device stopped answering, and a reset did not bring it back. Every job then fails. */
 bool weft_driver_is_lost(const struct weft_driver *driver);
 
+/* Counts the faults that belonged to no job. Each has been reported. */
+unsigned weft_driver_stray_faults(const struct weft_driver *driver);
+
 /* Returns, once, something that is wrong with the device but fails no job; else NULL. */
 const char *weft_driver_take_warning(struct weft_driver *driver);
 

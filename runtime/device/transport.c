@@ -3,10 +3,23 @@
 
 #include "runtime/device/vfio/card_transport.h"
 #include "runtime/support/settings.h"
+#include "runtime/support/supervisor.h"
 #include "sim/sim_transport.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+void weft_transport_report_fault(struct weft_transport *transport, const char *format, ...) {
+    char text[2 * WEFT_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "weft: %s\n", text);
+    __atomic_add_fetch(&transport->stray_faults, 1, __ATOMIC_RELAXED);
+    weft_supervisor_count_fault();
+}
 
 char *weft_transport_names(struct weft_message *error) {
     const char *setting = weft_setting_text(WEFT_SETTING_DEVICES);

@@ -52,7 +52,14 @@ struct weft_transport_ops {
 struct weft_transport {
     const struct weft_transport_ops *ops;
     bool simulated;
+    unsigned stray_faults; /* atomic: see weft_transport_report_fault */
 };
+
+/* Reports a fault that belongs to no command, such as an RTL assertion that fails after its kernel is done.
+   It is printed, fails the next blocking call on each of the device's queues, and makes `weft exec` fail.
+   It needs no lock, and may be called as the process exits. */
+void weft_transport_report_fault(struct weft_transport *transport, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* Returns WEFT_DEVICES, for the caller to free. Its default is every card found, else "sim". */
 char *weft_transport_names(struct weft_message *error);

@@ -58,7 +58,7 @@ static void choose_prints_a_value_for_weft_devices(void **state) {
         "weft: no device is a card\nweft: no device has 1 MB of local memory; the most is 32 KB\n");
 }
 
-static void exec_becomes_the_program(void **state) {
+static void exec_stands_in_for_the_program(void **state) {
     (void)state;
     assert_shell_says(0, "OCL_ICD_VENDORS=libpocl.so.2 weft exec clinfo --list", "Platform #0: Weft");
     assert_string_equal(run_shell(0, "weft exec printf '[%s]' --help 'a  b' ''"), "[--help][a  b][]");
@@ -67,12 +67,16 @@ static void exec_becomes_the_program(void **state) {
     assert_shell_says(127, "cp /bin/true mine && weft exec mine", "put ./ before it");
     assert_shell_says(126, "weft exec /", "cannot run /");
     assert_shell_says(2, "weft exec", "needs a program");
+    assert_shell_says(0, "weft exec sh -c 'kill -USR1 $$'; kill -l $?", "USR1");
+    run_shell(9,
+              "weft exec sh -c 'trap \"exit 9\" TERM; kill $PPID; for i in $(seq 900); do sleep 0.1; done'");
 }
 
 static void exec_sets_only_what_the_user_has_not(void **state) {
     (void)state;
     assert_shell_says(0, "weft exec printenv OPENCV_OPENCL_DEVICE", ":ACCELERATOR:");
     assert_shell_says(0, "WEFT_DEVICE_TYPE=gpu weft exec printenv OPENCV_OPENCL_DEVICE", ":GPU:");
+    assert_shell_says(0, "weft exec --device-type cpu printenv OPENCV_OPENCL_DEVICE", ":CPU:");
     assert_shell_says(0, "OPENCV_OPENCL_DEVICE=disabled weft exec printenv OPENCV_OPENCL_DEVICE", "disabled");
     run_shell(1, "weft exec printenv WEFT_PROGRESS");
     assert_shell_says(0, "script -qec 'weft exec printenv WEFT_PROGRESS' /dev/null", "1");
@@ -136,7 +140,7 @@ static void a_failed_compile_says_why_and_loses_nothing(void **state) {
     (void)state;
     write_text("good.cl", "kernel void k(void) {}\n");
     write_text("bad.cl", "\nkernel void k(void) { mistake; }\n");
-    write_text("old.bin", "old");
+    run_shell(0, "weft compile good.cl -o old.bin && cp old.bin kept.bin");
     assert_shell_says(1, "weft compile bad.cl -o old.bin", "bad.cl:2:");
     assert_shell_says(1, "weft compile good.cl -o old.bin --fast", "--fast");
     assert_shell_says(1, "weft compile absent.cl -o old.bin", "cannot read absent.cl");
@@ -147,7 +151,7 @@ static void a_failed_compile_says_why_and_loses_nothing(void **state) {
     assert_shell_says(1, "weft compile good.cl -o /dev/full", "No space left");
     assert_shell_says(2, "weft compile good.cl", "needs -o");
     assert_shell_says(2, "weft compile good.cl bad.cl -o old.bin", "one source");
-    assert_string_equal(run_shell(0, "cat old.bin good.cl"), "oldkernel void k(void) {}\n");
+    assert_string_equal(run_shell(0, "cmp old.bin kept.bin && cat good.cl"), "kernel void k(void) {}\n");
 }
 
 int main(void) {
@@ -155,7 +159,7 @@ int main(void) {
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(list_agrees_with_opencl),
         cmocka_unit_test(choose_prints_a_value_for_weft_devices),
-        cmocka_unit_test(exec_becomes_the_program),
+        cmocka_unit_test(exec_stands_in_for_the_program),
         cmocka_unit_test(exec_sets_only_what_the_user_has_not),
         cmocka_unit_test(compile_makes_binaries_that_run),
         cmocka_unit_test(names_stay_text),

@@ -29,8 +29,9 @@ add_runtime_test(subdevices LABELS runtime scale)
 add_executable(runtime_scenarios scenarios.c)
 set_target_properties(runtime_scenarios PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
 target_link_libraries(runtime_scenarios PRIVATE weft_runtime_rig)
-add_runtime_test(process LABELS runtime ENVIRONMENT "SCENARIOS=$<TARGET_FILE:runtime_scenarios>")
-add_dependencies(test_runtime_process runtime_scenarios)
+add_runtime_test(process LABELS runtime
+                 ENVIRONMENT "SCENARIOS=$<TARGET_FILE:runtime_scenarios>" "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}")
+add_dependencies(test_runtime_process runtime_scenarios weft_cli)
 
 # It leaves objects unreleased on purpose.
 add_runtime_test(lifetime LABELS runtime ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

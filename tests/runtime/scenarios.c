@@ -88,7 +88,7 @@ static void print_and_fault(void) {
         buffer = n < 2 ? make_buffer(&cl, 4, NULL) : NULL;
         launch_kernel(cl.queue, kernel, RANGE(1, 1), ARGUMENTS(VALUE(buffer), VALUE(n)));
     }
-    assert_cl(clFinish(cl.queue));
+    assert_int_equal(clFinish(cl.queue), CL_OUT_OF_RESOURCES);
     _exit(0); /* what the kernels printed has been flushed */
 }
 

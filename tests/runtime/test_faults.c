@@ -59,6 +59,7 @@ static void dependants_in_the_same_flush_do_not_run(void **state) {
     assert_cl(clEnqueueMarkerWithWaitList(queue, 1, &faulty, &marker));
     cl_event kernel = rig_churn(rig, queue, a, WORDS, 1, marker);
     assert_cl(clEnqueueFillBuffer(queue, b, "x", 1, 0, WORDS * 4, 1, &kernel, &fill));
+    assert_int_equal(clFinish(queue), CL_OUT_OF_RESOURCES);
     assert_churned(queue, a, WORDS, 0);
     assert_churned(queue, b, WORDS, 0);
     assert_int_equal(event_status(marker), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -67,6 +68,82 @@ static void dependants_in_the_same_flush_do_not_run(void **state) {
     assert_contains(take_messages(), "kernel store failed");
     RELEASE(clReleaseEvent, faulty, marker, kernel, fill);
     RELEASE(clReleaseMemObject, a, b);
+}
+
+static cl_int by_finish(cl_command_queue queue, cl_mem buffer) {
+    (void)buffer;
+    return clFinish(queue);
+}
+
+static cl_int by_read(cl_command_queue queue, cl_mem buffer) {
+    return clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof(cl_uint), &(cl_uint){0}, NO_EVENTS);
+}
+
+static cl_int by_write(cl_command_queue queue, cl_mem buffer) {
+    return clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof(cl_uint), &(cl_uint){0}, NO_EVENTS);
+}
+
+static cl_int by_map(cl_command_queue queue, cl_mem buffer) {
+    cl_int status = CL_SUCCESS;
+    void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4, NO_EVENTS, &status);
+    return mapped ? clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS) : status;
+}
+
+static cl_int by_later_event(cl_command_queue queue, cl_mem buffer) {
+    (void)buffer;
+    cl_event marker;
+    assert_cl(clEnqueueMarker(queue, &marker));
+    cl_int status = clWaitForEvents(1, &marker);
+    assert_cl(clReleaseEvent(marker));
+    return status;
+}
+
+static void an_unchecked_fault_fails_the_next_blocking_call_alone(void **state) {
+    const struct rig *rig = *state;
+    cl_int (*const calls[])(cl_command_queue, cl_mem) = {by_finish, by_read, by_write, by_map,
+                                                         by_later_event};
+    cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
+    cl_mem buffer = rig_counting_buffer(rig, WORDS);
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        RELEASE(clReleaseEvent, launch(rig, "store", NULL, 0), launch(rig, "trap", NULL, 0));
+        assert_int_equal(calls[i](rig->cl.queue, buffer), CL_OUT_OF_RESOURCES);
+        assert_cl(calls[i](other, buffer));
+        assert_cl(calls[i](rig->cl.queue, buffer));
+    }
+    assert_contains(take_messages(), "kernel store failed");
+    assert_cl(clReleaseMemObject(buffer));
+    assert_cl(clReleaseCommandQueue(other));
+}
+
+static void a_fault_that_an_event_has_told_fails_nothing_else(void **state) {
+    const struct rig *rig = *state;
+    static atomic_int successes;
+    cl_event waited = launch(rig, "store", NULL, 0), polled = launch(rig, "store", NULL, 0);
+    cl_event called = launch(rig, "store", NULL, 0), first = launch(rig, "store", NULL, 0), dependant;
+    assert_cl(clEnqueueMarkerWithWaitList(rig->cl.queue, 1, &first, &dependant));
+    assert_cl(clSetEventCallback(called, CL_COMPLETE, count_event, &successes));
+    assert_int_equal(clWaitForEvents(1, &waited), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    for (double deadline = hang_deadline(); event_status(dependant) >= 0;)
+        assert_false(has_passed(deadline));
+    assert_int_equal(event_status(polled), CL_OUT_OF_RESOURCES);
+    assert_cl(clFinish(rig->cl.queue));
+    assert_contains(take_messages(), "kernel store failed");
+    RELEASE(clReleaseEvent, waited, polled, called, first, dependant);
+}
+
+static void a_queue_tells_of_a_command_that_another_queues_fault_kept_from_running(void **state) {
+    const struct rig *rig = *state;
+    cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
+    cl_mem buffer = rig_counting_buffer(rig, WORDS);
+    cl_event faulty = launch(rig, "store", NULL, 0),
+             skipped = rig_churn(rig, other, buffer, WORDS, 1, faulty);
+    assert_int_equal(clFinish(other), CL_OUT_OF_RESOURCES);
+    assert_int_equal(clFinish(rig->cl.queue), CL_OUT_OF_RESOURCES);
+    assert_churned(other, buffer, WORDS, 0);
+    assert_contains(take_messages(), "kernel store failed");
+    RELEASE(clReleaseEvent, faulty, skipped);
+    assert_cl(clReleaseMemObject(buffer));
+    assert_cl(clReleaseCommandQueue(other));
 }
 
 static void too_much_local_memory_is_refused(void **state) {
@@ -88,6 +165,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_and_the_next_command_runs),
         cmocka_unit_test(dependants_in_the_same_flush_do_not_run),
+        cmocka_unit_test(an_unchecked_fault_fails_the_next_blocking_call_alone),
+        cmocka_unit_test(a_fault_that_an_event_has_told_fails_nothing_else),
+        cmocka_unit_test(a_queue_tells_of_a_command_that_another_queues_fault_kept_from_running),
         cmocka_unit_test(too_much_local_memory_is_refused),
     };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);

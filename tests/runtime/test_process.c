@@ -6,6 +6,7 @@
 
 /* The scenarios leave objects unreleased on purpose. */
 #define RUN " ASAN_OPTIONS=detect_leaks=0 \"$SCENARIOS\" "
+#define EXEC(options) " ASAN_OPTIONS=detect_leaks=0 weft exec " options " \"$SCENARIOS\" "
 
 static void assert_same_stamps(const char *devices) {
     setenv("WEFT_DEVICES", devices, 1);
@@ -58,6 +59,15 @@ static void kernels_print_in_order_and_faults_go_to_stderr(void **state) {
     assert_shell_says(0, RUN "print_and_fault", "weft: kernel test failed: store to an address outside");
 }
 
+static void exec_fails_after_a_fault_in_any_process(void **state) {
+    (void)state;
+    assert_shell_says(1, EXEC("") "print_and_fault", "a kernel or a device failed");
+    run_shell(1, EXEC("sh -c '\"$0\" \"$1\" & wait'") "print_and_fault");
+    run_shell(0, EXEC("--expect-faults") "print_and_fault");
+    run_shell(7, EXEC("sh -c '\"$0\" \"$1\"; exit 7'") "print_and_fault");
+    assert_shell_says(0, "WEFT_SUPERVISOR=-1" RUN "print_and_fault", "cannot reach `weft exec`");
+}
+
 static void a_long_kernel_shows_progress(void **state) {
     (void)state;
     assert_shell_says(0, "WEFT_PROGRESS=1" RUN "endless_kernel", "weft: kernel churn: ");
@@ -84,6 +94,7 @@ int main(void) {
         cmocka_unit_test(a_bad_setting_is_named),
         cmocka_unit_test(host_arrays_are_written_back_on_request),
         cmocka_unit_test(kernels_print_in_order_and_faults_go_to_stderr),
+        cmocka_unit_test(exec_fails_after_a_fault_in_any_process),
         cmocka_unit_test(a_long_kernel_shows_progress),
         cmocka_unit_test(memory_stays_flat),
         cmocka_unit_test(the_library_exports_only_what_a_loader_needs),
