@@ -73,27 +73,36 @@ static struct node *look_up(struct translation *translation, struct memory *memo
                        : slice(binary(OP_SHR, word, join(slice(address, 0, 2), constant(3, 0))), 0, width);
 }
 
-/* `model` lacks its memory and its predicate. Where there are several memories, the address decides. */
+static struct node *is_in_window(const struct memory *memory, struct node *address) {
+    struct node *window = slice(address, memory->window_bits, 32 - memory->window_bits);
+    return binary(OP_EQUAL, window, like(window, memory->base >> memory->window_bits));
+}
+
+/* `model` lacks its memory and its predicate. Where there are several memories, the address decides. The
+   first, which is global memory if that is among them, takes what belongs to no other: so a stray access is
+   checked like any other, and a load never keeps an old result. */
 static struct node *access_targets(struct translation *translation, const struct targets *targets,
                                    struct node model) {
-    const struct pipeline *pipeline = translation->pipeline;
     struct node *address = binary(OP_ADD, model.operands[ADDRESS], constant(32, model.access.offset)),
-                *result = NULL;
-    bool several = targets->unknown || targets->memories.count > 1;
-    EACH (struct memory, memory, pipeline->memories) {
+                *unclaimed = constant(1, 1), *result = NULL;
+    struct list memories = {0};
+    EACH (struct memory, memory, translation->pipeline->memories) {
         bool is_target = targets->unknown || map_get(&targets->memories, memory) ||
                          (!targets->memories.count && memory->kind == MEMORY_GLOBAL);
         if (!is_target || (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD))
             continue;
-        struct node *inside = constant(1, 1), *value = NULL;
-        if (several)
-            inside = binary(OP_BELOW, binary(OP_SUB, address, like(address, memory->base)),
-                            like(address, memory->bytes));
-        model.operands[WANTED] = binary(OP_AND, translation->predicate, inside);
+        if (memories.count)
+            unclaimed = binary(OP_AND, unclaimed, invert(is_in_window(memory, address)));
+        list_add(&memories, memory);
+    }
+    EACH (struct memory, memory, memories) {
+        struct node *chosen = result ? is_in_window(memory, address) : unclaimed;
+        model.operands[WANTED] = binary(OP_AND, translation->predicate, chosen);
         model.access.memory = memory;
-        value = memory->kind == MEMORY_CONSTANT ? look_up(translation, memory, address, model.width)
-                                                : append(model);
-        result = result ? choose(inside, value, result) : value;
+        struct node *value = memory->kind == MEMORY_CONSTANT
+                                 ? look_up(translation, memory, address, model.width)
+                                 : append(model);
+        result = result ? choose(chosen, value, result) : value;
     }
     if (!result)
         refuse(cursor.place, "this writes to constant memory");

@@ -144,7 +144,7 @@ static bool stays_within(const struct control *control, size_t from, size_t floo
         if (target > to || target <= floor)
             return false;
     }
-    return !LLVMIsAReturnInst(branch);
+    return LLVMGetNumSuccessors(branch) > 0;
 }
 
 /* Where branches meet again, the predicate is the one before them, and does not wait for their conditions. */

@@ -1,5 +1,6 @@
 /* Lays out a kernel's argument registers, and writes its element of kernel.xml. */
 #include "compiler/hls/verilog.h"
+#include "linker/image/image.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -17,6 +18,29 @@ unsigned argument_word(const struct weft_kernel_image *kernel, unsigned index) {
     for (unsigned i = 0; i < index; i++)
         word += (argument_bytes(&kernel->arguments[i]) + 3) / 4;
     return word;
+}
+
+static bool is_pointer(const struct weft_argument *argument) {
+    return argument->kind == WEFT_ARGUMENT_BUFFER || argument->kind == WEFT_ARGUMENT_LOCAL;
+}
+
+unsigned checking_word(const struct weft_kernel_image *kernel) {
+    return argument_word(kernel, kernel->argument_count);
+}
+
+unsigned size_word(const struct weft_kernel_image *kernel, unsigned index) {
+    unsigned word = checking_word(kernel) + 1;
+    for (unsigned i = 0; i < index; i++)
+        word += is_pointer(&kernel->arguments[i]);
+    return word;
+}
+
+bool has_size_words(const struct weft_kernel_image *kernel) {
+    unsigned buffers = 0, words = size_word(kernel, kernel->argument_count);
+    for (unsigned i = 0; i < kernel->argument_count; i++)
+        buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
+    /* A call also carries a window for each buffer, and the start. */
+    return words > size_word(kernel, 0) && words + (buffers ? buffers : 1) + 1 <= WEFT_IMAGE_MOST_PAIRS;
 }
 
 static const char *escaped(const char *text) {
@@ -42,7 +66,20 @@ static void write_argument(struct weft_writer *out, const struct weft_kernel_ima
                 escaped(argument->type_name), argument->type_qualifier,
                 argument->kind == WEFT_ARGUMENT_LOCAL
                     ? format_text(" weftAlignment=\"%u\"", argument->alignment)
-                    : "");
+                : argument->never_written ? " weftNeverWritten=\"true\""
+                                          : "");
+}
+
+static void write_hidden(struct weft_writer *out, const char *value, unsigned word) {
+    append_text(out, "      <arg name=\"__%s\" offset=\"0x%x\" weftValue=\"%s\"/>\n", value,
+                FIRST_ARGUMENT_OFFSET + 4 * word, value);
+}
+
+static void write_size_words(struct weft_writer *out, const struct weft_kernel_image *kernel) {
+    write_hidden(out, "checking", checking_word(kernel));
+    for (unsigned i = 0; i < kernel->argument_count; i++)
+        if (is_pointer(&kernel->arguments[i]))
+            write_hidden(out, format_text("buffer_bytes_%u", i), size_word(kernel, i));
 }
 
 static unsigned local_variable_bytes(const struct pipeline *pipeline) {
@@ -71,7 +108,8 @@ void write_description(struct weft_writer *out, const struct pipeline *pipeline)
     for (unsigned i = 0; i < kernel->argument_count; i++)
         write_argument(out, kernel, i);
     for (unsigned word = 0; word < RANGE_WORDS; word++)
-        append_text(out, "      <arg name=\"__%s\" offset=\"0x%x\" weftValue=\"%s\"/>\n", range_names[word],
-                    FIRST_ARGUMENT_OFFSET + 4 * word, range_names[word]);
+        write_hidden(out, range_names[word], word);
+    if (has_size_words(kernel))
+        write_size_words(out, kernel);
     append_text(out, "    </args>\n  </kernel>\n");
 }

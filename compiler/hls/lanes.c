@@ -109,13 +109,22 @@ static void write_operator(struct weft_writer *out, const struct pipeline *pipel
              issue_stage(node), extra, operand(pipeline, node, 0), operand(pipeline, node, 1), name);
 }
 
+static void write_trap(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
+    append_text(out,
+                "      assert (reset || !%s) else begin\n"
+                "        automatic logic [2:0][31:0] id = work_item(range, Lanes, %s, l);\n"
+                "        $error(\"reached unreachable code (work-item (%%0d, %%0d, %%0d), line %u)\", id[0], "
+                "id[1], id[2]);\n"
+                "      end\n",
+                operand(pipeline, node, 0), bundle_of(pipeline, token_at(node, node->time.stage)),
+                node->place.line);
+}
+
 static void write_effect(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
     if (node->op == OP_AGAIN)
         append_text(out, "      loop%" PRIu64 "_again[l] <= %s;\n", node->number, operand(pipeline, node, 0));
     else if (node->op == OP_TRAP)
-        append_text(out,
-                    "      assert (reset || !%s) else $error(\"reached unreachable code on line %u\");\n",
-                    operand(pipeline, node, 0), node->place.line);
+        write_trap(out, pipeline, node);
     else
         store_value(out, pipeline, node, node->op == OP_KEEP ? operand(pipeline, node, 0) : node_name(node),
                     token_at(node, node->time.stage));

@@ -32,15 +32,20 @@ static void add_memory(struct survey *survey, enum memory_kind kind, const char 
     if (bytes > limits[kind])
         refuse(survey->place, "'%s' takes %llu bytes, and the limit is %u; pass it in a global buffer", name,
                (unsigned long long)bytes, limits[kind]);
-    uint64_t window = UINT64_C(2) << bits_for(bytes > 128 ? bytes : 128),
-             base = align_up(survey->next_base, window);
+    unsigned window_bits = bits_for(bytes > 128 ? bytes : 128) + 1;
+    uint64_t window = UINT64_C(1) << window_bits, base = align_up(survey->next_base, window);
     survey->next_base = base + window;
     if (survey->next_base > UINT32_MAX)
         refuse(survey->place,
                "the kernel's arrays do not fit in 32-bit addresses; pass some in global buffers");
     struct memory *memory = allocate(1, sizeof *memory);
-    *memory = (struct memory){
-        .kind = kind, .name = name, .origin = origin, .base = base, .bytes = align_up(bytes + !bytes, 4)};
+    *memory = (struct memory){.kind = kind,
+                              .name = name,
+                              .origin = origin,
+                              .base = base,
+                              .bytes = align_up(bytes + !bytes, 4),
+                              .declared_bytes = bytes,
+                              .window_bits = window_bits};
     list_add(&survey->pipeline->memories, memory);
 }
 
@@ -64,7 +69,7 @@ static void find_variables(struct survey *survey, LLVMValueRef value) {
 void find_memories(struct pipeline *pipeline) {
     struct survey survey = {pipeline, {0}, WEFT_ADDRESS_PROGRAM, place_of_kernel(pipeline->function)};
     struct memory *global = allocate(1, sizeof *global);
-    *global = (struct memory){.kind = MEMORY_GLOBAL, .name = "global memory", .bytes = WEFT_ADDRESS_PROGRAM};
+    *global = (struct memory){.kind = MEMORY_GLOBAL, .name = "global memory"};
     list_add(&pipeline->memories, global);
     for (unsigned i = 0; i < pipeline->kernel->argument_count && pipeline->memories.count == 1; i++)
         if (pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL)

@@ -65,16 +65,17 @@ static void name_words(struct module *module, const char *type, const char *name
 
 static void write_control(struct module *module) {
     const struct weft_kernel_image *kernel = module->pipeline->kernel;
-    unsigned words = argument_word(kernel, kernel->argument_count);
+    unsigned words = (has_size_words(kernel) ? size_word : argument_word)(kernel, kernel->argument_count);
     struct weft_writer connections = {0};
     for (const struct pin *pin = control_pins; pin->name; pin++)
         append_text(&connections, ";%s_%c(s_axi_control_%s)", pin->name, pin->is_output ? 'o' : 'i',
                     pin->name);
-    declare(module, "logic reset, launch, busy;\n  logic [31:0] registers[%u];", words);
+    declare(module, "logic reset, launch, busy, ended;\n  logic [31:0] registers[%u];", words);
     append_text(&module->body, "\n  assign reset = !ap_rst_n;\n");
-    put_part(&module->body, 2,
-             "control #(.Words(%u)) control%s;start_o(launch);busy_i(busy);arguments_o(registers)", words,
-             (char *)connections.data);
+    put_part(
+        &module->body, 2,
+        "control #(.Words(%u)) control%s;start_o(launch);busy_i(busy);end_o(ended);arguments_o(registers)",
+        words, (char *)connections.data);
     for (unsigned word = 0; word < RANGE_WORDS; word += 3) {
         const char *name = range_names[word];
         bool has_dimensions = word + 1 < RANGE_WORDS;
@@ -96,6 +97,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
     write_control(&module);
     write_flow(&module);
     write_ports(&module);
+    write_checks(&module);
     write_lanes(&module);
 
     append_text(out,

@@ -59,9 +59,11 @@ enum memory_kind {
 struct memory {
     enum memory_kind kind;
     const char *name;
-    LLVMValueRef origin; /* NULL for global memory, and for the memory that all `local` arguments share */
-    uint32_t base, bytes;
-    uint8_t *contents; /* of a constant, once it is read */
+    LLVMValueRef origin;  /* NULL for global memory, and for the memory that all `local` arguments share */
+    uint32_t base, bytes; /* in whole words */
+    uint32_t declared_bytes;
+    unsigned window_bits; /* the bits above these tell its addresses from all other memories' */
+    uint8_t *contents;    /* of a constant, once it is read */
     bool used;
 };
 

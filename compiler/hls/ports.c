@@ -8,7 +8,17 @@ static void find_global_accesses(const struct pipeline *pipeline, struct list *a
                 list_add(accesses, node);
 }
 
-/* Distinct buffers do not overlap, so comparing their starts is enough. */
+/* Sub-buffers may overlap each other, or their parent. A size of all ones, which stands for none, puts a
+   buffer's end before its start, and so leaves only the first comparison. */
+static const char *arguments_overlap(const struct weft_kernel_image *kernel, unsigned a, unsigned b) {
+    const char *same = format_text("argument%u == argument%u", a, b);
+    if (!has_size_words(kernel))
+        return same;
+    return format_text(
+        "%s ||\n      (argument%u < argument%u + registers[%u] && argument%u < argument%u + registers[%u])",
+        same, a, b, size_word(kernel, b), b, a, size_word(kernel, a));
+}
+
 static void write_buffer_check(struct module *module, const struct list *accesses) {
     uint64_t partners[ARGUMENT_BITS] = {0};
     EACH (struct node, a, *accesses)
@@ -17,12 +27,13 @@ static void write_buffer_check(struct module *module, const struct list *accesse
                 for (uint64_t left = a->access.buffers; left; left &= left - 1)
                     partners[__builtin_ctzll(left)] |= b->access.buffers;
     declare(module, "logic buffers_coincide;");
-    append_text(&module->body, "\n  // Whether a buffer that is written came in as a second argument too.\n"
+    append_text(&module->body, "\n  // Whether a buffer that is written overlaps another argument's.\n"
                                "  always_ff @(posedge ap_clk) if (launch) buffers_coincide <= 1'b0");
     for (unsigned i = 0; i < ARGUMENT_BITS; i++)
         for (unsigned j = 0; j < i; j++)
             if (partners[i] >> j & 1)
-                append_text(&module->body, " ||\n      argument%u == argument%u", j, i);
+                append_text(&module->body, " ||\n      %s",
+                            arguments_overlap(module->pipeline->kernel, j, i));
     append_text(&module->body, ";\n");
 }
 
@@ -69,11 +80,11 @@ static const char *memory_part(const struct pipeline *pipeline, const struct por
         *connections = results;
         return "division #(";
     default:
-        *connections =
-            format_text(pipeline->is_task              ? "%s;copy_i(1'b0)"
-                        : memory->kind == MEMORY_LOCAL ? "%s;copy_i(slot_of[%s_tag[TokenBits-1:0]])"
-                                                       : "%s;copy_i(%s_tag[TokenBits-1:0])",
-                        results, name);
+        *connections = format_text(pipeline->is_task ? "%s;forget_i(ended);copy_i(1'b0)"
+                                   : memory->kind == MEMORY_LOCAL
+                                       ? "%s;forget_i(ended);copy_i(slot_of[%s_tag[TokenBits-1:0]])"
+                                       : "%s;forget_i(ended);copy_i(%s_tag[TokenBits-1:0])",
+                                   results, name);
         return format_text("ram #(.Private(1'b%d), .Base(32'h%x), .Bytes(%u), .Copies(%u), ",
                            memory->kind == MEMORY_PRIVATE, memory->base, memory->bytes,
                            copies_of(pipeline, memory));

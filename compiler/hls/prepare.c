@@ -62,6 +62,7 @@ static void copy_struct_argument(LLVMValueRef function, unsigned index,
                                  const struct weft_argument *argument) {
     LLVMBuilderRef builder = ir_before(ir_first_instruction(function));
     unsigned words = (argument->bytes + 3) / 4;
+    LLVMSetValueName2(LLVMGetParam(function, index), "", 0); /* leaves the name to the copy */
     LLVMValueRef copy = LLVMBuildAlloca(builder, LLVMArrayType(LLVMInt32Type(), words), argument->name);
     LLVMSetAlignment(copy, argument->alignment > 4 ? argument->alignment : 4);
     for (unsigned i = 0; i < words; i++) {

@@ -64,8 +64,8 @@ static void write_loop(struct weft_writer *out, const struct pipeline *pipeline,
     append_text(out, "initiation interval %u%s, limited by %s\n", interval,
                 pipeline->is_task ? "" : " between bundles", interval > 1 ? limit : "nothing");
     if (loop->pipelined && loop->needs_distinct_buffers)
-        append_text(out, "      iterations run one at a time in a launch that passes a written buffer for "
-                         "two arguments\n");
+        append_text(out, "      iterations run one at a time in a launch where a written buffer overlaps "
+                         "another argument's\n");
 }
 
 static void write_memories(struct weft_writer *out, const struct pipeline *pipeline) {

@@ -26,7 +26,7 @@ void write_report(struct weft_writer *out, const struct pipeline *pipeline);
 /* How two accesses, of which at least one writes, may meet. */
 enum overlap {
     NEVER,
-    IF_SAME_BUFFER, /* only if the host passes one buffer for two arguments */
+    IF_SAME_BUFFER, /* only if the host passes buffers that overlap */
     POSSIBLE,
 };
 

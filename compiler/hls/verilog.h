@@ -22,6 +22,10 @@ const char *node_name(const struct node *node);
 /* The way of the tokens, from the dispatcher and back to it. */
 void write_flow(struct module *module);
 void write_ports(struct module *module);
+/* The assertions on the ports' accesses. */
+void write_checks(struct module *module);
+/* The number within its launch of the bundle that has a token. */
+const char *bundle_of(const struct pipeline *pipeline, const char *token);
 void write_lanes(struct module *module);
 
 /* The values of the range, which come first among the argument registers. */
@@ -33,5 +37,11 @@ enum {
 extern const char *const range_names[RANGE_WORDS];
 /* Counts from the first argument register; `index` may be one past the last argument. */
 unsigned argument_word(const struct weft_kernel_image *kernel, unsigned index);
+
+/* After the arguments come a word that says whether WEFT_CHECK is set, and the size of each pointer argument.
+   A kernel that has no room for them all has none. `index` may be one past the last argument. */
+bool has_size_words(const struct weft_kernel_image *kernel);
+unsigned checking_word(const struct weft_kernel_image *kernel);
+unsigned size_word(const struct weft_kernel_image *kernel, unsigned index);
 
 #endif

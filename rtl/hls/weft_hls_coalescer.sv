@@ -30,10 +30,6 @@ module weft_hls_coalescer
       served_q <= '0;
     end else if (step_i) begin
       served_q <= last_o ? '0 : served_q | lanes_o;
-      for (int l = 0; l < Lanes; l++) begin
-        assert (!lanes_o[l] || is_aligned(accesses_i[l].size, accesses_i[l].address[1:0]))
-        else $error("misaligned memory access");
-      end
     end
   end
 endmodule

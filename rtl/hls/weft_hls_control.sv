@@ -26,6 +26,7 @@ module weft_hls_control
     output logic  [ 1:0] rresp_o,
     output logic         start_o,
     input  logic         busy_i,
+    output logic         end_o,
     output word_t        arguments_o[Words]
 );
   logic [11:0] address_q;
@@ -37,6 +38,7 @@ module weft_hls_control
   assign rresp_o = '0;
   assign writes = wvalid_i && wready_o;
   assign reads = arvalid_i && arready_o;
+  assign end_o = started_q && !start_o && !busy_i;
 
   for (genvar w = 0; w < Words; w++) begin : gen_argument
     always_ff @(posedge clk_i) begin
@@ -57,7 +59,7 @@ module weft_hls_control
     if (!started_q && writes && address_q == '0 && wstrb_i[0] && wdata_i[0]) begin
       start_o   <= 1'b1;
       started_q <= 1'b1;
-    end else if (started_q && !start_o && !busy_i) begin
+    end else if (end_o) begin
       started_q <= 1'b0;
       done_q <= 1'b1;
     end

@@ -1,5 +1,9 @@
 // A local or a private array, in one bank of block RAM for each lane. Local words are interleaved, so
 // lanes that meet in a bank take turns, unless they load the same word. A private bank is its lane's own.
+//
+// Block RAM keeps its contents through a reset, and takes long to clear. So each word has a mark, and
+// reads as zero until it is written. Marks are cleared many at a time. An access outside the array
+// writes nothing, and reads zero.
 module weft_hls_ram
   import weft_pkg::*;
   import weft_memory_pkg::*;
@@ -14,6 +18,7 @@ module weft_hls_ram
 ) (
     input  logic                               clk_i,
     input  logic                               rst_i,
+    input  logic                               forget_i,  // a launch has ended
     input  logic                               valid_i,
     input  logic    [           TagBits-1:0]   tag_i,
     input  logic    [index_bits(Copies)-1:0]   copy_i,
@@ -28,16 +33,21 @@ module weft_hls_ram
   localparam int RowBits = index_bits(Copies * CopyRows);
   localparam int LaneBits = index_bits(Lanes);
   localparam word_t OffsetMask = 2 ** $clog2(Bytes) - 1;
+  // A bank's marks are as narrow as lets them be cleared while the next launch's arguments arrive.
+  localparam int MarkColumnBits = RowBits <= 6 ? 0 : RowBits <= 12 ? RowBits - 6 : 6;
+  localparam int MarkRowBits = RowBits - MarkColumnBits;
+  localparam int MarkColumns = 2 ** MarkColumnBits;
 
   typedef logic [LaneBits-1:0] lane_t;
   typedef logic [RowBits-1:0] row_t;
 
-  logic [Lanes-1:0] served_q, pending, serves, used, serves_q;
+  logic [Lanes-1:0] served_q, pending, serves, used, serves_q, strays, strays_q;
   lane_t bank_of[Lanes], owner[Lanes], bank_of_q[Lanes];
   row_t row_of[Lanes];
   logic [1:0] offset_q[Lanes];
   word_t old_words[Lanes];
-  logic last_q;
+  logic last_q, clearing_q;
+  logic [MarkRowBits-1:0] cleared_q;
   logic [TagBits-1:0] tag_q;
 
   always_comb begin
@@ -46,7 +56,8 @@ module weft_hls_ram
       automatic word_t word = (accesses_i[l].address & OffsetMask) >> 2;
       automatic word_t row = copy_i * CopyRows + word / Interleave;
       automatic logic unused_upper_bits = ^row[31:RowBits];
-      pending[l] = valid_i && accesses_i[l].wanted && !served_q[l];
+      strays[l]  = (accesses_i[l].address & ~OffsetMask) != Base || word >= (Bytes + 3) / 4;
+      pending[l] = valid_i && !clearing_q && accesses_i[l].wanted && !strays[l] && !served_q[l];
       bank_of[l] = lane_t'(Private ? l : word % Lanes);
       row_of[l]  = row[RowBits-1:0];
       owner[l]   = lane_t'(l);
@@ -67,18 +78,23 @@ module weft_hls_ram
     end
   end
 
-  assign ready_o = serves == pending;
+  assign ready_o = serves == pending && !clearing_q;
 
   // A bank reads a word in one cycle, and writes it back in the next.
   for (genvar b = 0; b < Lanes; b++) begin : gen_bank
     (* no_rw_check *) word_t words[Copies * CopyRows];
+    logic [MarkColumns-1:0] marks[2 ** MarkRowBits];
+    logic [MarkRowBits-1:0] mark_row;
+    logic [index_bits(MarkColumns)-1:0] mark_column;
     word_t read_q, written_q, data_q, expected_q, new_word;
     row_t row_q;
     atomic_op_e op_q;
     logic [3:0] enables_q;
     logic writes_q, stale_q;
 
-    assign old_words[b] = stale_q ? written_q : read_q;
+    assign mark_row = clearing_q ? cleared_q : row_q[MarkColumnBits+:MarkRowBits];
+    assign mark_column = $bits(mark_column)'(32'(row_q) % MarkColumns);
+    assign old_words[b] = stale_q ? written_q : marks[mark_row][mark_column] ? read_q : '0;
 
     always_comb begin
       new_word = old_words[b];
@@ -103,17 +119,16 @@ module weft_hls_ram
         words[row_q] <= new_word;
         written_q <= new_word;
       end
+      if (clearing_q) marks[mark_row] <= '0;
+      else if (writes_q) marks[mark_row][mark_column] <= 1'b1;
     end
 
     always_ff @(posedge clk_i) begin
       if (serves_q[b]) results_o[b] <= gather(old_words[bank_of_q[b]], offset_q[b]);
-      if (serves[b] && !rst_i) begin
+      if (strays_q[b]) results_o[b] <= '0;
+      if (serves[b]) begin
         bank_of_q[b] <= bank_of[b];
         offset_q[b]  <= accesses_i[b].address[1:0];
-        assert (accesses_i[b].address - Base < Bytes)
-        else $error("access outside a local or private array");
-        assert (is_aligned(accesses_i[b].size, accesses_i[b].address[1:0]))
-        else $error("misaligned memory access");
       end
     end
   end
@@ -121,9 +136,18 @@ module weft_hls_ram
   always_ff @(posedge clk_i) begin
     served_q <= rst_i || ready_o ? '0 : served_q | serves;
     serves_q <= serves;
+    strays_q <= strays;
     last_q <= valid_i && ready_o && !rst_i;
     tag_q <= tag_i;
     done_o <= last_q && !rst_i;
     tag_o <= tag_q;
+    if (clearing_q) begin
+      cleared_q  <= cleared_q + 1'b1;
+      clearing_q <= cleared_q != '1;
+    end
+    if (rst_i || forget_i) begin
+      cleared_q  <= '0;
+      clearing_q <= 1'b1;
+    end
   end
 endmodule

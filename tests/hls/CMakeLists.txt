@@ -19,3 +19,11 @@ add_twin_test(generated sim weft_kernel_generator)
 add_twin_test(workloads sim weft_workloads)
 add_twin_test(library "sim:${PROJECT_BINARY_DIR}/hls-kernels/hls-kernels.image")
 add_dependencies(test_hls_library hls_kernels)
+
+set(image "${CMAKE_CURRENT_BINARY_DIR}/strays.image")
+add_custom_command(OUTPUT "${image}" DEPENDS strays.cl weft_cli weft-compiler VERBATIM
+                   COMMAND weft_cli compile "${CMAKE_CURRENT_SOURCE_DIR}/strays.cl" -weft-hls -o "${image}")
+weft_add_cmocka_test(hls_strays SOURCES test_strays.c "${image}" LIBRARIES weft_test_support
+                     ENVIRONMENT "WEFT_DEVICES=sim:${image}")
+weft_add_test(hls_strays_checked COMMAND test_hls_strays ENVIRONMENT "WEFT_DEVICES=sim:${image}" WEFT_CHECK=1)
+add_dependencies(test_hls_strays weft_watch)

@@ -134,9 +134,3 @@ kernel void task(global int *out, global const int *in, int count) {
         place++;
     out[0] = as_int(sum) + place;
 }
-
-LANES(1) kernel void overrun(global uint *out, uint index) {
-    local uint words[8];
-    words[get_local_id(0)] = 1;
-    out[0] = words[index];
-}

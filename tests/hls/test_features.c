@@ -66,19 +66,21 @@ static void iterations_overlap_unless_buffers_coincide(void **state) {
         run_twins(*state, "task", RANGE(1, 1), ARGUMENTS(ARRAY(out), ARRAY(out), VALUE(count)));
 }
 
-static void an_overrun_fails_only_its_launch(void **state) {
+/* Each iteration reads what an earlier one has written through the other argument. */
+static void a_sub_buffer_may_overlap_its_parent(void **state) {
     const struct twins *twins = *state;
-    uint32_t index = 8;
-    cl_mem buffer = make_buffer(&twins->fixture, sizeof index, NULL);
-    cl_kernel kernel = program_kernel(twins->pipelines, "overrun");
-    cl_event event =
-        launch_kernel(twins->fixture.queue, kernel, RANGE(1, 1), ARGUMENTS(VALUE(buffer), VALUE(index)));
-    assert_int_equal(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-    assert_cl(clReleaseEvent(event));
-    assert_cl(clReleaseKernel(kernel));
-    assert_cl(clReleaseMemObject(buffer));
-    index = 0;
-    run_twins(twins, "overrun", RANGE(1, 1), ARGUMENTS(ARRAY(out), VALUE(index)));
+    static uint32_t results[2][256];
+    int count = 200;
+    for (int i = 0; i < 2; i++) {
+        cl_mem parent = make_buffer(&twins->fixture, sizeof results[i], in);
+        cl_buffer_region region = {128, sizeof results[i] - 128};
+        cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+        run_kernel_named(&twins->fixture, i ? twins->pipelines : twins->simt, "task", RANGE(1, 1),
+                         ARGUMENTS(VALUE(part), VALUE(parent), VALUE(count)));
+        read_buffer(&twins->fixture, parent, sizeof results[i], results[i]);
+        assert_cl(clReleaseMemObject(part) | clReleaseMemObject(parent));
+    }
+    assert_memory_equal(results[0], results[1], sizeof *results);
 }
 
 int main(void) {
@@ -90,7 +92,7 @@ int main(void) {
         cmocka_unit_test(atomics_add_up_and_a_lock_opens),
         cmocka_unit_test(arithmetic_is_bit_exact),
         cmocka_unit_test(iterations_overlap_unless_buffers_coincide),
-        cmocka_unit_test(an_overrun_fails_only_its_launch),
+        cmocka_unit_test(a_sub_buffer_may_overlap_its_parent),
     };
     return cmocka_run_group_tests(tests, setup, twins_teardown);
 }

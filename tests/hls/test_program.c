@@ -15,7 +15,7 @@ static const char *synthesize(int status, const char *source) {
 static void the_verilog_is_clean(void **state) {
     (void)state;
     run_shell(0, "weft hls '" WEFT_SOURCE_FOLDER
-                 "/tests/hls/features.cl' -w -o all && cd all && for file in [a-z]*.sv; do "
+                 "/tests/hls/features.cl' -w -o all >/dev/null && cd all && for file in [a-z]*.sv; do "
                  "\"$VERILATOR\" --lint-only -Wall --top-module ${file%.sv} *.sv || exit; done");
 }
 
@@ -93,6 +93,20 @@ static void too_many_kernels_are_refused(void **state) {
     run_shell(0, "sed -i 1d k.cl && weft hls k.cl -o out");
 }
 
+/* A buffer takes 4 of a call's 252 words with its size, and 11 more carry the range and the checker's flag.
+ */
+static void many_buffers_leave_out_their_sizes(void **state) {
+    (void)state;
+    for (int buffers = 60; buffers <= 61; buffers++) {
+        char command[256];
+        snprintf(command, sizeof command,
+                 "echo \"kernel void k($(seq -s, -f 'global int *a%%g' %d)) { *a1 = 1; }\" >k.cl && "
+                 "weft hls k.cl -o out && grep -q buffer_bytes out/kernel.xml",
+                 buffers);
+        run_shell(buffers > 60, command);
+    }
+}
+
 static void exec_never_falls_back(void **state) {
     (void)state;
     synthesize(1, "kernel void k(void) { printf(\"a\"); }");
@@ -110,6 +124,7 @@ int main(void) {
         cmocka_unit_test(width_and_unrolling_are_the_users_choice),
         cmocka_unit_test(a_refusal_names_the_line),
         cmocka_unit_test(too_many_kernels_are_refused),
+        cmocka_unit_test(many_buffers_leave_out_their_sizes),
         cmocka_unit_test(exec_never_falls_back),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);

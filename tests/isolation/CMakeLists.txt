@@ -3,6 +3,7 @@ add_library(weft_isolation_rig STATIC rig.c)
 target_link_libraries(weft_isolation_rig PUBLIC weft_test_support)
 
 weft_add_cmocka_test(isolation_bounds SOURCES test_bounds.c LIBRARIES weft_isolation_rig LABELS scale)
+weft_add_test(isolation_bounds_of_pipelines COMMAND test_isolation_bounds ENVIRONMENT WEFT_HLS=1)
 foreach(name addresses leftovers)
   weft_add_cmocka_test(isolation_${name} SOURCES test_${name}.c LIBRARIES weft_isolation_rig LABELS scale
                        ENVIRONMENT WEFT_MAX_CYCLES=5000000)
