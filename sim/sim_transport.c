@@ -178,5 +178,6 @@ struct weft_transport *weft_sim_open(struct weft_message *error) {
         close_simulator(&simulator->transport);
         return NULL;
     }
+    simulator->transport.memory = simulator->global.pointer;
     return &simulator->transport;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/core/background.h"
 #include "runtime/core/lock.h"
+#include "runtime/core/mirror.h"
 
 #include <pthread.h>
 
@@ -10,6 +11,7 @@ int weft_enter(void) {
     int cancel_state = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     weft_lock();
+    weft_mirror_suspect();
     return cancel_state;
 }
 

@@ -8,6 +8,7 @@ enum {
     KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
     HOST_ACCESS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+    INTEL_BANK = 7 << 16, /* CL_CHANNEL_1_INTELFPGA to CL_CHANNEL_7_INTELFPGA; there is one bank */
 };
 
 static bool flags_are_valid(cl_mem_flags flags, cl_mem_flags allowed) {
@@ -30,14 +31,14 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
         return weft_refuse(CL_INVALID_CONTEXT, errcode_ret);
     if (properties && properties[0])
         return weft_refuse(CL_INVALID_PROPERTY, errcode_ret);
-    weft_vitis_unwrap(&flags, &host_ptr);
-    if (!flags_are_valid(flags, KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER))
+    bool host_only = weft_vitis_unwrap(&flags, &host_ptr);
+    if (!flags_are_valid(flags, KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER | INTEL_BANK))
         return weft_refuse(CL_INVALID_VALUE, errcode_ret);
     if (!size || !some_device_allows(context, size))
         return weft_refuse(CL_INVALID_BUFFER_SIZE, errcode_ret);
     if (!host_ptr != !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
         return weft_refuse(CL_INVALID_HOST_PTR, errcode_ret);
-    cl_mem buffer = weft_buffer_create(context, flags ? flags : CL_MEM_READ_WRITE, size, host_ptr);
+    cl_mem buffer = weft_buffer_create(context, flags ? flags : CL_MEM_READ_WRITE, size, host_ptr, host_only);
     if (buffer)
         buffer->has_properties = properties;
     return weft_return_new(buffer, errcode_ret);
@@ -110,7 +111,7 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t size, void *va
     WEFT_ENTER();
     if (!weft_is(buffer, WEFT_BUFFER))
         return CL_INVALID_MEM_OBJECT;
-    void *host = buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->storage->host + buffer->offset : NULL;
+    void *host = buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->storage->array + buffer->offset : NULL;
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_MEM_TYPE, cl_mem_object_type, CL_MEM_OBJECT_BUFFER),
         WEFT_VALUE(CL_MEM_FLAGS, cl_mem_flags, buffer->flags),

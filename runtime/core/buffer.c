@@ -12,10 +12,9 @@ static void destroy(void *object) {
     for (struct weft_mapping *next = LIST_FIRST(&buffer->mappings); next;) {
         struct weft_mapping *mapping = next;
         next = LIST_NEXT(mapping, link);
+        LIST_REMOVE(mapping, bucket_link);
         free(mapping);
     }
-    if (buffer->host_link.le_prev)
-        LIST_REMOVE(buffer, host_link);
     if (!buffer->parent)
         weft_storage_free(buffer->storage);
     weft_drop(buffer->parent);
@@ -35,19 +34,19 @@ static cl_mem create_view(cl_context context, cl_mem_flags flags, size_t bytes) 
     return buffer;
 }
 
-cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, void *host_pointer) {
+cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, void *host_pointer,
+                          bool host_only) {
     cl_mem buffer = create_view(context, flags, bytes);
     if (!buffer)
         return NULL;
     buffer->storage = weft_storage_create(context, bytes);
     if (!buffer->storage)
         return weft_discard(buffer);
-    if ((flags & CL_MEM_COPY_HOST_PTR) && !weft_storage_copy_in(buffer->storage, host_pointer))
+    bool uses_array = flags & CL_MEM_USE_HOST_PTR;
+    if ((uses_array || host_only) && !weft_storage_mirror(buffer->storage, uses_array ? host_pointer : NULL))
         return weft_discard(buffer);
-    if (flags & CL_MEM_USE_HOST_PTR) {
-        weft_storage_borrow(buffer->storage, host_pointer);
-        LIST_INSERT_HEAD(&context->host_buffers, buffer, host_link);
-    }
+    if ((flags & CL_MEM_COPY_HOST_PTR) && !weft_storage_copy_in(buffer->storage, host_pointer, bytes))
+        return weft_discard(buffer);
     return buffer;
 }
 
@@ -70,17 +69,32 @@ void weft_buffer_link_set(struct weft_buffer_link *link, cl_mem buffer) {
         LIST_INSERT_HEAD(&buffer->links, link, link);
 }
 
+/* All buffers' mappings, by their pointers, since a program may have very many at once. */
+static struct weft_mapping_list *bucket_of(const void *pointer) {
+    static struct weft_mapping_list buckets[4093];
+    return &buckets[(uintptr_t)pointer % WEFT_COUNT(buckets)];
+}
+
+static bool writes_all(const struct weft_mapping *mapping) {
+    return mapping->writes && weft_span_bytes(mapping->span) == mapping->buffer->bytes;
+}
+
 void weft_buffer_add_mapping(cl_mem buffer, struct weft_mapping *mapping) {
+    mapping->buffer = buffer;
     LIST_INSERT_HEAD(&buffer->mappings, mapping, link);
+    LIST_INSERT_HEAD(bucket_of(mapping->pointer), mapping, bucket_link);
     buffer->map_count++;
+    buffer->whole_write_maps += writes_all(mapping);
 }
 
 struct weft_mapping *weft_buffer_take_mapping(cl_mem buffer, const void *pointer) {
     struct weft_mapping *mapping = NULL;
-    LIST_FOREACH (mapping, &buffer->mappings, link) {
-        if (mapping->pointer == pointer) {
+    LIST_FOREACH (mapping, bucket_of(pointer), bucket_link) {
+        if (mapping->pointer == pointer && mapping->buffer == buffer) {
             LIST_REMOVE(mapping, link);
+            LIST_REMOVE(mapping, bucket_link);
             buffer->map_count--;
+            buffer->whole_write_maps -= writes_all(mapping);
             break;
         }
     }

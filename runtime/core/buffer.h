@@ -8,8 +8,11 @@ struct weft_mapping {
     void *pointer;
     struct weft_span span; /* within the buffer */
     bool writes;
-    LIST_ENTRY(weft_mapping) link;
+    cl_mem buffer;
+    LIST_ENTRY(weft_mapping) link, bucket_link;
 };
+
+LIST_HEAD(weft_mapping_list, weft_mapping);
 
 /* Refers to a buffer without keeping it alive, as a kernel argument does. */
 struct weft_buffer_link {
@@ -27,12 +30,14 @@ struct _cl_mem {
     struct weft_storage *storage;
     size_t offset, bytes;
     cl_uint map_count;
-    LIST_HEAD(, weft_mapping) mappings;
+    cl_uint whole_write_maps; /* those among them that are for writing, and of all its bytes */
+    struct weft_mapping_list mappings;
     LIST_HEAD(, weft_buffer_link) links;
-    LIST_ENTRY(_cl_mem) host_link;
 };
 
-cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, void *host_pointer);
+/* The memory that a map of a `host_only` buffer shows is kept current like a CL_MEM_USE_HOST_PTR array. */
+cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, void *host_pointer,
+                          bool host_only);
 cl_mem weft_buffer_create_part(cl_mem parent, cl_mem_flags flags, size_t offset, size_t bytes);
 
 /* `buffer` may be NULL. */

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static void destroy(void *object) {
     struct weft_code *code = object;
@@ -34,10 +35,11 @@ static cl_int parse(cl_context context, struct weft_code *code, const void *file
         return CL_OUT_OF_HOST_MEMORY;
     if (code->slots || !weft_code_is_executable(code))
         return CL_SUCCESS;
-    code->image = weft_storage_create(context, code->binary->image_bytes);
-    if (!code->image)
+    /* A kernel can read its program to the end of the last line. */
+    code->image = weft_storage_create(context, roundup(code->binary->image_bytes, WEFT_LIMIT_LINE_BYTES));
+    if (!code->image || !weft_storage_copy_in(code->image, code->binary->image, code->binary->image_bytes))
         return CL_OUT_OF_HOST_MEMORY;
-    weft_storage_borrow(code->image, (void *)code->binary->image);
+    code->image->keeps_host = true;
     return CL_SUCCESS;
 }
 

@@ -69,13 +69,14 @@ uint32_t weft_command_access(struct weft_command *command, struct weft_access ac
                             access.storage->bytes);
         weft_command_fail(command, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     }
-    return access.storage->copies[wanted.hardware->index].address + (uint32_t)access.span.start;
+    return access.storage->copies[wanted.hardware->index].block.address + (uint32_t)access.span.start;
 }
 
 uint32_t weft_command_access_buffer(struct weft_command *command, cl_mem buffer, struct weft_span span,
                                     enum weft_access_mode mode) {
     struct weft_span in_storage = {buffer->offset + span.start, buffer->offset + span.end};
-    return weft_command_access(command, (struct weft_access){buffer, buffer->storage, in_storage, mode});
+    return weft_command_access(command,
+                               (struct weft_access){buffer, buffer->storage, in_storage, .mode = mode});
 }
 
 void weft_command_move(struct weft_command *command, struct weft_command_list *list) {

@@ -12,6 +12,7 @@ enum weft_access_mode {
     WEFT_ACCESS_OVERWRITE, /* has no use for the old contents */
     WEFT_ACCESS_TO_HOST,   /* brings the host's copy up to date */
     WEFT_ACCESS_FROM_HOST, /* the program has changed the host's copy */
+    WEFT_ACCESS_DISCARD,   /* the program has no more use for the contents */
 };
 
 struct weft_access {
@@ -19,6 +20,8 @@ struct weft_access {
     struct weft_storage *storage;
     struct weft_span span;
     enum weft_access_mode mode;
+    bool prepared;           /* by placement.c */
+    uint32_t former_holders; /* of all the span, before the command's write was committed */
 };
 
 /* `command` waits for `event`. The edge leaves both lists when the event ends. */
@@ -53,6 +56,7 @@ struct weft_command {
     TAILQ_ENTRY(weft_command) link, flight_link;
 
     size_t access_count;
+    size_t accesses_placed, accesses_uploaded; /* how far a command with no job has come */
     struct weft_access accesses[];
 };
 

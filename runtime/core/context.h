@@ -13,7 +13,6 @@ struct _cl_context {
     size_t property_bytes;
     weft_message_function notify;
     void *user_data;
-    LIST_HEAD(, _cl_mem) host_buffers; /* those made with CL_MEM_USE_HOST_PTR */
 };
 
 /* Leaves out repeated devices. */

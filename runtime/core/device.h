@@ -9,6 +9,7 @@ enum {
     WEFT_DMA_MASK = 1 << WEFT_ENGINE_DMA,
     WEFT_SLOTS_MASK = (1 << WEFT_ENGINE_COUNT) - (1 << WEFT_ENGINE_SLOT),
     WEFT_BASE_ALIGNMENT = 128, /* of long16 */
+    WEFT_ENGINE_DEPTH = 8,     /* jobs; enough to hide the time that a completion takes to reach the host */
 };
 
 TAILQ_HEAD(weft_command_list, weft_command);
@@ -18,6 +19,10 @@ struct weft_engine {
     unsigned jobs;                    /* that the driver has for it */
     struct weft_command_list waiting; /* for `jobs` to fall */
 };
+
+static inline bool weft_engine_has_room(const struct weft_engine *engine) {
+    return engine->jobs < WEFT_ENGINE_DEPTH;
+}
 
 /* A simulated device or a card. It stays open for the life of the process. */
 struct weft_hardware {

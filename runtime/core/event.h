@@ -13,7 +13,7 @@ struct weft_stamps {
 struct _cl_event {
     struct weft_object object;
     cl_context context;
-    cl_command_queue queue; /* NULL for a user event, and for the runtime's own commands */
+    cl_command_queue queue; /* NULL for a user event */
     cl_command_type type;
     cl_int status;
     bool profiled;

@@ -56,6 +56,13 @@ bool weft_extents_missing(const struct weft_extents *extents, struct weft_span w
     return false;
 }
 
+uint32_t weft_extents_common(const struct weft_extents *extents, struct weft_span span) {
+    uint32_t holders = UINT32_MAX;
+    WEFT_EACH_MISSING (extent, extents, span, 0)
+        holders &= extent.holders;
+    return holders;
+}
+
 /* Makes an extent start at `offset`, and returns its position. */
 static size_t split(struct weft_extents *extents, size_t offset) {
     size_t i = locate(extents, offset);
@@ -90,6 +97,21 @@ bool weft_extents_update(struct weft_extents *extents, struct weft_span span, ui
         extents->items[i].holders = (extents->items[i].holders & keep) | add;
     merge(extents, first ? first - 1 : 0, MIN(end + 1, extents->count));
     return true;
+}
+
+void weft_extents_forget(struct weft_extents *extents, uint32_t holders, uint32_t others) {
+    for (size_t i = 0; i < extents->count; i++)
+        if (extents->items[i].holders & others)
+            extents->items[i].holders &= ~holders;
+    merge(extents, 0, extents->count);
+}
+
+size_t weft_span_bytes(struct weft_span span) {
+    return span.end - span.start;
+}
+
+bool weft_span_covers(struct weft_span whole, struct weft_span part) {
+    return whole.start <= part.start && part.end <= whole.end;
 }
 
 bool weft_spans_overlap(struct weft_span a, struct weft_span b) {

@@ -28,10 +28,23 @@ void weft_extents_free(struct weft_extents *extents);
 bool weft_extents_missing(const struct weft_extents *extents, struct weft_span within, uint32_t holders,
                           struct weft_extent *missing);
 
+/* Runs through such parts, which the loop's body may update. With no `holders`, those are all. */
+#define WEFT_EACH_MISSING(extent, extents, within, holders)                                                  \
+    for (struct weft_extent extent = {.span.end = (within).start}; weft_extents_missing(                     \
+             extents, (struct weft_span){(extent).span.end, (within).end}, holders, &(extent));)
+
+/* Those who hold all of `span`. */
+uint32_t weft_extents_common(const struct weft_extents *extents, struct weft_span span);
+
 /* Over `span`, keeps only the holders in `keep`, and adds those in `add`. Changes nothing if memory is short.
  */
 bool weft_extents_update(struct weft_extents *extents, struct weft_span span, uint32_t keep, uint32_t add);
 
+/* Takes `holders` away from every extent that one of `others` has. */
+void weft_extents_forget(struct weft_extents *extents, uint32_t holders, uint32_t others);
+
+size_t weft_span_bytes(struct weft_span span);
 bool weft_spans_overlap(struct weft_span a, struct weft_span b);
+bool weft_span_covers(struct weft_span whole, struct weft_span part);
 
 #endif

@@ -92,9 +92,8 @@ void weft_graph_end_command(struct weft_command *command) {
     /* On a card, QUEUED is an estimate from the host's clock. */
     event->stamps.queued = MIN(event->stamps.queued, event->stamps.submit);
     weft_observe_end(command);
-    if (event->queue)
-        weft_queue_remove(event->queue, command);
-    if (event->queue && command->error)
+    weft_queue_remove(event->queue, command);
+    if (command->error)
         weft_unheard_add(command);
     ended++;
     weft_graph_end_event(event, command->error);

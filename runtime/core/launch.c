@@ -130,7 +130,7 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
         return error ? error : weft_call_describe(command, kernel, local_bytes);
     }
     struct weft_access program = {
-        run->code, run->code->image, {0, run->code->image->bytes}, WEFT_ACCESS_READ};
+        run->code, run->code->image, {0, run->code->image->bytes}, .mode = WEFT_ACCESS_READ};
     command->job.kind = WEFT_JOB_LAUNCH;
     command->job.launch = (struct weft_launch){
         .owner = (uint32_t)command->event->context->serial,

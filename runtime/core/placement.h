@@ -11,16 +11,13 @@ enum weft_placement {
 };
 
 /* `may_not_run` is for a command that the device could skip, which must then leave the old contents. */
-enum weft_placement weft_place(struct weft_command *command, bool may_not_run, bool dma_has_room);
+enum weft_placement weft_place(struct weft_command *command, bool may_not_run);
 
 /* For a command that was just flushed, in their order: uploads what it will need from the host, without
    waiting for its turn. This only adds a copy, which a later write makes stale like any other. */
 void weft_place_early(struct weft_command *command);
 
 /* Whether an upload is in flight to a storage that the command touches. */
-bool weft_place_awaits_upload(const struct weft_command *command);
-
-/* Records that what the command writes is current on its device alone. */
-void weft_place_commit(struct weft_command *command);
+bool weft_place_awaits_upload(struct weft_command *command);
 
 #endif

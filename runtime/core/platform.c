@@ -29,7 +29,6 @@ static bool read_device_type(struct weft_message *error) {
 
 static bool read_settings(struct weft_message *error) {
     weft_platform.max_cycles = weft_setting_number(WEFT_SETTING_MAX_CYCLES);
-    weft_platform.sync_host_pointers = weft_setting_number(WEFT_SETTING_SYNC_HOST_PTR);
     weft_platform.show_progress = weft_setting_number(WEFT_SETTING_PROGRESS);
     weft_platform.checks = weft_setting_number(WEFT_SETTING_CHECK);
     return weft_settings_check(error->text, sizeof error->text) && read_device_type(error);

@@ -14,7 +14,7 @@ struct _cl_platform_id {
     cl_uint device_count;
     cl_device_type device_type;
     uint64_t max_cycles;
-    bool sync_host_pointers, show_progress, checks;
+    bool show_progress, checks;
 };
 
 extern struct _cl_platform_id weft_platform;

@@ -25,8 +25,10 @@ bool weft_printf_prepare(struct weft_command *command) {
     struct weft_hardware *hardware = command->device->hardware;
     if (run->output.address)
         return !command->steps;
+    struct weft_block block = {0};
     if (hardware->printf_buffers < MOST_BUFFERS)
-        run->output.address = weft_driver_allocate(hardware->driver, BUFFER_BYTES);
+        block = weft_driver_allocate_for(hardware->driver, BUFFER_BYTES, command->job.launch.owner);
+    run->output.address = block.address;
     if (run->output.address) {
         hardware->printf_buffers++;
         struct weft_window window = weft_printf_window(run->output.address, BUFFER_BYTES);
@@ -34,6 +36,8 @@ bool weft_printf_prepare(struct weft_command *command) {
         run->parameters[WEFT_PARAM_PRINTF_BUFFER] = window.first;
         struct weft_fill clear = {run->output.address, WEFT_PRINTF_HEADER_BYTES, .pattern_bytes = 4};
         submit(command, (struct weft_job){.kind = WEFT_JOB_FILL, .fill = clear}, NULL);
+        if (block.foreign.bytes)
+            submit(command, weft_job_clear(block.foreign, command->job.launch.owner), NULL);
     } else if (!hardware->jobs) {
         weft_context_report(command->event->context,
                             "kernel %.200s failed: device memory has no room for its printf buffer",

@@ -49,7 +49,7 @@ void weft_queue_await(cl_command_queue queue, uint64_t sequence) {
 
 static void drain(cl_command_queue queue) {
     weft_queue_await(queue, weft_graph_sequence());
-    weft_wait(queue->context, passed, &(struct milestone){queue, weft_graph_sequence()});
+    weft_wait(passed, &(struct milestone){queue, weft_graph_sequence()});
 }
 
 cl_int weft_queue_finish(cl_command_queue queue) {
@@ -73,7 +73,7 @@ static void abandon(void *object) {
     cl_command_queue queue = object;
     weft_queue_await(queue, weft_graph_sequence());
     if (!TAILQ_EMPTY(&queue->commands))
-        weft_wait_if_possible(queue->context, passed, &(struct milestone){queue, weft_graph_sequence()});
+        weft_wait_if_possible(passed, &(struct milestone){queue, weft_graph_sequence()});
     weft_unheard_take(queue);
     set_claims(queue, 0);
 }

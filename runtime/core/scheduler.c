@@ -8,10 +8,10 @@
 #include "runtime/core/placement.h"
 #include "runtime/core/printf.h"
 #include "runtime/core/step.h"
+#include "runtime/core/writes.h"
 
 enum {
-    ENGINE_DEPTH = 8, /* jobs; enough to hide the time that a completion takes to reach the host */
-    MOST_WAITS = 16,  /* a command with more waits on the host until some have ended */
+    MOST_WAITS = 16, /* a command with more waits on the host until some have ended */
 };
 
 /* Commands that wait for data to move. */
@@ -49,7 +49,7 @@ static bool only_moves_data(const struct weft_command *command) {
 
 static bool device_can_wait_for(const struct weft_command *earlier, const struct weft_hardware *hardware) {
     return earlier && earlier->started && !earlier->error && earlier->device->hardware == hardware &&
-           !prints(earlier);
+           !prints(earlier) && !(earlier->step && earlier->step->job.outcome.fault);
 }
 
 /* Returns false if the host must wait for one of them. A marker stands for its own dependencies. */
@@ -68,12 +68,8 @@ static bool collect_waits(struct waits *waits, const struct weft_command *comman
     return true;
 }
 
-static bool has_room(const struct weft_engine *engine) {
-    return engine->jobs < ENGINE_DEPTH;
-}
-
 static bool is_full(const struct weft_engine *engine) {
-    return !has_room(engine);
+    return !weft_engine_has_room(engine);
 }
 
 static bool is_shared(const struct weft_engine *engine) {
@@ -99,25 +95,35 @@ static bool would_block_others(const struct weft_command *command, const struct 
     return find_engine(command, is_shared) || !(between_kernels || awaited);
 }
 
+/* A kernel that faults has found its bytes in place, and a skipped job has left them there. */
+static bool leaves_stale_bytes(const struct weft_step *step) {
+    uint32_t fault = step->job.outcome.fault;
+    return fault == WEFT_FAULT_DEVICE_LOST ||
+           (fault && fault != WEFT_FAULT_DEPENDENCY && !step->command->kernel_run);
+}
+
 static void own_job_finished(struct weft_step *step) {
     struct weft_command *command = step->command;
     TAILQ_REMOVE(&step->hardware->in_flight, command, flight_link);
     command->step = NULL;
+    if (leaves_stale_bytes(step))
+        weft_writes_revoke(command);
+    weft_writes_return(command);
     if (prints(command) && step->job.outcome.fault != WEFT_FAULT_DEPENDENCY)
         weft_printf_collect(command);
 }
 
 static void start(struct weft_command *command, const struct waits *waits) {
     struct weft_hardware *hardware = command->device->hardware;
-    weft_place_commit(command);
-    if (command->error)
-        return;
     if (command->engines) {
         struct weft_step model = {
             .job = command->job, .command = command, .hardware = hardware, .finished = own_job_finished};
-        command->step = weft_step_submit(&model, waits->items, waits->count);
-        if (!command->step)
+        weft_writes_commit(command);
+        command->step = command->error ? NULL : weft_step_submit(&model, waits->items, waits->count);
+        if (!command->step) {
+            weft_writes_revoke(command);
             return;
+        }
         TAILQ_INSERT_TAIL(&hardware->in_flight, command, flight_link);
     } else if (!command->stamped) {
         struct weft_stamps *stamps = &command->event->stamps;
@@ -131,7 +137,7 @@ static void start(struct weft_command *command, const struct waits *waits) {
    engines, so that uploads run ahead, and a command passes each list once. */
 static struct weft_command_list *find_obstacle(struct weft_command *command, const struct waits *waits) {
     struct weft_engine *dma = &command->device->hardware->engines[WEFT_ENGINE_DMA];
-    enum weft_placement placement = weft_place(command, waits->need_success, has_room(dma));
+    enum weft_placement placement = weft_place(command, waits->need_success);
     if (placement != WEFT_PLACED)
         return placement == WEFT_PLACE_NEEDS_DMA ? &dma->waiting : &placing;
     struct weft_engine *full = find_engine(command, is_full);
@@ -139,8 +145,8 @@ static struct weft_command_list *find_obstacle(struct weft_command *command, con
         return &full->waiting;
     if (prints(command) && !weft_printf_prepare(command))
         return &placing;
-    /* The DMA engine keeps a transfer behind the uploads by itself. */
-    return command->engines != WEFT_DMA_MASK && weft_place_awaits_upload(command) ? &placing : NULL;
+    /* Even a transfer, which the DMA engine would keep behind the uploads, must know that they succeeded. */
+    return weft_place_awaits_upload(command) ? &placing : NULL;
 }
 
 static void try_to_start(struct weft_command *command) {
@@ -184,7 +190,7 @@ static void mark_running(const struct weft_hardware *hardware) {
 
 /* An upload in the middle of a flush would part two kernels, or wait behind a long copy. */
 static void admit(struct weft_hardware *hardware) {
-    while (!TAILQ_EMPTY(&hardware->flushed) && hardware->early_uploads < ENGINE_DEPTH) {
+    while (!TAILQ_EMPTY(&hardware->flushed) && hardware->early_uploads < WEFT_ENGINE_DEPTH) {
         struct weft_command *command = TAILQ_FIRST(&hardware->flushed);
         weft_place_early(command);
         weft_command_move(command, &hardware->admitted);
@@ -208,7 +214,7 @@ void weft_schedule_after(struct weft_job *job) {
     weft_step_finish(job);
     examine_again(&placing);
     for (struct weft_engine *engine = engines; engine < engines + WEFT_ENGINE_COUNT; engine++)
-        while (has_room(engine) && !TAILQ_EMPTY(&engine->waiting))
+        while (weft_engine_has_room(engine) && !TAILQ_EMPTY(&engine->waiting))
             examine_first(&engine->waiting);
     weft_schedule();
 }

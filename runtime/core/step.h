@@ -10,7 +10,7 @@ struct weft_step {
     struct weft_hardware *hardware;
     void (*finished)(struct weft_step *step); /* optional; called after a fault too */
     struct weft_storage *storage;             /* for an upload or a download */
-    struct weft_span span;
+    struct weft_span span;                    /* of a download */
 };
 
 /* Gives a copy of `model` to its driver. If that is not possible, fails the command and returns NULL. */

@@ -91,7 +91,7 @@ cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct we
     if (!mapping)
         return CL_OUT_OF_HOST_MEMORY;
     storage->keeps_host = true;
-    *pointer = storage->host + buffer->offset + span.start;
+    *pointer = weft_storage_view(storage) + buffer->offset + span.start;
     *mapping = (struct weft_mapping){.pointer = *pointer, .span = span, .writes = flags != CL_MAP_READ};
     if (flags & CL_MAP_WRITE_INVALIDATE_REGION)
         span.end = span.start;
@@ -125,7 +125,7 @@ cl_int weft_enqueue_migration(const struct weft_order *order, const cl_mem *buff
     if (flags & CL_MIGRATE_MEM_OBJECT_HOST)
         mode = WEFT_ACCESS_TO_HOST;
     else if (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
-        mode = WEFT_ACCESS_OVERWRITE;
+        mode = WEFT_ACCESS_DISCARD;
     struct weft_command *command = weft_queue_create_command(order, count);
     for (cl_uint i = 0; command && i < count; i++)
         weft_command_access_buffer(command, buffers[i], (struct weft_span){0, buffers[i]->bytes},

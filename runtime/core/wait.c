@@ -4,7 +4,6 @@
 #include "runtime/core/graph.h"
 #include "runtime/core/queue.h"
 #include "runtime/core/unheard.h"
-#include "runtime/core/write_back.h"
 
 struct event_list {
     const cl_event *events;
@@ -19,22 +18,14 @@ static bool all_ended(void *argument) {
     return !list->count;
 }
 
-static void conclude(struct weft_command *write_back) {
-    if (write_back)
-        weft_write_back_run(write_back);
+void weft_wait(weft_goal reached, void *argument) {
+    weft_run_until(reached, argument);
     weft_callbacks_settle();
 }
 
-void weft_wait(cl_context context, weft_goal reached, void *argument) {
-    struct weft_command *write_back = weft_write_back_plan(context);
-    weft_run_until(reached, argument);
-    conclude(write_back);
-}
-
-void weft_wait_if_possible(cl_context context, weft_goal reached, void *argument) {
-    struct weft_command *write_back = weft_write_back_plan(context);
+void weft_wait_if_possible(weft_goal reached, void *argument) {
     weft_run_towards(reached, argument);
-    conclude(write_back);
+    weft_callbacks_settle();
 }
 
 cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
@@ -43,7 +34,7 @@ cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
         if (events[i]->command)
             weft_queue_await(events[i]->queue, events[i]->command->sequence);
     }
-    weft_wait(events[0]->context, all_ended, &(struct event_list){events, count});
+    weft_wait(all_ended, &(struct event_list){events, count});
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         weft_unheard_learn(events[i]);
@@ -64,13 +55,10 @@ cl_int weft_poll(cl_event event) {
         weft_graph_flush();
     } else if (!weft_event_ended(event)) {
         weft_hold(event);
-        struct weft_command *write_back = weft_write_back_plan(event->context);
         weft_run_poll(event);
         status = event->status;
         if (weft_event_ended(event))
-            conclude(write_back);
-        else if (write_back)
-            weft_command_free(write_back);
+            weft_callbacks_settle();
         weft_drop(event);
     }
     return status;

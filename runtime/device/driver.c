@@ -42,8 +42,11 @@ struct weft_driver *weft_driver_attach(struct weft_transport *transport, struct 
         transport->ops->map_host(transport, &staging, error)) {
         driver->staging.memory = staging;
         weft_slots_start(&driver->slots, &driver->channel);
-        if (weft_heap_create(&driver->heap, driver->channel.shape.memory_bytes / WEFT_PAGE_BYTES))
+        if (weft_heap_create(&driver->heap, driver->channel.shape.memory_bytes / WEFT_PAGE_BYTES)) {
+            if (!transport->memory)
+                weft_heap_distrust(&driver->heap);
             return driver;
+        }
         weft_fail(error, "out of host memory");
     }
     weft_driver_close(driver);
@@ -57,8 +60,12 @@ struct weft_driver *weft_driver_open(const char *name, struct weft_message *erro
 
 static struct weft_job *retire(struct weft_driver *driver, struct weft_task *task) {
     TAILQ_REMOVE(&driver->tasks, task, link);
-    weft_stacks_release(task->stacks, &driver->heap);
-    return weft_task_retire(task, weft_driver_now(driver));
+    struct weft_stacks *stacks = task->stacks;
+    struct weft_job *job = weft_task_retire(task, weft_driver_now(driver));
+    if (job->kind == WEFT_JOB_FILL && !job->outcome.fault)
+        weft_heap_note_fill(&driver->heap, &job->fill);
+    weft_stacks_release(stacks, &driver->heap);
+    return job;
 }
 
 void weft_driver_close(struct weft_driver *driver) {
@@ -120,38 +127,75 @@ const char *weft_driver_last_words(const struct weft_driver *driver, uint32_t sl
     return transport->ops->last_words ? transport->ops->last_words(transport, slot) : NULL;
 }
 
-uint32_t weft_driver_allocate(struct weft_driver *driver, uint64_t bytes) {
-    uint32_t address = weft_heap_allocate(&driver->heap, bytes);
-    if (address || !driver->stacks)
-        return address;
+static void drop_stacks(struct weft_driver *driver) {
     weft_stacks_release(driver->stacks, &driver->heap);
     driver->stacks = NULL;
-    return weft_heap_allocate(&driver->heap, bytes);
+}
+
+struct weft_block weft_driver_allocate_for(struct weft_driver *driver, uint64_t bytes, uint32_t owner) {
+    struct weft_block block = weft_heap_allocate_for(&driver->heap, bytes, owner);
+    if (block.address || !driver->stacks)
+        return block;
+    drop_stacks(driver);
+    return weft_heap_allocate_for(&driver->heap, bytes, owner);
+}
+
+uint32_t weft_driver_allocate(struct weft_driver *driver, uint64_t bytes) {
+    return weft_driver_allocate_for(driver, bytes, 0).address;
+}
+
+const char *weft_driver_view(const struct weft_driver *driver, uint32_t address) {
+    const char *memory = driver->channel.transport->memory;
+    return memory ? memory + address : NULL;
 }
 
 void weft_driver_free(struct weft_driver *driver, uint32_t address, uint64_t bytes) {
     weft_heap_free(&driver->heap, address, bytes);
 }
 
-bool weft_driver_submit(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
-                        size_t wait_count, struct weft_message *error) {
-    struct weft_stacks *stacks = NULL;
-    if (job->kind == WEFT_JOB_LAUNCH && job->launch.private_bytes) {
-        stacks = weft_stacks_acquire(&driver->stacks, &driver->heap, &driver->channel.shape,
-                                     job->launch.private_bytes, error);
-        if (!stacks)
-            return false;
-    }
+/* The task becomes a user of `stacks`, which may be NULL. */
+static bool add_task(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
+                     size_t wait_count, struct weft_stacks *stacks, struct weft_message *error) {
     struct weft_task *task = weft_task_create(job, waits, wait_count);
-    if (!task) {
-        weft_stacks_release(stacks, &driver->heap);
+    if (!task)
         return weft_fail(error, "out of host memory");
-    }
     task->stacks = stacks;
+    if (stacks)
+        stacks->users++;
     if (driver->dead)
         weft_task_fail(task, WEFT_FAULT_DEVICE_LOST);
     TAILQ_INSERT_TAIL(&driver->tasks, task, link);
     return true;
+}
+
+static bool provide_stacks(struct weft_driver *driver, const struct weft_launch *launch,
+                           struct weft_message *error) {
+    if (weft_stacks_suit(driver->stacks, launch))
+        return true;
+    drop_stacks(driver);
+    struct weft_stacks *stacks = driver->stacks =
+        weft_stacks_create(&driver->heap, &driver->channel.shape, launch, error);
+    if (stacks && stacks->clearing.fill.bytes && !add_task(driver, &stacks->clearing, NULL, 0, stacks, error))
+        drop_stacks(driver);
+    return driver->stacks;
+}
+
+bool weft_driver_submit(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
+                        size_t wait_count, struct weft_message *error) {
+    bool needs_stacks = job->kind == WEFT_JOB_LAUNCH && job->launch.private_bytes;
+    if (needs_stacks && !provide_stacks(driver, &job->launch, error))
+        return false;
+    return add_task(driver, job, waits, wait_count, needs_stacks ? driver->stacks : NULL, error);
+}
+
+/* A launch stays out of the device until its stacks have been cleared, and fails if they have not. */
+static bool awaits_stacks(struct weft_task *task) {
+    if (task->job->kind != WEFT_JOB_LAUNCH || !task->stacks)
+        return false;
+    const struct weft_job *clearing = &task->stacks->clearing;
+    if (clearing->outcome.fault)
+        weft_task_fail(task, clearing->outcome.fault);
+    return clearing->task && !weft_task_finished(clearing->task);
 }
 
 /* A write is staged before the device runs it, so it must not pass an earlier read into its host memory. */
@@ -231,6 +275,8 @@ static void feed(struct weft_driver *driver) {
     TAILQ_FOREACH(task, &driver->tasks, link) {
         if (awaits_image(driver, task))
             continue;
+        if (awaits_stacks(task))
+            held_up |= task->engines;
         for (uint32_t open = task->engines & ~held_up; open; open &= task->engines) {
             if (!send_packet(driver, task, __builtin_ctz(open)))
                 open &= open - 1;
@@ -301,11 +347,17 @@ static void watch(struct weft_driver *driver) {
         give_up(driver);
 }
 
+/* The clearing of stacks is the driver's own job, and is not handed back. */
 static struct weft_job *take_finished(struct weft_driver *driver) {
-    struct weft_task *task = NULL;
-    TAILQ_FOREACH(task, &driver->tasks, link) {
-        if (weft_task_finished(task))
-            return retire(driver, task);
+    for (struct weft_task *next = TAILQ_FIRST(&driver->tasks); next;) {
+        struct weft_task *task = next;
+        next = TAILQ_NEXT(task, link);
+        if (!weft_task_finished(task))
+            continue;
+        bool is_own = task->stacks && task->job == &task->stacks->clearing;
+        struct weft_job *job = retire(driver, task);
+        if (!is_own)
+            return job;
     }
     return NULL;
 }

@@ -26,9 +26,14 @@ struct weft_driver *weft_driver_attach(struct weft_transport *transport, struct 
 void weft_driver_close(struct weft_driver *driver);
 const struct weft_device_shape *weft_driver_shape(const struct weft_driver *driver);
 
-/* Returns a global address, or 0 when memory is short. Blocks are aligned and padded to 4 KB. */
+/* Blocks are aligned and padded to 4 KB. The second returns a global address, or 0 when memory is short, for
+   a caller who does not care what the memory held. */
+struct weft_block weft_driver_allocate_for(struct weft_driver *driver, uint64_t bytes, uint32_t owner);
 uint32_t weft_driver_allocate(struct weft_driver *driver, uint64_t bytes);
 void weft_driver_free(struct weft_driver *driver, uint32_t address, uint64_t bytes);
+
+/* Where the host can read global memory in place, with the writes of all returned jobs; NULL if it cannot. */
+const char *weft_driver_view(const struct weft_driver *driver, uint32_t address);
 
 /* Queues `job`; nothing reaches the device, and no simulated time passes, before weft_driver_run. An engine
    takes its jobs in this order, so a job that waits holds up those behind it on its engine. Each of `waits`

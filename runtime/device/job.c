@@ -13,6 +13,11 @@ struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t ad
         .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
 }
 
+struct weft_job weft_job_clear(struct weft_foreign range, uint32_t owner) {
+    return (struct weft_job){.kind = WEFT_JOB_FILL,
+                             .fill = {range.address, range.bytes, .pattern_bytes = 1, .new_owner = owner}};
+}
+
 struct weft_window weft_window_of(uint32_t first, uint32_t bytes, uint32_t global_address) {
     assert((global_address - first) % (1U << WEFT_MAPPING_OFFSET) == 0 && first % WEFT_LIMIT_LINE_BYTES == 0);
     return (struct weft_window){first, first + bytes, global_address - first};

@@ -34,6 +34,18 @@ struct weft_fill {
     uint32_t address, bytes;
     uint32_t pattern_bytes;
     uint8_t pattern[128];
+    uint32_t new_owner; /* of the pages that it covers, once it has succeeded; or 0 */
+};
+
+/* Whole pages of global memory that may hold the bytes of another owner, or of a previous process. */
+struct weft_foreign {
+    uint32_t address, bytes;
+};
+
+/* Global memory for one owner, who must clear or overwrite the foreign part before anything can read it. */
+struct weft_block {
+    uint32_t address; /* 0 if memory is short */
+    struct weft_foreign foreign;
 };
 
 /* Global memory that a kernel may use: see WEFT_WINDOW_*. */
@@ -107,6 +119,9 @@ struct weft_job_wait {
 
 /* A transfer of one run of bytes between host and device. */
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
+
+/* A fill with zeros. The range need not be whole pages. */
+struct weft_job weft_job_clear(struct weft_foreign range, uint32_t owner);
 
 /* Shows `bytes` of global memory at `first`, which has the same place in its page. Its reach is the least. */
 struct weft_window weft_window_of(uint32_t first, uint32_t bytes, uint32_t global_address);

@@ -52,6 +52,7 @@ struct weft_transport_ops {
 struct weft_transport {
     const struct weft_transport_ops *ops;
     bool simulated;
+    const char *memory;    /* global memory, if it is the host's own; it was all zeros at the opening */
     unsigned stray_faults; /* atomic: see weft_transport_report_fault */
 };
 

@@ -9,10 +9,11 @@ function(add_runtime_test name)
   weft_add_cmocka_test(runtime_${name} SOURCES test_${name}.c LIBRARIES weft_runtime_rig TIMEOUT 300 ${ARGN})
 endfunction()
 
-foreach(name errors queries memory events programs time threads habits)
+foreach(name errors queries memory events programs time threads habits privacy)
   add_runtime_test(${name} LABELS runtime)
 endforeach()
 add_runtime_test(faults LABELS runtime ENVIRONMENT WEFT_MAX_CYCLES=200000)
+add_runtime_test(arrays LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
 add_runtime_test(devices LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
 add_runtime_test(graph LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
 # Short latencies spend the time on commands rather than on idle cycles.
@@ -36,10 +37,21 @@ add_dependencies(test_runtime_process runtime_scenarios weft_cli)
 # It leaves objects unreleased on purpose.
 add_runtime_test(lifetime LABELS runtime ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
+function(add_used_card_test name source)
+  weft_add_cmocka_test(runtime_${name} SOURCES ${source} used_card.c LIBRARIES weft_runtime weft_runtime_rig
+                       LABELS runtime TIMEOUT 300 ENVIRONMENT WEFT_DEVICES=sim)
+  target_link_options(test_runtime_${name} PRIVATE LINKER:--wrap=weft_sim_open)
+endfunction()
+
+add_used_card_test(arrays_on_used_card test_arrays.c)
+add_used_card_test(privacy_on_used_card test_privacy.c)
+add_used_card_test(mishaps test_mishaps.c)
+target_link_options(test_runtime_mishaps PRIVATE LINKER:--wrap=weft_driver_submit)
+
 # These two have the runtime linked in, so that the linker can put other functions under it.
 weft_add_cmocka_test(runtime_allocation SOURCES test_allocation.c shortage.c LIBRARIES weft_runtime weft_runtime_rig
                      LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
-foreach(function malloc calloc realloc strdup asprintf posix_memalign _Znwm _ZnwmSt11align_val_t mmap fdopen pipe2
+foreach(function malloc calloc realloc strdup asprintf _Znwm _ZnwmSt11align_val_t mmap fdopen pipe2
                  memfd_create mkostemp mkdtemp pthread_create posix_spawn)
   target_link_options(test_runtime_allocation PRIVATE LINKER:--wrap=${function})
 endforeach()

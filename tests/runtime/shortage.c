@@ -40,8 +40,6 @@ WRAPPER(malloc, void *, (size_t bytes), (bytes), NULL)
 WRAPPER(calloc, void *, (size_t count, size_t bytes), (count, bytes), NULL)
 WRAPPER(realloc, void *, (void *old, size_t bytes), (old, bytes), NULL)
 WRAPPER(strdup, char *, (const char *text), (text), NULL)
-WRAPPER(posix_memalign, int, (void **block, size_t alignment, size_t bytes), (block, alignment, bytes),
-        ENOMEM)
 WRAPPER(_Znwm, void *, (size_t bytes), (bytes), BAD_ALLOC)
 WRAPPER(_ZnwmSt11align_val_t, void *, (size_t bytes, size_t alignment), (bytes, alignment), BAD_ALLOC)
 WRAPPER(mmap, void *, (void *place, size_t bytes, int access, int flags, int file, off_t offset),

@@ -18,6 +18,7 @@ static struct objects {
     cl_program programs[4];
     cl_kernel kernel, clone;
     cl_mem buffer, part;
+    cl_int array[64];
     cl_event events[5];
     cl_uint event_count;
     cl_int error; /* the first; every step is skipped after it */
@@ -32,6 +33,7 @@ static struct objects {
      own.event_count += !own.error)
 
 static const char *increment = "kernel void test(global int *p) { if (++*p == 41) printf(\"%s\", \"\"); }";
+static cl_mem_flags host_pointer_flag = CL_MEM_COPY_HOST_PTR;
 static atomic_int contexts_destroyed;
 static int contexts_watched;
 static struct weft_writer binary; /* for the runs that load one */
@@ -51,8 +53,8 @@ static void open_context(void) {
     contexts_watched += !TRY(clSetContextDestructorCallback(own.context, count_context, &contexts_destroyed));
     for (int i = 0; i < 2; i++)
         CREATE(queues[i], clCreateCommandQueueWithProperties, own.context, own.devices[i], NULL);
-    cl_int words[64] = {[32] = 40};
-    CREATE(buffer, clCreateBuffer, own.context, CL_MEM_COPY_HOST_PTR, sizeof words, words);
+    own.array[32] = 40;
+    CREATE(buffer, clCreateBuffer, own.context, host_pointer_flag, sizeof own.array, own.array);
     CREATE(part, clCreateSubBuffer, own.buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){128, 4});
     CREATE(events[0], clCreateUserEvent, own.context);
     own.event_count = !own.error;
@@ -240,6 +242,9 @@ static void start_up_with_a_trace(void **state) {
 
 static void commands(void **state) {
     (void)state;
+    host_pointer_flag = CL_MEM_USE_HOST_PTR;
+    fail_each_request(use_both_devices, CL_SUCCESS);
+    host_pointer_flag = CL_MEM_COPY_HOST_PTR;
     fail_each_request(use_both_devices, CL_SUCCESS);
 }
 

@@ -47,9 +47,9 @@ static void a_bad_setting_is_named(void **state) {
     }
 }
 
-static void host_arrays_are_written_back_on_request(void **state) {
+static void host_arrays_are_written_back_whatever_is_set(void **state) {
     (void)state;
-    assert_string_equal(run_shell(0, RUN "unmapped_array"), "1 2 ");
+    assert_string_equal(run_shell(0, RUN "unmapped_array"), "6 11 ");
     assert_string_equal(run_shell(0, "WEFT_SYNC_HOST_PTR=1" RUN "unmapped_array"), "6 11 ");
 }
 
@@ -92,7 +92,7 @@ int main(void) {
         cmocka_unit_test(stamps_do_not_depend_on_the_hosts_pace),
         cmocka_unit_test(settings_choose_devices_and_names),
         cmocka_unit_test(a_bad_setting_is_named),
-        cmocka_unit_test(host_arrays_are_written_back_on_request),
+        cmocka_unit_test(host_arrays_are_written_back_whatever_is_set),
         cmocka_unit_test(kernels_print_in_order_and_faults_go_to_stderr),
         cmocka_unit_test(exec_fails_after_a_fault_in_any_process),
         cmocka_unit_test(a_long_kernel_shows_progress),

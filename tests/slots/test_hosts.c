@@ -11,7 +11,6 @@ enum {
 
 static int setup(void **state) {
     setenv("WEFT_DEVICES", "sim", 1);
-    setenv("WEFT_PLATFORM_NAME", "Xilinx", 1);
     return scratch_folder_setup(state) || rig_setup(state);
 }
 

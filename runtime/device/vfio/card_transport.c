@@ -155,6 +155,7 @@ static bool open_window(struct card *card, struct weft_message *error) {
     if (!weft_vfio_map(&card->vfio, &card->window, error))
         return false;
     weft_endpoint_place_window(&card->vfio, &card->window);
+    card->transport.memory = card->window.pointer;
     return true;
 }
 

@@ -11,7 +11,7 @@ extern "C" {
 /* With this flag, clCreateBuffer's host_ptr points to a cl_mem_ext_ptr_t. */
 #define CL_MEM_EXT_PTR_XILINX ((cl_mem_flags)1 << 31)
 
-/* Weft reads only the pointer: its devices have one bank of memory. */
+/* Weft reads only the pointer and XCL_MEM_EXT_HOST_ONLY: its devices have one bank of memory. */
 typedef struct cl_mem_ext_ptr_t {
     union {
         unsigned int flags, argidx, banks;
