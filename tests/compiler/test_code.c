@@ -207,6 +207,29 @@ static void restrict_does_not_hide_a_neighbour_s_write(void **state) {
         assert_int_equal(numbers[i], 2 * (i + 10));
 }
 
+/* There are more values than registers, so a low byte is reloaded from one slot and spilled to another. */
+static void a_spilled_value_keeps_its_mask(void **state) {
+    static const char source[] = SOURCE(
+        kernel void test(global uint *words, int rounds) {
+            uint kept[40], sum = 0;
+            _Pragma("unroll") for (int i = 0; i < 40; i++)
+                kept[i] = words[i];
+            for (int round = 0; round < rounds; round++)
+                _Pragma("unroll") for (int i = 0; i < 40; i++)
+                    sum = sum * 3 + kept[i];
+            for (int round = 0; round < rounds; round++)
+                _Pragma("unroll") for (int i = 0; i < 40; i++)
+                    sum = sum * 3 + (kept[i] & 255);
+            words[0] = sum;
+        });
+    uint32_t words[40], sum = 0, rounds = 1;
+    random_fill(&(struct random){3}, words, sizeof words);
+    for (size_t i = 0; i < 2 * COUNT(words); i++)
+        sum = sum * 3 + (i < COUNT(words) ? words[i] : words[i - COUNT(words)] & 255);
+    run_source(*state, source, RANGE(1, 1), ARGUMENTS(ARRAY(words), VALUE(rounds)));
+    assert_int_equal(words[0], sum);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_and_narrowed_arithmetic),
@@ -214,6 +237,7 @@ int main(void) {
         cmocka_unit_test(unrolled_loops_run_every_trip_count),
         cmocka_unit_test(double_fma_and_sqrt_round_correctly),
         cmocka_unit_test(unoptimised_calls_fit_their_stack_and_keep_their_arguments),
+        cmocka_unit_test(a_spilled_value_keeps_its_mask),
         cmocka_unit_test(pointers_live_in_local_memory),
         cmocka_unit_test(restrict_does_not_hide_a_neighbour_s_write),
     };
