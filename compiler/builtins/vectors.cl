@@ -7,7 +7,7 @@
 
 BOTH1(acosh) BOTH1(asinh) BOTH1(atanh) BOTH1(cosh) BOTH1(sinh) BOTH1(tanh)
 BOTH1(acospi) BOTH1(asinpi) BOTH2(atan2pi)
-BOTH1(erf) BOTH1(erfc) BOTH1(lgamma) BOTH1(tgamma)
+BOTH1(erf) BOTH1(erfc) BOTH1(lgamma)
 BOTH1(expm1) BOTH1(log1p) BOTH1(logb)
 BOTH2(fmod) BOTH2(remainder) BOTH2(maxmag) BOTH2(minmag) BOTH2(nextafter)
 EACH_WIDTH(SPLIT2, rootn, float, float, int)

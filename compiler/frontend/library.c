@@ -87,13 +87,23 @@ static void link_library(LLVMModuleRef module, const char *path) {
     ir_link(module, library);
 }
 
+static void link_from_pocl(LLVMModuleRef module) {
+    struct map earlier = {0};
+    EACH_FUNCTION (function, module)
+        map_set(&earlier, function, !LLVMIsDeclaration(function));
+    link_library(module, WEFT_POCL_BUILTINS);
+    EACH_FUNCTION (function, module)
+        if (!map_get(&earlier, function))
+            allow_overflow(function);
+    redirect_sse(module);
+}
+
 void link_builtins(LLVMModuleRef module) {
     const char *own = weft_own_path(WEFT_BUILTINS_PATH);
     link_library(module, own);
     /* Each library calls into the other. Most programs need nothing of PoCL's, which is slow to open. */
     for (int round = 0; round < MOST_ROUNDS && lacks(module, "_Z"); round++) {
-        link_library(module, WEFT_POCL_BUILTINS);
-        redirect_sse(module);
+        link_from_pocl(module);
         if (lacks(module, "_Z") || lacks(module, "weft.x86."))
             link_library(module, own);
     }

@@ -39,6 +39,7 @@ void lower_printf(LLVMModuleRef module);
 void copy_whole_pointers(LLVMModuleRef module);
 void freeze_pointer_layouts(LLVMModuleRef module);
 void link_builtins(LLVMModuleRef module);
+void allow_overflow(LLVMValueRef function);
 void retarget(LLVMModuleRef module);
 void narrow_sizes(LLVMValueRef function);
 void find_unwritten_buffers(struct program *program);
