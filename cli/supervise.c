@@ -65,10 +65,10 @@ static int await_child(pid_t child, const sigset_t *signals, struct weft_supervi
         siginfo_t sent;
         if (sigwaitinfo(signals, &sent) < 0 || sent.si_signo == SIGCHLD)
             continue;
-        if (!is_from_keyboard(&sent))
-            kill(child, sent.si_signo);
         if (sent.si_signo == SIGINT)
             page->interrupts++;
+        if (!is_from_keyboard(&sent))
+            kill(child, sent.si_signo);
     }
     return status;
 }

@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c observe/*.c)
 add_library(weft_runtime OBJECT ${sources})
 target_link_libraries(weft_runtime PUBLIC weft_headers weft_driver weft_compiler_client weft_format weft_support
                                           Threads::Threads)
-target_compile_definitions(weft_runtime PRIVATE WEFT_VERSION="${PROJECT_VERSION}"
+target_compile_definitions(weft_runtime PRIVATE
+  "WEFT_DRIVER_VERSION=\"${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} patch ${PROJECT_VERSION_PATCH}\""
   CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 
 # The loader exports the same names, so calls inside must bind here. Its threads outlive any dlclose.

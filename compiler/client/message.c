@@ -32,7 +32,7 @@ static struct weft_build_file *get_files(struct weft_reader *in, size_t *count) 
 }
 
 static void put_options(struct weft_writer *out, const struct weft_build_request *request) {
-    bool hls = weft_setting_number(WEFT_SETTING_HLS) && request->step != WEFT_STEP_LINK;
+    bool hls = weft_setting_number(WEFT_SETTING_HLS);
     char *options = NULL;
     if (asprintf(&options, "%s%s", hls ? "-weft-hls " : "", request->options ? request->options : "") < 0) {
         out->failed = true;

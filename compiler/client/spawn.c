@@ -7,6 +7,7 @@
 #include "runtime/support/files.h"
 #include "runtime/support/folders.h"
 #include "runtime/support/settings.h"
+#include "runtime/support/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -85,9 +86,13 @@ static int start(const char *program, const char *scratch, const int channels[CH
     return error;
 }
 
-/* Another thread's fork can hold the lifeline open, so the process itself is checked too. */
+/* Another thread's fork can hold the lifeline open, so the process itself is checked too. Ctrl-C does not
+   reach the helper's group by itself. */
 static bool ends_in_time(pid_t helper, int lifeline, uint64_t seconds) {
+    unsigned interrupts = weft_supervisor_interrupts();
     for (double deadline = weft_host_seconds() + (double)seconds; weft_host_seconds() < deadline;) {
+        if (weft_supervisor_interrupted(interrupts))
+            kill(-helper, SIGINT);
         siginfo_t ended = {0};
         if (poll(&(struct pollfd){.fd = lifeline}, 1, CHECK_MILLISECONDS) > 0 ||
             waitid(P_PID, helper, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid)

@@ -8,7 +8,8 @@
 #include <string.h>
 
 #define WEFT_OPENCL_VERSION CL_MAKE_VERSION(3, 0, 0)
-#define WEFT_OPENCL_VERSION_TEXT "OpenCL 3.0 Weft " WEFT_VERSION
+/* Programs search all of a version text for "1.0" and "1.1", so Weft's own number stays out of it. */
+#define WEFT_OPENCL_VERSION_TEXT "OpenCL 3.0 Weft"
 
 /* Holds the lock, and puts off the thread's cancellation, until the enclosing block ends. */
 #define WEFT_ENTER() __attribute__((cleanup(weft_leave), unused)) const int cancel_state = weft_enter()

@@ -6,6 +6,7 @@
 #include "compiler/format/printf.h"
 #include "runtime/api/extensions.h"
 #include "runtime/api/kernel_names.h"
+#include "runtime/support/settings.h"
 
 #include <CL/cl_ext_weft.h>
 
@@ -39,7 +40,6 @@ enum {
 static const struct weft_answer fixed_answers[] = {
     CONSTANT_TEXT(CL_DEVICE_VENDOR, "Weft"),
     UINT(CL_DEVICE_VENDOR_ID, 0),
-    CONSTANT_TEXT(CL_DRIVER_VERSION, WEFT_VERSION),
     CONSTANT_TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
     CONSTANT_TEXT(CL_DEVICE_VERSION, WEFT_OPENCL_VERSION_TEXT),
     UINT(CL_DEVICE_NUMERIC_VERSION, WEFT_OPENCL_VERSION),
@@ -126,11 +126,15 @@ static const struct weft_answer fixed_answers[] = {
 static cl_int look_up_hardware(cl_device_id device, struct weft_query query) {
     const struct weft_device_shape *shape = device->hardware->shape;
     const char *name = shape->simulated ? "Weft simulator" : "Weft PCIe card";
+    /* Programs key their caches of binaries on this, and must keep pipelines apart from SIMT code there. */
+    const char *driver =
+        weft_setting_number(WEFT_SETTING_HLS) ? WEFT_DRIVER_VERSION " hls" : WEFT_DRIVER_VERSION;
     size_t group = weft_device_max_group(device);
     const size_t item_sizes[] = {group, group, group};
     const struct weft_answer answers[] = {
         BITS(CL_DEVICE_TYPE, weft_platform.device_type),
         WEFT_TEXT(CL_DEVICE_NAME, name),
+        WEFT_TEXT(CL_DRIVER_VERSION, driver),
         BOOL(CL_DEVICE_AVAILABLE, !weft_driver_is_lost(device->hardware->driver)),
         UINT(CL_DEVICE_MAX_COMPUTE_UNITS, weft_device_units(device)),
         SIZE(CL_DEVICE_MAX_WORK_GROUP_SIZE, group),

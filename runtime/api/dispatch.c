@@ -30,6 +30,15 @@ static cl_int no_image_formats(cl_context context, cl_mem_flags, cl_mem_object_t
     return CL_SUCCESS;
 }
 
+static cl_int no_host_timer(cl_device_id device, cl_ulong *) {
+    WEFT_ENTER();
+    return weft_is(device, WEFT_DEVICE) ? CL_INVALID_OPERATION : CL_INVALID_DEVICE;
+}
+
+static cl_int no_timers(cl_device_id device, cl_ulong *, cl_ulong *host_time) {
+    return no_host_timer(device, host_time);
+}
+
 static void *no_svm_alloc(cl_context, cl_svm_mem_flags, size_t, cl_uint) {
     return NULL;
 }
@@ -118,6 +127,8 @@ const struct _cl_icd_dispatch weft_dispatch = {
     ENTRY(clCreateBufferWithProperties),
     ENTRY(clSetContextDestructorCallback),
     .clGetSupportedImageFormats = no_image_formats,
+    .clGetHostTimer = no_host_timer,
+    .clGetDeviceAndHostTimer = no_timers,
     .clSVMAlloc = no_svm_alloc,
     .clSVMFree = no_svm_free,
 #include "runtime/api/absent.def"

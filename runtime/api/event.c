@@ -3,6 +3,7 @@
 
 #include "runtime/core/background.h"
 #include "runtime/core/graph.h"
+#include "runtime/core/released.h"
 #include "runtime/core/unheard.h"
 #include "runtime/core/wait.h"
 
@@ -21,6 +22,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
         return CL_INVALID_EVENT;
     if (status > CL_COMPLETE)
         return CL_INVALID_VALUE;
+    weft_released_catch_up();
     if (weft_event_ended(event))
         return CL_INVALID_OPERATION;
     bool has_callbacks = !STAILQ_EMPTY(&event->callbacks);
@@ -59,6 +61,7 @@ cl_int clSetEventCallback(cl_event event, cl_int status, weft_event_function not
 
 static cl_int tell_status(cl_event event) {
     weft_hold(event);
+    weft_released_catch_up();
     cl_int status = weft_poll(event);
     if (status < 0)
         weft_unheard_learn(event);
@@ -93,6 +96,7 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
         return CL_INVALID_EVENT;
     if (!event->profiled)
         return CL_PROFILING_INFO_NOT_AVAILABLE;
+    weft_released_catch_up();
     if (event->status != CL_COMPLETE) {
         weft_poll(event); /* asking until it works is a poll too */
         return CL_PROFILING_INFO_NOT_AVAILABLE;

@@ -4,6 +4,7 @@
 #include "runtime/api/kernel_names.h"
 #include "runtime/core/built_in.h"
 #include "runtime/core/images.h"
+#include "runtime/core/pipelines.h"
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
                                      const size_t *lengths, cl_int *errcode_ret) {
@@ -29,6 +30,14 @@ static cl_int check_devices(cl_context context, cl_uint count, const cl_device_i
     return CL_SUCCESS;
 }
 
+/* An executable runs with no build, so this is the last call that can refuse it. */
+static cl_int check_kind(cl_context context, const struct weft_code *code) {
+    const char *refusal = weft_pipelines_refusal(code, NULL);
+    if (refusal)
+        weft_context_report(context, "%s", refusal);
+    return refusal ? CL_INVALID_BINARY : CL_SUCCESS;
+}
+
 static cl_int load_binaries(cl_program program, const size_t *lengths, const unsigned char **binaries,
                             cl_int *binary_status) {
     cl_int first_error = CL_SUCCESS;
@@ -36,6 +45,8 @@ static cl_int load_binaries(cl_program program, const size_t *lengths, const uns
         cl_int status = CL_INVALID_VALUE;
         if (lengths[i] && binaries[i])
             status = weft_code_load(program->context, binaries[i], lengths[i], &program->builds[i].code);
+        if (!status)
+            status = check_kind(program->context, program->builds[i].code);
         if (!status)
             status = weft_images_make_ready(program, i);
         if (binary_status)

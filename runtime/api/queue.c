@@ -41,6 +41,8 @@ static cl_command_queue create(cl_context context, cl_device_id device, cl_comma
         return weft_refuse(CL_INVALID_DEVICE, errcode_ret);
     if (property_status)
         return weft_refuse(property_status, errcode_ret);
+    if (!weft_context_take_device(context, device))
+        return weft_refuse(CL_DEVICE_NOT_AVAILABLE, errcode_ret);
     return weft_return_new(weft_queue_create(context, device, bits), errcode_ret);
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/core/lock.h"
 #include "runtime/core/pipelines.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -148,11 +149,22 @@ static struct outcome link_for(const struct weft_build_order *order, cl_device_i
 }
 
 /* An executable is ready as it is; an object or a library is linked by itself. */
-static struct outcome complete_binary(cl_program program, cl_device_id device) {
-    struct weft_code *code = weft_program_build_for(program, device)->code;
+static struct outcome complete_binary(const struct weft_build_order *order, cl_device_id device) {
+    struct weft_code *code = weft_program_build_for(order->program, device)->code;
+    const char *refusal = weft_pipelines_refusal(code, order->options);
+    if (refusal) {
+        char *log = NULL;
+        return asprintf(&log, "error: %s\n", refusal) < 0
+                   ? (struct outcome){.status = CL_OUT_OF_HOST_MEMORY}
+                   : (struct outcome){CL_BUILD_PROGRAM_FAILURE, .log = log};
+    }
     if (weft_code_is_executable(code))
         return (struct outcome){.code = weft_hold(code)};
-    struct weft_build_order itself = {.program = program, .inputs = &program, .input_count = 1};
+    struct weft_build_order itself = {.program = order->program,
+                                      .options =
+                                          weft_pipelines_are_wanted(order->options) ? "-weft-hls" : NULL,
+                                      .inputs = &order->program,
+                                      .input_count = 1};
     return link_for(&itself, device, &build_errors);
 }
 
@@ -163,7 +175,7 @@ cl_int weft_program_build(const struct weft_build_order *order) {
     mark_in_progress(order);
     for (cl_uint i = 0; i < order->device_count; i++) {
         const cl_device_id *device = &order->devices[i];
-        status = first_error(status, record(order, device, 1, complete_binary(order->program, *device)));
+        status = first_error(status, record(order, device, 1, complete_binary(order, *device)));
     }
     return status;
 }

@@ -41,6 +41,8 @@ struct weft_command {
     struct weft_job job;
     struct weft_kernel_run *kernel_run; /* for a launch */
     struct weft_observation *observation;
+    double running_since; /* on the host's clock, for a kernel that has been seen to run */
+    bool told_long;
 
     uint64_t sequence;
     bool follows_all; /* it waits for everything before it in its queue */

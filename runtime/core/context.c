@@ -44,6 +44,15 @@ bool weft_context_has(cl_context context, cl_device_id device) {
            weft_device_find(device, context->devices, context->device_count) >= 0;
 }
 
+bool weft_context_take_device(cl_context context, cl_device_id device) {
+    struct weft_message error;
+    if (weft_driver_take(device->hardware->driver, &error))
+        return true;
+    weft_context_report(context, "cannot open device \"%.200s\": %s", device->hardware->spec, error.text);
+    weft_callbacks_settle();
+    return false;
+}
+
 static bool notify(cl_context context, const char *text) {
     char *copy = strdup(text);
     struct weft_callback model = {

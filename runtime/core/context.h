@@ -22,6 +22,9 @@ cl_context weft_context_create(const cl_device_id *devices, cl_uint count,
 /* Whether `device` is a device of the context, or a part of one. */
 bool weft_context_has(cl_context context, cl_device_id device);
 
+/* Takes the device for this process, if it is a card that was only listed so far. Tells why if it cannot. */
+bool weft_context_take_device(cl_context context, cl_device_id device);
+
 /* Tells the context's callback, or stderr if there is none. */
 void weft_context_report(cl_context context, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

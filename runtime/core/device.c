@@ -22,7 +22,7 @@ static const struct weft_class device_class = {
 
 static bool open_hardware(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {
     hardware->spec = strdup(spec);
-    if (!hardware->spec || !weft_built_in_open_driver(hardware, spec, error)) {
+    if (!hardware->spec || !weft_built_in_open_driver(hardware, hardware->spec, error)) {
         free(hardware->spec);
         return false;
     }

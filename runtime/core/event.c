@@ -2,6 +2,7 @@
 #include "runtime/core/event.h"
 
 #include "runtime/core/graph.h"
+#include "runtime/core/interrupt.h"
 #include "runtime/core/unheard.h"
 
 /* Nobody is left to set an abandoned user event, so what waits for it would wait for ever. */
@@ -34,6 +35,8 @@ cl_event weft_event_create(cl_context context, cl_command_type type) {
     event->status = type == CL_COMMAND_USER ? CL_SUBMITTED : CL_QUEUED;
     STAILQ_INIT(&event->callbacks);
     TAILQ_INIT(&event->dependants);
+    if (type == CL_COMMAND_USER)
+        weft_interrupt_watch(event);
     return event;
 }
 

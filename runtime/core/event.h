@@ -28,6 +28,9 @@ struct _cl_event {
     cl_event cause; /* held, if its command was skipped: the event whose own failure began that */
     bool heard;     /* the program has learnt of its failure from an event */
     TAILQ_ENTRY(_cl_event) failed_link;
+
+    bool interrupted; /* it was open when the user pressed Ctrl-C */
+    TAILQ_ENTRY(_cl_event) open_link;
 };
 
 cl_event weft_event_create(cl_context context, cl_command_type type);

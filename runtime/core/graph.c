@@ -1,6 +1,7 @@
 /* Edges, and what happens when an event ends. */
 #include "runtime/core/graph.h"
 
+#include "runtime/core/interrupt.h"
 #include "runtime/core/queue.h"
 #include "runtime/core/unheard.h"
 #include "runtime/observe/observe.h"
@@ -34,6 +35,7 @@ void weft_graph_add(struct weft_command *command) {
     command->sequence = command->event->sequence = ++added;
     command->event->stamps.queued = weft_driver_now(command->device->hardware->driver);
     weft_command_move(command, &weft_graph_queued);
+    weft_interrupt_watch(command->event);
 }
 
 size_t weft_graph_size(void) {
@@ -75,6 +77,7 @@ static void inherit_stamps(struct weft_command *command, const struct weft_stamp
 }
 
 void weft_graph_end_event(cl_event event, cl_int status) {
+    weft_interrupt_unwatch(event);
     weft_event_advance(event, status);
     weft_graph_touch_dependants(event);
     struct weft_edge *edge = NULL;

@@ -1,8 +1,25 @@
 /* A simulated device takes any pipelines, and a card only those in its bitstream. */
 #include "runtime/core/pipelines.h"
 
+#include "runtime/core/names.h"
+#include "runtime/support/settings.h"
+
 #include <stdio.h>
 #include <stdlib.h>
+
+bool weft_pipelines_are_wanted(const char *options) {
+    for (struct weft_name word; options && weft_next_name(&options, " \t\r\n\v\f\"'", &word);)
+        if (weft_name_is(word, "-weft-hls"))
+            return true;
+    return weft_setting_number(WEFT_SETTING_HLS);
+}
+
+const char *weft_pipelines_refusal(const struct weft_code *code, const char *options) {
+    if (!weft_code_is_executable(code) || code->slots || !weft_pipelines_are_wanted(options))
+        return NULL;
+    return "pipelines are asked for, but this program binary holds only machine code for the SIMT units; "
+           "make it again with `weft compile -weft-hls`, or give the source";
+}
 
 bool weft_pipelines_load(const struct weft_code *code, cl_device_id device, char **log) {
     struct weft_message error;

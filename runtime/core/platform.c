@@ -3,6 +3,7 @@
 
 #include "runtime/observe/observe.h"
 #include "runtime/support/settings.h"
+#include "runtime/support/supervisor.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,13 +11,13 @@
 
 struct _cl_platform_id weft_platform = {.object = {.dispatch = &weft_dispatch, .kind = WEFT_PLATFORM}};
 
+static const struct {
+    const char *name;
+    cl_device_type type;
+} types[] = {
+    {"accelerator", CL_DEVICE_TYPE_ACCELERATOR}, {"gpu", CL_DEVICE_TYPE_GPU}, {"cpu", CL_DEVICE_TYPE_CPU}};
+
 static bool read_device_type(struct weft_message *error) {
-    static const struct {
-        const char *name;
-        cl_device_type type;
-    } types[] = {{"accelerator", CL_DEVICE_TYPE_ACCELERATOR},
-                 {"gpu", CL_DEVICE_TYPE_GPU},
-                 {"cpu", CL_DEVICE_TYPE_CPU}};
     const char *name = weft_setting_text(WEFT_SETTING_DEVICE_TYPE);
     for (size_t i = 0; i < WEFT_COUNT(types); i++) {
         if (strcasecmp(name, types[i].name) == 0) {
@@ -71,11 +72,26 @@ static void start(void) {
     weft_observe_start();
 }
 
+/* Elsewhere the program may be on its way to another platform's devices. */
+static void suggest_type(cl_device_type wanted) {
+    static bool suggested;
+    for (size_t i = 0; i < WEFT_COUNT(types) && !suggested && weft_is_supervised(); i++) {
+        suggested = wanted & types[i].type;
+        if (suggested)
+            fprintf(stderr,
+                    "weft: the program asks for a device of the type %s, and Weft's are of the type %s; "
+                    "`weft exec --device-type %s` or WEFT_DEVICE_TYPE=%s changes that\n",
+                    types[i].name, weft_setting_text(WEFT_SETTING_DEVICE_TYPE), types[i].name, types[i].name);
+    }
+}
+
 cl_uint weft_platform_select(cl_device_type type, cl_device_id devices[WEFT_MAX_DEVICES]) {
     start();
     cl_uint count = 0;
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
         if ((type & weft_platform.device_type) || (i == 0 && (type & CL_DEVICE_TYPE_DEFAULT)))
             devices[count++] = weft_platform.devices[i];
+    if (!count && weft_platform.device_count)
+        suggest_type(type);
     return count;
 }

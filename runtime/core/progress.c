@@ -1,15 +1,18 @@
-/* The progress line. It reads the host's clock, and has no effect on the device's. */
+/* The progress line, and the word on a long kernel. This reads the host's clock, and has no effect on the
+ * device's. */
 #include "runtime/core/progress.h"
 
 #include "runtime/core/launch.h"
 #include "runtime/core/step.h"
 #include "runtime/support/clock.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <sys/param.h>
 
 #define FIRST_SHOWN_SECONDS 1.0
 #define REFRESH_SECONDS 0.25
+#define LONG_SECONDS 30
 
 static struct {
     uint64_t sequence; /* of the command that is watched */
@@ -17,12 +20,15 @@ static struct {
     bool visible;
 } line;
 
+static bool is_running_kernel(const struct weft_command *command) {
+    return command->kernel_run && command->event->status == CL_RUNNING;
+}
+
 static const struct weft_command *oldest_running_kernel(void) {
     const struct weft_command *oldest = NULL, *command = NULL;
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
         TAILQ_FOREACH (command, &weft_platform.devices[i]->hardware->in_flight, flight_link)
-            if (command->kernel_run && command->event->status == CL_RUNNING &&
-                (!oldest || command->sequence < oldest->sequence))
+            if (is_running_kernel(command) && (!oldest || command->sequence < oldest->sequence))
                 oldest = command;
     return oldest;
 }
@@ -52,11 +58,30 @@ static void show(const struct weft_command *command, double seconds) {
     line.visible = true;
 }
 
+/* It goes to standard error even if the context has a callback, which may show nothing. */
+static void tell_if_long(struct weft_command *command, double now) {
+    if (!command->running_since)
+        command->running_since = now;
+    if (command->told_long || now - command->running_since < LONG_SECONDS)
+        return;
+    command->told_long = true;
+    weft_progress_erase();
+    fprintf(stderr,
+            "weft: kernel %.200s has run for %d s; it will fail after %" PRIu64
+            " cycles, or after as many as WEFT_MAX_CYCLES says\n",
+            command->kernel_run->image->name, LONG_SECONDS, weft_platform.max_cycles);
+}
+
 void weft_progress_update(void) {
+    double now = weft_host_seconds();
+    struct weft_command *flying = NULL;
+    for (cl_uint i = 0; i < weft_platform.device_count; i++)
+        TAILQ_FOREACH (flying, &weft_platform.devices[i]->hardware->in_flight, flight_link)
+            if (is_running_kernel(flying))
+                tell_if_long(flying, now);
     if (!weft_platform.show_progress)
         return;
     const struct weft_command *command = oldest_running_kernel();
-    double now = weft_host_seconds();
     if (!command || command->sequence != line.sequence) {
         weft_progress_erase();
         line.sequence = command ? command->sequence : 0;

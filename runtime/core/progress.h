@@ -1,4 +1,5 @@
-/* With WEFT_PROGRESS=1, keeps a line on stderr that shows how far a long kernel has come. */
+/* Says on stderr when a kernel has run for half a minute. With WEFT_PROGRESS=1, also keeps a line there that
+   shows how far a long kernel has come. */
 #ifndef WEFT_PROGRESS_H
 #define WEFT_PROGRESS_H
 

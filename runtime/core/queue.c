@@ -2,6 +2,7 @@
 #include "runtime/core/queue.h"
 
 #include "runtime/core/graph.h"
+#include "runtime/core/released.h"
 #include "runtime/core/run.h"
 #include "runtime/core/unheard.h"
 #include "runtime/core/wait.h"
@@ -32,13 +33,8 @@ static void set_properties(cl_command_queue queue, cl_command_queue_properties p
     set_claims(queue, in_order(queue) ? 1 : 2);
 }
 
-struct milestone {
-    cl_command_queue queue;
-    uint64_t sequence;
-};
-
-static bool passed(void *argument) {
-    const struct milestone *milestone = argument;
+bool weft_goal_milestone(void *argument) {
+    const struct weft_milestone *milestone = argument;
     const struct weft_command *oldest = TAILQ_FIRST(&milestone->queue->commands);
     return !oldest || oldest->sequence > milestone->sequence;
 }
@@ -49,7 +45,7 @@ void weft_queue_await(cl_command_queue queue, uint64_t sequence) {
 
 static void drain(cl_command_queue queue) {
     weft_queue_await(queue, weft_graph_sequence());
-    weft_wait(passed, &(struct milestone){queue, weft_graph_sequence()});
+    weft_wait(weft_goal_milestone, &(struct weft_milestone){queue, weft_graph_sequence()});
 }
 
 cl_int weft_queue_finish(cl_command_queue queue) {
@@ -68,14 +64,16 @@ void weft_queue_change_properties(cl_command_queue queue, cl_command_queue_prope
     weft_drop(queue);
 }
 
-/* It does not wait for user events, which the same thread may be about to set. */
+void weft_queue_withdraw(cl_command_queue queue) {
+    set_claims(queue, 0);
+}
+
 static void abandon(void *object) {
     cl_command_queue queue = object;
     weft_queue_await(queue, weft_graph_sequence());
-    if (!TAILQ_EMPTY(&queue->commands))
-        weft_wait_if_possible(passed, &(struct milestone){queue, weft_graph_sequence()});
+    if (!weft_released_wait(queue))
+        weft_queue_withdraw(queue);
     weft_unheard_take(queue);
-    set_claims(queue, 0);
 }
 
 static void destroy(void *object) {
@@ -102,6 +100,7 @@ cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
 }
 
 struct weft_command *weft_queue_create_command(const struct weft_order *order, size_t most_accesses) {
+    weft_released_catch_up();
     return weft_command_create(order->queue->context, order->queue->device, order->type, most_accesses);
 }
 
@@ -185,4 +184,6 @@ void weft_queue_remove(cl_command_queue queue, struct weft_command *command) {
     TAILQ_REMOVE(&queue->commands, command, queue_link);
     if (queue->barrier == command)
         queue->barrier = NULL;
+    if (TAILQ_EMPTY(&queue->commands) && weft_released_forget(queue))
+        weft_queue_withdraw(queue);
 }

@@ -17,6 +17,7 @@ struct _cl_command_queue {
     uint64_t awaited;                  /* the newest sequence number that a thread has blocked on */
     TAILQ_HEAD(, _cl_event) failed;    /* held until the program has been told: see unheard.h */
     unsigned stray_faults;             /* of its device, that it has no need to tell of */
+    LIST_ENTRY(_cl_command_queue) released_link;
     struct weft_track track;
 };
 
@@ -44,6 +45,17 @@ cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command
 cl_int weft_enqueue_nothing(const struct weft_order *order);
 
 void weft_queue_remove(cl_command_queue queue, struct weft_command *command);
+/* For a released queue: gives up its claims on the engines. */
+void weft_queue_withdraw(cl_command_queue queue);
+
+struct weft_milestone {
+    cl_command_queue queue;
+    uint64_t sequence;
+};
+
+/* Whether all of the queue's commands up to that number have ended. */
+bool weft_goal_milestone(void *argument);
+
 /* Notes that a thread is about to block until the command with that number has ended. */
 void weft_queue_await(cl_command_queue queue, uint64_t sequence);
 /* Returns the error of a fault that the program has not learnt of, if there is one. */

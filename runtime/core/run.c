@@ -2,6 +2,7 @@
 #include "runtime/core/run.h"
 
 #include "runtime/core/graph.h"
+#include "runtime/core/interrupt.h"
 #include "runtime/core/progress.h"
 #include "runtime/core/scheduler.h"
 #include "runtime/support/clock.h"
@@ -11,6 +12,8 @@
 
 /* For how long a run may keep the lock from other threads, if its slices are shorter. */
 #define TURN_SECONDS 0.001
+/* Between two looks for Ctrl-C, while nothing can run. */
+#define STALL_SECONDS 0.1
 
 /* In cycles. */
 enum {
@@ -81,6 +84,7 @@ static void take_clock(struct run *run) {
             break;
         bool finished = run_slice(run, pacer);
         weft_progress_update();
+        weft_interrupt_check(false);
         if (weft_host_seconds() - turn_began > TURN_SECONDS) {
             weft_lock_share(!finished);
             turn_began = weft_host_seconds();
@@ -118,8 +122,11 @@ bool weft_run_towards(weft_goal reached, void *argument) {
 }
 
 void weft_run_until(weft_goal reached, void *argument) {
-    while (!weft_run_towards(reached, argument))
-        weft_sleep_until(is_reached_or_possible, &(struct run){.reached = reached, .argument = argument});
+    while (!weft_run_towards(reached, argument)) {
+        weft_sleep_at_most(STALL_SECONDS, is_reached_or_possible,
+                           &(struct run){.reached = reached, .argument = argument});
+        weft_interrupt_check(!weft_scheduler_has_work());
+    }
 }
 
 void weft_run_cards(weft_goal reached, void *argument) {

@@ -23,9 +23,10 @@ void weft_wait(weft_goal reached, void *argument) {
     weft_callbacks_settle();
 }
 
-void weft_wait_if_possible(weft_goal reached, void *argument) {
-    weft_run_towards(reached, argument);
+bool weft_wait_if_possible(weft_goal reached, void *argument) {
+    bool possible = weft_run_towards(reached, argument);
     weft_callbacks_settle();
+    return possible;
 }
 
 cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {

@@ -5,8 +5,8 @@
 #include "runtime/core/run.h"
 
 void weft_wait(weft_goal reached, void *argument);
-/* Gives up if the goal depends on a user event that is not set. */
-void weft_wait_if_possible(weft_goal reached, void *argument);
+/* Gives up, and returns false, if the goal depends on a user event that is not set. */
+bool weft_wait_if_possible(weft_goal reached, void *argument);
 
 /* The events share a context. Fails if one of them did, or else with a fault before them that the program
    has not learnt of. */

@@ -136,11 +136,16 @@ static bool read_shape(struct weft_channel *channel, struct weft_message *error)
     return true;
 }
 
+bool weft_channel_identify(struct weft_channel *channel, struct weft_transport *transport,
+                           struct weft_message *error) {
+    *channel = (struct weft_channel){.transport = transport};
+    return check_identity(channel, error) && read_shape(channel, error);
+}
+
 bool weft_channel_open(struct weft_channel *channel, struct weft_transport *transport,
                        struct weft_message *error) {
-    *channel = (struct weft_channel){.transport = transport};
     struct weft_host_memory ring = {.bytes = sizeof(uint32_t) * WEFT_LIMIT_TAGS * WEFT_RECORD_WORDS};
-    if (!check_identity(channel, error) || !read_shape(channel, error) ||
+    if (!weft_channel_identify(channel, transport, error) ||
         !transport->ops->map_host(transport, &ring, error))
         return false;
     channel->ring = ring;

@@ -35,7 +35,10 @@ struct weft_channel {
     struct weft_message interrupt_finding;
 };
 
-/* Checks the device's identity, reads its shape, and resets it. The transport stays the caller's. */
+/* Checks the device's identity, and reads its shape. The second also resets it. The transport stays the
+   caller's. */
+bool weft_channel_identify(struct weft_channel *channel, struct weft_transport *transport,
+                           struct weft_message *error);
 bool weft_channel_open(struct weft_channel *channel, struct weft_transport *transport,
                        struct weft_message *error);
 void weft_channel_close(struct weft_channel *channel);

@@ -3,6 +3,7 @@
 
 #include "runtime/device/slots.h"
 #include "runtime/device/task.h"
+#include "runtime/device/vfio/card_transport.h"
 #include "runtime/device/watchdog.h"
 
 #include <stdlib.h>
@@ -15,7 +16,8 @@ struct flight {
 };
 
 struct weft_driver {
-    struct weft_channel channel;
+    const char *name;
+    struct weft_channel channel; /* it has no transport until the device is taken */
     struct weft_heap heap;
     struct weft_staging staging;
     struct weft_stacks *stacks;
@@ -29,35 +31,6 @@ struct weft_driver {
     struct weft_message loss;
 };
 
-struct weft_driver *weft_driver_attach(struct weft_transport *transport, struct weft_message *error) {
-    struct weft_driver *driver = calloc(1, sizeof *driver);
-    if (!driver) {
-        transport->ops->close(transport);
-        weft_fail(error, "out of host memory");
-        return NULL;
-    }
-    TAILQ_INIT(&driver->tasks);
-    struct weft_host_memory staging = {.bytes = WEFT_STAGING_BYTES};
-    if (weft_channel_open(&driver->channel, transport, error) &&
-        transport->ops->map_host(transport, &staging, error)) {
-        driver->staging.memory = staging;
-        weft_slots_start(&driver->slots, &driver->channel);
-        if (weft_heap_create(&driver->heap, driver->channel.shape.memory_bytes / WEFT_PAGE_BYTES)) {
-            if (!transport->memory)
-                weft_heap_distrust(&driver->heap);
-            return driver;
-        }
-        weft_fail(error, "out of host memory");
-    }
-    weft_driver_close(driver);
-    return NULL;
-}
-
-struct weft_driver *weft_driver_open(const char *name, struct weft_message *error) {
-    struct weft_transport *transport = weft_transport_open(name, error);
-    return transport ? weft_driver_attach(transport, error) : NULL;
-}
-
 static struct weft_job *retire(struct weft_driver *driver, struct weft_task *task) {
     TAILQ_REMOVE(&driver->tasks, task, link);
     struct weft_stacks *stacks = task->stacks;
@@ -68,7 +41,7 @@ static struct weft_job *retire(struct weft_driver *driver, struct weft_task *tas
     return job;
 }
 
-void weft_driver_close(struct weft_driver *driver) {
+static void let_go(struct weft_driver *driver) {
     struct weft_transport *transport = driver->channel.transport;
     weft_channel_close(&driver->channel);
     while (!TAILQ_EMPTY(&driver->tasks))
@@ -78,6 +51,72 @@ void weft_driver_close(struct weft_driver *driver) {
     if (driver->staging.memory.pointer)
         transport->ops->unmap_host(transport, &driver->staging.memory);
     transport->ops->close(transport);
+    *driver = (struct weft_driver){.name = driver->name, .channel.shape = driver->channel.shape};
+}
+
+static bool start(struct weft_driver *driver, struct weft_transport *transport, struct weft_message *error) {
+    TAILQ_INIT(&driver->tasks);
+    struct weft_host_memory staging = {.bytes = WEFT_STAGING_BYTES};
+    if (!weft_channel_open(&driver->channel, transport, error) ||
+        !transport->ops->map_host(transport, &staging, error))
+        return false;
+    driver->staging.memory = staging;
+    weft_slots_start(&driver->slots, &driver->channel);
+    if (!weft_heap_create(&driver->heap, driver->channel.shape.memory_bytes / WEFT_PAGE_BYTES))
+        return weft_fail(error, "out of host memory");
+    if (!transport->memory)
+        weft_heap_distrust(&driver->heap);
+    return true;
+}
+
+/* Takes over the transport. */
+static struct weft_driver *create(struct weft_transport *transport, bool takes, struct weft_message *error) {
+    struct weft_driver *driver = calloc(1, sizeof *driver);
+    if (!driver) {
+        transport->ops->close(transport);
+        weft_fail(error, "out of host memory");
+        return NULL;
+    }
+    bool opened =
+        takes ? start(driver, transport, error) : weft_channel_identify(&driver->channel, transport, error);
+    if (!opened || !takes)
+        let_go(driver);
+    if (opened)
+        return driver;
+    free(driver);
+    return NULL;
+}
+
+struct weft_driver *weft_driver_attach(struct weft_transport *transport, struct weft_message *error) {
+    return create(transport, true, error);
+}
+
+struct weft_driver *weft_driver_open(const char *name, struct weft_message *error) {
+    bool is_card = weft_transport_is_card(name);
+    struct weft_transport *transport =
+        is_card ? weft_card_open_briefly(name, error) : weft_transport_open(name, error);
+    struct weft_driver *driver = transport ? create(transport, !is_card, error) : NULL;
+    if (driver)
+        driver->name = name;
+    return driver;
+}
+
+bool weft_driver_take(struct weft_driver *driver, struct weft_message *error) {
+    if (driver->channel.transport)
+        return true;
+    struct weft_device_shape listed = driver->channel.shape;
+    struct weft_transport *transport = weft_transport_open(driver->name, error);
+    if (transport && start(driver, transport, error))
+        return true;
+    if (transport)
+        let_go(driver);
+    driver->channel.shape = listed;
+    return false;
+}
+
+void weft_driver_close(struct weft_driver *driver) {
+    if (driver->channel.transport)
+        let_go(driver);
     free(driver);
 }
 
@@ -112,6 +151,8 @@ const char *weft_driver_fault_text(const struct weft_driver *driver, uint32_t fa
 
 bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image *image,
                             struct weft_message *error) {
+    if (!weft_driver_take(driver, error))
+        return false;
     if (weft_slots_load(&driver->slots, image) != WEFT_IMAGE_REFUSED)
         return true;
     *error = driver->slots.refusal;
@@ -119,7 +160,8 @@ bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image 
 }
 
 void weft_driver_forget_image(struct weft_driver *driver, const struct weft_image *image) {
-    weft_slots_forget(&driver->slots, image);
+    if (driver->channel.transport)
+        weft_slots_forget(&driver->slots, image);
 }
 
 const char *weft_driver_last_words(const struct weft_driver *driver, uint32_t slot) {
@@ -321,6 +363,12 @@ static bool collect(struct weft_driver *driver) {
         give_up(driver);
     }
     return any;
+}
+
+void weft_driver_abort(struct weft_driver *driver, const char *cause) {
+    collect(driver);
+    weft_fail(&driver->loss, "%s", cause);
+    give_up(driver);
 }
 
 /* A unit is running the oldest of its packets. */

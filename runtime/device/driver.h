@@ -19,9 +19,11 @@ struct weft_device_shape {
 
 struct weft_driver;
 
-/* `name` is one entry of WEFT_DEVICES. */
+/* `name` is one entry of WEFT_DEVICES, and must outlive the driver. A card serves one process at a time, so
+   this only reads its shape, and lets it go again. It takes no memory or job before weft_driver_take. */
 struct weft_driver *weft_driver_open(const char *name, struct weft_message *error);
-/* The same on a transport that is already open, which the driver then owns, even if this fails. */
+bool weft_driver_take(struct weft_driver *driver, struct weft_message *error);
+/* Opens and takes a transport that is already open, which the driver then owns, even if this fails. */
 struct weft_driver *weft_driver_attach(struct weft_transport *transport, struct weft_message *error);
 void weft_driver_close(struct weft_driver *driver);
 const struct weft_device_shape *weft_driver_shape(const struct weft_driver *driver);
@@ -47,6 +49,9 @@ bool weft_driver_submit(struct weft_driver *driver, struct weft_job *job, const 
    finished, a job never before those that it waits for; else NULL, possibly early. Every job is returned in
    the end: if the device stops answering, all fail with WEFT_FAULT_DEVICE_LOST. */
 struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles);
+
+/* Resets the device. Every job that has not finished fails with WEFT_FAULT_DEVICE_LOST, for that cause. */
+void weft_driver_abort(struct weft_driver *driver, const char *cause);
 
 /* Readies an image for calls. Fails if the device cannot have it, as a card with another bitstream cannot. */
 bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image *image,

@@ -126,6 +126,40 @@ static void compile_makes_binaries_that_run(void **state) {
     fixture_close(&fixture);
 }
 
+/* A pipeline has no printf, so a link that fails for that reason has tried to make one. */
+static void a_binary_never_runs_on_the_simt_unit_when_pipelines_are_wanted(void **state) {
+    (void)state;
+    write_text("say.cl", "kernel void say(int n) { printf(\"%d\", n); }\n");
+    run_shell(0, "weft compile say.cl -o say.bin && weft compile -c say.cl -o say.o");
+    struct fixture fixture;
+    fixture_open(&fixture, CL_DEVICE_TYPE_ALL);
+    cl_program executable = load_binary(&fixture, "say.bin"), object = load_binary(&fixture, "say.o");
+    assert_int_equal(clBuildProgram(executable, 0, NULL, "-w -weft-hls", NULL, NULL),
+                     CL_BUILD_PROGRAM_FAILURE);
+    assert_log_contains(&fixture, executable, "weft compile -weft-hls");
+    assert_int_equal(clBuildProgram(object, 0, NULL, "-weft-hls", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
+    assert_log_contains(&fixture, object, "no printf");
+
+    char drivers[2][64];
+    size_t bytes;
+    char *binary = file_read("say.bin", 1 << 20, &bytes);
+    cl_int loaded, linked;
+    assert_cl(clGetDeviceInfo(fixture.device, CL_DRIVER_VERSION, sizeof *drivers, drivers[0], NULL));
+    setenv("WEFT_HLS", "1", true);
+    assert_cl(clGetDeviceInfo(fixture.device, CL_DRIVER_VERSION, sizeof *drivers, drivers[1], NULL));
+    clCreateProgramWithBinary(fixture.context, 1, &fixture.device, &bytes, (const unsigned char **)&binary,
+                              NULL, &loaded);
+    cl_program failed = clLinkProgram(fixture.context, 0, NULL, NULL, 1, &object, NULL, NULL, &linked);
+    unsetenv("WEFT_HLS");
+    assert_string_not_equal(drivers[0], drivers[1]);
+    assert_int_equal(loaded, CL_INVALID_BINARY);
+    assert_int_equal(linked, CL_LINK_PROGRAM_FAILURE);
+    assert_log_contains(&fixture, failed, "no printf");
+    free(binary);
+    assert_cl(clReleaseProgram(failed) | clReleaseProgram(object) | clReleaseProgram(executable));
+    fixture_close(&fixture);
+}
+
 static void names_stay_text(void **state) {
     (void)state;
     write_text("-it's \"$(a)\" %s.cl", "kernel void k(global int *a) { *a = 1; }\n");
@@ -162,6 +196,7 @@ int main(void) {
         cmocka_unit_test(exec_stands_in_for_the_program),
         cmocka_unit_test(exec_sets_only_what_the_user_has_not),
         cmocka_unit_test(compile_makes_binaries_that_run),
+        cmocka_unit_test(a_binary_never_runs_on_the_simt_unit_when_pipelines_are_wanted),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(a_failed_compile_says_why_and_loses_nothing),
     };

@@ -1,6 +1,7 @@
 /* What only a card does differently, through the OpenCL API. Runs in `weft vm`.
    With the argument "spin" it is instead a program whose kernel does not end; with "orphan" one that leaves a
-   forked child behind; and with "build" it only compiles. */
+   forked child behind; with "list" one that lists the devices, and then runs a shell command; and with
+   "build" it only compiles. */
 #include "tests/runtime/rig.h"
 
 #include <CL/cl_ext_weft.h>
@@ -109,7 +110,24 @@ static int leave_an_orphan(void) {
     return EXIT_SUCCESS;
 }
 
+static int list_and_run(const char *command) {
+    cl_platform_id platform;
+    cl_device_id device;
+    cl_ulong memory = 0;
+    assert_cl(clGetPlatformIDs(1, &platform, NULL));
+    assert_cl(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    assert_cl(clGetDeviceInfo(device, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL));
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    assert_true(memory > 0 && system(command) == 0);
+    cl_int status = CL_SUCCESS;
+    clCreateCommandQueueWithProperties(context, device, NULL, &status);
+    printf("queue status %d\n", status);
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv) {
+    if (argc > 2 && strcmp(argv[1], "list") == 0)
+        return list_and_run(argv[2]);
     if (argc > 1) {
         static struct rig rig;
         rig_open(&rig, NULL, 0);

@@ -112,6 +112,19 @@ static void card_in_use_and_then_killed(void **state) {
     assert_contains(output, "stages passed");
 }
 
+/* The second program takes the card after the first has listed it. */
+static void card_is_free_while_a_program_has_only_listed_it(void **state) {
+    (void)state;
+    const char *output = run_shell(
+        0,
+        "rm -f /run/said; mkfifo /run/said; \"$BUILD/test-bin/guest_card\" list '"
+        "\"$BUILD/test-bin/guest_card\" spin >/run/said 2>&1 & echo $! >/run/holder; head -n 1 /run/said'; "
+        "kill -9 $(cat /run/holder) && " WEFT "reset");
+    assert_contains(output, "running\n");
+    assert_contains(output, "the card is in use by process");
+    assert_contains(output, "queue status -2");
+}
+
 static void card_is_free_although_a_forked_child_lives_on(void **state) {
     (void)state;
     assert_shell_says(0, "child=$(\"$BUILD/test-bin/guest_card\" orphan) && " WEFT "reset && kill $child",
@@ -184,6 +197,7 @@ int main(void) {
         cmocka_unit_test_teardown(counter_frozen, repair),
         cmocka_unit_test_teardown(card_removed_during_a_kernel, repair),
         cmocka_unit_test(card_in_use_and_then_killed),
+        cmocka_unit_test(card_is_free_while_a_program_has_only_listed_it),
         cmocka_unit_test(card_is_free_although_a_forked_child_lives_on),
         cmocka_unit_test(card_unbound_during_a_kernel),
         cmocka_unit_test(no_permission_until_set_up),

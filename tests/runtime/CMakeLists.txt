@@ -46,7 +46,7 @@ endfunction()
 add_used_card_test(arrays_on_used_card test_arrays.c)
 add_used_card_test(privacy_on_used_card test_privacy.c)
 add_used_card_test(mishaps test_mishaps.c)
-target_link_options(test_runtime_mishaps PRIVATE LINKER:--wrap=weft_driver_submit)
+target_link_options(test_runtime_mishaps PRIVATE LINKER:--wrap=weft_driver_submit LINKER:--wrap=clock_gettime)
 
 # These two have the runtime linked in, so that the linker can put other functions under it.
 weft_add_cmocka_test(runtime_allocation SOURCES test_allocation.c shortage.c LIBRARIES weft_runtime weft_runtime_rig

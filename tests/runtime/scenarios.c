@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <malloc.h>
 #include <poll.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,6 +109,43 @@ static void endless_kernel(void) {
     _exit(bytes <= 0 || write(STDOUT_FILENO, said, bytes) != bytes);
 }
 
+static void release_a_busy_queue(void) {
+    rig_open(&rig, NULL, 0);
+    rig_churn(&rig, rig.cl.queue, rig_counting_buffer(&rig, WORDS), WORDS, UINT32_MAX, NULL);
+    rig_close(&rig);
+}
+
+static void carry_on(int number) {
+    (void)number;
+}
+
+/* Like Python, it acts on Ctrl-C only when its call has returned. */
+static void interrupt_and_finish(void) {
+    static int round;
+    sigset_t only, before;
+    sigemptyset(&only);
+    sigaddset(&only, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &only, &before);
+    kill(getppid(), SIGINT);
+    sigsuspend(&before);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    printf("wait %d: %d\n", ++round, clFinish(rig.cl.queue));
+}
+
+static void interrupted_waits(void) {
+    signal(SIGINT, carry_on);
+    rig_open(&rig, NULL, 0);
+    buffer = rig_counting_buffer(&rig, WORDS);
+    for (int i = 0; i < 20; i++)
+        rig_churn(&rig, rig.cl.queue, buffer, WORDS, UINT32_MAX, NULL);
+    interrupt_and_finish();
+    rig_churn(&rig, rig.cl.queue, buffer, WORDS, 1, rig_user_event(&rig));
+    interrupt_and_finish();
+    rig_churn(&rig, rig.cl.queue, buffer, WORDS, 2, NULL);
+    assert_churned(rig.cl.queue, buffer, WORDS, 2);
+    fputs(take_messages(), stdout);
+}
+
 static size_t heap_after(int launches) {
     for (int i = 0; i < launches; i++) {
         buffer = rig_counting_buffer(&rig, 1);
@@ -129,9 +168,15 @@ int main(int argc, char **argv) {
     const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {SCENARIO(list),           SCENARIO(stamps),          SCENARIO(slow_stamps),
-                     SCENARIO(unmapped_array), SCENARIO(print_and_fault), SCENARIO(endless_kernel),
-                     SCENARIO(many_launches)};
+    } scenarios[] = {SCENARIO(list),
+                     SCENARIO(stamps),
+                     SCENARIO(slow_stamps),
+                     SCENARIO(unmapped_array),
+                     SCENARIO(print_and_fault),
+                     SCENARIO(endless_kernel),
+                     SCENARIO(many_launches),
+                     SCENARIO(release_a_busy_queue),
+                     SCENARIO(interrupted_waits)};
     for (size_t i = 0; argc == 2 && i < COUNT(scenarios); i++) {
         if (strcmp(argv[1], scenarios[i].name) == 0) {
             scenarios[i].run();

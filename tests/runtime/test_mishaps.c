@@ -4,7 +4,10 @@
 #include "tests/runtime/rig.h"
 #include "tests/runtime/used_card.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 enum {
     WORDS = 256,
@@ -28,6 +31,19 @@ bool __wrap_weft_driver_submit(struct weft_driver *driver, struct weft_job *job,
         kind_to_break = NO_JOB;
     }
     return __real_weft_driver_submit(driver, job, waits, wait_count, error);
+}
+
+static _Thread_local int seconds_a_reading;
+
+int __real_clock_gettime(clockid_t clock, struct timespec *time);
+
+/* Makes one thread's time fly. */
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time) {
+    static _Thread_local time_t skipped;
+    int status = __real_clock_gettime(clock, time);
+    skipped = seconds_a_reading ? skipped + seconds_a_reading : 0;
+    time->tv_sec += skipped;
+    return status;
 }
 
 static void a_failed_upload_leaves_the_hosts_copy_current(void **state) {
@@ -68,7 +84,7 @@ static void a_later_write_makes_up_for_a_failed_one(void **state) {
     assert_cl(clReleaseMemObject(buffer));
 }
 
-/* The first fill is the program's, and the second the runtime's own. */
+/* The first fill that fails is the program's, and the second is the runtime's own. */
 static void a_failed_fill_shows_no_secret(void **state) {
     const struct rig *rig = *state;
     cl_mem buffer = make_buffer(&rig->cl, 64 * BYTES, NULL), tail = sub_buffer(buffer, 63 * BYTES, BYTES);
@@ -96,6 +112,52 @@ static void a_fault_of_no_command_fails_each_queue_once(void **state) {
     assert_cl(clReleaseCommandQueue(queues[1]));
 }
 
+static void a_kernel_that_has_run_for_long_says_so_once(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = rig_counting_buffer(rig, WORDS);
+    FILE *said = tmpfile();
+    int saved = dup(STDERR_FILENO);
+    cl_event event = rig_churn(rig, rig->cl.queue, buffer, 8, 5000, NULL);
+    dup2(fileno(said), STDERR_FILENO);
+    seconds_a_reading = 10;
+    cl_int status = clFinish(rig->cl.queue);
+    seconds_a_reading = 0;
+    dup2(saved, STDERR_FILENO);
+    close(saved);
+    assert_cl(status);
+    char text[512] = "";
+    assert_true(pread(fileno(said), text, sizeof text - 1, 0) > 0);
+    fclose(said);
+    assert_string_equal(text,
+                        "weft: kernel churn has run for 30 s; it will fail after 2000000000 cycles, or after "
+                        "as many as WEFT_MAX_CYCLES says\n");
+    assert_cl(clReleaseEvent(event));
+    assert_cl(clReleaseMemObject(buffer));
+}
+
+/* Each release runs out of time at once. */
+static void a_released_queue_has_ended_for_all_that_a_program_can_tell(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = rig_counting_buffer(rig, WORDS);
+    for (cl_uint way = 0; way < 3; way++) {
+        cl_command_queue queue = rig_queue(rig, 0, IN_ORDER);
+        cl_event event = rig_churn(rig, queue, buffer, 8, 1000, NULL);
+        cl_uint word = 0;
+        if (way == 0)
+            assert_cl(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof word, &word, NO_EVENTS));
+        seconds_a_reading = way ? 10 : 1;
+        assert_cl(clReleaseCommandQueue(queue));
+        seconds_a_reading = 0;
+        if (way == 0)
+            assert_int_equal(word, churned(0, 1000));
+        if (way == 1)
+            assert_true(END(event) > START(event));
+        assert_churned(rig->cl.queue, buffer, 8, 1000 * (way + 1));
+        assert_cl(clReleaseEvent(event));
+    }
+    assert_cl(clReleaseMemObject(buffer));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_upload_leaves_the_hosts_copy_current),
@@ -103,6 +165,8 @@ int main(void) {
         cmocka_unit_test(a_later_write_makes_up_for_a_failed_one),
         cmocka_unit_test(a_failed_fill_shows_no_secret),
         cmocka_unit_test(a_fault_of_no_command_fails_each_queue_once),
+        cmocka_unit_test(a_kernel_that_has_run_for_long_says_so_once),
+        cmocka_unit_test(a_released_queue_has_ended_for_all_that_a_program_can_tell),
     };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);
 }

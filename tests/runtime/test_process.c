@@ -68,6 +68,24 @@ static void exec_fails_after_a_fault_in_any_process(void **state) {
     assert_shell_says(0, "WEFT_SUPERVISOR=-1" RUN "print_and_fault", "cannot reach `weft exec`");
 }
 
+static void exec_names_the_setting_when_a_type_finds_nothing(void **state) {
+    (void)state;
+    assert_shell_says(0, EXEC("") "list", "`weft exec --device-type gpu` or WEFT_DEVICE_TYPE=gpu");
+    assert_string_equal(run_shell(0, EXEC("--device-type gpu") "list"), "Weft: 1 devices, 1 GPUs\n");
+}
+
+static void a_program_ends_although_its_released_queue_is_busy(void **state) {
+    (void)state;
+    assert_shell_says(0, RUN "release_a_busy_queue", "the program has ended before kernel churn");
+}
+
+static void ctrl_c_ends_the_waits_of_a_program_that_handles_it(void **state) {
+    (void)state;
+    const char *output = run_shell(0, EXEC("--expect-faults") "interrupted_waits");
+    assert_contains(output, "wait 1: -2\nwait 2: -2\n");
+    assert_contains(output, "kernel churn failed: it was interrupted by Ctrl-C");
+}
+
 static void a_long_kernel_shows_progress(void **state) {
     (void)state;
     assert_shell_says(0, "WEFT_PROGRESS=1" RUN "endless_kernel", "weft: kernel churn: ");
@@ -95,6 +113,9 @@ int main(void) {
         cmocka_unit_test(host_arrays_are_written_back_whatever_is_set),
         cmocka_unit_test(kernels_print_in_order_and_faults_go_to_stderr),
         cmocka_unit_test(exec_fails_after_a_fault_in_any_process),
+        cmocka_unit_test(exec_names_the_setting_when_a_type_finds_nothing),
+        cmocka_unit_test(a_program_ends_although_its_released_queue_is_busy),
+        cmocka_unit_test(ctrl_c_ends_the_waits_of_a_program_that_handles_it),
         cmocka_unit_test(a_long_kernel_shows_progress),
         cmocka_unit_test(memory_stays_flat),
         cmocka_unit_test(the_library_exports_only_what_a_loader_needs),

@@ -55,6 +55,19 @@ static void the_device_meets_the_full_profile(void **state) {
     assert_text("sim", CL_DEVICE_SPEC_WEFT, clGetDeviceInfo, cl->device);
 }
 
+static void no_version_text_looks_like_that_of_an_old_opencl(void **state) {
+    const struct fixture *cl = *state;
+    const cl_device_info names[] = {CL_DEVICE_VERSION, CL_DEVICE_OPENCL_C_VERSION, CL_DRIVER_VERSION};
+    char texts[COUNT(names) + 1][64];
+    assert_cl(clGetPlatformInfo(cl->platform, CL_PLATFORM_VERSION, sizeof *texts, texts[COUNT(names)], NULL));
+    for (size_t i = 0; i < COUNT(names); i++)
+        assert_cl(clGetDeviceInfo(cl->device, names[i], sizeof *texts, texts[i], NULL));
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        assert_lacks(texts[i], "1.0");
+        assert_lacks(texts[i], "1.1");
+    }
+}
+
 static void the_platform_lists_what_all_devices_have(void **state) {
     const struct fixture *cl = *state;
     const cl_uint names[][2] = {{CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS},
@@ -159,6 +172,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_core_device_query_answers),
         cmocka_unit_test(the_device_meets_the_full_profile),
+        cmocka_unit_test(no_version_text_looks_like_that_of_an_old_opencl),
         cmocka_unit_test(the_platform_lists_what_all_devices_have),
         cmocka_unit_test(contexts_and_queues_keep_their_properties),
         cmocka_unit_test(a_sub_buffer_inherits),

@@ -145,21 +145,21 @@ static const struct weft_transport_ops card_ops = {
     .close = close_card,
 };
 
-static bool open_window(struct card *card, struct weft_message *error) {
+static bool open_window(struct card *card, bool pins, struct weft_message *error) {
     uint64_t built_bytes = (uint64_t)weft_vfio_read(&card->vfio, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
     card->facts.window = weft_window_size(built_bytes);
     card->window.bytes = card->facts.window.bytes;
     if (!card->window.bytes)
         return weft_fail(error, "%s leaves no room for the card's global memory; %s",
                          card->facts.window.bound, weft_setup_remedy().text);
-    if (!weft_vfio_map(&card->vfio, &card->window, error))
+    if (pins && !weft_vfio_map(&card->vfio, &card->window, error))
         return false;
     weft_endpoint_place_window(&card->vfio, &card->window);
     card->transport.memory = card->window.pointer;
     return true;
 }
 
-struct weft_transport *weft_card_open(const char *name, struct weft_message *error) {
+static struct weft_transport *open_card(const char *name, bool pins, struct weft_message *error) {
     struct card *card = calloc(1, sizeof *card);
     if (!card) {
         weft_fail(error, "out of host memory");
@@ -174,9 +174,17 @@ struct weft_transport *weft_card_open(const char *name, struct weft_message *err
     }
     resume_after_reset(card);
     if (!weft_endpoint_check_presence(&card->vfio, error) ||
-        (weft_endpoint_needs_window(&card->vfio) && !open_window(card, error))) {
+        (weft_endpoint_needs_window(&card->vfio) && !open_window(card, pins, error))) {
         close_card(&card->transport);
         return NULL;
     }
     return &card->transport;
+}
+
+struct weft_transport *weft_card_open(const char *name, struct weft_message *error) {
+    return open_card(name, true, error);
+}
+
+struct weft_transport *weft_card_open_briefly(const char *name, struct weft_message *error) {
+    return open_card(name, false, error);
 }

@@ -12,6 +12,8 @@
     "see that Linux was not booted with pci=nomsi, and look for interrupt-remapping faults in `dmesg`"
 
 struct weft_transport *weft_card_open(const char *name, struct weft_message *error);
+/* Only for reading the registers that describe it. It pins no window, which would take seconds. */
+struct weft_transport *weft_card_open_briefly(const char *name, struct weft_message *error);
 
 /* For the bring-up tools. */
 struct weft_card_facts {
