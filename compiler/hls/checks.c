@@ -1,5 +1,6 @@
 /* Writes the assertions on memory accesses, and what they need to name a work-item. Only they read it, so
-   synthesis drops it all. */
+   synthesis drops it all. They are no part of their own, since a simulator would copy its ports each cycle.
+ */
 #include "compiler/hls/verilog.h"
 
 #include <ctype.h>
@@ -9,16 +10,26 @@ enum {
     NAME_BYTES = 48 /* of name_t */
 };
 
-/* The buffers or arrays in one of which an access must be. The lists are Verilog, with the last first. */
-struct extents {
-    const char *what, *bounded; /* for the message; when they count */
-    const char *names, *values;
-    unsigned count;
+/* A buffer or an array, in Verilog. */
+struct extent {
+    const char *name, *start, *bytes;
 };
 
-const char *bundle_of(const struct pipeline *pipeline, const char *token) {
-    /* In a single work-item's loops, tokens count iterations. */
-    return pipeline->is_task ? "bundles - 1" : format_text("bundle_of[%s]", token);
+/* While `condition` holds, each access of a port must lie within one of the extents. */
+struct rule {
+    const char *label, *condition;
+    const char *all_extents, *one_extent; /* as a message calls them */
+    struct list extents;
+};
+
+const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane) {
+    /* The dispatcher still shows a single work-item, whose loops use tokens for their iterations. */
+    const char *start = pipeline->is_task ? "group_start" : format_text("group_start_of[%s]", token);
+    const char *id = pipeline->is_task ? "local_id" : format_text("local_id_of[%s]", token);
+    struct weft_writer text = {0};
+    for (int d = 0; d < 3; d++)
+        append_text(&text, "%s\n            %s[%d] + 32'(%s[%s][%d])", d ? "," : "", start, d, id, lane, d);
+    return (char *)text.data;
 }
 
 static const char *name_literal(const char *name) {
@@ -31,36 +42,38 @@ static const char *name_literal(const char *name) {
     return format_text("name_t'(\"%s\")", text);
 }
 
-static void add_extent(struct extents *extents, const char *name, const char *start, const char *bytes) {
-    const char *names = name_literal(name), *values = format_text("%s, %s", start, bytes);
-    extents->names = extents->count ? format_text("%s, %s", names, extents->names) : names;
-    extents->values = extents->count ? format_text("%s, %s", values, extents->values) : values;
-    extents->count++;
+static void add_extent(struct rule *rule, const char *name, const char *start, const char *bytes) {
+    struct extent *extent = allocate(1, sizeof *extent);
+    *extent = (struct extent){name_literal(name), start, bytes};
+    list_add(&rule->extents, extent);
 }
 
-static struct extents argument_extents(const struct pipeline *pipeline, const struct memory *memory) {
-    const struct weft_kernel_image *kernel = pipeline->kernel;
-    bool is_global = memory->kind == MEMORY_GLOBAL, has_sizes = has_size_words(kernel);
-    struct extents extents = {.what = is_global ? "its buffers" : "its local arguments",
-                              .bounded = has_sizes ? format_text("registers[%u][0]", checking_word(kernel))
-                                                   : "1'b0"};
-    for (unsigned i = 0; i < kernel->argument_count; i++) {
-        const struct weft_argument *argument = &kernel->arguments[i];
-        if (argument->kind == (is_global ? WEFT_ARGUMENT_BUFFER : WEFT_ARGUMENT_LOCAL))
-            add_extent(&extents, argument->name,
+/* Reads near a buffer are legal, and so are overruns among local arguments: only WEFT_CHECK reports those. */
+static struct rule rule_for_arguments(const struct weft_kernel_image *kernel, const struct port *port) {
+    bool is_global = port->memory->kind == MEMORY_GLOBAL, has_sizes = has_size_words(kernel);
+    struct rule rule = {.label = "arguments",
+                        .condition = format_text("registers[%u][0]", checking_word(kernel)),
+                        .all_extents = is_global ? "its buffers" : "its local arguments",
+                        .one_extent = is_global ? "a buffer" : "an array"};
+    if (!has_sizes || (is_global && port->kind != PORT_READER))
+        rule.condition = has_sizes ? "1'b1" : "1'b0";
+    for (unsigned i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].kind == (is_global ? WEFT_ARGUMENT_BUFFER : WEFT_ARGUMENT_LOCAL))
+            add_extent(&rule, kernel->arguments[i].name,
                        is_global ? format_text("argument%u", i)
-                                 : format_text("32'h%x + argument%u", memory->base, i),
-                       has_sizes ? format_text("registers[%u]", size_word(kernel, i)) : "32'h0");
-    }
-    return extents;
+                                 : format_text("(32'h%x + argument%u)", port->memory->base, i),
+                       has_sizes ? format_text("registers[%u]", size_word(kernel, i)) : "32'd0");
+    return rule;
 }
 
-static struct extents whole_memory(const struct memory *memory) {
-    struct extents extents = {.what = memory->kind == MEMORY_LOCAL ? "a local array" : "a private array",
-                              .bounded = memory->kind == MEMORY_GLOBAL ? "1'b0" : "1'b1"};
-    add_extent(&extents, memory->name, format_text("32'h%x", memory->base),
+static struct rule rule_for_memory(const struct memory *memory) {
+    struct rule rule = {.label = "memory",
+                        .condition = memory->kind == MEMORY_GLOBAL ? "1'b0" : "1'b1",
+                        .all_extents = memory->kind == MEMORY_LOCAL ? "a local array" : "a private array",
+                        .one_extent = "an array"};
+    add_extent(&rule, memory->name, format_text("32'h%x", memory->base),
                format_text("32'd%u", memory->declared_bytes));
-    return extents;
+    return rule;
 }
 
 /* Which of the kernel's buffers the access goes through; -1 if that may be several. */
@@ -87,48 +100,92 @@ static void declare_sites(struct module *module, const struct port *port) {
             (char *)origins.data);
 }
 
-static void write_checker(struct module *module, const struct port *port, const char *role,
-                          struct extents extents) {
-    const char *name = port->name;
-    put_part(&module->body, 2,
-             "checker #(\n      .Lanes(Lanes), .Extents(%u), .Outside(%s), .Noun(%s),\n      .Names({%s})\n  "
-             ") %s_%s;"
-             "chooses_i(%s_chooses);line_i(%s_Lines[%s_choice]);origin_i(%s_Origins[%s_choice]);"
-             "bundle_i(%s);accesses_i(%s_accesses);bounded_i(%s);extents_i({%s});range_i(range)",
-             extents.count, name_literal(extents.what),
-             name_literal(port->memory->kind == MEMORY_GLOBAL ? "a buffer" : "an array"), extents.names, name,
-             role, name, name, name, name, name, bundle_of(module->pipeline, format_text("%s_token", name)),
-             name, extents.bounded, extents.values);
+/* Leaves the first lane at fault in `lane`. */
+static void write_search(struct weft_writer *out, const char *port, const struct rule *rule) {
+    append_text(out,
+                "    automatic int lane = -1;\n"
+                "    automatic logic is_outside = 1'b0;\n"
+                "    automatic logic [1:0] size = %1$s_accesses[0].size;\n"
+                "    for (int l = Lanes - 1; l >= 0; l--) if (%1$s_accesses[l].wanted) begin\n"
+                "      automatic logic [31:0] address = %1$s_accesses[l].address;\n"
+                "      if (!is_aligned(size, address[1:0])) {lane, is_outside} = {l, 1'b0};\n"
+                "      if (%2$s) if (1'b1",
+                port, rule->condition);
+    EACH (struct extent, extent, rule->extents)
+        append_text(out, " &&\n          !fits(size, address - %s, %s)", extent->start, extent->bytes);
+    append_text(out, ") {lane, is_outside} = {l, 1'b1};\n    end\n");
 }
 
-/* Reads near a buffer are legal, and so are overruns among local arguments: only WEFT_CHECK reports those. */
+/* It names the extent that the pointer comes from, or else the nearest. */
+static void write_blame(struct weft_writer *out, const char *port, const struct rule *rule) {
+    append_text(
+        out,
+        "      automatic logic [31:0] address = %1$s_accesses[lane].address, offset = '0, bytes = '0;\n"
+        "      automatic int origin = %1$s_Origins[%1$s_tag[$left(%1$s_tag):TokenBits]];\n"
+        "      automatic int line = %1$s_Lines[%1$s_tag[$left(%1$s_tag):TokenBits]];\n"
+        "      automatic name_t name = '0, action = %1$s_accesses[0].kind == Store ? \"write\" :\n"
+        "          %1$s_accesses[0].kind == Atomic ? \"atomic\" : \"read\";\n",
+        port);
+    for (size_t i = 0; i < rule->extents.count; i++) {
+        const struct extent *extent = rule->extents.items[i];
+        if (i)
+            append_text(out,
+                        "      if (origin < 0 ? distance_from(address - %s, %s) < distance_from(offset, "
+                        "bytes) : origin == %zu)\n  ",
+                        extent->start, extent->bytes, i);
+        append_text(out, "      begin offset = address - %s; bytes = %s; name = %s; end\n", extent->start,
+                    extent->bytes, extent->name);
+    }
+}
+
+static void write_rule(struct module *module, const char *port, const struct rule *rule) {
+    struct weft_writer *out = &module->body;
+    const char *work_item =
+        work_item_of(module->pipeline, format_text("%s_tag[TokenBits-1:0]", port), "lane");
+    append_text(out, "  always_ff @(posedge ap_clk) if (%1$s_is_new && !reset) begin : check_%1$s_%2$s\n",
+                port, rule->label);
+    write_search(out, port, rule);
+    append_text(out, "    assert (lane < 0) else begin\n");
+    write_blame(out, port, rule);
+    append_text(out,
+                "      if (is_outside)\n"
+                "        $error(\"%%0s outside %s (work-item (%%0d, %%0d, %%0d), byte %%0d of %%0s, %s of "
+                "%%0d bytes, line %%0d)\",\n"
+                "            action,%s,\n            signed'(offset), name, bytes, line);\n"
+                "      else\n"
+                "        $error(\"misaligned %%0s of %%0d bytes (work-item (%%0d, %%0d, %%0d), byte %%0d of "
+                "%%0s, line %%0d)\",\n"
+                "            action, 1 << size,%s,\n            signed'(offset), name, line);\n"
+                "    end\n  end\n",
+                rule->all_extents, rule->one_extent, work_item, work_item);
+}
+
 static void check_port(struct module *module, const struct port *port) {
     const struct memory *memory = port->memory;
-    struct extents arguments =
-        memory->origin ? (struct extents){0} : argument_extents(module->pipeline, memory);
-    if (memory->kind == MEMORY_GLOBAL && port->kind != PORT_READER &&
-        has_size_words(module->pipeline->kernel))
-        arguments.bounded = "1'b1";
+    struct rule arguments =
+        memory->origin ? (struct rule){0} : rule_for_arguments(module->pipeline->kernel, port);
+    struct rule whole = rule_for_memory(memory);
     declare_sites(module, port);
-    if (arguments.count)
-        write_checker(module, port, "argument_checker", arguments);
-    if (!arguments.count || memory->kind != MEMORY_GLOBAL)
-        write_checker(module, port, "checker", whole_memory(memory));
+    declare(module, "logic %s_is_new;", port->name);
+    append_text(&module->body, "\n  always_ff @(posedge ap_clk) %1$s_is_new <= %1$s_chooses && !reset;\n",
+                port->name);
+    if (arguments.extents.count)
+        write_rule(module, port->name, &arguments);
+    if (!arguments.extents.count || memory->kind != MEMORY_GLOBAL)
+        write_rule(module, port->name, &whole);
 }
 
 void write_checks(struct module *module) {
-    const struct pipeline *pipeline = module->pipeline;
-    declare(module, "range_t range;\n  bundle_t bundles%s;", pipeline->is_task ? "" : ", bundle_of[Tokens]");
-    append_text(
-        &module->body,
-        "\n  // Only assertions read what follows, up to the lanes.\n"
-        "  assign range = {local_size, group_count, global_offset};\n"
-        "  always_ff @(posedge ap_clk) bundles <= launch ? '0 : bundles + bundle_t'(dispatched_valid);\n");
-    if (!pipeline->is_task)
-        append_text(
-            &module->body,
-            "  always_ff @(posedge ap_clk) if (dispatched_valid) bundle_of[dispatched_token] <= bundles;\n");
-    EACH (struct port, port, pipeline->ports)
+    append_text(&module->body, "\n  // Only assertions read what follows, up to the lanes.\n");
+    if (!module->pipeline->is_task) {
+        declare(
+            module,
+            "logic [2:0][31:0] group_start_of[Tokens];\n  logic [Lanes-1:0][2:0][7:0] local_id_of[Tokens];");
+        append_text(&module->body, "  always_ff @(posedge ap_clk) if (dispatched_valid) begin\n"
+                                   "    group_start_of[dispatched_token] <= group_start;\n"
+                                   "    local_id_of[dispatched_token] <= local_id;\n  end\n");
+    }
+    EACH (struct port, port, module->pipeline->ports)
         if (port->kind != PORT_DIVISION)
             check_port(module, port);
 }

@@ -110,14 +110,12 @@ static void write_operator(struct weft_writer *out, const struct pipeline *pipel
 }
 
 static void write_trap(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
-    append_text(out,
-                "      assert (reset || !%s) else begin\n"
-                "        automatic logic [2:0][31:0] id = work_item(range, Lanes, %s, l);\n"
-                "        $error(\"reached unreachable code (work-item (%%0d, %%0d, %%0d), line %u)\", id[0], "
-                "id[1], id[2]);\n"
-                "      end\n",
-                operand(pipeline, node, 0), bundle_of(pipeline, token_at(node, node->time.stage)),
-                node->place.line);
+    append_text(
+        out,
+        "      assert (reset || !%s)\n"
+        "      else $error(\"reached unreachable code (work-item (%%0d, %%0d, %%0d), line %u)\", %s);\n",
+        operand(pipeline, node, 0), node->place.line,
+        work_item_of(pipeline, token_at(node, node->time.stage), "l"));
 }
 
 static void write_effect(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {

@@ -24,8 +24,8 @@ void write_flow(struct module *module);
 void write_ports(struct module *module);
 /* The assertions on the ports' accesses. */
 void write_checks(struct module *module);
-/* The number within its launch of the bundle that has a token. */
-const char *bundle_of(const struct pipeline *pipeline, const char *token);
+/* The arguments of a message for "(%0d, %0d, %0d)": the global id of a token's work-item in a lane. */
+const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane);
 void write_lanes(struct module *module);
 
 /* The values of the range, which come first among the argument registers. */

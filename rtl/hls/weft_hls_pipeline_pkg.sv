@@ -36,22 +36,8 @@ package weft_hls_pipeline_pkg;
     line_t   data;
   } beat_t;
 
-  // A buffer or an array. A size of all ones lets any address pass.
-  typedef struct packed {
-    word_t start;
-    word_t bytes;
-  } extent_t;
-
+  // Text for an assertion's message.
   typedef logic [8*48-1:0] name_t;
-
-  // Counts the bundles of a launch.
-  typedef logic [63:0] bundle_t;
-
-  typedef struct packed {
-    word_t [2:0] local_size;
-    word_t [2:0] group_count;
-    word_t [2:0] global_offset;
-  } range_t;
 
   // Lines that a reader or a writer may have on their way.
   localparam int LinesInFlight = 64;
@@ -79,20 +65,13 @@ package weft_hls_pipeline_pkg;
     return (data & bits) | (old & ~bits);
   endfunction
 
-  // The global id of a lane's work-item, in the order in which the dispatcher deals.
-  function automatic word_t [2:0] work_item(range_t range, int lanes, bundle_t bundle, int lane);
-    word_t items = range.local_size[0] * range.local_size[1] * range.local_size[2];
-    word_t bundles = (items + lanes - 1) / lanes;
-    word_t item = word_t'(bundle % bundle_t'(bundles)) * lanes + lane;
-    bundle_t group = bundle / bundle_t'(bundles);
-    word_t [2:0] id;
-    for (int d = 0; d < 3; d++) begin
-      id[d] = range.global_offset[d] + item % range.local_size[d] +
-          word_t'(group % bundle_t'(range.group_count[d])) * range.local_size[d];
-      item /= range.local_size[d];
-      group /= bundle_t'(range.group_count[d]);
-    end
-    return id;
+  // Whether an access lies within a buffer or an array. A length of all ones lets any pass.
+  function automatic logic fits(logic [1:0] size, word_t offset, word_t bytes);
+    return 33'(offset) + (33'd1 << size) <= 33'(bytes) || bytes == '1;
+  endfunction
+
+  function automatic word_t distance_from(word_t offset, word_t bytes);
+    return offset[31] ? -offset : offset < bytes ? '0 : offset - bytes;
   endfunction
 
   // One bit of four is set: equal, greater, less or unordered, from bit 0 up.

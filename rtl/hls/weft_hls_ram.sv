@@ -40,6 +40,7 @@ module weft_hls_ram
 
   typedef logic [LaneBits-1:0] lane_t;
   typedef logic [RowBits-1:0] row_t;
+  typedef logic [index_bits(MarkColumns)-1:0] mark_column_t;
 
   logic [Lanes-1:0] served_q, pending, serves, used, serves_q, strays, strays_q;
   lane_t bank_of[Lanes], owner[Lanes], bank_of_q[Lanes];
@@ -56,7 +57,7 @@ module weft_hls_ram
       automatic word_t word = (accesses_i[l].address & OffsetMask) >> 2;
       automatic word_t row = copy_i * CopyRows + word / Interleave;
       automatic logic unused_upper_bits = ^row[31:RowBits];
-      strays[l]  = (accesses_i[l].address & ~OffsetMask) != Base || word >= (Bytes + 3) / 4;
+      strays[l]  = (accesses_i[l].address ^ Base) >= Bytes;
       pending[l] = valid_i && !clearing_q && accesses_i[l].wanted && !strays[l] && !served_q[l];
       bank_of[l] = lane_t'(Private ? l : word % Lanes);
       row_of[l]  = row[RowBits-1:0];
@@ -84,17 +85,13 @@ module weft_hls_ram
   for (genvar b = 0; b < Lanes; b++) begin : gen_bank
     (* no_rw_check *) word_t words[Copies * CopyRows];
     logic [MarkColumns-1:0] marks[2 ** MarkRowBits];
-    logic [MarkRowBits-1:0] mark_row;
-    logic [index_bits(MarkColumns)-1:0] mark_column;
     word_t read_q, written_q, data_q, expected_q, new_word;
     row_t row_q;
     atomic_op_e op_q;
     logic [3:0] enables_q;
-    logic writes_q, stale_q;
+    logic writes_q, stale_q, marked_q;
 
-    assign mark_row = clearing_q ? cleared_q : row_q[MarkColumnBits+:MarkRowBits];
-    assign mark_column = $bits(mark_column)'(32'(row_q) % MarkColumns);
-    assign old_words[b] = stale_q ? written_q : marks[mark_row][mark_column] ? read_q : '0;
+    assign old_words[b] = stale_q ? written_q : marked_q ? read_q : '0;
 
     always_comb begin
       new_word = old_words[b];
@@ -108,6 +105,7 @@ module weft_hls_ram
       if (used[b]) begin
         automatic row_t row = row_of[owner[b]];
         read_q <= words[row];
+        marked_q <= marks[row[MarkColumnBits+:MarkRowBits]][mark_column_t'(32'(row) % MarkColumns)];
         stale_q <= writes_q && row_q == row;
         row_q <= row;
         op_q <= accesses_i[0].op;
@@ -119,8 +117,8 @@ module weft_hls_ram
         words[row_q] <= new_word;
         written_q <= new_word;
       end
-      if (clearing_q) marks[mark_row] <= '0;
-      else if (writes_q) marks[mark_row][mark_column] <= 1'b1;
+      if (clearing_q) marks[cleared_q] <= '0;
+      else if (writes_q) marks[row_q[MarkColumnBits+:MarkRowBits]][mark_column_t'(32'(row_q) % MarkColumns)] <= 1'b1;
     end
 
     always_ff @(posedge clk_i) begin
