@@ -2,31 +2,42 @@
 #ifndef WEFT_CLI_BUDGET_H
 #define WEFT_CLI_BUDGET_H
 
+#include "cli/measure/cells.h"
+#include "cli/measure/columns.h"
+#include "cli/measure/document.h"
 #include "cli/measure/tally.h"
 
 struct budget_row {
     const char *kernel;
-    uint64_t launches; /* 0 if not given */
-    uint64_t cycles;   /* of all launches together */
-    double tolerance;  /* in percent; negative if the row has none of its own */
+    uint64_t launches;                      /* 0 if not given */
+    uint64_t cycles;                        /* of all launches together */
+    double tolerance;                       /* in percent; negative if the row has none of its own */
+    struct span launches_cell, cycles_cell; /* the first ends at 0 if the row has none */
+};
+
+struct budget_header {
+    char delimiter;
+    size_t count, width;       /* as of a row */
+    size_t positions[COLUMNS]; /* SIZE_MAX for a column that is not there */
 };
 
 /* Starts zeroed. */
 struct budget {
     struct budget_row *rows;
     size_t count;
-    const char **comments;
-    size_t comment_count;
-    char *text; /* holds the strings */
+    struct document document;
+    struct budget_header header; /* the last, if it is repeated */
+    size_t table_end;            /* where another row would go, before a line's end */
 };
 
 bool budget_read(const char *path, struct budget *budget);
-/* For a file that is to be replaced: it may be missing or empty, but not something else than a budget. */
+/* For a file that is to be recorded in: it may be missing or empty, or lack cycles, but must not be something
+   else than a budget. */
 bool budget_read_old(const char *path, struct budget *budget);
 void budget_free(struct budget *budget);
 const struct budget_row *budget_find(const struct budget *budget, const char *kernel);
 
-/* Keeps the tolerances and comments of `old`. */
-bool budget_write(const char *path, const struct tally *tally, const struct budget *old);
+/* Puts the figures into the file as it is now, adds rows for new kernels, and changes nothing else. */
+bool budget_record(const char *path, const struct tally *tally);
 
 #endif

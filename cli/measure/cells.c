@@ -1,69 +1,23 @@
-/* Encodings, delimiters, quotes and the spellings of numbers. */
+/* Delimiters, quotes and the spellings of numbers. */
 #include "cli/measure/cells.h"
 
-#include "cli/command.h"
-#include "cli/files.h"
-#include "runtime/support/text.h"
+#include "cli/measure/array.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define DIGITS "0123456789"
 /* Of thousands. The last two are a no-break space and an apostrophe, in the code page of Excel's CSV. */
 #define SEPARATORS ",. '_\xa0\x92"
 
-enum {
-    MOST_BYTES = 4 << 20
-};
-
-/* Spreadsheets put these into numbers, and web pages into anything. */
-static void tidy(char *text) {
-    static const struct {
-        const char *old, *new;
-    } changes[] = {{"\ufeff", ""}, {"\u200b", ""}, {"\u00a0", " "}, {"\u202f", " "}, {"\u2019", "'"}};
-    const size_t count = sizeof changes / sizeof *changes;
-    char *out = text;
-    while (*text) {
-        size_t i = 0;
-        while (i < count && strncmp(text, changes[i].old, strlen(changes[i].old)) != 0)
-            i++;
-        if (i == count) {
-            *out++ = *text++;
-        } else {
-            out = mempcpy(out, changes[i].new, strlen(changes[i].new));
-            text += strlen(changes[i].old);
-        }
-    }
-    *out = '\0';
-}
-
-char *cells_read_file(const char *path) {
-    size_t bytes = 0;
-    char *data = file_read(path, MOST_BYTES, &bytes);
-    if (!data)
-        return NULL;
-    char *text = weft_decode_text(data, bytes);
-    if (text)
-        tidy(text);
-    else if (errno == EILSEQ)
-        command_fail("%s is not text; from a spreadsheet, save it as CSV", path);
-    else
-        command_fail("out of memory");
-    free(data);
-    return text;
-}
-
 static bool ends_cell(char letter, char delimiter) {
     return letter == delimiter || (delimiter == ' ' && letter == '\t');
 }
 
-char *cells_take_row(char **rest, char delimiter) {
-    char *row = *rest, *next = row;
+static size_t row_length(const char *row, char delimiter) {
+    const char *next = row;
     for (bool opens_cell = true; *next && *next != '\n'; next++) {
         if (opens_cell && *next == '"') {
-            char *closing = strchr(next + 1, '"');
+            const char *closing = strchr(next + 1, '"');
             while (closing && closing[1] == '"')
                 closing = strchr(closing + 2, '"');
             /* A quote that no cell ends with is a stray one, and must not swallow the rows after it. */
@@ -72,50 +26,67 @@ char *cells_take_row(char **rest, char delimiter) {
         }
         opens_cell = ends_cell(*next, delimiter) || (opens_cell && *next == ' ');
     }
-    *rest = *next ? next + 1 : NULL;
-    *next = '\0';
-    return row;
+    return next - row;
 }
 
-/* Sets `*rest` to what follows the cell, or to NULL after the last. */
-static char *take_cell(char **rest, char delimiter) {
-    char *cell = *rest + strspn(*rest, delimiter == '\t' ? " " : " \t"), *in = cell, *out = cell;
+/* Works in place. Sets `*rest` to what follows the cell, or to NULL after the last. `base` is at offset 0. */
+static struct cell take_cell(char **rest, char delimiter, const char *base) {
+    char *text = *rest + strspn(*rest, delimiter == '\t' ? " " : " \t"), *in = text, *out = text;
+    struct cell cell = {text, {text - base + (*text == '"'), text - base + (*text == '"')}};
     for (bool quoted = false; *in && (quoted || !ends_cell(*in, delimiter)); in++) {
-        if (quoted && in[0] == '"' && in[1] == '"')
-            *out++ = *in++;
-        else if (*in == '"' && (quoted || out == cell))
+        bool is_doubled = quoted && in[0] == '"' && in[1] == '"';
+        in += is_doubled;
+        if (*in == '"' && !is_doubled && (quoted || out == text)) {
             quoted = !quoted;
-        else
-            *out++ = *in;
+            continue;
+        }
+        *out++ = *in;
+        if (!isblank((unsigned char)*in))
+            cell.span.end = in + 1 - base;
     }
     *rest = *in ? in + 1 : NULL;
-    while (out > cell && isblank((unsigned char)out[-1]))
+    while (out > text && isblank((unsigned char)out[-1]))
         out--;
     *out = '\0';
-    return cell + strspn(cell, " \t");
+    cell.text += strspn(text, " \t");
+    return cell;
 }
 
-size_t cells_split(char *line, char delimiter, const char *cells[MOST_CELLS]) {
-    size_t count = 0;
-    for (size_t i = 0; i < MOST_CELLS; i++) {
-        cells[i] = line ? take_cell(&line, delimiter) : "";
-        if (*cells[i])
-            count = i + 1;
+void row_take(struct row *row, const char *text, size_t start, char delimiter) {
+    size_t length = row_length(text + start, delimiter);
+    if (length >= row->room) {
+        row_free(row);
+        row->room = length + 1;
+        row->copy = need_memory(malloc(row->room));
+        row->cells = need_memory(calloc(row->room, sizeof *row->cells));
     }
-    return count;
+    *(char *)mempcpy(row->copy, text + start, length) = '\0';
+    row->end = start + length;
+    row->count = row->width = 0;
+    for (char *rest = row->copy; rest;) {
+        struct cell cell = take_cell(&rest, delimiter, row->copy);
+        row->cells[row->count++] = (struct cell){cell.text, {start + cell.span.start, start + cell.span.end}};
+        if (*cell.text)
+            row->width = row->count;
+    }
 }
 
-void cell_write(FILE *stream, const char *text) {
-    bool quoted = strpbrk(text, ",\"\n");
-    if (quoted)
-        fputc('"', stream);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', stream);
-        fputc(*text, stream);
-    }
-    if (quoted)
-        fputc('"', stream);
+void row_free(struct row *row) {
+    free(row->cells);
+    free(row->copy);
+    *row = (struct row){0};
+}
+
+const char *row_text(const struct row *row, size_t position) {
+    return position < row->count ? row->cells[position].text : "";
+}
+
+void cell_write(struct weft_writer *out, const char *text, char delimiter) {
+    const char *quote = strpbrk(text, (char[]){delimiter, '"', '\n', '\t', '\0'}) ? "\"" : "";
+    weft_print(out, "%s", quote);
+    for (; *text; text++)
+        weft_print(out, *text == '"' ? "%c\"" : "%c", *text);
+    weft_print(out, "%s", quote);
 }
 
 bool cell_to_count(const char *cell, uint64_t *count) {

@@ -2,27 +2,34 @@
 #ifndef WEFT_CLI_CELLS_H
 #define WEFT_CLI_CELLS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdio.h>
+#include "runtime/support/bytes.h"
 
-enum {
-    MOST_CELLS = 64
+struct span {
+    size_t start, end;
 };
 
-/* Returns the text as weft_decode_text does, to be freed; or NULL, having said why. */
-char *cells_read_file(const char *path);
+struct cell {
+    const char *text; /* without quotes and padding */
+    struct span span; /* of that in the table's text */
+};
 
-/* Cuts off the next line, with any more that a quoted cell runs on to. `*rest` is NULL after the last. */
-char *cells_take_row(char **rest, char delimiter);
+/* Starts zeroed, and can take one row after another. */
+struct row {
+    struct cell *cells;
+    size_t count, width; /* all cells, and those up to the last that is not empty */
+    size_t end;          /* in the table's text, at a line feed or the NUL */
+    char *copy;
+    size_t room;
+};
 
-/* Cuts a row up in place, takes off quotes and padding, and counts the cells up to the last that is not
-   empty. The others are set to "". With a space as the delimiter, a run of blanks is one. */
-size_t cells_split(char *line, char delimiter, const char *cells[MOST_CELLS]);
+/* Takes the line at `start`, with any more that a quoted cell runs on to. With a space as the delimiter, a
+   run of blanks is one. */
+void row_take(struct row *row, const char *text, size_t start, char delimiter);
+void row_free(struct row *row);
+/* "" if the row has no such cell. */
+const char *row_text(const struct row *row, size_t position);
 
-/* For a table with commas between its cells. */
-void cell_write(FILE *stream, const char *text);
+void cell_write(struct weft_writer *out, const char *text, char delimiter);
 
 /* Takes such as 12345, 12,345, 12 345, 1.234.567 and 12345.00; but not 1.234, which may be a fraction. */
 bool cell_to_count(const char *cell, uint64_t *count);

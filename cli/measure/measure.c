@@ -33,14 +33,14 @@ static int run_program(const struct measure_options *options, char **argv) {
     return ending.status;
 }
 
-static bool record(const char *path, const struct budget *old, const struct tally *tally, int status) {
+static bool record(const char *path, const struct tally *tally, int status) {
     const char *obstacle = status ? "the program failed" : !tally->count ? "the program ran no kernel" : NULL;
     for (size_t i = 0; i < tally->count; i++)
         if (tally->kernels[i].figures.failed)
             obstacle = "a kernel failed";
     if (obstacle)
         command_fail("%s was not written, since %s", path, obstacle);
-    return !obstacle && budget_write(path, tally, old);
+    return !obstacle && budget_record(path, tally);
 }
 
 static bool check(const struct measure_options *options, const struct budget *budget,
@@ -68,9 +68,9 @@ int measure(const struct measure_options *options, char **argv) {
     if (passed && options->profile)
         profile_print(&tally);
     if (passed && options->record)
-        passed = record(options->record, &budget, &tally, status);
+        passed = record(options->record, &tally, status);
     if (passed && (options->budget || options->junit))
-        passed = check(options, &budget, &tally, argv[0], status);
+        passed = check(options, options->budget ? &budget : &(struct budget){0}, &tally, argv[0], status);
     tally_free(&tally);
     budget_free(&budget);
     close(journal);

@@ -80,6 +80,7 @@ void verdicts_print(const struct verdicts *verdicts, const char *path) {
     for (size_t i = 0; i < verdicts->count; i++)
         print_row(&verdicts->items[i], width);
     if (path && verdicts->failures)
-        command_fail("%zu of %zu kernels did not keep to %s; if that is intended, run with --record instead",
+        command_fail("%zu of %zu kernels did not keep to %s; if that is intended, run with --record instead, "
+                     "and remove the rows of kernels that are gone",
                      verdicts->failures, verdicts->count, path);
 }

@@ -10,7 +10,8 @@
 #define BYTE_ORDER_MARK "\ufeff"
 
 /* With no mark, a wide encoding shows in the zeros of a first character that is ASCII. */
-static const char *wide_encoding(const uint8_t *data, size_t bytes) {
+const char *weft_wide_encoding(const void *text, size_t bytes) {
+    const uint8_t *data = text;
     if (bytes >= 4 && !memcmp(data, "\xff\xfe\0\0", 4))
         return "UTF-32LE";
     if (bytes >= 4 && !memcmp(data, "\0\0\xfe\xff", 4))
@@ -27,7 +28,7 @@ static bool starts_with_mark(const void *data, size_t bytes) {
 }
 
 bool weft_shows_encoding(const void *data, size_t bytes) {
-    return wide_encoding(data, bytes) || starts_with_mark(data, bytes);
+    return weft_wide_encoding(data, bytes) || starts_with_mark(data, bytes);
 }
 
 /* Returns the end of what it wrote, or NULL. */
@@ -56,8 +57,8 @@ static void unify_lines(char *text, const char *end) {
     *out = '\0';
 }
 
-char *weft_decode_text(const void *data, size_t bytes) {
-    const char *encoding = wide_encoding(data, bytes);
+char *weft_narrow_text(const void *data, size_t bytes) {
+    const char *encoding = weft_wide_encoding(data, bytes);
     size_t room = encoding ? 2 * bytes : bytes;
     char *text = malloc(room + 1);
     if (!text)
@@ -74,6 +75,12 @@ char *weft_decode_text(const void *data, size_t bytes) {
         errno = EILSEQ;
         return NULL;
     }
-    unify_lines(text, end);
+    return text;
+}
+
+char *weft_decode_text(const void *data, size_t bytes) {
+    char *text = weft_narrow_text(data, bytes);
+    if (text)
+        unify_lines(text, text + strlen(text));
     return text;
 }

@@ -1,26 +1,24 @@
-/* A budget file is refused, or else keeps its rows when it is recorded again. */
+/* A budget file is refused, or else takes a new figure and a new row, and keeps all the others. */
 #include "cli/measure/budget.h"
 #include "tests/fuzz/fuzz.h"
 
 static void record_again(const struct budget *budget) {
-    struct tally tally = {.kernels = calloc(budget->count + 1, sizeof *tally.kernels),
-                          .count = budget->count};
-    for (size_t i = 0; i < budget->count; i++) {
-        const struct budget_row *row = &budget->rows[i];
-        tally.kernels[i] = (struct kernel_tally){.name = row->kernel,
-                                                 .launches = row->launches ? row->launches : 1,
-                                                 .figures.cycles = row->cycles};
-    }
+    if (budget_find(budget, "added") || budget->count > 100)
+        return;
+    const struct budget_row *first = budget->rows;
+    struct kernel_tally kernels[] = {{.name = first->kernel, .launches = 2, .figures.cycles = 12345},
+                                     {.name = "added", .launches = 3, .figures.cycles = 678}};
+    for (size_t i = 0; i < 2; i++)
+        REQUIRE(budget_record("budget.csv", &(struct tally){.kernels = &kernels[i], .count = 1}));
     struct budget again = {0};
-    REQUIRE(budget_write("again.csv", &tally, budget) && budget_read_old("again.csv", &again));
-    REQUIRE(again.count == budget->count && again.comment_count == budget->comment_count);
+    REQUIRE(budget_read("budget.csv", &again) && again.count == budget->count + 1);
+    REQUIRE(again.rows[budget->count].cycles == 678);
     for (size_t i = 0; i < budget->count; i++) {
-        const struct budget_row *row = budget_find(&again, budget->rows[i].kernel);
-        REQUIRE(row && row->cycles == budget->rows[i].cycles);
-        REQUIRE((row->tolerance < 0) == (budget->rows[i].tolerance < 0));
+        const struct budget_row *row = &again.rows[i];
+        REQUIRE(!strcmp(row->kernel, budget->rows[i].kernel) && row->tolerance == budget->rows[i].tolerance);
+        REQUIRE(row->cycles == (i ? budget->rows[i].cycles : 12345));
     }
     budget_free(&again);
-    free(tally.kernels);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {

@@ -41,9 +41,54 @@ static void recording_loses_nothing(void **state) {
     assert_shell_says(1, "weft exec --record b.csv sh -c 'scene poke 1 1 b1 1000000000; true'",
                       "a kernel failed");
     run_shell(0, "cmp b.csv old.csv && weft exec --record b.csv" SPIN "1");
-    run_shell(0, "grep -x '# why' b.csv && grep '^spin,1,[0-9]*,2.5%$' b.csv");
+    run_shell(0, "grep '^# why' b.csv && grep '^spin;[0-9]*[0-9][0-9];2,5 %' b.csv");
     assert_shell_says(1, "echo 'int x;' >host.c; weft exec --record host.c" SPIN "1",
                       "replaces only a budget");
+}
+
+static void recording_changes_only_the_figures(void **state) {
+    (void)state;
+    static const char *const files[][2] = {
+        {"\ufeffKernel cycles, release "
+         "2\r\nWhy;Cycles;Kernel;Launches\r\n\"a;\nb\";\"1\u00a0000\";fir;\r\n;5;idle;1\r\n\r\n# end",
+         "\ufeffKernel cycles, release "
+         "2\r\nWhy;Cycles;Kernel;Launches\r\n\"a;\nb\";\"1200\";fir;2\r\n;5;idle;1\r\n;30;new;1\r\n\r\n# "
+         "end"},
+        {"kernel\tcycles\tnote\rfir\t1,200\tcaf\xe9", "kernel\tcycles\tnote\rfir\t1,200\tcaf\xe9\rnew\t30\t"},
+        {"kernel  Tolerance (%)  cycles  why\nfir     2              7       as agreed\n",
+         "kernel  Tolerance (%)  cycles  why\nfir     2              1200       as agreed\nnew - 30 -\n"},
+        {"| kernel | cycles |\n|---|--:|\n", "| kernel | cycles |\n|---|--:|\n|fir|1200|\n|new|30|\n"},
+        {"kernel,cycles,tolerance\nnew,,5%\ncycles,kernel\n1,fir\n",
+         "kernel,cycles,tolerance\nnew,30,5%\ncycles,kernel\n1200,fir\n"},
+    };
+    struct kernel_tally kernels[] = {{.name = "fir", .launches = 2, .figures.cycles = 1200},
+                                     {.name = "new", .launches = 1, .figures.cycles = 30}};
+    const struct tally tally = {.kernels = kernels, .count = COUNT(kernels)};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        assert_true(file_write("own.csv", files[i][0], strlen(files[i][0])));
+        run_shell(0, "iconv -c -f UTF-8 -t UTF-16BE own.csv >wide.csv; true");
+        assert_true(budget_record("own.csv", &tally) && budget_record("wide.csv", &tally));
+        assert_string_equal(run_shell(0, "cat own.csv"), files[i][1]);
+        run_shell(0, "iconv -c -f UTF-8 -t UTF-16BE own.csv | cmp - wide.csv");
+    }
+}
+
+static void a_tolerance_is_found_under_its_usual_headings(void **state) {
+    (void)state;
+    static const char *const commands[] = {
+        "echo 'Kernel name,Cycles,Tolerance (%)'; echo fir,9,2.5",
+        "echo 'kernel;cycles;tol.;tolerance agreed by;old cycles'; echo 'fir;9;2,5%;sales;7'",
+        "echo '\"Tolerance'; echo '[%]\",kernel,cycles'; echo 2.5%,fir,9",
+        "echo kernel,cycles,$(seq -s, 2000),tolerance_pct; echo fir,9,$(seq -s, 2000),2.5",
+        "echo kernel,cycles; echo kernel,cycles,tolerance; echo fir,9,2.5%",
+    };
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        const char *text = run_shell(0, commands[i]);
+        struct budget budget = {0};
+        assert_true(file_write("t.csv", text, strlen(text)) && budget_read("t.csv", &budget));
+        assert_true(budget.count == 1 && budget.rows->cycles == 9 && budget.rows->tolerance == 2.5);
+        budget_free(&budget);
+    }
 }
 
 static void junit_has_a_case_for_each_kernel(void **state) {
@@ -95,6 +140,15 @@ static void doubtful_files_are_refused_before_the_run(void **state) {
         {"kernel,cycles\nfir,99999999999999999999\n", "must be a whole number"},
         {"kernel,cycles\nfir,12,345\n", "has no column"},
         {"kernel,cycles,tolerance\nfir,12,345\n", "must be a percentage with its sign"},
+        {"kernel,cycles,Tolerance (%)\nfir,12,345\n", "must be a percentage with its sign"},
+        {"kernel,cycles,Tolerance (cycles)\n",
+         "bad.csv:1: the column \"Tolerance (cycles)\" may be meant for \"tolerance\""},
+        {"kernel,cycles,tollerence\n", "may be meant for \"tolerance\""},
+        {"kernel,cycles,Margin\nfir,1,5%\n", "has numbers, and may be meant for \"tolerance\""},
+        {"kernel,cycles,tolerance,new tolerance\nfir,1,,0%\n", "has numbers"},
+        {"kernel,cycles,lanuches\n", "may be meant for \"launches\""},
+        {"kernel,Cycles (k)\n", "may be meant for \"cycles\""},
+        {"kernel,cycles,Cycles\n", "repeats an earlier one"},
         {"kernel,cycles\nfir,1\nfir,2\n", "bad.csv:3: the kernel \"fir\" has two rows"},
         {"kernel,cycles,note\na,1,\"two\nlines\"\nb,2,\"stray\na,3,\"x\"\n",
          "bad.csv:5: the kernel \"a\" has two rows"},
@@ -115,6 +169,8 @@ int main(void) {
         cmocka_unit_test(a_recorded_budget_holds_until_the_kernel_slows),
         cmocka_unit_test(the_limit_is_exact),
         cmocka_unit_test(recording_loses_nothing),
+        cmocka_unit_test(recording_changes_only_the_figures),
+        cmocka_unit_test(a_tolerance_is_found_under_its_usual_headings),
         cmocka_unit_test(junit_has_a_case_for_each_kernel),
         cmocka_unit_test(files_are_read_as_people_save_them),
         cmocka_unit_test(doubtful_files_are_refused_before_the_run),
