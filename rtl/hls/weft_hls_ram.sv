@@ -40,14 +40,13 @@ module weft_hls_ram
 
   typedef logic [LaneBits-1:0] lane_t;
   typedef logic [RowBits-1:0] row_t;
-  typedef logic [index_bits(MarkColumns)-1:0] mark_column_t;
 
   logic [Lanes-1:0] served_q, pending, serves, used, serves_q, strays, strays_q;
   lane_t bank_of[Lanes], owner[Lanes], bank_of_q[Lanes];
   row_t row_of[Lanes];
   logic [1:0] offset_q[Lanes];
   word_t old_words[Lanes];
-  logic last_q, clearing_q;
+  logic last_q, clearing_q, clears_q;
   logic [MarkRowBits-1:0] cleared_q;
   logic [TagBits-1:0] tag_q;
 
@@ -84,14 +83,16 @@ module weft_hls_ram
   // A bank reads a word in one cycle, and writes it back in the next.
   for (genvar b = 0; b < Lanes; b++) begin : gen_bank
     (* no_rw_check *) word_t words[Copies * CopyRows];
-    logic [MarkColumns-1:0] marks[2 ** MarkRowBits];
+    logic [MarkColumns-1:0] marks[2 ** MarkRowBits], old_marks, mark;
     word_t read_q, written_q, data_q, expected_q, new_word;
     row_t row_q;
     atomic_op_e op_q;
     logic [3:0] enables_q;
-    logic writes_q, stale_q, marked_q;
+    logic writes_q, stale_q;
 
-    assign old_words[b] = stale_q ? written_q : marked_q ? read_q : '0;
+    assign old_marks = marks[row_q[MarkColumnBits+:MarkRowBits]];
+    assign mark = MarkColumns'(1) << 32'(row_q) % MarkColumns;
+    assign old_words[b] = stale_q ? written_q : (old_marks & mark) != '0 ? read_q : '0;
 
     always_comb begin
       new_word = old_words[b];
@@ -105,7 +106,6 @@ module weft_hls_ram
       if (used[b]) begin
         automatic row_t row = row_of[owner[b]];
         read_q <= words[row];
-        marked_q <= marks[row[MarkColumnBits+:MarkRowBits]][mark_column_t'(32'(row) % MarkColumns)];
         stale_q <= writes_q && row_q == row;
         row_q <= row;
         op_q <= accesses_i[0].op;
@@ -117,8 +117,8 @@ module weft_hls_ram
         words[row_q] <= new_word;
         written_q <= new_word;
       end
-      if (clearing_q) marks[cleared_q] <= '0;
-      else if (writes_q) marks[row_q[MarkColumnBits+:MarkRowBits]][mark_column_t'(32'(row_q) % MarkColumns)] <= 1'b1;
+      if (clearing_q) row_q <= row_t'(cleared_q) << MarkColumnBits;
+      if (writes_q || clears_q) marks[row_q[MarkColumnBits+:MarkRowBits]] <= clears_q ? '0 : old_marks | mark;
     end
 
     always_ff @(posedge clk_i) begin
@@ -139,6 +139,7 @@ module weft_hls_ram
     tag_q <= tag_i;
     done_o <= last_q && !rst_i;
     tag_o <= tag_q;
+    clears_q <= clearing_q;
     if (clearing_q) begin
       cleared_q  <= cleared_q + 1'b1;
       clearing_q <= cleared_q != '1;
