@@ -152,7 +152,7 @@ module weft_sequencer
 
     if (rst_i) begin
       state_q <= Header;
-      body_o.valid <= 1'b0;
+      body_o <= '0;
       start_o <= 1'b0;
       running_o <= 1'b0;
       ended_o <= 1'b0;

@@ -37,6 +37,7 @@ package weft_pkg;
   localparam word_t PageMask = 2 ** PageShift - 1;
   typedef logic [31-PageShift:0] page_t;
   typedef logic [PageShift:0] page_offset_t;
+  typedef logic [LineShift:0] byte_count_t;
 
   // The MAPPING word.
   typedef struct packed {
@@ -46,10 +47,10 @@ package weft_pkg;
     logic [MAPPING_LENIENT-MAPPING_REACH-1:0] reach;
   } mapping_t;
 
-  // Global memory that a kernel may use, by the addresses that the kernel sees. Each limit is the address after the
-  // last. An access outside `near` is a fault; one inside it touches only the bytes from `first` to `limit`.
+  // Global memory that a kernel may use, by the addresses that the kernel sees. An access outside `near_first` to
+  // `near_last` is a fault. One within them touches only the bytes from `first` up to, and without, `limit`.
   typedef struct packed {
-    word_t near_first, near_limit, first, limit;
+    word_t near_first, near_last, first, limit;
     mapping_t mapping;
   } window_t;
 
@@ -64,7 +65,7 @@ package weft_pkg;
     word_t reach = 32'd1 << mapping.reach & -LIMIT_LINE_BYTES;
     return '{
         near_first: (first & ~PageMask) - reach,
-        near_limit: limit + reach + PageMask & ~PageMask,
+        near_last: limit + ~('1 << mapping.reach) | PageMask,
         first: first & -LIMIT_LINE_BYTES,
         limit: limit,
         mapping: mapping
@@ -73,7 +74,8 @@ package weft_pkg;
 
   /* verilator lint_off UNUSEDSIGNAL */  // Each of these reads a few fields.
   function automatic logic is_near(window_t window, word_t address);
-    return address >= window.near_first && address < window.near_limit;
+    return address[31:LineShift] >= window.near_first[31:LineShift]
+        && address[31:PageShift] <= window.near_last[31:PageShift];
   endfunction
 
   function automatic page_offset_t clip(word_t address, page_t page);
@@ -84,11 +86,12 @@ package weft_pkg;
   // A page with nothing inside is still read, to keep the answers in order, so it maps to one that always exists.
   function automatic view_t view_of(window_t window, word_t address);
     page_t page = address[31:PageShift];
-    logic shows = page >= window.first[31:PageShift] && {page, PageShift'(0)} < window.limit;
+    page_offset_t first = clip(window.first, page), limit = clip(window.limit, page);
+    logic shows = !first[PageShift] && limit != '0;
     return '{
         page: shows ? page + window.mapping.offset : page_t'(ADDRESS_GLOBAL >> PageShift),
-        first: clip(window.first, page),
-        limit: clip(window.limit, page),
+        first: first,
+        limit: limit,
         whole_beats: window.mapping.whole_beats,
         lenient: window.mapping.lenient
     };
@@ -98,11 +101,19 @@ package weft_pkg;
     return {view.page, address[PageShift-1:0]};
   endfunction
 
-  // The bytes of the address's line that are inside the window.
-  function automatic strobe_t bytes_inside(view_t view, word_t address);
+  // How many bytes of the address's line are inside the window. They are its first, as a window starts with a line.
+  function automatic byte_count_t count_inside(view_t view, word_t address);
     logic [PageShift:LineShift] line = {1'b0, address[PageShift-1:LineShift]};
     if (line < view.first[PageShift:LineShift] || line > view.limit[PageShift:LineShift]) return '0;
-    return line == view.limit[PageShift:LineShift] ? ~(strobe_t'('1) << view.limit[LineShift-1:0]) : '1;
+    return line == view.limit[PageShift:LineShift] ? {1'b0, view.limit[LineShift-1:0]} : byte_count_t'(LIMIT_LINE_BYTES);
+  endfunction
+
+  function automatic strobe_t bytes_inside(view_t view, word_t address);
+    return ~(strobe_t'('1) << count_inside(view, address));
+  endfunction
+
+  function automatic logic word_is_inside(view_t view, word_t address);
+    return {1'b0, address[LineShift-1:2], 2'b11} < count_inside(view, address);
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */
 

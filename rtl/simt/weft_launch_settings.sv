@@ -36,8 +36,9 @@ module weft_launch_settings
 
   always_ff @(posedge clk_i) begin
     if (read_i) parameter_o <= parameters[index_i];
+    // While a sweep lasts, the body stands still at a word of the new owner's, which erases as well as zero does.
     if (sweep_i || (body_i.valid && is_parameter))
-      parameters[sweep_i ? sweep_index_i : index_t'(32'(body_i.index)-LAUNCH_WORDS)] <= sweep_i ? '0 : body_i.word;
+      parameters[sweep_i ? sweep_index_i : index_t'(32'(body_i.index)-LAUNCH_WORDS)] <= body_i.word;
 
     if (body_i.valid) begin
       automatic word_t word = body_i.word;

@@ -77,7 +77,7 @@ module weft_memory_port
   access_place_t place8_q, place9_q;
   lanes_t lanes8_q, lanes9_q;
   vector_t keys8_q, keys9_q;
-  strobe_t strays_at9_q;
+  byte_count_t inside9_q;
   // It stops later requests too, as the store data behind it is out of step.
   fault_t fault9_q;
   logic [$clog2(Depth):0] backlog, unused_store_backlog;
@@ -116,11 +116,11 @@ module weft_memory_port
   endtask
 
   task automatic pass_through_window(output request_t request, output fault_t fault);
-    word_t address = {request8_q.line, LineShift'(0)};
+    word_t address = {request8_q.line, request8_q.word, 2'b0};
     view_t view = view_of(window_i, address);
     strobe_t allowed = bytes_inside(view, address);
     logic reads = request8_q.kind == RequestRead, atomic = request8_q.kind == RequestAtomic;
-    strobe_t strays = reads ? '0 : ~allowed & (atomic ? 32'hf << {request8_q.word, 2'b0} : request8_q.strobe_or_expected);
+    logic strays = atomic ? !word_is_inside(view, address) : !reads && (request8_q.strobe_or_expected & ~allowed) != '0;
 
     request = request8_q;
     request.line = line_of(mapped_address(view, address));
@@ -128,12 +128,12 @@ module weft_memory_port
     fault = NoFault;
     if (!window_found_i || !is_near(window_i, address))
       fault = fault_t'(reads ? FAULT_LOAD_ADDRESS : FAULT_STORE_ADDRESS);
-    if (strays != '0) begin
+    if (strays) begin
       if (!view.lenient) fault = fault_t'(FAULT_STORE_ADDRESS);
       // Its warp waits for an answer, which is then zero.
       if (atomic) {request.kind, request.strobe_or_expected} = {RequestRead, 32'b0};
       strays9_q <= window_found_i;
-      strays_at9_q <= strays;
+      inside9_q <= count_inside(view, address);
       lanes9_q <= lanes8_q;
       keys9_q <= keys8_q;
     end
@@ -143,12 +143,11 @@ module weft_memory_port
     request_t request = request8_q;
     fault_t fault = NoFault;
     line_address_t offset = request.line & line_of(32'h0fff_ffff);
-    if (is_program(request.line)) begin
-      if (request.kind != RequestRead || offset >= line_address_t'(layout_i.program_lines))
+    logic in_program = is_program(request.line);
+    if (in_program || is_private(request.line)) begin
+      if (in_program && (request.kind != RequestRead || offset >= line_address_t'(layout_i.program_lines)))
         fault = fault_t'(FAULT_CONSTANT_ADDRESS);
-      request.line = offset + layout_i.program_line;
-    end else if (is_private(request.line)) begin
-      request.line = offset + layout_i.private_line;
+      request.line = offset + (in_program ? layout_i.program_line : layout_i.private_line);
     end else begin
       pass_through_window(request, fault);
     end
@@ -165,7 +164,7 @@ module weft_memory_port
       for (int lane = Lanes - 1; lane >= 0; lane--) begin
         // A store's op is its funct3, whose low bits give its size.
         logic [LineShift-1:0] last_byte = keys9_q[lane][LineShift-1:0] | LineShift'(alignment_mask(KindStore, request9_q.op[1:0]));
-        if (lanes9_q[lane] && strays_at9_q[last_byte])
+        if (lanes9_q[lane] && {1'b0, last_byte} >= inside9_q)
           {place.lane, place.address[LineShift-1:0]} = {4'(lane), keys9_q[lane][LineShift-1:0]};
       end
     end

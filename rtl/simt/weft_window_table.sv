@@ -43,9 +43,11 @@ module weft_window_table
       assert (rst_i || !enter_i) else $error("a window came before the last was entered");
       windows[segment_q] <= entering_q;
       segment_q <= segment_q + 1'b1;
-      busy_o <= segment_q != segment_t'(entering_q.near_limit - 1 >> SegmentShift);
+      busy_o <= segment_q != entering_q.near_last[31:SegmentShift];
     end else if (enter_i) begin
       automatic window_t window = window_of(first_i, limit_i, mapping_i);
+      // Whole pages take less logic, and let a prefetch, which stays in its page, never fault.
+      window.near_first &= ~PageMask;
       entering_q <= window;
       segment_q <= window.near_first[31:SegmentShift];
       busy_o <= 1'b1;
