@@ -8,3 +8,5 @@ foreach(name addresses leftovers)
   weft_add_cmocka_test(isolation_${name} SOURCES test_${name}.c LIBRARIES weft_isolation_rig LABELS scale
                        ENVIRONMENT WEFT_MAX_CYCLES=5000000)
 endforeach()
+weft_add_cmocka_test(isolation_windows LIBRARIES weft_support
+                     SOURCES test_windows.c ../../runtime/core/windows.c ../../runtime/device/job.c)

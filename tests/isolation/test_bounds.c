@@ -21,6 +21,11 @@ static const char source[] =
     "}\n"
     "kernel void peek(global uchar *found, global const uchar *source, int first) {\n"
     "    found[get_global_id(0)] = source[first + (int)get_global_id(0)];\n"
+    "}\n"
+    "kernel void compute(global uint *sum, uint steps) {\n"
+    "    uint total = 0;\n"
+    "    for (uint i = 0; i < steps; i++) total += i ^ i >> 7;\n"
+    "    *sum = total;\n"
     "}\n";
 
 static cl_program program;
@@ -151,6 +156,16 @@ static void a_setting_drops_stray_writes_with_a_message(void **state) {
     assert_cl(clReleaseMemObject(other) | clReleaseMemObject(target) | clReleaseMemObject(parent));
 }
 
+static void computing_with_no_access_is_no_hang(void **state) {
+    cl_uint steps = 15000, sum = 0, wanted = 0;
+    for (cl_uint i = 0; i < steps; i++)
+        wanted += i ^ i >> 7;
+    assert_int_equal(setenv("WEFT_SLOT_IDLE_CYCLES", "10000", 1), 0);
+    run_kernel_named(*state, program, "compute", RANGE(1, 1),
+                     ARGUMENTS(MEMORY(&sum, sizeof sum), VALUE(steps)));
+    assert_int_equal(sum, wanted);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_range_that_is_rounded_up_fails_at_its_first_stray_item),
@@ -160,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_large_buffer_has_a_large_halo),
         cmocka_unit_test(wild_reads_fail),
         cmocka_unit_test(a_setting_drops_stray_writes_with_a_message),
+        cmocka_unit_test(computing_with_no_access_is_no_hang),
     };
     return cmocka_run_group_tests(tests, setup, teardown);
 }

@@ -90,6 +90,16 @@ static void a_last_beat_reads_zeros_and_writes_nothing_past_the_end(void **state
     assert_cl(clReleaseMemObject(parents[0]) | clReleaseMemObject(parents[1]));
 }
 
+static void a_setting_drops_stray_writes_with_a_message(void **state) {
+    (void)state;
+    cl_uint words[BUFFER_WORDS];
+    assert_int_equal(setenv("WEFT_ALLOW_OVERRUNS", "1", 1), 0);
+    assert_cl(run_broken("broken", WRITES_OUTSIDE, words));
+    assert_int_equal(unsetenv("WEFT_ALLOW_OVERRUNS"), 0);
+    assert_int_equal(words[BUFFER_WORDS - 1], 7);
+    assert_contains(take_messages(), "byte 100 of data");
+}
+
 static void the_end_waits_for_writes(void **state) {
     (void)state;
     check_works("broken", ENDS_EARLY);
@@ -147,6 +157,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named),
         cmocka_unit_test(a_last_beat_reads_zeros_and_writes_nothing_past_the_end),
+        cmocka_unit_test(a_setting_drops_stray_writes_with_a_message),
         cmocka_unit_test(the_end_waits_for_writes),
         cmocka_unit_test(a_fault_spares_other_slots_and_fails_dependants),
         cmocka_unit_test(a_stream_with_one_end_is_a_deadlock),
