@@ -3,18 +3,30 @@
 
 /* What a pointer may point into. */
 struct targets {
-    struct map seen, memories;
+    struct map seen;
+    struct list memories; /* by address, so global memory is first */
     uint64_t buffers;
     bool unknown;
 };
+
+static void add_target(struct targets *targets, struct memory *memory) {
+    if (map_get(&targets->seen, memory))
+        return;
+    map_set(&targets->seen, memory, 1);
+    list_add(&targets->memories, memory);
+    struct memory **items = (struct memory **)targets->memories.items;
+    for (size_t i = targets->memories.count - 1; i && items[i - 1]->base > memory->base; i--) {
+        items[i] = items[i - 1];
+        items[i - 1] = memory;
+    }
+}
 
 static void trace_argument(const struct pipeline *pipeline, LLVMValueRef parameter, struct targets *targets) {
     for (unsigned i = 0; i < pipeline->kernel->argument_count; i++) {
         if (LLVMGetParam(pipeline->function, i) != parameter)
             continue;
         bool is_local = pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL;
-        map_set(&targets->memories, is_local ? memory_of(pipeline, parameter) : pipeline->memories.items[0],
-                1);
+        add_target(targets, is_local ? memory_of(pipeline, parameter) : pipeline->memories.items[0]);
         targets->buffers |= is_local ? 0 : UINT64_C(1) << (i < ARGUMENT_BITS ? i : ARGUMENT_BITS - 1);
     }
 }
@@ -29,7 +41,7 @@ static void trace(const struct pipeline *pipeline, LLVMValueRef pointer, struct 
     if (LLVMIsAArgument(pointer))
         trace_argument(pipeline, pointer, targets);
     else if (LLVMIsAGlobalVariable(pointer) || opcode == LLVMAlloca)
-        map_set(&targets->memories, memory_of(pipeline, pointer), 1);
+        add_target(targets, memory_of(pipeline, pointer));
     else if (opcode == LLVMGetElementPtr || opcode == LLVMFreeze || opcode == LLVMAddrSpaceCast)
         trace(pipeline, LLVMGetOperand(pointer, 0), targets);
     else if (opcode == LLVMPHI || opcode == LLVMSelect)
@@ -86,10 +98,8 @@ static struct node *access_targets(struct translation *translation, const struct
     struct node *address = binary(OP_ADD, model.operands[ADDRESS], constant(32, model.access.offset)),
                 *unclaimed = constant(1, 1), *result = NULL;
     struct list memories = {0};
-    EACH (struct memory, memory, translation->pipeline->memories) {
-        bool is_target = targets->unknown || map_get(&targets->memories, memory) ||
-                         (!targets->memories.count && memory->kind == MEMORY_GLOBAL);
-        if (!is_target || (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD))
+    EACH (struct memory, memory, targets->memories) {
+        if (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD)
             continue;
         if (memories.count)
             unclaimed = binary(OP_AND, unclaimed, invert(is_in_window(memory, address)));
@@ -170,6 +180,10 @@ struct node *access_memory(struct translation *translation, LLVMValueRef instruc
     LLVMValueRef pointer = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL);
     struct targets targets = {0};
     trace(translation->pipeline, pointer, &targets);
+    if (targets.unknown)
+        targets.memories = translation->pipeline->memories;
+    else if (!targets.memories.count)
+        add_target(&targets, translation->pipeline->memories.items[0]);
     struct node model = {
         .access = {.buffers = targets.unknown || !targets.buffers ? UINT64_MAX : targets.buffers,
                    .epoch = translation->fences}};

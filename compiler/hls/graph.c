@@ -51,6 +51,8 @@ static bool same_work(const struct node *a, const struct node *b) {
 
 static struct node *share(struct node node) {
     uint64_t hash = node.op + 64 * node.width + node.number * 0x10001;
+    if (class_of(&node) != CLASS_FREE)
+        hash += (uintptr_t)cursor.stretch << 16;
     for (int i = 0; i < MOST_OPERANDS; i++)
         hash = (hash + (uintptr_t)node.operands[i]) * 0x9e3779b97f4a7c15;
     struct node **bucket = &buckets[(hash >> 32) % HASH_BUCKETS];

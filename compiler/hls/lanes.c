@@ -153,13 +153,10 @@ static void write_stage(struct weft_writer *out, const struct pipeline *pipeline
 }
 
 static void write_segment(struct weft_writer *out, const struct pipeline *pipeline,
-                          const struct stretch *stretch, unsigned index) {
-    const struct segment *segment = &stretch->segments[index];
+                          const struct segment *segment, const struct list *nodes) {
     struct list *stages = allocate(segment->stages, sizeof *stages);
     struct weft_writer work = {0};
-    EACH (struct node, node, stretch->nodes) {
-        if (node->time.segment != index || class_of(node) == CLASS_ACCESS)
-            continue;
+    EACH (struct node, node, *nodes) {
         list_add(&stages[node->time.stage], node);
         if (class_of(node) == CLASS_OPERATOR)
             write_operator(&work, pipeline, node);
@@ -168,6 +165,16 @@ static void write_segment(struct weft_writer *out, const struct pipeline *pipeli
         write_stage(&work, pipeline, &stages[stage]);
     if (work.bytes)
         append_text(out, "\n    // Segment %u.\n%s", segment->id, (char *)work.data);
+}
+
+static void write_stretch(struct weft_writer *out, const struct pipeline *pipeline,
+                          const struct stretch *stretch) {
+    struct list *nodes = allocate(stretch->segment_count, sizeof *nodes);
+    EACH (struct node, node, stretch->nodes)
+        if (class_of(node) != CLASS_ACCESS)
+            list_add(&nodes[node->time.segment], node);
+    for (unsigned i = 0; i < stretch->segment_count; i++)
+        write_segment(out, pipeline, &stretch->segments[i], &nodes[i]);
 }
 
 static void write_request(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
@@ -234,8 +241,7 @@ void write_lanes(struct module *module) {
         EACH (struct node, node, stretch->nodes)
             declare_storage(out, pipeline, node);
     EACH (struct stretch, stretch, pipeline->stretches)
-        for (unsigned i = 0; i < stretch->segment_count; i++)
-            write_segment(out, pipeline, stretch, i);
+        write_stretch(out, pipeline, stretch);
     EACH (struct port, port, pipeline->ports)
         write_port(out, pipeline, port);
     append_text(out, "  end\n");

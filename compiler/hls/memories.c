@@ -16,11 +16,13 @@ struct survey {
 };
 
 struct memory *memory_of(const struct pipeline *pipeline, LLVMValueRef origin) {
-    EACH (struct memory, memory, pipeline->memories)
-        if (LLVMIsAArgument(origin) ? memory->kind == MEMORY_LOCAL && !memory->origin
-                                    : memory->origin == origin)
-            return memory;
-    refuse(cursor.place, "a private array's size must be a constant");
+    /* The memory of the `local` arguments follows global memory. */
+    struct memory *memory = LLVMIsAArgument(origin)
+                                ? pipeline->memories.items[1]
+                                : (struct memory *)map_get(&pipeline->memories_by_origin, origin);
+    if (!memory)
+        refuse(cursor.place, "a private array's size must be a constant");
+    return memory;
 }
 
 /* A gap after each keeps a pointer just past its end from belonging to the next. */
@@ -47,6 +49,8 @@ static void add_memory(struct survey *survey, enum memory_kind kind, const char 
                               .declared_bytes = bytes,
                               .window_bits = window_bits};
     list_add(&survey->pipeline->memories, memory);
+    if (origin)
+        map_set(&survey->pipeline->memories_by_origin, origin, (size_t)memory);
 }
 
 static uint64_t bytes_of(const struct survey *survey, LLVMTypeRef type) {

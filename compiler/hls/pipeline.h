@@ -84,8 +84,9 @@ struct access {
     uint64_t buffers; /* in global memory: a bit for each argument that it may go through */
     uint32_t offset;  /* added to the address operand */
     unsigned bytes;
-    bool ordered;   /* atomic or volatile */
-    unsigned epoch; /* the fences before it */
+    bool ordered;            /* atomic or volatile */
+    unsigned epoch;          /* the fences before it */
+    unsigned latest_segment; /* of this access and those before it in its stretch */
     struct port *port;
     unsigned index; /* within the port */
 };
@@ -171,6 +172,7 @@ struct pipeline {
     bool has_barrier;
     unsigned lanes;
     struct list stretches, loops, memories;
+    struct map memories_by_origin;
     /* Chosen after scheduling. */
     unsigned token_bits, slot_bits;
     struct list ports;

@@ -32,13 +32,16 @@ static enum port_kind port_kind_for(const struct node *node) {
     return node->op == OP_LOAD ? PORT_READER : node->op == OP_STORE ? PORT_WRITER : PORT_ATOMICS;
 }
 
-/* Each access to global memory has a port of its own, until there are too many. */
-static void assign_port(struct pipeline *pipeline, struct node *node) {
+/* Each access to global memory has a port of its own, until there are too many. `ports` has a list for each
+   memory. */
+static void assign_port(struct pipeline *pipeline, struct map *ports, struct node *node) {
     enum port_kind kind = port_kind_for(node);
+    if (!map_get(ports, node->access.memory))
+        map_set(ports, node->access.memory, (size_t)allocate(1, sizeof(struct list)));
+    struct list *candidates = (struct list *)map_get(ports, node->access.memory);
     struct port *chosen = NULL;
-    EACH (struct port, port, pipeline->ports)
-        if (port->kind == kind && port->memory == node->access.memory &&
-            (!chosen || port->accesses.count < chosen->accesses.count))
+    EACH (struct port, port, *candidates)
+        if (port->kind == kind && (!chosen || port->accesses.count < chosen->accesses.count))
             chosen = port;
     if (!chosen || pipeline->port_counts[kind] < port_kinds[kind].most) {
         unsigned index = pipeline->port_counts[kind]++;
@@ -46,6 +49,7 @@ static void assign_port(struct pipeline *pipeline, struct node *node) {
         *chosen = (struct port){
             kind, format_text("%s%u", port_kinds[kind].name, index), index, node->access.memory, {0}};
         list_add(&pipeline->ports, chosen);
+        list_add(candidates, chosen);
     }
     node->access.port = chosen;
     node->access.index = chosen->accesses.count;
@@ -150,10 +154,11 @@ static void add_windows(const struct pipeline *pipeline) {
 }
 
 void plan(struct pipeline *pipeline) {
+    struct map ports = {0};
     EACH (struct stretch, stretch, pipeline->stretches)
         EACH (struct node, node, stretch->nodes) {
             if (class_of(node) == CLASS_ACCESS)
-                assign_port(pipeline, node);
+                assign_port(pipeline, &ports, node);
             for (int i = 0; i < MOST_OPERANDS; i++)
                 reserve_storage(pipeline, node->operands[i], node);
             if (node->op == OP_PREVIOUS)

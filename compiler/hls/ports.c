@@ -1,11 +1,20 @@
 /* Writes the memories, and their way to the AXI master. */
 #include "compiler/hls/verilog.h"
 
+/* Whether two global accesses may meet depends only on their buffers, and on whether they load. */
+static void add_if_unlike(struct list *accesses, struct node *node) {
+    EACH (struct node, old, *accesses)
+        if (old->access.buffers == node->access.buffers && (old->op == OP_LOAD) == (node->op == OP_LOAD))
+            return;
+    list_add(accesses, node);
+}
+
+/* One of each sort. */
 static void find_global_accesses(const struct pipeline *pipeline, struct list *accesses) {
     EACH (struct port, port, pipeline->ports)
         if (port->memory->kind == MEMORY_GLOBAL)
             EACH (struct node, node, port->accesses)
-                list_add(accesses, node);
+                add_if_unlike(accesses, node);
 }
 
 /* Sub-buffers may overlap each other, or their parent. A size of all ones, which stands for none, puts a

@@ -32,40 +32,56 @@ static void write_operators(struct weft_writer *out, const struct pipeline *pipe
         append_text(out, "    %4zu %s\n", map_get(&counts, name), name);
 }
 
-static const struct port *busiest_port(const struct pipeline *pipeline, const struct circuit_loop *loop,
-                                       unsigned *most) {
-    const struct port *busiest = NULL;
-    EACH (struct port, port, pipeline->ports) {
-        unsigned count = 0;
-        EACH (struct node, node, port->accesses)
-            count += node->stretch->loop == loop;
-        if (count > *most) {
-            *most = count;
-            busiest = port;
+/* Of a loop without those inside it. */
+struct loop_figures {
+    unsigned depth, accesses; /* the latter of the busiest port */
+    const struct port *busiest;
+};
+
+static void add_stretch(struct loop_figures *figures, struct map *accesses, const struct stretch *stretch) {
+    figures->depth += depth_of(stretch);
+    EACH (struct node, node, stretch->nodes) {
+        if (class_of(node) != CLASS_ACCESS)
+            continue;
+        size_t count = map_get(accesses, node->access.port) + 1;
+        map_set(accesses, node->access.port, count);
+        if (count > figures->accesses) {
+            figures->accesses = count;
+            figures->busiest = node->access.port;
         }
     }
-    return busiest;
 }
 
 static void write_loop(struct weft_writer *out, const struct pipeline *pipeline,
-                       const struct circuit_loop *loop) {
-    unsigned depth = 0, interval = loop->pipelined ? loop->interval : 1;
-    EACH (struct stretch, stretch, pipeline->stretches)
-        depth += stretch->loop == loop ? depth_of(stretch) : 0;
-    append_text(out, "    line %u: depth %u, ", loop->place.line, depth);
+                       const struct circuit_loop *loop, const struct loop_figures *figures) {
+    append_text(out, "    line %u: depth %u, ", loop->place.line, figures->depth);
     if (pipeline->is_task && !loop->pipelined) {
         append_text(out, "not pipelined: the initiation interval is a whole iteration, limited by %s\n",
                     loop->limit);
         return;
     }
-    const struct port *port = busiest_port(pipeline, loop, &interval);
-    const char *limit =
-        port ? format_text("the %u accesses that share %s", interval, port->name) : loop->limit;
+    unsigned interval = loop->pipelined ? loop->interval : 1;
+    const char *limit = loop->limit;
+    if (figures->accesses > interval) {
+        interval = figures->accesses;
+        limit = format_text("the %u accesses that share %s", interval, figures->busiest->name);
+    }
     append_text(out, "initiation interval %u%s, limited by %s\n", interval,
                 pipeline->is_task ? "" : " between bundles", interval > 1 ? limit : "nothing");
     if (loop->pipelined && loop->needs_distinct_buffers)
         append_text(out, "      iterations run one at a time in a launch where a written buffer overlaps "
                          "another argument's\n");
+}
+
+static void write_loops(struct weft_writer *out, const struct pipeline *pipeline) {
+    struct loop_figures *figures = allocate(pipeline->loops.count, sizeof *figures);
+    struct map *accesses = allocate(pipeline->loops.count, sizeof *accesses);
+    EACH (struct stretch, stretch, pipeline->stretches)
+        if (stretch->loop)
+            add_stretch(&figures[stretch->loop->id], &accesses[stretch->loop->id], stretch);
+    append_text(out, "  Loops\n");
+    EACH (struct circuit_loop, loop, pipeline->loops)
+        write_loop(out, pipeline, loop, &figures[loop->id]);
 }
 
 static void write_memories(struct weft_writer *out, const struct pipeline *pipeline) {
@@ -104,8 +120,6 @@ void write_report(struct weft_writer *out, const struct pipeline *pipeline) {
                 estimate_luts(pipeline));
     write_operators(out, pipeline);
     if (pipeline->loops.count)
-        append_text(out, "  Loops\n");
-    EACH (struct circuit_loop, loop, pipeline->loops)
-        write_loop(out, pipeline, loop);
+        write_loops(out, pipeline);
     write_memories(out, pipeline);
 }

@@ -4,6 +4,8 @@
 #include "compiler/hls/graph.h"
 #include "compiler/hls/steps.h"
 
+#include <sys/param.h>
+
 enum {
     MOST_OWN_DIVIDERS = 4,
     CYCLE = 10, /* in the units of operations.def */
@@ -88,14 +90,45 @@ static struct time operands_ready(const struct node *node) {
     return time;
 }
 
-static void place_node(const struct pipeline *pipeline, struct node *node, const struct list *accesses) {
+/* The accesses that have been placed in a stretch, in order. */
+struct history {
+    struct list all, changing; /* the second leaves out plain loads */
+};
+
+static bool is_plain_load(const struct node *node) {
+    return node->op == OP_LOAD && !node->access.ordered;
+}
+
+static void remember(struct history *history, struct node *node) {
+    const struct node *last = history->all.count ? history->all.items[history->all.count - 1] : NULL;
+    node->access.latest_segment = MAX(node->time.segment, last ? last->access.latest_segment : 0);
+    list_add(&history->all, node);
+    if (!is_plain_load(node))
+        list_add(&history->changing, node);
+}
+
+/* The first segment, from `segment` on, by which all accesses that the node must follow are complete. */
+static unsigned segment_in_order(const struct pipeline *pipeline, const struct history *history,
+                                 const struct node *node, unsigned segment) {
+    const struct node *first = history->all.count ? history->all.items[0] : node;
+    bool passes_loads = is_plain_load(node) && first->access.epoch == node->access.epoch;
+    const struct list *accesses = passes_loads ? &history->changing : &history->all;
+    for (size_t i = accesses->count; i--;) {
+        const struct node *earlier = accesses->items[i];
+        if (earlier->access.latest_segment <= segment)
+            break;
+        if (earlier->time.segment > segment && must_follow(pipeline, earlier, node))
+            segment = earlier->time.segment;
+    }
+    return segment;
+}
+
+static void place_node(const struct pipeline *pipeline, struct node *node, struct history *history) {
     struct time time = operands_ready(node);
     unsigned delay = op_infos[node->op].delay;
     if (class_of(node) == CLASS_ACCESS) {
-        EACH (struct node, earlier, *accesses)
-            if (earlier->time.segment > time.segment && must_follow(pipeline, earlier, node))
-                time = earlier->time;
-        node->time = (struct time){time.segment + 1, 0, 1};
+        node->time = (struct time){segment_in_order(pipeline, history, node, time.segment) + 1, 0, 1};
+        remember(history, node);
     } else if (class_of(node) == CLASS_OPERATOR) {
         node->time = (struct time){time.segment, time.stage + delay, 0};
     } else {
@@ -106,13 +139,10 @@ static void place_node(const struct pipeline *pipeline, struct node *node, const
 }
 
 static void place_nodes(const struct pipeline *pipeline, const struct stretch *stretch) {
-    static struct list accesses;
-    accesses.count = 0;
-    EACH (struct node, node, stretch->nodes) {
-        place_node(pipeline, node, &accesses);
-        if (class_of(node) == CLASS_ACCESS)
-            list_add(&accesses, node);
-    }
+    static struct history history;
+    history.all.count = history.changing.count = 0;
+    EACH (struct node, node, stretch->nodes)
+        place_node(pipeline, node, &history);
 }
 
 /* What must wait for the node, were it computed later. A carried value is in a table anyway. */
