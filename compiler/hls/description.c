@@ -96,6 +96,13 @@ void write_description(struct weft_writer *out, const struct pipeline *pipeline)
                 "  <kernel name=\"%s\" language=\"ip_c\" hwControlProtocol=\"ap_ctrl_hs\" "
                 "weftModule=\"%s\" weftRange=\"true\"",
                 escaped(kernel->name), module_name(kernel));
+    /* The arguments' RAM has this size, whatever the device offers its SIMT units. */
+    for (unsigned i = 0; i < kernel->argument_count; i++) {
+        if (kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL) {
+            append_text(out, " weftLocalLimit=\"%d\"", LOCAL_LIMIT);
+            break;
+        }
+    }
     append_text(out, " weftLocalBytes=\"%u\" weftAttributes=\"%s\"%s>\n", local_variable_bytes(pipeline),
                 escaped(kernel->attributes),
                 size[0] ? format_text(" weftGroupSize=\"%u %u %u\"", size[0], size[1], size[2]) : "");
