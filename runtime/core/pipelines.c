@@ -26,14 +26,12 @@ bool weft_pipelines_load(const struct weft_code *code, cl_device_id device, char
     if (!code->slots || weft_driver_load_image(device->hardware->driver, code->slots, &error))
         return true;
     free(*log);
-    /* An image's id depends on the order of its files, and the order of a pattern's matches on the locale. */
-    if (asprintf(
-            log,
-            "error: cannot load this program's pipelines: %s\n"
-            "note: to put them on a card, build its bitstream from these sources:\n"
-            "    weft hls SOURCE.cl -o hls BUILD-OPTION...\n"
-            "    LC_ALL=C sh -c 'weft link --quick -o hls.image --card FOLDER hls/kernel.xml hls/*.sv'\n",
-            error.text) < 0)
+    if (asprintf(log,
+                 "error: cannot load this program's pipelines: %s\n"
+                 "note: to put them on a card, build its bitstream from these sources:\n"
+                 "    weft hls SOURCE.cl -o hls BUILD-OPTION...\n"
+                 "    weft link --quick -o hls.image --card FOLDER hls/kernel.xml hls/*.sv\n",
+                 error.text) < 0)
         *log = NULL;
     return false;
 }

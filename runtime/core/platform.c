@@ -74,15 +74,15 @@ static void start(void) {
 
 /* Elsewhere the program may be on its way to another platform's devices. */
 static void suggest_type(cl_device_type wanted) {
-    static bool suggested;
-    for (size_t i = 0; i < WEFT_COUNT(types) && !suggested && weft_is_supervised(); i++) {
-        suggested = wanted & types[i].type;
-        if (suggested)
+    static cl_device_type suggested;
+    for (size_t i = 0; i < WEFT_COUNT(types) && weft_is_supervised(); i++) {
+        if (wanted & ~suggested & types[i].type)
             fprintf(stderr,
                     "weft: the program asks for a device of the type %s, and Weft's are of the type %s; "
                     "`weft exec --device-type %s` or WEFT_DEVICE_TYPE=%s changes that\n",
                     types[i].name, weft_setting_text(WEFT_SETTING_DEVICE_TYPE), types[i].name, types[i].name);
     }
+    suggested |= wanted;
 }
 
 cl_uint weft_platform_select(cl_device_type type, cl_device_id devices[WEFT_MAX_DEVICES]) {
