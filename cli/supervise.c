@@ -54,9 +54,10 @@ static sigset_t awaited_signals(void) {
     return signals;
 }
 
-/* A terminal sends the signals of its keys to the program as well. */
-static bool is_from_keyboard(const siginfo_t *sent) {
-    return sent->si_code == SI_KERNEL && (sent->si_signo == SIGINT || sent->si_signo == SIGQUIT);
+/* A terminal sends the signals of its keys to the whole group, which a program such as `timeout` leaves. */
+static bool has_reached(pid_t child, const siginfo_t *sent) {
+    return sent->si_code == SI_KERNEL && getpgid(child) == getpgrp() &&
+           (sent->si_signo == SIGINT || sent->si_signo == SIGQUIT);
 }
 
 static int await_child(pid_t child, const sigset_t *signals, struct weft_supervisor_page *page) {
@@ -67,7 +68,7 @@ static int await_child(pid_t child, const sigset_t *signals, struct weft_supervi
             continue;
         if (sent.si_signo == SIGINT)
             page->interrupts++;
-        if (!is_from_keyboard(&sent))
+        if (!has_reached(child, &sent))
             kill(child, sent.si_signo);
     }
     return status;

@@ -45,7 +45,7 @@ static bool send_groups(int port, uid_t user) {
 bool session_start(int port, const struct session_job *job, struct weft_message *error) {
     char *weft = weft_own_path("bin/weft");
     bool sent =
-        weft && send_texts(port, FRAME_ARGUMENT, (char *[]){weft, "exec", "--", NULL}) &&
+        weft && send_texts(port, FRAME_ARGUMENT, (char *[]){weft, "exec", "--expect-faults", "--", NULL}) &&
         send_texts(port, FRAME_ARGUMENT, job->arguments) && send_texts(port, FRAME_VARIABLE, environ) &&
         frame_send(port, FRAME_FOLDER, job->folder, strlen(job->folder)) &&
         send_groups(port, job->start.user) && frame_send(port, FRAME_START, &job->start, sizeof job->start);

@@ -29,10 +29,11 @@ function(_weft_image result)
 endfunction()
 
 # weft_add_cosim_test(NAME COMMAND program argument... [RTL argument-of-weft-link...]
-#                     [BUDGET file [TOLERANCE percent]] [STALL_SEEDS seed...] [CHECK]
+#                     [BUDGET file [TOLERANCE percent]] [STALL_SEEDS seed...] [CHECK] [EXPECT_FAULTS]
 #                     [ENVIRONMENT name=value...] [LABELS label...] [TIMEOUT seconds])
 function(weft_add_cosim_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CHECK" "BUDGET;TOLERANCE;TIMEOUT" "COMMAND;RTL;STALL_SEEDS;ENVIRONMENT;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CHECK;EXPECT_FAULTS" "BUDGET;TOLERANCE;TIMEOUT"
+                        "COMMAND;RTL;STALL_SEEDS;ENVIRONMENT;LABELS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "weft_add_cosim_test(${name}) does not take: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT DEFINED arg_COMMAND)
@@ -55,6 +56,10 @@ function(weft_add_cosim_test name)
   endif()
   list(APPEND environment ${arg_ENVIRONMENT})
 
+  set(exec exec)
+  if(arg_EXPECT_FAULTS)
+    list(APPEND exec --expect-faults)
+  endif()
   set(options --junit "${CMAKE_CURRENT_BINARY_DIR}/${name}.junit.xml")
   if(DEFINED arg_BUDGET)
     get_filename_component(budget "${arg_BUDGET}" ABSOLUTE)
@@ -68,14 +73,14 @@ function(weft_add_cosim_test name)
   if(DEFINED arg_TOLERANCE)
     list(APPEND options --tolerance ${arg_TOLERANCE})
   endif()
-  add_test(NAME ${name} COMMAND Weft::weft exec ${options} -- "${program}" ${arg_COMMAND})
+  add_test(NAME ${name} COMMAND Weft::weft ${exec} ${options} -- "${program}" ${arg_COMMAND})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${environment})
 
   # Stalls add cycles, so these have no budget.
   set(tests ${name})
   foreach(seed IN LISTS arg_STALL_SEEDS)
     set(test ${name}.stalls${seed})
-    add_test(NAME ${test} COMMAND Weft::weft exec --junit "${CMAKE_CURRENT_BINARY_DIR}/${test}.junit.xml" --
+    add_test(NAME ${test} COMMAND Weft::weft ${exec} --junit "${CMAKE_CURRENT_BINARY_DIR}/${test}.junit.xml" --
                                   "${program}" ${arg_COMMAND})
     set_property(TEST ${test} PROPERTY ENVIRONMENT ${environment} WEFT_SIM_STALL_SEED=${seed})
     list(APPEND tests ${test})

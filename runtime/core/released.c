@@ -56,6 +56,7 @@ static bool is_idle_or_late(void *argument) {
 }
 
 bool weft_released_wait(cl_command_queue queue) {
+    weft_released_forget(queue); /* a program can get a released queue back from an event */
     const struct weft_command *last = TAILQ_LAST(&queue->commands, weft_command_list);
     while (last && !shows_without_a_call(last))
         last = TAILQ_PREV(last, weft_command_list, queue_link);

@@ -20,7 +20,7 @@ static int run_on_simulator(void **state) {
     run_shell(0, "cp \"$SOURCE/tests/pcie/run-programs\" .");
     setenv("WEFT_CACHE_DIR", *state, true);
     setenv("WEFT_DEVICES", "sim", true);
-    simulator_results = strdup(run_shell(0, PROGRAMS));
+    simulator_results = strdup(run_shell(0, "weft exec --expect-faults " PROGRAMS));
     simulator_kernel_line = strdup(run_shell(0, "weft selftest | grep 'ok    kernel'"));
     run_shell(0, "\"$BUILD/test-bin/guest_card\" build && chmod -R a+rX .");
     return 0;
