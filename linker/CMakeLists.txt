@@ -5,7 +5,7 @@ target_link_libraries(weft_image PUBLIC weft_format)
 find_package(LibXml2 REQUIRED)
 find_library(WEFT_ZIP_LIBRARY zip REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c verilog/*.c)
 list(FILTER sources EXCLUDE REGEX "/netlist_[a-z]*\\.c$")
 add_library(weft_linker STATIC ${sources})
 target_link_libraries(weft_linker PUBLIC weft_image weft_support PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
@@ -40,7 +40,7 @@ file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
 set(copies "${sim}/region_model.cpp" "${sim}/region_model.h" "${sim}/region_model.map" "${sim}/region_print.h"
            "${sim}/region_loops.h" "${sim}/checked_strdup.h" "${sim}/watch/tap.h")
 # These hold the tools' options, and the form of what is cached.
-set(recipes cache.c model.c pins.c tools.c ${netlist_reader})
+set(recipes cache.c model.c pins.c tools.c warnings.c ${netlist_reader})
 list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")

@@ -1,5 +1,5 @@
 /* Unpacks an .xo: a zip archive that holds a kernel.xml and a packaged IP. */
-#include "linker/design.h"
+#include "linker/component.h"
 #include "linker/xml.h"
 
 #include <string.h>
@@ -20,20 +20,9 @@ static zip_t *open_archive(struct link_job *job, const char *path) {
     return archive;
 }
 
-/* Windows' archivers may write backslashes. */
-static const char *with_slashes(struct link_job *job, const char *name) {
-    char *path = link_format(job, "%s", name);
-    for (char *next = path; (next = strchr(next, '\\'));)
-        *next = '/';
-    return path;
-}
-
-/* macOS adds a ._NAME for each file. */
-static bool is_wanted(const char *name) {
-    if (!strncmp(basename(name), "._", strlen("._")))
-        return false;
-    return link_has_extension(name, LINK_SOURCE_EXTENSIONS) || !strcmp(basename(name), "kernel.xml") ||
-           !strcmp(basename(name), "component.xml");
+static bool is_description(const char *name) {
+    return !strcmp(basename(name), "kernel.xml") || !strcmp(basename(name), "component.xml") ||
+           !strcmp(name, "xo.xml");
 }
 
 static void unpack(struct link_job *job, zip_t *archive, const zip_stat_t *entry, const char *target,
@@ -50,81 +39,124 @@ static void unpack(struct link_job *job, zip_t *archive, const zip_stat_t *entry
     link_write(job, target, data, entry->size);
 }
 
-/* Returns the paths of the files that it made. */
-static link_words unpack_all(struct link_job *job, struct link_design *design, const char *path) {
-    zip_t *archive = open_archive(job, path);
-    const char *folder = link_format(job, "%.200s#%zu", basename(path), design->kernels.count + 1);
-    link_words files = {0};
-    zip_uint64_t room = (zip_uint64_t)WEFT_MOST_FILE_MB << 20;
-    zip_stat_t entry;
-    for (zip_uint64_t index = 0; !zip_stat_index(archive, index, 0, &entry); index++) {
-        entry.name = with_slashes(job, entry.name);
-        const char *shown = link_format(job, "%s in %s", entry.name, path);
-        if (link_has_extension(entry.name, LINK_VHDL_EXTENSIONS " " LINK_VENDOR_EXTENSIONS))
-            *LINK_APPEND(job, design->unusable) = shown;
-        if (!is_wanted(entry.name))
-            continue;
-        if (strstr(link_format(job, "/%s", entry.name), "/../"))
-            link_fail(job, "%s has a path that leaves the archive", shown);
-        if (entry.size > room)
-            link_fail(job, "%s unpacks to more than the limit of %d MB", path, WEFT_MOST_FILE_MB);
-        room -= entry.size;
-        const char *target = link_format(job, "%s/%s/%s", job->folder, folder, entry.name);
-        unpack(job, archive, &entry, target, shown);
-        *LINK_APPEND(job, files) = target;
-    }
-    return files;
-}
-
-/* From component.xml: the files for synthesis, which test benches are not, and the top module. */
-struct component {
-    link_words files;
-    const char *module;
+struct unpacking {
+    struct link_job *job;
+    zip_t *archive;
+    const char *path, *folder;
+    zip_uint64_t room;
+    LINK_LIST(zip_stat_t) entries;
 };
 
-static const char *content_of(struct link_job *job, const xmlNode *node) {
-    return link_trim(job, link_xml_content(node));
+static const char *target_of(const struct unpacking *unpacking, const zip_stat_t *entry) {
+    return link_format(unpacking->job, "%s/%s", unpacking->folder, entry->name);
 }
 
-static struct component read_component(struct link_job *job, const char *path, const char *shown) {
-    const xmlNode *root = link_xml_read_user_file(job, path, shown);
-    struct component component = {{0}, NULL};
-    link_nodes models = link_xml_find(job, root, "modelName"), sets = link_xml_find(job, root, "fileSet");
-    if (models.count)
-        component.module = content_of(job, models.items[0]);
-    LINK_EACH(set, sets) {
-        link_nodes names = link_xml_find(job, *set, "name");
-        if (!names.count || !strstr(link_xml_content(names.items[0]), "synthesis"))
-            continue;
-        LINK_EACH(name, names)
-            *LINK_APPEND(job, component.files) = link_format(job, "%s%s", link_folder_of(job, path),
-                                                             with_slashes(job, content_of(job, *name)));
+static const char *take_out(struct unpacking *unpacking, const zip_stat_t *entry) {
+    struct link_job *job = unpacking->job;
+    const char *shown = link_format(job, "%s in %s", entry->name, unpacking->path);
+    if (strstr(link_format(job, "/%s", entry->name), "/../"))
+        link_fail(job, "%s has a path that leaves the archive", shown);
+    if (entry->size > unpacking->room)
+        link_fail(job, "%s unpacks to more than the limit of %d MB", unpacking->path, WEFT_MOST_FILE_MB);
+    unpacking->room -= entry->size;
+    unpack(job, unpacking->archive, entry, target_of(unpacking, entry), shown);
+    return target_of(unpacking, entry);
+}
+
+static void list_entries(struct unpacking *unpacking, struct link_design *design) {
+    struct link_job *job = unpacking->job;
+    zip_stat_t entry;
+    for (zip_uint64_t index = 0; !zip_stat_index(unpacking->archive, index, 0, &entry); index++) {
+        const char *name = link_with_slashes(job, entry.name);
+        entry.name = strstr(name, "..") ? name : link_normalize(job, name + strspn(name, "/"));
+        if (link_has_extension(name, LINK_VHDL_EXTENSIONS " " LINK_VENDOR_EXTENSIONS))
+            *LINK_APPEND(job, design->unusable) = link_format(job, "%s in %s", name, unpacking->path);
+        /* macOS adds a ._NAME for each file. */
+        else if (*basename(name) && strncmp(basename(name), "._", strlen("._")) != 0)
+            *LINK_APPEND(job, unpacking->entries) = entry;
     }
-    return component;
 }
 
-static bool is_for_synthesis(const struct component *component, const char *path) {
-    return !component->files.count || !link_has_extension(path, ".v .sv") ||
-           link_contains(component->files, path);
+/* Sources that no component lists are left out, unless none lists any. Other files can still be found. */
+static void take_sources(struct unpacking *unpacking, struct link_design *design,
+                         link_components components) {
+    struct link_job *job = unpacking->job;
+    struct link_table listed = {0}, excluded = {0}, present = {0};
+    LINK_EACH(component, components) {
+        LINK_EACH(file, component->files)
+            link_note(job, &listed, link_name_of(file->name));
+        LINK_EACH(name, component->simulation_files)
+            link_note(job, &excluded, link_name_of(*name));
+    }
+    LINK_EACH(entry, unpacking->entries) {
+        struct link_name name = link_name_of(entry->name);
+        enum link_input_kind kind = link_kind_by_extension(entry->name);
+        bool is_listed = link_look_up(&listed, name);
+        if (is_description(entry->name) ||
+            (!is_listed &&
+             (link_look_up(&excluded, name) || !link_has_extension(entry->name, LINK_SOURCE_EXTENSIONS))))
+            continue;
+        const char *target = take_out(unpacking, entry);
+        link_insert(job, &present, name, target);
+        if (!listed.count)
+            link_add_input(job, design, target, kind == LINK_HEADER ? LINK_INCLUDE : kind);
+        else if (!is_listed && kind != LINK_SOURCE)
+            link_add_folder(job, design, target);
+    }
+    LINK_EACH(component, components) {
+        LINK_EACH(file, component->files) {
+            const char *target = link_look_up(&present, link_name_of(file->name));
+            if (target)
+                link_add_input(job, design, target, file->kind);
+        }
+    }
+}
+
+/* The folder of the kernel's IP, as the archive's index gives it; or NULL. */
+static const char *indexed_folder(struct link_job *job, const xmlNode *index,
+                                  const struct link_kernel *kernel) {
+    link_nodes nodes = index ? link_xml_find(job, index, "Kernel") : (link_nodes){0};
+    LINK_EACH(node, nodes) {
+        const char *name = link_xml_attribute(*node, "Name"), *folder = link_xml_attribute(*node, "IP");
+        if (name && folder && !strcmp(name, kernel->name))
+            return link_normalize(job, link_with_slashes(job, folder));
+    }
+    return NULL;
 }
 
 void link_read_archive(struct link_job *job, struct link_design *design, const char *path) {
-    link_words files = unpack_all(job, design, path);
-    struct component component = {{0}, NULL};
+    size_t first = design->kernels.count;
+    struct unpacking unpacking = {
+        .job = job,
+        .archive = open_archive(job, path),
+        .path = path,
+        .folder = link_format(job, "%s/%.200s#%zu", job->folder, basename(path), first + 1),
+        .room = (zip_uint64_t)WEFT_MOST_FILE_MB << 20};
+    struct link_archive archive = {unpacking.folder, link_place_of(job, design, path).path};
+    *LINK_APPEND(job, design->archives) = archive;
+    list_entries(&unpacking, design);
+    link_components components = {0};
     const char *description = NULL;
-    LINK_EACH(file, files) {
-        if (!description && !strcmp(basename(*file), "kernel.xml"))
-            description = *file;
-        if (!component.module && !strcmp(basename(*file), "component.xml"))
-            component = read_component(job, *file, link_format(job, "component.xml in %s", path));
+    const xmlNode *index = NULL;
+    LINK_EACH(entry, unpacking.entries) {
+        if (!is_description(entry->name))
+            continue;
+        const char *file = take_out(&unpacking, entry),
+                   *shown = link_format(job, "%s in %s", entry->name, path);
+        if (!strcmp(entry->name, "xo.xml"))
+            index = link_xml_read_user_file(job, file, shown);
+        else if (!strcmp(basename(file), "component.xml"))
+            *LINK_APPEND(job, components) = link_read_component(job, file, entry->name, shown);
+        /* An IP may carry a copy of its own, deeper down. */
+        else if (!description || strlen(file) < strlen(description))
+            description = file;
     }
+    take_sources(&unpacking, design, components);
     if (!description)
         link_fail(job, "%s holds no kernel.xml; link its sources, and describe them with --kernel", path);
-    size_t first = design->kernels.count;
     link_read_description(job, design, description, link_format(job, "kernel.xml in %s", path));
-    if (component.module && design->kernels.count == first + 1)
-        design->kernels.items[first].module = component.module;
-    LINK_EACH(file, files)
-        if (is_for_synthesis(&component, *file))
-            link_add_source(job, design, *file);
+    for (struct link_kernel *kernel = design->kernels.items + first;
+         kernel < design->kernels.items + design->kernels.count; kernel++)
+        link_apply_component(job, kernel, components, indexed_folder(job, index, kernel),
+                             design->kernels.count == first + 1);
 }

@@ -4,9 +4,7 @@
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#define INCLUDE "`include"
 #define COPY_PREFIX "weft-copy-"
 #define COPY_SUFFIX ".sv"
 
@@ -38,95 +36,86 @@ static const char *copy_name(struct link_job *job, size_t index) {
     return link_format(job, COPY_PREFIX "%zu" COPY_SUFFIX, index);
 }
 
-/* Returns the file's place among the copies, which it joins if it is new. */
-static size_t enlist(struct link_job *job, struct link_design *design, const char *path) {
-    const char *folder = link_folder_of(job, path);
-    const char *real_folder = link_keep(job, realpath(*folder ? folder : ".", NULL), free);
-    const char *place = link_format(job, "%s/%s", real_folder, basename(path));
-    LINK_EACH(copy, design->copies)
-        if (!strcmp(copy->place, place))
-            return copy - design->copies.items;
+struct link_copy *link_enlist(struct link_job *job, struct link_design *design, const char *path) {
+    struct link_place place = link_place_of(job, design, path);
+    struct link_copy *copy = link_look_up(&design->copies_by_place, link_name_of(place.path));
+    if (copy)
+        return copy;
     if (design->copies.count == LINK_MOST_FILES)
         link_fail(job, "with %s, the sources and headers are more than the limit of %d files",
                   link_shown_path(job, path), LINK_MOST_FILES);
+    copy = link_allocate(job, sizeof *copy);
     /* A shell takes ? for any character, so a name in a message still leads to the file. */
-    struct link_copy copy = {
-        .original = path,
-        .place = place,
-        .shown = link_plain(job, link_shown_path(job, path), "/._-+#=@,~:", true, '?'),
-        .path = link_format(job, "%s/" LINK_COPIES "/%s", job->folder, copy_name(job, design->copies.count)),
-        .text = read_source(job, path)};
+    *copy = (struct link_copy){.original = path,
+                               .place = place,
+                               .shown = link_plain(job, link_shown_path(job, path), "/._-+#=@,~:", true, '?'),
+                               .name = copy_name(job, design->copies.count),
+                               .text = read_source(job, path)};
+    copy->outline = link_outline_of(job, copy->text);
     *LINK_APPEND(job, design->copies) = copy;
-    link_add_include(job, design, path);
-    return design->copies.count - 1;
+    link_insert(job, &design->copies_by_place, link_name_of(place.path), copy);
+    link_insert(job, &design->copies_by_shown, link_name_of(copy->shown), copy);
+    link_add_folder(job, design, path);
+    return copy;
 }
 
-static const char *find_in(struct link_job *job, const char *folder, const char *name) {
-    size_t length = strlen(folder);
-    const char *path = *name == '/' || !length || !strcmp(folder, ".")
-                           ? name
-                           : link_format(job, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
-    struct stat status;
-    return !stat(path, &status) && S_ISREG(status.st_mode) ? path : NULL;
-}
-
-/* Tries each -I folder, the including file's, those of the other sources, and the working directory. */
-static const char *find_header(struct link_job *job, const struct link_design *design, const char *includer,
-                               const char *name) {
-    const char *path = NULL;
-    for (size_t i = 0; !path && i < job->request->include_count; i++)
-        path = find_in(job, job->request->includes[i], name);
-    if (!path)
-        path = find_in(job, link_folder_of(job, includer), name);
-    for (size_t i = job->request->include_count; !path && i < design->includes.count; i++)
-        path = find_in(job, design->includes.items[i], name);
-    return path ? path : find_in(job, ".", name);
-}
-
-/* Finds the quoted name in the next `include that is outside comments and strings. NULL if there is none. */
-static const char *next_included_name(const char *text) {
-    for (; (text = strpbrk(text, "/\"`")); text++) {
-        if (!strncmp(text, "//", 2) || !strncmp(text, "/*", 2)) {
-            const char *end = text[1] == '/' ? strchr(text, '\n') : strstr(text + 2, "*/");
-            if (!end)
-                return NULL;
-            text = end + (*end == '*');
-        } else if (*text == '"') {
-            while (*++text && *text != '"' && *text != '\n')
-                text += *text == '\\' && text[1];
-            text -= !*text;
-        } else if (!strncmp(text, INCLUDE, strlen(INCLUDE))) {
-            const char *quote = text + strlen(INCLUDE) + strspn(text + strlen(INCLUDE), " \t");
-            if (*quote == '"' && quote[1 + strcspn(quote + 1, "\"\n")] == '"')
-                return quote + 1;
-        }
+/* One for each `include of the file. A header that is not found may be in a branch that is not taken, so it
+   is NULL, and left to Verilator. */
+static link_copies headers_of(struct link_job *job, struct link_design *design, struct link_kernel *kernel,
+                              const struct link_copy *copy) {
+    link_copies *headers = link_look_up(&kernel->headers, link_name_of(copy->name));
+    if (headers)
+        return *headers;
+    headers = link_allocate(job, sizeof *headers);
+    LINK_EACH(name, copy->outline.includes) {
+        const char *written = link_format(job, "%.*s", LINK_SHOW(*name));
+        const char *path = link_find_file(job, design, kernel, copy, written, false).path;
+        const struct link_copy *header = path ? link_enlist(job, design, path) : NULL;
+        *LINK_APPEND(job, *headers) = header;
     }
-    return NULL;
+    link_insert(job, &kernel->headers, link_name_of(copy->name), headers);
+    return *headers;
 }
 
-/* A header that is not found may be in a branch that is not taken, so it is left to Verilator. */
-static void write_copy(struct link_job *job, struct link_design *design, struct link_copy copy) {
+link_copies link_with_headers(struct link_job *job, struct link_design *design, struct link_kernel *kernel,
+                              const struct link_copy *copy) {
+    link_copies closure = {0};
+    struct link_table listed = {0};
+    *LINK_APPEND(job, closure) = copy;
+    link_note(job, &listed, link_name_of(copy->name));
+    for (size_t i = 0; i < closure.count; i++) {
+        link_copies headers = headers_of(job, design, kernel, closure.items[i]);
+        LINK_EACH(header, headers)
+            if (*header && link_note(job, &listed, link_name_of((*header)->name)))
+                *LINK_APPEND(job, closure) = *header;
+    }
+    return closure;
+}
+
+static void write_copy(struct link_job *job, const struct link_copy *copy, link_copies headers) {
     struct weft_writer *out = link_buffer(job);
-    const char *rest = copy.text;
-    for (const char *name; (name = next_included_name(rest));) {
-        int length = (int)strcspn(name, "\"");
-        const char *written = link_format(job, "%.*s", length, name);
-        const char *header = find_header(job, design, copy.original, written);
-        weft_put_raw(out, rest, name - rest);
-        weft_print(out, "%s\"", header ? copy_name(job, enlist(job, design, header)) : written);
-        rest = name + length + 1;
+    const char *rest = copy->text;
+    for (size_t i = 0; i < headers.count; i++) {
+        struct link_name name = copy->outline.includes.items[i];
+        if (!headers.items[i])
+            continue;
+        weft_put_raw(out, rest, name.start - rest);
+        weft_print(out, "%s", headers.items[i]->name);
+        rest = name.start + name.length;
     }
     weft_print(out, "%s\n", rest);
     const char *text = link_text(job, out);
-    link_write(job, copy.path, text, out->bytes);
+    link_write(job, link_format(job, "%s/" LINK_COPIES "/%s", job->folder, copy->name), text, out->bytes);
 }
 
-void link_copy_sources(struct link_job *job, struct link_design *design) {
-    LINK_EACH(path, design->sources)
-        enlist(job, design, *path);
-    design->source_copies = design->copies.count;
-    for (size_t i = 0; i < design->copies.count; i++)
-        write_copy(job, design, design->copies.items[i]);
+void link_write_copies(struct link_job *job, struct link_design *design, struct link_kernel *kernel) {
+    struct link_table written = {0};
+    LINK_EACH(part, kernel->parts) {
+        link_copies closure = link_with_headers(job, design, kernel, part->copy);
+        LINK_EACH(copy, closure)
+            if (link_note(job, &written, link_name_of((*copy)->name)))
+                write_copy(job, *copy, headers_of(job, design, kernel, *copy));
+    }
 }
 
 struct weft_writer *link_name_originals(struct link_job *job, const struct link_design *design,
@@ -139,7 +128,7 @@ struct weft_writer *link_name_originals(struct link_job *job, const struct link_
         bool is_copy = index < design->copies.count && !strncmp(end, COPY_SUFFIX, strlen(COPY_SUFFIX));
         weft_put_raw(named, text, (is_copy ? found : end) - text);
         if (is_copy)
-            weft_print(named, "%s", design->copies.items[index].shown);
+            weft_print(named, "%s", design->copies.items[index]->shown);
         text = end + (is_copy ? strlen(COPY_SUFFIX) : 0);
     }
     weft_put_raw(named, text, strlen(text));

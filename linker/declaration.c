@@ -55,6 +55,7 @@ void link_declare_kernel(struct link_job *job, struct link_design *design,
     struct link_kernel *kernel = link_add_kernel(job, design, "the command line");
     kernel->name = names.items[0];
     kernel->module = names.items[names.count - 1];
+    kernel->home = link_place_of(job, design, "./");
     kernel->attributes = "";
     kernel->protocol = link_protocol_named(job, given->protocol, kernel->origin);
     uint32_t offset = LINK_FIRST_OFFSET;

@@ -76,6 +76,7 @@ static struct link_argument read_argument(struct element element) {
         .name = required_text(element, "name"),
         .type = text_or(element, "type", ""),
         .port = text_or(element, "port", NULL),
+        .never_written = !strcmp(text_or(element, "weftNeverWritten", ""), "true"),
         .value = text_or(element, "weftValue", NULL),
         .alignment = number_or(element, "weftAlignment", LOCAL_ALIGNMENT),
         .type_qualifier = number_or(element, "weftTypeQualifier", 0),
@@ -136,6 +137,7 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
     struct link_job *job = element.job;
     kernel->name = required_text(element, "name");
     kernel->module = text_or(element, "weftModule", kernel->name);
+    kernel->vlnv = text_or(element, "vlnv", "");
     kernel->attributes = text_or(element, "weftAttributes", "");
     kernel->protocol = link_protocol_named(job, text_or(element, "hwControlProtocol", NULL), element.place);
     kernel->takes_range = !strcmp(text_or(element, "weftRange", ""), "true");
@@ -157,6 +159,9 @@ void link_read_description(struct link_job *job, struct link_design *design, con
     link_nodes nodes = link_xml_find(job, link_xml_read_user_file(job, path, shown), "kernel");
     if (!nodes.count)
         link_fail(job, "%s has no <kernel> element", shown);
-    LINK_EACH(node, nodes)
-        read_kernel(element_at(job, *node, shown), link_add_kernel(job, design, shown));
+    LINK_EACH(node, nodes) {
+        struct link_kernel *kernel = link_add_kernel(job, design, shown);
+        kernel->home = link_place_of(job, design, path);
+        read_kernel(element_at(job, *node, shown), kernel);
+    }
 }

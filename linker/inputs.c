@@ -15,18 +15,24 @@ struct link_kernel *link_add_kernel(struct link_job *job, struct link_design *de
     return kernel;
 }
 
-void link_add_include(struct link_job *job, struct link_design *design, const char *file) {
+void link_add_folder(struct link_job *job, struct link_design *design, const char *file) {
     const char *folder = strchr(file, '/') ? link_folder_of(job, file) : ".";
-    if (!link_contains(design->includes, folder))
-        *LINK_APPEND(job, design->includes) = folder;
+    if (!link_contains(design->folders, folder))
+        *LINK_APPEND(job, design->folders) = folder;
 }
 
-void link_add_source(struct link_job *job, struct link_design *design, const char *path) {
-    link_add_include(job, design, path);
-    if (link_has_extension(path, ".v .sv"))
-        *LINK_APPEND(job, design->sources) = path;
-    else if (link_has_extension(path, LINK_DATA_EXTENSIONS))
-        *LINK_APPEND(job, design->data_files) = path;
+enum link_input_kind link_kind_by_extension(const char *path) {
+    return link_has_extension(path, ".v .sv")                 ? LINK_SOURCE
+           : link_has_extension(path, LINK_HEADER_EXTENSIONS) ? LINK_HEADER
+                                                              : LINK_DATA_FILE;
+}
+
+void link_add_input(struct link_job *job, struct link_design *design, const char *path,
+                    enum link_input_kind kind) {
+    link_add_folder(job, design, path);
+    struct link_input input = {path, kind, link_place_of(job, design, path), NULL};
+    if (link_note(job, &design->listed, link_name_of(input.place.path)))
+        *LINK_APPEND(job, design->inputs) = input;
 }
 
 static void read_configuration(struct link_job *job, struct link_design *design, const char *path) {
@@ -55,7 +61,7 @@ static void read_input(struct link_job *job, struct link_design *design, const c
         read_configuration(job, design, path);
     } else if (link_has_extension(path, LINK_SOURCE_EXTENSIONS)) {
         link_require_file(job, path, WEFT_MOST_FILE_MB);
-        link_add_source(job, design, path);
+        link_add_input(job, design, path, link_kind_by_extension(path));
     } else {
         link_fail(job, "cannot tell what %s is: expected a name that ends in .xml .xo .cfg %s", path,
                   LINK_SOURCE_EXTENSIONS);
@@ -64,8 +70,6 @@ static void read_input(struct link_job *job, struct link_design *design, const c
 
 void link_read_inputs(struct link_job *job, struct link_design *design) {
     const struct weft_link_request *request = job->request;
-    for (size_t i = 0; i < request->include_count; i++)
-        *LINK_APPEND(job, design->includes) = request->includes[i];
     for (size_t i = 0; i < request->input_count; i++)
         read_input(job, design, request->inputs[i]);
     for (size_t i = 0; i < request->kernel_count; i++)
@@ -77,6 +81,9 @@ void link_read_inputs(struct link_job *job, struct link_design *design) {
         link_fail(job,
                   "no kernel is described: give a kernel.xml, an .xo, or --kernel with its --arg options");
     link_check_names(job, design);
+    LINK_EACH(input, design->inputs)
+        if (input->kind != LINK_DATA_FILE)
+            input->copy = link_enlist(job, design, input->path);
 }
 
 void link_check_names(struct link_job *job, const struct link_design *design) {

@@ -43,9 +43,13 @@ void link_fail(struct link_job *job, const char *format, ...) {
 
 void link_warn(struct link_job *job, const char *format, ...) {
     va_list arguments;
+    size_t before = job->log->bytes;
     va_start(arguments, format);
     log_line(job, "warning", format, arguments);
     va_end(arguments);
+    struct weft_writer *log = job->log;
+    if (!log->failed && memmem(log->data, before, log->data + before, log->bytes - before))
+        log->data[log->bytes = before] = '\0';
 }
 
 char *link_format(struct link_job *job, const char *format, ...) {

@@ -22,6 +22,7 @@ bool link_run_job(struct link_job *job, void (*work)(struct link_job *job, void 
 #define LINK_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
 _Noreturn void link_fail(struct link_job *job, const char *format, ...) LINK_PRINTF(2);
+/* Does not repeat a warning. */
 void link_warn(struct link_job *job, const char *format, ...) LINK_PRINTF(2);
 
 /* Has `object` released when the job ends, and returns it. NULL means that memory ran out. */

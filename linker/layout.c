@@ -59,6 +59,7 @@ static struct weft_argument describe(const struct link_argument *given, uint32_t
         .address_qualifier = spaces[given->space].qualifier,
         .access_qualifier = CL_KERNEL_ARG_ACCESS_NONE,
         .type_qualifier = given->space == LINK_STREAM ? CL_KERNEL_ARG_TYPE_PIPE : given->type_qualifier,
+        .never_written = given->never_written,
         .name = given->name,
         .type_name = given->type,
     };

@@ -9,15 +9,15 @@ static uint32_t short_digest(const void *data, size_t bytes) {
     return word;
 }
 
-/* Adds up a digest of each source, less the lines that name files. So a design has the same id wherever it
-   was linked, and in whatever order its files were given. */
-static uint32_t fingerprint(struct link_job *job, const struct link_design *design) {
+/* Adds up a digest of each source, less the blank lines and those that name files. So a design has the same
+   id wherever it was linked, and in whatever order its files were given. */
+static uint32_t fingerprint(struct link_job *job, const struct link_circuit *circuit) {
     uint32_t sum = 0;
     struct weft_writer *source = link_buffer(job);
-    for (const char *line = link_text(job, design->rtl); *line;) {
+    for (const char *line = link_text(job, circuit->rtl); *line;) {
         size_t length = strcspn(line, "\n");
         if (strncmp(line, "`line ", strlen("`line ")) != 0) {
-            weft_put_raw(source, line, length);
+            weft_put_raw(source, line, strspn(line, " \t\r") < length ? length : 0);
         } else if (memmem(line, length, "\"" LINK_SOURCE_LIST "\"", strlen(LINK_SOURCE_LIST) + 2)) {
             sum += short_digest(source->data, source->bytes);
             source->bytes = 0;
@@ -25,7 +25,7 @@ static uint32_t fingerprint(struct link_job *job, const struct link_design *desi
         line += length + (line[length] != '\0');
     }
     link_text(job, source);
-    LINK_EACH(file, design->files)
+    LINK_EACH(file, circuit->data)
         sum += short_digest(file->data, file->bytes) * (short_digest(file->name, strlen(file->name)) | 1);
     return sum + short_digest(source->data, source->bytes);
 }
@@ -58,21 +58,27 @@ static void link_sources(struct link_job *job, struct weft_writer *out) {
     struct weft_image image = {0};
     announce(job, "reading the sources");
     link_read_inputs(job, &design);
-    link_copy_sources(job, &design);
-    design.rtl = link_preprocess(job, &design, false);
+    link_select_sources(job, &design);
     wire_up(job, &design);
-    link_lay_out(job, &design, &image);
-    link_gather_data(job, &design);
+    const char *texts[WEFT_LIMIT_SLOTS];
+    for (size_t i = 0; i < design.kernels.count; i++)
+        texts[i] = design.kernels.items[i].rtl;
+    struct link_circuit circuit = link_merge(job, &design, texts);
+    design.fingerprint = fingerprint(job, &circuit);
 
-    design.fingerprint = fingerprint(job, &design);
-    const struct weft_writer *region = link_write_region(job, &design, &image);
-    *LINK_APPEND(job, design.files) =
-        (struct weft_image_file){LINK_KERNELS_FILE, false, design.rtl->data, design.rtl->bytes};
-    image.files = design.files.items;
-    image.file_count = design.files.count;
+    link_lay_out(job, &design, &image);
+    for (size_t i = 0; i < design.kernels.count; i++)
+        image.kernels[i].module = circuit.modules[i];
+    const struct weft_writer *region = link_write_region(job, &design, &circuit, &image);
+    link_files files = circuit.data;
+    *LINK_APPEND(job, files) =
+        (struct weft_image_file){LINK_KERNELS_FILE, false, circuit.rtl->data, circuit.rtl->bytes};
+    image.files = files.items;
+    image.file_count = files.count;
+    link_outputs card =
+        job->request->card_folder ? link_prepare_card(job, &design, &image) : (link_outputs){0};
     complete(job, &image, region, out);
-    if (job->request->card_folder)
-        link_write_card_sources(job, &design, region);
+    link_write_card(job, card);
 }
 
 static void release_image(void *image) {
@@ -95,9 +101,9 @@ static void link_again(struct link_job *job, const char *path, struct weft_write
         link_fail(job, "%s: %s", path, problem);
     link_keep(job, image, release_image);
     struct link_design design = {0};
-    link_recover_design(job, &design, image);
+    struct link_circuit circuit = link_recover_design(job, &design, image);
     wire_up(job, &design);
-    complete(job, image, link_write_region(job, &design, image), out);
+    complete(job, image, link_write_region(job, &design, &circuit, image), out);
 }
 
 static void link_inputs(struct link_job *job, void *out) {

@@ -2,6 +2,7 @@
 #include "linker/cache.h"
 #include "linker/design.h"
 #include "linker/tools.h"
+#include "linker/warnings.h"
 
 #include <glob.h>
 #include <string.h>
@@ -15,7 +16,9 @@ enum {
     UNIT_BYTES = 300000,
 };
 
-static void verilate(struct link_job *job, const struct weft_image *image, const struct weft_writer *region) {
+/* Returns the warnings that are worth showing. */
+static const char *verilate(struct link_job *job, const struct weft_image *image,
+                            const struct weft_writer *region) {
     link_words command = link_verilator(job);
     link_add_words(job, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "0", "--output-split",
                    "10000", "--output-split-cfuncs", "2000", "--top-module", "weft_region",
@@ -42,6 +45,7 @@ static void verilate(struct link_job *job, const struct weft_image *image, const
         link_log_errors(job, output);
         link_fail(job, "Verilator could not build the kernels");
     }
+    return link_pick_warnings(job, output, (link_words){0});
 }
 
 static link_words compiler(struct link_job *job) {
@@ -110,9 +114,11 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
     return count;
 }
 
+/* Returns an entry for the cache: the warnings, and then the library. */
 static struct weft_writer *build(struct link_job *job, const struct weft_image *image,
                                  const struct weft_writer *region) {
-    verilate(job, image, region);
+    struct weft_writer *entry = link_buffer(job);
+    weft_put_string(entry, verilate(job, image, region));
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];
     link_words objects = {0}, command = compiler(job);
@@ -130,7 +136,10 @@ static struct weft_writer *build(struct link_job *job, const struct weft_image *
                    link_format(job, "-Wl,--version-script=%s", link_kit_path(job, "region_model.map")), "-o",
                    library, NULL);
     require_success(job, link_start(job, command));
-    return link_read(job, library);
+    const struct weft_writer *model = link_read(job, library);
+    weft_put_raw(entry, model->data, model->bytes);
+    link_text(job, entry);
+    return entry;
 }
 
 void link_build_model(struct link_job *job, struct weft_image *image, const struct weft_writer *region) {
@@ -145,7 +154,9 @@ void link_build_model(struct link_job *job, struct weft_image *image, const stru
         model = build(job, image, region);
         link_remember(job, key, model);
     }
-    image->model = model->data;
-    image->model_bytes = model->bytes;
+    struct weft_reader entry = {model->data, model->bytes, false};
+    link_show_warnings(job, weft_get_string(&entry));
+    image->model = entry.next;
+    image->model_bytes = entry.left;
     image->model_version = WEFT_ID_REGION;
 }

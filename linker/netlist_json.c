@@ -70,8 +70,62 @@ static void release_json(void *root) {
     json_decref(root);
 }
 
-link_pins link_read_netlist(struct link_job *job, const char *path) {
+/* Verilator escapes a name as C does, and then again for JSON. */
+static const char *unescaped(struct link_job *job, const char *name) {
+    char *text = link_format(job, "%s", name), *kept = text;
+    for (const char *next = name; *next; next++) {
+        bool is_octal = *next == '\\' && strspn(next + 1, "01234567") >= 3;
+        next += *next == '\\' && next[1];
+        *kept++ = (char)(is_octal ? (next[0] - '0') << 6 | (next[1] - '0') << 3 | (next[2] - '0') : *next);
+        next += is_octal ? 2 : 0;
+    }
+    *kept = '\0';
+    return text;
+}
+
+static const char *memory_name(struct link_job *job, const char *call) {
+    json_t *node = json_loads(call, JSON_DISABLE_EOF_CHECK, NULL);
+    const json_t *name = json_array_get(json_object_get(node, "filenamep"), 0);
+    if (node)
+        link_keep(job, node, release_json);
+    return is(name, "CONST") ? link_constant_text(job, unescaped(job, field(name, "name"))) : NULL;
+}
+
+static bool opens(const char *text, const char *type) {
+    static const char opening[] = "{\"type\":\"";
+    return !strncmp(text, opening, strlen(opening)) && !strncmp(text + strlen(opening), type, strlen(type)) &&
+           text[strlen(opening) + strlen(type)] == '"';
+}
+
+/* The calls lie deeper than the parser can go, so the text is scanned. */
+static link_memories read_memories(struct link_job *job, const char *text) {
+    link_memories memories = {0};
+    LINK_LIST(const char *) nodes = {0};
+    size_t depth = 0;
+    for (; (text = strpbrk(text, "\"{}")); text++) {
+        if (*text == '"') {
+            while (text[1] && *++text != '"')
+                text += *text == '\\' && text[1];
+        } else if (*text == '}') {
+            depth -= depth > 0;
+        } else {
+            size_t owner = depth;
+            while (opens(text, "READMEM") && owner && opens(nodes.items[owner - 1], "BEGIN"))
+                owner--;
+            if (opens(text, "READMEM"))
+                *LINK_APPEND(job, memories) = (struct link_memory){
+                    memory_name(job, text), owner && opens(nodes.items[owner - 1], "INITIAL")};
+            if (depth == nodes.count)
+                (void)LINK_APPEND(job, nodes);
+            nodes.items[depth++] = text;
+        }
+    }
+    return memories;
+}
+
+struct link_netlist link_read_netlist(struct link_job *job, const char *path) {
     char *text = link_text(job, link_read(job, path));
+    link_memories memories = read_memories(job, text);
     drop_logic(text);
     json_error_t error;
     json_t *root = json_loads(text, 0, &error);
@@ -92,5 +146,5 @@ link_pins link_read_netlist(struct link_job *job, const char *path) {
                                                         .is_output = strcmp(direction, "INPUT") != 0,
                                                         .bits = type_bits(types, field(item, "dtypep"))};
     }
-    return pins;
+    return (struct link_netlist){pins, memories};
 }

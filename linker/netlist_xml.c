@@ -47,8 +47,22 @@ static uint32_t type_bits(struct link_job *job, const xmlNode *table, const xmlN
     return bits;
 }
 
-link_pins link_read_netlist(struct link_job *job, const char *path) {
-    const xmlNode *root = link_xml_read(job, path, "Verilator's netlist");
+static link_memories read_memories(struct link_job *job, const xmlNode *root) {
+    link_memories memories = {0};
+    link_nodes calls = link_xml_find(job, root, "readmem");
+    LINK_EACH(call, calls) {
+        const xmlNode *name = xmlFirstElementChild((xmlNode *)*call), *owner = (*call)->parent;
+        while (link_xml_is(owner, "begin"))
+            owner = owner->parent;
+        *LINK_APPEND(job, memories) = (struct link_memory){
+            name && link_xml_is(name, "const") ? link_constant_text(job, link_xml_attribute(name, "name"))
+                                               : NULL,
+            link_xml_is(owner, "initial")};
+    }
+    return memories;
+}
+
+static link_pins read_pins(struct link_job *job, const xmlNode *root) {
     link_nodes modules = link_xml_find(job, root, "module"), tables = link_xml_find(job, root, "typetable");
     link_pins pins = {0};
     LINK_EACH(module, modules) {
@@ -65,4 +79,9 @@ link_pins link_read_netlist(struct link_job *job, const char *path) {
         }
     }
     return pins;
+}
+
+struct link_netlist link_read_netlist(struct link_job *job, const char *path) {
+    const xmlNode *root = link_xml_read(job, path, "Verilator's netlist");
+    return (struct link_netlist){read_pins(job, root), read_memories(job, root)};
 }

@@ -108,8 +108,35 @@ static bool is_connected(const struct link_design *design, struct weft_image_end
     return false;
 }
 
+static const struct link_port *port_at(const struct link_design *design, struct weft_image_end end) {
+    return &link_kernel_in(design, end.slot)->ports.items[end.port];
+}
+
 static uint32_t data_bits_at(const struct link_design *design, struct weft_image_end end) {
-    return link_port_data_bits(&link_kernel_in(design, end.slot)->ports.items[end.port]);
+    return link_port_data_bits(port_at(design, end));
+}
+
+/* A receiver may have more bits than it is sent, as those are zeros. A stored image stays as it was linked.
+ */
+static void check_side_signals(struct link_job *job, const struct link_design *design,
+                               const struct weft_image_stream *stream, const char *from, const char *to) {
+    static const char *const signals[] = {"tkeep", "tstrb", "tlast", "tuser", "tid", "tdest"};
+    const char *dropped = "";
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        const struct link_pin *sent = link_port_pin(port_at(design, stream->sender), signals[i]);
+        const struct link_pin *received = link_port_pin(port_at(design, stream->receiver), signals[i]);
+        bool marks_bytes = !strcmp(signals[i], "tkeep") || !strcmp(signals[i], "tstrb");
+        if (sent && received && !design->is_stored &&
+            (received->bits < sent->bits || (marks_bytes && received->bits != sent->bits)))
+            link_fail(job, "cannot connect %s, whose %s has %u bits, to %s, whose %s has %u", from,
+                      signals[i], sent->bits, to, signals[i], received->bits);
+        if (sent && !received)
+            dropped = link_format(job, "%s%s%s", dropped, *dropped ? ", " : "", signals[i]);
+        if (received && !sent && !marks_bytes)
+            link_warn(job, "%s has no %s, so %s gets 0 there", from, signals[i], to);
+    }
+    if (*dropped)
+        link_warn(job, "%s has no pins for the %s of %s, which the stream drops", to, dropped, from);
 }
 
 /* SENDER:RECEIVER[:DEPTH] */
@@ -129,6 +156,7 @@ static void add_stream(struct link_job *job, struct link_design *design, const c
     if (is_connected(design, stream.sender) || is_connected(design, stream.receiver))
         link_fail(job, "%s is connected more than once",
                   parts.items[is_connected(design, stream.sender) ? 0 : 1]);
+    check_side_signals(job, design, &stream, parts.items[0], parts.items[1]);
     *LINK_APPEND(job, design->streams) = stream;
 
     struct link_slot *slots = design->slots.items;
@@ -142,8 +170,7 @@ static void check_streams(struct link_job *job, const struct link_design *design
     const struct link_kernel *kernel = link_kernel_in(design, slot);
     for (size_t index = 0; index < kernel->ports.count; index++) {
         const struct link_port *port = &kernel->ports.items[index];
-        bool is_stream = port->kind == LINK_SENDER || port->kind == LINK_RECEIVER;
-        if (is_stream && !is_connected(design, (struct weft_image_end){slot, index}))
+        if (link_is_stream(port) && !is_connected(design, (struct weft_image_end){slot, index}))
             link_fail(
                 job,
                 "the %s %s.%s is not connected: use --connect, or stream_connect in a configuration file",

@@ -158,6 +158,37 @@ static void check_argument_port(struct link_job *job, const struct link_kernel *
               list_ports(job, kernel));
 }
 
+static bool is_on(const struct link_argument *argument, const struct link_port *port) {
+    return argument->space == LINK_STREAM && link_is_stream(port) &&
+           !strcasecmp(port->name, argument->port ? argument->port : argument->name);
+}
+
+/* An argument that names no port may have any that is left over, as long as they come out even. */
+static void check_stream_arguments(struct link_job *job, const struct link_kernel *kernel) {
+    const struct link_argument *stray = NULL;
+    size_t strays = 0, spare_ports = 0;
+    LINK_EACH(argument, kernel->arguments) {
+        bool has_port = argument->space != LINK_STREAM;
+        LINK_EACH(port, kernel->ports)
+            has_port |= is_on(argument, port);
+        if (!has_port && !(stray && stray->port))
+            stray = argument;
+        strays += !has_port;
+    }
+    LINK_EACH(port, kernel->ports) {
+        bool is_spare = link_is_stream(port);
+        LINK_EACH(argument, kernel->arguments)
+            is_spare &= !is_on(argument, port);
+        spare_ports += is_spare;
+    }
+    if (stray && (stray->port || strays != spare_ports))
+        link_fail(job,
+                  "kernel %1$s: argument %2$s is a stream, but module %3$s has no stream port with the pins "
+                  "%4$s_tvalid and %4$s_tdata; its ports are: %5$s",
+                  kernel->name, stray->name, kernel->module, stray->port ? stray->port : stray->name,
+                  list_ports(job, kernel));
+}
+
 void link_find_ports(struct link_job *job, struct link_kernel *kernel) {
     LINK_EACH(pin, kernel->pins)
         add_port_of(job, kernel, pin);
@@ -172,4 +203,5 @@ void link_find_ports(struct link_job *job, struct link_kernel *kernel) {
                   kernel->name);
     LINK_EACH(argument, kernel->arguments)
         check_argument_port(job, kernel, argument);
+    check_stream_arguments(job, kernel);
 }

@@ -14,6 +14,7 @@ enum {
 struct region {
     struct link_job *job;
     const struct link_design *design;
+    const struct link_circuit *circuit;
     struct weft_writer *out;
     size_t sources; /* the ports so far that reach memory */
 };
@@ -57,7 +58,7 @@ static void emit_kernel(struct region *region, size_t slot) {
         if (pin->in_port || pin->is_output)
             EMIT("  logic [%u:0] %s;\n", pin->bits - 1, wire(region, slot, pin));
     /* A name after a backslash may be a keyword of SystemVerilog, as plain Verilog's often are. */
-    EMIT("\n  \\%s slot%zu_%s (", kernel->module, slot,
+    EMIT("\n  \\%s slot%zu_%s (", region->circuit->modules[region->design->slots.items[slot].kernel], slot,
          link_plain(region->job, region->design->slots.items[slot].name, "_", false, '_'));
     LINK_EACH(pin, kernel->pins) {
         const char *net =
@@ -185,7 +186,7 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     size_t first_source = region->sources;
     EMIT("  // Slot %1$zu: kernel %2$s\n  logic reset%1$zu, enable%1$zu;\n  word_t stalls%1$zu;\n"
-         "  bounds_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
+         "  window_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
          "  logic [63:0] addresses%1$zu[%4$u];\n",
          slot, kernel->name, called->bounds_count, MAX(called->port_count, 1));
     emit_kernel(region, slot);
@@ -202,7 +203,7 @@ static void emit_stream_end(struct region *region, const char *role, struct weft
          end.port, end.port * STALLS_A_PORT % WORD_BITS);
 }
 
-/* The link carries those signals that both ends have. */
+/* The link carries those signals that both ends have. As AXI says, an absent tstrb is the same as tkeep. */
 static void emit_stream(struct region *region, const struct weft_image_stream *stream) {
     struct weft_image_end from = stream->sender, to = stream->receiver;
     const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
@@ -211,6 +212,8 @@ static void emit_stream(struct region *region, const struct weft_image_stream *s
     uint32_t bits = 0;
     for (size_t i = FIRST_PAYLOAD_SIGNAL; link_signals[LINK_SENDER][i].name; i++) {
         const struct link_pin *output = sender->pins[i], *input = receiver->pins[i];
+        if (!output && !strcmp(link_signals[LINK_SENDER][i].name, "tstrb"))
+            output = link_port_pin(sender, "tkeep");
         if (input && output) {
             weft_print(
                 wiring,
@@ -240,8 +243,19 @@ static void emit_stream(struct region *region, const struct weft_image_stream *s
          ready ? wire(region, to.slot, ready) : "1'b1");
 }
 
-static const char head[] =
-    "// The slot region of one image, written by `weft link`.\n"
+/* A slot keeps a fault for its group's next call, which may never come. */
+static void emit_watch(struct region *region) {
+    EMIT("  assign running_o = '0");
+    for (size_t slot = 0; slot < region->design->slots.count; slot++)
+        EMIT(" | (enable%zu ? slot_set_t'('h%x) : '0)", slot, region->design->slots.items[slot].group);
+    EMIT(";\n`ifndef SYNTHESIS\n  final\n    for (int i = 0; i < Slots; i++)\n"
+         "      assert (running_o[i] || !listening_o[i] || halt_i[i] || statuses[i].cause == NoCause)\n"
+         "      else $error(\"slot %%0d broke the rules of a port after its last call; docs/protocol.md "
+         "explains "
+         "cause %%0d\", i, statuses[i].cause);\n`endif\n");
+}
+
+static const char head[] = LINK_REGION_OPENING
     "/* verilator lint_off UNUSEDSIGNAL */\n"
     "/* verilator lint_off UNUSEDPARAM */\n"
     "module weft_region\n"
@@ -253,7 +267,7 @@ static const char head[] =
     "    // A simulator halts a slot whose RTL fails an assertion. A card ties this to 0.\n"
     "    input  slot_set_t    halt_i,\n"
     "    output slot_set_t    listening_o,\n"
-    "    output slot_set_t    running_o\n"
+    "    output slot_set_t    running_o  // the slots whose fault would fail a call\n"
     ");\n";
 
 static const char shared_parts[] =
@@ -265,8 +279,7 @@ static const char shared_parts[] =
     "  logic [Sources-1:0] valid, ready, issued, answered, acked;\n"
     "  access_t accesses[Sources];\n"
     "  line_t store_data[Sources];\n\n"
-    "  assign issued = valid & ready;\n"
-    "  assign running_o = device_o.status.running;\n\n"
+    "  assign issued = valid & ready;\n\n"
     "  weft_region_reporter #(.Slots(Slots), .Image(Image)) u_reporter (\n"
     "      .clk_i, .rst_i(device_i.reset), .record_full_i(device_i.record_full),\n"
     "      .others_running_i(device_i.others_running), .status_o(device_o.status), .statuses_i(statuses),\n"
@@ -280,12 +293,13 @@ static const char shared_parts[] =
     "      .store_data_o(device_o.store_data));\n\n";
 
 struct weft_writer *link_write_region(struct link_job *job, const struct link_design *design,
-                                      struct weft_image *image) {
-    struct region *region = &(struct region){job, design, link_buffer(job), 0};
+                                      const struct link_circuit *circuit, struct weft_image *image) {
+    struct region *region = &(struct region){job, design, circuit, link_buffer(job), 0};
     for (size_t slot = 0; slot < design->slots.count; slot++)
         emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);
     LINK_EACH(stream, design->streams)
         emit_stream(region, stream);
+    emit_watch(region);
     if (region->sources > MOST_SOURCES)
         link_fail(job, "the kernels have more than %d AXI masters", MOST_SOURCES / 2);
     if (!region->sources)

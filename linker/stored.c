@@ -8,7 +8,27 @@ static const char *end_name(struct link_job *job, const struct weft_image *image
     return link_format(job, "%s.%s", slot->name, image->kernels[slot->kernel].port_names[end.port]);
 }
 
-void link_recover_design(struct link_job *job, struct link_design *design, const struct weft_image *image) {
+/* A name in the stored RTL may have become one of the kit's since, so the RTL is merged afresh. */
+static struct link_circuit recover_circuit(struct link_job *job, struct link_design *design,
+                                           struct weft_image *image) {
+    struct weft_image_file *rtl = NULL;
+    for (uint32_t i = 0; i < image->file_count; i++)
+        rtl = image->files[i].is_data ? rtl : &image->files[i];
+    const char *texts[WEFT_LIMIT_SLOTS];
+    for (size_t i = 0; i < design->kernels.count; i++)
+        texts[i] = rtl ? rtl->data : "";
+    struct link_circuit circuit = link_merge(job, design, texts);
+    if (rtl)
+        *rtl = (struct weft_image_file){LINK_KERNELS_FILE, false, circuit.rtl->data, circuit.rtl->bytes};
+    for (size_t i = 0; i < design->kernels.count; i++) {
+        image->kernels[i].module = design->kernels.items[i].module = circuit.modules[i];
+        design->kernels.items[i].rtl = link_text(job, circuit.rtl);
+    }
+    return circuit;
+}
+
+struct link_circuit link_recover_design(struct link_job *job, struct link_design *design,
+                                        struct weft_image *image) {
     for (uint32_t i = 0; i < image->binary->kernel_count; i++) {
         struct link_kernel *kernel = link_add_kernel(job, design, "the image");
         kernel->name = image->binary->kernels[i].name;
@@ -25,10 +45,6 @@ void link_recover_design(struct link_job *job, struct link_design *design, const
             link_format(job, "stream_connect=%s:%s:%u", end_name(job, image, stream->sender),
                         end_name(job, image, stream->receiver), stream->depth);
     }
-    design->rtl = link_buffer(job);
-    for (const struct weft_image_file *file = image->files; file < image->files + image->file_count; file++)
-        if (!file->is_data)
-            weft_put_raw(design->rtl, file->data, file->bytes);
-    link_text(job, design->rtl);
     design->is_stored = true;
+    return recover_circuit(job, design, image);
 }

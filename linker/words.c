@@ -89,3 +89,25 @@ bool link_contains(link_words words, const char *word) {
 char *link_folder_of(struct link_job *job, const char *path) {
     return link_format(job, "%.*s", (int)(basename(path) - path), path);
 }
+
+char *link_normalize(struct link_job *job, const char *path) {
+    link_words kept = {0};
+    for (char *rest = link_format(job, "%s", path); rest;) {
+        const char *part = strsep(&rest, "/");
+        if (!strcmp(part, "..") && kept.count && strcmp(kept.items[kept.count - 1], "..") != 0)
+            kept.count--;
+        else if (*part && strcmp(part, ".") != 0)
+            *LINK_APPEND(job, kept) = part;
+    }
+    struct weft_writer *normal = link_buffer(job);
+    LINK_EACH(part, kept)
+        weft_print(normal, "%s%s", part > kept.items || *path == '/' ? "/" : "", *part);
+    return link_text(job, normal);
+}
+
+char *link_with_slashes(struct link_job *job, const char *path) {
+    char *copy = link_format(job, "%s", path);
+    for (char *next = copy; (next = strchr(next, '\\'));)
+        *next = '/';
+    return copy;
+}

@@ -21,6 +21,10 @@ link_words link_split(struct link_job *job, const char *text, const char *separa
 /* Without the white space at its ends. */
 char *link_trim(struct link_job *job, const char *text);
 bool link_contains(link_words words, const char *word);
+/* Windows' tools may write backslashes in a path. */
+char *link_with_slashes(struct link_job *job, const char *path);
+/* Without the parts "." and "", and with each ".." taken against the part before it. */
+char *link_normalize(struct link_job *job, const char *path);
 /* With its last slash; "" for a path that has none. */
 char *link_folder_of(struct link_job *job, const char *path);
 

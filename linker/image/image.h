@@ -85,6 +85,7 @@ struct weft_image {
     size_t model_bytes;
     uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
 
+    uint64_t owner;   /* is not stored. Each owner's kernels have a state of their own; 0 is nobody yet. */
     const void *file; /* of an image that was parsed: all its bytes */
     size_t file_bytes;
     char *migrated_text; /* holds the names that a migration recovered */

@@ -14,10 +14,17 @@ package weft_xpm_pkg;
   function automatic logic [3:0] digit(logic [7:0] character);
     return character[3:0] + (character[6] ? 4'd9 : 4'd0);
   endfunction
-
-  function automatic logic [127:0] hex(text_t text);
-    logic [127:0] value = '0;
-    for (int i = 31; i >= 0; i--) value = {value[123:0], digit(text[i])};
-    return value;
-  endfunction
 endpackage
+
+// Declares ResetValue, from the hexadecimal digits in the parameter ResetText.
+`define WEFT_XPM_RESET_VALUE(bits) \
+  function automatic logic [bits-1:0] reset_value(logic [$bits(ResetText)-1:0] text); \
+    logic [bits+3:0] value = '0; \
+    for (int i = $bits(text) - 8; i >= 0; i -= 8) value = {value[bits-1:0], weft_xpm_pkg::digit(text[i+:8])}; \
+    return value[bits-1:0]; \
+  endfunction \
+  localparam logic [bits-1:0] ResetValue = reset_value(ResetText);
+
+`define WEFT_XPM_NO_INJECTION(single, double) \
+  assert (weft_xpm_pkg::is(ECC_MODE, "no_ecc") || !(single || double)) \
+  else $error("the models of Xilinx's macros cannot inject errors");

@@ -14,7 +14,7 @@ module weft_xpm_queue #(
     parameter bit FullInReset = 0,
     parameter int WriteCountBits = 1,
     parameter int ReadCountBits = 1,
-    parameter logic [ReadBits-1:0] ResetValue = '0
+    parameter ResetText = "0"
 ) (
     input logic rst, wr_clk, rd_clk, wr_en, rd_en,
     input logic [WriteBits-1:0] din,
@@ -32,6 +32,7 @@ module weft_xpm_queue #(
   localparam int Cells = 2 ** $clog2(Capacity);
   localparam int Showing = Crossing + (FallsThrough ? 2 : 0);
   localparam int Stages = Latency > 1 ? Latency : 1;
+  `WEFT_XPM_RESET_VALUE(ReadBits)
 
   logic [UnitBits-1:0] cells[Cells];
   logic [ReadBits-1:0] head, stages[Stages];
@@ -50,8 +51,8 @@ module weft_xpm_queue #(
   assign almost_full = busy ? FullInReset : used + 2 * WriteUnits > Capacity;
   assign empty = available < ReadUnits;
   assign almost_empty = available < 2 * ReadUnits;
-  assign dout = FallsThrough && !empty ? head : stages[Stages-1];
-  assign data_valid = FallsThrough ? !empty : stage_valid[Stages-1];
+  assign dout = (FallsThrough || Latency == 0) && !empty ? head : stages[Stages-1];
+  assign data_valid = FallsThrough ? !empty : Latency == 0 ? pops : stage_valid[Stages-1];
 
   // A narrow count holds the upper bits of the whole one.
   function automatic int unsigned upper_bits(int unsigned count, int depth, int bits);
@@ -109,12 +110,13 @@ endmodule
     output logic [RD_DATA_COUNT_WIDTH-1:0] rd_data_count
 `define WEFT_XPM_FIFO_BODY(clock, crossing) \
   assign {sbiterr, dbiterr} = '0; \
+  always @(posedge wr_clk) if (wr_en) `WEFT_XPM_NO_INJECTION(injectsbiterr, injectdbiterr) \
   weft_xpm_queue #( \
       .Depth(FIFO_WRITE_DEPTH), .WriteBits(WRITE_DATA_WIDTH), .ReadBits(READ_DATA_WIDTH), \
       .FallsThrough(!weft_xpm_pkg::is(READ_MODE, "std")), .Latency(weft_xpm_pkg::is(READ_MODE, "std") ? FIFO_READ_LATENCY : 1), \
       .Crossing(crossing), .FullThreshold(PROG_FULL_THRESH), .EmptyThreshold(PROG_EMPTY_THRESH), \
       .FullInReset(FULL_RESET_VALUE), .WriteCountBits(WR_DATA_COUNT_WIDTH), .ReadCountBits(RD_DATA_COUNT_WIDTH), \
-      .ResetValue(weft_xpm_pkg::hex(DOUT_RESET_VALUE)) \
+      .ResetText(DOUT_RESET_VALUE) \
   ) u_queue (.rd_clk(clock), .*);
 
 module xpm_fifo_sync #(`WEFT_XPM_FIFO_PARAMETERS) (`WEFT_XPM_FIFO_PINS);

@@ -5,18 +5,20 @@
 module weft_xpm_read_port #(
     parameter int Bits = 32,
     parameter int Latency = 2,
-    parameter logic [Bits-1:0] ResetValue = '0
+    parameter ResetText = "0",
+    parameter bit ResetsAtOnce = 0
 ) (
     input logic clk, rst, en, regce,
     input logic [Bits-1:0] word,
     output logic [Bits-1:0] dout
 );
   localparam int Last = Latency > 1 ? Latency - 1 : 0;
+  `WEFT_XPM_RESET_VALUE(Bits)
 
   logic [Bits-1:0] stages[Last+1];
   logic [Last:0] filled = '0;
 
-  assign dout = Latency == 0 ? word : stages[Last];
+  assign dout = Latency == 0 ? word : ResetsAtOnce && rst ? ResetValue : stages[Last];
 
   initial stages[Last] = ResetValue;
   always @(posedge clk) begin
@@ -57,17 +59,28 @@ endmodule
   localparam int CellBits = weft_xpm_pkg::least(weft_xpm_pkg::least(WRITE_DATA_WIDTH_A, READ_DATA_WIDTH_A), \
                                                 weft_xpm_pkg::least(WRITE_DATA_WIDTH_B, READ_DATA_WIDTH_B)); \
   logic [CellBits-1:0] cells[MEMORY_SIZE/CellBits]; \
-  initial begin \
-    automatic string list = $sformatf("%0s", MEMORY_INIT_PARAM); \
-    automatic int index = 0; \
-    if (!weft_xpm_pkg::is(MEMORY_INIT_FILE, "none")) $readmemh(MEMORY_INIT_FILE, cells); \
-    else for (int i = 0; i < list.len(); i++) \
-      if (list[i] == ",") index++; \
-      else if (list[i] != " ") cells[index] = {cells[index], weft_xpm_pkg::digit(list[i])}; \
+  if (weft_xpm_pkg::is(ECC_MODE, "encode_only") || weft_xpm_pkg::is(ECC_MODE, "decode_only")) \
+    $error("the models of Xilinx's memories have no ECC_MODE that shows the check bits"); \
+  if (weft_xpm_pkg::is(MEMORY_INIT_FILE, "none") || weft_xpm_pkg::is(MEMORY_INIT_FILE, "")) begin : gen_listed \
+    initial begin \
+      automatic string list = $sformatf("%0s", MEMORY_INIT_PARAM); \
+      automatic int index = 0; \
+      for (int i = 0; i < list.len(); i++) \
+        if (list[i] == ",") index++; \
+        else if (list[i] > " " && list[i] != "_") cells[index] = {cells[index], weft_xpm_pkg::digit(list[i])}; \
+    end \
+  end else begin : gen_from_file \
+    initial $readmemh(MEMORY_INIT_FILE, cells); \
   end
 
+`define WEFT_XPM_SAME_WIDTHS(P) \
+  if (READ_DATA_WIDTH_``P != WRITE_DATA_WIDTH_``P) \
+    $error("a port of Xilinx's memories must have the same READ_DATA_WIDTH and WRITE_DATA_WIDTH");
+
+// Writes only the enabled lanes, as the other port may be writing the rest of the word.
 `define WEFT_XPM_WRITER(p, P, clock) \
   localparam int WriteCells``P = WRITE_DATA_WIDTH_``P / CellBits; \
+  localparam int PieceBits``P = weft_xpm_pkg::least(CellBits, BYTE_WRITE_WIDTH_``P); \
   logic [WRITE_DATA_WIDTH_``P-1:0] merged``p; \
   always_comb begin \
     for (int i = 0; i < WriteCells``P; i++) merged``p[i*CellBits+:CellBits] = cells[addr``p*WriteCells``P+i]; \
@@ -76,8 +89,12 @@ endmodule
         merged``p[i*BYTE_WRITE_WIDTH_``P+:BYTE_WRITE_WIDTH_``P] = din``p[i*BYTE_WRITE_WIDTH_``P+:BYTE_WRITE_WIDTH_``P]; \
   end \
   always @(posedge clock) \
-    if (en``p && we``p != '0) \
-      for (int i = 0; i < WriteCells``P; i++) cells[addr``p*WriteCells``P+i] <= merged``p[i*CellBits+:CellBits];
+    if (en``p && we``p != '0) begin \
+      `WEFT_XPM_NO_INJECTION(injectsbiterr``p, injectdbiterr``p) \
+      for (int i = 0; i < WRITE_DATA_WIDTH_``P; i += PieceBits``P) \
+        if (we``p[i/BYTE_WRITE_WIDTH_``P]) \
+          cells[addr``p*WriteCells``P+i/CellBits][i%CellBits+:PieceBits``P] <= din``p[i+:PieceBits``P]; \
+    end
 
 // `writes` and `written` say what the same port is writing.
 `define WEFT_XPM_READER(p, P, clock, writes, written) \
@@ -85,7 +102,9 @@ endmodule
   logic [READ_DATA_WIDTH_``P-1:0] stored``p; \
   always_comb for (int i = 0; i < ReadCells``P; i++) stored``p[i*CellBits+:CellBits] = cells[addr``p*ReadCells``P+i]; \
   assign {sbiterr``p, dbiterr``p} = '0; \
-  weft_xpm_read_port #(READ_DATA_WIDTH_``P, READ_LATENCY_``P, weft_xpm_pkg::hex(READ_RESET_VALUE_``P)) u_port``p ( \
+  weft_xpm_read_port #( \
+      READ_DATA_WIDTH_``P, READ_LATENCY_``P, READ_RESET_VALUE_``P, weft_xpm_pkg::is(RST_MODE_``P, "async") \
+  ) u_port``p ( \
       .clk(clock), .rst(rst``p), .regce(regce``p), .dout(dout``p), \
       .en(en``p && !((writes) && weft_xpm_pkg::is(WRITE_MODE_``P, "no_change"))), \
       .word((writes) && weft_xpm_pkg::is(WRITE_MODE_``P, "write_first") ? written : stored``p));
@@ -98,6 +117,7 @@ module xpm_memory_spram #(
     input logic sleep, `WEFT_XPM_ADDRESS_PINS(a, A), `WEFT_XPM_READ_PINS(a, A), `WEFT_XPM_WRITE_PINS(a, A)
 );
   `WEFT_XPM_CELLS
+  `WEFT_XPM_SAME_WIDTHS(A)
   `WEFT_XPM_WRITER(a, A, clka)
   `WEFT_XPM_READER(a, A, clka, wea != '0, mergeda)
 endmodule
@@ -124,6 +144,8 @@ module xpm_memory_tdpram #(
 );
   `WEFT_XPM_CELLS
   `WEFT_XPM_CLOCK_B
+  `WEFT_XPM_SAME_WIDTHS(A)
+  `WEFT_XPM_SAME_WIDTHS(B)
   `WEFT_XPM_WRITER(a, A, clka)
   `WEFT_XPM_WRITER(b, B, clock_b)
   `WEFT_XPM_READER(a, A, clka, wea != '0, mergeda)

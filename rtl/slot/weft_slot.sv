@@ -35,7 +35,7 @@ module weft_slot
     output logic         reset_o,
     output logic         enable_o,
     output word_t        stalls_o,
-    output bounds_t      buffers_o  [Buffers],
+    output window_t      buffers_o  [Buffers],
     input  port_status_t ports_i    [Ports],
     input  logic [63:0]  addresses_i[Ports],
 

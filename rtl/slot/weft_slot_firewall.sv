@@ -12,7 +12,7 @@ module weft_slot_firewall
 ) (
     input logic    clk_i,
     input logic    rst_i,
-    input bounds_t buffers_i[Buffers],
+    input window_t buffers_i[Buffers],
 
     input logic              valid_i,
     input logic              ready_i,

@@ -41,9 +41,6 @@ package weft_slot_pkg;
     logic [2:0] size;
   } burst_t;
 
-  // The window of a buffer argument; all zero for a null pointer.
-  typedef window_t bounds_t;
-
   // A stall for each of a port's channels. No two ports of a slot get the same ones.
   function automatic logic [4:0] stalls_of(word_t stalls, int port);
     logic [63:0] twice = {2{stalls}};

@@ -15,7 +15,7 @@ module weft_slot_writer
     input  logic         rst_i,
     input  logic         enable_i,
     input  logic  [ 4:0] stalls_i,
-    input  bounds_t      buffers_i[Buffers],
+    input  window_t      buffers_i[Buffers],
     output port_status_t status_o,
     output logic  [63:0] address_o,
 

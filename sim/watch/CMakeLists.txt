@@ -9,6 +9,6 @@ target_sources(weft_watch_model PRIVATE ../model.cpp "${verilator_root}/include/
 target_compile_definitions(weft_watch_model PRIVATE VM_TRACE=1)
 target_compile_options(weft_watch_model PRIVATE -O1)
 
-add_library(weft_watch MODULE checker.c fst.c layout.c traced_image.c ../relink.c vcd.c watcher.c waves.c)
-target_link_libraries(weft_watch PRIVATE weft_watch_model ZLIB::ZLIB weft_image weft_support)
+add_library(weft_watch MODULE checker.c fst.c layout.c vcd.c watcher.c waves.c)
+target_link_libraries(weft_watch PRIVATE weft_watch_model ZLIB::ZLIB weft_support)
 target_link_options(weft_watch PRIVATE LINKER:--no-undefined LINKER:-z,nodelete LINKER:--exclude-libs,ALL)

@@ -5,7 +5,6 @@
 #include "protocol/protocol.h"
 #include "sim/watch/checker.h"
 #include "sim/watch/probe.h"
-#include "sim/watch/traced_image.h"
 #include "sim/watch/waves.h"
 
 #include <stdlib.h>
@@ -143,7 +142,6 @@ __attribute__((visibility("default"))) const struct weft_watcher weft_watcher = 
     .start = start,
     .announce = announce,
     .record = record,
-    .trace_image = weft_trace_image,
     .add_waves = weft_waves_add,
     .remove_waves = weft_waves_remove,
 };

@@ -3,8 +3,8 @@
 #ifndef WEFT_SIM_WATCHER_H
 #define WEFT_SIM_WATCHER_H
 
-#include "linker/image/image.h"
 #include "runtime/device/transport.h"
+#include "runtime/support/message.h"
 #include "sim/model.h"
 #include "sim/watch/watch.h"
 
@@ -17,8 +17,6 @@ struct weft_watcher {
     void (*announce)(struct weft_model *model, const struct weft_announcement *packet);
     /* Call before a machine's edge, with all its inputs in place. */
     void (*record)(struct weft_model *model);
-    /* Returns a copy of the image whose model has waves, or NULL with the cause. */
-    struct weft_image *(*trace_image)(const struct weft_image *image, struct weft_message *error);
     /* Puts another model into the waveform, in a scope called `name` and a number, and takes it out again. */
     void (*add_waves)(const char *name, weft_wave_sampler *sample, void *model);
     void (*remove_waves)(void *model);

@@ -23,7 +23,7 @@ static void a_full_disk_keeps_the_old_outputs(void **state) {
             LINK "-o good.img && " WITH_MOUNTS(
                 SMALL_DISK
                 "mkdir disk/card; echo WEFTIMAG > disk/out; weft exec --junit report true; cp report disk; "
-                " echo old > disk/card/weft_region.sv; "
+                " echo weft_region_parts.sv > disk/card/sources.txt; "
                 "ln -s disk/out link; echo kernel,cycles > disk/budget; " FILL "fails " LINK
                 "-o disk/out; fails " LINK "-o link; fails " LINK "-o out --card disk/card; "
                 "fails weft compile lookup.cl -o disk/out; "
@@ -36,7 +36,7 @@ static void a_full_disk_keeps_the_old_outputs(void **state) {
         "weft: cannot write disk/out: No space left on device\n"
         "result 30\nweft: cannot write disk/budget: No space left on device\n"
         "weft: cannot write disk/report: No space left on device\n"
-        "budget:kernel,cycles\ncard/weft_region.sv:old\nout:WEFTIMAG\n3\n");
+        "budget:kernel,cycles\ncard/sources.txt:weft_region_parts.sv\nout:WEFTIMAG\n3\n");
 }
 
 static void work_goes_on_without_a_full_or_read_only_cache_or_temporary_folder(void **state) {

@@ -113,8 +113,8 @@ static void a_source_finds_the_header_beside_it(void **state) {
                  "echo '`include \"absent.vh\"' > other/lookup.vh && echo 0 > other/lookup.mem");
     assert_shell_says(1, "weft link -o out kernel.xml other/other.v lookup.v --instances none:1",
                       "there is no kernel of that name");
-    assert_shell_says(0, LINK "-o out lookup.mem other/lookup.mem",
-                      "other/lookup.mem differs from an earlier file");
+    assert_string_equal(run_shell(0, LINK "-o out other/lookup.mem lookup.mem && lookup_host out lookup 2"),
+                        "result 70\n");
 }
 
 static void an_archive_from_another_system_is_read(void **state) {

@@ -49,7 +49,10 @@ static void link_without_tools(struct link_job *job, void *out) {
     }
     link_connect(job, &design);
     link_lay_out(job, &design, &image);
-    link_write_region(job, &design, &image);
+    struct link_circuit circuit = {0};
+    for (size_t i = 0; i < design.kernels.count; i++)
+        circuit.modules[i] = design.kernels.items[i].module;
+    link_write_region(job, &design, &circuit, &image);
     weft_image_serialize(&image, out);
 }
 

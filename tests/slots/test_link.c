@@ -86,16 +86,6 @@ static void bad_connections(void **state) {
     check(cases, COUNT(cases));
 }
 
-static void a_module_that_is_defined_twice_gets_a_warning_each_time(void **state) {
-    (void)state;
-    /* The protocol ends the link before a model is built. */
-    static const struct refusal twice = {"sed 's/done/over/' parts.sv > again.sv",
-                                         BROKEN "again.sv --protocol ap_ctrl_none",
-                                         "'test_control'; the first is used"};
-    check(&twice, 1);
-    check(&twice, 1);
-}
-
 static void the_output_replaces_no_source(void **state) {
     (void)state;
     /* As when the name after -o is forgotten, or is that of a header. */
@@ -114,7 +104,6 @@ int main(void) {
         cmocka_unit_test(bad_sources),
         cmocka_unit_test(descriptions_that_disagree),
         cmocka_unit_test(bad_connections),
-        cmocka_unit_test(a_module_that_is_defined_twice_gets_a_warning_each_time),
         cmocka_unit_test(the_output_replaces_no_source),
         cmocka_unit_test(an_image_holds_no_path_of_the_machine),
     };

@@ -77,7 +77,24 @@ module macros_checks (
       .READ_LATENCY_B(1), .MEMORY_INIT_PARAM("1,2f, C0,4")
   ) u_listed (.clka(clk), .enb(1'b1), .addrb(t[1:0]), .doutb(listed));
 
+  logic [159:0] shared;
+  logic [7:0] at_once;
+
+  xpm_memory_tdpram #(
+      .MEMORY_SIZE(320), .ADDR_WIDTH_A(1), .ADDR_WIDTH_B(2), .WRITE_DATA_WIDTH_A(160), .READ_DATA_WIDTH_A(160),
+      .BYTE_WRITE_WIDTH_A(8), .WRITE_DATA_WIDTH_B(80), .READ_DATA_WIDTH_B(80), .BYTE_WRITE_WIDTH_B(8),
+      .READ_LATENCY_A(1), .RST_MODE_A("ASYNC"), .READ_RESET_VALUE_A("ab00000000000000000000000000000000000001")
+  ) u_shared (
+      .clka(clk), .ena(1'b1), .rsta(t == 30), .wea(t == 10 ? 20'h00401 : '0), .addra(1'd1), .dina({20{8'haa}}),
+      .douta(shared), .clkb(clk), .enb(1'b1), .web(t == 10 ? 10'h002 : '0), .addrb(2'd3), .dinb({10{8'hbb}}));
+  xpm_fifo_sync #(
+      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(8), .FIFO_READ_LATENCY(0)
+  ) u_at_once (.rst, .wr_clk(clk), .wr_en(writing), .din(t), .rd_en(reading), .dout(at_once));
+
   always_ff @(posedge clk) begin
+    if (t == 13) assert (shared == {80'hbbaa, 80'haa});
+    if (t == 30 || t == 31) assert (shared == {8'hab, 152'h1});
+    if (t == Empty + 3) assert (at_once == Fill + 3);
     if (t == 11) assert (single[7:0] == 10);
     if (t == 12) assert (single == 16'h0b0a && other == 16'h1234);
     if (t == 21) assert (other == 16'h1234 && own == 16'h1234);

@@ -1,4 +1,4 @@
-// Plain Verilog as old kernels have it: a timescale, delays, an implicit net, a memory that a loop clears, and a
+// Plain Verilog as old kernels have it: a timescale, delays, a memory that a loop clears, and a
 // SystemVerilog keyword as a name.
 // The kernel runs the script in checks.sv. With `oscillate`, it closes a combinational loop instead.
 `timescale 1ps / 1ps
@@ -15,6 +15,7 @@ module macros_top (
   reg oscillate;
   reg [7:0] cleared[0:1099];
   integer i;
+  wire writes, ring;
 
   assign writes = s_axi_control_AWVALID & s_axi_control_WVALID;
   assign {s_axi_control_AWREADY, s_axi_control_WREADY, s_axi_control_ARREADY} = {writes, writes, 1'b1};

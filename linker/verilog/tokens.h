@@ -1,0 +1,40 @@
+/* Cuts Verilog into tokens, before or after preprocessing. */
+#ifndef WEFT_LINKER_TOKENS_H
+#define WEFT_LINKER_TOKENS_H
+
+#include "linker/table.h"
+
+struct link_token {
+    enum {
+        LINK_TOKEN_END,
+        LINK_TOKEN_NAME,      /* or a keyword; `text` is without an escaped name's backslash */
+        LINK_TOKEN_STRING,    /* `text` is what lies between the quotes */
+        LINK_TOKEN_DIRECTIVE, /* or a macro; `text` is without the backtick */
+        LINK_TOKEN_OTHER,
+    } kind;
+    struct link_name text;
+    const char *start, *end;
+};
+
+/* Copy one to look ahead. */
+struct link_lexer {
+    const char *next;
+    struct link_name file; /* as the last `line gave it */
+};
+
+/* Passes over comments, and over the directives that outlast preprocessing. */
+struct link_token link_next_token(struct link_lexer *lexer);
+
+static inline struct link_token link_peek(struct link_lexer lexer) {
+    return link_next_token(&lexer);
+}
+
+/* Whether it is one of these words or signs, which spaces separate. A string is none. */
+bool link_token_is(struct link_token token, const char *words);
+/* 1 for an opening bracket of any kind, -1 for a closing one, and else 0. */
+int link_nesting(struct link_token token);
+
+/* Appends the text between the two, less its tokens. So the lines after it keep their numbers. */
+void link_put_without_tokens(struct weft_writer *out, const char *start, const char *end);
+
+#endif
