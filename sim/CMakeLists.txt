@@ -13,7 +13,8 @@ endfunction()
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
 
 add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c region.c relink.c sim_transport.c watch/load.c)
-target_link_libraries(weft_sim PUBLIC weft_host_memory weft_image weft_support)
+# The driver opens simulators, and they report faults to it.
+target_link_libraries(weft_sim PUBLIC weft_driver_core weft_host_memory weft_image weft_support)
 
 add_subdirectory(pcie)
 add_subdirectory(watch)

@@ -60,6 +60,12 @@ static inline void step(struct weft_machine *machine) {
     }
 }
 
+/* An idle device is skipped, but its slots' kernels keep their clock. */
+static void rest(struct weft_machine *machine, uint64_t cycles) {
+    if (machine->region && !machine->complaint)
+        machine->complaint = weft_region_rest(machine->region, &machine->pins.region, cycles);
+}
+
 enum tick_result {
     ALL_IDLE,
     WORKING,
@@ -73,6 +79,8 @@ static inline enum tick_result tick(void) {
             step(machine);
             if (result == ALL_IDLE)
                 result = WORKING;
+        } else {
+            rest(machine, 1);
         }
         if (machine->irq_rose)
             result = INTERRUPTED;
@@ -89,8 +97,11 @@ void weft_clock_run(uint64_t cycles) {
     }
     if (result == ALL_IDLE)
         now += cycles;
-    for (struct weft_machine *machine = machines; machine; machine = machine->next)
+    for (struct weft_machine *machine = machines; machine; machine = machine->next) {
+        if (result == ALL_IDLE && cycles)
+            rest(machine, cycles);
         machine->irq_rose = false;
+    }
 }
 
 uint64_t weft_clock_now(void) {

@@ -1,5 +1,5 @@
 // Makes the loops of a region's model count their turns, so that an endless one ends in an error.
-// Verilator writes each loop of the RTL as a `while`.
+// Verilator writes each loop of the RTL as a `while`. It also tells memory files from the RTL's other files.
 #ifndef WEFT_SIM_REGION_LOOPS_H
 #define WEFT_SIM_REGION_LOOPS_H
 
@@ -14,6 +14,10 @@ constexpr unsigned weft_most_loop_turns = 500000000;
 // Of all loops, since the clock cycle began.
 extern __attribute__((visibility("hidden"))) unsigned weft_loop_turns;
 [[noreturn]] void weft_stop_endless_loop();
+
+// The next file that is opened is for $readmemh or $readmemb.
+extern __attribute__((visibility("hidden"))) bool weft_opens_memory;
+#define VL_READMEM_N(...) (weft_opens_memory = true, VL_READMEM_N(__VA_ARGS__))
 
 // The formatter would put a space before the parameters.
 // clang-format off

@@ -10,34 +10,59 @@
 #include "tap.h"
 #endif
 
+#include <algorithm>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
+#include <set>
 #include <stdexcept>
+#include <strings.h>
+#include <utility>
+#include <vector>
 
 namespace {
 
 constexpr unsigned slots = 8 * sizeof Vweft_region___024root::halt_i;
 constexpr unsigned nanoseconds_per_cycle = 8;
+// A halted slot is in reset this soon, if a call has failed for it.
+constexpr unsigned cycles_to_trip = 8;
+// How long kernels may go on once the host has done with them.
+constexpr unsigned finishing_cycles = 4096;
+// A look at the whole state costs about as much as a cycle for each of these.
+constexpr size_t state_bytes_per_cycle = 512;
+constexpr uint64_t least_cycles_between_looks = 32;
 // The linker names a kernel's instance slotN_NAME, directly below this.
 constexpr char scope[] = "TOP.weft_region.";
 
 VerilatedContext *context;
 Vweft_region *top;
-weft_file_finder *find_file;
-const void *finder_context;
+weft_region_host host;
 
 char complaint[400];
 char report[400]; // printed by an assertion that is about to stop the simulation
 char words[slots][sizeof report];
 unsigned halted; // the slots whose words stand until they are reset
+unsigned halted_for;
 bool started;
 
-// Without a scope in the report, the culprit is one of the slots that are running.
-void halt(const char *file, int line, const char *what) {
-    unsigned suspects = top ? top->running_o : 0, slot = 0;
+// A failure in this cycle. Whether a call will hear of it shows only once the cycle is over.
+struct Failure {
+    std::string place, text;
+    unsigned suspects; // 0 if it names no instance
+};
+std::vector<Failure> failures;
+std::set<std::string> told; // since a call last began; an assertion may fail in every cycle
+unsigned was_running;
+
+std::vector<char> earlier_state;
+uint64_t cycles_since_look;
+bool at_rest;
+
+void fail(const char *file, int line, const char *what) {
+    unsigned suspects = 0, slot = 0;
+    std::string place = std::string(file) + ":" + std::to_string(line);
     if (!*report)
-        std::snprintf(report, sizeof report, "%s:%d: %s", file, line, what);
+        std::snprintf(report, sizeof report, "%s: %s", place.c_str(), what);
     if (char *path = std::strstr(report, scope)) {
         char *instance = path + std::strlen(scope);
         int prefix = 0;
@@ -45,16 +70,40 @@ void halt(const char *file, int line, const char *what) {
             suspects = 1U << slot;
         std::memmove(path, instance + prefix, std::strlen(instance + prefix) + 1);
     }
-    if (!started) {
-        if (!*complaint)
-            std::strcpy(complaint, report);
-    } else {
-        for (slot = 0; slot < slots; slot++)
-            if ((suspects & top->listening_o & ~halted) >> slot & 1)
-                std::strcpy(words[slot], report);
-        halted |= suspects & top->listening_o;
-    }
+    // What a kernel's registers hold during its reset means nothing.
+    bool counts = started && (suspects ? suspects & top->listening_o : top->listening_o);
+    if (!started && !*complaint)
+        std::strcpy(complaint, report);
+    if (counts && failures.size() < slots)
+        failures.push_back({place + " " + std::to_string(suspects), report, suspects});
     *report = '\0';
+}
+
+void tell(const std::string &place, const char *text) {
+    if (told.insert(place).second)
+        host.report_fault(host.context, text);
+}
+
+// Without an instance, the culprit is one of the slots that are running.
+void pass_on_failures(unsigned running) {
+    for (const Failure &failure : failures) {
+        unsigned suspects = failure.suspects ? failure.suspects : ~0U,
+                 heard = suspects & running & top->listening_o;
+        for (unsigned slot = 0; slot < slots; slot++)
+            if ((heard & ~halted) >> slot & 1)
+                std::strcpy(words[slot], failure.text.c_str());
+        halted |= heard;
+        if (!(suspects & halted) && suspects & top->listening_o)
+            tell(failure.place, failure.text.c_str());
+    }
+    failures.clear();
+}
+
+// The call may have ended just before the halt reached it.
+void tell_of_halted() {
+    for (unsigned slot = 0; slot < slots; slot++)
+        if (halted >> slot & 1)
+            tell(words[slot], words[slot]);
 }
 
 template <class Action> const char *guarded(Action action) {
@@ -68,9 +117,8 @@ template <class Action> const char *guarded(Action action) {
     return *complaint ? complaint : nullptr;
 }
 
-const char *start(weft_edge_pins *pins, weft_file_finder *find, const void *find_context) {
-    find_file = find;
-    finder_context = find_context;
+const char *start(weft_edge_pins *pins, const weft_region_host *given_host) {
+    host = *given_host;
     return guarded([pins] {
         context = new VerilatedContext;
         context->threads(1);
@@ -101,15 +149,64 @@ static void evaluate() {
 
 namespace {
 
+void run_cycle() {
+    weft_loop_turns = 0;
+    top->halt_i = halted &= top->listening_o;
+    for (int level = 1; level >= 0; level--) {
+        context->timeInc(nanoseconds_per_cycle / 2);
+        top->clk_i = level;
+        evaluate();
+    }
+    if (top->running_o & ~was_running)
+        told.clear();
+    was_running = top->running_o;
+    if (!failures.empty())
+        pass_on_failures(top->running_o);
+    halted_for = halted ? halted_for + 1 : 0;
+    if (halted_for == cycles_to_trip)
+        tell_of_halted();
+}
+
 const char *edge() {
-    return guarded([] {
-        top->halt_i = halted &= top->listening_o;
-        for (int level = 1; level >= 0; level--) {
-            context->timeInc(nanoseconds_per_cycle / 2);
-            top->clk_i = level;
-            evaluate();
+    at_rest = false;
+    return guarded(run_cycle);
+}
+
+// With inputs that stand still, a cycle that changes nothing is followed by others like it.
+bool changes_nothing() {
+    const char *state = reinterpret_cast<const char *>(top->rootp->vlSymsp);
+    earlier_state.assign(state, state + sizeof(Vweft_region__Syms));
+    run_cycle();
+    return !halted && !std::memcmp(earlier_state.data(), state, earlier_state.size());
+}
+
+const char *rest(uint64_t cycles) {
+    constexpr uint64_t interval =
+        std::max<uint64_t>(least_cycles_between_looks, sizeof(Vweft_region__Syms) / state_bytes_per_cycle);
+    return guarded([&cycles] {
+        for (; cycles && !at_rest; cycles--) {
+            if (++cycles_since_look % interval)
+                run_cycle();
+            else
+                at_rest = changes_nothing();
         }
+        context->timeInc(cycles * nanoseconds_per_cycle);
     });
+}
+
+void finish(bool is_idle) {
+    if (!started || *complaint)
+        return;
+    if (is_idle)
+        rest(finishing_cycles);
+    guarded([] {
+        top->final();
+        tell_of_halted();
+        halted = 0;
+        pass_on_failures(0);
+    });
+    if (*complaint)
+        host.report_fault(host.context, complaint);
 }
 
 const char *last_words(unsigned slot) {
@@ -136,8 +233,6 @@ void stop() {
 #if VM_TRACE
     delete tap;
 #endif
-    if (top)
-        guarded([] { top->final(); });
     delete top;
     delete context;
 }
@@ -145,6 +240,7 @@ void stop() {
 } // namespace
 
 unsigned weft_loop_turns;
+bool weft_opens_memory;
 
 void weft_stop_endless_loop() {
     throw std::runtime_error(
@@ -171,11 +267,11 @@ int weft_region_print(const char *format, ...) {
 }
 
 void vl_finish(const char *file, int line, const char *) {
-    halt(file, line, "$finish");
+    fail(file, line, "$finish");
 }
 
 void vl_stop(const char *file, int line, const char *) {
-    halt(file, line, "$stop");
+    fail(file, line, "$stop");
 }
 
 // Verilator does not expect this one to return, as when a combinational loop does not settle.
@@ -185,16 +281,43 @@ void vl_fatal(const char *, int, const char *, const char *message) {
                                  : message);
 }
 
-extern "C" {
+extern "C" FILE *__real_fopen(const char *name, const char *mode);
 
-FILE *__real_fopen(const char *name, const char *mode);
-
-FILE *__wrap_fopen(const char *name, const char *mode) {
+static FILE *open_file(const char *name, const char *mode) {
     size_t bytes = 0;
-    const void *data = *mode == 'r' ? find_file(finder_context, name, &bytes) : nullptr;
+    const void *data = *mode == 'r' ? host.find_file(host.context, name, &bytes) : nullptr;
     return data ? fmemopen(const_cast<void *>(data), bytes, "r") : __real_fopen(name, mode);
 }
 
-__attribute__((visibility("default"))) struct weft_region_model weft_region_model = {start, edge, last_words,
-                                                                                     stop, sample};
+// Verilator only warns of a missing file, and loses a last word that no line end follows.
+static FILE *open_memory(const char *name) {
+    static std::string text;
+    text.clear();
+    if (FILE *file = open_file(name, "r")) {
+        char part[BUFSIZ];
+        for (size_t bytes; (bytes = std::fread(part, 1, sizeof part, file));)
+            text.append(part, bytes);
+        std::fclose(file);
+    } else if (*name && strcasecmp(name, "none") != 0) {
+        std::snprintf(
+            report, sizeof report,
+            "the memory file %.200s is neither in the image nor in the working directory; name it on "
+            "the command line of `weft link`",
+            name);
+        if (started && !top->listening_o)
+            tell(name, report);
+        fail(name, 0, "");
+    }
+    text += '\n';
+    return fmemopen(text.data(), text.size(), "r");
+}
+
+extern "C" {
+
+FILE *__wrap_fopen(const char *name, const char *mode) {
+    return std::exchange(weft_opens_memory, false) ? open_memory(name) : open_file(name, mode);
+}
+
+__attribute__((visibility("default"))) struct weft_region_model weft_region_model = {
+    start, edge, rest, last_words, finish, stop, sample};
 }

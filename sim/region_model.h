@@ -2,7 +2,9 @@
 #ifndef WEFT_SIM_REGION_MODEL_H
 #define WEFT_SIM_REGION_MODEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* One side of the edge between the device and its slot region. */
 struct weft_edge_pins {
@@ -11,16 +13,26 @@ struct weft_edge_pins {
     size_t in_bytes, out_bytes;
 };
 
-/* Finds a file that the RTL reads, as with $readmemh. Returns NULL to leave it to the file system. */
-typedef const void *weft_file_finder(const void *context, const char *name, size_t *bytes);
+/* What a model asks of the simulator. */
+struct weft_region_host {
+    /* Finds a file that the RTL reads, as with $readmemh. Returns NULL to leave it to the file system. */
+    const void *(*find_file)(void *context, const char *name, size_t *bytes);
+    /* Tells of a failed assertion, or its like, that no call will fail for. */
+    void (*report_fault)(void *context, const char *text);
+    void *context;
+};
 
-/* `start` and `edge` return NULL, or why the model cannot go on. */
+/* `start`, `edge` and `rest` return NULL, or why the model cannot go on. */
 struct weft_region_model {
-    const char *(*start)(struct weft_edge_pins *pins, weft_file_finder *find, const void *context);
+    const char *(*start)(struct weft_edge_pins *pins, const struct weft_region_host *host);
     /* One whole clock cycle, from its rising edge. */
     const char *(*edge)(void);
+    /* That many cycles with an idle device. Once the kernels have come to rest, they cost nothing. */
+    const char *(*rest)(uint64_t cycles);
     /* The text of the $fatal, $error, $finish or assertion that last halted a slot; "" if there is none. */
     const char *(*last_words)(unsigned slot);
+    /* Lets the kernels finish what they have begun, and runs their `final` blocks. Call it once. */
+    void (*finish)(bool is_idle);
     void (*stop)(void);
     /* Only in a model from `weft link --traced`: a weft_wave_sampler. */
     char *(*sample)(void *unused);

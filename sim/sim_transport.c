@@ -14,7 +14,10 @@ struct simulator {
     struct weft_host_memory global;
     struct weft_mappings mappings;
     struct weft_region_list regions;
+    LIST_ENTRY(simulator) link;
 };
+
+static LIST_HEAD(, simulator) simulators;
 
 static struct simulator *simulator_of(struct weft_transport *transport) {
     return (struct simulator *)transport;
@@ -82,7 +85,7 @@ static bool load_image(struct weft_transport *transport, const struct weft_image
                        struct weft_message *error) {
     struct simulator *simulator = simulator_of(transport);
     struct weft_region *region =
-        weft_region_obtain(&simulator->regions, image, &simulator->machine->pins.region, error);
+        weft_region_obtain(&simulator->regions, image, transport, &simulator->machine->pins.region, error);
     if (region)
         weft_machine_attach(simulator->machine, region);
     return region;
@@ -96,6 +99,14 @@ static void forget_image(struct weft_transport *transport, const struct weft_ima
     if (simulator->machine->region == region)
         weft_machine_attach(simulator->machine, NULL);
     weft_region_destroy(region);
+}
+
+void weft_sim_finish_images(void) {
+    struct simulator *simulator = NULL;
+    LIST_FOREACH(simulator, &simulators, link) {
+        const struct weft_machine *machine = simulator->machine;
+        weft_regions_finish(&simulator->regions, *machine->pins.busy ? machine->region : NULL);
+    }
 }
 
 static const char *last_words(struct weft_transport *transport, uint32_t slot) {
@@ -117,6 +128,7 @@ static void record_waves(const struct weft_machine *machine, void *context) {
 
 static void close_simulator(struct weft_transport *transport) {
     struct simulator *simulator = simulator_of(transport);
+    LIST_REMOVE(simulator, link);
     if (simulator->machine)
         weft_machine_destroy(simulator->machine);
     while (!LIST_EMPTY(&simulator->regions))
@@ -169,6 +181,7 @@ struct weft_transport *weft_sim_open(struct weft_message *error) {
         weft_fail(error, "out of host memory for the simulator");
         return NULL;
     }
+    LIST_INSERT_HEAD(&simulators, simulator, link);
     if (weft_wave_recorder()) {
         simulator->machine->observer = record_waves;
         simulator->machine->observer_context = simulator;

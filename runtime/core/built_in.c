@@ -1,7 +1,7 @@
 /* Loads a device's image, and makes programs of its kernels. */
 #include "runtime/core/built_in.h"
 
-#include "linker/image/image.h"
+#include "runtime/core/images.h"
 #include "runtime/core/names.h"
 #include "runtime/support/bytes.h"
 
@@ -27,6 +27,7 @@ bool weft_built_in_open_driver(struct weft_hardware *hardware, const char *spec,
     if (!path)
         return (hardware->driver = weft_driver_open(spec, error));
     hardware->built_in = read_image(path, error);
+    weft_images_finish_at_exit();
     hardware->driver = hardware->built_in ? weft_driver_open(spec, error) : NULL;
     if (hardware->driver && weft_driver_load_image(hardware->driver, hardware->built_in, error))
         return true;

@@ -23,7 +23,7 @@ static const struct weft_class code_class = {
 
 static cl_int parse(cl_context context, struct weft_code *code, const void *file, size_t bytes) {
     const char *problem = NULL;
-    code->binary = weft_is_image(file, bytes) ? weft_images_parse(code, file, bytes, &problem)
+    code->binary = weft_is_image(file, bytes) ? weft_images_parse(context, code, file, bytes, &problem)
                                               : weft_binary_parse(file, bytes, &problem);
     if (!code->binary && problem) {
         weft_context_report(context, "cannot load a program binary: %s", problem);

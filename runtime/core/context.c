@@ -1,6 +1,7 @@
 /* Contexts. */
 #include "runtime/core/context.h"
 
+#include "runtime/core/images.h"
 #include "runtime/core/progress.h"
 
 #include <stdarg.h>
@@ -10,6 +11,7 @@
 
 static void destroy(void *object) {
     cl_context context = object;
+    weft_images_forget_context(context);
     for (cl_uint i = 0; i < context->device_count; i++)
         weft_drop(context->devices[i]);
     free(context->devices);

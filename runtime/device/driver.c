@@ -305,7 +305,7 @@ static bool awaits_image(struct weft_driver *driver, struct weft_task *task) {
     struct weft_packet packet;
     if (!weft_task_tags_to_await(task, &packet))
         return true;
-    enum weft_loading loading = weft_slots_load(&driver->slots, task->job->call.image);
+    enum weft_loading loading = weft_slots_take(&driver->slots, task->job->call.image);
     if (loading == WEFT_IMAGE_REFUSED)
         weft_task_fail(task, WEFT_FAULT_NO_IMAGE);
     return loading != WEFT_IMAGE_LOADED;

@@ -16,7 +16,7 @@ void weft_slots_after_reset(struct weft_slots *slots) {
 }
 
 bool weft_slots_hold(const struct weft_slots *slots, const struct weft_image *image) {
-    return slots->image == image->id && slots->channel->slots;
+    return slots->image == image->id && slots->owner == image->owner && slots->channel->slots;
 }
 
 static bool any_busy(const struct weft_channel *channel) {
@@ -28,7 +28,7 @@ static bool any_busy(const struct weft_channel *channel) {
 
 enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_image *image) {
     struct weft_transport *transport = slots->channel->transport;
-    if (slots->image != image->id) {
+    if (slots->image != image->id || (!slots->fixed && slots->owner != image->owner)) {
         if (slots->fixed) {
             weft_fail(&slots->refusal,
                       "the device's bitstream was not built with this image (it has image %08x, and this is "
@@ -40,9 +40,22 @@ enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_im
             return WEFT_IMAGE_LATER;
         if (!transport->ops->load_image(transport, image, &slots->refusal))
             return WEFT_IMAGE_REFUSED;
+        slots->owner = image->owner;
     }
     slots->image = image->id;
     slots->channel->slots = image->slot_count;
+    return WEFT_IMAGE_LOADED;
+}
+
+enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_image *image) {
+    enum weft_loading loading = weft_slots_load(slots, image);
+    if (loading != WEFT_IMAGE_LOADED || slots->owner == image->owner)
+        return loading;
+    if (slots->owner && slots->channel->in_flight)
+        return WEFT_IMAGE_LATER;
+    if (slots->owner && !weft_channel_reset(slots->channel, &slots->refusal))
+        return WEFT_IMAGE_REFUSED;
+    slots->owner = image->owner;
     return WEFT_IMAGE_LOADED;
 }
 
@@ -50,7 +63,7 @@ void weft_slots_forget(struct weft_slots *slots, const struct weft_image *image)
     if (slots->fixed)
         return;
     slots->channel->transport->ops->forget_image(slots->channel->transport, image);
-    if (slots->image == image->id)
+    if (slots->image == image->id && slots->owner == image->owner)
         slots->image = slots->channel->slots = 0;
 }
 

@@ -7,6 +7,7 @@
 struct weft_slots {
     struct weft_channel *channel;
     uint32_t image; /* the id of the one in the region, or 0 */
+    uint64_t owner; /* of its kernels' state */
     bool fixed;     /* the region is part of the bitstream */
     struct weft_message refusal;
 };
@@ -24,6 +25,8 @@ enum weft_loading {
 
 /* Takes no device time. */
 enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_image *image);
+/* The same, for a call. A card has only one state for its kernels, so it resets them for another owner. */
+enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_image *image);
 void weft_slots_forget(struct weft_slots *slots, const struct weft_image *image);
 
 void weft_call_packet(const struct weft_call *call, struct weft_packet *packet);

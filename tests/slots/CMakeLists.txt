@@ -19,10 +19,23 @@ target_compile_definitions(weft_slots_rig PUBLIC "IMAGE=\"${image}\"" "KERNELS=\
                            CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_dependencies(weft_slots_rig weft weft_test_image)
 
-foreach(name kernels faults hosts link)
+foreach(name kernels faults hosts link circuit)
   weft_add_cmocka_test(slots_${name} SOURCES test_${name}.c LIBRARIES weft_slots_rig
                        ENVIRONMENT "WEFT=$<TARGET_FILE:weft_cli>")
 endforeach()
+
+# This kernel never rests, so it has an image of its own.
+set(keeper "${CMAKE_CURRENT_BINARY_DIR}/keeper.img")
+add_custom_command(OUTPUT "${keeper}"
+  COMMAND "${CMAKE_COMMAND}" -E env "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache" $<TARGET_FILE:weft_cli>
+          link --quick -o "${keeper}" keeper.sv --kernel keeper --arg result:buffer --arg number:uint
+          --kernel critic --connect keeper.out:critic.in
+  DEPENDS weft_cli "${kit}/digest" lifetime/keeper.sv
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/lifetime" COMMENT "Linking the kernel that keeps state" VERBATIM)
+weft_add_cmocka_test(slots_lifetime SOURCES test_lifetime.c "${keeper}" LIBRARIES weft_test_support weft_headers
+                     ENVIRONMENT "WEFT=$<TARGET_FILE:weft_cli>")
+target_compile_definitions(test_slots_lifetime PRIVATE "IMAGE=\"${keeper}\"" CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+add_dependencies(test_slots_lifetime weft)
 
 weft_add_cmocka_test(slots_reset SOURCES test_reset.c LIBRARIES weft_slots_rig weft_driver)
 
