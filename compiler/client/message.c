@@ -3,6 +3,7 @@
 
 #include "runtime/support/settings.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,12 +83,19 @@ bool weft_get_reply(const void *data, size_t bytes, struct weft_reply *reply) {
     return !in.failed && version == MESSAGE_VERSION && status <= WEFT_BUILD_NO_MEMORY;
 }
 
-static struct weft_digest fingerprint(const struct weft_writer *contents) {
-    return contents ? weft_digest_of(contents->data, contents->bytes) : (struct weft_digest){{0}};
+/* Where a file really is decides what its own #include lines find, and what `#pragma once` skips. */
+static struct weft_digest fingerprint(const char *path, const struct weft_writer *contents) {
+    char place[PATH_MAX];
+    if (!contents)
+        return (struct weft_digest){{0}};
+    path = realpath(path, place) ? place : path;
+    const struct weft_digest parts[] = {weft_digest_of(path, strlen(path)),
+                                        weft_digest_of(contents->data, contents->bytes)};
+    return weft_digest_of(parts, sizeof parts);
 }
 
 void weft_put_dependency(struct weft_writer *out, const char *path, const struct weft_writer *contents) {
-    struct weft_digest digest = fingerprint(contents);
+    struct weft_digest digest = fingerprint(path, contents);
     weft_put_string(out, path);
     weft_put_raw(out, &digest, sizeof digest);
 }
@@ -95,8 +103,9 @@ void weft_put_dependency(struct weft_writer *out, const char *path, const struct
 bool weft_dependencies_hold(const void *dependencies, size_t bytes) {
     for (struct weft_reader in = {dependencies, bytes, false}; in.left;) {
         struct weft_writer contents = {0};
-        bool present = weft_put_file(&contents, weft_get_string(&in));
-        struct weft_digest now = fingerprint(present ? &contents : NULL);
+        const char *path = weft_get_string(&in);
+        bool present = weft_put_file(&contents, path);
+        struct weft_digest now = fingerprint(path, present ? &contents : NULL);
         free(contents.data);
         const void *then = weft_get_raw(&in, sizeof now);
         if (!then || contents.failed || memcmp(then, &now, sizeof now) != 0)

@@ -36,6 +36,10 @@ LLVMValueRef ir_word(uint32_t value) {
     return LLVMConstInt(LLVMInt32Type(), value, false);
 }
 
+LLVMValueRef ir_long(uint64_t value) {
+    return LLVMConstInt(LLVMInt64Type(), value, false);
+}
+
 LLVMTypeRef ir_pointer_type(void) {
     return LLVMPointerTypeInContext(LLVMGetGlobalContext(), 0);
 }
@@ -107,6 +111,14 @@ LLVMBuilderRef ir_before(LLVMValueRef instruction) {
     return shared_builder();
 }
 
+LLVMBuilderRef ir_after(LLVMValueRef value) {
+    LLVMValueRef next = LLVMIsAArgument(value) ? ir_first_instruction(LLVMGetParamParent(value))
+                                               : LLVMGetNextInstruction(value);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    return ir_before(next);
+}
+
 LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block) {
     LLVMBuilderRef builder = shared_builder();
     if (block)
@@ -137,6 +149,20 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
     if (LLVMGetFirstUse(instruction))
         LLVMReplaceAllUsesWith(instruction, replacement);
     LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMValueRef ir_find_constant(LLVMValueRef user, bool (*is_wanted)(LLVMValueRef expression)) {
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+        if (!operand || !LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand))
+            continue;
+        LLVMValueRef found = LLVMIsAConstantExpr(operand) && is_wanted(operand)
+                                 ? operand
+                                 : ir_find_constant(operand, is_wanted);
+        if (found)
+            return found;
+    }
+    return NULL;
 }
 
 void ir_mark_users(LLVMValueRef value, struct map *marks) {

@@ -44,6 +44,7 @@ void ir_link(LLVMModuleRef module, LLVMModuleRef addition);
 const char *ir_name(LLVMValueRef value);
 void ir_rename(LLVMValueRef value, const char *name);
 LLVMValueRef ir_word(uint32_t value);
+LLVMValueRef ir_long(uint64_t value);
 LLVMTypeRef ir_pointer_type(void);
 bool ir_is_kind(LLVMValueRef value, LLVMTypeKind kind);
 bool ir_is_integer(LLVMValueRef value, unsigned bits);
@@ -65,9 +66,12 @@ void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const ch
 void ir_put_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
 void ir_mark_pure(LLVMValueRef holder);
+void ir_force_inlining(LLVMValueRef function);
 
-/* Both return the one shared builder. With no block it can only fold constants. */
+/* These return the one shared builder. With no block it can only fold constants. */
 LLVMBuilderRef ir_before(LLVMValueRef instruction);
+/* Takes a parameter too. */
+LLVMBuilderRef ir_after(LLVMValueRef value);
 LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block);
 /* Declares the function if need be. */
 LLVMValueRef ir_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
@@ -76,6 +80,8 @@ LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMVa
 /* Erases `instruction`. */
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 
+/* Returns a constant expression among the operands, at any depth, that is wanted; or NULL. */
+LLVMValueRef ir_find_constant(LLVMValueRef user, bool (*is_wanted)(LLVMValueRef expression));
 /* Marks, with 1, every function and global that uses `value`, directly or by way of others. */
 void ir_mark_users(LLVMValueRef value, struct map *marks);
 

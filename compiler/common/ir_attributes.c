@@ -43,3 +43,8 @@ void ir_mark_pure(LLVMValueRef holder) {
     ir_add_attribute(holder, FUNCTION_ITSELF, attribute_kind("memory") ? "memory" : "readnone");
     ir_add_attribute(holder, FUNCTION_ITSELF, "willreturn");
 }
+
+void ir_force_inlining(LLVMValueRef function) {
+    ir_remove_attribute(function, FUNCTION_ITSELF, "noinline");
+    ir_add_attribute(function, FUNCTION_ITSELF, "alwaysinline");
+}

@@ -33,3 +33,21 @@ uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned inde
     return is_struct(type) ? LLVMOffsetOfElement(layout, type, index)
                            : index * LLVMABISizeOfType(layout, LLVMGetElementType(type));
 }
+
+LLVMValueRef address_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef address) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+    LLVMValueRef offset = ir_long(0);
+    for (int i = 1; i < LLVMGetNumOperands(address); i++) {
+        LLVMValueRef index = LLVMGetOperand(address, i), step = NULL;
+        if (i > 1 && is_struct(type)) {
+            step = ir_long(member_offset(layout, type, LLVMConstIntGetZExtValue(index)));
+            type = member_type(type, LLVMConstIntGetZExtValue(index));
+        } else {
+            type = i > 1 ? LLVMGetElementType(type) : type;
+            index = LLVMBuildIntCast2(builder, index, LLVMInt64Type(), true, "");
+            step = LLVMBuildMul(builder, index, ir_long(LLVMABISizeOfType(layout, type)), "");
+        }
+        offset = LLVMBuildAdd(builder, offset, step, "");
+    }
+    return offset;
+}

@@ -13,4 +13,7 @@ unsigned member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
 uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned index);
 
+/* The bytes that a getelementptr adds, as a 64-bit integer. For a constant one, the builder folds them. */
+LLVMValueRef address_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef address);
+
 #endif

@@ -22,9 +22,10 @@ struct program {
     bool has_argument_info, optimized;
 };
 
-/* Returns an object: unoptimised bitcode for PoCL's host, which remembers its options. */
+/* Returns an object: unoptimised bitcode for PoCL's host, which remembers its options. Clears
+   `*repeatable` if the source asks for the time, or whether a file exists. */
 LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
-                             const char *scratch);
+                             const char *scratch, bool *repeatable);
 /* Lists every file that the source could include. Returns false if that cannot be known. */
 bool list_dependencies(const struct weft_build_request *request, const struct options *options,
                        struct weft_writer *dependencies);

@@ -9,9 +9,13 @@
 
 /* The folder is nested, so that a header's name may start with a few "../" and stay in the scratch folder. */
 #define HEADER_FOLDER "headers/1/2/3/4/"
-enum {
-    HEADER_DEPTH = 4
-};
+
+int count_climbs(const char *name) {
+    int climbs = 0;
+    for (const char *dots = name; (dots = strstr(dots, "../")); dots++)
+        climbs++;
+    return climbs;
+}
 
 struct list include_path(const struct weft_build_request *request, const struct options *options) {
     struct list folders = {0};
@@ -27,10 +31,7 @@ static void write_headers(const struct weft_build_request *request, const char *
     /* In reverse, since the first of two headers with one name counts. */
     for (size_t i = request->header_count; i--;) {
         const struct weft_build_file *header = &request->headers[i];
-        int climbs = 0;
-        for (const char *dots = header->name; (dots = strstr(dots, "../")); dots++)
-            climbs++;
-        if (climbs > HEADER_DEPTH || header->name[0] == '/' || !header->name[0])
+        if (count_climbs(header->name) > HEADER_DEPTH || header->name[0] == '/' || !header->name[0])
             fail("the header name '%s' must be relative, with at most %d of '../'", header->name,
                  HEADER_DEPTH);
         struct weft_writer text = {0};

@@ -52,11 +52,11 @@ static void scan_candidates(struct scan *scan, char *name, const char *own_folde
 static char *join_lines(const char *text, size_t bytes) {
     char *joined = allocate(bytes + 1, 1), *out = joined;
     for (const char *end = text + bytes; text < end; text++) {
-        const char *after = *text == '\\' ? text + 1 + strspn(text + 1, " \t\r") : text;
-        if (*text == '\\' && *after == '\n')
-            text = after;
-        else if (*text)
-            *out++ = *text;
+        const char *after = *text == '\\' ? text + 1 + strspn(text + 1, " \t\f\v") : text;
+        if (*text == '\\' && (*after == '\n' || *after == '\r'))
+            text = after + (starts_with(after, "\r\n") || starts_with(after, "\n\r"));
+        else
+            *out++ = (char)(*text ? *text : ' ');
     }
     return joined;
 }
@@ -71,38 +71,37 @@ static const char *skip_blanks(const char *text) {
     }
 }
 
-/* Returns what follows the keyword if `text` starts a directive or a test that names a file; else NULL. */
+/* Returns what follows the keyword if `text` starts a directive that names a file; else NULL. */
 static const char *after_keyword(const char *text) {
-    bool is_test = starts_with(text, "__has_include");
-    if (is_test)
-        text += strlen("__has_");
-    else if (*text == '#')
-        text = skip_blanks(text + 1);
-    else if (starts_with(text, "%:"))
-        text = skip_blanks(text + 2);
-    else
+    if (*text != '#' && !starts_with(text, "%:"))
         return NULL;
-    if (!starts_with(text, "include") && !starts_with(text, "import"))
+    text = skip_blanks(text + (*text == '#' ? 1 : 2));
+    if (!starts_with(text, "include") && !starts_with(text, "import") && !starts_with(text, "embed"))
         return NULL;
     while (isalpha((unsigned char)*text) || *text == '_')
         text++;
-    text = skip_blanks(text);
-    if (is_test)
-        return *text == '(' ? skip_blanks(text + 1) : NULL;
-    return text;
+    return skip_blanks(text);
+}
+
+/* NULL if a macro or an escape has a part in the name, or if it may climb out of the scratch folder. */
+static char *plain_name(const char *text) {
+    if (*text != '"' && *text != '<')
+        return NULL;
+    char closing = *text == '<' ? '>' : '"';
+    int length = (int)strcspn(text + 1, (char[]){closing, '\\', '\r', '\n', 0});
+    char *name = format_text("%.*s", length, text + 1);
+    return text[1 + length] == closing && count_climbs(name) <= HEADER_DEPTH ? name : NULL;
 }
 
 static void scan_text(struct scan *scan, const char *text, size_t bytes, const char *own_folder) {
     text = join_lines(text, bytes);
-    scan->complete &= !strstr(text, "__DATE__") && !strstr(text, "__TIME") && !strstr(text, "?\?=");
-    for (; (text = strpbrk(text, "#%_")); text++) {
-        const char *name = after_keyword(text);
-        if (name && (*name == '"' || *name == '<')) {
-            int length = (int)strcspn(name + 1, *name == '"' ? "\"\n" : ">\n");
-            scan_candidates(scan, format_text("%.*s", length, name + 1), own_folder);
-        } else if (name) {
-            scan->complete = false; /* a macro names the file */
-        }
+    scan->complete &= !strstr(text, "?\?=") && !strstr(text, "?\?/");
+    for (; (text = strpbrk(text, "#%")); text++) {
+        const char *rest = after_keyword(text);
+        char *name = rest ? plain_name(rest) : NULL;
+        if (name)
+            scan_candidates(scan, name, own_folder);
+        scan->complete &= name || !rest;
     }
 }
 
@@ -110,7 +109,6 @@ bool list_dependencies(const struct weft_build_request *request, const struct op
                        struct weft_writer *dependencies) {
     struct scan scan = {
         .folders = include_path(request, options), .dependencies = dependencies, .complete = true};
-    scan_text(&scan, (const char *)options->macros.data, options->macros.bytes, NULL);
     scan_text(&scan, request->inputs->data, request->inputs->bytes, NULL);
     for (size_t i = 0; i < request->header_count; i++)
         scan_text(&scan, request->headers[i].data, request->headers[i].bytes, NULL);

@@ -19,7 +19,7 @@ static LLVMValueRef argument_metadata(LLVMValueRef function, const char *name, u
 static const char *argument_text(LLVMValueRef function, const char *name, unsigned index) {
     unsigned length = 0;
     const char *text = LLVMGetMDString(argument_metadata(function, name, index), &length);
-    return without_pocl_prefix(format_text("%.*s", (int)length, text));
+    return format_text("%.*s", (int)length, text);
 }
 
 static void describe_qualifiers(LLVMValueRef function, unsigned index, struct weft_argument *argument) {
@@ -118,7 +118,7 @@ static void put_type_hint(struct weft_writer *text, LLVMValueRef function) {
 }
 
 static struct weft_kernel_image describe_kernel(LLVMValueRef function) {
-    struct weft_kernel_image kernel = {.name = format_text("%s", without_pocl_prefix(ir_name(function)))};
+    struct weft_kernel_image kernel = {.name = format_text("%s", ir_name(function))};
     describe_arguments(function, &kernel);
     struct weft_writer attributes = {0};
     uint32_t hint[3];

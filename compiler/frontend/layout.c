@@ -7,46 +7,17 @@ static LLVMTypeRef as_bytes(LLVMTargetDataRef layout, LLVMTypeRef type) {
     return LLVMArrayType(LLVMInt8Type(), LLVMABISizeOfType(layout, type));
 }
 
-static LLVMValueRef long_constant(uint64_t value) {
-    return LLVMConstInt(LLVMInt64Type(), value, false);
-}
-
-/* Takes an instruction or a constant; the builder folds the latter to a constant again. */
 static LLVMValueRef byte_address(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef address) {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
-    LLVMValueRef offset = long_constant(0);
-    for (int i = 1; i < LLVMGetNumOperands(address); i++) {
-        LLVMValueRef index = LLVMGetOperand(address, i), step = NULL;
-        if (i > 1 && is_struct(type)) {
-            step = long_constant(member_offset(layout, type, LLVMConstIntGetZExtValue(index)));
-            type = member_type(type, LLVMConstIntGetZExtValue(index));
-        } else {
-            type = i > 1 ? LLVMGetElementType(type) : type;
-            index = LLVMBuildIntCast2(builder, index, LLVMInt64Type(), true, "");
-            step = LLVMBuildMul(builder, index, long_constant(LLVMABISizeOfType(layout, type)), "");
-        }
-        offset = LLVMBuildAdd(builder, offset, step, "");
-    }
-    return ir_byte_offset(builder, LLVMGetOperand(address, 0), offset);
+    return ir_byte_offset(builder, LLVMGetOperand(address, 0), address_offset(builder, layout, address));
 }
 
-static LLVMValueRef find_unpinned(LLVMValueRef user) {
-    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
-        LLVMValueRef operand = LLVMGetOperand(user, i);
-        if (!operand || !LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand))
-            continue;
-        if (LLVMIsAConstantExpr(operand) && LLVMGetConstOpcode(operand) == LLVMGetElementPtr &&
-            holds_pointer(LLVMGetGEPSourceElementType(operand)))
-            return operand;
-        LLVMValueRef inner = find_unpinned(operand);
-        if (inner)
-            return inner;
-    }
-    return NULL;
+static bool is_unpinned(LLVMValueRef expression) {
+    return LLVMGetConstOpcode(expression) == LLVMGetElementPtr &&
+           holds_pointer(LLVMGetGEPSourceElementType(expression));
 }
 
 static void pin_constant_addresses(LLVMBuilderRef builder, LLVMTargetDataRef layout, LLVMValueRef user) {
-    for (LLVMValueRef address; (address = find_unpinned(user));)
+    for (LLVMValueRef address; (address = ir_find_constant(user, is_unpinned));)
         LLVMReplaceAllUsesWith(address, byte_address(builder, layout, address));
 }
 
@@ -93,7 +64,9 @@ static LLVMValueRef pin_constant(LLVMTargetDataRef layout, LLVMValueRef value) {
     if (LLVMIsUndef(value))
         return LLVMGetUndef(as_bytes(layout, type));
     if (type == ir_pointer_type())
-        return LLVMConstStruct((LLVMValueRef[]){value, ir_word(0)}, 2, true);
+        return is_foreign_constant(value) && LLVMIsAConstantInt(wide_constant(layout, value))
+                   ? LLVMConstStruct((LLVMValueRef[]){wide_constant(layout, value)}, 1, true)
+                   : LLVMConstStruct((LLVMValueRef[]){value, ir_word(0)}, 2, true);
     struct list parts = {0};
     uint64_t end = 0;
     for (unsigned i = 0; i < member_count(type); i++) {

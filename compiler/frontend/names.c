@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *without_pocl_prefix(const char *name) {
+static const char *without_pocl_prefix(const char *name) {
     return starts_with(name, POCL_PREFIX) ? name + strlen(POCL_PREFIX) : name;
 }
 
@@ -13,7 +13,7 @@ const char *split_symbol(const char *symbol, const char **parameters) {
     if (strchr(symbol, '.') && !starts_with(symbol, "_Z"))
         symbol = strchr(symbol, '.') + 1;
     if (!starts_with(symbol, "_Z"))
-        return without_pocl_prefix(symbol);
+        return symbol;
     char *name = NULL;
     size_t length = strtoul(symbol + 2, &name, 10);
     length = strnlen(name, length);

@@ -86,7 +86,7 @@ static LLVMValueRef low_word(LLVMBuilderRef builder, LLVMValueRef value) {
 }
 
 static LLVMValueRef narrow_phi(LLVMValueRef wide) {
-    LLVMValueRef phi = LLVMBuildPhi(ir_before(wide), LLVMInt32Type(), ""), after = wide;
+    LLVMValueRef phi = LLVMBuildPhi(ir_before(wide), LLVMInt32Type(), "");
     struct map values = {0}; /* a switch may come from one block by several edges */
     for (unsigned i = 0; i < LLVMCountIncoming(wide); i++) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(wide, i);
@@ -96,9 +96,7 @@ static LLVMValueRef narrow_phi(LLVMValueRef wide) {
                                      LLVMGetIncomingValue(wide, i)));
         LLVMAddIncoming(phi, &(LLVMValueRef){(LLVMValueRef)map_get(&values, from)}, &from, 1);
     }
-    while (LLVMIsAPHINode(after))
-        after = LLVMGetNextInstruction(after);
-    return LLVMBuildZExt(ir_before(after), phi, LLVMInt64Type(), "");
+    return LLVMBuildZExt(ir_after(phi), phi, LLVMInt64Type(), "");
 }
 
 /* The divisor is often a signed int, which fits unless it is negative, and then exceeds the dividend. */

@@ -55,9 +55,22 @@ struct words {
     char *room;
 };
 
-/* An apostrophe with no partner is part of a name, as in an unquoted -I /home/o'neill. */
-static bool opens_quote(const char *text) {
-    return *text == '"' || (*text == '\'' && strchr(text + 1, '\''));
+/* The length of the character constant that starts the text, such as 'a' or '\n'; else 0. */
+static size_t character_length(const char *text) {
+    if (text[0] != '\'' || !text[1] || text[1] == '\'')
+        return 0;
+    const char *end = text + 2;
+    if (text[1] == '\\' && *end)
+        end +=
+            1 + (*end == 'x' || isdigit((unsigned char)*end) ? strspn(end + 1, "0123456789abcdefABCDEF") : 0);
+    return *end == '\'' ? end + 1 - text : 0;
+}
+
+/* An apostrophe is part of a name, as in an unquoted -I /home/o'neill, if it has no partner or if the next
+   one starts a macro's character. */
+static bool opens_quote(const char *text, bool starts_word) {
+    const char *partner = *text == '\'' ? strchr(text + 1, '\'') : NULL;
+    return *text == '"' || (partner && (starts_word || partner[-1] != '=' || !character_length(partner)));
 }
 
 /* Returns NULL at the end of the text. */
@@ -68,10 +81,16 @@ static char *next_word(struct words *words) {
     if (!*next)
         return NULL;
     char *word = words->room, *end = word, quote = 0;
-    for (; *next && (quote || !isspace((unsigned char)*next)); next++) {
-        if (is_escape(next, quote))
+    for (bool in_value = false; *next && (quote || !isspace((unsigned char)*next)); next++) {
+        /* A macro's value keeps the quotes of a character, unless it has just been given an opening one. */
+        size_t character = !quote && in_value && end[-1] != '\'' ? character_length(next) : 0;
+        in_value |= *next == '=';
+        if (character) {
+            end = mempcpy(end, next, character);
+            next += character - 1;
+        } else if (is_escape(next, quote))
             *end++ = *++next;
-        else if (quote ? *next == quote : opens_quote(next))
+        else if (quote ? *next == quote : opens_quote(next, end == word))
             quote = (char)(quote ? 0 : *next);
         else
             *end++ = *next;

@@ -13,7 +13,7 @@ static LLVMValueRef argument_value(LLVMBuilderRef builder, LLVMValueRef call, un
     if (by_value)
         return LLVMBuildLoad2(builder, LLVMGetTypeAttributeValue(by_value), value, "");
     if (ir_is_kind(value, LLVMPointerTypeKind))
-        return LLVMBuildPtrToInt(builder, value, LLVMInt32Type(), "");
+        return LLVMBuildPtrToInt(builder, value, index ? LLVMInt64Type() : LLVMInt32Type(), "");
     /* The host widens a float, which would take software here. */
     if (LLVMIsAFPExtInst(value) && ir_is_kind(LLVMGetOperand(value, 0), LLVMFloatTypeKind))
         return LLVMGetOperand(value, 0);

@@ -23,7 +23,7 @@ LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count)
 }
 
 static void prefix_name(LLVMValueRef value, const char *prefix) {
-    ir_rename(value, format_text("%s%s", prefix, without_pocl_prefix(ir_name(value))));
+    ir_rename(value, format_text("%s%s", prefix, ir_name(value)));
 }
 
 static void name_functions(struct program *program) {
@@ -62,7 +62,7 @@ struct program prepare_program(LLVMModuleRef object) {
     describe_kernels(&program);
     name_functions(&program);
     lower_printf(object);
-    copy_whole_pointers(object);
+    keep_whole_pointers(object);
     freeze_pointer_layouts(object);
     name_variables(object);
     ir_run_passes(object, "function(dce),globaldce");

@@ -57,6 +57,9 @@ static void respect_synchronization(LLVMModuleRef module) {
             continue;
         for (unsigned index = 1; index <= LLVMCountParams(function); index++)
             ir_remove_attribute(function, index, "noalias");
+        /* This is what is left of `restrict` in a function that has been inlined already. */
+        EACH_INSTRUCTION (instruction, function)
+            LLVMSetMetadata(instruction, ir_metadata_kind("noalias"), NULL);
     }
 }
 

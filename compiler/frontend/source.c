@@ -59,13 +59,18 @@ static void apply_options(LLVMModuleRef object, const struct options *options) {
 }
 
 LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
-                             const char *scratch) {
+                             const char *scratch, bool *repeatable) {
     struct list folders = include_path(request, options);
     const char *pocl_options =
         format_text("-g -cl-opt-disable -cl-kernel-arg-info -cl-std=%s%s%s", options->standard,
                     (const char *)options->for_pocl.data, present_headers(request, folders, scratch));
     char *log = NULL;
-    struct weft_writer bitcode = run_pocl(text_for_pocl(request, options), pocl_options, scratch, &log);
+    struct weft_writer bitcode =
+        run_pocl(text_for_pocl(request, options, *repeatable), pocl_options, scratch, &log);
+    if (*repeatable && strstr(log, "poisoned identifier")) {
+        *repeatable = false;
+        bitcode = run_pocl(text_for_pocl(request, options, false), pocl_options, scratch, &log);
+    }
     print_log(log, folders);
     if (!bitcode.bytes)
         finish(&(struct weft_reply){.status = WEFT_BUILD_FAILED});

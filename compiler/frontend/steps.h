@@ -8,15 +8,15 @@
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 #define MARK_ARGUMENT_INFO "weft-argument-info"
 
-/* PoCL's library has this before the names of most built-in functions. An object from an earlier Weft also
-   has it before any name of the user's that is spelled like one. */
+/* PoCL's library has this before the names of most built-in functions. */
 #define POCL_PREFIX "_cl_"
-const char *without_pocl_prefix(const char *name);
 
 /* Splits a mangled name such as _Z3sinf. Returns the plain name, and leaves the encoded parameters. */
 const char *split_symbol(const char *symbol, const char **parameters);
 
-const char *text_for_pocl(const struct weft_build_request *request, const struct options *options);
+/* If `repeatable`, the text fails to compile where it asks for the time, or whether a file exists. */
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
+                          bool repeatable);
 void put_source(struct weft_writer *text, const char *source, size_t bytes);
 
 /* The user's folders, in the order in which #include tries them after the headers of the request. */
@@ -24,6 +24,10 @@ struct list include_path(const struct weft_build_request *request, const struct 
 /* PoCL splits its options at spaces, so paths in them are relative: from its working folder to the scratch
    folder. */
 #define FROM_POCL "../../../../../"
+enum {
+    HEADER_DEPTH = 4 /* how many "../" keep a header's name within the scratch folder */
+};
+int count_climbs(const char *name);
 /* Returns the -I options by which PoCL finds the request's headers, and then the folders. */
 const char *present_headers(const struct weft_build_request *request, struct list folders,
                             const char *scratch);
@@ -34,9 +38,19 @@ struct weft_writer run_pocl(const char *source, const char *options, const char 
 char *with_user_paths(char *text, struct list folders);
 void keep_only_lines(LLVMModuleRef module, struct list folders);
 
+/* A foreign pointer comes from memory or from an integer, and so may have any upper half. */
+bool is_foreign_constant(LLVMValueRef value);
+struct map find_foreign_pointers(LLVMModuleRef module);
+/* The stores, casts and comparisons through which the program can see a pointer's upper half. */
+struct list find_pointer_viewers(LLVMModuleRef module, const struct map *foreign);
+/* An upper half cannot cross a call, so this marks the functions that it would have to enter or leave. */
+void inline_where_pointers_are_seen(LLVMModuleRef module);
+/* All 64 bits, as an integer. */
+LLVMValueRef wide_constant(LLVMTargetDataRef layout, LLVMValueRef pointer);
+
 void describe_kernels(struct program *program);
 void lower_printf(LLVMModuleRef module);
-void copy_whole_pointers(LLVMModuleRef module);
+void keep_whole_pointers(LLVMModuleRef module);
 void freeze_pointer_layouts(LLVMModuleRef module);
 void link_builtins(LLVMModuleRef module);
 void allow_overflow(LLVMValueRef function);

@@ -20,6 +20,18 @@ static const char *const untrue_warnings[] = {
     "-Wnull-dereference",        /* the access is kept, and faults */
 };
 
+/* Macros can spell these in ways that no search of the text would find, but the preprocessor finds all. */
+static const char *const unrepeatable_macros[] = {"__has_include", "__has_include_next", "__has_embed",
+                                                  "__DATE__",      "__TIME__",           "__TIMESTAMP__"};
+
+static void forbid_unrepeatable_macros(struct weft_writer *text) {
+    append_text(text, "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n");
+    for (size_t i = 0; i < COUNT_OF(unrepeatable_macros); i++)
+        append_text(text, "#undef %s\n#pragma GCC poison %s\n", unrepeatable_macros[i],
+                    unrepeatable_macros[i]);
+    append_text(text, "#pragma clang diagnostic pop\n");
+}
+
 static void put_prelude(struct weft_writer *text, const struct options *options, enum weft_build_step step) {
     append_text(text, "#line 1 \"<options>\"\n%s", (const char *)options->warnings.data);
     for (size_t i = 0; i < COUNT_OF(untrue_warnings); i++)
@@ -63,8 +75,11 @@ void put_source(struct weft_writer *text, const char *source, size_t bytes) {
     append_text(text, "\n");
 }
 
-const char *text_for_pocl(const struct weft_build_request *request, const struct options *options) {
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
+                          bool repeatable) {
     struct weft_writer text = {0};
+    if (repeatable)
+        forbid_unrepeatable_macros(&text);
     put_prelude(&text, options, request->step);
     put_file_name(&text, request->inputs->name);
     put_source(&text, request->inputs->data, request->inputs->bytes);

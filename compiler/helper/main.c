@@ -53,7 +53,7 @@ static LLVMModuleRef compile_watched(const struct weft_build_request *request, c
                                      const char *scratch, struct weft_reply *reply) {
     struct weft_writer dependencies = {0};
     reply->cacheable = list_dependencies(request, options, &dependencies);
-    LLVMModuleRef object = compile_source(request, options, scratch);
+    LLVMModuleRef object = compile_source(request, options, scratch, &reply->cacheable);
     reply->cacheable &= weft_dependencies_hold(dependencies.data, dependencies.bytes);
     reply->dependencies = dependencies.data;
     reply->dependency_bytes = dependencies.bytes;

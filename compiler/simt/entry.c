@@ -51,8 +51,7 @@ LLVMValueRef build_entry(const struct program *program, const struct weft_kernel
     }
     LLVMBuildRetVoid(builder);
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    ir_remove_attribute(function, FUNCTION_ITSELF, "noinline");
-    ir_add_attribute(function, FUNCTION_ITSELF, "alwaysinline");
+    ir_force_inlining(function);
     return entry;
 }
 

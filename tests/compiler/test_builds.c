@@ -15,6 +15,15 @@ static void macros_take_a_shell_s_quoting(void **state) {
     assert_int_equal(shown_value(SHOW("B"), "-D 'A\\' -U 'C\\' -DB=7"), 7);
 }
 
+static void a_character_in_a_macro_keeps_its_quotes(void **state) {
+    (void)state;
+    static const char options[] =
+        "-I /home/o'neill -DA='1' -D B=' ' -DC='\\n'+'\\'' -DD=('\"'-'\\x20') -DE='\\\\' "
+        "'-DF='\"'\"'2'\"'\"'' -DG='1 + 2' -DH='='";
+    assert_int_equal(shown_value(SHOW("A + B + C + D + E + F + G + H"), options),
+                     '1' + ' ' + '\n' + '\'' + 2 + '\\' + '2' + 3 + '=');
+}
+
 static void bad_options_are_named(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"-O9", "'-O9'"},       {"-D", "needs a value"},
@@ -276,6 +285,12 @@ static void names_of_built_ins_are_free_for_the_user(void **state) {
         build("#define max(a, b) a\nkernel void step(int length) {}", "-Werror").binary->kernels;
     assert_string_equal(kernel->name, "step");
     assert_string_equal(kernel->arguments->name, "length");
+    kernel = build("typedef int _cl_t; kernel void _cl_k(_cl_t _cl_x) {} kernel void k(void) {}", NULL)
+                 .binary->kernels;
+    assert_string_equal(kernel[0].name, "_cl_k");
+    assert_string_equal(kernel[0].arguments->name, "_cl_x");
+    assert_string_equal(kernel[0].arguments->type_name, "_cl_t");
+    assert_string_equal(kernel[1].name, "k");
 }
 
 static void the_checker_gets_gaps_between_local_variables(void **state) {
@@ -331,6 +346,7 @@ static void a_program_may_have_no_kernel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(macros_take_a_shell_s_quoting),
+        cmocka_unit_test(a_character_in_a_macro_keeps_its_quotes),
         cmocka_unit_test(bad_options_are_named),
         cmocka_unit_test(other_compilers_options_are_taken),
         cmocka_unit_test(standard_options_take_effect),

@@ -3,6 +3,7 @@
 #include "tests/compiler/builds.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -66,6 +67,36 @@ static void a_header_that_a_macro_names_is_read_again(void **state) {
     assert_int_equal(shown_value(source, options), 1);
     run_shell(0, "echo '#define N 2' > n.h");
     assert_int_equal(shown_value(source, options), 2);
+}
+
+static void a_header_is_noticed_however_it_is_asked_for(void **state) {
+    (void)state;
+    static const char *const spellings[] = {
+        "#define THERE __has_include\n#if THERE(\"n.h\")\n#define N 2\n#else\n#define N 1\n#endif\n",
+        "#define JOIN(a, b) a##b\n#if JOIN(__has_in, clude)(<n.h>)\n#define N 2\n#else\n#define N "
+        "1\n#endif\n",
+        "#inc\\\rlude \"m.h\"\n",
+        "#inc?\?/\nlude \"m.h\"\n",
+        "#define END .h>\n#include <m/**/END\n",
+    };
+    for (size_t i = 0; i < COUNT(spellings); i++) {
+        char source[256];
+        snprintf(source, sizeof source, "%s" SHOW("N"), spellings[i]);
+        run_shell(0, "rm -f n.h && echo '#define N 1' | tee 'm .h' > m.h");
+        assert_int_equal(shown_value(source, NULL), 1);
+        run_shell(0, "echo '#define N 2' | tee 'm .h' m.h > n.h");
+        assert_int_equal(shown_value(source, NULL), 2);
+    }
+}
+
+static void a_link_that_leads_elsewhere_is_noticed(void **state) {
+    (void)state;
+    static const char source[] = "#include \"a/h.h\"\n#undef N\n#include \"link/h.h\"\n" SHOW("N");
+    run_shell(0, "mkdir a b && echo '#include \"n.h\"' | tee a/h.h > b/h.h && ln -s a link &&"
+                 "echo '#define N 1' > a/n.h && echo '#define N 2' > b/n.h");
+    assert_int_equal(shown_value(source, NULL), 1);
+    run_shell(0, "ln -sfn b link");
+    assert_int_equal(shown_value(source, NULL), 2);
 }
 
 static void a_damaged_entry_is_replaced(void **state) {
@@ -212,6 +243,8 @@ int main(void) {
         IN_EMPTY_FOLDER(a_second_build_starts_no_process_and_keeps_the_log),
         IN_EMPTY_FOLDER(changed_and_shadowing_headers_are_noticed),
         IN_EMPTY_FOLDER(a_header_that_a_macro_names_is_read_again),
+        IN_EMPTY_FOLDER(a_header_is_noticed_however_it_is_asked_for),
+        IN_EMPTY_FOLDER(a_link_that_leads_elsewhere_is_noticed),
         IN_EMPTY_FOLDER(a_damaged_entry_is_replaced),
         IN_EMPTY_FOLDER(only_a_whole_entry_of_ones_own_is_found),
         IN_EMPTY_FOLDER(processes_that_fill_the_cache_at_once_find_only_whole_entries),

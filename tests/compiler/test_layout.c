@@ -30,15 +30,18 @@ static void a_union_with_a_pointer_keeps_its_other_members(void **state) {
         "SHAPE(second, struct { double a; either b; })\n"
         "SHAPE(both, struct { either a[2]; })\n"
         "SHAPE(longer, union { global int *p; uint words[4]; })\n"
+        "SHAPE(hidden, union { ulong2 wide; struct { global int *p; global int *q; } pair; })\n"
+        "SHAPE(mixed, union { struct { global int *p; float f; } pair; double reals[2]; })\n"
         "SHAPE(packed, struct __attribute__((packed)) { either a; uint b; uint c; })\n"
         "SHAPE(large, struct { either a[3]; })\n"
         "#define TRY(name) *(global name *)out = pick_##name(in[3] & 1, get_##name((global name *)(in + 1)),"
         "  get_##name((global name *)in)); out += 3;\n"
         "kernel void test(global ulong *out, global ulong *in) {\n"
-        "  TRY(alone) TRY(first) TRY(second) TRY(both) TRY(longer) TRY(packed) TRY(large)\n"
+        "  TRY(alone) TRY(first) TRY(second) TRY(both) TRY(longer) TRY(hidden) TRY(mixed) TRY(packed) "
+        "TRY(large)\n"
         "}";
     const uint64_t a = words[0], b = words[1], c = words[2];
-    const uint64_t expected[][3] = {{a}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b, c}};
+    const uint64_t expected[][3] = {{a}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b, c}};
     run_both_ways(state, source, words, expected[0], sizeof expected);
 }
 
@@ -52,6 +55,38 @@ static void a_returned_pointer_has_no_stale_upper_half(void **state) {
         "  out[0] = u.bits == (ulong)in, out[1] = u.s.p[u.s.n];\n"
         "}";
     const uint64_t expected[] = {1, words[1]};
+    run_both_ways(state, source, words, expected, sizeof expected);
+}
+
+/* The input stands for the host's pointers, which a kernel may move and compare, though not follow. */
+static void a_pointer_keeps_its_upper_half(void **state) {
+    static const char source[] = SOURCE(
+        typedef global char *text;
+        constant struct { int tag; text place; } table[] = {{1, (text)0x500000007}, {2, (text)0x600000000 + 8}};
+        __attribute__((noinline, cold)) text later(text a, text b) { return a > b ? a : b; }
+        __attribute__((noinline, cold)) bool is_null(text a) { return !a; }
+        __attribute__((noinline, cold)) text relay(text a) { return later(a, 0); }
+        kernel void put(global ulong *place, text a) { *place = (ulong)a; }
+        kernel void test(global ulong *out, global ulong *in) {
+            global text *from = (global text *)in, *to = (global text *)out;
+            text walker = from[0], own[2] = {from[1], from[0]};
+            for (ulong i = 0; i < (in[3] & 0x30); i++)
+                walker += i & 1 ? 0x10000000 : 0;
+            to[0] = in[2] & 1 ? from[0] : from[1];
+            to[1] = walker;
+            to[2] = relay(later(from[0], from[1]));
+            to[3] = (text)((global int4 *)from[0] - in[2]);
+            to[4] = own[in[2] & 1];
+            to[5] = table[in[2] >> 3 & 1].place;
+            out[6] = from[1] - from[0];
+            out[7] = is_null((text)(in[0] << 32)) + 2 * (from[0] == from[0] + (in[2] << 32));
+            out[8] = (ulong)((text)0x7fffffffff + 1) + ((text)(1L << 32) == (text)(2L << 32));
+            out[9] = (ulong)((text)in + in[0]) - (ulong)in;
+            put(out + 10, ((volatile global text *)in)[2]);
+        });
+    const uint64_t a = words[0], b = words[1], c = words[2];
+    const uint64_t expected[] = {b, a + 0x180000000, b, a - 16 * c, b, 0x600000008, b - a,
+                                 0, 0x8000000000,    a, c};
     run_both_ways(state, source, words, expected, sizeof expected);
 }
 
@@ -72,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_union_with_a_pointer_keeps_its_other_members),
         cmocka_unit_test(a_returned_pointer_has_no_stale_upper_half),
+        cmocka_unit_test(a_pointer_keeps_its_upper_half),
         cmocka_unit_test(one_pointer_serves_vectors_of_several_shapes),
     };
     return cmocka_run_group_tests(tests, fixture_setup, fixture_teardown);

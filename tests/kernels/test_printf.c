@@ -36,11 +36,12 @@ static void scalars_flags_and_widths(void **state) {
         kernel void test(void) {
             printf("%d %5u|%-5x|%#o %+ld %hhd %c 100%%\n", -1, 2u, 255, 8, 1L << 40, (char)200, 'w');
             printf("%f %.2e %g %8.3f %a %f\n", 1.5f, 12345.678f, 0.25, -2.0f, 1.0f, INFINITY);
+            printf("%p\n", (global char *)0x7f1200000000 + get_local_size(0));
             printf("returned %d\n", printf("%.3s|%6s|\n", "abcdef", "%d"));
         }), RANGE(1, 0));
     assert_string_equal(output, "-1     2|ff   |010 +1099511627776 -56 w 100%\n"
                                 "1.500000 1.23e+04 0.25   -2.000 0x1p+0 inf\n"
-                                "abc|    %d|\nreturned 0\n");
+                                "0x7f1200000001\nabc|    %d|\nreturned 0\n");
     free(output);
 }
 

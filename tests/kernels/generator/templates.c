@@ -51,6 +51,7 @@ const struct template operations[] = {
     BOTH(INTEGER | SCALAR, "(long)(int)$z * (int)$z >> $d % 40"),
     BOTH(INTEGER | SCALAR | LARGE, "(get_local_id(0) + $d) % (size_t)((int)$z | 1)"),
     BOTH(INTEGER | SCALAR, "$c"),
+    BOTH(INTEGER | SCALAR, "(ulong)(($v & 1 ? holder.far : (global int *)$y) + (int)$z) >> $d % 64"),
     BOTH(SCALAR, "$c ? $e : $e"),
     BOTH(INTEGER, "$C(@abs($e))"),
     BOTH(INTEGER, "$C(@abs_diff($e, $e))"),
@@ -147,6 +148,7 @@ const struct template conditions[] = {
     BOTH(0, "!($f >= $f)"),
     BOTH(0, "cursor > words + $d % 8"),
     BOTH(0, "chosen == &first"),
+    BOTH(0, "holder.far < (global int *)$y"),
     BOTH(0, "($v % 4 != 0 && $c)"),
     BOTH(0, "($v % 4 == 0 || $c)"),
     END,
@@ -167,6 +169,7 @@ const struct template statements[] = {
     BOTH(0, "cursor = words + $x % 8;"),
     BOTH(0, "holder.byte = $c ? bytes + $x % 7 : &mix.bytes[$d % 16];"),
     BOTH(0, "chosen = $c ? &first : &second;"),
+    BOTH(0, "holder.far = $c ? holder.far - (int)$z : (global int *)$y;"),
     BOTH(0, "first = *chosen;"),
     BOTH(0, "*chosen = $c ? second : first;"),
     BOTH(0, "{ uint t = @atomic_add(own + (uint)$v % 8, $x); $v ^= t; }"),
@@ -224,11 +227,13 @@ const struct template types =
 const struct template variables =
     BOTH(0, "    uint words[8] = {seed, $d, seed >> 30, own[3]}, *cursor = words + $d % 8;\n"
             "    uchar bytes[7] = {seed >> 8, 1, 200, seed >> 50};\n"
-            "    struct { short tag; uchar *byte; } holder = {seed >> 3, bytes + 2};\n");
+            "    struct { short tag; uchar *byte; global int *far; } holder = "
+            "{seed >> 3, bytes + 2, (global int *)seed};\n");
 
 #define FOLD_MEMORY                                                                                          \
     "    for (int i = 0; i < 7; i++) FOLD(words[i] * 256ul + bytes[i]);\n"                                   \
-    "    FOLD(words[7]); FOLD(holder.tag); FOLD(mix.longs[0]); FOLD(mix.longs[1]);\n"                        \
+    "    FOLD(words[7]); FOLD(holder.tag); FOLD((ulong)holder.far);\n"                                       \
+    "    FOLD(mix.longs[0]); FOLD(mix.longs[1]);\n"                                                          \
     "    FOLD(first.a[0]); FOLD(first.a[1]); FOLD(first.b); FOLD(first.c);\n"                                \
     "    FOLD(second.a[0]); FOLD(second.a[1]); FOLD(second.b); FOLD(second.c);\n"
 
