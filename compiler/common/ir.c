@@ -62,6 +62,10 @@ LLVMValueRef ir_function_of(LLVMValueRef instruction) {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+LLVMTargetDataRef ir_layout(LLVMValueRef function) {
+    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+}
+
 unsigned ir_parameter_index(LLVMValueRef parameter) {
     unsigned index = 0;
     while ((parameter = LLVMGetPreviousParam(parameter)))

@@ -51,6 +51,7 @@ bool ir_is_integer(LLVMValueRef value, unsigned bits);
 /* The name of the function that `value` calls; empty for anything else. */
 const char *ir_callee_name(LLVMValueRef value);
 LLVMValueRef ir_function_of(LLVMValueRef instruction);
+LLVMTargetDataRef ir_layout(LLVMValueRef function);
 unsigned ir_parameter_index(LLVMValueRef parameter);
 /* What a load or a store moves; NULL for any other instruction. */
 LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);

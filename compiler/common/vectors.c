@@ -34,7 +34,7 @@ static void split(LLVMValueRef access, LLVMTypeRef type, unsigned element_bytes)
 }
 
 void split_vector_accesses(LLVMValueRef function) {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    LLVMTargetDataRef layout = ir_layout(function);
     EACH_INSTRUCTION (access, function) {
         LLVMTypeRef type = ir_accessed_type(access);
         if (!type || LLVMGetTypeKind(type) != LLVMVectorTypeKind || LLVMGetVolatile(access))

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A program that was built for the checker uses this address in place of one outside a private variable. It
+   is above every stack, and so faults. */
+#define WEFT_PRIVATE_OVERRUN 0xfb000000u
+
 enum weft_binary_kind {
     WEFT_BINARY_OBJECT,
     WEFT_BINARY_LIBRARY,

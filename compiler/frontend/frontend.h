@@ -30,8 +30,8 @@ LLVMModuleRef compile_source(const struct weft_build_request *request, const str
 bool list_dependencies(const struct weft_build_request *request, const struct options *options,
                        struct weft_writer *dependencies);
 LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count);
-/* Consumes the object. */
-struct program prepare_program(LLVMModuleRef object);
+/* Consumes the object. If `checked`, an access outside a private variable goes to WEFT_PRIVATE_OVERRUN. */
+struct program prepare_program(LLVMModuleRef object, bool checked);
 
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_image *kernel);
 /* Makes constants of the local sizes that the kernel requires, once it has been inlined into `function`. */

@@ -56,7 +56,7 @@ static struct weft_argument describe_argument(LLVMValueRef function, unsigned in
     describe_qualifiers(function, index, &argument);
     argument.kind = kind_of(&argument, argument_text(function, "kernel_arg_base_type", index));
 
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+    LLVMTargetDataRef layout = ir_layout(function);
     LLVMAttributeRef by_value = ir_attribute(function, index + 1, "byval");
     LLVMAttributeRef alignment = ir_attribute(function, index + 1, "align");
     LLVMTypeRef type =

@@ -98,6 +98,14 @@ static void link_from_pocl(LLVMModuleRef module) {
     redirect_sse(module);
 }
 
+/* An inlined built-in has the line of its call, which a fault must name. */
+static void inline_if_it_takes_a_pointer(LLVMValueRef function) {
+    const char *parameters = NULL;
+    split_symbol(ir_name(function), &parameters);
+    if (starts_with(ir_name(function), "_Z") && strchr(parameters, 'P'))
+        ir_force_inlining(function);
+}
+
 void link_builtins(LLVMModuleRef module) {
     const char *own = weft_own_path(WEFT_BUILTINS_PATH);
     link_library(module, own);
@@ -107,4 +115,5 @@ void link_builtins(LLVMModuleRef module) {
         if (lacks(module, "_Z") || lacks(module, "weft.x86."))
             link_library(module, own);
     }
+    ir_for_each_function(module, inline_if_it_takes_a_pointer);
 }

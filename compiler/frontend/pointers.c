@@ -2,63 +2,12 @@
    the host's pointers in its records, or whose union has another member in a pointer's place. So wherever a
    program can see a pointer's value, this computes all 64 bits beside it, as an integer. */
 #include "compiler/frontend/aggregates.h"
+#include "compiler/frontend/by_value.h"
 #include "compiler/frontend/steps.h"
 
 enum {
     UPPER_HALF = 4
 };
-
-static LLVMTargetDataRef layout_of(LLVMValueRef function) {
-    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
-}
-
-/* Both insert before `access`, and reach `offset` bytes past its address. */
-static LLVMValueRef load_beside(LLVMValueRef access, LLVMTypeRef type, uint64_t offset) {
-    LLVMBuilderRef builder = ir_before(access);
-    LLVMValueRef address = ir_byte_offset(builder, LLVMGetOperand(access, 0), ir_word(offset));
-    LLVMValueRef load = LLVMBuildLoad2(builder, type, address, "");
-    LLVMSetAlignment(load, ir_alignment_at(access, offset));
-    LLVMSetVolatile(load, LLVMGetVolatile(access));
-    return load;
-}
-
-static void store_beside(LLVMValueRef access, LLVMValueRef value, uint64_t offset) {
-    LLVMBuilderRef builder = ir_before(access);
-    LLVMValueRef address = ir_byte_offset(builder, LLVMGetOperand(access, 1), ir_word(offset));
-    LLVMValueRef store = LLVMBuildStore(builder, value, address);
-    LLVMSetAlignment(store, ir_alignment_at(access, offset));
-    LLVMSetVolatile(store, LLVMGetVolatile(access));
-}
-
-/* Looks through the instructions that only pack and unpack a struct. */
-static LLVMValueRef origin_of(LLVMValueRef value) {
-    if (!LLVMIsAExtractValueInst(value))
-        return value;
-    for (LLVMValueRef whole = LLVMGetOperand(value, 0); LLVMIsAInsertValueInst(whole);
-         whole = LLVMGetOperand(whole, 0))
-        if (*LLVMGetIndices(whole) == *LLVMGetIndices(value))
-            return LLVMGetOperand(whole, 1);
-    return value;
-}
-
-/* A struct is a value only on its way out of a function, and its members are then scalars or vectors. */
-static void split_struct_accesses(LLVMValueRef function) {
-    EACH_INSTRUCTION (access, function) {
-        LLVMTypeRef type = ir_accessed_type(access);
-        if (!type || !is_struct(type) || !holds_pointer(type))
-            continue;
-        LLVMValueRef whole = LLVMIsALoadInst(access) ? LLVMGetUndef(type) : LLVMGetOperand(access, 0);
-        for (unsigned i = 0; i < member_count(type); i++) {
-            uint64_t offset = member_offset(layout_of(function), type, i);
-            if (LLVMIsALoadInst(access))
-                whole = LLVMBuildInsertValue(ir_before(access), whole,
-                                             load_beside(access, member_type(type, i), offset), i, "");
-            else
-                store_beside(access, LLVMBuildExtractValue(ir_before(access), whole, i, ""), offset);
-        }
-        ir_replace(access, whole);
-    }
-}
 
 struct widening {
     LLVMTargetDataRef layout;
@@ -161,21 +110,22 @@ static bool views_foreign_constant(LLVMValueRef expression) {
 static void widen_constant_viewers(LLVMValueRef function) {
     EACH_INSTRUCTION (instruction, function)
         for (LLVMValueRef viewer; (viewer = ir_find_constant(instruction, views_foreign_constant));) {
-            LLVMValueRef wide = wide_constant(layout_of(function), LLVMGetOperand(viewer, 0));
+            LLVMValueRef wide = wide_constant(ir_layout(function), LLVMGetOperand(viewer, 0));
             LLVMReplaceAllUsesWith(
                 viewer,
                 LLVMGetConstOpcode(viewer) == LLVMPtrToInt
                     ? LLVMBuildIntCast2(ir_at_end(NULL), wide, LLVMTypeOf(viewer), false, "")
                     : LLVMBuildICmp(ir_at_end(NULL), LLVMGetICmpPredicate(viewer), wide,
-                                    wide_constant(layout_of(function), LLVMGetOperand(viewer, 1)), ""));
+                                    wide_constant(ir_layout(function), LLVMGetOperand(viewer, 1)), ""));
         }
 }
 
 void keep_whole_pointers(LLVMModuleRef module) {
     ir_run_passes(module, "function(mem2reg)");
+    ir_for_each_function(module, expose_registers);
     inline_where_pointers_are_seen(module);
     ir_run_passes(module, "always-inline,function(mem2reg)");
-    ir_for_each_function(module, split_struct_accesses);
+    ir_for_each_function(module, copy_beside_lone_floats);
     ir_for_each_function(module, widen_constant_viewers);
     struct widening widening = {.layout = LLVMGetModuleDataLayout(module),
                                 .foreign = find_foreign_pointers(module)};

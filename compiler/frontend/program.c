@@ -57,7 +57,7 @@ static void name_variables(LLVMModuleRef module) {
     }
 }
 
-struct program prepare_program(LLVMModuleRef object) {
+struct program prepare_program(LLVMModuleRef object, bool checked) {
     struct program program = {.module = object, .optimized = true};
     describe_kernels(&program);
     name_functions(&program);
@@ -72,10 +72,13 @@ struct program prepare_program(LLVMModuleRef object) {
     link_builtins(object);
     check_definitions(object);
     retarget(object);
+    if (checked)
+        check_private_accesses(object);
     ir_verify(object);
     ir_run_passes(object, "cgscc(inline," SCALAR_CLEANUP "),globaldce");
     if (program.optimized) {
         ir_for_each_function(object, narrow_sizes);
+        outline_crowded_loops(object);
         ir_run_passes(object, "default<O2>");
         ir_run_passes(object, SCALAR_CLEANUP);
     }

@@ -55,6 +55,8 @@ void freeze_pointer_layouts(LLVMModuleRef module);
 void link_builtins(LLVMModuleRef module);
 void allow_overflow(LLVMValueRef function);
 void retarget(LLVMModuleRef module);
+void check_private_accesses(LLVMModuleRef module);
+void outline_crowded_loops(LLVMModuleRef module);
 void narrow_sizes(LLVMValueRef function);
 void find_unwritten_buffers(struct program *program);
 

@@ -40,7 +40,7 @@ static struct weft_writer make_result(LLVMModuleRef object, enum weft_build_step
         return serialize(
             wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT));
     bool wants_pipelines = is_marked_for_hls(object);
-    struct program program = prepare_program(object);
+    struct program program = prepare_program(object, for_checker && !wants_pipelines);
     if (options->hls_sources)
         return write_pipelines(&program);
     return wants_pipelines && program.kernel_count

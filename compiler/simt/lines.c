@@ -43,8 +43,9 @@ struct list mark_source_lines(char *assembly, struct list *marks) {
         } else if (starts_with(text, ".loc\t")) {
             char *after_file = NULL;
             size_t file = strtoul(text + strlen(".loc\t"), &after_file, 10) - 1;
-            list_add(&kept, mark_line(marks, file < files.count ? files.items[file] : "",
-                                      strtoul(after_file, NULL, 10)));
+            uint32_t number = strtoul(after_file, NULL, 10);
+            if (number) /* code that the optimiser merged stays with the line before it */
+                list_add(&kept, mark_line(marks, file < files.count ? files.items[file] : "", number));
         } else if (!in_debug_section && *text != '#' && !starts_with(text, ".cfi_")) {
             /* All code goes in one section, so that the marks stay in order. */
             list_add(&kept, starts_with(text, ".section\t.text") ? "\t.text" : line);

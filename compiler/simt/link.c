@@ -120,8 +120,7 @@ static void read_executable(struct image *image, const uint8_t *file) {
         if (!(section->sh_flags & SHF_ALLOC) || !section->sh_size)
             continue;
         uint64_t start = section->sh_addr - WEFT_ADDRESS_PROGRAM, end = start + section->sh_size;
-        if (end > WEFT_LIMIT_PROGRAM_BYTES)
-            fail("code and constant data take more than the device's %d MB", WEFT_LIMIT_PROGRAM_BYTES >> 20);
+        check_program_bytes(end);
         if (section->sh_type != SHT_NOBITS)
             memcpy(image->data + start, file + section->sh_offset, section->sh_size);
         if (end > image->bytes)

@@ -36,7 +36,9 @@ static void place(struct program *program, const LLVMValueRef *entries, LLVMValu
     /* Clang names it "kernel.variable". */
     const char *name = format_text("%s", source_name(source_name(ir_name(variable))));
     if (start + bytes > MOST_LOCAL_BYTES)
-        fail("'%s' is far too large for local memory; move it to global memory", name);
+        fail("'%s' takes %llu bytes, which is far past any device's CL_DEVICE_LOCAL_MEM_SIZE; move it from "
+             "local to global memory",
+             name, (unsigned long long)bytes);
     for (uint32_t i = 0; i < program->kernel_count; i++)
         if (map_get(&users, entries[i]))
             add_variable(&program->kernels[i], (struct weft_local_variable){name, start, bytes});

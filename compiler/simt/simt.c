@@ -1,5 +1,6 @@
 /* Runs the SIMT back end's steps. */
 #include "compiler/common/passes.h"
+#include "compiler/common/places.h"
 #include "compiler/simt/steps.h"
 
 #define TIDY "sroa,scalarizer,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
@@ -26,6 +27,7 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, con
     LLVMValueRef *entries = allocate(program->kernel_count, sizeof(LLVMValueRef));
     for (uint32_t i = 0; i < program->kernel_count; i++)
         entries[i] = build_entry(program, &program->kernels[i]);
+    ir_for_each_function(module, expand_long_copies);
     ir_run_passes(module, "always-inline,globaldce");
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         if (kernel_function(program, &program->kernels[i]))
@@ -38,8 +40,10 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, con
         optimize(module);
 
     ir_run_passes(module, "globaldce");
+    check_data_sizes(program, entries);
     find_uses(program, entries);
     place_local_variables(program, entries, for_checker);
+    ir_for_each_function(module, give_accesses_lines);
     ir_for_each_function(module, lower_operations);
     gather_float_constants(module);
     ir_run_passes(module, "function(early-cse,adce)");

@@ -114,10 +114,7 @@ void set_up_stack(struct image *image, LLVMValueRef entry, struct weft_kernel_im
         routine++;
     uint64_t frame = align_up(map_get(&image->entry_frames, entry), 16);
     uint64_t bytes = frame + deepest_stack(image, routine, &(struct map){0});
-    if (bytes > WEFT_LIMIT_PRIVATE_BYTES)
-        fail("kernel '%s' needs %llu bytes of private memory, and a work-item can have %d; move large arrays "
-             "to global memory",
-             kernel->name, (unsigned long long)bytes, WEFT_LIMIT_PRIVATE_BYTES);
+    check_private_bytes(kernel, bytes);
     kernel->private_bytes = bytes;
     kernel->entry = routine->address;
     if (!bytes)
@@ -126,4 +123,9 @@ void set_up_stack(struct image *image, LLVMValueRef entry, struct weft_kernel_im
     if (pointer & 0xfff)
         prepend(image, kernel, pointer << 20 | SP << 15 | SP << 7 | OP_IMM);
     prepend(image, kernel, ((pointer + 0x800) & 0xfffff000) | SP << 7 | LUI);
+    for (size_t i = 0; i < image->line_marks.count; i++) {
+        struct weft_source_line *mark = image->line_marks.items[i];
+        if (mark->address == routine->address)
+            mark->address = kernel->entry;
+    }
 }

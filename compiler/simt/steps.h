@@ -15,9 +15,11 @@ enum {
 
 /* Returns a function with no parameters that reads the kernel's arguments and calls it. */
 LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_image *kernel);
+void expand_long_copies(LLVMValueRef function);
 void lower_volatile_loads(LLVMValueRef function);
 void choose_unrolling(LLVMValueRef function);
 /* `entries` has a function for each kernel. */
+void check_data_sizes(const struct program *program, const LLVMValueRef *entries);
 void place_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps);
 void lower_operations(LLVMValueRef function);
 void gather_float_constants(LLVMModuleRef module);
@@ -27,6 +29,10 @@ void order_blocks(LLVMValueRef function);
 /* Splits the text into lines. Adds a struct weft_source_line to `marks` for each label LINE_PREFIX N. */
 struct list mark_source_lines(char *assembly, struct list *marks);
 struct weft_writer remove_needless_jumps(struct list lines);
+
+/* These fail the build if the size is past its limit. */
+void check_program_bytes(uint64_t bytes);
+void check_private_bytes(const struct weft_kernel_image *kernel, uint64_t bytes);
 
 struct routine {
     const char *name;

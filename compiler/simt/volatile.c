@@ -11,8 +11,7 @@ static bool is_private(LLVMValueRef address) {
 /* The pieces go through a variable, which the optimiser removes again, whatever the type. */
 static void lower_load(LLVMValueRef load) {
     LLVMValueRef function = ir_function_of(load);
-    unsigned bytes =
-        LLVMStoreSizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)), LLVMTypeOf(load));
+    unsigned bytes = LLVMStoreSizeOfType(ir_layout(function), LLVMTypeOf(load));
     unsigned piece = 1u << __builtin_ctz(bytes | LLVMGetAlignment(load) | 4);
     LLVMValueRef copy = LLVMBuildAlloca(ir_before(ir_first_instruction(function)), LLVMTypeOf(load), "");
     LLVMBuilderRef builder = ir_before(load);

@@ -31,6 +31,8 @@ static bool is_outside_buffers(uint32_t fault) {
 static struct weft_message describe_address(const struct weft_step *step) {
     const struct weft_kernel_run *run = step->command->kernel_run;
     const struct weft_outcome *outcome = &step->job.outcome;
+    if (outcome->fault == WEFT_FAULT_PRIVATE_ADDRESS && outcome->fault_address == WEFT_PRIVATE_OVERRUN)
+        return weft_compose(", an overrun of a private array");
     bool in_buffers = !outcome->fault || is_outside_buffers(outcome->fault);
     return weft_windows_describe(run->buffers, in_buffers ? run->image->argument_count : 0,
                                  outcome->fault_address);

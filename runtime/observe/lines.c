@@ -21,6 +21,11 @@ const struct weft_source_line *weft_line_at(const struct weft_binary *binary, ui
     return below && binary->lines[below - 1].line ? &binary->lines[below - 1] : NULL;
 }
 
+void weft_lines_mark(const struct weft_binary *binary, bool *has_line, size_t words) {
+    for (size_t word = 0; word < words; word++)
+        has_line[word] = weft_line_at(binary, WEFT_ADDRESS_PROGRAM + (uint32_t)(word * sizeof(uint32_t)));
+}
+
 struct weft_location weft_line_locate(const struct weft_binary *binary, uint32_t pc) {
     const struct weft_source_line *line = weft_line_at(binary, pc);
     struct weft_location location;

@@ -7,6 +7,9 @@
 /* NULL if the line is not known. */
 const struct weft_source_line *weft_line_at(const struct weft_binary *binary, uint32_t pc);
 
+/* Sets the flag of each word of the program whose line is known. */
+void weft_lines_mark(const struct weft_binary *binary, bool *has_line, size_t words);
+
 /* Such as "line 12" or "filter.h:7"; else the address. */
 struct weft_location {
     char text[160];

@@ -3,6 +3,7 @@
 
 #include "runtime/observe/check.h"
 #include "runtime/observe/journal.h"
+#include "runtime/observe/lines.h"
 #include "runtime/observe/observation.h"
 #include "runtime/observe/trace.h"
 #include "runtime/support/settings.h"
@@ -51,8 +52,10 @@ bool weft_observe_launch(struct weft_command *command, cl_kernel kernel) {
     if (profiling && command->job.kind == WEFT_JOB_LAUNCH) {
         size_t words = command->job.launch.program_bytes / sizeof(uint32_t);
         watch->costs = calloc(words, sizeof *watch->costs);
-        if (!watch->costs)
+        watch->has_line = calloc(words, sizeof *watch->has_line);
+        if (!watch->costs || !watch->has_line)
             return false;
+        weft_lines_mark(command->kernel_run->code->binary, watch->has_line, words);
         watch->cost_count = words;
     }
     return !weft_platform.checks || weft_check_prepare(watch, command, kernel);
@@ -96,6 +99,7 @@ void weft_observe_free(struct weft_command *command) {
     free(observation->causes);
     free(observation->watch.allowances);
     free(observation->watch.costs);
+    free(observation->watch.has_line);
     free(observation);
 }
 

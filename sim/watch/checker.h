@@ -5,7 +5,8 @@
 #include "sim/watch/watch.h"
 
 enum {
-    WEFT_MOST_SEATS = 16 * 64 /* lanes x warps */
+    WEFT_MOST_WARPS = 64,
+    WEFT_MOST_SEATS = 16 * WEFT_MOST_WARPS /* lanes x warps */
 };
 
 /* The work-items of a group that have ended, and those that wait at a barrier; and the first of each. */

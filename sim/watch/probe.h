@@ -14,7 +14,7 @@ void weft_probe_item(unsigned unit, unsigned seat, uint8_t opens_group, unsigned
 void weft_probe_access(unsigned unit, unsigned seat, unsigned pc, unsigned address, unsigned bytes,
                        uint8_t writes);
 void weft_probe_stop(unsigned unit, unsigned seat, unsigned pc, uint8_t exits);
-void weft_probe_retire(unsigned unit, unsigned pc, unsigned lanes, uint8_t completes);
+void weft_probe_retire(unsigned unit, unsigned warp, unsigned pc, unsigned lanes, uint8_t completes);
 void weft_probe_slot_write(unsigned address, unsigned strobes);
 
 /* A weft_wave_sampler for a struct weft_model. */

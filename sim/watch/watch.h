@@ -39,7 +39,8 @@ struct weft_finding {
     const struct weft_allowance *nearest; /* NULL if there is none in that kind of memory */
 };
 
-/* An instruction is charged the cycles since its unit last retired one, so a wait goes to what waited. */
+/* An instruction is charged the cycles since its unit last retired one, so a wait goes to what waited. One
+   with no source line, as in a library routine, passes its cost to the last that its warp ran with a line. */
 struct weft_cost {
     uint64_t cycles, warp_instructions, lane_instructions;
 };
@@ -62,6 +63,7 @@ struct weft_watch {
     size_t finding_count;
 
     struct weft_cost *costs; /* one for each word of the program, if a profile is wanted */
+    bool *has_line;          /* likewise */
     size_t cost_count;
 };
 

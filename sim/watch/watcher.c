@@ -20,6 +20,7 @@ struct device {
     struct weft_watch *running[WEFT_ENGINE_COUNT];
     bool runs_chosen_kernel;
     uint64_t last_retirement[WEFT_LIMIT_UNITS];
+    size_t last_source_word[WEFT_LIMIT_UNITS][WEFT_MOST_WARPS]; /* plus 1 */
     struct weft_checker checkers[WEFT_LIMIT_UNITS];
 };
 
@@ -93,6 +94,7 @@ static struct weft_deed deed_of(unsigned unit, unsigned seat, unsigned pc) {
 
 void weft_probe_start(unsigned unit) {
     evaluating->last_retirement[unit] = now();
+    memset(evaluating->last_source_word[unit], 0, sizeof evaluating->last_source_word[unit]);
 }
 
 void weft_probe_item(unsigned unit, unsigned seat, uint8_t opens_group, unsigned x, unsigned y, unsigned z) {
@@ -112,12 +114,15 @@ void weft_probe_stop(unsigned unit, unsigned seat, unsigned pc, uint8_t exits) {
         weft_checker_stop(&evaluating->checkers[unit], deed, exits);
 }
 
-void weft_probe_retire(unsigned unit, unsigned pc, unsigned lanes, uint8_t completes) {
+void weft_probe_retire(unsigned unit, unsigned warp, unsigned pc, unsigned lanes, uint8_t completes) {
     struct weft_deed deed = deed_of(unit, 0, pc);
     size_t word = (pc - WEFT_ADDRESS_PROGRAM) / sizeof(uint32_t);
     if (!deed.watch || word >= deed.watch->cost_count)
         return;
-    struct weft_cost *cost = &deed.watch->costs[word];
+    size_t *caller = &evaluating->last_source_word[unit][warp];
+    if (deed.watch->has_line[word] || !*caller)
+        *caller = word + 1;
+    struct weft_cost *cost = &deed.watch->costs[*caller - 1];
     cost->cycles += deed.cycle - evaluating->last_retirement[unit];
     cost->warp_instructions += completes && lanes;
     cost->lane_instructions += (unsigned)__builtin_popcount(lanes);

@@ -20,7 +20,9 @@ module weft_probe
     int unsigned unit, int unsigned seat, int unsigned pc, int unsigned address, int unsigned bytes, bit writes
   );
   import "DPI-C" function void weft_probe_stop(int unsigned unit, int unsigned seat, int unsigned pc, bit exits);
-  import "DPI-C" function void weft_probe_retire(int unsigned unit, int unsigned pc, int unsigned lanes, bit completes);
+  import "DPI-C" function void weft_probe_retire(
+    int unsigned unit, int unsigned warp, int unsigned pc, int unsigned lanes, bit completes
+  );
   import "DPI-C" function void weft_probe_slot_write(int unsigned address, int unsigned strobes);
 
   logic [31:0] pending_q = '0;
@@ -60,7 +62,7 @@ module weft_probe
 
       if (kind7 != KindNone) begin
         automatic int unsigned pc = pc_address(`WEFT_UNIT.token7_q.pc);
-        weft_probe_retire(unit, pc, 32'(`WEFT_UNIT.lanes_done7), `WEFT_UNIT.completes7);
+        weft_probe_retire(unit, 32'(`WEFT_UNIT.token7_q.warp), pc, 32'(`WEFT_UNIT.lanes_done7), `WEFT_UNIT.completes7);
         for (int lane = 0; lane < Lanes; lane++) begin
           if ((kind7 == KindBarrier || kind7 == KindExit) && `WEFT_UNIT.lanes_done7[lane])
             weft_probe_stop(unit, 32'(`WEFT_UNIT.token7_q.warp) * Lanes + lane, pc, kind7 == KindExit);

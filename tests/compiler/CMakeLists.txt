@@ -9,3 +9,5 @@ foreach(name code language layout)
   weft_add_cmocka_test(compiler_${name} SOURCES test_${name}.c LIBRARIES weft_test_support
                        ENVIRONMENT WEFT_MAX_CYCLES=50000000)
 endforeach()
+weft_add_cmocka_test(compiler_faults SOURCES test_faults.c LIBRARIES weft_test_support ENVIRONMENT WEFT_CHECK=1 WEFT_DEVICES=sim)
+add_dependencies(test_compiler_faults weft_watch)

@@ -230,6 +230,33 @@ static void a_spilled_value_keeps_its_mask(void **state) {
     assert_int_equal(words[0], sum);
 }
 
+/* So many loops become functions of their own, which must still share the kernel's variables and barriers. */
+static void a_kernel_may_have_hundreds_of_loops(void **state) {
+    static const char source[] = "#define STEP for (size_t j = 0; j < words[8]; j++) { own[(sum + j) % 4] += "
+                                 "sum; sum = sum * 3 + own[1]; }\n"
+                                 "#define SWAP for (int j = 0; j < words[8]; j++) { barrier(0); words[me] = "
+                                 "sum; barrier(0); sum += words[7 - me]; }\n"
+                                 "#define TWELVE(x) x x x x x x x x x x x x\n"
+                                 "kernel void test(global uint *words) {\n"
+                                 "    uint me = get_global_id(0), sum = me, own[4] = {1};\n"
+                                 "    TWELVE(STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP SWAP)\n"
+                                 "    barrier(0);\n"
+                                 "    words[me] = sum;\n"
+                                 "}";
+    uint32_t words[9] = {[8] = 1}, sums[8] = {0, 1, 2, 3, 4, 5, 6, 7},
+             own[8][4] = {{1}, {1}, {1}, {1}, {1}, {1}, {1}, {1}};
+    for (int step = 1; step <= 120; step++) {
+        for (int me = 0; me < 8; me++) {
+            own[me][sums[me] % 4] += sums[me];
+            sums[me] = sums[me] * 3 + own[me][1];
+        }
+        for (int me = 0; step % 10 == 0 && me < 4; me++)
+            sums[me] = sums[7 - me] += sums[me];
+    }
+    run_source(*state, source, RANGE(8, 8), ARGUMENTS(ARRAY(words)));
+    assert_memory_equal(words, sums, sizeof sums);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_and_narrowed_arithmetic),
@@ -238,6 +265,7 @@ int main(void) {
         cmocka_unit_test(double_fma_and_sqrt_round_correctly),
         cmocka_unit_test(unoptimised_calls_fit_their_stack_and_keep_their_arguments),
         cmocka_unit_test(a_spilled_value_keeps_its_mask),
+        cmocka_unit_test(a_kernel_may_have_hundreds_of_loops),
         cmocka_unit_test(pointers_live_in_local_memory),
         cmocka_unit_test(restrict_does_not_hide_a_neighbour_s_write),
     };

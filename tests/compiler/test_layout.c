@@ -32,16 +32,19 @@ static void a_union_with_a_pointer_keeps_its_other_members(void **state) {
         "SHAPE(longer, union { global int *p; uint words[4]; })\n"
         "SHAPE(hidden, union { ulong2 wide; struct { global int *p; global int *q; } pair; })\n"
         "SHAPE(mixed, union { struct { global int *p; float f; } pair; double reals[2]; })\n"
+        "SHAPE(padded, union { struct { float f; double d; } pair; float reals[4]; })\n"
         "SHAPE(packed, struct __attribute__((packed)) { either a; uint b; uint c; })\n"
         "SHAPE(large, struct { either a[3]; })\n"
         "#define TRY(name) *(global name *)out = pick_##name(in[3] & 1, get_##name((global name *)(in + 1)),"
         "  get_##name((global name *)in)); out += 3;\n"
         "kernel void test(global ulong *out, global ulong *in) {\n"
-        "  TRY(alone) TRY(first) TRY(second) TRY(both) TRY(longer) TRY(hidden) TRY(mixed) TRY(packed) "
+        "  TRY(alone) TRY(first) TRY(second) TRY(both) TRY(longer) TRY(hidden) TRY(mixed) TRY(padded) "
+        "TRY(packed) "
         "TRY(large)\n"
         "}";
     const uint64_t a = words[0], b = words[1], c = words[2];
-    const uint64_t expected[][3] = {{a}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b}, {a, b, c}};
+    const uint64_t expected[][3] = {{a},    {a, b}, {a, b}, {a, b}, {a, b},
+                                    {a, b}, {a, b}, {a, b}, {a, b}, {a, b, c}};
     run_both_ways(state, source, words, expected[0], sizeof expected);
 }
 

@@ -60,3 +60,8 @@ kernel void spin(global uint *out, int steps) {
     if (get_global_id(0) % 2)
         out[get_global_id(0)] = x / (x % 7 + 1);
 }
+
+kernel void soften(global float *x) {
+    size_t me = get_global_id(0);
+    x[me] = x[me] / 0.3 + 0.1;
+}

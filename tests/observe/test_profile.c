@@ -27,10 +27,17 @@ static void lines_come_with_their_text_and_lane_use(void **state) {
     assert_shell_says(0, "grep 'line 61' profile", " 50.0%  line 61");
 }
 
+static void a_library_routine_is_charged_to_the_line_that_called_it(void **state) {
+    (void)state;
+    run_shell(0, "weft exec --profile scene soften 64 64 b256 2>profile");
+    assert_in_range(atoi(run_shell(0, "awk '/x.me. = / {print $2}' profile")), 85, 100);
+    assert_lacks(run_shell(0, "cat profile"), "(no line)");
+}
+
 static void the_launches_of_all_processes_add_up(void **state) {
     (void)state;
     run_shell(7, "weft exec --profile sh -c 'scene graph & scene graph; wait; exit 7' 2>profile");
-    assert_string_equal(run_shell(0, "awk '$1 == \"copy\" {print $2, $7; exit}' profile"), "2 8192\n");
+    assert_string_equal(run_shell(0, "awk '$1 == \"copy\" {print $2, $8; exit}' profile"), "2 8192\n");
     assert_shell_says(0, "weft exec --profile true", "ran no kernel");
 }
 
@@ -38,6 +45,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tables_agree_with_the_event),
         cmocka_unit_test(lines_come_with_their_text_and_lane_use),
+        cmocka_unit_test(a_library_routine_is_charged_to_the_line_that_called_it),
         cmocka_unit_test(the_launches_of_all_processes_add_up),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);

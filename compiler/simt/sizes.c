@@ -1,0 +1,42 @@
+/* Refuses data that is past a limit on its own, before the code generator spends time and memory on it. The
+   exact sizes are known, and checked again, after linking. */
+#include "compiler/simt/steps.h"
+#include "protocol/protocol.h"
+
+void check_program_bytes(uint64_t bytes) {
+    if (bytes > WEFT_LIMIT_PROGRAM_BYTES)
+        fail("code and constant data take more than the device's %d MB; pass large tables in buffers",
+             WEFT_LIMIT_PROGRAM_BYTES >> 20);
+}
+
+void check_private_bytes(const struct weft_kernel_image *kernel, uint64_t bytes) {
+    if (bytes > WEFT_LIMIT_PRIVATE_BYTES)
+        fail("kernel '%s' needs %llu bytes of private memory, and a work-item can have %d; move large arrays "
+             "to global memory",
+             kernel->name, (unsigned long long)bytes, WEFT_LIMIT_PRIVATE_BYTES);
+}
+
+static void check_variable(const struct program *program, const LLVMValueRef *entries,
+                           LLVMValueRef variable) {
+    uint64_t bytes =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(program->module), LLVMGetAllocatedType(variable));
+    if (bytes <= WEFT_LIMIT_PRIVATE_BYTES)
+        return;
+    struct map users = {0};
+    ir_mark_users(variable, &users);
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (map_get(&users, entries[i]))
+            check_private_bytes(&program->kernels[i], bytes);
+}
+
+void check_data_sizes(const struct program *program, const LLVMValueRef *entries) {
+    EACH_FUNCTION (function, program->module)
+        EACH_INSTRUCTION (instruction, function)
+            if (LLVMIsAAllocaInst(instruction))
+                check_variable(program, entries, instruction);
+    uint64_t bytes = 0;
+    EACH_GLOBAL (global, program->module)
+        if (!LLVMIsDeclaration(global))
+            check_program_bytes(bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(program->module),
+                                                           LLVMGlobalGetValueType(global)));
+}
