@@ -41,4 +41,9 @@ const char *source_name(const char *symbol);
 /* For any function that a back end adds. */
 void set_device_attributes(LLVMValueRef function);
 
+/* These fail the build if the size is past its limit. */
+void check_program_bytes(uint64_t bytes);
+void check_private_bytes(const char *function, uint64_t bytes);
+void check_local_bytes(const char *variable, uint64_t bytes);
+
 #endif

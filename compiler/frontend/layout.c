@@ -63,6 +63,8 @@ static LLVMValueRef pin_constant(LLVMTargetDataRef layout, LLVMValueRef value) {
         return value;
     if (LLVMIsUndef(value))
         return LLVMGetUndef(as_bytes(layout, type));
+    if (LLVMIsNull(value))
+        return padding(LLVMABISizeOfType(layout, type));
     if (type == ir_pointer_type())
         return is_foreign_constant(value) && LLVMIsAConstantInt(wide_constant(layout, value))
                    ? LLVMConstStruct((LLVMValueRef[]){wide_constant(layout, value)}, 1, true)

@@ -7,7 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    MOST_BITCODE_BYTES_PER_BYTE = 15 /* of a program that could fit */
+};
 
 static cl_device_id open_device(const char *cache) {
     setenv("OCL_ICD_VENDORS", WEFT_POCL_LIBRARY, true);
@@ -88,5 +93,9 @@ struct weft_writer run_pocl(const char *source, const char *options, const char 
     *log = (char *)read_file(log_path).data;
     if (!compiled && !**log)
         fail("PoCL left no bitcode in %s", cache);
-    return compiled ? read_file(format_text("%s/program.bc", scratch)) : (struct weft_writer){0};
+    char *bitcode = format_text("%s/program.bc", scratch);
+    struct stat status;
+    if (compiled && !stat(bitcode, &status))
+        check_program_bytes(status.st_size / MOST_BITCODE_BYTES_PER_BYTE);
+    return compiled ? read_file(bitcode) : (struct weft_writer){0};
 }

@@ -60,6 +60,8 @@ void outline_crowded_loops(LLVMModuleRef module);
 void narrow_sizes(LLVMValueRef function);
 void find_unwritten_buffers(struct program *program);
 
+/* Fails the build if a variable is so large that its size would wrap around in 32-bit arithmetic. */
+void check_addressable(LLVMModuleRef module);
 /* These fail the build if the program calls what the device lacks, or what nothing defines. */
 void check_features(LLVMModuleRef module);
 void check_definitions(LLVMModuleRef module);

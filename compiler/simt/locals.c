@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum {
-    MOST_LOCAL_BYTES = 1 << 24,
     GAP_BYTES = 64,
     GAPS_END = 32 << 10, /* a gap must not push a variable out of a full-profile device's memory */
 };
@@ -35,10 +34,7 @@ static void place(struct program *program, const LLVMValueRef *entries, LLVMValu
     start = align_up(start, alignment);
     /* Clang names it "kernel.variable". */
     const char *name = format_text("%s", source_name(source_name(ir_name(variable))));
-    if (start + bytes > MOST_LOCAL_BYTES)
-        fail("'%s' takes %llu bytes, which is far past any device's CL_DEVICE_LOCAL_MEM_SIZE; move it from "
-             "local to global memory",
-             name, (unsigned long long)bytes);
+    check_local_bytes(name, start + bytes);
     for (uint32_t i = 0; i < program->kernel_count; i++)
         if (map_get(&users, entries[i]))
             add_variable(&program->kernels[i], (struct weft_local_variable){name, start, bytes});

@@ -3,19 +3,6 @@
 #include "compiler/simt/steps.h"
 #include "protocol/protocol.h"
 
-void check_program_bytes(uint64_t bytes) {
-    if (bytes > WEFT_LIMIT_PROGRAM_BYTES)
-        fail("code and constant data take more than the device's %d MB; pass large tables in buffers",
-             WEFT_LIMIT_PROGRAM_BYTES >> 20);
-}
-
-void check_private_bytes(const struct weft_kernel_image *kernel, uint64_t bytes) {
-    if (bytes > WEFT_LIMIT_PRIVATE_BYTES)
-        fail("kernel '%s' needs %llu bytes of private memory, and a work-item can have %d; move large arrays "
-             "to global memory",
-             kernel->name, (unsigned long long)bytes, WEFT_LIMIT_PRIVATE_BYTES);
-}
-
 static void check_variable(const struct program *program, const LLVMValueRef *entries,
                            LLVMValueRef variable) {
     uint64_t bytes =
@@ -26,7 +13,7 @@ static void check_variable(const struct program *program, const LLVMValueRef *en
     ir_mark_users(variable, &users);
     for (uint32_t i = 0; i < program->kernel_count; i++)
         if (map_get(&users, entries[i]))
-            check_private_bytes(&program->kernels[i], bytes);
+            check_private_bytes(program->kernels[i].name, bytes);
 }
 
 void check_data_sizes(const struct program *program, const LLVMValueRef *entries) {

@@ -114,7 +114,7 @@ void set_up_stack(struct image *image, LLVMValueRef entry, struct weft_kernel_im
         routine++;
     uint64_t frame = align_up(map_get(&image->entry_frames, entry), 16);
     uint64_t bytes = frame + deepest_stack(image, routine, &(struct map){0});
-    check_private_bytes(kernel, bytes);
+    check_private_bytes(kernel->name, bytes);
     kernel->private_bytes = bytes;
     kernel->entry = routine->address;
     if (!bytes)

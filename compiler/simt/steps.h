@@ -30,10 +30,6 @@ void order_blocks(LLVMValueRef function);
 struct list mark_source_lines(char *assembly, struct list *marks);
 struct weft_writer remove_needless_jumps(struct list lines);
 
-/* These fail the build if the size is past its limit. */
-void check_program_bytes(uint64_t bytes);
-void check_private_bytes(const struct weft_kernel_image *kernel, uint64_t bytes);
-
 struct routine {
     const char *name;
     uint32_t address, bytes;
