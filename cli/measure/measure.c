@@ -67,6 +67,8 @@ int measure(const struct measure_options *options, char **argv) {
     bool passed = tally_read(journal, &tally);
     if (passed && options->profile)
         profile_print(&tally);
+    for (size_t i = 0; options->expects_faults && i < tally.count; i++)
+        tally.kernels[i].figures.failed = 0;
     if (passed && options->record)
         passed = record(options->record, &tally, status);
     if (passed && (options->budget || options->junit))

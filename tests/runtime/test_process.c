@@ -64,6 +64,8 @@ static void exec_fails_after_a_fault_in_any_process(void **state) {
     assert_shell_says(1, EXEC("") "print_and_fault", "a kernel or a device failed");
     run_shell(1, EXEC("sh -c '\"$0\" \"$1\" & wait'") "print_and_fault");
     run_shell(0, EXEC("--expect-faults") "print_and_fault");
+    run_shell(1, EXEC("--junit /dev/null") "print_and_fault");
+    run_shell(0, EXEC("--expect-faults --junit /dev/null") "print_and_fault");
     run_shell(7, EXEC("sh -c '\"$0\" \"$1\"; exit 7'") "print_and_fault");
     assert_shell_says(0, "WEFT_SUPERVISOR=-1" RUN "print_and_fault", "cannot reach `weft exec`");
 }
