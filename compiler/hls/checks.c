@@ -24,8 +24,9 @@ struct rule {
 
 const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane) {
     /* The dispatcher still shows a single work-item, whose loops use tokens for their iterations. */
-    const char *start = pipeline->is_task ? "group_start" : format_text("group_start_of[%s]", token);
-    const char *id = pipeline->is_task ? "local_id" : format_text("local_id_of[%s]", token);
+    bool is_shown = pipeline->is_task || !token;
+    const char *start = is_shown ? "group_start" : format_text("group_start_of[%s]", token);
+    const char *id = is_shown ? "local_id" : format_text("local_id_of[%s]", token);
     struct weft_writer text = {0};
     for (int d = 0; d < 3; d++)
         append_text(&text, "%s\n            %s[%d] + 32'(%s[%s][%d])", d ? "," : "", start, d, id, lane, d);
@@ -145,7 +146,7 @@ static void write_rule(struct module *module, const char *port, const struct rul
     append_text(out, "  always_ff @(posedge ap_clk) if (%1$s_is_new && !reset) begin : check_%1$s_%2$s\n",
                 port, rule->label);
     write_search(out, port, rule);
-    append_text(out, "    assert (lane < 0) else begin\n");
+    append_text(out, "    assert (lane < 0) else begin : fault\n");
     write_blame(out, port, rule);
     append_text(out,
                 "      if (is_outside)\n"

@@ -110,12 +110,13 @@ static void write_operator(struct weft_writer *out, const struct pipeline *pipel
 }
 
 static void write_trap(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
+    bool is_first = node->stretch->entrance == FROM_DISPATCHER && !node->time.segment && !node->time.stage;
     append_text(
         out,
         "      assert (reset || !%s)\n"
         "      else $error(\"reached unreachable code (work-item (%%0d, %%0d, %%0d), line %u)\", %s);\n",
         operand(pipeline, node, 0), node->place.line,
-        work_item_of(pipeline, token_at(node, node->time.stage), "l"));
+        work_item_of(pipeline, is_first ? NULL : token_at(node, node->time.stage), "l"));
 }
 
 static void write_effect(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {

@@ -24,7 +24,8 @@ void write_flow(struct module *module);
 void write_ports(struct module *module);
 /* The assertions on the ports' accesses. */
 void write_checks(struct module *module);
-/* The arguments of a message for "(%0d, %0d, %0d)": the global id of a token's work-item in a lane. */
+/* The arguments of a message for "(%0d, %0d, %0d)": the global id of a token's work-item in a lane. The
+   token is NULL in the cycle in which it is dispatched. */
 const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane);
 void write_lanes(struct module *module);
 

@@ -2,6 +2,7 @@
 #define LANES(n) __attribute__((num_simd_work_items(n)))
 
 LANES(2) kernel void shift(global uchar *to, int by, global const uchar *from, int from_by) {
+    if (get_global_id(0) == by - 1000) __builtin_trap();
     int i = get_global_id(0) + get_global_size(0) * get_global_id(1);
     uchar value = from[i + from_by];
     to[i + by] = value;

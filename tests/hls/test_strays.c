@@ -64,16 +64,17 @@ static void a_work_item_is_named_in_any_range(void **state) {
     (void)state;
     shift(0, 0, NULL);
     shift(1, 0,
-          "write outside its buffers (work-item (24, 9, 0), byte 250 of to, a buffer of 250 bytes, line 7)");
-    shift(-26, 0, "(work-item (0, 1, 0), byte -1 of to, a buffer of 250 bytes, line 7)");
+          "write outside its buffers (work-item (24, 9, 0), byte 250 of to, a buffer of 250 bytes, line 8)");
+    shift(-26, 0, "(work-item (0, 1, 0), byte -1 of to, a buffer of 250 bytes, line 8)");
     shift(-25, 0, NULL);
+    shift(1013, 0, "reached unreachable code (work-item (13, 1, 0), line 5)");
 }
 
 static void a_near_read_is_for_the_checker(void **state) {
     (void)state;
     shift(0, 1,
           if_checking("read outside its buffers (work-item (24, 9, 0), byte 250 of from, a buffer of 250 "
-                      "bytes, line 6)"));
+                      "bytes, line 7)"));
 }
 
 static void count(int n, int counter, const char *message) {
@@ -86,11 +87,11 @@ static void a_single_work_item_and_an_atomic_are_named(void **state) {
     count(62, 244, NULL);
     count(
         63, 0,
-        "write outside its buffers (work-item (7, 0, 0), byte 248 of ones, a buffer of 250 bytes, line 12)");
+        "write outside its buffers (work-item (7, 0, 0), byte 248 of ones, a buffer of 250 bytes, line 13)");
     count(0, 1 << 20,
           "atomic outside its buffers (work-item (7, 0, 0), byte 1048576 of größe, a buffer of 250 bytes, "
-          "line 13)");
-    count(0, 6, "misaligned atomic of 4 bytes (work-item (7, 0, 0), byte 6 of größe, line 13)");
+          "line 14)");
+    count(0, 6, "misaligned atomic of 4 bytes (work-item (7, 0, 0), byte 6 of größe, line 14)");
 }
 
 static void remember(int value, int at, int given_at, const char *message) {
@@ -103,12 +104,12 @@ static void an_overrun_of_an_array_is_named(void **state) {
     (void)state;
     remember(1, 3, 0,
              "write outside a private array (work-item (2, 0, 0), byte 20 of left, an array of 20 bytes, "
-             "line 24)");
-    remember(2, 1, 0, "(work-item (2, 0, 0), byte 12 of right, an array of 12 bytes, line 24)");
+             "line 25)");
+    remember(2, 1, 0, "(work-item (2, 0, 0), byte 12 of right, an array of 12 bytes, line 25)");
     remember(2, 1 << 20, 0, "write outside a private array");
     remember(1, 0, 1,
              if_checking("read outside its local arguments (work-item (19, 0, 0), byte 80 of given, an array "
-                         "of 80 bytes, line 22)"));
+                         "of 80 bytes, line 23)"));
 }
 
 static void arrays_forget_an_earlier_launch(void **state) {
