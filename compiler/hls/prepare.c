@@ -1,61 +1,21 @@
 /* Shapes the IR for translation. */
+#include "compiler/common/loops.h"
 #include "compiler/common/passes.h"
+#include "compiler/common/places.h"
+#include "compiler/frontend/blocks.h"
 #include "compiler/hls/steps.h"
 
 #include <CL/cl.h>
 
 #define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 
-/* Defines void name(to, from or value, count), which works on `count` units, upwards or else downwards. */
-static void define_block_operation(LLVMValueRef function, LLVMTypeRef unit, bool may_overlap) {
-    LLVMValueRef to = LLVMGetParam(function, 0), source = LLVMGetParam(function, 1),
-                 count = LLVMGetParam(function, 2);
-    LLVMBasicBlockRef entry = LLVMAppendBasicBlock(function, ""), body = LLVMAppendBasicBlock(function, ""),
-                      end = LLVMAppendBasicBlock(function, "");
-    LLVMBuilderRef builder = ir_at_end(entry);
-    LLVMBuildCondBr(builder, LLVMBuildIsNull(builder, count, ""), end, body);
-
-    builder = ir_at_end(body);
-    LLVMValueRef done = LLVMBuildPhi(builder, LLVMInt32Type(), ""),
-                 next = LLVMBuildAdd(builder, done, ir_word(1), "");
-    LLVMValueRef index = done, value = NULL;
-    if (may_overlap)
-        index = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntUGT, to, source, ""),
-                                LLVMBuildSub(builder, count, next, ""), done, "");
-    if (ir_is_kind(source, LLVMPointerTypeKind))
-        value = LLVMBuildLoad2(builder, unit, LLVMBuildGEP2(builder, unit, source, &index, 1, ""), "");
-    else
-        value = LLVMBuildMul(builder, LLVMBuildZExt(builder, source, unit, ""),
-                             LLVMConstInt(unit, 0x01010101, false), "");
-    LLVMBuildStore(builder, value, LLVMBuildGEP2(builder, unit, to, &index, 1, ""));
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, next, count, ""), end, body);
-    LLVMAddIncoming(done, (LLVMValueRef[]){ir_word(0), next}, (LLVMBasicBlockRef[]){entry, body}, 2);
-    LLVMBuildRetVoid(ir_at_end(end));
-    LLVMSetLinkage(function, LLVMInternalLinkage);
-    set_device_attributes(function);
-    ir_add_attribute(function, FUNCTION_ITSELF, "alwaysinline");
-}
-
-static bool is_word_aligned(LLVMValueRef call, unsigned index) {
-    LLVMAttributeRef alignment = ir_attribute(call, index + 1, "align");
-    return !ir_is_kind(LLVMGetOperand(call, index), LLVMPointerTypeKind) ||
-           (alignment && LLVMGetEnumAttributeValue(alignment) >= 4);
-}
+enum {
+    MOST_LOOPS = 128
+};
 
 static void expand_block_operation(LLVMValueRef call) {
-    const char *callee = ir_callee_name(call);
-    LLVMValueRef bytes = LLVMGetOperand(call, 2);
-    bool in_words = LLVMIsAConstantInt(bytes) && LLVMConstIntGetZExtValue(bytes) % 4 == 0 &&
-                    is_word_aligned(call, 0) && is_word_aligned(call, 1);
-    LLVMBuilderRef builder = ir_before(call);
-    LLVMValueRef count = LLVMBuildIntCast2(builder, bytes, LLVMInt32Type(), false, "");
-    LLVMValueRef arguments[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1),
-                                in_words ? LLVMBuildLShr(builder, count, ir_word(2), "") : count};
-    const char *name = format_text("weft.%s.%d", callee, in_words);
-    LLVMValueRef function = LLVMGetCalledValue(ir_call(builder, name, LLVMVoidType(), arguments, 3));
+    insert_block_loop(call, block_unit_bytes(call) == 4 ? 4 : 1, LLVMGetOperand(call, 2));
     ir_replace(call, NULL);
-    if (LLVMIsDeclaration(function))
-        define_block_operation(function, LLVMIntType(in_words ? 32 : 8), starts_with(callee, "llvm.memmove"));
 }
 
 static void copy_struct_argument(LLVMValueRef function, unsigned index,
@@ -87,6 +47,24 @@ static void inline_everything(LLVMModuleRef module) {
     ir_run_passes(module, "always-inline,globaldce");
 }
 
+/* Loop passes take time for the whole function at each loop. So a kernel with very many keeps them as the
+   front end optimised them, one by one. */
+static struct list find_crowded(LLVMModuleRef module) {
+    struct list crowded = {0};
+    EACH_FUNCTION (function, module)
+        if (analyze_flow(function).loops.count > MOST_LOOPS)
+            list_add(&crowded, function);
+    return crowded;
+}
+
+static void run_except_on(LLVMModuleRef module, const struct list *skipped, const char *passes) {
+    EACH (void, function, *skipped)
+        ir_add_attribute(function, FUNCTION_ITSELF, "optnone");
+    ir_run_passes(module, passes);
+    EACH (void, function, *skipped)
+        ir_remove_attribute(function, FUNCTION_ITSELF, "optnone");
+}
+
 void prepare_kernels(const struct program *program) {
     LLVMModuleRef module = program->module;
     inline_everything(module);
@@ -100,13 +78,17 @@ void prepare_kernels(const struct program *program) {
             else if (kernel->arguments[index].address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
                 ir_add_attribute(function, index + 1, "noalias"); /* so that its loads can leave loops */
     }
-    ir_run_passes(module, "function(" TIDY ",loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full)," TIDY
-                          ",gvn)");
+    ir_run_passes(module, "function(" TIDY ")");
+    struct list crowded = find_crowded(module);
+    run_except_on(module, &crowded,
+                  "function(loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full)," TIDY ",gvn)");
     EACH_FUNCTION (function, module)
         EACH_INSTRUCTION (call, function)
             if (LLVMIsAMemIntrinsic(call))
                 expand_block_operation(call);
-    ir_run_passes(module, "always-inline,function(loop(loop-unroll-full)," TIDY ",adce," LOWER_SWITCH
-                          ",fix-irreducible),globaldce");
+    ir_run_passes(module, "always-inline");
+    run_except_on(module, &crowded, "function(loop(loop-unroll-full))");
+    ir_run_passes(module, "function(" TIDY ",adce," LOWER_SWITCH ",fix-irreducible),globaldce");
+    ir_for_each_function(module, give_accesses_lines);
     ir_verify(module);
 }
