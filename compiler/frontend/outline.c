@@ -10,36 +10,58 @@ enum {
     MOST_LEVELS = 8, /* each round takes one level of nesting apart */
 };
 
-/* Passes skip a function that is marked `optnone`. Returns whether any function was crowded. */
-static bool run_on_crowded(LLVMModuleRef module, const char *pipeline) {
-    bool any = false;
-    EACH_FUNCTION (function, module) {
-        if (analyze_flow(function).loops.count > MOST_LOOPS)
-            any = true;
-        else if (!LLVMIsDeclaration(function))
-            ir_add_attribute(function, FUNCTION_ITSELF, "optnone");
-    }
-    if (any)
-        ir_run_passes(module, pipeline);
-    EACH_FUNCTION (function, module)
-        ir_remove_attribute(function, FUNCTION_ITSELF, "optnone");
-    return any;
+static size_t loop_count(LLVMValueRef function) {
+    return analyze_flow(function).loops.count;
 }
 
+/* Passes skip a function that is marked `optnone`. */
+static void run_on_chosen(LLVMModuleRef module, const struct map *chosen, const char *pipeline) {
+    EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function) && !map_get(chosen, function))
+            ir_add_attribute(function, FUNCTION_ITSELF, "optnone");
+    ir_run_passes(module, pipeline);
+    EACH_FUNCTION (function, module)
+        ir_remove_attribute(function, FUNCTION_ITSELF, "optnone");
+}
+
+/* Marks the functions that it makes. */
+static void extract_loops(LLVMModuleRef module, struct map *parts) {
+    for (int level = 0; level < MOST_LEVELS; level++) {
+        struct map crowded = {0};
+        EACH_FUNCTION (function, module)
+            if (loop_count(function) > MOST_LOOPS)
+                map_set(&crowded, function, 1);
+        if (!crowded.count)
+            return;
+        LLVMValueRef last = LLVMGetLastFunction(module);
+        run_on_chosen(module, &crowded, "function(break-crit-edges,loop-simplify),loop-extract");
+        while ((last = LLVMGetNextFunction(last)))
+            if (!LLVMIsDeclaration(last))
+                map_set(parts, last, 1);
+    }
+}
+
+/* Short loops come back unrolled, since their arrays can become registers only in the function that has them.
+   If few others are left, those come back too. */
 void outline_crowded_loops(LLVMModuleRef module) {
-    /* Short loops go first, since their arrays can become registers only in the function that has them. */
-    if (!run_on_crowded(module, "function(loop(loop-unroll-full),sroa," INSTCOMBINE ",simplifycfg)"))
+    struct map parts = {0};
+    extract_loops(module, &parts);
+    if (!parts.count)
         return;
-    struct map original = {0};
+    run_on_chosen(module, &parts, "function(loop(loop-rotate,loop-unroll-full)," INSTCOMBINE ",simplifycfg)");
+    size_t left = 0;
     EACH_FUNCTION (function, module)
-        map_set(&original, function, 1);
-    for (int level = 0; level < MOST_LEVELS; level++)
-        if (!run_on_crowded(module, "function(break-crit-edges,loop-simplify),loop-extract"))
-            break;
-    EACH_FUNCTION (function, module)
-        if (!map_get(&original, function) && !LLVMIsDeclaration(function)) {
+        left += map_get(&parts, function) ? loop_count(function) : 0;
+    EACH_FUNCTION (function, module) {
+        if (!map_get(&parts, function))
+            continue;
+        ir_add_attribute(function, FUNCTION_ITSELF, "convergent");
+        if (left <= MOST_LOOPS || !loop_count(function)) {
+            ir_force_inlining(function);
+        } else {
             ir_remove_attribute(function, FUNCTION_ITSELF, "alwaysinline");
             ir_add_attribute(function, FUNCTION_ITSELF, "noinline");
-            ir_add_attribute(function, FUNCTION_ITSELF, "convergent");
         }
+    }
+    ir_run_passes(module, "always-inline");
 }
