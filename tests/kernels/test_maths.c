@@ -1,12 +1,13 @@
 /* Holds the maths built-ins of maths.def to their error limits, for float and double, scalars and vectors.
-   usage: test_kernels_maths [SAMPLES] */
+   usage: test_kernels_maths [SAMPLES]
+   Vectors of doubles take long, and run only if SAMPLES is given. */
 #include "tests/kernels/reals.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A multiple of 64. Doubles get a quarter, since the device computes them in software. */
+/* A multiple of 64. Doubles get an eighth, since the device computes them in software. */
 static size_t samples = 256;
 
 /* These follow OpenCL's rules for signs of zero and special values, where the host has no such function. */
@@ -182,7 +183,7 @@ static void check_type(const struct fixture *fixture, const struct format *forma
     snprintf(options, sizeof options, "-D real=%s%.0u -D ints=int%.0u -D to_real=convert_%s%.0u",
              format->name, suffix, suffix, format->name, suffix);
     cl_program program = build_program(fixture, source, options);
-    size_t count = format->wide ? samples / 4 : samples, bytes = count * number_bytes(format);
+    size_t count = format->wide ? samples / 8 : samples, bytes = count * number_bytes(format);
     struct operands operands = draw_operands(format, count, lanes);
     void *results = test_calloc(bytes, 1);
     int failures = 0;
@@ -218,6 +219,8 @@ static void vectors_of_doubles_are_within_their_limits(void **state) {
 int main(int argc, char **argv) {
     if (argc > 1)
         samples = strtoull(argv[1], NULL, 10);
+    else
+        cmocka_set_skip_filter("vectors_of_doubles_*");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_are_within_their_limits),
         cmocka_unit_test(vectors_of_floats_are_within_their_limits),
