@@ -198,6 +198,12 @@ bool weft_windows_assign(struct weft_bound_buffer *buffers, size_t count, struct
                          struct weft_window *windows, uint32_t *window_count) {
     struct group groups[WEFT_LIMIT_WINDOWS];
     bool narrow = rules.address_bits < 32;
+    size_t present = 0;
+    for (size_t i = 0; i < count; i++)
+        present += buffers[i].storage != NULL;
+    /* One is printf's. Only a damaged binary, whose arguments share words, has so many. */
+    if (present >= WEFT_LIMIT_WINDOWS)
+        return false;
     *window_count = gather(buffers, count, groups);
     if (!(narrow ? pack_low(groups, *window_count, rules.address_bits)
                  : lease_or_start_afresh(groups, *window_count)))
