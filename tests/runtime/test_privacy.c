@@ -1,5 +1,6 @@
 /* Memory that a context has not written never shows what another context, or a previous process, left there.
  */
+#include "protocol/protocol.h"
 #include "tests/runtime/rig.h"
 #include "tests/runtime/used_card.h"
 
@@ -21,6 +22,13 @@ static const char source[] = SOURCE(
             out[get_global_id(0) * 16 + i] = own[i];
         for (int i = 0; i < 16; i++)
             own[i] = 0xa7a7a7a7;
+    }
+
+    kernel void print(global uchar *out, uint printf_buffer) {
+        global const uchar *left = (global const uchar *)(size_t)printf_buffer;
+        out[get_global_id(0)] = left[get_global_id(0) * 251];
+        if (!printf_buffer)
+            printf("never");
     });
 
 static unsigned char seen[BYTES];
@@ -150,6 +158,15 @@ static void stacks_show_no_secret(void **state) {
     }
 }
 
+/* No argument leads to the buffer, but its window is at a fixed address. */
+static void a_printf_buffer_shows_no_secret(void **state) {
+    (void)state;
+    cl_uint address = WEFT_ADDRESS_GLOBAL_END - WEFT_LIMIT_SEGMENT_BYTES / 2;
+    leave_litter();
+    run_kernel_named(&cl, program, "print", RANGE(400, 8), ARGUMENTS(MEMORY(seen, 400), VALUE(address)));
+    assert_no_secret(seen, 400);
+}
+
 /* Returns the cycles from the enqueueing of a command on a new buffer to its start. */
 static uint64_t delay_on_new_buffer(bool overwrites) {
     cl_event event;
@@ -191,6 +208,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_way_into_a_new_buffer_shows_a_secret),
         cmocka_unit_test(stacks_show_no_secret),
+        cmocka_unit_test(a_printf_buffer_shows_no_secret),
         cmocka_unit_test(memory_is_cleared_only_where_it_must_be),
     };
     return cmocka_run_group_tests(tests, setup, teardown);
