@@ -1,6 +1,7 @@
 /* Builds and frees commands. */
 #include "runtime/core/command.h"
 
+#include "runtime/core/copies.h"
 #include "runtime/core/launch.h"
 #include "runtime/core/run.h"
 #include "runtime/observe/observe.h"
@@ -29,6 +30,8 @@ void weft_command_free(struct weft_command *command) {
     for (size_t i = 0; i < command->access_count; i++) {
         struct weft_storage *storage = command->accesses[i].storage;
         storage->users--;
+        if (command->accesses[i].buffer)
+            command->accesses[i].buffer->users--;
         if (storage->mover == command)
             storage->mover = NULL;
         weft_storage_trim(storage);
@@ -72,11 +75,21 @@ uint32_t weft_command_access(struct weft_command *command, struct weft_access ac
     return access.storage->copies[wanted.hardware->index].block.address + (uint32_t)access.span.start;
 }
 
+/* The storage keeps its pins while any part is busy, but an idle part must show what the program writes. */
+static void unpin_if_idle(struct weft_command *command, cl_mem buffer) {
+    if (buffer->storage->array && buffer->parent && !buffer->parent->users && !buffer->users)
+        weft_copies_record(command, buffer->storage,
+                           (struct weft_span){buffer->offset, buffer->offset + buffer->bytes}, ~WEFT_PINNED,
+                           0);
+}
+
 uint32_t weft_command_access_buffer(struct weft_command *command, cl_mem buffer, struct weft_span span,
                                     enum weft_access_mode mode) {
     struct weft_span in_storage = {buffer->offset + span.start, buffer->offset + span.end};
-    return weft_command_access(command,
-                               (struct weft_access){buffer, buffer->storage, in_storage, .mode = mode});
+    unpin_if_idle(command, buffer);
+    buffer->users++;
+    return weft_command_access(
+        command, (struct weft_access){buffer, buffer->storage, in_storage, mode, .buffer = buffer});
 }
 
 void weft_command_move(struct weft_command *command, struct weft_command_list *list) {

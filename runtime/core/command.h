@@ -20,6 +20,7 @@ struct weft_access {
     struct weft_storage *storage;
     struct weft_span span;
     enum weft_access_mode mode;
+    cl_mem buffer;           /* the owner, if that is one */
     bool prepared;           /* by placement.c */
     uint32_t former_holders; /* of all the span, before the command's write was committed */
 };

@@ -42,7 +42,7 @@ bool weft_mirror_absorb(struct weft_storage *storage, struct weft_span span, boo
     if (!migrates && storage->compared_turn == turn && weft_span_covers(storage->compared, span))
         return true;
     WEFT_EACH_MISSING (extent, &storage->extents, span, migrates ? 0 : WEFT_PINNED)
-        if ((extent.holders & WEFT_HOST_HOLDER) && !absorb_extent(storage, extent.span))
+        if ((migrates || (extent.holders & WEFT_HOST_HOLDER)) && !absorb_extent(storage, extent.span))
             return false;
     storage->compared_turn = turn;
     storage->compared = span;

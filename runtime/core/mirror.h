@@ -5,11 +5,12 @@
 
 #include "runtime/core/storage.h"
 
-/* The program has had control, so it may have changed any of its arrays. */
+/* The program has had control, or a read has filled host memory, so any array may have changed. */
 void weft_mirror_suspect(void);
 
 /* Takes in what the program has changed in its array, wherever the host's copy is current. Only a migration
-   looks at bytes that an earlier one has pinned. Returns false if memory ran out. */
+   looks at bytes that an earlier one has pinned, or that a running kernel has. Returns false if memory ran
+   out. */
 bool weft_mirror_absorb(struct weft_storage *storage, struct weft_span span, bool migrates);
 
 /* Takes in a device's bytes of `span`, and passes those that have changed on to the array. */

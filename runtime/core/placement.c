@@ -63,14 +63,19 @@ static enum weft_placement place(struct weft_command *command, const struct weft
     return placement;
 }
 
-/* Scattered small accesses would cut the contents into ever more pieces, each with an upload of its own. */
-static void widen_if_fragmented(struct weft_access *access) {
+/* Scattered small accesses would cut the contents into ever more pieces, each with an upload of its own.
+   Returns the access to place. One to an array stays as it is, or the array's idle parts would seem busy. */
+static struct weft_access widen_if_fragmented(struct weft_access *access) {
     const struct weft_storage *storage = access->storage;
+    struct weft_access wide = *access;
     if (storage->shared || storage->extents.count <= MOST_EXTENTS || access->mode == WEFT_ACCESS_TO_HOST)
-        return;
-    access->span = (struct weft_span){0, storage->bytes};
-    if (access->mode == WEFT_ACCESS_OVERWRITE)
-        access->mode = WEFT_ACCESS_WRITE;
+        return wide;
+    wide.span = (struct weft_span){0, storage->bytes};
+    if (wide.mode == WEFT_ACCESS_OVERWRITE)
+        wide.mode = WEFT_ACCESS_WRITE;
+    if (!storage->array)
+        *access = wide;
+    return wide;
 }
 
 static void absorb(struct weft_command *command, const struct weft_access *access, bool migrates) {
@@ -119,18 +124,30 @@ static void prepare(struct weft_command *command, struct weft_access *access) {
     }
 }
 
+/* A read into an array changes it as the program would, so the comparison must come after the read. */
+static bool awaits_read(const struct weft_command *command, const struct weft_access *access) {
+    if (!access->storage->array || access->prepared)
+        return false;
+    const struct weft_command *other = NULL;
+    TAILQ_FOREACH (other, &command->device->hardware->in_flight, flight_link)
+        if (weft_job_reads_into(&other->job, access->storage->array + access->span.start,
+                                weft_span_bytes(access->span)))
+            return true;
+    return false;
+}
+
 /* A job needs all its bytes in place at one time. A migration is done with each buffer in turn, and may have
    very many. */
 enum weft_placement weft_place(struct weft_command *command, bool may_not_run) {
     for (size_t i = command->accesses_placed; i < command->access_count; i++) {
         struct weft_access *access = &command->accesses[i];
-        if (access->storage->downloads)
+        if (access->storage->downloads || awaits_read(command, access))
             return WEFT_PLACE_LATER;
         if (!access->prepared)
             prepare(command, access);
-        widen_if_fragmented(access);
-        bool needs_contents = access->mode != WEFT_ACCESS_OVERWRITE || may_not_run;
-        enum weft_placement placement = needs_contents ? place(command, access) : WEFT_PLACED;
+        struct weft_access wide = widen_if_fragmented(access);
+        bool needs_contents = wide.mode != WEFT_ACCESS_OVERWRITE || may_not_run;
+        enum weft_placement placement = needs_contents ? place(command, &wide) : WEFT_PLACED;
         if (command->error)
             return WEFT_PLACE_LATER;
         if (placement != WEFT_PLACED)
@@ -160,9 +177,9 @@ void weft_place_early(struct weft_command *command) {
     for (size_t i = 0; i < command->access_count; i++) {
         struct weft_access *access = &command->accesses[i];
         if (command->engines && access->mode != WEFT_ACCESS_OVERWRITE && !access->storage->mover) {
-            widen_if_fragmented(access);
             absorb(command, access, false);
-            upload_early(command, access);
+            struct weft_access wide = widen_if_fragmented(access);
+            upload_early(command, &wide);
         }
         if (is_move(command, access))
             access->storage->mover = command;

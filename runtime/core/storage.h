@@ -14,7 +14,7 @@ enum {
     /* The bytes are undefined, so any will do that are not another context's. */
     WEFT_BLANK_HOLDER = WEFT_HOST_HOLDER << 1,
     /* No holder, but a mark: a migration has taken these bytes from the array, which is not read again for
-       them until the storage has been idle. */
+       them until their buffer has been idle. */
     WEFT_PINNED = WEFT_HOST_HOLDER << 2,
 };
 

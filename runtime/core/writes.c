@@ -106,11 +106,30 @@ static void write_back(struct weft_command *command, struct weft_storage *storag
             fetch(command, storage, extent.span);
 }
 
+/* A kernel may have gone on to write bytes that were transferred while it ran. Only a download is sure to
+   come after that transfer. */
+static void download_overtaken(struct weft_command *command, const struct weft_access *access) {
+    struct weft_hardware *hardware = command->device->hardware;
+    uint32_t both = weft_holder(hardware) | WEFT_HOST_HOLDER;
+    WEFT_EACH_MISSING (extent, &access->storage->extents, access->span, 0)
+        if ((extent.holders & both) == both)
+            weft_download(command, hardware, access->storage, extent.span);
+}
+
+static bool may_write_array(const struct weft_access *access) {
+    return access->storage->array && may_write(access);
+}
+
 void weft_writes_return(struct weft_command *command) {
-    for (size_t i = 0; i < command->access_count; i++) {
-        const struct weft_access *access = &command->accesses[i];
-        if (access->storage->array && may_write(access) &&
-            !weft_driver_is_lost(command->device->hardware->driver))
+    if (command->job.kind == WEFT_JOB_READ)
+        weft_mirror_suspect();
+    if (weft_driver_is_lost(command->device->hardware->driver))
+        return;
+    const struct weft_access *end = command->accesses + command->access_count;
+    for (const struct weft_access *access = command->accesses; access < end; access++)
+        if (command->kernel_run && may_write_array(access))
+            download_overtaken(command, access);
+    for (const struct weft_access *access = command->accesses; access < end; access++)
+        if (may_write_array(access))
             write_back(command, access->storage, access->span);
-    }
 }

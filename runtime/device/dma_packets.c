@@ -129,16 +129,6 @@ void weft_piece_finish(const struct weft_piece *piece, struct weft_staging *stag
     staging->returned = piece->staging_end;
 }
 
-static uintptr_t host_end(const struct weft_transfer *transfer, const struct weft_region *region) {
-    return (uintptr_t)region->host + (transfer->slices - 1) * region->slice_pitch +
-           (transfer->rows - 1) * region->row_pitch + transfer->row_bytes;
-}
-
-bool weft_transfers_share_host(const struct weft_transfer *write, const struct weft_transfer *read) {
-    return (uintptr_t)write->source.host < host_end(read, &read->target) &&
-           (uintptr_t)read->target.host < host_end(write, &write->source);
-}
-
 void weft_fill_packet(const struct weft_fill *fill, struct weft_packet *packet) {
     begin_packet(packet, WEFT_OP_FILL, fill->bytes, 1);
     set_side(packet, false, fill->address, 0);

@@ -37,9 +37,6 @@ bool weft_transfer_next(struct weft_transfer_cursor *cursor, enum weft_job_kind 
 /* Frees the piece's part of the ring, after handing its data to the host if `deliver`. */
 void weft_piece_finish(const struct weft_piece *piece, struct weft_staging *staging, bool deliver);
 
-/* Whether a write takes host memory that a read fills. */
-bool weft_transfers_share_host(const struct weft_transfer *write, const struct weft_transfer *read);
-
 void weft_fill_packet(const struct weft_fill *fill, struct weft_packet *packet);
 
 /* More cycles than the packet can take on any working device. */

@@ -242,10 +242,11 @@ static bool awaits_stacks(struct weft_task *task) {
 
 /* A write is staged before the device runs it, so it must not pass an earlier read into its host memory. */
 static bool awaits_host_data(const struct weft_driver *driver, const struct weft_task *write) {
+    const struct weft_transfer *transfer = &write->job->transfer;
+    size_t bytes = weft_region_bytes(transfer, &transfer->source);
     for (const struct weft_task *task = TAILQ_FIRST(&driver->tasks); task != write;
          task = TAILQ_NEXT(task, link))
-        if (task->job->kind == WEFT_JOB_READ && task->tags &&
-            weft_transfers_share_host(&write->job->transfer, &task->job->transfer))
+        if (task->tags && weft_job_reads_into(task->job, transfer->source.host, bytes))
             return true;
     return false;
 }

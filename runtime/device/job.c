@@ -13,6 +13,19 @@ struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t ad
         .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
 }
 
+size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_region *region) {
+    return (transfer->slices - 1) * region->slice_pitch + (transfer->rows - 1) * region->row_pitch +
+           transfer->row_bytes;
+}
+
+bool weft_job_reads_into(const struct weft_job *job, const void *host, size_t bytes) {
+    if (job->kind != WEFT_JOB_READ || !bytes)
+        return false;
+    uintptr_t first = (uintptr_t)job->transfer.target.host;
+    return first < (uintptr_t)host + bytes &&
+           (uintptr_t)host < first + weft_region_bytes(&job->transfer, &job->transfer.target);
+}
+
 struct weft_job weft_job_clear(struct weft_foreign range, uint32_t owner) {
     return (struct weft_job){.kind = WEFT_JOB_FILL,
                              .fill = {range.address, range.bytes, .pattern_bytes = 1, .new_owner = owner}};

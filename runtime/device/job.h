@@ -120,6 +120,12 @@ struct weft_job_wait {
 /* A transfer of one run of bytes between host and device. */
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
 
+/* From the first byte of one end of a transfer to its last. */
+size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_region *region);
+
+/* Whether the job is a read that may fill some of this host memory. */
+bool weft_job_reads_into(const struct weft_job *job, const void *host, size_t bytes);
+
 /* A fill with zeros. The range need not be whole pages. */
 struct weft_job weft_job_clear(struct weft_foreign range, uint32_t owner);
 

@@ -137,6 +137,97 @@ static void an_array_may_be_filled_anew_once_it_has_been_migrated(void **state) 
     assert_cl(clReleaseMemObject(input));
 }
 
+/* The fill gives some bytes the values back that they had before the kernel. */
+static void a_read_into_the_array_itself_hides_no_later_change(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = over_array(rig, CL_MEM_READ_WRITE);
+    assert_cl(clReleaseEvent(rig_churn(rig, rig->cl.queue, buffer, WORDS, 1, NULL)));
+    assert_cl(clEnqueueReadBuffer(rig->cl.queue, buffer, CL_FALSE, 0, BYTES, array, NO_EVENTS));
+    assert_cl(clEnqueueFillBuffer(rig->cl.queue, buffer, "", 1, 0, BYTES, NO_EVENTS));
+    assert_cl(clFinish(rig->cl.queue));
+    for (cl_uint i = 0; i < WORDS; i++)
+        assert_int_equal(array[i], 0);
+    assert_cl(clReleaseMemObject(buffer));
+}
+
+static void a_kernel_sees_what_a_read_has_put_into_its_array(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = over_array(rig, CL_MEM_READ_WRITE), source = rig_counting_buffer(rig, WORDS);
+    assert_cl(clEnqueueReadBuffer(rig->cl.queue, source, CL_FALSE, 100 * sizeof *array, sizeof *array,
+                                  array + 1, NO_EVENTS));
+    churn(rig, buffer, ITEMS);
+    assert_int_equal(array[1], churned(100, 1));
+    RELEASE(clReleaseMemObject, buffer, source);
+}
+
+static void an_idle_part_is_current_while_another_waits_after_a_migration(void **state) {
+    const struct rig *rig = *state;
+    cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
+    cl_mem whole = over_array(rig, CL_MEM_READ_WRITE);
+    cl_mem first = sub_buffer(whole, 0, BYTES / 2), second = sub_buffer(whole, BYTES / 2, BYTES / 2);
+    cl_event gate = rig_user_event(rig);
+    assert_cl(clEnqueueMigrateMemObjects(rig->cl.queue, 1, &whole, 0, NO_EVENTS));
+    assert_cl(clReleaseEvent(rig_churn(rig, other, second, ITEMS, 1, gate)));
+    assert_cl(clFinish(rig->cl.queue));
+    array[0] = array[WORDS / 2] = 50;
+    churn(rig, first, ITEMS);
+    assert_int_equal(array[0], churned(50, 1));
+    assert_cl(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_cl(clFinish(other));
+    assert_int_equal(array[WORDS / 2 + 1], churned(WORDS / 2 + 1, 1));
+    assert_cl(clReleaseEvent(gate));
+    RELEASE(clReleaseMemObject, first, second, whole);
+    assert_cl(clReleaseCommandQueue(other));
+}
+
+static void an_idle_part_is_current_after_scattered_accesses(void **state) {
+    struct rig rig;
+    rig_open(&rig, ((const struct rig *)*state)->devices, 1);
+    cl_command_queue other = rig_queue(&rig, 0, IN_ORDER);
+    cl_mem whole = over_array(&rig, CL_MEM_READ_WRITE);
+    cl_mem first = sub_buffer(whole, 0, BYTES / 4), second = sub_buffer(whole, BYTES / 4, BYTES / 4);
+    for (size_t i = 0; i < 32; i++)
+        assert_cl(clEnqueueFillBuffer(rig.cl.queue, whole, "x", 1, BYTES / 2 + 8 * i, 1, NO_EVENTS));
+    assert_cl(clFinish(rig.cl.queue));
+    cl_event slow = rig_churn(&rig, other, second, ITEMS, 3000, NULL);
+    await_status(slow, CL_RUNNING);
+    assert_cl(clEnqueueFillBuffer(rig.cl.queue, first, &(cl_uint){9}, 4, 0, 8, NO_EVENTS));
+    assert_cl(clFinish(rig.cl.queue));
+    assert_int_equal(array[1], 9);
+    assert_int_equal(event_status(slow), CL_RUNNING);
+    assert_cl(clReleaseCommandQueue(other));
+    assert_cl(clReleaseEvent(slow));
+    RELEASE(clReleaseMemObject, first, second, whole);
+    rig_close(&rig);
+}
+
+static void a_migration_reaches_a_running_kernel(void **state) {
+    const struct rig *rig = *state;
+    cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
+    cl_mem buffer = over_array(rig, CL_MEM_READ_WRITE);
+    cl_kernel kernel = build_kernel(&rig->cl, SOURCE(kernel void answer(global uint * words) {
+        uint asked = 0;
+        for (int i = 0; i < 2000 && !asked; i++)
+            asked = atomic_add(words, 0);
+        words[1] = asked + 100;
+    }),
+                                    "answer");
+    cl_event event;
+    assert_cl(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer));
+    assert_cl(clEnqueueTask(other, kernel, 0, NULL, &event));
+    await_status(event, CL_RUNNING);
+    array[0] = 7;
+    assert_cl(clEnqueueMigrateMemObjects(rig->cl.queue, 1, &buffer, 0, NO_EVENTS));
+    assert_cl(clFinish(other));
+    assert_int_equal(array[0], 7);
+    assert_int_equal(array[1], 107);
+    assert_cl(clFinish(rig->cl.queue));
+    assert_cl(clReleaseEvent(event));
+    assert_cl(clReleaseKernel(kernel));
+    assert_cl(clReleaseMemObject(buffer));
+    assert_cl(clReleaseCommandQueue(other));
+}
+
 static void a_host_only_buffer_is_mapped_once_and_never_migrated(void **state) {
     const struct rig *rig = *state;
     cl_mem_ext_ptr_t place = {.flags = XCL_MEM_EXT_HOST_ONLY};
@@ -210,6 +301,11 @@ int main(void) {
         cmocka_unit_test(a_wait_takes_no_notice_of_other_commands_on_arrays),
         cmocka_unit_test(only_what_the_host_has_changed_is_uploaded),
         cmocka_unit_test(an_array_may_be_filled_anew_once_it_has_been_migrated),
+        cmocka_unit_test(a_read_into_the_array_itself_hides_no_later_change),
+        cmocka_unit_test(a_kernel_sees_what_a_read_has_put_into_its_array),
+        cmocka_unit_test(an_idle_part_is_current_while_another_waits_after_a_migration),
+        cmocka_unit_test(an_idle_part_is_current_after_scattered_accesses),
+        cmocka_unit_test(a_migration_reaches_a_running_kernel),
         cmocka_unit_test(a_host_only_buffer_is_mapped_once_and_never_migrated),
         cmocka_unit_test(buffer_and_array_act_as_one_memory),
     };
