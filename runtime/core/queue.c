@@ -163,7 +163,9 @@ cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command
     cl_event event = weft_hold(command->event);
     if (order->blocking) {
         cl_int earlier = weft_wait_for_events(&event, 1), unheard = weft_unheard_take(order->queue);
-        status = event->status ? event->status : earlier ? earlier : unheard;
+        /* PyOpenCL takes CL_OUT_OF_RESOURCES for a shortage, and repeats the call in silence. */
+        if (earlier || unheard)
+            status = event->status ? event->status : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     } else if (weft_graph_size() > BACKLOG) {
         weft_queue_await(order->queue, weft_graph_sequence() - BACKLOG / 2);
         weft_run_towards(backlog_is_short, NULL);

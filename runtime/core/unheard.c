@@ -43,6 +43,12 @@ static bool speaks_for(cl_event awaited, cl_event failed) {
     return failed->sequence <= awaited->sequence && (in_order || !failed->object.references);
 }
 
+/* Bindings wait for such an event in a destructor, to keep the host memory alive, and drop the error. */
+static bool uses_host_memory(cl_event event) {
+    return event->type == CL_COMMAND_READ_BUFFER || event->type == CL_COMMAND_READ_BUFFER_RECT ||
+           event->type == CL_COMMAND_WRITE_BUFFER || event->type == CL_COMMAND_WRITE_BUFFER_RECT;
+}
+
 static cl_int take(cl_command_queue queue, cl_event awaited) {
     unsigned strays = weft_driver_stray_faults(queue->device->hardware->driver);
     cl_int error = strays == queue->stray_faults ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
@@ -50,11 +56,14 @@ static cl_int take(cl_command_queue queue, cl_event awaited) {
     for (cl_event next = TAILQ_FIRST(&queue->failed); next;) {
         cl_event event = next;
         next = TAILQ_NEXT(event, failed_link);
-        if (awaited && !speaks_for(awaited, event))
+        if (awaited && (event->mentioned || !speaks_for(awaited, event)))
             continue;
         if (!error && is_unheard(fault_behind(event)))
             error = fault_behind(event)->status;
-        forget(event);
+        if (awaited && uses_host_memory(awaited))
+            event->mentioned = true;
+        else
+            forget(event);
     }
     return error;
 }

@@ -12,7 +12,8 @@ void weft_unheard_add(const struct weft_command *command);
 void weft_unheard_learn(cl_event event);
 
 /* These return the error for a blocking call, or CL_SUCCESS, and forget the faults that it stands for. The
-   second is for a wait on one event, which does not speak for the commands that came after it. */
+   second is for a wait on one event, which does not speak for the commands that came after it, and which
+   leaves them to the first as well if the event is a read's or a write's. */
 cl_int weft_unheard_take(cl_command_queue queue);
 cl_int weft_unheard_take_before(cl_event event);
 

@@ -100,19 +100,43 @@ static cl_int by_later_event(cl_command_queue queue, cl_mem buffer) {
 
 static void an_unchecked_fault_fails_the_next_blocking_call_alone(void **state) {
     const struct rig *rig = *state;
-    cl_int (*const calls[])(cl_command_queue, cl_mem) = {by_finish, by_read, by_write, by_map,
-                                                         by_later_event};
+    const struct {
+        cl_int (*make)(cl_command_queue, cl_mem);
+        cl_int error;
+    } calls[] = {
+        {by_finish, CL_OUT_OF_RESOURCES},
+        {by_later_event, CL_OUT_OF_RESOURCES},
+        {by_read, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
+        {by_write, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
+        {by_map, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST},
+    };
     cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
     for (size_t i = 0; i < COUNT(calls); i++) {
         RELEASE(clReleaseEvent, launch(rig, "store", NULL, 0), launch(rig, "trap", NULL, 0));
-        assert_int_equal(calls[i](rig->cl.queue, buffer), CL_OUT_OF_RESOURCES);
-        assert_cl(calls[i](other, buffer));
-        assert_cl(calls[i](rig->cl.queue, buffer));
+        assert_int_equal(calls[i].make(rig->cl.queue, buffer), calls[i].error);
+        assert_cl(calls[i].make(other, buffer));
+        assert_cl(calls[i].make(rig->cl.queue, buffer));
     }
     assert_contains(take_messages(), "kernel store failed");
     assert_cl(clReleaseMemObject(buffer));
     assert_cl(clReleaseCommandQueue(other));
+}
+
+static void a_wait_for_a_later_read_leaves_the_fault_to_finish_too(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = rig_counting_buffer(rig, WORDS);
+    cl_uint word = 0;
+    cl_event read;
+    assert_cl(clReleaseEvent(launch(rig, "store", NULL, 0)));
+    assert_cl(clEnqueueReadBuffer(rig->cl.queue, buffer, CL_FALSE, 0, sizeof word, &word, 0, NULL, &read));
+    assert_int_equal(clWaitForEvents(1, &read), CL_OUT_OF_RESOURCES);
+    assert_cl(clWaitForEvents(1, &read));
+    assert_int_equal(clFinish(rig->cl.queue), CL_OUT_OF_RESOURCES);
+    assert_cl(clFinish(rig->cl.queue));
+    assert_contains(take_messages(), "kernel store failed");
+    assert_cl(clReleaseEvent(read));
+    assert_cl(clReleaseMemObject(buffer));
 }
 
 static void a_fault_that_an_event_has_told_fails_nothing_else(void **state) {
@@ -166,6 +190,7 @@ int main(void) {
         cmocka_unit_test(each_fault_is_named_and_the_next_command_runs),
         cmocka_unit_test(dependants_in_the_same_flush_do_not_run),
         cmocka_unit_test(an_unchecked_fault_fails_the_next_blocking_call_alone),
+        cmocka_unit_test(a_wait_for_a_later_read_leaves_the_fault_to_finish_too),
         cmocka_unit_test(a_fault_that_an_event_has_told_fails_nothing_else),
         cmocka_unit_test(a_queue_tells_of_a_command_that_another_queues_fault_kept_from_running),
         cmocka_unit_test(too_much_local_memory_is_refused),
