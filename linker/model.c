@@ -45,7 +45,7 @@ static const char *verilate(struct link_job *job, const struct weft_image *image
         link_log_errors(job, output);
         link_fail(job, "Verilator could not build the kernels");
     }
-    return link_pick_warnings(job, output, (link_words){0});
+    return link_pick_warnings(job, output, "", (link_words){0});
 }
 
 static link_words compiler(struct link_job *job) {
@@ -132,7 +132,7 @@ static struct weft_writer *build(struct link_job *job, const struct weft_image *
     LINK_EACH(object, objects)
         *LINK_APPEND(job, command) = *object;
     link_add_words(job, &command, link_kit_path(job, "libweft_region_runtime.a"), "-shared", "-s", "-pthread",
-                   "-Wl,--no-undefined,--gc-sections,--wrap=fopen",
+                   "-Wl,--no-undefined,--gc-sections,--wrap=fopen,--wrap=_ZnwmSt11align_val_t",
                    link_format(job, "-Wl,--version-script=%s", link_kit_path(job, "region_model.map")), "-o",
                    library, NULL);
     require_success(job, link_start(job, command));

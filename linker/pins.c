@@ -35,7 +35,7 @@ static struct weft_writer *summarize(struct link_job *job, const struct link_ker
     LINK_EACH(pin, netlist.pins)
         if (pin->is_output && !strcasestr(pin->name, "data") && !strcasestr(pin->name, "addr"))
             *LINK_APPEND(job, idle_pins) = pin->name;
-    weft_put_string(summary, link_pick_warnings(job, output, idle_pins));
+    weft_put_string(summary, link_pick_warnings(job, output, kernel->rtl, idle_pins));
     weft_put_word(summary, netlist.memories.count);
     LINK_EACH(memory, netlist.memories) {
         weft_put_word(summary, memory->name != NULL);

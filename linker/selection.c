@@ -1,38 +1,8 @@
-/* Chooses the files that make up one kernel, and puts them in order. A kernel is preprocessed by itself, so
+/* Chooses the files that make up one kernel. A kernel is preprocessed by itself, so
    that another's macros and modules never stand in for its own. */
-#include "linker/design.h"
+#include "linker/selection.h"
 
 #include <limits.h>
-
-/* A source or a named header, with all that it includes. */
-struct candidate {
-    const struct link_input *input;
-    link_copies closure;
-    struct link_table modules, macros; /* that those declare and define */
-    bool is_chosen, is_placed;
-};
-typedef LINK_LIST(struct candidate *) candidate_list;
-
-struct link_selection {
-    struct link_job *job;
-    struct link_design *design;
-    struct link_kernel *kernel;
-    candidate_list all, chosen;
-    struct link_table by_module, by_macro; /* each gives a candidate_list */
-    struct link_table included;            /* the places of the headers that sources include */
-    bool is_widened;
-
-    struct link_table placed_files, placed_macros;
-};
-
-#define EACH_NAME(name, candidate, list)                                                                     \
-    LINK_EACH(member, (candidate)->closure)                                                                  \
-        LINK_EACH(name, (*member)->outline.list)
-
-static candidate_list offering(const struct link_table *index, struct link_name name) {
-    const candidate_list *list = link_look_up(index, name);
-    return list ? *list : (candidate_list){0};
-}
 
 static void offer(struct link_job *job, struct link_table *index, struct link_name name,
                   struct candidate *candidate) {
@@ -55,10 +25,6 @@ static void add_candidate(struct link_selection *selection, const struct link_in
     for (size_t i = 1; input->kind == LINK_SOURCE && i < candidate->closure.count; i++)
         link_note(job, &selection->included, link_name_of(candidate->closure.items[i]->place.path));
     *LINK_APPEND(job, selection->all) = candidate;
-}
-
-static bool is_included(const struct link_selection *selection, const struct link_copy *copy) {
-    return link_look_up(&selection->included, link_name_of(copy->place.path));
 }
 
 static unsigned claim_to(const struct link_selection *selection, const struct candidate *candidate) {
@@ -163,18 +129,27 @@ static bool has_namesake(const struct candidate *user, const struct link_copy *h
     return false;
 }
 
-/* Whether the candidate is a header that was named for the sake of its macros, which the user lacks. */
-static bool applies_to(const struct link_selection *selection, const struct candidate *header,
-                       const struct candidate *user) {
-    return header->input->kind == LINK_HEADER && claim_to(selection, header) &&
-           !has_namesake(user, header->input->copy);
+static bool has_header_with(const struct candidate *user, struct link_name macro) {
+    EACH_NAME(name, user, defined)
+        if (*member != user->input->copy && link_same_names(*name, macro))
+            return true;
+    return false;
+}
+
+/* A header that some source includes was named along with it, and overrides no other source's own. */
+bool link_header_applies(const struct link_selection *selection, const struct candidate *header,
+                         const struct candidate *user, struct link_name macro) {
+    const struct link_copy *copy = header->input->copy;
+    return header->input->kind == LINK_HEADER && claim_to(selection, header) && !has_namesake(user, copy) &&
+           !link_look_up(&selection->others_headers, link_name_of(copy->place.path)) &&
+           !(is_included(selection, copy) && has_header_with(user, macro));
 }
 
 static void choose_headers(struct link_selection *selection, const struct candidate *user,
                            struct link_name macro) {
     candidate_list offers = offering(&selection->by_macro, macro);
     LINK_EACH(candidate, offers)
-        if (applies_to(selection, *candidate, user))
+        if (link_header_applies(selection, *candidate, user, macro))
             choose(selection, *candidate);
 }
 
@@ -217,68 +192,6 @@ static void warn_of_withheld_macro(struct link_selection *selection, const struc
     }
 }
 
-static void place(struct link_selection *selection, struct candidate *candidate);
-
-/* NOLINTBEGIN(misc-no-recursion): each candidate is entered once */
-static void place_definers(struct link_selection *selection, const struct candidate *user,
-                           struct link_name macro, bool is_needed) {
-    candidate_list offers = offering(&selection->by_macro, macro);
-    LINK_EACH(candidate, offers)
-        if (!link_look_up(&selection->placed_macros, macro) &&
-            (is_needed || applies_to(selection, *candidate, user)))
-            place(selection, *candidate);
-}
-
-static void place_prerequisites(struct link_selection *selection, const struct candidate *user) {
-    EACH_NAME(name, user, tested)
-        place_definers(selection, user, *name, false);
-    EACH_NAME(name, user, expanded)
-        if (!link_look_up(&user->macros, *name) && !link_is_defined_by_option(selection->job, *name))
-            place_definers(selection, user, *name, true);
-    EACH_NAME(name, user, packages) {
-        candidate_list offers = offering(&selection->by_module, *name);
-        LINK_EACH(candidate, offers)
-            if (!link_look_up(&user->modules, *name))
-                place(selection, *candidate);
-    }
-}
-
-static void place(struct link_selection *selection, struct candidate *candidate) {
-    struct link_job *job = selection->job;
-    const struct link_copy *copy = candidate->input->copy;
-    if (!candidate->is_chosen || candidate->is_placed)
-        return;
-    candidate->is_placed = true;
-    place_prerequisites(selection, candidate);
-    bool is_header = candidate->input->kind != LINK_SOURCE;
-    if (is_header && link_look_up(&selection->placed_files, link_name_of(copy->place.path)))
-        return;
-    /* A header's other text may be meant for the inside of a module. */
-    struct link_part part = {.copy = copy,
-                             .macros_only = is_header && !copy->outline.modules.count &&
-                                            (is_included(selection, copy) || !selection->is_widened)};
-    LINK_EACH(member, candidate->closure) {
-        bool is_new = !link_look_up(&selection->placed_files, link_name_of((*member)->place.path));
-        if (!part.macros_only)
-            link_note(job, &selection->placed_files, link_name_of((*member)->place.path));
-        else if (is_new && (*member)->outline.guard.length && is_included(selection, *member))
-            *LINK_APPEND(job, part.guards) = (*member)->outline.guard;
-    }
-    EACH_NAME(name, candidate, defined)
-        link_note(job, &selection->placed_macros, *name);
-    *LINK_APPEND(job, selection->kernel->parts) = part;
-}
-/* NOLINTEND(misc-no-recursion) */
-
-static void arrange(struct link_selection *selection) {
-    selection->kernel->parts = (link_parts){0};
-    selection->placed_files = selection->placed_macros = (struct link_table){0};
-    LINK_EACH(candidate, selection->all)
-        (*candidate)->is_placed = false;
-    LINK_EACH(candidate, selection->all)
-        place(selection, *candidate);
-}
-
 /* A kernel lives where its top module does. Of several, it takes the one nearest to its description. */
 static struct link_place find_home(const struct link_design *design, const struct link_kernel *kernel) {
     const struct link_input *best = NULL;
@@ -304,19 +217,36 @@ static void choose_loose_sources(struct link_selection *selection, const struct 
     }
 }
 
+static void note_chosen_files(const struct link_selection *selection, struct link_table *places) {
+    LINK_EACH(candidate, selection->chosen)
+        LINK_EACH(member, (*candidate)->closure)
+            link_note(selection->job, places, link_name_of((*member)->place.path));
+}
+
+static void find_others_headers(struct link_selection *selection, const struct link_table *used) {
+    struct link_table own = {0};
+    note_chosen_files(selection, &own);
+    LINK_EACH(candidate, selection->all) {
+        struct link_name place = link_name_of((*candidate)->input->place.path);
+        if (link_look_up(used, place) && !link_look_up(&own, place))
+            link_note(selection->job, &selection->others_headers, place);
+    }
+}
+
 void link_select_sources(struct link_job *job, struct link_design *design) {
     struct link_table used = {0};
     LINK_EACH(kernel, design->kernels)
         kernel->home = find_home(design, kernel);
     LINK_EACH(kernel, design->kernels) {
         kernel->selection = choose_hierarchy(job, design, kernel);
-        LINK_EACH(candidate, kernel->selection->chosen)
-            link_note(job, &used, link_name_of((*candidate)->input->place.path));
+        note_chosen_files(kernel->selection, &used);
     }
     LINK_EACH(kernel, design->kernels) {
         choose_loose_sources(kernel->selection, &used);
+        find_others_headers(kernel->selection, &used);
         follow_macros(kernel->selection);
-        arrange(kernel->selection);
+        link_arrange(kernel->selection);
+        link_check_macros(kernel->selection);
         LINK_EACH(candidate, kernel->selection->chosen)
             EACH_NAME(name, *candidate, tested)
                 warn_of_withheld_macro(kernel->selection, *candidate, *name);
@@ -338,6 +268,6 @@ bool link_widen_selection(struct link_kernel *kernel) {
         choose(selection, *candidate);
     }
     selection->is_widened = true;
-    arrange(selection);
+    link_arrange(selection);
     return grew;
 }

@@ -8,7 +8,8 @@
 void link_ask_for_warnings(struct link_job *job, link_words *command);
 /* Takes them from Verilator's output, as lines that the cache can keep for the next. `idle_pins` are
    outputs that need no driver. */
-const char *link_pick_warnings(struct link_job *job, const char *output, link_words idle_pins);
+const char *link_pick_warnings(struct link_job *job, const char *output, const char *rtl,
+                               link_words idle_pins);
 void link_show_warnings(struct link_job *job, const char *lines);
 
 #endif

@@ -314,6 +314,13 @@ static FILE *open_memory(const char *name) {
 
 extern "C" {
 
+// The aligned `operator new`, which makes the model's state. Its padding is compared too, so it must be set.
+void *__real__ZnwmSt11align_val_t(size_t bytes, size_t alignment);
+
+void *__wrap__ZnwmSt11align_val_t(size_t bytes, size_t alignment) {
+    return std::memset(__real__ZnwmSt11align_val_t(bytes, alignment), 0, bytes);
+}
+
 FILE *__wrap_fopen(const char *name, const char *mode) {
     return std::exchange(weft_opens_memory, false) ? open_memory(name) : open_file(name, mode);
 }

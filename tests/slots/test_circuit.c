@@ -171,10 +171,25 @@ static void what_cannot_be_told_apart_or_found_is_refused(void **state) {
         {FILES({"k.v", "`include \"p.vh\"\n" KERNEL("k", "")}, {"p.vh", "`define N 1"},
                {"apart/p.vh", "`define N 2"}),
          "apart/p.vh k.v --kernel k" AND_STOP, "k.v includes p.vh, which lies beside it, and not apart/p.vh"},
+        {FILES({"a.vh", "`define N 1"}, {"b.vh", "`define N 2"}, {"a.v", KERNEL("a", "wire [1:0] n = `N;")},
+               {"b.v", KERNEL("b", "wire [1:0] n = `N;")}),
+         "a.vh b.vh a.v b.v --kernel a --kernel b",
+         "error: a.v uses the macro N, which a.vh and b.vh define differently"},
         {FILES({"k.v", KERNEL("k", "")}), "k.v --kernel k --arg in:stream",
          "argument in is a stream, but module k has no stream port with the pins in_tvalid and in_tdata"},
     };
     check(trials, COUNT(trials));
+}
+
+/* Each checks its own value as it is elaborated. */
+static void kernels_in_one_folder_keep_their_defaults(void **state) {
+    (void)state;
+#define DEFAULT(n) "`ifndef N\n`define N " n "\n`endif\n"
+#define EXPECTING(name, n) "`include \"" name ".vh\"\n" KERNEL(name, "if (`N != " n ") $error(\"wrong\");")
+    write_files(FILES({"a.vh", DEFAULT("1")}, {"b.vh", DEFAULT("2")}, {"a.sv", EXPECTING("a", "1")},
+                      {"b.sv", EXPECTING("b", "2")}));
+    assert_string_equal(run_shell(1, LINK "*.vh *.sv --kernel a --kernel b" AND_STOP),
+                        "error: nk=none:1: there is no kernel of that name\n");
 }
 
 #define STREAM_ENDS(sent, received)                                                                          \
@@ -200,12 +215,13 @@ static void warnings_of_wrong_data_are_shown_each_time(void **state) {
                               "assign {a, b, c} = {8'(sum), forgotten, 8'(narrow)};\nreg [7:0] m[0:2]; "
                               "initial m[0] = 0; assign d = m[3];\n"
                               "assign e = 8'd300;\nwire [3:0] ordinary = n + 1;\nendmodule\n"
-                              "module part(output [7:0] o); assign o = 0; endmodule\n"}));
+                              "module part(output [7:0] o); assign o = 0; gate g(.x(1'b1)); endmodule\n"
+                              "module gate(input x, y, output z); assign z = x & y; endmodule\n"}));
     for (int round = 0; round < 2; round++)
         assert_string_equal(run_shell(0, LINK "k.v --kernel k" AND_STOP
                                               " 2>&1 | grep -o '^warning: k.v:[0-9]*' | "
                                               "cut -d: -f3 | sort -u | xargs"),
-                            "2 3 5 7 8\n");
+                            "11 2 3 5 7 8\n");
 }
 
 static void a_card_folder_keeps_what_no_link_wrote(void **state) {
@@ -231,6 +247,7 @@ int main(void) {
         IN_NEW_FOLDER(each_kernel_gets_its_own_files),
         IN_NEW_FOLDER(archives_are_built_as_their_components_say),
         IN_NEW_FOLDER(what_cannot_be_told_apart_or_found_is_refused),
+        IN_NEW_FOLDER(kernels_in_one_folder_keep_their_defaults),
         IN_NEW_FOLDER(side_signals_are_not_cut_in_silence),
         IN_NEW_FOLDER(warnings_of_wrong_data_are_shown_each_time),
         IN_NEW_FOLDER(a_card_folder_keeps_what_no_link_wrote),
