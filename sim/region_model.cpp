@@ -50,11 +50,16 @@ struct Failure {
     std::string place, text;
     unsigned suspects; // 0 if it names no instance
 };
-std::vector<Failure> failures;
-std::set<std::string> told; // since a call last began; an assertion may fail in every cycle
-unsigned was_running;
 
-std::vector<char> earlier_state;
+// On the heap, since a process that exits destroys this library's statics before it finishes the model.
+struct Notes {
+    std::vector<Failure> failures;
+    std::set<std::string> told; // since a call last began; an assertion may fail in every cycle
+    std::vector<char> earlier_state;
+    std::string memory_text;
+};
+Notes *notes;
+unsigned was_running;
 uint64_t cycles_since_look;
 bool at_rest;
 
@@ -74,19 +79,19 @@ void fail(const char *file, int line, const char *what) {
     bool counts = started && (suspects ? suspects & top->listening_o : top->listening_o);
     if (!started && !*complaint)
         std::strcpy(complaint, report);
-    if (counts && failures.size() < slots)
-        failures.push_back({place + " " + std::to_string(suspects), report, suspects});
+    if (counts && notes->failures.size() < slots)
+        notes->failures.push_back({place + " " + std::to_string(suspects), report, suspects});
     *report = '\0';
 }
 
 void tell(const std::string &place, const char *text) {
-    if (told.insert(place).second)
+    if (notes->told.insert(place).second)
         host.report_fault(host.context, text);
 }
 
 // Without an instance, the culprit is one of the slots that are running.
 void pass_on_failures(unsigned running) {
-    for (const Failure &failure : failures) {
+    for (const Failure &failure : notes->failures) {
         unsigned suspects = failure.suspects ? failure.suspects : ~0U,
                  heard = suspects & running & top->listening_o;
         for (unsigned slot = 0; slot < slots; slot++)
@@ -96,7 +101,7 @@ void pass_on_failures(unsigned running) {
         if (!(suspects & halted) && suspects & top->listening_o)
             tell(failure.place, failure.text.c_str());
     }
-    failures.clear();
+    notes->failures.clear();
 }
 
 // The call may have ended just before the halt reached it.
@@ -120,6 +125,7 @@ template <class Action> const char *guarded(Action action) {
 const char *start(weft_edge_pins *pins, const weft_region_host *given_host) {
     host = *given_host;
     return guarded([pins] {
+        notes = new Notes;
         context = new VerilatedContext;
         context->threads(1);
         context->commandArgs(0, static_cast<const char **>(nullptr));
@@ -158,9 +164,9 @@ void run_cycle() {
         evaluate();
     }
     if (top->running_o & ~was_running)
-        told.clear();
+        notes->told.clear();
     was_running = top->running_o;
-    if (!failures.empty())
+    if (!notes->failures.empty())
         pass_on_failures(top->running_o);
     halted_for = halted ? halted_for + 1 : 0;
     if (halted_for == cycles_to_trip)
@@ -175,9 +181,9 @@ const char *edge() {
 // With inputs that stand still, a cycle that changes nothing is followed by others like it.
 bool changes_nothing() {
     const char *state = reinterpret_cast<const char *>(top->rootp->vlSymsp);
-    earlier_state.assign(state, state + sizeof(Vweft_region__Syms));
+    notes->earlier_state.assign(state, state + sizeof(Vweft_region__Syms));
     run_cycle();
-    return !halted && !std::memcmp(earlier_state.data(), state, earlier_state.size());
+    return !halted && !std::memcmp(notes->earlier_state.data(), state, notes->earlier_state.size());
 }
 
 const char *rest(uint64_t cycles) {
@@ -235,6 +241,7 @@ void stop() {
 #endif
     delete top;
     delete context;
+    delete notes;
 }
 
 } // namespace
@@ -291,7 +298,7 @@ static FILE *open_file(const char *name, const char *mode) {
 
 // Verilator only warns of a missing file, and loses a last word that no line end follows.
 static FILE *open_memory(const char *name) {
-    static std::string text;
+    std::string &text = notes->memory_text;
     text.clear();
     if (FILE *file = open_file(name, "r")) {
         char part[BUFSIZ];

@@ -15,7 +15,14 @@ static void flat_and_separate_stamps_agree(void **state) {
     free(separate);
 }
 
+static void a_stream_holds_nothing_for_another_context(void **state) {
+    (void)state;
+    static const char expected[] = "own 0\nanother's -5\n";
+    assert_string_equal(run_shell(0, "\"$TIMELINE\" streams"), expected);
+    assert_string_equal(run_shell(0, "OCL_ICD_VENDORS=$FLAT \"$TIMELINE\" streams"), expected);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(flat_and_separate_stamps_agree)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(flat_and_separate_stamps_agree), cmocka_unit_test(a_stream_holds_nothing_for_another_context)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
