@@ -69,12 +69,13 @@ static void a_header_that_a_macro_names_is_read_again(void **state) {
     assert_int_equal(shown_value(source, options), 2);
 }
 
+#define TWO_IF(definition, test) (definition "\n#if " test "\n#define N 2\n#else\n#define N 1\n#endif\n")
+
 static void a_header_is_noticed_however_it_is_asked_for(void **state) {
     (void)state;
     static const char *const spellings[] = {
-        "#define THERE __has_include\n#if THERE(\"n.h\")\n#define N 2\n#else\n#define N 1\n#endif\n",
-        "#define JOIN(a, b) a##b\n#if JOIN(__has_in, clude)(<n.h>)\n#define N 2\n#else\n#define N "
-        "1\n#endif\n",
+        TWO_IF("#define THERE __has_include", "THERE(\"n.h\")"),
+        TWO_IF("#define JOIN(a, b) a##b", "JOIN(__has_in, clude)(<n.h>)"),
         "#inc\\\rlude \"m.h\"\n",
         "#inc?\?/\nlude \"m.h\"\n",
         "#define END .h>\n#include <m/**/END\n",
