@@ -194,14 +194,15 @@ static void pointers_live_in_local_memory(void **state) {
 static void restrict_does_not_hide_a_neighbour_s_write(void **state) {
     int32_t numbers[8] = {0};
     static const char source[] = SOURCE(
-        kernel void test(global int *restrict p) {
+        __attribute__((always_inline)) void update(global int *restrict p) {
             int me = get_local_id(0);
             p[me] = me;
             barrier(CLK_GLOBAL_MEM_FENCE);
             p[7 - me] += 10;
             barrier(CLK_GLOBAL_MEM_FENCE);
             p[me] *= 2;
-        });
+        }
+        kernel void test(global int *restrict p) { update(p); });
     run_source(*state, source, RANGE(8, 8), ARGUMENTS(ARRAY(numbers)));
     for (int i = 0; i < 8; i++)
         assert_int_equal(numbers[i], 2 * (i + 10));
