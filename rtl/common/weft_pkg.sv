@@ -37,7 +37,6 @@ package weft_pkg;
   localparam word_t PageMask = 2 ** PageShift - 1;
   typedef logic [31-PageShift:0] page_t;
   typedef logic [PageShift:0] page_offset_t;
-  typedef logic [LineShift:0] byte_count_t;
 
   // The MAPPING word.
   typedef struct packed {
@@ -83,13 +82,16 @@ package weft_pkg;
     return its_page == page ? {1'b0, address[PageShift-1:0]} : {its_page > page, PageShift'(0)};
   endfunction
 
-  // A page with nothing inside is still read, to keep the answers in order, so it maps to one that always exists.
+  // An access with nothing inside still goes to memory, to keep the answers in order, so it gets a page that exists.
+  function automatic page_t mapped_page(window_t window, page_t page, logic is_inside);
+    return is_inside ? page + window.mapping.offset : page_t'(ADDRESS_GLOBAL >> PageShift);
+  endfunction
+
   function automatic view_t view_of(window_t window, word_t address);
     page_t page = address[31:PageShift];
     page_offset_t first = clip(window.first, page), limit = clip(window.limit, page);
-    logic shows = !first[PageShift] && limit != '0;
     return '{
-        page: shows ? page + window.mapping.offset : page_t'(ADDRESS_GLOBAL >> PageShift),
+        page: mapped_page(window, page, !first[PageShift] && limit != '0),
         first: first,
         limit: limit,
         whole_beats: window.mapping.whole_beats,
@@ -101,19 +103,15 @@ package weft_pkg;
     return {view.page, address[PageShift-1:0]};
   endfunction
 
-  // How many bytes of the address's line are inside the window. They are its first, as a window starts with a line.
-  function automatic byte_count_t count_inside(view_t view, word_t address);
+  function automatic strobe_t first_bytes(logic [LineShift-1:0] count);
+    return ~(strobe_t'('1) << count);
+  endfunction
+
+  // The bytes of the address's line that are inside the window.
+  function automatic strobe_t bytes_inside(view_t view, word_t address);
     logic [PageShift:LineShift] line = {1'b0, address[PageShift-1:LineShift]};
     if (line < view.first[PageShift:LineShift] || line > view.limit[PageShift:LineShift]) return '0;
-    return line == view.limit[PageShift:LineShift] ? {1'b0, view.limit[LineShift-1:0]} : byte_count_t'(LIMIT_LINE_BYTES);
-  endfunction
-
-  function automatic strobe_t bytes_inside(view_t view, word_t address);
-    return ~(strobe_t'('1) << count_inside(view, address));
-  endfunction
-
-  function automatic logic word_is_inside(view_t view, word_t address);
-    return {1'b0, address[LineShift-1:2], 2'b11} < count_inside(view, address);
+    return line == view.limit[PageShift:LineShift] ? first_bytes(view.limit[LineShift-1:0]) : '1;
   endfunction
   /* verilator lint_on UNUSEDSIGNAL */
 

@@ -72,12 +72,12 @@ module weft_memory_port
   // Room for what is between the look at ready_o and the queue.
   localparam int Slack = 5;
 
-  logic valid8_q, valid9_q, strays9_q, stored_q;
+  logic valid8_q, valid9_q, strays9_q, partial9_q, stored_q;
   request_t request8_q, request9_q;
   access_place_t place8_q, place9_q;
   lanes_t lanes8_q, lanes9_q;
   vector_t keys8_q, keys9_q;
-  byte_count_t inside9_q;
+  logic [LineShift-1:0] tail9_q;  // the bytes of a partial line that are inside
   // It stops later requests too, as the store data behind it is out of step.
   fault_t fault9_q;
   logic [$clog2(Depth):0] backlog, unused_store_backlog;
@@ -115,28 +115,31 @@ module weft_memory_port
     if (!reads) keys8_q <= store_keys_i;
   endtask
 
+  // The window comes late, out of block RAM, so each comparison is made on it directly, and all side by side.
   task automatic pass_through_window(output request_t request, output fault_t fault);
-    word_t address = {request8_q.line, request8_q.word, 2'b0};
-    view_t view = view_of(window_i, address);
-    strobe_t allowed = bytes_inside(view, address);
+    line_address_t line = request8_q.line;
     logic reads = request8_q.kind == RequestRead, atomic = request8_q.kind == RequestAtomic;
-    logic strays = atomic ? !word_is_inside(view, address) : !reads && (request8_q.strobe_or_expected & ~allowed) != '0;
+    logic whole = line >= line_of(window_i.first) && line < line_of(window_i.limit);
+    logic partial = line == line_of(window_i.limit) && window_i.limit[LineShift-1:0] != '0;
+    strobe_t tail = first_bytes(window_i.limit[LineShift-1:0]);
+    logic leaves_tail = atomic ? request8_q.word >= bank_of(window_i.limit) : (request8_q.strobe_or_expected & ~tail) != '0;
+    logic strays = !reads && !whole && (!partial || leaves_tail);
 
     request = request8_q;
-    request.line = line_of(mapped_address(view, address));
-    if (!atomic) request.strobe_or_expected &= allowed;
+    request.line[$high(line)-:$bits(page_t)] = mapped_page(window_i, line[$high(line)-:$bits(page_t)], whole || partial);
+    if (!whole && (!atomic || strays)) request.strobe_or_expected &= partial && !atomic ? tail : '0;
+    // Its warp waits for an answer, which is then zero.
+    if (atomic && strays) request.kind = RequestRead;
     fault = NoFault;
-    if (!window_found_i || !is_near(window_i, address))
+    if (!window_found_i || !is_near(window_i, {line, LineShift'(0)}) || (strays && !window_i.mapping.lenient))
       fault = fault_t'(reads ? FAULT_LOAD_ADDRESS : FAULT_STORE_ADDRESS);
-    if (strays) begin
-      if (!view.lenient) fault = fault_t'(FAULT_STORE_ADDRESS);
-      // Its warp waits for an answer, which is then zero.
-      if (atomic) {request.kind, request.strobe_or_expected} = {RequestRead, 32'b0};
-      strays9_q <= window_found_i;
-      inside9_q <= count_inside(view, address);
+    strays9_q <= strays;
+    if (partial && window_found_i) begin
       lanes9_q <= lanes8_q;
       keys9_q <= keys8_q;
+      tail9_q <= window_i.limit[LineShift-1:0];
     end
+    partial9_q <= partial && window_found_i;
   endtask
 
   task automatic translate();
@@ -160,11 +163,11 @@ module weft_memory_port
   // Of a store that is partly inside its window, the first lane with a byte outside.
   task automatic locate();
     access_place_t place = place9_q;
-    if (strays9_q && request9_q.kind == RequestWrite) begin
+    if (strays9_q && partial9_q && request9_q.kind == RequestWrite) begin
       for (int lane = Lanes - 1; lane >= 0; lane--) begin
         // A store's op is its funct3, whose low bits give its size.
         logic [LineShift-1:0] last_byte = keys9_q[lane][LineShift-1:0] | LineShift'(alignment_mask(KindStore, request9_q.op[1:0]));
-        if (lanes9_q[lane] && {1'b0, last_byte} >= inside9_q)
+        if (lanes9_q[lane] && last_byte >= tail9_q)
           {place.lane, place.address[LineShift-1:0]} = {4'(lane), keys9_q[lane][LineShift-1:0]};
       end
     end

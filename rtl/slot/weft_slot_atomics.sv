@@ -58,7 +58,7 @@ module weft_slot_atomics
       automatic logic is_inside, allowed;
       for (int i = 0; i < Buffers; i++) if (is_near(buffers_i[i], address)) window |= buffers_i[i];
       view = view_of(window, address);
-      is_inside = word_is_inside(view, address);
+      is_inside = address >= window.first && address[31:2] < window.limit[31:2];
       allowed = (is_inside || view.lenient) && req_addr_i[63:32] == '0 && address[1:0] == '0;
       access_valid_o <= allowed;
       refused_q <= !allowed;
