@@ -25,7 +25,7 @@ install(DIRECTORY board rtl DESTINATION share/weft
 install(FILES "${WEFT_PROTOCOL_PACKAGE}" DESTINATION share/weft/protocol)
 
 # In the checkout's arrangement, so that the pages' links hold.
-install(FILES README.md LICENSE packaging/copyright DESTINATION share/doc/weft)
+install(FILES README.md CHANGELOG.md LICENSE packaging/copyright DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
 install(FILES examples/saxpy.c DESTINATION share/doc/weft/examples)
 install(DIRECTORY examples/fir DESTINATION share/doc/weft/examples REGEX "/examples/fir/build$" EXCLUDE)
