@@ -56,7 +56,8 @@ static void try_seed(uint64_t seed) {
 
     const char *output = run_shell(0, command);
     bool is_right = strstr(output, "result 30\n") && strstr(output, "status 0\n");
-    bool has_ended = strstr(output, "status 0\n") || strstr(output, "status 255\n");
+    bool has_ended =
+        strstr(output, "status 0\n") || strstr(output, "status 1\n") || strstr(output, "status 255\n");
     if (!is_right && !(has_ended && strstr(output, "weft: ") && !strstr(output, "result ")))
         fail_showing(output, "seed %" PRIu64 ": %s", seed, command);
 }

@@ -22,7 +22,9 @@ static void sound_kernels_pass(void **state) {
 static void the_watching_model_keeps_the_cycles(void **state) {
     (void)state;
     char *plain = strdup(run_shell(0, "scene spin 256 64 b1024 9"));
-    assert_string_equal(run_shell(0, CHECKED "spin 256 64 b1024 9"), plain);
+    /* The start is later, as the checks of other kernels' private arrays lengthen the program's upload. */
+    assert_string_equal(strstr(run_shell(0, CHECKED "spin 256 64 b1024 9"), "cycles"),
+                        strstr(plain, "cycles"));
     free(plain);
 }
 
