@@ -57,6 +57,8 @@ void allow_overflow(LLVMValueRef function);
 void retarget(LLVMModuleRef module);
 void check_private_accesses(LLVMModuleRef module);
 void outline_crowded_loops(LLVMModuleRef module);
+/* For a function with loops. Returns whether it made any run; simplifying the flow undoes them. */
+bool enclose_runs_of_loops(LLVMValueRef function);
 void narrow_sizes(LLVMValueRef function);
 void find_unwritten_buffers(struct program *program);
 

@@ -240,7 +240,8 @@ static void a_kernel_may_have_hundreds_of_loops(void **state) {
                                  "#define TWELVE(x) x x x x x x x x x x x x\n"
                                  "kernel void test(global uint *words) {\n"
                                  "    uint me = get_global_id(0), sum = me, own[4] = {1};\n"
-                                 "    TWELVE(STEP STEP STEP STEP STEP STEP STEP STEP STEP STEP SWAP)\n"
+                                 "    TWELVE(STEP STEP STEP STEP STEP if (words[8] == 2) return;\n"
+                                 "           STEP STEP STEP STEP if (words[8] != 3) { STEP } SWAP)\n"
                                  "    barrier(0);\n"
                                  "    words[me] = sum;\n"
                                  "}";
