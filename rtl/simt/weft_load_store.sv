@@ -82,10 +82,9 @@ module weft_load_store
     row_t row;  // of a write to the cache, which is always to one row
   } write_t;
 
-  // Folding the tag into the index spreads buffers whose addresses differ by a power of two. The segment
-  // stays out of it, as the host spreads the windows by their places within their segments.
+  // Folding the tag into the index spreads buffers whose addresses differ by a power of two.
   function automatic row_t cache_row(line_address_t line);
-    return row_t'(CacheStart) | row_t'(IndexBits'(line ^ (line & line_of(LIMIT_SEGMENT_BYTES - 1)) >> IndexBits));
+    return row_t'(CacheStart) | row_t'(IndexBits'(line ^ in_segment(line) >> IndexBits));
   endfunction
 
   function automatic row_t row_of(line_address_t line);

@@ -66,7 +66,7 @@ module weft_miss_table
   assign prefetch_id_o = request_id_t'({1'b1, prefetch_slot});
 
   function automatic slot_t slot_of(line_address_t line);
-    return slot_t'(line ^ line >> SlotBits ^ line >> 2 * SlotBits);
+    return slot_t'(line ^ line >> SlotBits ^ in_segment(line) >> 2 * SlotBits);
   endfunction
 
   // Warps miss in bursts, which leave no free cycle until they end.

@@ -153,6 +153,11 @@ package weft_simt_pkg;
     return line_address_t'(address >> LineShift);
   endfunction
 
+  // Hashes leave the segment out, as the host spreads the windows by their places within their segments.
+  function automatic line_address_t in_segment(line_address_t line);
+    return line & line_of(LIMIT_SEGMENT_BYTES - 1);
+  endfunction
+
   function automatic bank_t bank_of(word_t address);
     return bank_t'(address >> 2);
   endfunction

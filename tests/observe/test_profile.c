@@ -37,7 +37,7 @@ static void a_library_routine_is_charged_to_the_line_that_called_it(void **state
 static void the_launches_of_all_processes_add_up(void **state) {
     (void)state;
     run_shell(7, "weft exec --profile sh -c 'scene graph & scene graph; wait; exit 7' 2>profile");
-    assert_string_equal(run_shell(0, "awk '$1 == \"copy\" {print $2, $8; exit}' profile"), "2 8192\n");
+    assert_string_equal(run_shell(0, "awk '$1 == \"copy\" {print $2, $7; exit}' profile"), "2 8192\n");
     assert_shell_says(0, "weft exec --profile true", "ran no kernel");
 }
 
