@@ -36,7 +36,8 @@ static void the_heap_never_hands_a_page_out_twice(void **state) {
 }
 
 static struct weft_job fill_at(uint32_t address) {
-    return (struct weft_job){.kind = WEFT_JOB_FILL, .fill = {address, 4096, 1, {0}}};
+    return (struct weft_job){.kind = WEFT_JOB_FILL,
+                             .fill = {.address = address, .bytes = 4096, .pattern_bytes = 1}};
 }
 
 /* The chain is longer than the device holds, so both the hardware and the driver pass the failure on. */

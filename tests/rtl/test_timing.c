@@ -76,7 +76,9 @@ static uint64_t fill_cycles(const char *variable, const char *value, uint32_t by
     setenv(variable, value, 1);
     struct bench bench = bench_open(0);
     unsetenv(variable);
-    struct weft_job job = {.kind = WEFT_JOB_FILL, .fill = {bench_buffer(&bench, NULL, bytes), bytes, 1, {0}}};
+    struct weft_job job = {
+        .kind = WEFT_JOB_FILL,
+        .fill = {.address = bench_buffer(&bench, NULL, bytes), .bytes = bytes, .pattern_bytes = 1}};
     bench_run(&bench, &job, WEFT_FAULT_NONE);
     bench_close(&bench);
     return job.outcome.end - job.outcome.start;
@@ -93,7 +95,8 @@ static void memory_has_the_latency_and_bandwidth_asked_for(void **state) {
 static void an_idle_device_keeps_the_shared_time(void **state) {
     (void)state;
     struct bench busy = bench_open(0), idle = bench_open(0);
-    struct weft_job first = {.kind = WEFT_JOB_FILL, .fill = {WEFT_ADDRESS_GLOBAL, 1 << 18, 1, {0}}},
+    struct weft_job first = {.kind = WEFT_JOB_FILL,
+                             .fill = {.address = WEFT_ADDRESS_GLOBAL, .bytes = 1 << 18, .pattern_bytes = 1}},
                     second = first;
     uint64_t edges = idle.machine->edges;
     bench_run(&busy, &first, WEFT_FAULT_NONE);

@@ -23,6 +23,7 @@ static void a_stream_holds_nothing_for_another_context(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(flat_and_separate_stamps_agree), cmocka_unit_test(a_stream_holds_nothing_for_another_context)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(flat_and_separate_stamps_agree),
+                                       cmocka_unit_test(a_stream_holds_nothing_for_another_context)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

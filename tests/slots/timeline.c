@@ -1,5 +1,6 @@
 /* Prints the stamps of a fixed run of slot kernels, faults among them, counted from the first. With an
-   argument, it prints instead whether a context can drain the beats that it, and then another, left in a stream. */
+   argument, it prints instead whether a context can drain the beats that it, and then another, left in a
+   stream. */
 #include "tests/slots/rig.h"
 
 #include <inttypes.h>
@@ -22,7 +23,7 @@ static cl_int call_on_stream(const char *name) {
     cl_mem data = make_buffer(&rig.fixture, 1024, NULL);
     cl_int status = finish(call(rig.fixture.queue, name,
                                 strcmp(name, "feed") != 0 ? ARGUMENTS(LOCAL(0), VALUE(data), VALUE(beats))
-                                                     : ARGUMENTS(VALUE(data), VALUE(beats))));
+                                                          : ARGUMENTS(VALUE(data), VALUE(beats))));
     assert_cl(clReleaseMemObject(data));
     return status;
 }
