@@ -47,10 +47,6 @@ bool weft_overruns_allowed(void) {
     return !weft_platform.checks && weft_setting_number(WEFT_SETTING_ALLOW_OVERRUNS);
 }
 
-static uint32_t bytes_of(struct weft_span span) {
-    return (uint32_t)(span.end - span.start);
-}
-
 static uint32_t reach_of(uint32_t bytes) {
     uint32_t reach = LEAST_REACH;
     while (reach < MOST_REACH && 1U << reach < bytes)
@@ -93,7 +89,7 @@ static uint32_t find_segments(uint32_t count, uint32_t spare) {
 /* Buffers lie in their segments as they do in global memory, where the heap has spread them over the cache.
  */
 static struct lease *new_lease(const struct group *group, uint32_t spare) {
-    uint32_t bytes = bytes_of(group->span), reach = 1U << reach_of(bytes);
+    uint32_t bytes = (uint32_t)weft_span_bytes(group->span), reach = 1U << reach_of(bytes);
     uint32_t offset = SEGMENT_BYTES / 4 + group->global_address % (SEGMENT_BYTES / 2);
     while (offset < reach)
         offset += SEGMENT_BYTES / 2;
@@ -113,8 +109,8 @@ static struct lease *find_lease(const struct group *group) {
     struct lease *best = NULL;
     for (struct lease *lease = leases; lease < leases + lease_count; lease++)
         if (lease->storage == group->storage && lease->last_use != assignments &&
-            lease->span.start <= group->span.start && lease->span.end >= group->span.end &&
-            (!best || bytes_of(lease->span) < bytes_of(best->span)))
+            weft_span_covers(lease->span, group->span) &&
+            (!best || weft_span_bytes(lease->span) < weft_span_bytes(best->span)))
             best = lease;
     return best;
 }
@@ -155,7 +151,7 @@ static bool pack_low(struct group *groups, size_t count, uint32_t address_bits) 
     uint64_t next = WEFT_ADDRESS_GLOBAL;
     for (struct group *group = groups; group < groups + count; group++) {
         uint64_t first = next + group->global_address % WEFT_PAGE_BYTES,
-                 limit = first + bytes_of(group->span);
+                 limit = first + weft_span_bytes(group->span);
         if (limit > UINT64_C(1) << address_bits)
             return false;
         group->address = (uint32_t)first;
@@ -209,7 +205,7 @@ bool weft_windows_assign(struct weft_bound_buffer *buffers, size_t count, struct
                  : lease_or_start_afresh(groups, *window_count)))
         return false;
     for (uint32_t i = 0; i < *window_count; i++) {
-        uint32_t bytes = bytes_of(groups[i].span);
+        uint32_t bytes = (uint32_t)weft_span_bytes(groups[i].span);
         uint32_t reach = narrow || rules.short_reach ? SHORT_REACH : reach_of(bytes);
         windows[i] = weft_window_of(groups[i].address, bytes, groups[i].global_address);
         windows[i].mapping |= rules.flags | reach << WEFT_MAPPING_REACH;
@@ -233,7 +229,7 @@ struct weft_message weft_windows_describe(const struct weft_bound_buffer *buffer
     /* An address that is nearer to 0 than to any buffer comes from a null pointer. */
     uint64_t least = address;
     for (const struct weft_bound_buffer *buffer = buffers; buffer < buffers + count; buffer++) {
-        uint64_t first = buffer->address, limit = first + bytes_of(buffer->span);
+        uint64_t first = buffer->address, limit = first + weft_span_bytes(buffer->span);
         uint64_t distance = address < first ? first - address : address < limit ? 0 : address - limit + 1;
         if (buffer->storage && distance < least) {
             least = distance;
@@ -242,7 +238,7 @@ struct weft_message weft_windows_describe(const struct weft_bound_buffer *buffer
     }
     if (!nearest)
         return weft_compose(", address 0x%08" PRIx64, address);
-    return weft_compose(", address 0x%08" PRIx64 ", which is byte %" PRId64 " of %.60s, a buffer of %u bytes",
-                        address, (int64_t)(address - nearest->address), nearest->name,
-                        bytes_of(nearest->span));
+    return weft_compose(
+        ", address 0x%08" PRIx64 ", which is byte %" PRId64 " of %.60s, a buffer of %zu bytes", address,
+        (int64_t)(address - nearest->address), nearest->name, weft_span_bytes(nearest->span));
 }

@@ -9,4 +9,5 @@ foreach(name addresses leftovers)
                        ENVIRONMENT WEFT_MAX_CYCLES=5000000)
 endforeach()
 weft_add_cmocka_test(isolation_windows LIBRARIES weft_support
-                     SOURCES test_windows.c ../../runtime/core/windows.c ../../runtime/device/job.c)
+                     SOURCES test_windows.c ../../runtime/core/extents.c ../../runtime/core/windows.c
+                             ../../runtime/device/job.c)
