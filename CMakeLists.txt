@@ -5,8 +5,8 @@ include(cmake/Settings.cmake)
 include(cmake/Testing.cmake)
 include(cmake/Verilate.cmake)
 
-foreach(part protocol runtime/support rtl linker sim runtime/device compiler runtime cli hls-kernels bench
-             examples board tests)
+foreach(part base protocol formats transport rtl sim linker compiler runtime/driver runtime cli hls-kernels
+             bench examples board tests)
   add_subdirectory(${part})
 endforeach()
 include(cmake/Install.cmake)

@@ -1,8 +1,8 @@
 /* Poses each workload's problem, and solves it on the host. */
 #include "bench/workloads.h"
 
+#include "base/random.h"
 #include "bench/host.h"
-#include "tests/support/random.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_CLI_COMMANDS_H
 #define WEFT_CLI_COMMANDS_H
 
-#include "cli/command.h"
+#include "cli/support/command.h"
 
 /* In the order of the help. Ends with NULL. */
 extern const struct command *const commands[];

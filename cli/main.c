@@ -1,7 +1,7 @@
 /* The `weft` program: guards the standard streams, and runs a subcommand. */
+#include "base/settings.h"
 #include "cli/commands.h"
-#include "cli/usage.h"
-#include "runtime/support/settings.h"
+#include "cli/support/usage.h"
 
 #include <errno.h>
 #include <fcntl.h>

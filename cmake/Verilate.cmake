@@ -44,7 +44,7 @@ function(weft_verilate target)
     COMMENT "Verilating ${target}" VERBATIM)
   add_library(${target} STATIC EXCLUDE_FROM_ALL "${folder}/fast.cpp" "${folder}/slow.cpp")
   set_source_files_properties("${folder}/slow.cpp" PROPERTIES COMPILE_OPTIONS
-                              "-O0;-include;${PROJECT_SOURCE_DIR}/sim/checked_strdup.h")
+                              "-O0;-include;${PROJECT_SOURCE_DIR}/sim/model/checked_strdup.h")
   target_include_directories(${target} SYSTEM PUBLIC "${folder}")
   target_link_libraries(${target} PUBLIC ${arg_RUNTIME})
 endfunction()

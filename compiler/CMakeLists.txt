@@ -1,4 +1,3 @@
-add_subdirectory(format)
 add_subdirectory(client)
 
 include(Toolchain.cmake)

@@ -1,14 +1,11 @@
-# The image format, which the simulator and the runtime read; the linker; and the kit that it builds regions from.
-add_library(weft_image STATIC image/image.c image/version1.c)
-target_link_libraries(weft_image PUBLIC weft_format)
-
+# The linker, and the kit that it builds regions from.
 find_package(LibXml2 REQUIRED)
 find_library(WEFT_ZIP_LIBRARY zip REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c verilog/*.c)
 list(FILTER sources EXCLUDE REGEX "/netlist_[a-z]*\\.c$")
 add_library(weft_linker STATIC ${sources})
-target_link_libraries(weft_linker PUBLIC weft_image weft_support PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
+target_link_libraries(weft_linker PUBLIC weft_formats PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
 if(WEFT_VERILATOR_WRITES_XML)
   set(netlist_reader netlist_xml.c)
 else()
@@ -27,7 +24,7 @@ target_include_directories(weft_region_runtime SYSTEM PRIVATE "${verilator_root}
                            "${verilator_root}/include/vltstd")
 target_compile_definitions(weft_region_runtime PRIVATE VL_USER_FINISH VL_USER_STOP VL_USER_FATAL
                            VL_PRINTF=weft_region_print)
-target_compile_options(weft_region_runtime PRIVATE -include "${sim}/region_print.h" -ffunction-sections
+target_compile_options(weft_region_runtime PRIVATE -include "${sim}/region/region_print.h" -ffunction-sections
                        "-fmacro-prefix-map=${verilator_root}=verilator")
 
 set(rtl "${PROJECT_SOURCE_DIR}/rtl")
@@ -37,8 +34,9 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rtl}/slot/sour
 file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")
 file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
-set(copies "${sim}/region_model.cpp" "${sim}/region_model.h" "${sim}/region_model.map" "${sim}/region_print.h"
-           "${sim}/region_loops.h" "${sim}/checked_strdup.h" "${sim}/watch/tap.h")
+set(copies region/region_model.cpp region/region_model.h region/region_model.map region/region_print.h
+           region/region_loops.h model/checked_strdup.h watch/tap.h)
+list(TRANSFORM copies PREPEND "${sim}/")
 # These hold the tools' options, and the form of what is cached.
 set(recipes cache.c model.c pins.c tools.c warnings.c ${netlist_reader})
 list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")

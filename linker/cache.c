@@ -1,7 +1,7 @@
 /* A key starts with the kit's digest. */
 #include "linker/cache.h"
 
-#include "runtime/support/cache.h"
+#include "base/cache.h"
 
 struct weft_writer *link_key(struct link_job *job, const char *purpose) {
     struct weft_writer *key = link_read(job, link_kit_path(job, "digest"));

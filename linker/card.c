@@ -1,7 +1,7 @@
 /* Writes the sources for a card's build. A failure leaves those of an earlier link as they were. */
+#include "base/folders.h"
 #include "linker/design.h"
 #include "linker/tools.h"
-#include "runtime/support/folders.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* Gathers the files that the RTL reads as it runs. An image and a card's folder know a file by its last name
    alone, so files that share one get a tag in it, and the RTL's strings are rewritten to match. */
+#include "base/text.h"
 #include "linker/design.h"
 #include "linker/verilog/tokens.h"
-#include "runtime/support/text.h"
 
 #include <stdlib.h>
 

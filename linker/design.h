@@ -2,12 +2,12 @@
 #ifndef WEFT_LINKER_DESIGN_H
 #define WEFT_LINKER_DESIGN_H
 
-#include "linker/image/image.h"
+#include "base/files.h"
+#include "formats/device_image.h"
 #include "linker/signals.h"
 #include "linker/verilog/outline.h"
 #include "linker/words.h"
 #include "linker/workspace.h"
-#include "runtime/support/files.h"
 
 /* In the job's folder. */
 #define LINK_COPIES "copies"

@@ -3,7 +3,7 @@
 #ifndef WEFT_LINK_H
 #define WEFT_LINK_H
 
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
 
 /* Stands in for a kernel.xml. Each argument is NAME:TYPE or NAME:TYPE@OFFSET. */
 struct weft_link_kernel {

@@ -1,8 +1,8 @@
 /* A tool is a child process with a deadline. */
 #include "linker/tools.h"
 
-#include "runtime/support/clock.h"
-#include "runtime/support/settings.h"
+#include "base/clock.h"
+#include "base/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Names, numbers and lists. */
 #include "linker/words.h"
 
-#include "runtime/support/utf8.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <stdlib.h>

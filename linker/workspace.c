@@ -1,10 +1,10 @@
 /* A watcher process leads the tools' group, and tidies up after a linker that is interrupted or killed. */
 #include "linker/workspace.h"
 
-#include "runtime/support/files.h"
-#include "runtime/support/folders.h"
-#include "runtime/support/paths.h"
-#include "runtime/support/text.h"
+#include "base/files.h"
+#include "base/folders.h"
+#include "base/paths.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* A thin layer on libxml2. */
 #include "linker/xml.h"
 
-#include "runtime/support/text.h"
+#include "base/text.h"
 
 #include <libxml/parser.h>
 #include <string.h>

@@ -1,3 +1,5 @@
+add_library(weft_protocol STATIC meaning.c)
+
 add_executable(weft_protocol_generator generate.c)
 set_target_properties(weft_protocol_generator PROPERTIES OUTPUT_NAME generate
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

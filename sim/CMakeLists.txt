@@ -4,7 +4,7 @@ function(weft_add_model target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" MORE_SOURCES)
   weft_verilate(${target} TOP weft_top SOURCES ${WEFT_RTL_SOURCES} ${arg_MORE_SOURCES} RUNTIME weft_verilated_guest
                 OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 ${arg_UNPARSED_ARGUMENTS})
-  target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/sim/model.cpp")
+  target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/sim/model/model.cpp")
   # Verilator's library calls back into the shim.
   target_link_options(${target} INTERFACE LINKER:--undefined=weft_model_create)
 endfunction()
@@ -12,9 +12,9 @@ endfunction()
 # 2 is RegionAtPins.
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
 
-add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c region.c relink.c sim_transport.c watch/load.c)
-# The driver opens simulators, and they report faults to it.
-target_link_libraries(weft_sim PUBLIC weft_driver_core weft_host_memory weft_image weft_support)
+add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c sim_transport.c region/region.c region/relink.c
+            watch/load.c)
+target_link_libraries(weft_sim PUBLIC weft_formats weft_transport)
 
 add_subdirectory(pcie)
 add_subdirectory(watch)

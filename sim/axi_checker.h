@@ -2,7 +2,7 @@
 #ifndef WEFT_SIM_AXI_CHECKER_H
 #define WEFT_SIM_AXI_CHECKER_H
 
-#include "sim/model.h"
+#include "sim/model/model.h"
 
 /* What a channel offered and was not yet rid of. */
 struct weft_axi_offer {

@@ -5,7 +5,7 @@
 
 #include "protocol/protocol.h"
 #include "sim/axi_checker.h"
-#include "sim/model.h"
+#include "sim/model/model.h"
 
 struct weft_axi_timing {
     uint32_t latency;   /* cycles from a read's request, or a write's last beat, to its answer */

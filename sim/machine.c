@@ -1,7 +1,7 @@
 /* Steps the simulated devices. */
 #include "sim/machine.h"
 
-#include "runtime/support/settings.h"
+#include "base/settings.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef WEFT_SIM_MACHINE_H
 #define WEFT_SIM_MACHINE_H
 
-#include "runtime/device/host_memory.h"
 #include "sim/axi_memory.h"
-#include "sim/region.h"
+#include "sim/region/region.h"
+#include "transport/host_memory.h"
 
 struct weft_machine_options {
     struct weft_axi_timing memory_timing, host_timing;

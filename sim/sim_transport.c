@@ -1,7 +1,7 @@
 /* Gives a simulated machine its two memories, and the transport table. */
 #include "sim/sim_transport.h"
 
-#include "runtime/support/settings.h"
+#include "base/settings.h"
 #include "sim/machine.h"
 #include "sim/watch/watcher.h"
 

@@ -2,7 +2,7 @@
 #ifndef WEFT_SIM_TRANSPORT_H
 #define WEFT_SIM_TRANSPORT_H
 
-#include "runtime/device/transport.h"
+#include "transport/transport.h"
 
 struct weft_transport *weft_sim_open(struct weft_message *error);
 

@@ -1,7 +1,7 @@
 /* The stages that move data. They have all of global memory to themselves, and so allocate none. */
+#include "base/clock.h"
 #include "cli/bringup/stage.h"
-#include "cli/size.h"
-#include "runtime/support/clock.h"
+#include "cli/support/size.h"
 
 #include <string.h>
 #include <sys/param.h>

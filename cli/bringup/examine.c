@@ -1,9 +1,9 @@
 /* `weft examine`: shows each layer between a program and a device, as far as the first that is wrong. */
 #include "cli/bringup/tool.h"
-#include "cli/size.h"
-#include "runtime/device/channel.h"
-#include "runtime/device/vfio/card_transport.h"
-#include "runtime/device/vfio/host_scripts.h"
+#include "cli/support/size.h"
+#include "runtime/driver/channel.h"
+#include "transport/vfio/card_transport.h"
+#include "transport/vfio/host_scripts.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -134,7 +134,7 @@ static bool examine_open(const struct tool_visit *visit, struct weft_transport *
 static bool examine(const struct tool_visit *visit) {
     struct weft_message problem;
     struct weft_pci_function function;
-    bool is_card = weft_transport_is_card(visit->device);
+    bool is_card = weft_device_name_is_card(visit->device);
     json_object_set_new(visit->report, "simulated", json_boolean(!is_card));
     if (is_card && weft_pci_describe(visit->device, &function, &problem))
         show_function(visit, &function);

@@ -1,6 +1,6 @@
 /* The stages that launch kernels. Their code is assembled here, so that the compiler cannot be the cause. */
+#include "base/clock.h"
 #include "cli/bringup/stage.h"
-#include "runtime/support/clock.h"
 
 /* RISC-V's instruction formats. */
 #define R_TYPE(opcode, funct3, funct7, rd, rs1, rs2)                                                         \

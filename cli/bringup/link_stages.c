@@ -1,8 +1,8 @@
 /* The stages that need no data to move: the device is there, holds a word, has a clock, and interrupts. */
+#include "base/clock.h"
 #include "cli/bringup/stage.h"
-#include "runtime/device/channel.h"
-#include "runtime/device/vfio/card_transport.h"
-#include "runtime/support/clock.h"
+#include "runtime/driver/channel.h"
+#include "transport/vfio/card_transport.h"
 
 #define CLOCK_SECONDS 0.2
 #define CLOCK_TOLERANCE 0.02

@@ -1,6 +1,6 @@
 /* `weft reset`: resets a device from outside, and checks that it comes back. */
 #include "cli/bringup/tool.h"
-#include "runtime/device/driver.h"
+#include "runtime/driver/driver.h"
 
 #include <stdio.h>
 

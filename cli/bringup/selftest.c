@@ -1,6 +1,6 @@
 /* `weft selftest`: tries a device layer by layer, and stops at the first that is wrong. */
 #include "cli/bringup/stage.h"
-#include "cli/progress.h"
+#include "cli/support/progress.h"
 
 #include <stdio.h>
 

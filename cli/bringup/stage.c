@@ -1,7 +1,7 @@
 /* What the stages have in common. */
 #include "cli/bringup/stage.h"
 
-#include "cli/progress.h"
+#include "cli/support/progress.h"
 
 void stage_figure(struct selftest *test, const char *key, double value) {
     json_object_set_new(test->figures, key, json_real(value));

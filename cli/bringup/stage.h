@@ -3,7 +3,7 @@
 #define WEFT_CLI_BRINGUP_STAGE_H
 
 #include "cli/bringup/tool.h"
-#include "runtime/device/driver.h"
+#include "runtime/driver/driver.h"
 
 struct selftest {
     const struct tool_visit *visit;

@@ -1,7 +1,8 @@
 /* Runs a bring-up tool on each device. */
 #include "cli/bringup/tool.h"
 
-#include "runtime/support/settings.h"
+#include "base/settings.h"
+#include "runtime/driver/device_names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,16 +51,16 @@ static void visit_device(struct walk *walk, const char *device) {
 
 static bool visit_default_devices(struct walk *walk) {
     struct weft_message error;
-    char *names = weft_transport_names(&error);
+    char *names = weft_device_names(&error);
     if (!names) {
         command_fail("%s", error.text);
         return false;
     }
-    if (walk->prints && !weft_setting_text(WEFT_SETTING_DEVICES) && !weft_transport_is_card(names))
+    if (walk->prints && !weft_setting_text(WEFT_SETTING_DEVICES) && !weft_device_name_is_card(names))
         puts("No card was found on the PCI bus, so this is the simulator. The device `pcie` asks for a "
              "card.\n");
     for (char *rest = names; rest;)
-        visit_device(walk, weft_transport_next_name(&rest));
+        visit_device(walk, weft_next_device_name(&rest));
     free(names);
     return true;
 }

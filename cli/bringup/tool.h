@@ -2,9 +2,9 @@
 #ifndef WEFT_CLI_BRINGUP_TOOL_H
 #define WEFT_CLI_BRINGUP_TOOL_H
 
-#include "cli/command.h"
-#include "cli/json.h"
-#include "runtime/device/transport.h"
+#include "cli/support/command.h"
+#include "cli/support/json.h"
+#include "transport/transport.h"
 
 /* The fields of struct command that are the same for each tool. */
 #define TOOL_COMMAND_LINE                                                                                    \

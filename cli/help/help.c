@@ -1,7 +1,7 @@
 /* `weft help`: explains the program, or one command. */
 #include "cli/commands.h"
 #include "cli/help/forms.h"
-#include "cli/usage.h"
+#include "cli/support/usage.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Writes weft(1) from the tables of commands and settings. */
 #include "cli/commands.h"
 #include "cli/help/forms.h"
-#include "cli/usage.h"
+#include "cli/support/usage.h"
 
 static const char opening[] = ".TH WEFT 1 \"\" \"Weft " WEFT_VERSION "\" \"User Commands\"\n"
                               ".ad l\n"

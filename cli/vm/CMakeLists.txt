@@ -1,6 +1,6 @@
 # `weft vm`, its scripts, and the program that is the guest's first process.
 add_library(weft_vm_frames STATIC frames.c)
-target_link_libraries(weft_vm_frames PUBLIC weft_support)
+target_link_libraries(weft_vm_frames PUBLIC weft_base)
 
 target_sources(weft_cli PRIVATE qemu.c session.c vm.c)
 target_link_libraries(weft_cli PRIVATE weft_pcie_model weft_driver weft_vm_frames)

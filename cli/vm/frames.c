@@ -1,7 +1,7 @@
 /* A frame is its kind and its length, then its data. */
 #include "cli/vm/frames.h"
 
-#include "runtime/support/files.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <unistd.h>

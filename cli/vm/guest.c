@@ -1,7 +1,7 @@
 /* The guest's first process: gets the card ready as udev would, runs the job, and relays its streams.
    It reports its own failures on the console, which `weft vm` shows if the guest dies. */
+#include "base/files.h"
 #include "cli/vm/frames.h"
-#include "runtime/support/files.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 /* Runs the scripts that fetch and boot the guest, and talks to QEMU's monitor. */
 #include "cli/vm/qemu.h"
 
-#include "cli/progress.h"
+#include "base/paths.h"
+#include "cli/support/progress.h"
 #include "protocol/protocol.h"
-#include "runtime/support/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_CLI_VM_QEMU_H
 #define WEFT_CLI_VM_QEMU_H
 
-#include "runtime/support/message.h"
+#include "base/message.h"
 
 #include <stdint.h>
 #include <sys/types.h>

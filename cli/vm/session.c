@@ -1,8 +1,8 @@
 /* Sends the job, and relays its streams. */
 #include "cli/vm/session.h"
 
-#include "runtime/support/files.h"
-#include "runtime/support/paths.h"
+#include "base/files.h"
+#include "base/paths.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,8 +2,8 @@
 #ifndef WEFT_CLI_VM_SESSION_H
 #define WEFT_CLI_VM_SESSION_H
 
+#include "base/message.h"
 #include "cli/vm/frames.h"
-#include "runtime/support/message.h"
 
 struct session_job {
     char **arguments;

@@ -1,11 +1,11 @@
 /* `weft vm`: runs a command under a real Linux kernel whose PCIe card is the simulated device. */
-#include "cli/command.h"
-#include "cli/progress.h"
-#include "cli/size.h"
+#include "base/paths.h"
+#include "base/settings.h"
+#include "cli/support/command.h"
+#include "cli/support/progress.h"
+#include "cli/support/size.h"
 #include "cli/vm/qemu.h"
 #include "cli/vm/session.h"
-#include "runtime/support/paths.h"
-#include "runtime/support/settings.h"
 #include "sim/pcie/proxy.h"
 
 #include <errno.h>

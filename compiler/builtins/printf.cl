@@ -1,6 +1,6 @@
 /* Appends a record to the printf buffer. */
 #include "compiler/builtins/library.h"
-#include "compiler/format/printf_buffer.h"
+#include "formats/printf_buffer.h"
 
 int __weft_printf(const uint *record, uint bytes) {
     volatile global uint *claimed = __weft_printf_buffer();

@@ -1,10 +1,10 @@
 /* Answers a build from the cache, or else from the helper program. */
 #include "compiler/client/client.h"
 
+#include "base/cache.h"
+#include "base/paths.h"
 #include "compiler/client/message.h"
 #include "compiler/client/spawn.h"
-#include "runtime/support/cache.h"
-#include "runtime/support/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Encodes and decodes requests, replies and lists of dependencies. */
 #include "compiler/client/message.h"
 
-#include "runtime/support/settings.h"
+#include "base/settings.h"
 
 #include <limits.h>
 #include <stdio.h>

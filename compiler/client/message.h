@@ -2,8 +2,8 @@
 #ifndef WEFT_COMPILER_MESSAGE_H
 #define WEFT_COMPILER_MESSAGE_H
 
+#include "base/bytes.h"
 #include "compiler/client/client.h"
-#include "runtime/support/bytes.h"
 
 /* Below Weft's root. */
 #define WEFT_HELPER_PATH "libexec/weft-compiler"

@@ -2,12 +2,12 @@
    pipe's hang-up, since the host program may take or discard the exit status. */
 #include "compiler/client/spawn.h"
 
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/folders.h"
+#include "base/settings.h"
+#include "base/supervisor.h"
 #include "compiler/client/message.h"
-#include "runtime/support/clock.h"
-#include "runtime/support/files.h"
-#include "runtime/support/folders.h"
-#include "runtime/support/settings.h"
-#include "runtime/support/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>

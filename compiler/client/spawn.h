@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_SPAWN_H
 #define WEFT_COMPILER_SPAWN_H
 
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
 
 /* Appends the helper's reply to `reply`, and what it printed to `log`. If it could not start, or did not end
    well, a last line of `log` says so. */

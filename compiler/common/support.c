@@ -1,8 +1,8 @@
 /* Errors, memory, files and small containers. */
 #include "compiler/common/support.h"
 
-#include "runtime/support/files.h"
-#include "runtime/support/folders.h"
+#include "base/files.h"
+#include "base/folders.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -3,8 +3,8 @@
 #define WEFT_FRONTEND_H
 
 #include "compiler/common/ir.h"
-#include "compiler/format/binary.h"
 #include "compiler/frontend/options.h"
+#include "formats/binary.h"
 
 /* Names in the IR start with these, so that no name of the user's meets one of a library. */
 #define KERNEL_PREFIX "kernel."

@@ -1,6 +1,6 @@
 /* Links the built-in functions that a program needs: Weft's own where it has them, else PoCL's. */
+#include "base/paths.h"
 #include "compiler/frontend/steps.h"
-#include "runtime/support/paths.h"
 
 #include <llvm-c/BitReader.h>
 #include <string.h>

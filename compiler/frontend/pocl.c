@@ -1,6 +1,6 @@
 /* Has PoCL compile a source. It runs in a child process, because it changes LLVM's global options. */
+#include "base/folders.h"
 #include "compiler/frontend/steps.h"
-#include "runtime/support/folders.h"
 
 #include <CL/cl.h>
 #include <glob.h>

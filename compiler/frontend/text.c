@@ -1,7 +1,7 @@
 /* Writes the text that PoCL compiles: a prelude that makes its device look like ours, the macros of the build
    options, and the user's source. */
-#include "compiler/format/features.h"
 #include "compiler/frontend/steps.h"
+#include "formats/features.h"
 
 #include <string.h>
 

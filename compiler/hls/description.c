@@ -1,6 +1,6 @@
 /* Lays out a kernel's argument registers, and writes its element of kernel.xml. */
 #include "compiler/hls/verilog.h"
-#include "linker/image/image.h"
+#include "formats/device_image.h"
 
 #include <CL/cl.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Generates machine code, links it with lld, and reads the result into a flat image. */
+#include "base/paths.h"
 #include "compiler/simt/steps.h"
 #include "protocol/protocol.h"
-#include "runtime/support/paths.h"
 
 #include <elf.h>
 #include <spawn.h>

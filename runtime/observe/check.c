@@ -1,8 +1,8 @@
 /* The checker's allowances, and the wording of its findings. */
 #include "runtime/observe/check.h"
 
-#include "runtime/observe/lines.h"
-#include "sim/watch/watch.h"
+#include "formats/watch.h"
+#include "runtime/core/programs/lines.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,12 +2,12 @@
  */
 #include "runtime/observe/journal.h"
 
-#include "runtime/observe/journal_entry.h"
-#include "runtime/observe/lines.h"
+#include "base/bytes.h"
+#include "base/files.h"
+#include "base/settings.h"
+#include "formats/journal_entry.h"
+#include "runtime/core/programs/lines.h"
 #include "runtime/observe/observation.h"
-#include "runtime/support/bytes.h"
-#include "runtime/support/files.h"
-#include "runtime/support/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #ifndef WEFT_OBSERVATION_H
 #define WEFT_OBSERVATION_H
 
-#include "runtime/core/program.h"
-#include "sim/watch/watch.h"
+#include "formats/watch.h"
+#include "runtime/core/programs/program.h"
 
 struct weft_observation {
     cl_event *causes; /* its wait list, held for the trace's arrows */

@@ -1,12 +1,12 @@
 /* Passes each event of the core to the observers that are on. */
 #include "runtime/observe/observe.h"
 
+#include "base/settings.h"
+#include "runtime/core/programs/lines.h"
 #include "runtime/observe/check.h"
 #include "runtime/observe/journal.h"
-#include "runtime/observe/lines.h"
 #include "runtime/observe/observation.h"
 #include "runtime/observe/trace.h"
-#include "runtime/support/settings.h"
 #include "sim/watch/watcher.h"
 
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #ifndef WEFT_OBSERVE_H
 #define WEFT_OBSERVE_H
 
-#include "runtime/core/launch.h"
-#include "runtime/core/step.h"
+#include "runtime/core/enqueue/launch.h"
+#include "runtime/core/schedule/step.h"
 
 /* After the devices are open. It says on stderr what it cannot do. */
 void weft_observe_start(void);

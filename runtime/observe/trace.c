@@ -1,9 +1,9 @@
 /* What the trace shows. */
 #include "runtime/observe/trace.h"
 
+#include "base/settings.h"
 #include "runtime/observe/observation.h"
 #include "runtime/observe/trace_file.h"
-#include "runtime/support/settings.h"
 
 #include <stdio.h>
 #include <sys/param.h>
@@ -125,7 +125,7 @@ static void put_work(const struct weft_job *job, const struct weft_counters *cou
     weft_trace_thousandths("lane_use",
                            1000 * counters->lane_instructions / MAX(1, counters->warp_instructions * lanes));
 #define COUNTER(field, NAME) weft_trace_number(#field, (int64_t)counters->field);
-#include "runtime/device/counters.def"
+#include "protocol/counters.def"
 }
 
 static void name_engine(unsigned engine, char name[NAME_BYTES]) {

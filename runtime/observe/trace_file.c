@@ -1,10 +1,10 @@
 /* The trace's syntax. The closing brackets follow each flush, and the next event overwrites them. */
 #include "runtime/observe/trace_file.h"
 
-#include "runtime/support/bytes.h"
-#include "runtime/support/files.h"
-#include "runtime/support/output.h"
-#include "runtime/support/utf8.h"
+#include "base/bytes.h"
+#include "base/files.h"
+#include "base/output.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #ifndef WEFT_TRACE_FILE_H
 #define WEFT_TRACE_FILE_H
 
-#include "runtime/observe/track.h"
-#include "runtime/support/message.h"
+#include "base/message.h"
+#include "runtime/core/graph/track.h"
 
 bool weft_trace_file_open(const char *path, struct weft_message *error);
 bool weft_trace_file_is_open(void);

@@ -1,7 +1,7 @@
 /* The endpoint's registers, its two DMA paths and its interrupt, with the faults of faults.def. */
 #include "sim/pcie/function.h"
 
-#include "runtime/device/vfio/pci.h"
+#include "transport/vfio/pci.h"
 
 #define UNMAPPED_BIT (UINT64_C(1) << 38)
 

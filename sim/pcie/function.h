@@ -2,11 +2,11 @@
 #ifndef WEFT_SIM_PCIE_FUNCTION_H
 #define WEFT_SIM_PCIE_FUNCTION_H
 
-#include "runtime/device/host_memory.h"
 #include "sim/machine.h"
 #include "sim/pcie/config_space.h"
 #include "sim/pcie/faults.h"
 #include "sim/pcie/host_bridge.h"
+#include "transport/host_memory.h"
 
 struct weft_pcie_function {
     struct weft_host_bridge bridge;

@@ -3,7 +3,7 @@
 #ifndef WEFT_SIM_PCIE_HOST_BRIDGE_H
 #define WEFT_SIM_PCIE_HOST_BRIDGE_H
 
-#include "runtime/support/message.h"
+#include "base/message.h"
 
 #include <stddef.h>
 #include <stdint.h>

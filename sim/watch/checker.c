@@ -1,7 +1,7 @@
 /* The rules of WEFT_CHECK. */
 #include "sim/watch/checker.h"
 
-#include "compiler/format/printf_buffer.h"
+#include "formats/printf_buffer.h"
 #include "protocol/protocol.h"
 
 #include <string.h>

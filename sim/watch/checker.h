@@ -2,7 +2,7 @@
 #ifndef WEFT_SIM_CHECKER_H
 #define WEFT_SIM_CHECKER_H
 
-#include "sim/watch/watch.h"
+#include "formats/watch.h"
 
 enum {
     WEFT_MOST_WARPS = 64,

@@ -2,7 +2,7 @@
    save writes its block over those two, and puts them after it. */
 #include "sim/watch/fst.h"
 
-#include "runtime/support/files.h"
+#include "base/files.h"
 
 #include <endian.h>
 #include <math.h>

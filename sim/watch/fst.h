@@ -3,7 +3,7 @@
 #ifndef WEFT_SIM_FST_H
 #define WEFT_SIM_FST_H
 
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
 
 /* Starts zeroed but for its descriptor. */
 struct weft_fst {

@@ -1,8 +1,8 @@
 /* Chooses the layout's signals, and writes it. */
 #include "sim/watch/layout.h"
 
-#include "runtime/support/bytes.h"
-#include "runtime/support/output.h"
+#include "base/bytes.h"
+#include "base/output.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>

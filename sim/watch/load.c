@@ -1,6 +1,6 @@
 /* Loads the watching model. */
-#include "runtime/support/paths.h"
-#include "runtime/support/settings.h"
+#include "base/paths.h"
+#include "base/settings.h"
 #include "sim/machine.h"
 #include "sim/watch/watcher.h"
 

@@ -3,10 +3,10 @@
 #ifndef WEFT_SIM_WATCHER_H
 #define WEFT_SIM_WATCHER_H
 
-#include "runtime/device/transport.h"
-#include "runtime/support/message.h"
-#include "sim/model.h"
-#include "sim/watch/watch.h"
+#include "base/message.h"
+#include "formats/watch.h"
+#include "sim/model/model.h"
+#include "transport/transport.h"
 
 /* Returns the model's changes since the last call, as VCD text that the caller may write to: see tap.h. */
 typedef char *weft_wave_sampler(void *model);

@@ -1,8 +1,8 @@
 /* Decides which cycles are recorded, and owns the file. */
 #include "sim/watch/waves.h"
 
-#include "runtime/support/output.h"
-#include "runtime/support/settings.h"
+#include "base/output.h"
+#include "base/settings.h"
 #include "sim/watch/layout.h"
 #include "sim/watch/vcd.h"
 

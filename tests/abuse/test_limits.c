@@ -1,6 +1,6 @@
 /* Input past each limit on files in docs/limits.md is refused by name. The large files are sparse. */
+#include "base/files.h"
 #include "compiler/client/client.h"
-#include "runtime/support/files.h"
 #include "tests/abuse/common.h"
 #include "tests/support/files.h"
 

@@ -1,8 +1,8 @@
 /* With any values of the WEFT_* variables, a program gets the right result or a message.
    usage: test_abuse_settings [FIRST-SEED [COUNT]] */
-#include "runtime/support/settings.h"
+#include "base/random.h"
+#include "base/settings.h"
 #include "tests/abuse/common.h"
-#include "tests/support/random.h"
 #include "tests/support/seeds.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Files that earlier versions wrote go on working. Add to stored/ when a format gains a version, and never
    make its files again: those of version 1 are from Weft 0.1.0 with LLVM 15 and Verilator 5.006. */
-#include "linker/image/image.h"
-#include "runtime/support/files.h"
+#include "base/files.h"
+#include "formats/device_image.h"
 #include "tests/abuse/common.h"
 #include "tests/support/files.h"
 

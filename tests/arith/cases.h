@@ -2,8 +2,8 @@
 #ifndef WEFT_TESTS_ARITH_CASES_H
 #define WEFT_TESTS_ARITH_CASES_H
 
+#include "base/random.h"
 #include "tests/arith/bench.h"
-#include "tests/support/random.h"
 
 struct operands random_operands(struct random *random, enum unit unit, unsigned op);
 

@@ -1,6 +1,6 @@
 add_executable(describe_kernel describe_kernel.c)
 set_target_properties(describe_kernel PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(describe_kernel PRIVATE weft_format)
+target_link_libraries(describe_kernel PRIVATE weft_formats)
 
 set(python "${PROJECT_SOURCE_DIR}/build/venv/bin/python")
 set(environment "PROTOCOL_PACKAGE=${WEFT_PROTOCOL_PACKAGE}"

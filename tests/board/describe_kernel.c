@@ -1,7 +1,7 @@
 /* Reads a program binary with one kernel from standard input, and prints what a launch needs as JSON. */
 #include <stdio.h>
 
-#include "compiler/format/binary.h"
+#include "formats/binary.h"
 
 static void print_kernel(const struct weft_binary *binary) {
     const struct weft_kernel_image *kernel = binary->kernels;

@@ -1,4 +1,4 @@
-weft_add_cmocka_test(cli_match SOURCES test_match.c LIBRARIES weft_cli_support)
+weft_add_cmocka_test(cli_match SOURCES test_match.c LIBRARIES weft_cli_match)
 weft_add_cmocka_test(cli_frames SOURCES test_frames.c LIBRARIES weft_vm_frames weft_test_support TIMEOUT 60)
 
 foreach(name help program terminal)

@@ -1,7 +1,7 @@
 /* Checks that a page's table of WEFT_* variables is the one that settings.def gives, or rewrites it so.
    usage: settings_table PAGE [--write] */
-#include "cli/files.h"
-#include "runtime/support/settings.h"
+#include "base/settings.h"
+#include "cli/support/files.h"
 
 #include <err.h>
 #include <inttypes.h>

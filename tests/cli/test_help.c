@@ -1,5 +1,5 @@
 /* The three forms of help: on a terminal, as a man page, and as Bash's completion. */
-#include "runtime/support/settings.h"
+#include "base/settings.h"
 #include "tests/support/shell.h"
 
 #include <stdio.h>

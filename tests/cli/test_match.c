@@ -1,7 +1,7 @@
 /* Choosing among devices of several kinds, and the sizes that requirements are written in. */
-#include "cli/match.h"
-#include "cli/platform.h"
-#include "cli/size.h"
+#include "cli/devices/match.h"
+#include "cli/support/platform.h"
+#include "cli/support/size.h"
 #include "tests/support/check.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The `weft` program, run from a shell as a user would. */
-#include "cli/files.h"
-#include "cli/json.h"
-#include "cli/platform.h"
+#include "cli/support/files.h"
+#include "cli/support/json.h"
+#include "cli/support/platform.h"
 #include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 

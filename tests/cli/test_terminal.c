@@ -1,5 +1,5 @@
 /* The `weft` program and its streams: progress on a terminal, and output that is closed or full. */
-#include "cli/progress.h"
+#include "cli/support/progress.h"
 #include "tests/support/shell.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* CLBlast's routines, with its own kernels and tuning, against the host. */
+#include "base/random.h"
 #include "tests/support/opencl.h"
-#include "tests/support/random.h"
 
 #include <clblast_c.h>
 

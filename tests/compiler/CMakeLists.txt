@@ -2,7 +2,7 @@ add_library(weft_test_builds STATIC builds.c)
 target_link_libraries(weft_test_builds PUBLIC weft_compiler_client weft_test_support)
 add_dependencies(weft_test_builds weft-compiler)
 
-weft_add_cmocka_test(compiler_format SOURCES test_format.c LIBRARIES weft_format weft_test_support LABELS runtime)
+weft_add_cmocka_test(compiler_format SOURCES test_format.c LIBRARIES weft_formats weft_test_support LABELS runtime)
 weft_add_cmocka_test(compiler_client SOURCES test_client.c LIBRARIES weft_test_builds LABELS runtime)
 weft_add_cmocka_test(compiler_builds SOURCES test_builds.c LIBRARIES weft_test_builds)
 foreach(name code language layout)

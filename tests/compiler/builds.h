@@ -3,7 +3,7 @@
 #define WEFT_TEST_BUILDS_H
 
 #include "compiler/client/client.h"
-#include "compiler/format/binary.h"
+#include "formats/binary.h"
 #include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 

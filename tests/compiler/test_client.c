@@ -1,5 +1,5 @@
 /* The compile cache, and the helper process as a guest of any host program. */
-#include "runtime/support/cache.h"
+#include "base/cache.h"
 #include "tests/compiler/builds.h"
 
 #include <signal.h>

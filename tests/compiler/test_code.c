@@ -1,6 +1,6 @@
 /* Runs the code that the compiler's own rewrites and routines produce, at their edges, against the host. */
+#include "base/random.h"
 #include "tests/support/opencl.h"
-#include "tests/support/random.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The binary container and the rendering of printf records, with good input and with damaged input. */
-#include "compiler/format/printf.h"
+#include "base/bytes.h"
+#include "base/random.h"
+#include "formats/printf.h"
 #include "protocol/protocol.h"
-#include "runtime/support/bytes.h"
 #include "tests/support/opencl.h"
-#include "tests/support/random.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A program binary is refused with a cause, or else can be written and read again without change. */
-#include "compiler/format/binary.h"
+#include "formats/binary.h"
 #include "protocol/protocol.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* A budget file is refused, or else takes a new figure and a new row, and keeps all the others. */
-#include "cli/measure/budget.h"
+#include "cli/exec/budget.h"
 #include "tests/fuzz/fuzz.h"
 
 static void record_again(const struct budget *budget) {

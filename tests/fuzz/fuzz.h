@@ -2,7 +2,7 @@
 #ifndef WEFT_TEST_FUZZ_H
 #define WEFT_TEST_FUZZ_H
 
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
 
 #include <stdio.h>
 #include <stdlib.h>

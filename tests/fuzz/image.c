@@ -1,5 +1,5 @@
 /* An image is refused with a cause, or else names only kernels and parameters that it has. */
-#include "linker/image/image.h"
+#include "formats/device_image.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);

@@ -1,6 +1,6 @@
 /* The input is a format, a NUL, and more bytes. Taken as one call's arguments, or as whole records, those
    give a bounded amount of text. */
-#include "compiler/format/printf.h"
+#include "formats/printf.h"
 #include "protocol/protocol.h"
 #include "tests/fuzz/fuzz.h"
 

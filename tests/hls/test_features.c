@@ -1,6 +1,6 @@
 /* Each kind of control flow, memory and arithmetic gives the SIMT unit's results. */
+#include "base/random.h"
 #include "tests/hls/twins.h"
-#include "tests/support/random.h"
 
 #include <stdlib.h>
 

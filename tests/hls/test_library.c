@@ -1,6 +1,6 @@
 /* The built-in kernels of hls-kernels/ give the results of their sources on the SIMT unit, at their rates. */
+#include "base/random.h"
 #include "tests/hls/twins.h"
-#include "tests/support/random.h"
 
 #include <stdlib.h>
 

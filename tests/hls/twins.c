@@ -1,7 +1,7 @@
 /* Runs a kernel twice, and compares its buffers. */
 #include "tests/hls/twins.h"
 
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
 
 #include <limits.h>
 #include <stdio.h>

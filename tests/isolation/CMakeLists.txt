@@ -8,6 +8,6 @@ foreach(name addresses leftovers)
   weft_add_cmocka_test(isolation_${name} SOURCES test_${name}.c LIBRARIES weft_isolation_rig LABELS scale
                        ENVIRONMENT WEFT_MAX_CYCLES=5000000)
 endforeach()
-weft_add_cmocka_test(isolation_windows LIBRARIES weft_support
-                     SOURCES test_windows.c ../../runtime/core/extents.c ../../runtime/core/windows.c
-                             ../../runtime/device/job.c)
+weft_add_cmocka_test(isolation_windows LIBRARIES weft_base
+                     SOURCES test_windows.c ../../runtime/core/memory/extents.c ../../runtime/core/memory/windows.c
+                             ../../runtime/driver/job.c)

@@ -1,8 +1,8 @@
 /* Whatever buffers come and go, a launch's windows map each argument rightly, and stay clear of each other.
  */
-#include "runtime/core/windows.h"
+#include "base/random.h"
+#include "runtime/core/memory/windows.h"
 #include "tests/support/check.h"
-#include "tests/support/random.h"
 
 enum {
     STORAGES = 64,

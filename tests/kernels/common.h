@@ -2,8 +2,8 @@
 #ifndef WEFT_TEST_KERNELS_COMMON_H
 #define WEFT_TEST_KERNELS_COMMON_H
 
+#include "base/random.h"
 #include "tests/support/opencl.h"
-#include "tests/support/random.h"
 
 /* No test asks for a larger group. */
 enum {

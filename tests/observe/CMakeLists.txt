@@ -1,6 +1,6 @@
 add_executable(scene scene.c)
 set_target_properties(scene PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(scene PRIVATE weft_support weft_test_support)
+target_link_libraries(scene PRIVATE weft_base weft_test_support)
 target_compile_definitions(scene PRIVATE "KERNELS=\"${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl\"")
 
 set(environment "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:${CMAKE_CURRENT_BINARY_DIR}:$ENV{PATH}" WEFT_DEVICES=sim)

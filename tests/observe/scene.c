@@ -52,7 +52,7 @@ static int launch(int count, char **words) {
     print_event(words[0], event);
 #define COUNTER(field, NAME)                                                                                 \
     printf(#field " %" PRIu64 "\n", event_counter(event, CL_PROFILING_##NAME##_WEFT));
-#include "runtime/device/counters.def"
+#include "protocol/counters.def"
     return 0;
 }
 

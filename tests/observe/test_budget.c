@@ -1,6 +1,6 @@
 /* Cycle budgets: the file, the rules, and JUnit XML as xmllint reads it. */
-#include "cli/files.h"
-#include "cli/measure/verdict.h"
+#include "cli/exec/verdict.h"
+#include "cli/support/files.h"
 #include "tests/observe/common.h"
 
 #define SPIN " scene spin 64 64 b256 "

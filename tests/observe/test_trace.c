@@ -106,7 +106,7 @@ static void a_kernel_has_the_counters_of_its_event(void **state) {
     json_auto_t *events = load("run.json");
     const json_t *arguments = json_object_get(find_slice(events, "queue 0", "copy"), "args");
 #define COUNTER(field, NAME) assert_int_equal(number_of(arguments, #field), number_after(output, #field));
-#include "runtime/device/counters.def"
+#include "protocol/counters.def"
     assert_int_equal(number_of(arguments, "bytes_read"), 4096);
     assert_int_equal(number_of(arguments, "bytes_written"), 4096);
     assert_int_equal(nanoseconds_of(arguments, "lane_use"), 1000);

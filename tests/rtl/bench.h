@@ -2,11 +2,11 @@
 #ifndef WEFT_TEST_BENCH_H
 #define WEFT_TEST_BENCH_H
 
-#include "runtime/device/driver.h"
+#include "base/random.h"
+#include "runtime/driver/driver.h"
 #include "sim/machine.h"
 #include "tests/rtl/assembler.h"
 #include "tests/support/check.h"
-#include "tests/support/random.h"
 
 struct bench {
     struct weft_driver *driver;

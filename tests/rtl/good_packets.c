@@ -1,8 +1,8 @@
 /* Lays out the data, the program and the stacks in global memory, and makes the packets that use them. */
 #include "tests/rtl/good_packets.h"
 
-#include "linker/image/image.h"
-#include "runtime/device/launch_packets.h"
+#include "formats/device_image.h"
+#include "runtime/driver/launch_packets.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Opens and resets a channel to a simulated device, and collects its records. */
 #include "tests/rtl/rig.h"
 
-#include "runtime/device/dma_packets.h"
+#include "runtime/driver/dma_packets.h"
 #include "sim/sim_transport.h"
 
 void rig_open(struct rig *rig, uint64_t stall_seed) {

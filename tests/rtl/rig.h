@@ -2,7 +2,7 @@
 #ifndef WEFT_TEST_RTL_RIG_H
 #define WEFT_TEST_RTL_RIG_H
 
-#include "runtime/device/channel.h"
+#include "runtime/driver/channel.h"
 #include "tests/rtl/bench.h"
 
 struct rig {

@@ -1,6 +1,6 @@
 /* The driver's own duties: device memory, failures that pass along waits, and a device that goes silent. */
-#include "runtime/device/heap.h"
-#include "runtime/device/watchdog.h"
+#include "runtime/driver/heap.h"
+#include "runtime/driver/watchdog.h"
 #include "tests/rtl/rig.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Feeds the FIFO noise and damaged packets for every engine. The device must fault exactly when the words are
    malformed, account for every packet that it took, obey a reset, and then compute correctly.
    usage: test_rtl_noise [FIRST-SEED [COUNT]] */
-#include "linker/image/image.h"
-#include "runtime/device/slots.h"
+#include "formats/device_image.h"
+#include "runtime/driver/slots.h"
 #include "tests/rtl/good_packets.h"
 #include "tests/rtl/stream.h"
 #include "tests/support/files.h"

@@ -1,10 +1,10 @@
 /* A host program for test_card.c: card_host SOURCE OPTIONS builds the source, and prints what its kernel
    `step_up` makes of 1. Its simulator has a fixed slot region, as a card has: the image in $BITSTREAM, or
    none. */
-#include "linker/image/image.h"
-#include "runtime/device/transport.h"
+#include "formats/device_image.h"
 #include "tests/support/files.h"
 #include "tests/support/opencl.h"
+#include "transport/transport.h"
 
 #include <stdio.h>
 #include <stdlib.h>

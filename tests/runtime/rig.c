@@ -1,7 +1,7 @@
 /* Opens the context that the runtime's tests share, and waits with a deadline. */
 #include "tests/runtime/rig.h"
 
-#include "runtime/support/clock.h"
+#include "base/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>

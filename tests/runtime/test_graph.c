@@ -1,7 +1,7 @@
 /* Random graphs of commands over several queues and two devices, against a model that runs them in turn.
    Each command waits only for the earlier ones that touch the same blocks, so the rest may be reordered. */
+#include "base/random.h"
 #include "tests/runtime/rig.h"
-#include "tests/support/random.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What a device and the host's clock do only rarely. The linker puts this file's functions under the runtime.
  */
-#include "runtime/device/driver.h"
+#include "runtime/driver/driver.h"
 #include "tests/runtime/rig.h"
 #include "tests/runtime/used_card.h"
 

@@ -1,8 +1,8 @@
 /* Eight threads send random commands through queues that they share, on two devices. Each keeps a model of
    its own buffers, and checks every read against it. Only the main thread asserts, as cmocka requires.
    An argument sets the number of commands. */
+#include "base/random.h"
 #include "tests/runtime/rig.h"
-#include "tests/support/random.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -1,8 +1,8 @@
 /* The linker puts this in the place of weft_sim_open. */
 #include "tests/runtime/used_card.h"
 
-#include "runtime/device/transport.h"
 #include "tests/support/check.h"
+#include "transport/transport.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The linked circuit is the one that the user's files describe. The kernels here have only a clock, and print
    what they were built with as their image loads. */
-#include "runtime/support/files.h"
-#include "runtime/support/folders.h"
+#include "base/files.h"
+#include "base/folders.h"
 #include "tests/support/opencl.h"
 #include "tests/support/shell.h"
 

@@ -1,8 +1,8 @@
 /* The slots at the level of packets: a reset stops a kernel in the midst of its traffic, and a packet for a
    slot that is not there is refused. */
-#include "linker/image/image.h"
-#include "runtime/device/slots.h"
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
+#include "formats/device_image.h"
+#include "runtime/driver/slots.h"
 #include "sim/sim_transport.h"
 #include "tests/slots/rig.h"
 #include "tests/support/files.h"

@@ -2,7 +2,7 @@
 #ifndef WEFT_TEST_FILES_H
 #define WEFT_TEST_FILES_H
 
-#include "runtime/support/bytes.h"
+#include "base/bytes.h"
 #include "tests/support/check.h"
 
 /* The caller frees `data`. */

@@ -1,7 +1,7 @@
 /* Captures a command's output, and gives it a folder to work in. */
 #include "tests/support/shell.h"
 
-#include "runtime/support/folders.h"
+#include "base/folders.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Expands the templates at random. The two languages come from two expansions with the same seed. */
 #include "tests/kernels/generator/generator.h"
 
+#include "base/random.h"
 #include "tests/kernels/generator/templates.h"
-#include "tests/support/random.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,0 +1,179 @@
+/* Writers, readers and digests. */
+#include "base/bytes.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are copied in host order");
+
+static bool reserve(struct weft_writer *writer, size_t bytes) {
+    if (writer->failed || bytes >= UINT32_MAX - writer->bytes) {
+        writer->failed = true;
+        return false;
+    }
+    size_t needed = writer->bytes + bytes + 1;
+    if (needed <= writer->capacity)
+        return true;
+    size_t capacity = needed + needed / 2 + 256;
+    uint8_t *data = realloc(writer->data, capacity);
+    if (!data) {
+        writer->failed = true;
+        return false;
+    }
+    writer->data = data;
+    writer->capacity = capacity;
+    return true;
+}
+
+void weft_put_raw(struct weft_writer *writer, const void *data, size_t bytes) {
+    if (!reserve(writer, bytes))
+        return;
+    if (bytes)
+        memcpy(writer->data + writer->bytes, data, bytes);
+    writer->bytes += bytes;
+    writer->data[writer->bytes] = 0;
+}
+
+void weft_put_word(struct weft_writer *writer, uint32_t word) {
+    weft_put_raw(writer, &word, sizeof word);
+}
+
+void weft_put_blob(struct weft_writer *writer, const void *data, size_t bytes) {
+    weft_put_word(writer, (uint32_t)bytes);
+    weft_put_raw(writer, data, bytes);
+    weft_put_raw(writer, "", 1);
+}
+
+void weft_put_string(struct weft_writer *writer, const char *text) {
+    weft_put_blob(writer, text, text ? strlen(text) : 0);
+}
+
+void weft_vprint(struct weft_writer *writer, const char *format, va_list arguments) {
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0) {
+        writer->failed = true;
+        return;
+    }
+    weft_put_raw(writer, text, length);
+    free(text);
+}
+
+void weft_print(struct weft_writer *writer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    weft_vprint(writer, format, arguments);
+    va_end(arguments);
+}
+
+bool weft_put_open_file(struct weft_writer *writer, int descriptor) {
+    struct stat status;
+    if (fstat(descriptor, &status) || !S_ISREG(status.st_mode))
+        return false;
+    if (status.st_size > (off_t)WEFT_MOST_FILE_MB << 20) {
+        writer->failed = true;
+        errno = EFBIG;
+    }
+    bool readable = reserve(writer, status.st_size);
+    for (off_t done = 0; readable && done < status.st_size;) {
+        ssize_t count = pread(descriptor, writer->data + writer->bytes, status.st_size - done, done);
+        readable = count > 0 || (count < 0 && errno == EINTR);
+        if (count > 0) {
+            writer->bytes += count;
+            done += count;
+        }
+    }
+    weft_put_raw(writer, NULL, 0);
+    return readable;
+}
+
+bool weft_put_file(struct weft_writer *writer, const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    bool readable = weft_put_open_file(writer, descriptor);
+    close(descriptor);
+    return readable;
+}
+
+const void *weft_get_raw(struct weft_reader *reader, size_t bytes) {
+    if (reader->failed || bytes > reader->left) {
+        reader->failed = true;
+        return NULL;
+    }
+    const void *data = reader->next;
+    reader->next += bytes;
+    reader->left -= bytes;
+    return data;
+}
+
+uint32_t weft_get_word(struct weft_reader *reader) {
+    uint32_t word = 0;
+    const void *data = weft_get_raw(reader, sizeof word);
+    if (data)
+        memcpy(&word, data, sizeof word);
+    return word;
+}
+
+const void *weft_get_blob(struct weft_reader *reader, size_t *bytes) {
+    *bytes = weft_get_word(reader);
+    const char *data = weft_get_raw(reader, *bytes + 1);
+    if (data && !data[*bytes])
+        return data;
+    reader->failed = true;
+    *bytes = 0;
+    return "";
+}
+
+const char *weft_get_string(struct weft_reader *reader) {
+    size_t bytes = 0;
+    return weft_get_blob(reader, &bytes);
+}
+
+static uint32_t get_count(struct weft_reader *reader, size_t stored_bytes) {
+    uint32_t count = weft_get_word(reader);
+    reader->failed |= count > reader->left / stored_bytes;
+    return reader->failed ? 0 : count;
+}
+
+uint32_t weft_get_count(struct weft_reader *reader) {
+    return get_count(reader, WEFT_WORD_BYTES);
+}
+
+void *weft_get_list(struct weft_reader *reader, uint32_t *count, size_t stored_bytes, size_t item_bytes) {
+    *count = get_count(reader, stored_bytes);
+    void *items = calloc((size_t)*count + 1, item_bytes);
+    if (!items)
+        *count = 0;
+    return items;
+}
+
+struct weft_digest weft_digest_of(const void *data, size_t bytes) {
+    XXH128_canonical_t canonical;
+    XXH128_canonicalFromHash(&canonical, XXH3_128bits(data, bytes));
+    struct weft_digest digest;
+    memcpy(digest.bytes, canonical.digest, sizeof digest.bytes);
+    return digest;
+}
+
+void weft_seal(struct weft_writer *writer) {
+    struct weft_digest digest = weft_digest_of(writer->data, writer->bytes);
+    weft_put_raw(writer, &digest, sizeof digest);
+}
+
+struct weft_reader weft_unseal(const void *data, size_t bytes) {
+    if (bytes < sizeof(struct weft_digest))
+        return (struct weft_reader){.failed = true};
+    struct weft_reader reader = {data, bytes - sizeof(struct weft_digest), false};
+    struct weft_digest digest = weft_digest_of(data, reader.left);
+    reader.failed = memcmp(&digest, reader.next + reader.left, sizeof digest) != 0;
+    return reader;
+}

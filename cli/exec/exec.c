@@ -1,0 +1,128 @@
+/* `weft exec`: runs a program whose only OpenCL platform is Weft. */
+#include "base/settings.h"
+#include "cli/exec/cells.h"
+#include "cli/exec/measure.h"
+#include "cli/exec/supervise.h"
+#include "cli/support/command.h"
+#include "cli/support/files.h"
+#include "cli/support/platform.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_TOLERANCE = 1 /* percent */
+};
+
+enum {
+    HLS = 1,
+    DEVICE_TYPE,
+    EXPECT_FAULTS,
+    PROFILE,
+    RECORD,
+    BUDGET,
+    TOLERANCE,
+    JUNIT,
+};
+
+static const struct option_choice device_types[] = {
+    {"accelerator", "the default"},
+    {"gpu", "for a program that asks for a GPU"},
+    {"cpu", "for a program that asks for a CPU"},
+    {0},
+};
+
+static const struct command_option known_options[] = {
+    {HLS, 0, "hls", .help = "build its kernels as hardware pipelines, as `-weft-hls` does"},
+    {DEVICE_TYPE, 0, "device-type", "TYPE", .help = "the type that devices report", .choices = device_types},
+    {EXPECT_FAULTS, 0, "expect-faults", .help = "do not fail because a kernel or a device did"},
+    {PROFILE, 0, "profile", .help = "print each kernel's counters, and its cycles by source line"},
+    {RECORD, 0, "record", "FILE", .help = "save each kernel's cycles as a budget"},
+    {BUDGET, 0, "budget", "FILE", .help = "fail if a kernel's cycles have grown past that budget"},
+    {TOLERANCE, 0, "tolerance", "PERCENT", .help = "the growth that passes; default 1"},
+    {JUNIT, 0, "junit", "FILE", .help = "write the outcome as JUnit XML"},
+    {0},
+};
+
+static bool set_default(const char *variable, const char *value) {
+    const char *current = getenv(variable);
+    return (current && *current) || setenv(variable, value, true) == 0;
+}
+
+/* OpenCV takes only a GPU unless told otherwise, and PyOpenCL stops to ask for a platform. */
+static bool set_defaults(void) {
+    char opencv_device[64];
+    snprintf(opencv_device, sizeof opencv_device, ":%s:", weft_setting_text(WEFT_SETTING_DEVICE_TYPE));
+    for (char *letter = opencv_device; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    return set_default("OPENCV_OPENCL_DEVICE", opencv_device) && set_default("PYOPENCL_CTX", "0") &&
+           (!isatty(STDERR_FILENO) || set_default(weft_settings[WEFT_SETTING_PROGRESS].variable, "1"));
+}
+
+static void set(enum weft_setting setting, const char *value) {
+    if (setenv(weft_settings[setting].variable, value, true) != 0)
+        exit(command_fail("cannot set the environment: %s", strerror(errno)));
+}
+
+static struct measure_options read_options(int argc, char **argv) {
+    struct measure_options options = {.tolerance = DEFAULT_TOLERANCE};
+    const char *tolerance = NULL;
+    for (int option; (option = command_take_option(&exec_command, argc, argv));) {
+        options.profile |= option == PROFILE;
+        options.expects_faults |= option == EXPECT_FAULTS;
+        if (option == RECORD)
+            options.record = optarg;
+        else if (option == BUDGET)
+            options.budget = optarg;
+        else if (option == JUNIT)
+            options.junit = optarg;
+        else if (option == TOLERANCE)
+            tolerance = optarg;
+        else if (option == HLS)
+            set(WEFT_SETTING_HLS, "1");
+        else if (option == DEVICE_TYPE)
+            set(WEFT_SETTING_DEVICE_TYPE, optarg);
+    }
+    if (tolerance && !cell_to_percent(tolerance, &options.tolerance))
+        command_misused(&exec_command, "--tolerance is \"%s\", but must be a percentage, such as 2.5",
+                        tolerance);
+    if (tolerance && !options.budget)
+        command_misused(&exec_command, "--tolerance needs --budget");
+    if (options.record && options.budget)
+        command_misused(&exec_command, "give --record or --budget, not both");
+    if (options.junit && options.budget && files_are_same(options.junit, options.budget))
+        command_misused(&exec_command, "--junit would overwrite the budget");
+    return options;
+}
+
+static int run(int argc, char **argv) {
+    struct measure_options options = read_options(argc, argv);
+    if (optind == argc)
+        command_misused(&exec_command, "exec needs a program to run");
+    if (!platform_select())
+        return EXIT_FAILURE;
+    if (!set_defaults())
+        return command_fail("cannot set the environment: %s", strerror(errno));
+    if (options.profile || options.record || options.budget || options.junit)
+        return measure(&options, argv + optind);
+    struct ending ending = supervise(argv + optind, options.expects_faults);
+    if (ending.signal)
+        supervise_pass_on(ending.signal);
+    return ending.status;
+}
+
+const struct command exec_command = {
+    .name = "exec",
+    .operands = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .operand_kind = OPERANDS_PROGRAM,
+    .summary = "Run a program with Weft as its only OpenCL platform",
+    .options = known_options,
+    .details = "It ends with the program's status, but fails if a kernel or a device failed in any of the "
+               "program's processes. On a terminal, a long kernel shows its progress and the time left; "
+               "`WEFT_PROGRESS=0` stops that.",
+    .run = run,
+};

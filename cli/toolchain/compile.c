@@ -1,0 +1,40 @@
+/* `weft compile`: turns OpenCL C into a program binary, with no device. */
+#include "cli/support/files.h"
+#include "cli/toolchain/source_build.h"
+#include "formats/device_image.h"
+
+#include <stdlib.h>
+
+static const struct command_option options[] = {
+    {SOURCE_OUTPUT, 'o', NULL, "BINARY", .help = "the file to write"},
+    {SOURCE_OBJECT, 'c', .help = "make an object for clLinkProgram, not an executable"},
+    SOURCE_BUILD_OPTIONS,
+    {0},
+};
+
+/* Under --hls, the program binary is an image. */
+static bool is_program_binary(const void *head, size_t bytes) {
+    return weft_is_image(head, bytes) || weft_opens_with(head, bytes, "WEFTPROG");
+}
+
+static int run(int argc, char **argv) {
+    struct source_build build = source_build_parse(&compile_command, argc, argv);
+    if (files_are_same(build.source, build.output))
+        return command_fail("the output would overwrite the source %s", build.source);
+    struct weft_writer binary = {0};
+    bool written = file_may_replace(build.output, is_program_binary, "a program binary") &&
+                   file_has_place(build.output) && source_build_run(&build, "compiling", &binary) &&
+                   file_write(build.output, binary.data, binary.bytes);
+    free(binary.data);
+    return written ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const struct command compile_command = {
+    .name = "compile",
+    .operands = "SOURCE.cl -o BINARY [-c] [BUILD-OPTION...]",
+    .operand_kind = OPERANDS_FILES,
+    .summary = "Compile OpenCL C into a binary for clCreateProgramWithBinary",
+    .options = options,
+    .details = SOURCE_BUILD_DETAILS,
+    .run = run,
+};

@@ -1,0 +1,154 @@
+/* `weft link`: turns RTL kernels into an image. */
+#include "linker/link.h"
+
+#include "cli/support/command.h"
+#include "cli/support/files.h"
+#include "cli/support/progress.h"
+#include "formats/device_image.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    OUTPUT = 1,
+    INCLUDE,
+    DEFINE,
+    CONFIGURATION,
+    CONNECT,
+    INSTANCES,
+    KERNEL,
+    ARGUMENT,
+    PROTOCOL,
+    CARD,
+    QUICK,
+    TRACED,
+};
+
+static const struct command_option options[] = {
+    {OUTPUT, 'o', "output", "IMAGE", .help = "the file to write"},
+    {INCLUDE, 'I', NULL, "FOLDER", .help = "look for included files there"},
+    {DEFINE, 'D', NULL, "NAME[=TEXT]", .help = "define a macro"},
+    {CONFIGURATION, 0, "config", "FILE.cfg",
+     .help = "take the nk= and stream_connect= lines of a v++ configuration"},
+    {CONNECT, 0, "connect", "A.OUT:B.IN[:N]",
+     .help = "join two kernels' streams, through a queue of at least N beats"},
+    {INSTANCES, 0, "instances", "KERNEL:N", .help = "give a kernel N slots"},
+    {KERNEL, 0, "kernel", "NAME[:MODULE]",
+     .help = "describe a kernel that has no kernel.xml, by the `--arg` and `--protocol` after this"},
+    {ARGUMENT, 0, "arg", "NAME:TYPE[@OFFSET]",
+     .help = "its next argument: buffer, stream, a type such as uint, or a size"},
+    {PROTOCOL, 0, "protocol", "NAME", .help = "ap_ctrl_hs (the default), ap_ctrl_chain or ap_ctrl_none"},
+    {CARD, 0, "card", "FOLDER", .help = "also write the sources for a card's build"},
+    {QUICK, 0, "quick", .help = "link sooner, and simulate more slowly"},
+    {TRACED, 0, "traced",
+     .help = "link the image FILE again, with a model that has waves; WEFT_WAVE runs this"},
+    {0},
+};
+
+/* Each list has room for every word of the command line. */
+struct invocation {
+    struct weft_link_request request;
+    struct weft_link_kernel *kernels;
+    const char **arguments, *output;
+};
+
+static struct weft_link_kernel *last_kernel(struct invocation *invocation) {
+    if (!invocation->request.kernel_count)
+        command_misused(&link_command, "--arg and --protocol must follow a --kernel");
+    return &invocation->kernels[invocation->request.kernel_count - 1];
+}
+
+static void add_setting(struct weft_link_request *request, const char *key) {
+    char *line = NULL;
+    if (asprintf(&line, "%s=%s", key, optarg) < 0)
+        exit(command_fail("out of memory"));
+    request->settings[request->setting_count++] = line;
+}
+
+static void take_option(struct invocation *invocation, int option) {
+    struct weft_link_request *request = &invocation->request;
+    if (option == CONFIGURATION) {
+        request->inputs[request->input_count++] = optarg;
+    } else if (option == OUTPUT) {
+        invocation->output = optarg;
+    } else if (option == INCLUDE) {
+        request->includes[request->include_count++] = optarg;
+    } else if (option == DEFINE) {
+        request->defines[request->define_count++] = optarg;
+    } else if (option == KERNEL) {
+        invocation->kernels[request->kernel_count++] =
+            (struct weft_link_kernel){.name = optarg, .arguments = invocation->arguments};
+    } else if (option == ARGUMENT) {
+        last_kernel(invocation)->argument_count++;
+        *invocation->arguments++ = optarg;
+    } else if (option == PROTOCOL) {
+        last_kernel(invocation)->protocol = optarg;
+    } else if (option == CONNECT || option == INSTANCES) {
+        add_setting(request, option == CONNECT ? "stream_connect" : "nk");
+    } else if (option == CARD) {
+        request->card_folder = optarg;
+    } else if (option == TRACED) {
+        request->traced = request->quick = true;
+    } else {
+        request->quick = true;
+    }
+}
+
+static int link_image(const struct invocation *invocation) {
+    const struct weft_link_request *request = &invocation->request;
+    for (size_t i = 0; i < request->input_count; i++)
+        if (files_are_same(request->inputs[i], invocation->output))
+            return command_fail("the output would overwrite the input %s", request->inputs[i]);
+    if (!file_may_replace(invocation->output, weft_is_image, "an image"))
+        return EXIT_FAILURE;
+    /* The output may be in the card's folder, which is yet to be made. */
+    if (!request->card_folder && !file_has_place(invocation->output))
+        return EXIT_FAILURE;
+    struct weft_writer image = {0}, log = {0};
+    progress_show("linking");
+    bool linked = weft_link(request, &image, &log);
+    progress_end();
+    if (log.data)
+        fputs((const char *)log.data, stderr);
+    bool written = linked && file_write(invocation->output, image.data, image.bytes);
+    free(image.data);
+    free(log.data);
+    return written ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run(int argc, char **argv) {
+    size_t room = (size_t)argc;
+    const char *inputs[room], *includes[room], *defines[room], *settings[room], *arguments[room];
+    struct weft_link_kernel kernels[room];
+    struct invocation invocation = {.request = {.inputs = inputs,
+                                                .includes = includes,
+                                                .defines = defines,
+                                                .settings = settings,
+                                                .kernels = kernels},
+                                    .kernels = kernels,
+                                    .arguments = arguments};
+    for (int option; (option = command_take_option(&link_command, argc, argv));)
+        take_option(&invocation, option);
+    while (optind < argc)
+        invocation.request.inputs[invocation.request.input_count++] = argv[optind++];
+    if (!invocation.output || !invocation.request.input_count)
+        command_misused(&link_command, "link needs %s",
+                        invocation.output ? "files to link" : "-o and a file");
+    int status = link_image(&invocation);
+    for (size_t i = 0; i < invocation.request.setting_count; i++)
+        free((void *)invocation.request.settings[i]);
+    return status;
+}
+
+const struct command link_command = {
+    .name = "link",
+    .operands = "-o IMAGE [OPTION...] FILE...",
+    .operand_kind = OPERANDS_FILES,
+    .summary = "Link Verilog kernels into an image",
+    .options = options,
+    .details =
+        "A FILE is a kernel.xml, an .xo, Verilog, SystemVerilog, a memory file, or a .cfg. The image is for "
+        "`WEFT_DEVICES=sim:IMAGE`, or for clCreateProgramWithBinary. An image as the only FILE is linked "
+        "again, for this version of Weft.",
+    .run = run,
+};

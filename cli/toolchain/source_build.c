@@ -1,0 +1,102 @@
+/* Parses a compiler's command line, and runs the compiler. */
+#include "cli/toolchain/source_build.h"
+
+#include "cli/support/files.h"
+#include "cli/support/progress.h"
+#include "cli/support/usage.h"
+#include "cli/toolchain/build_options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_SOURCE_BYTES = 64 << 20
+};
+
+static const struct command_option *find_option(const struct command *command, const char *word) {
+    for (const struct command_option *option = command->options; option->key; option++)
+        if (word[1] == option->letter && (option->value || !word[2]))
+            return option;
+    return NULL;
+}
+
+/* `words` ends with NULL. Returns how many of them the option takes. */
+static int take_option(const struct command *command, struct source_build *build, char **words) {
+    char *word = words[0];
+    if (is_help_option(word)) {
+        usage_print(command);
+        exit(EXIT_SUCCESS);
+    }
+    const struct command_option *option = find_option(command, word);
+    char *separate_value = option && option->value && !word[2] ? words[1] : NULL;
+    if (option && option->value && !word[2] && !(separate_value && *separate_value))
+        command_misused(command, "%s needs a value", word);
+    if (option && option->key == SOURCE_OUTPUT) {
+        build->output = separate_value ? separate_value : word + 2;
+    } else if (option && option->key == SOURCE_OBJECT) {
+        build->step = WEFT_STEP_COMPILE;
+    } else {
+        build->options[build->option_count++] = word;
+        if (separate_value)
+            build->options[build->option_count++] = separate_value;
+    }
+    return separate_value ? 2 : 1;
+}
+
+/* getopt will not do: the compiler judges the build options. They are gathered at the start of argv. */
+struct source_build source_build_parse(const struct command *command, int argc, char **argv) {
+    struct source_build build = {.step = WEFT_STEP_BUILD, .options = argv};
+    bool takes_options = true;
+    for (int i = 1; i < argc;) {
+        if (takes_options && strcmp(argv[i], "--") == 0) {
+            takes_options = false;
+            i++;
+        } else if (takes_options && argv[i][0] == '-' && argv[i][1]) {
+            i += take_option(command, &build, argv + i);
+        } else if (build.source) {
+            command_misused(command, "%s takes one source, not %s and %s", command->name, build.source,
+                            argv[i]);
+        } else {
+            build.source = argv[i++];
+        }
+    }
+    if (!build.source || !build.output)
+        command_misused(command, "%s needs %s", command->name,
+                        build.source ? "-o and where to write" : "a source");
+    return build;
+}
+
+static bool compile(const struct source_build *build, const struct weft_build_file *source,
+                    struct weft_writer *binary) {
+    static const char *const failures[] = {
+        [WEFT_BUILD_FAILED] = "the build failed",
+        [WEFT_BUILD_BAD_OPTIONS] = "the build options are not valid",
+        [WEFT_BUILD_NO_COMPILER] = "the compiler is not available",
+        [WEFT_BUILD_NO_MEMORY] = "out of memory",
+    };
+    char *options = build_options_join(build->options, build->option_count, build->source);
+    const struct weft_build_request request = {
+        .step = build->step, .options = options, .inputs = source, .input_count = 1};
+    struct weft_build_result result = {0};
+    enum weft_build_status status = options ? weft_build(&request, &result) : WEFT_BUILD_NO_MEMORY;
+    progress_end();
+    if (result.log && *result.log)
+        fprintf(stderr, "%s%s", result.log, result.log[strlen(result.log) - 1] == '\n' ? "" : "\n");
+    if (status != WEFT_BUILD_OK)
+        command_fail("%s: %s", build->source, failures[status]);
+    *binary = (struct weft_writer){.data = result.binary, .bytes = result.binary_bytes};
+    free(result.log);
+    free(options);
+    return status == WEFT_BUILD_OK;
+}
+
+bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result) {
+    size_t bytes;
+    char *text = file_read(build->source, MOST_SOURCE_BYTES, &bytes);
+    if (text)
+        progress_show("%s", activity);
+    bool built = text && compile(build, &(struct weft_build_file){build->source, text, bytes}, result);
+    free(text);
+    return built;
+}

@@ -1,0 +1,246 @@
+/* Writes and reads program binaries: magic, version, the fields of struct weft_binary, and a digest. */
+#include "formats/binary.h"
+
+#include "base/bytes.h"
+#include "protocol/protocol.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAGIC "WEFTPROG"
+enum {
+    MAGIC_BYTES = sizeof MAGIC - 1,
+    FORMAT_VERSION = 2, /* version 1 lacks each argument's `never_written` */
+    /* The least that an item of each list takes. */
+    ARGUMENT_BYTES = 7 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
+    VARIABLE_BYTES = 2 * WEFT_WORD_BYTES + WEFT_BLOB_BYTES,
+    LINE_BYTES = 2 * WEFT_WORD_BYTES + WEFT_BLOB_BYTES,
+    KERNEL_BYTES = 11 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
+};
+
+struct parsed_binary {
+    struct weft_binary binary;
+    uint8_t container[];
+};
+
+static void put_argument(struct weft_writer *out, const struct weft_argument *argument) {
+    const uint32_t words[] = {argument->kind,
+                              argument->word,
+                              argument->bytes,
+                              argument->alignment,
+                              argument->address_qualifier,
+                              argument->access_qualifier,
+                              argument->type_qualifier};
+    weft_put_raw(out, words, sizeof words);
+    weft_put_string(out, argument->name);
+    weft_put_string(out, argument->type_name);
+    weft_put_word(out, argument->never_written);
+}
+
+static void put_kernel(struct weft_writer *out, const struct weft_kernel_image *kernel) {
+    weft_put_string(out, kernel->name);
+    weft_put_string(out, kernel->attributes);
+    const uint32_t words[] = {kernel->entry,         kernel->parameter_words, kernel->local_bytes,
+                              kernel->private_bytes, kernel->uses_barrier,    kernel->uses_printf};
+    weft_put_raw(out, words, sizeof words);
+    weft_put_raw(out, kernel->required_group_size, sizeof kernel->required_group_size);
+    weft_put_word(out, kernel->argument_count);
+    for (uint32_t i = 0; i < kernel->argument_count; i++)
+        put_argument(out, &kernel->arguments[i]);
+    weft_put_word(out, kernel->local_variable_count);
+    for (uint32_t i = 0; i < kernel->local_variable_count; i++) {
+        weft_put_string(out, kernel->local_variables[i].name);
+        weft_put_word(out, kernel->local_variables[i].offset);
+        weft_put_word(out, kernel->local_variables[i].bytes);
+    }
+}
+
+/* An empty name stands for the file that was last named. */
+static void put_lines(struct weft_writer *out, const struct weft_binary *binary) {
+    const char *file = "";
+    weft_put_word(out, binary->line_count);
+    for (uint32_t i = 0; i < binary->line_count; i++) {
+        const struct weft_source_line *line = &binary->lines[i];
+        bool is_new = line->line && strcmp(line->file, file) != 0;
+        file = is_new ? line->file : file;
+        weft_put_word(out, line->address);
+        weft_put_word(out, line->line);
+        weft_put_string(out, is_new ? file : "");
+    }
+}
+
+void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes) {
+    struct weft_writer out = {0};
+    weft_put_raw(&out, MAGIC, MAGIC_BYTES);
+    weft_put_word(&out, FORMAT_VERSION);
+    weft_put_word(&out, WEFT_ID_ISA);
+    weft_put_word(&out, binary->kind);
+    weft_put_word(&out, binary->has_argument_info);
+    weft_put_blob(&out, binary->image, binary->image_bytes);
+    weft_put_word(&out, binary->kernel_count);
+    for (uint32_t i = 0; i < binary->kernel_count; i++)
+        put_kernel(&out, &binary->kernels[i]);
+    put_lines(&out, binary);
+    weft_seal(&out);
+    if (out.failed) {
+        free(out.data);
+        return NULL;
+    }
+    *bytes = out.bytes;
+    return out.data;
+}
+
+static void get_argument(struct weft_reader *in, struct weft_argument *argument, uint32_t parameter_words,
+                         uint32_t version) {
+    uint32_t kind = weft_get_word(in);
+    argument->kind = (enum weft_argument_kind)kind;
+    argument->word = weft_get_word(in);
+    argument->bytes = weft_get_word(in);
+    argument->alignment = weft_get_word(in);
+    argument->address_qualifier = weft_get_word(in);
+    argument->access_qualifier = weft_get_word(in);
+    argument->type_qualifier = weft_get_word(in);
+    argument->name = weft_get_string(in);
+    argument->type_name = weft_get_string(in);
+    argument->never_written = version > 1 && weft_get_word(in);
+
+    uint64_t words = kind == WEFT_ARGUMENT_VALUE ? (argument->bytes + 3ull) / 4 : 1;
+    in->failed |= kind > WEFT_ARGUMENT_IMAGE || __builtin_popcount(argument->alignment) != 1 ||
+                  argument->word < WEFT_PARAM_ARGUMENTS || argument->word + words > parameter_words;
+}
+
+/* This and the functions below return false if memory ran out. */
+static bool get_local_variables(struct weft_reader *in, struct weft_kernel_image *kernel) {
+    struct weft_local_variable *variables =
+        weft_get_list(in, &kernel->local_variable_count, VARIABLE_BYTES, sizeof *variables);
+    kernel->local_variables = variables;
+    for (uint32_t i = 0; variables && i < kernel->local_variable_count; i++) {
+        variables[i].name = weft_get_string(in);
+        variables[i].offset = weft_get_word(in);
+        variables[i].bytes = weft_get_word(in);
+    }
+    return variables;
+}
+
+static bool get_lines(struct weft_reader *in, struct weft_binary *binary) {
+    struct weft_source_line *lines = weft_get_list(in, &binary->line_count, LINE_BYTES, sizeof *lines);
+    binary->lines = lines;
+    const char *file = "";
+    for (uint32_t i = 0; lines && i < binary->line_count; i++) {
+        lines[i].address = weft_get_word(in);
+        lines[i].line = weft_get_word(in);
+        const char *name = weft_get_string(in);
+        file = *name ? name : file;
+        lines[i].file = file;
+        in->failed |= i && lines[i].address <= lines[i - 1].address;
+    }
+    return lines;
+}
+
+static bool get_kernel(struct weft_reader *in, struct weft_kernel_image *kernel, uint32_t version) {
+    kernel->name = weft_get_string(in);
+    kernel->attributes = weft_get_string(in);
+    kernel->entry = weft_get_word(in);
+    kernel->parameter_words = weft_get_word(in);
+    kernel->local_bytes = weft_get_word(in);
+    kernel->private_bytes = weft_get_word(in);
+    kernel->uses_barrier = weft_get_word(in);
+    kernel->uses_printf = weft_get_word(in);
+    for (int i = 0; i < 3; i++) {
+        kernel->required_group_size[i] = weft_get_word(in);
+        in->failed |= !kernel->required_group_size[i] != !kernel->required_group_size[0];
+    }
+    in->failed |= kernel->parameter_words < WEFT_PARAM_ARGUMENTS ||
+                  kernel->parameter_words > WEFT_LIMIT_PARAMETER_WORDS ||
+                  kernel->private_bytes > WEFT_LIMIT_PRIVATE_BYTES;
+
+    struct weft_argument *arguments =
+        weft_get_list(in, &kernel->argument_count, ARGUMENT_BYTES, sizeof *arguments);
+    kernel->arguments = arguments;
+    for (uint32_t i = 0; arguments && i < kernel->argument_count; i++)
+        get_argument(in, &arguments[i], kernel->parameter_words, version);
+    return arguments && get_local_variables(in, kernel);
+}
+
+static bool get_binary(struct weft_reader *in, struct weft_binary *binary, uint32_t version) {
+    uint32_t kind = weft_get_word(in);
+    binary->kind = (enum weft_binary_kind)kind;
+    binary->has_argument_info = weft_get_word(in);
+    size_t image_bytes = 0;
+    binary->image = weft_get_blob(in, &image_bytes);
+    binary->image_bytes = (uint32_t)image_bytes;
+    in->failed |= kind > WEFT_BINARY_EXECUTABLE ||
+                  (kind == WEFT_BINARY_EXECUTABLE && image_bytes > WEFT_LIMIT_PROGRAM_BYTES);
+
+    uint32_t count = 0;
+    struct weft_kernel_image *kernels = weft_get_list(in, &count, KERNEL_BYTES, sizeof *kernels);
+    if (!kernels)
+        return false;
+    binary->kernels = kernels;
+    while (binary->kernel_count < count && !in->failed)
+        if (!get_kernel(in, &kernels[binary->kernel_count++], version))
+            return false;
+    return get_lines(in, binary);
+}
+
+static bool starts_with(const void *data, size_t bytes, const char *magic) {
+    return bytes >= strlen(magic) && !memcmp(data, magic, strlen(magic));
+}
+
+static const char *describe_foreign(const void *data, size_t bytes) {
+    if (starts_with(data, bytes, "xclbin"))
+        return "this is an AMD/Xilinx xclbin, which only that vendor's runtime loads; build from source "
+               "instead";
+    if (starts_with(data, bytes, "\177ELF") && memmem(data, bytes, ".acl.", 5))
+        return "this is an Intel/Altera aocx, which only that vendor's runtime loads; build from source "
+               "instead";
+    if (starts_with(data, bytes, "poclbin"))
+        return "this is a binary for one of PoCL's devices; build from source instead";
+    if (starts_with(data, bytes, "\003\002\043\007"))
+        return "this is SPIR-V, which the device does not take; build from source instead";
+    return "this is not a Weft program binary";
+}
+
+static const char *check_header(const void *data, size_t bytes, struct weft_reader *in, uint32_t *version) {
+    if (!starts_with(data, bytes, MAGIC))
+        return describe_foreign(data, bytes);
+    *in = weft_unseal(data, bytes);
+    weft_get_raw(in, MAGIC_BYTES);
+    *version = weft_get_word(in);
+    uint32_t isa = weft_get_word(in);
+    if (in->failed)
+        return "the program binary is truncated or altered: its checksum does not match";
+    if (!*version || *version > FORMAT_VERSION || isa > WEFT_ID_ISA)
+        return "the program binary is from another version of Weft; build it again";
+    return NULL;
+}
+
+struct weft_binary *weft_binary_parse(const void *data, size_t bytes, const char **problem) {
+    struct weft_reader in;
+    uint32_t version = 0;
+    *problem = check_header(data, bytes, &in, &version);
+    struct parsed_binary *parsed = *problem ? NULL : malloc(sizeof *parsed + in.left);
+    if (!parsed)
+        return NULL;
+    parsed->binary = (struct weft_binary){0};
+    in.next = memcpy(parsed->container, in.next, in.left);
+    bool had_memory = get_binary(&in, &parsed->binary, version);
+    if (had_memory && !in.failed && !in.left)
+        return &parsed->binary;
+    if (had_memory)
+        *problem = "the program binary is malformed";
+    weft_binary_free(&parsed->binary);
+    return NULL;
+}
+
+void weft_binary_free(struct weft_binary *binary) {
+    if (!binary)
+        return;
+    for (uint32_t i = 0; i < binary->kernel_count; i++) {
+        free((void *)binary->kernels[i].arguments);
+        free((void *)binary->kernels[i].local_variables);
+    }
+    free((void *)binary->lines);
+    free((void *)binary->kernels);
+    free(binary);
+}

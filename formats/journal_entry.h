@@ -1,0 +1,19 @@
+/* The journal, through which the runtime tells `weft exec` about launches. It lasts for one run. Each entry
+   is written as in base/bytes.h: the kernel's name; struct weft_launch_figures; and for each
+   stretch of code that ran, its location, the text of its line as a blob, and struct weft_cost; then an empty
+   string. */
+#ifndef WEFT_JOURNAL_ENTRY_H
+#define WEFT_JOURNAL_ENTRY_H
+
+#include "formats/watch.h"
+#include "runtime/driver/job.h"
+
+struct weft_launch_figures {
+    uint64_t failed; /* 0 or 1 */
+    uint64_t cycles;
+    uint64_t issue_slots; /* cycles x the SIMT units that took part */
+    uint64_t lane_slots;  /* warp instructions x lanes */
+    struct weft_counters counters;
+};
+
+#endif

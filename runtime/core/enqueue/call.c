@@ -1,0 +1,127 @@
+/* Builds the packets of calls. */
+#include "runtime/core/enqueue/call.h"
+
+#include "base/settings.h"
+#include "runtime/core/programs/slot_code.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The instances of a kernel take its calls in turn. */
+static uint32_t choose_slot(struct weft_code *code, uint32_t kernel, uint32_t wanted) {
+    const struct weft_image *image = code->slots;
+    uint32_t best = UINT32_MAX, any = 0;
+    for (uint32_t slot = 0; slot < image->slot_count; slot++) {
+        if (image->slots[slot].kernel != kernel)
+            continue;
+        any = slot;
+        if ((!wanted || wanted >> slot & 1) && (best == UINT32_MAX || code->calls[slot] < code->calls[best]))
+            best = slot;
+    }
+    best = best == UINT32_MAX ? any : best;
+    code->calls[best]++;
+    return best;
+}
+
+static const struct weft_slot_kernel *called_kernel(const struct weft_kernel_run *run) {
+    return &run->code->slots->kernels[weft_images_kernel_index(run->code, run->image)];
+}
+
+/* A pipeline writes only the bytes that its source does, and reads ahead. Other masters deal in beats. */
+void weft_call_adapt_rules(const struct weft_kernel_run *run, struct weft_window_rules *rules) {
+    const struct weft_slot_kernel *called = called_kernel(run);
+    rules->address_bits = called->address_bits;
+    if (called->is_pipeline)
+        return;
+    rules->short_reach = true;
+    rules->flags |= 1U << (weft_platform.checks ? WEFT_MAPPING_STRICT_READS : WEFT_MAPPING_WHOLE_BEATS);
+}
+
+/* On a card, time passes while the host prepares a stream's other end, so stillness proves nothing there. Nor
+   does it in a pipeline, which may compute for any time between two accesses. */
+static void put_limits(uint32_t *body, bool simulated, bool is_pipeline) {
+    body[WEFT_CALL_MAX_CYCLES_LO] = (uint32_t)weft_platform.max_cycles;
+    body[WEFT_CALL_MAX_CYCLES_HI] = (uint32_t)(weft_platform.max_cycles >> 32);
+    if (!simulated)
+        return;
+    uint64_t seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED);
+    body[WEFT_CALL_IDLE_CYCLES] =
+        is_pipeline ? 0 : (uint32_t)weft_setting_number(WEFT_SETTING_SLOT_IDLE_CYCLES);
+    body[WEFT_CALL_DEADLOCK_CYCLES] = (uint32_t)weft_setting_number(WEFT_SETTING_SLOT_DEADLOCK_CYCLES);
+    /* Spread, so that small seeds stall from the first cycle on. */
+    body[WEFT_CALL_STALL_SEED] = seed ? (uint32_t)(seed * 0x9e3779b97f4a7c15U >> 32) | 1 : 0;
+}
+
+/* Streams look like buffers, and have none. */
+static void put_windows(uint32_t *next, const uint32_t *end, const struct weft_kernel_run *run) {
+    for (uint32_t i = 0; i < run->image->argument_count && next < end; i++) {
+        const struct weft_argument *argument = &run->image->arguments[i];
+        if (argument->kind != WEFT_ARGUMENT_BUFFER || argument->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE)
+            continue;
+        if (run->buffers[i].storage)
+            memcpy(next, &run->windows[run->buffers[i].window], sizeof *run->windows);
+        next += WEFT_WINDOW_WORDS;
+    }
+}
+
+/* A pipeline checks its own writes against this size, so a buffer has no end where they may stray. */
+static uint32_t argument_bytes(cl_kernel kernel, uint32_t index) {
+    const struct weft_argument_value *value = &kernel->arguments[index];
+    if (kernel->image->arguments[index].kind != WEFT_ARGUMENT_BUFFER)
+        return (uint32_t)value->local_bytes;
+    if (weft_overruns_allowed())
+        return UINT32_MAX;
+    return value->link.buffer ? (uint32_t)value->link.buffer->bytes : 0;
+}
+
+static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, const uint32_t *parameters,
+                         cl_ulong local_bytes) {
+    switch (entry->source) {
+    case WEFT_VALUE_PARAMETER:
+        return parameters[entry->operand];
+    case WEFT_VALUE_LOCAL_OFFSET:
+        return parameters[entry->operand] - WEFT_ADDRESS_LOCAL;
+    case WEFT_VALUE_GLOBAL_SIZE:
+        return parameters[WEFT_PARAM_LOCAL_SIZE + entry->operand] *
+               parameters[WEFT_PARAM_GROUP_COUNT + entry->operand];
+    case WEFT_VALUE_LOCAL_BYTES:
+        return (uint32_t)local_bytes;
+    case WEFT_VALUE_BUFFER_BYTES:
+        return argument_bytes(kernel, entry->operand);
+    case WEFT_VALUE_CHECKING:
+        return weft_platform.checks;
+    default:
+        return entry->operand;
+    }
+}
+
+cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes) {
+    struct weft_kernel_run *run = command->kernel_run;
+    uint32_t index = weft_images_kernel_index(run->code, run->image);
+    const struct weft_slot_kernel *called = called_kernel(run);
+    if (called->local_limit && local_bytes > called->local_limit) {
+        weft_context_report(command->event->context,
+                            "kernel %.200s needs %" PRIu64 " bytes of local memory, but was built with %u",
+                            run->image->name, local_bytes, called->local_limit);
+        return CL_OUT_OF_RESOURCES;
+    }
+    uint32_t words = WEFT_CALL_WORDS + WEFT_WINDOW_WORDS * called->bounds_count + 2 * called->register_count;
+    uint32_t *body = run->call_body = calloc(words, sizeof *body);
+    if (!body)
+        return CL_OUT_OF_HOST_MEMORY;
+    weft_hold(run->code);
+
+    uint32_t *next = body + WEFT_CALL_WORDS + (size_t)WEFT_WINDOW_WORDS * called->bounds_count;
+    put_limits(body, command->device->hardware->shape->simulated, called->is_pipeline);
+    put_windows(body + WEFT_CALL_WORDS, next, run);
+    for (uint32_t i = 0; i < called->register_count; i++) {
+        *next++ = called->registers[i].offset;
+        *next++ = value_of(&called->registers[i], kernel, run->parameters, local_bytes);
+    }
+    command->job.kind = WEFT_JOB_CALL;
+    command->job.call = (struct weft_call){run->code->slots, choose_slot(run->code, index, kernel->slots),
+                                           weft_platform.max_cycles, body, words};
+    command->engines = weft_job_engines(&command->job);
+    return CL_SUCCESS;
+}

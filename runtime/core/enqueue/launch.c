@@ -1,0 +1,177 @@
+/* Builds launches: the work-group size, the parameter block, and the buffers that they touch. */
+#include "runtime/core/enqueue/launch.h"
+
+#include "runtime/core/enqueue/call.h"
+#include "runtime/core/schedule/step.h"
+#include "runtime/observe/observe.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+/* With several units, this many groups for each keep the last round from leaving most of them idle. */
+enum {
+    GROUPS_PER_UNIT = 4
+};
+
+/* The largest divisor of `size` up to `limit` that is a multiple of `step`; 0 if there is none. */
+static size_t largest_divisor(size_t size, size_t limit, size_t step) {
+    size_t divisor = MIN(size, limit) / step * step;
+    while (divisor && size % divisor)
+        divisor -= step;
+    return divisor;
+}
+
+static void choose_group(cl_device_id device, struct weft_range *range) {
+    size_t lanes = device->hardware->shape->lanes;
+    size_t limit = weft_device_max_group(device);
+    cl_uint units = weft_device_units(device);
+    double items = (double)range->global[0] * (double)range->global[1] * (double)range->global[2];
+    double share = items / units / GROUPS_PER_UNIT;
+    if (units > 1 && share < (double)limit)
+        limit = MAX((size_t)share, lanes);
+    for (int d = 0; d < 3; d++) {
+        size_t whole_warps = d == 0 ? largest_divisor(range->global[d], limit, lanes) : 0;
+        range->local[d] = whole_warps ? whole_warps : MAX(largest_divisor(range->global[d], limit, 1), 1);
+        limit /= range->local[d];
+    }
+}
+
+static bool local_memory_suffices(const struct weft_command *command, cl_ulong needed) {
+    uint32_t limit = command->device->hardware->shape->local_bytes;
+    if (needed > limit)
+        weft_context_report(command->event->context,
+                            "kernel %.200s needs %" PRIu64
+                            " bytes of local memory, but the device has %" PRIu32,
+                            command->kernel_run->image->name, needed, limit);
+    return needed <= limit;
+}
+
+static void store_range(uint32_t *parameters, const struct weft_range *range) {
+    parameters[WEFT_PARAM_WORK_DIM] = range->dimensions;
+    for (int d = 0; d < 3; d++) {
+        parameters[WEFT_PARAM_LOCAL_SIZE + d] = (uint32_t)range->local[d];
+        parameters[WEFT_PARAM_GROUP_COUNT + d] = (uint32_t)(range->global[d] / range->local[d]);
+        parameters[WEFT_PARAM_GLOBAL_OFFSET + d] = (uint32_t)range->offset[d];
+    }
+}
+
+/* Neither a buffer's flags nor an argument's qualifiers stop a kernel from writing it. */
+static enum weft_access_mode access_mode(const struct weft_argument *argument, cl_mem buffer) {
+    if (argument->never_written)
+        return WEFT_ACCESS_READ;
+    bool seems_read_only = (buffer->flags & CL_MEM_READ_ONLY) ||
+                           (argument->type_qualifier & CL_KERNEL_ARG_TYPE_CONST) ||
+                           argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    return seems_read_only ? WEFT_ACCESS_CONST : WEFT_ACCESS_WRITE;
+}
+
+/* The checker names each of a SIMT kernel's stray writes, so under it the kernel runs on. */
+static struct weft_window_rules window_rules(const struct weft_command *command) {
+    const struct weft_kernel_run *run = command->kernel_run;
+    bool checked = weft_platform.checks && command->device->hardware->shape->simulated;
+    bool lenient = weft_overruns_allowed() || (checked && !run->code->slots);
+    struct weft_window_rules rules = {.flags = (uint32_t)lenient << WEFT_MAPPING_LENIENT, .address_bits = 32};
+    if (run->code->slots)
+        weft_call_adapt_rules(run, &rules);
+    return rules;
+}
+
+static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
+    struct weft_kernel_run *run = command->kernel_run;
+    uint32_t count = run->image->argument_count;
+    run->buffers = calloc(count + 1, sizeof *run->buffers);
+    run->windows = calloc(count + 1, sizeof *run->windows);
+    if (!run->buffers || !run->windows)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct weft_argument *argument = &run->image->arguments[i];
+        cl_mem buffer = kernel->arguments[i].link.buffer;
+        if (buffer)
+            run->buffers[i] = (struct weft_bound_buffer){
+                .name = argument->name,
+                .storage = buffer->storage,
+                .span = {buffer->offset, buffer->offset + buffer->bytes},
+                .global_address = weft_command_access_buffer(
+                    command, buffer, (struct weft_span){0, buffer->bytes}, access_mode(argument, buffer))};
+    }
+    if (command->error)
+        return command->error;
+    struct weft_window_rules rules = window_rules(command);
+    if (!weft_windows_assign(run->buffers, count, rules, run->windows, &run->window_count)) {
+        weft_context_report(command->event->context,
+                            "the buffers of kernel %.200s, with the space between them, do not fit in its "
+                            "addresses of %" PRIu32 " bits; give it fewer or smaller ones",
+                            run->image->name, MIN(rules.address_bits, 32));
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (run->buffers[i].storage)
+            run->parameters[run->image->arguments[i].word] = run->buffers[i].address;
+    return CL_SUCCESS;
+}
+
+static cl_int describe(struct weft_command *command, cl_kernel kernel, const struct weft_range *range) {
+    const struct weft_kernel_image *image = weft_kernel_image_for(kernel, command->device);
+    size_t parameter_bytes = image->parameter_words * sizeof(uint32_t);
+    struct weft_kernel_run *run = command->kernel_run = calloc(1, sizeof *run + parameter_bytes);
+    if (!run)
+        return CL_OUT_OF_HOST_MEMORY;
+    run->code = weft_program_executable(kernel->program, command->device);
+    run->image = image;
+    memcpy(run->parameters, kernel->parameters, parameter_bytes);
+    cl_ulong local_bytes = weft_kernel_lay_out_local(kernel, image, run->parameters);
+    if (!local_memory_suffices(command, local_bytes))
+        return CL_OUT_OF_RESOURCES;
+    store_range(run->parameters, range);
+    if (run->code->slots) {
+        cl_int error = bind_buffers(command, kernel);
+        return error ? error : weft_call_describe(command, kernel, local_bytes);
+    }
+    struct weft_access program = {
+        run->code, run->code->image, {0, run->code->image->bytes}, .mode = WEFT_ACCESS_READ};
+    command->job.kind = WEFT_JOB_LAUNCH;
+    command->job.launch = (struct weft_launch){
+        .owner = (uint32_t)command->event->context->serial,
+        .program_address = weft_command_access(command, program),
+        .program_bytes = run->code->binary->image_bytes,
+        .entry = image->entry,
+        .private_bytes = image->private_bytes,
+        .local_bytes = (uint32_t)local_bytes,
+        .uses_barrier = image->uses_barrier,
+        .unit_mask = command->device->unit_mask,
+        .max_cycles = weft_platform.max_cycles,
+        .parameters = run->parameters,
+        .parameter_words = image->parameter_words,
+    };
+    command->engines = weft_job_engines(&command->job);
+    cl_int error = bind_buffers(command, kernel);
+    command->job.launch.windows = run->windows;
+    command->job.launch.window_count = run->window_count;
+    return error;
+}
+
+cl_int weft_enqueue_launch(const struct weft_order *order, cl_kernel kernel, struct weft_range range) {
+    if (!range.local[0])
+        choose_group(order->queue->device, &range);
+    struct weft_command *command =
+        weft_queue_create_command(order, 1 + (size_t)kernel->image->argument_count);
+    if (command)
+        weft_command_fail(command, describe(command, kernel, &range));
+    if (command && !command->error && !weft_observe_launch(command, kernel))
+        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+    return weft_enqueue(order, command);
+}
+
+void weft_kernel_run_free(struct weft_command *command) {
+    if (!command->kernel_run)
+        return;
+    weft_printf_free(command);
+    if (command->kernel_run->call_body)
+        weft_drop(command->kernel_run->code);
+    free(command->kernel_run->call_body);
+    free(command->kernel_run->buffers);
+    free(command->kernel_run->windows);
+    free(command->kernel_run);
+}

@@ -1,0 +1,191 @@
+/* Command queues. */
+#include "runtime/core/enqueue/queue.h"
+
+#include "runtime/core/enqueue/released.h"
+#include "runtime/core/enqueue/wait.h"
+#include "runtime/core/graph/graph.h"
+#include "runtime/core/graph/unheard.h"
+#include "runtime/core/schedule/run.h"
+#include "runtime/observe/observe.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* Past this many commands, an enqueue runs the device until half are left, which keeps memory flat. */
+enum {
+    BACKLOG = 1024
+};
+
+static bool in_order(cl_command_queue queue) {
+    return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+static void set_claims(cl_command_queue queue, unsigned claims) {
+    uint32_t engines = WEFT_DMA_MASK | WEFT_SLOTS_MASK | queue->device->unit_mask << WEFT_ENGINE_UNIT;
+    for (int engine = 0; engine < WEFT_ENGINE_COUNT; engine++)
+        if (engines >> engine & 1)
+            queue->device->hardware->engines[engine].claims += claims - queue->claims;
+    queue->claims = claims;
+}
+
+static void set_properties(cl_command_queue queue, cl_command_queue_properties properties) {
+    queue->properties = properties;
+    set_claims(queue, in_order(queue) ? 1 : 2);
+}
+
+bool weft_goal_milestone(void *argument) {
+    const struct weft_milestone *milestone = argument;
+    const struct weft_command *oldest = TAILQ_FIRST(&milestone->queue->commands);
+    return !oldest || oldest->sequence > milestone->sequence;
+}
+
+void weft_queue_await(cl_command_queue queue, uint64_t sequence) {
+    queue->awaited = MAX(queue->awaited, sequence);
+}
+
+static void drain(cl_command_queue queue) {
+    weft_queue_await(queue, weft_graph_sequence());
+    weft_wait(weft_goal_milestone, &(struct weft_milestone){queue, weft_graph_sequence()});
+}
+
+cl_int weft_queue_finish(cl_command_queue queue) {
+    weft_hold(queue);
+    drain(queue);
+    cl_int status = weft_unheard_take(queue);
+    weft_drop(queue);
+    return status;
+}
+
+void weft_queue_change_properties(cl_command_queue queue, cl_command_queue_properties bits, bool enable) {
+    weft_hold(queue);
+    if (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        drain(queue);
+    set_properties(queue, enable ? queue->properties | bits : queue->properties & ~bits);
+    weft_drop(queue);
+}
+
+void weft_queue_withdraw(cl_command_queue queue) {
+    set_claims(queue, 0);
+}
+
+static void abandon(void *object) {
+    cl_command_queue queue = object;
+    weft_queue_await(queue, weft_graph_sequence());
+    if (!weft_released_wait(queue))
+        weft_queue_withdraw(queue);
+    weft_unheard_take(queue);
+}
+
+static void destroy(void *object) {
+    cl_command_queue queue = object;
+    weft_drop(queue->device);
+    weft_drop(queue->context);
+}
+
+static const struct weft_class queue_class = {
+    .kind = WEFT_QUEUE, .bytes = sizeof(struct _cl_command_queue), .abandon = abandon, .destroy = destroy};
+
+cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
+                                   cl_command_queue_properties properties) {
+    cl_command_queue queue = weft_object_create(&queue_class);
+    if (!queue)
+        return NULL;
+    queue->context = weft_hold(context);
+    queue->device = weft_hold(device);
+    TAILQ_INIT(&queue->commands);
+    TAILQ_INIT(&queue->failed);
+    queue->stray_faults = weft_driver_stray_faults(device->hardware->driver);
+    set_properties(queue, properties);
+    return queue;
+}
+
+struct weft_command *weft_queue_create_command(const struct weft_order *order, size_t most_accesses) {
+    weft_released_catch_up();
+    return weft_command_create(order->queue->context, order->queue->device, order->type, most_accesses);
+}
+
+/* Steps through the commands that the queue's order puts before `command`, starting from NULL. */
+static struct weft_command *predecessor(cl_command_queue queue, const struct weft_command *command,
+                                        struct weft_command *last) {
+    if (!command->follows_all)
+        return last ? NULL : queue->barrier;
+    if (!last)
+        return TAILQ_LAST(&queue->commands, weft_command_list);
+    return last->follows_all ? NULL : TAILQ_PREV(last, weft_command_list, queue_link);
+}
+
+static bool link_dependencies(const struct weft_order *order, struct weft_command *command) {
+    cl_command_queue queue = order->queue;
+    size_t count = order->wait_count;
+    for (struct weft_command *earlier = NULL; (earlier = predecessor(queue, command, earlier));)
+        count++;
+    if (!count)
+        return true;
+    struct weft_edge *edge = command->edges = calloc(count, sizeof *edge);
+    if (!edge)
+        return false;
+    for (cl_uint i = 0; i < order->wait_count; i++)
+        weft_graph_link(command, edge++, order->waits[i], true);
+    for (struct weft_command *earlier = NULL; (earlier = predecessor(queue, command, earlier));)
+        weft_graph_link(command, edge++, earlier->event, false);
+    return true;
+}
+
+static cl_int append(const struct weft_order *order, struct weft_command *command) {
+    cl_command_queue queue = order->queue;
+    bool synchronises = order->type == CL_COMMAND_MARKER || order->type == CL_COMMAND_BARRIER;
+    command->follows_all = in_order(queue) || (synchronises && !order->wait_count);
+    if (!weft_observe_order(command, order) || !link_dependencies(order, command))
+        return CL_OUT_OF_HOST_MEMORY;
+    command->event->queue = weft_hold(queue);
+    command->event->profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
+    TAILQ_INSERT_TAIL(&queue->commands, command, queue_link);
+    if (order->type == CL_COMMAND_BARRIER)
+        queue->barrier = command;
+    weft_graph_add(command);
+    return CL_SUCCESS;
+}
+
+static bool backlog_is_short(void *unused) {
+    (void)unused;
+    return weft_graph_size() <= BACKLOG / 2;
+}
+
+cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command) {
+    if (!command)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int status = command->error ? command->error : append(order, command);
+    if (status) {
+        weft_command_free(command);
+        weft_callbacks_settle();
+        return status;
+    }
+    cl_event event = weft_hold(command->event);
+    if (order->blocking) {
+        cl_int earlier = weft_wait_for_events(&event, 1), unheard = weft_unheard_take(order->queue);
+        /* PyOpenCL takes CL_OUT_OF_RESOURCES for a shortage, and repeats the call in silence. */
+        if (earlier || unheard)
+            status = event->status ? event->status : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    } else if (weft_graph_size() > BACKLOG) {
+        weft_queue_await(order->queue, weft_graph_sequence() - BACKLOG / 2);
+        weft_run_towards(backlog_is_short, NULL);
+    }
+    if (order->event && !status) {
+        weft_retain(event, WEFT_EVENT);
+        *order->event = event;
+    }
+    weft_drop(event);
+    return status;
+}
+
+cl_int weft_enqueue_nothing(const struct weft_order *order) {
+    return weft_enqueue(order, weft_queue_create_command(order, 0));
+}
+
+void weft_queue_remove(cl_command_queue queue, struct weft_command *command) {
+    TAILQ_REMOVE(&queue->commands, command, queue_link);
+    if (queue->barrier == command)
+        queue->barrier = NULL;
+    if (TAILQ_EMPTY(&queue->commands) && weft_released_forget(queue))
+        weft_queue_withdraw(queue);
+}

@@ -1,0 +1,135 @@
+/* Builds reads, writes, copies, fills, maps and migrations. */
+#include "runtime/core/enqueue/transfer.h"
+
+#include "runtime/core/memory/vitis.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct weft_region add_box(struct weft_command *command, const struct weft_box *box,
+                                  enum weft_access_mode mode) {
+    struct weft_region region = {.row_pitch = box->row_pitch, .slice_pitch = box->slice_pitch};
+    if (box->buffer)
+        region.address = weft_command_access_buffer(command, box->buffer, box->span, mode);
+    else
+        region.host = (char *)box->host + box->span.start;
+    return region;
+}
+
+cl_int weft_enqueue_transfer(const struct weft_order *order, const struct weft_box *source,
+                             const struct weft_box *target, const size_t region[3]) {
+    if (!region[0])
+        return weft_enqueue_nothing(order);
+    struct weft_command *command = weft_queue_create_command(order, 2);
+    if (!command)
+        return CL_OUT_OF_HOST_MEMORY;
+    bool dense = target->span.end - target->span.start == region[0] * region[1] * region[2];
+    command->engines = WEFT_DMA_MASK;
+    command->job.kind = !source->buffer ? WEFT_JOB_WRITE : !target->buffer ? WEFT_JOB_READ : WEFT_JOB_COPY;
+    struct weft_region from = add_box(command, source, WEFT_ACCESS_READ);
+    struct weft_region to = add_box(command, target, dense ? WEFT_ACCESS_OVERWRITE : WEFT_ACCESS_WRITE);
+    command->job.transfer = (struct weft_transfer){from, to, region[0], region[1], region[2]};
+    return weft_enqueue(order, command);
+}
+
+/* The bytes of a box's nth row, counted from the start of its storage. */
+static struct weft_span row_span(const struct weft_box *box, const size_t region[3], size_t n) {
+    size_t start = box->buffer->offset + box->span.start + n / region[1] * box->slice_pitch +
+                   n % region[1] * box->row_pitch;
+    return (struct weft_span){start, start + region[0]};
+}
+
+/* The rows of a box ascend, so one pass over both finds any overlap. */
+bool weft_boxes_overlap(const struct weft_box *a, const struct weft_box *b, const size_t region[3]) {
+    if (a->buffer->storage != b->buffer->storage)
+        return false;
+    size_t rows = region[1] * region[2];
+    for (size_t i = 0, j = 0; i < rows && j < rows;) {
+        struct weft_span in_a = row_span(a, region, i), in_b = row_span(b, region, j);
+        if (weft_spans_overlap(in_a, in_b))
+            return true;
+        if (in_a.start < in_b.start)
+            i++;
+        else
+            j++;
+    }
+    return false;
+}
+
+cl_int weft_enqueue_fill(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+                         const void *pattern, size_t pattern_bytes) {
+    if (span.start == span.end)
+        return weft_enqueue_nothing(order);
+    struct weft_command *command = weft_queue_create_command(order, 1);
+    if (!command)
+        return CL_OUT_OF_HOST_MEMORY;
+    command->engines = WEFT_DMA_MASK;
+    command->job.kind = WEFT_JOB_FILL;
+    struct weft_fill *fill = &command->job.fill;
+    fill->address = weft_command_access_buffer(command, buffer, span, WEFT_ACCESS_OVERWRITE);
+    fill->bytes = (uint32_t)(span.end - span.start);
+    fill->pattern_bytes = (uint32_t)pattern_bytes;
+    memcpy(fill->pattern, pattern, pattern_bytes);
+    return weft_enqueue(order, command);
+}
+
+/* With an empty span, the command only keeps the buffer alive. */
+static cl_int enqueue_access(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+                             enum weft_access_mode mode) {
+    struct weft_command *command = weft_queue_create_command(order, 1);
+    if (command)
+        weft_command_access_buffer(command, buffer, span, mode);
+    return weft_enqueue(order, command);
+}
+
+/* An enqueue may let other threads in, which may map and unmap the same bytes. So a mapping is in its
+   buffer's list only while the program has it. */
+cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+                        cl_map_flags flags, void **pointer) {
+    struct weft_storage *storage = buffer->storage;
+    struct weft_mapping *mapping = weft_storage_reserve_host(storage) ? malloc(sizeof *mapping) : NULL;
+    if (!mapping)
+        return CL_OUT_OF_HOST_MEMORY;
+    storage->keeps_host = true;
+    *pointer = weft_storage_view(storage) + buffer->offset + span.start;
+    *mapping = (struct weft_mapping){.pointer = *pointer, .span = span, .writes = flags != CL_MAP_READ};
+    if (flags & CL_MAP_WRITE_INVALIDATE_REGION)
+        span.end = span.start;
+    weft_hold(buffer);
+    cl_int status = enqueue_access(order, buffer, span, WEFT_ACCESS_TO_HOST);
+    if (status)
+        free(mapping);
+    else
+        weft_buffer_add_mapping(buffer, mapping);
+    weft_drop(buffer);
+    return status;
+}
+
+cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, const void *pointer) {
+    struct weft_mapping *mapping = weft_buffer_take_mapping(buffer, pointer);
+    if (!mapping)
+        return CL_INVALID_VALUE;
+    cl_int status = mapping->writes
+                        ? enqueue_access(order, buffer, mapping->span, WEFT_ACCESS_FROM_HOST)
+                        : enqueue_access(order, buffer, (struct weft_span){0}, WEFT_ACCESS_TO_HOST);
+    if (status)
+        weft_buffer_add_mapping(buffer, mapping);
+    else
+        free(mapping);
+    return status;
+}
+
+cl_int weft_enqueue_migration(const struct weft_order *order, const cl_mem *buffers, cl_uint count,
+                              cl_mem_migration_flags flags) {
+    enum weft_access_mode mode = WEFT_ACCESS_READ;
+    if (flags & CL_MIGRATE_MEM_OBJECT_HOST)
+        mode = WEFT_ACCESS_TO_HOST;
+    else if (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
+        mode = WEFT_ACCESS_DISCARD;
+    struct weft_command *command = weft_queue_create_command(order, count);
+    for (cl_uint i = 0; command && i < count; i++)
+        weft_command_access_buffer(command, buffers[i], (struct weft_span){0, buffers[i]->bytes},
+                                   !flags && weft_vitis_host_leads(buffers[i]) ? WEFT_ACCESS_FROM_HOST
+                                                                               : mode);
+    return weft_enqueue(order, command);
+}

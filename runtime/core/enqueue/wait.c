@@ -1,0 +1,66 @@
+/* Waits and polls. */
+#include "runtime/core/enqueue/wait.h"
+
+#include "runtime/core/enqueue/queue.h"
+#include "runtime/core/graph/graph.h"
+#include "runtime/core/graph/unheard.h"
+
+struct event_list {
+    const cl_event *events;
+    cl_uint count;
+};
+
+/* Shortens the list as it goes, so that a long one is not read again after each job. */
+static bool all_ended(void *argument) {
+    struct event_list *list = argument;
+    while (list->count && weft_event_ended(list->events[list->count - 1]))
+        list->count--;
+    return !list->count;
+}
+
+void weft_wait(weft_goal reached, void *argument) {
+    weft_run_until(reached, argument);
+    weft_callbacks_settle();
+}
+
+bool weft_wait_if_possible(weft_goal reached, void *argument) {
+    bool possible = weft_run_towards(reached, argument);
+    weft_callbacks_settle();
+    return possible;
+}
+
+cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
+    for (cl_uint i = 0; i < count; i++) {
+        weft_hold(events[i]);
+        if (events[i]->command)
+            weft_queue_await(events[i]->queue, events[i]->command->sequence);
+    }
+    weft_wait(all_ended, &(struct event_list){events, count});
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < count; i++) {
+        weft_unheard_learn(events[i]);
+        if (events[i]->status < 0)
+            status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    }
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int unheard = weft_unheard_take_before(events[i]);
+        status = status ? status : unheard;
+        weft_drop(events[i]);
+    }
+    return status;
+}
+
+cl_int weft_poll(cl_event event) {
+    cl_int status = event->status;
+    if (status == CL_QUEUED) {
+        weft_graph_flush();
+    } else if (!weft_event_ended(event)) {
+        weft_hold(event);
+        weft_run_poll(event);
+        status = event->status;
+        if (weft_event_ended(event))
+            weft_callbacks_settle();
+        weft_drop(event);
+    }
+    return status;
+}

@@ -1,0 +1,81 @@
+/* A command: the bytes that it touches, at most one job of its own, and its place in the graph. */
+#ifndef WEFT_COMMAND_H
+#define WEFT_COMMAND_H
+
+#include "runtime/core/graph/event.h"
+#include "runtime/core/memory/buffer.h"
+
+enum weft_access_mode {
+    WEFT_ACCESS_READ,
+    WEFT_ACCESS_CONST,     /* as WRITE, since a cast allows one, but no other device waits for it */
+    WEFT_ACCESS_WRITE,     /* reads too, or leaves some bytes as they are */
+    WEFT_ACCESS_OVERWRITE, /* has no use for the old contents */
+    WEFT_ACCESS_TO_HOST,   /* brings the host's copy up to date */
+    WEFT_ACCESS_FROM_HOST, /* the program has changed the host's copy */
+    WEFT_ACCESS_DISCARD,   /* the program has no more use for the contents */
+};
+
+struct weft_access {
+    void *owner; /* the object that keeps the storage alive */
+    struct weft_storage *storage;
+    struct weft_span span;
+    enum weft_access_mode mode;
+    cl_mem buffer;           /* the owner, if that is one */
+    bool prepared;           /* by placement.c */
+    uint32_t former_holders; /* of all the span, before the command's write was committed */
+};
+
+/* `command` waits for `event`. The edge leaves both lists when the event ends. */
+struct weft_edge {
+    cl_event event;
+    struct weft_command *command;
+    bool needs_success;
+    TAILQ_ENTRY(weft_edge) event_link, command_link;
+};
+
+struct weft_command {
+    cl_event event;
+    cl_device_id device;
+    cl_int error; /* the first */
+
+    uint32_t engines; /* a bit for each that `job` runs on; 0 if there is no job */
+    struct weft_job job;
+    struct weft_kernel_run *kernel_run; /* for a launch */
+    struct weft_observation *observation;
+    double running_since; /* on the host's clock, for a kernel that has been seen to run */
+    bool told_long;
+
+    uint64_t sequence;
+    bool follows_all; /* it waits for everything before it in its queue */
+    TAILQ_ENTRY(weft_command) queue_link;
+    struct weft_edge *edges;
+    TAILQ_HEAD(, weft_edge) dependencies;
+
+    bool started;           /* nothing is left to submit */
+    bool stamped;           /* a job has given it its stamps */
+    struct weft_step *step; /* its own job, while the driver has it */
+    size_t steps;           /* all its jobs that the driver has */
+    struct weft_command_list *list;
+    TAILQ_ENTRY(weft_command) link, flight_link;
+
+    size_t access_count;
+    size_t accesses_placed, accesses_uploaded; /* how far a command with no job has come */
+    struct weft_access accesses[];
+};
+
+struct weft_command *weft_command_create(cl_context context, cl_device_id device, cl_command_type type,
+                                         size_t most_accesses);
+void weft_command_free(struct weft_command *command);
+void weft_command_fail(struct weft_command *command, cl_int error);
+
+/* Adds an access, and returns the device address of its first byte. When device memory is short, it first
+   runs the commands that may be holding some; if that does not help, the command fails. */
+uint32_t weft_command_access(struct weft_command *command, struct weft_access access);
+/* The same, for a span counted from the buffer's start. */
+uint32_t weft_command_access_buffer(struct weft_command *command, cl_mem buffer, struct weft_span span,
+                                    enum weft_access_mode mode);
+
+/* A command is on at most one of the lists that say what it waits for. `list` may be NULL. */
+void weft_command_move(struct weft_command *command, struct weft_command_list *list);
+
+#endif

@@ -1,0 +1,90 @@
+/* Events. */
+#include "runtime/core/graph/event.h"
+
+#include "runtime/core/graph/graph.h"
+#include "runtime/core/graph/unheard.h"
+#include "runtime/core/schedule/interrupt.h"
+
+/* Nobody is left to set an abandoned user event, so what waits for it would wait for ever. */
+static void abandon(void *object) {
+    cl_event event = object;
+    if (event->type != CL_COMMAND_USER || weft_event_ended(event))
+        return;
+    if (!TAILQ_EMPTY(&event->dependants))
+        weft_context_report(event->context, "a user event was released before its status was set; the "
+                                            "commands that wait for it have failed");
+    weft_graph_end_event(event, CL_INVALID_EVENT);
+}
+
+static void destroy(void *object) {
+    cl_event event = object;
+    weft_drop(event->cause);
+    weft_drop(event->queue);
+    weft_drop(event->context);
+}
+
+static const struct weft_class event_class = {
+    .kind = WEFT_EVENT, .bytes = sizeof(struct _cl_event), .abandon = abandon, .destroy = destroy};
+
+cl_event weft_event_create(cl_context context, cl_command_type type) {
+    cl_event event = weft_object_create(&event_class);
+    if (!event)
+        return NULL;
+    event->context = weft_hold(context);
+    event->type = type;
+    event->status = type == CL_COMMAND_USER ? CL_SUBMITTED : CL_QUEUED;
+    STAILQ_INIT(&event->callbacks);
+    TAILQ_INIT(&event->dependants);
+    if (type == CL_COMMAND_USER)
+        weft_interrupt_watch(event);
+    return event;
+}
+
+bool weft_event_ended(cl_event event) {
+    return event->status <= CL_COMPLETE;
+}
+
+static void post(cl_event event, struct weft_callback *callback) {
+    if (event->status < 0)
+        callback->status = event->status;
+    weft_unheard_learn(event);
+    weft_callback_post(callback);
+}
+
+cl_int weft_event_add_callback(cl_event event, cl_int status, weft_event_function function, void *user_data) {
+    struct weft_callback *callback = weft_callback_create(&(struct weft_callback){
+        .on_event = function, .subject = event, .user_data = user_data, .status = status});
+    if (!callback)
+        return CL_OUT_OF_HOST_MEMORY;
+    weft_hold(event);
+    if (event->status <= status) {
+        post(event, callback);
+        weft_callbacks_settle();
+    } else {
+        weft_callback_await(callback);
+        STAILQ_INSERT_TAIL(&event->callbacks, callback, link);
+    }
+    return CL_SUCCESS;
+}
+
+static void post_those_for(cl_event event, cl_int status) {
+    struct weft_callback_list later = STAILQ_HEAD_INITIALIZER(later);
+    while (!STAILQ_EMPTY(&event->callbacks)) {
+        struct weft_callback *callback = STAILQ_FIRST(&event->callbacks);
+        STAILQ_REMOVE_HEAD(&event->callbacks, link);
+        if (callback->status == status)
+            post(event, callback);
+        else
+            STAILQ_INSERT_TAIL(&later, callback, link);
+    }
+    STAILQ_CONCAT(&event->callbacks, &later);
+}
+
+void weft_event_advance(cl_event event, cl_int status) {
+    if (status >= event->status)
+        return;
+    cl_int passed = event->status;
+    event->status = status;
+    while (--passed >= status && passed >= CL_COMPLETE)
+        post_those_for(event, passed);
+}

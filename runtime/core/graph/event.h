@@ -1,0 +1,44 @@
+/* An event: the status, stamps and callbacks of a command, or a status that the program sets. */
+#ifndef WEFT_EVENT_H
+#define WEFT_EVENT_H
+
+#include "runtime/core/graph/track.h"
+#include "runtime/core/objects/context.h"
+
+/* In cycles. */
+struct weft_stamps {
+    uint64_t queued, submit, start, end;
+};
+
+struct _cl_event {
+    struct weft_object object;
+    cl_context context;
+    cl_command_queue queue; /* NULL for a user event */
+    cl_command_type type;
+    cl_int status;
+    bool profiled;
+    struct weft_stamps stamps;
+    struct weft_counters counters;
+    struct weft_mark mark;
+    struct weft_callback_list callbacks;
+    struct weft_command *command; /* until it ends */
+    TAILQ_HEAD(, weft_edge) dependants;
+    uint64_t sequence; /* of its command */
+
+    cl_event cause; /* held, if its command was skipped: the event whose own failure began that */
+    bool heard;     /* the program has learnt of its failure from an event */
+    bool mentioned; /* a wait for a later transfer has reported its failure */
+    TAILQ_ENTRY(_cl_event) failed_link;
+
+    bool interrupted; /* it was open when the user pressed Ctrl-C */
+    TAILQ_ENTRY(_cl_event) open_link;
+};
+
+cl_event weft_event_create(cl_context context, cl_command_type type);
+bool weft_event_ended(cl_event event);
+cl_int weft_event_add_callback(cl_event event, cl_int status, weft_event_function function, void *user_data);
+
+/* Moves the status on, never back, and posts the callbacks that this makes due. */
+void weft_event_advance(cl_event event, cl_int status);
+
+#endif

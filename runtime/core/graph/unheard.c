@@ -1,0 +1,77 @@
+/* A command that was skipped for a fault is kept too, since it may be in another queue than the fault. */
+#include "runtime/core/graph/unheard.h"
+
+#include "base/supervisor.h"
+
+static cl_event fault_behind(cl_event event) {
+    return event->cause ? event->cause : event;
+}
+
+/* A user event's error is the program's own doing. */
+static bool is_unheard(cl_event fault) {
+    return fault->queue && !fault->heard;
+}
+
+void weft_unheard_add(const struct weft_command *command) {
+    cl_event event = command->event;
+    cl_command_queue queue = event->queue;
+    if (!event->cause)
+        weft_supervisor_count_fault();
+    if (!queue->object.references || !is_unheard(fault_behind(event)))
+        return;
+    weft_hold(event);
+    TAILQ_INSERT_TAIL(&queue->failed, event, failed_link);
+}
+
+static void forget(cl_event event) {
+    TAILQ_REMOVE(&event->queue->failed, event, failed_link);
+    event->failed_link.tqe_prev = NULL;
+    weft_drop(event);
+}
+
+void weft_unheard_learn(cl_event event) {
+    if (event->status >= CL_COMPLETE)
+        return;
+    fault_behind(event)->heard = true;
+    if (event->failed_link.tqe_prev)
+        forget(event);
+}
+
+/* In a queue that keeps no order, a program that has kept an event will ask that one about its command. */
+static bool speaks_for(cl_event awaited, cl_event failed) {
+    bool in_order = !(awaited->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    return failed->sequence <= awaited->sequence && (in_order || !failed->object.references);
+}
+
+/* Bindings wait for such an event in a destructor, to keep the host memory alive, and drop the error. */
+static bool uses_host_memory(cl_event event) {
+    return event->type == CL_COMMAND_READ_BUFFER || event->type == CL_COMMAND_READ_BUFFER_RECT ||
+           event->type == CL_COMMAND_WRITE_BUFFER || event->type == CL_COMMAND_WRITE_BUFFER_RECT;
+}
+
+static cl_int take(cl_command_queue queue, cl_event awaited) {
+    unsigned strays = weft_driver_stray_faults(queue->device->hardware->driver);
+    cl_int error = strays == queue->stray_faults ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    queue->stray_faults = strays;
+    for (cl_event next = TAILQ_FIRST(&queue->failed); next;) {
+        cl_event event = next;
+        next = TAILQ_NEXT(event, failed_link);
+        if (awaited && (event->mentioned || !speaks_for(awaited, event)))
+            continue;
+        if (!error && is_unheard(fault_behind(event)))
+            error = fault_behind(event)->status;
+        if (awaited && uses_host_memory(awaited))
+            event->mentioned = true;
+        else
+            forget(event);
+    }
+    return error;
+}
+
+cl_int weft_unheard_take(cl_command_queue queue) {
+    return take(queue, NULL);
+}
+
+cl_int weft_unheard_take_before(cl_event event) {
+    return event->queue ? take(event->queue, event) : CL_SUCCESS;
+}

@@ -1,0 +1,102 @@
+/* Buffers. */
+#include "runtime/core/memory/buffer.h"
+
+#include <stdlib.h>
+
+static void destroy(void *object) {
+    cl_mem buffer = object;
+    for (struct weft_buffer_link *link = LIST_FIRST(&buffer->links); link; link = LIST_NEXT(link, link)) {
+        link->buffer = NULL;
+        link->dangling = true;
+    }
+    for (struct weft_mapping *next = LIST_FIRST(&buffer->mappings); next;) {
+        struct weft_mapping *mapping = next;
+        next = LIST_NEXT(mapping, link);
+        LIST_REMOVE(mapping, bucket_link);
+        free(mapping);
+    }
+    if (!buffer->parent)
+        weft_storage_free(buffer->storage);
+    weft_drop(buffer->parent);
+    weft_drop(buffer->context);
+}
+
+static const struct weft_class buffer_class = {
+    .kind = WEFT_BUFFER, .bytes = sizeof(struct _cl_mem), .destroy = destroy};
+
+static cl_mem create_view(cl_context context, cl_mem_flags flags, size_t bytes) {
+    cl_mem buffer = weft_object_create(&buffer_class);
+    if (buffer) {
+        buffer->context = weft_hold(context);
+        buffer->flags = flags;
+        buffer->bytes = bytes;
+    }
+    return buffer;
+}
+
+cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, void *host_pointer,
+                          bool host_only) {
+    cl_mem buffer = create_view(context, flags, bytes);
+    if (!buffer)
+        return NULL;
+    buffer->storage = weft_storage_create(context, bytes);
+    if (!buffer->storage)
+        return weft_discard(buffer);
+    bool uses_array = flags & CL_MEM_USE_HOST_PTR;
+    if ((uses_array || host_only) && !weft_storage_mirror(buffer->storage, uses_array ? host_pointer : NULL))
+        return weft_discard(buffer);
+    if ((flags & CL_MEM_COPY_HOST_PTR) && !weft_storage_copy_in(buffer->storage, host_pointer, bytes))
+        return weft_discard(buffer);
+    return buffer;
+}
+
+cl_mem weft_buffer_create_part(cl_mem parent, cl_mem_flags flags, size_t offset, size_t bytes) {
+    cl_mem buffer = create_view(parent->context, flags, bytes);
+    if (buffer) {
+        buffer->parent = weft_hold(parent);
+        buffer->storage = parent->storage;
+        buffer->offset = offset;
+    }
+    return buffer;
+}
+
+void weft_buffer_link_set(struct weft_buffer_link *link, cl_mem buffer) {
+    if (link->buffer)
+        LIST_REMOVE(link, link);
+    link->buffer = buffer;
+    link->dangling = false;
+    if (buffer)
+        LIST_INSERT_HEAD(&buffer->links, link, link);
+}
+
+/* All buffers' mappings, by their pointers, since a program may have very many at once. */
+static struct weft_mapping_list *bucket_of(const void *pointer) {
+    static struct weft_mapping_list buckets[4093];
+    return &buckets[(uintptr_t)pointer % WEFT_COUNT(buckets)];
+}
+
+static bool writes_all(const struct weft_mapping *mapping) {
+    return mapping->writes && weft_span_bytes(mapping->span) == mapping->buffer->bytes;
+}
+
+void weft_buffer_add_mapping(cl_mem buffer, struct weft_mapping *mapping) {
+    mapping->buffer = buffer;
+    LIST_INSERT_HEAD(&buffer->mappings, mapping, link);
+    LIST_INSERT_HEAD(bucket_of(mapping->pointer), mapping, bucket_link);
+    buffer->map_count++;
+    buffer->whole_write_maps += writes_all(mapping);
+}
+
+struct weft_mapping *weft_buffer_take_mapping(cl_mem buffer, const void *pointer) {
+    struct weft_mapping *mapping = NULL;
+    LIST_FOREACH (mapping, bucket_of(pointer), bucket_link) {
+        if (mapping->pointer == pointer && mapping->buffer == buffer) {
+            LIST_REMOVE(mapping, link);
+            LIST_REMOVE(mapping, bucket_link);
+            buffer->map_count--;
+            buffer->whole_write_maps -= writes_all(mapping);
+            break;
+        }
+    }
+    return mapping;
+}

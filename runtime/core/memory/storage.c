@@ -1,0 +1,93 @@
+/* Allocates and frees the copies of a block of bytes. */
+#include "runtime/core/memory/storage.h"
+
+#include "runtime/core/memory/windows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct weft_storage *weft_storage_create(cl_context context, size_t bytes) {
+    struct weft_storage *storage =
+        calloc(1, sizeof *storage + weft_platform.device_count * sizeof *storage->copies);
+    if (!storage || !weft_extents_init(&storage->extents, bytes, WEFT_BLANK_HOLDER)) {
+        free(storage);
+        return NULL;
+    }
+    storage->bytes = bytes;
+    storage->owner = (uint32_t)context->serial;
+    for (cl_uint i = 0; i < context->device_count; i++)
+        storage->shared |= context->devices[i]->hardware != context->devices[0]->hardware;
+    return storage;
+}
+
+/* An update of the whole block splits no extent, so it cannot fail. */
+static void update_all(struct weft_storage *storage, uint32_t keep, uint32_t add) {
+    weft_extents_update(&storage->extents, (struct weft_span){0, storage->bytes}, keep, add);
+}
+
+/* Freed memory may hold another context's bytes. calloc alone clears without touching fresh pages. */
+static char *allocate_zeros(void **allocation, size_t bytes) {
+    char *start = *allocation = calloc(1, bytes + WEFT_BASE_ALIGNMENT - 1);
+    return start ? start + -(uintptr_t)start % WEFT_BASE_ALIGNMENT : NULL;
+}
+
+bool weft_storage_mirror(struct weft_storage *storage, void *array) {
+    storage->array = array ? array : allocate_zeros(&storage->array_allocation, storage->bytes);
+    storage->keeps_host = true;
+    update_all(storage, 0, WEFT_HOST_HOLDER);
+    return storage->array && weft_storage_reserve_host(storage);
+}
+
+bool weft_storage_copy_in(struct weft_storage *storage, const void *data, size_t bytes) {
+    if (!weft_storage_reserve_host(storage))
+        return false;
+    memcpy(weft_storage_view(storage), data, bytes);
+    update_all(storage, 0, WEFT_HOST_HOLDER);
+    return true;
+}
+
+void weft_storage_free(struct weft_storage *storage) {
+    if (!storage)
+        return;
+    weft_windows_forget(storage);
+    for (cl_uint i = 0; i < weft_platform.device_count; i++)
+        if (storage->copies[i].block.address)
+            weft_driver_free(weft_platform.devices[i]->hardware->driver, storage->copies[i].block.address,
+                             storage->bytes);
+    free(storage->host_allocation);
+    free(storage->array_allocation);
+    weft_extents_free(&storage->extents);
+    free(storage);
+}
+
+bool weft_storage_reserve_host(struct weft_storage *storage) {
+    if (!storage->host)
+        storage->host = allocate_zeros(&storage->host_allocation, storage->bytes);
+    return storage->host;
+}
+
+bool weft_storage_reserve_device(struct weft_storage *storage, const struct weft_hardware *hardware) {
+    struct weft_block *block = &storage->copies[hardware->index].block;
+    if (!block->address)
+        *block = weft_driver_allocate_for(hardware->driver, storage->bytes, storage->owner);
+    return block->address;
+}
+
+char *weft_storage_view(const struct weft_storage *storage) {
+    return storage->array ? storage->array : storage->host;
+}
+
+void weft_storage_trim(struct weft_storage *storage) {
+    if (storage->users)
+        return;
+    if (storage->array)
+        weft_extents_forget(&storage->extents, WEFT_PINNED, WEFT_PINNED);
+    struct weft_extent only_on_host;
+    if (!storage->host || storage->keeps_host ||
+        weft_extents_missing(&storage->extents, (struct weft_span){0, storage->bytes}, WEFT_DEVICE_HOLDERS,
+                             &only_on_host))
+        return;
+    update_all(storage, WEFT_DEVICE_HOLDERS, 0);
+    free(storage->host_allocation);
+    storage->host = storage->host_allocation = NULL;
+}

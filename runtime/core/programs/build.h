@@ -1,0 +1,25 @@
+/* Builds, compiles and links. Each gives up the lock while the compiler runs. */
+#ifndef WEFT_BUILD_H
+#define WEFT_BUILD_H
+
+#include "runtime/core/programs/program.h"
+
+struct weft_build_order {
+    cl_program program;
+    const cl_device_id *devices; /* each belongs to the program */
+    cl_uint device_count;
+    const char *options;
+    const cl_program *inputs; /* the headers to compile with, or the programs to link */
+    const char **input_names; /* of the headers */
+    cl_uint input_count;
+};
+
+cl_int weft_program_build(const struct weft_build_order *order);
+cl_int weft_program_compile(const struct weft_build_order *order);
+/* Passes over a device for which the inputs have nothing to link. */
+cl_int weft_program_link(const struct weft_build_order *order);
+
+/* The object or library that `input` has for `device`, or NULL. */
+struct weft_code *weft_program_linkable(cl_program input, cl_device_id device);
+
+#endif

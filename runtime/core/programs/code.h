@@ -1,0 +1,28 @@
+/* A program binary in memory. Programs, kernels and launches share it, so that each can outlive the others.
+ */
+#ifndef WEFT_CODE_H
+#define WEFT_CODE_H
+
+#include "formats/binary.h"
+#include "runtime/core/memory/storage.h"
+
+struct weft_code {
+    struct weft_object object;
+    void *file;
+    size_t file_bytes;
+    struct weft_binary *binary;
+    struct weft_storage *image; /* of an executable for SIMT units */
+
+    struct weft_image *slots;         /* if its kernels are in slots */
+    uint64_t calls[WEFT_LIMIT_SLOTS]; /* that each has been given */
+    LIST_ENTRY(weft_code) holder_link;
+};
+
+/* Gives the code with one hold. For a file that is no Weft binary, it tells the context why. */
+cl_int weft_code_load(cl_context context, const void *file, size_t bytes, struct weft_code **code);
+
+/* Accepts NULL. */
+bool weft_code_is_executable(const struct weft_code *code);
+const struct weft_kernel_image *weft_code_find_kernel(const struct weft_code *code, const char *name);
+
+#endif

@@ -1,0 +1,101 @@
+/* Uploads, clears and downloads. */
+#include "runtime/core/schedule/copies.h"
+
+#include "runtime/core/memory/mirror.h"
+#include "runtime/core/schedule/step.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+void weft_copies_record(struct weft_command *command, struct weft_storage *storage, struct weft_span span,
+                        uint32_t keep, uint32_t add) {
+    if (!weft_extents_update(&storage->extents, span, keep, add))
+        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+}
+
+/* No command uses a storage while an upload to it is in flight, so the host still has the bytes. Giving up
+   all that it has needs no memory. */
+static void uploaded(struct weft_step *step) {
+    step->storage->copies[step->hardware->index].uploads--;
+    if (step->job.outcome.fault)
+        weft_extents_forget(&step->storage->extents, weft_holder(step->hardware),
+                            WEFT_HOST_HOLDER | WEFT_BLANK_HOLDER);
+}
+
+static void uploaded_early(struct weft_step *step) {
+    uploaded(step);
+    step->hardware->early_uploads--;
+}
+
+/* At the storage's end it takes in the rest of the last page, which the page's next owner is then spared. */
+static struct weft_foreign part_to_clear(const struct weft_storage *storage, const struct weft_block *block,
+                                         struct weft_span span) {
+    uint32_t start = MAX(block->foreign.address, block->address + (uint32_t)span.start);
+    uint32_t end = block->foreign.address + block->foreign.bytes;
+    if (span.end < storage->bytes)
+        end = MIN(end, block->address + (uint32_t)span.end);
+    return (struct weft_foreign){start, end > start ? end - start : 0};
+}
+
+bool weft_upload_needs_job(const struct weft_command *command, const struct weft_storage *storage,
+                           struct weft_extent extent) {
+    const struct weft_block *block = &storage->copies[command->device->hardware->index].block;
+    return !(extent.holders & WEFT_BLANK_HOLDER) || part_to_clear(storage, block, extent.span).bytes;
+}
+
+bool weft_upload(struct weft_command *command, struct weft_storage *storage, struct weft_extent extent,
+                 bool early) {
+    struct weft_hardware *hardware = command->device->hardware;
+    struct weft_device_copy *copy = &storage->copies[hardware->index];
+    bool needs_job = weft_upload_needs_job(command, storage, extent);
+    if (needs_job) {
+        struct weft_step model = {.command = command,
+                                  .hardware = hardware,
+                                  .finished = early ? uploaded_early : uploaded,
+                                  .storage = storage};
+        if (extent.holders & WEFT_BLANK_HOLDER)
+            model.job = weft_job_clear(part_to_clear(storage, &copy->block, extent.span), storage->owner);
+        else
+            model.job = weft_job_linear(WEFT_JOB_WRITE, storage->host + extent.span.start,
+                                        copy->block.address + (uint32_t)extent.span.start,
+                                        weft_span_bytes(extent.span));
+        if (!weft_step_submit(&model, NULL, 0))
+            return false;
+        copy->uploads++;
+    }
+    weft_copies_record(command, storage, extent.span, UINT32_MAX, weft_holder(hardware));
+    return needs_job;
+}
+
+static void downloaded(struct weft_step *step) {
+    struct weft_storage *storage = step->storage;
+    storage->downloads--;
+    if (!step->job.outcome.fault) {
+        if (storage->array)
+            weft_mirror_merge(storage, step->span, step->job.transfer.target.host);
+        weft_copies_record(step->command, storage, step->span, UINT32_MAX, WEFT_HOST_HOLDER);
+    }
+    if (storage->array)
+        free(step->job.transfer.target.host);
+}
+
+/* The host's copy of an array is needed as it was, to tell what has changed. */
+void weft_download(struct weft_command *command, struct weft_hardware *source, struct weft_storage *storage,
+                   struct weft_span span) {
+    char *target = storage->array ? malloc(weft_span_bytes(span)) : storage->host + span.start;
+    if (!target) {
+        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+        return;
+    }
+    uint32_t address = storage->copies[source->index].block.address + (uint32_t)span.start;
+    struct weft_step model = {.job = weft_job_linear(WEFT_JOB_READ, target, address, weft_span_bytes(span)),
+                              .command = command,
+                              .hardware = source,
+                              .finished = downloaded,
+                              .storage = storage,
+                              .span = span};
+    if (weft_step_submit(&model, NULL, 0))
+        storage->downloads++;
+    else if (storage->array)
+        free(target);
+}

@@ -1,0 +1,14 @@
+/* Fails the command of a step that went wrong, and tells the program what happened and where. */
+#ifndef WEFT_FAULT_H
+#define WEFT_FAULT_H
+
+#include "runtime/core/schedule/step.h"
+
+/* For a job that ended with a fault. */
+void weft_fault_report(const struct weft_step *step);
+/* For a kernel that ended well, though stray writes of its were dropped. */
+void weft_fault_report_overrun(const struct weft_step *step);
+/* For a job that the driver would not take. */
+void weft_fault_refused(const struct weft_step *step, const char *cause);
+
+#endif

@@ -1,0 +1,15 @@
+/* Ctrl-C under `weft exec`. A program such as Python acts on that signal only once its OpenCL call returns.
+   So what was enqueued before the signal gets a moment to end, and then fails. */
+#ifndef WEFT_INTERRUPT_H
+#define WEFT_INTERRUPT_H
+
+#include "runtime/core/graph/event.h"
+
+/* For an event that a program could wait for, and for the same when it ends. */
+void weft_interrupt_watch(cl_event event);
+void weft_interrupt_unwatch(cl_event event);
+
+/* To be called often while a thread waits. With `stalled`, only a user event could end the wait. */
+void weft_interrupt_check(bool stalled);
+
+#endif

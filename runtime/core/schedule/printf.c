@@ -1,0 +1,96 @@
+/* The host's half of printf: clear the header, launch, read the header, read the records, print. */
+#include "runtime/core/schedule/printf.h"
+
+#include "formats/printf.h"
+#include "runtime/core/enqueue/launch.h"
+#include "runtime/core/schedule/progress.h"
+#include "runtime/core/schedule/step.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    BUFFER_BYTES = WEFT_PRINTF_HEADER_BYTES + WEFT_PRINTF_CAPACITY,
+    MOST_BUFFERS = 2 * WEFT_LIMIT_UNITS, /* on a device at once */
+};
+
+static void submit(struct weft_command *command, struct weft_job job, void (*finished)(struct weft_step *)) {
+    struct weft_step model = {
+        .job = job, .command = command, .hardware = command->device->hardware, .finished = finished};
+    weft_step_submit(&model, NULL, 0);
+}
+
+bool weft_printf_prepare(struct weft_command *command) {
+    struct weft_kernel_run *run = command->kernel_run;
+    struct weft_hardware *hardware = command->device->hardware;
+    if (run->output.address)
+        return !command->steps;
+    struct weft_block block = {0};
+    if (hardware->printf_buffers < MOST_BUFFERS)
+        block = weft_driver_allocate_for(hardware->driver, BUFFER_BYTES, command->job.launch.owner);
+    run->output.address = block.address;
+    if (run->output.address) {
+        hardware->printf_buffers++;
+        struct weft_window window = weft_printf_window(run->output.address, BUFFER_BYTES);
+        run->windows[command->job.launch.window_count++] = window;
+        run->parameters[WEFT_PARAM_PRINTF_BUFFER] = window.first;
+        struct weft_fill clear = {run->output.address, WEFT_PRINTF_HEADER_BYTES, .pattern_bytes = 4};
+        submit(command, (struct weft_job){.kind = WEFT_JOB_FILL, .fill = clear}, NULL);
+        if (block.foreign.bytes)
+            submit(command, weft_job_clear(block.foreign, command->job.launch.owner), NULL);
+    } else if (!hardware->jobs) {
+        weft_context_report(command->event->context,
+                            "kernel %.200s failed: device memory has no room for its printf buffer",
+                            run->image->name);
+        weft_command_fail(command, CL_OUT_OF_RESOURCES);
+    }
+    return false;
+}
+
+static void print_records(struct weft_step *step) {
+    const struct weft_kernel_run *run = step->command->kernel_run;
+    if (step->job.outcome.fault)
+        return;
+    weft_progress_erase();
+    bool whole =
+        weft_printf_render(run->code->binary, run->output.records, step->job.transfer.row_bytes, stdout);
+    fflush(stdout);
+    cl_context context = step->command->event->context;
+    if (run->output.claimed_bytes > WEFT_PRINTF_CAPACITY)
+        weft_context_report(context, "kernel %.200s filled its printf buffer of %d bytes; the rest is lost",
+                            run->image->name, WEFT_PRINTF_CAPACITY);
+    else if (!whole && !step->command->error)
+        weft_context_report(context, "kernel %.200s damaged its printf buffer; the rest is lost",
+                            run->image->name);
+}
+
+static void read_records(struct weft_step *step) {
+    struct weft_printf *output = &step->command->kernel_run->output;
+    size_t bytes = MIN(output->claimed_bytes, WEFT_PRINTF_CAPACITY);
+    if (step->job.outcome.fault || !bytes)
+        return;
+    output->records = malloc(bytes);
+    if (!output->records) {
+        weft_command_fail(step->command, CL_OUT_OF_HOST_MEMORY);
+        return;
+    }
+    uint32_t address = output->address + WEFT_PRINTF_HEADER_BYTES;
+    submit(step->command, weft_job_linear(WEFT_JOB_READ, output->records, address, bytes), print_records);
+}
+
+void weft_printf_collect(struct weft_command *command) {
+    struct weft_printf *output = &command->kernel_run->output;
+    submit(
+        command,
+        weft_job_linear(WEFT_JOB_READ, &output->claimed_bytes, output->address, sizeof output->claimed_bytes),
+        read_records);
+}
+
+void weft_printf_free(struct weft_command *command) {
+    struct weft_printf *output = &command->kernel_run->output;
+    if (output->address) {
+        weft_driver_free(command->device->hardware->driver, output->address, BUFFER_BYTES);
+        command->device->hardware->printf_buffers--;
+    }
+    free(output->records);
+}

@@ -1,0 +1,430 @@
+/* Keeps the device fed with the packets of queued jobs, and hands back the jobs that have finished. */
+#include "runtime/driver/driver.h"
+
+#include "runtime/driver/slots.h"
+#include "runtime/driver/task.h"
+#include "runtime/driver/watchdog.h"
+#include "transport/vfio/card_transport.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+/* A packet in the device. */
+struct flight {
+    struct weft_task *task;
+    struct weft_piece piece;
+};
+
+struct weft_driver {
+    const char *name;
+    struct weft_channel channel; /* it has no transport until the device is taken */
+    struct weft_heap heap;
+    struct weft_staging staging;
+    struct weft_stacks *stacks;
+    struct weft_slots slots;
+    TAILQ_HEAD(, weft_task) tasks; /* in the order of submission */
+    struct flight flights[WEFT_LIMIT_TAGS];
+    struct weft_watchdog watchdog;
+
+    bool warned;
+    bool dead; /* lost, and a reset did not bring it back */
+    struct weft_message loss;
+};
+
+static struct weft_job *retire(struct weft_driver *driver, struct weft_task *task) {
+    TAILQ_REMOVE(&driver->tasks, task, link);
+    struct weft_stacks *stacks = task->stacks;
+    struct weft_job *job = weft_task_retire(task, weft_driver_now(driver));
+    if (job->kind == WEFT_JOB_FILL && !job->outcome.fault)
+        weft_heap_note_fill(&driver->heap, &job->fill);
+    weft_stacks_release(stacks, &driver->heap);
+    return job;
+}
+
+static void let_go(struct weft_driver *driver) {
+    struct weft_transport *transport = driver->channel.transport;
+    weft_channel_close(&driver->channel);
+    while (!TAILQ_EMPTY(&driver->tasks))
+        retire(driver, TAILQ_FIRST(&driver->tasks));
+    weft_stacks_release(driver->stacks, &driver->heap);
+    weft_heap_destroy(&driver->heap);
+    if (driver->staging.memory.pointer)
+        transport->ops->unmap_host(transport, &driver->staging.memory);
+    transport->ops->close(transport);
+    *driver = (struct weft_driver){.name = driver->name, .channel.shape = driver->channel.shape};
+}
+
+static bool start(struct weft_driver *driver, struct weft_transport *transport, struct weft_message *error) {
+    TAILQ_INIT(&driver->tasks);
+    struct weft_host_memory staging = {.bytes = WEFT_STAGING_BYTES};
+    if (!weft_channel_open(&driver->channel, transport, error) ||
+        !transport->ops->map_host(transport, &staging, error))
+        return false;
+    driver->staging.memory = staging;
+    weft_slots_start(&driver->slots, &driver->channel);
+    if (!weft_heap_create(&driver->heap, driver->channel.shape.memory_bytes / WEFT_PAGE_BYTES))
+        return weft_fail(error, "out of host memory");
+    if (!transport->memory)
+        weft_heap_distrust(&driver->heap);
+    return true;
+}
+
+/* Takes over the transport. */
+static struct weft_driver *create(struct weft_transport *transport, bool takes, struct weft_message *error) {
+    struct weft_driver *driver = calloc(1, sizeof *driver);
+    if (!driver) {
+        transport->ops->close(transport);
+        weft_fail(error, "out of host memory");
+        return NULL;
+    }
+    bool opened =
+        takes ? start(driver, transport, error) : weft_channel_identify(&driver->channel, transport, error);
+    if (!opened || !takes)
+        let_go(driver);
+    if (opened)
+        return driver;
+    free(driver);
+    return NULL;
+}
+
+struct weft_driver *weft_driver_attach(struct weft_transport *transport, struct weft_message *error) {
+    return create(transport, true, error);
+}
+
+struct weft_driver *weft_driver_open(const char *name, struct weft_message *error) {
+    bool is_card = weft_device_name_is_card(name);
+    struct weft_transport *transport =
+        is_card ? weft_card_open_briefly(name, error) : weft_transport_open(name, error);
+    struct weft_driver *driver = transport ? create(transport, !is_card, error) : NULL;
+    if (driver)
+        driver->name = name;
+    return driver;
+}
+
+bool weft_driver_take(struct weft_driver *driver, struct weft_message *error) {
+    if (driver->channel.transport)
+        return true;
+    struct weft_device_shape listed = driver->channel.shape;
+    struct weft_transport *transport = weft_transport_open(driver->name, error);
+    if (transport && start(driver, transport, error))
+        return true;
+    if (transport)
+        let_go(driver);
+    driver->channel.shape = listed;
+    return false;
+}
+
+void weft_driver_close(struct weft_driver *driver) {
+    if (driver->channel.transport)
+        let_go(driver);
+    free(driver);
+}
+
+const struct weft_device_shape *weft_driver_shape(const struct weft_driver *driver) {
+    return &driver->channel.shape;
+}
+
+uint64_t weft_driver_now(struct weft_driver *driver) {
+    return weft_channel_now(&driver->channel);
+}
+
+bool weft_driver_is_lost(const struct weft_driver *driver) {
+    return driver->dead;
+}
+
+unsigned weft_driver_stray_faults(const struct weft_driver *driver) {
+    return __atomic_load_n(&driver->channel.transport->stray_faults, __ATOMIC_RELAXED);
+}
+
+const char *weft_driver_take_warning(struct weft_driver *driver) {
+    if (driver->warned || !driver->channel.interrupt_lost)
+        return NULL;
+    driver->warned = true;
+    return driver->channel.interrupt_finding.text;
+}
+
+const char *weft_driver_fault_text(const struct weft_driver *driver, uint32_t fault) {
+    if (fault == WEFT_FAULT_NO_IMAGE)
+        return driver->slots.refusal.text;
+    return fault == WEFT_FAULT_DEVICE_LOST ? driver->loss.text : weft_fault_text(fault);
+}
+
+bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image *image,
+                            struct weft_message *error) {
+    if (!weft_driver_take(driver, error))
+        return false;
+    if (weft_slots_load(&driver->slots, image) != WEFT_IMAGE_REFUSED)
+        return true;
+    *error = driver->slots.refusal;
+    return false;
+}
+
+void weft_driver_forget_image(struct weft_driver *driver, const struct weft_image *image) {
+    if (driver->channel.transport)
+        weft_slots_forget(&driver->slots, image);
+}
+
+const char *weft_driver_last_words(const struct weft_driver *driver, uint32_t slot) {
+    struct weft_transport *transport = driver->channel.transport;
+    return transport->ops->last_words ? transport->ops->last_words(transport, slot) : NULL;
+}
+
+static void drop_stacks(struct weft_driver *driver) {
+    weft_stacks_release(driver->stacks, &driver->heap);
+    driver->stacks = NULL;
+}
+
+struct weft_block weft_driver_allocate_for(struct weft_driver *driver, uint64_t bytes, uint32_t owner) {
+    struct weft_block block = weft_heap_allocate_for(&driver->heap, bytes, owner);
+    if (block.address || !driver->stacks)
+        return block;
+    drop_stacks(driver);
+    return weft_heap_allocate_for(&driver->heap, bytes, owner);
+}
+
+uint32_t weft_driver_allocate(struct weft_driver *driver, uint64_t bytes) {
+    return weft_driver_allocate_for(driver, bytes, 0).address;
+}
+
+const char *weft_driver_view(const struct weft_driver *driver, uint32_t address) {
+    const char *memory = driver->channel.transport->memory;
+    return memory ? memory + address : NULL;
+}
+
+void weft_driver_free(struct weft_driver *driver, uint32_t address, uint64_t bytes) {
+    weft_heap_free(&driver->heap, address, bytes);
+}
+
+/* The task becomes a user of `stacks`, which may be NULL. */
+static bool add_task(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
+                     size_t wait_count, struct weft_stacks *stacks, struct weft_message *error) {
+    struct weft_task *task = weft_task_create(job, waits, wait_count);
+    if (!task)
+        return weft_fail(error, "out of host memory");
+    task->stacks = stacks;
+    if (stacks)
+        stacks->users++;
+    if (driver->dead)
+        weft_task_fail(task, WEFT_FAULT_DEVICE_LOST);
+    TAILQ_INSERT_TAIL(&driver->tasks, task, link);
+    return true;
+}
+
+static bool provide_stacks(struct weft_driver *driver, const struct weft_launch *launch,
+                           struct weft_message *error) {
+    if (weft_stacks_suit(driver->stacks, launch))
+        return true;
+    drop_stacks(driver);
+    struct weft_stacks *stacks = driver->stacks =
+        weft_stacks_create(&driver->heap, &driver->channel.shape, launch, error);
+    if (stacks && stacks->clearing.fill.bytes && !add_task(driver, &stacks->clearing, NULL, 0, stacks, error))
+        drop_stacks(driver);
+    return driver->stacks;
+}
+
+bool weft_driver_submit(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
+                        size_t wait_count, struct weft_message *error) {
+    bool needs_stacks = job->kind == WEFT_JOB_LAUNCH && job->launch.private_bytes;
+    if (needs_stacks && !provide_stacks(driver, &job->launch, error))
+        return false;
+    return add_task(driver, job, waits, wait_count, needs_stacks ? driver->stacks : NULL, error);
+}
+
+/* A launch stays out of the device until its stacks have been cleared, and fails if they have not. */
+static bool awaits_stacks(struct weft_task *task) {
+    if (task->job->kind != WEFT_JOB_LAUNCH || !task->stacks)
+        return false;
+    const struct weft_job *clearing = &task->stacks->clearing;
+    if (clearing->outcome.fault)
+        weft_task_fail(task, clearing->outcome.fault);
+    return clearing->task && !weft_task_finished(clearing->task);
+}
+
+/* A write is staged before the device runs it, so it must not pass an earlier read into its host memory. */
+static bool awaits_host_data(const struct weft_driver *driver, const struct weft_task *write) {
+    const struct weft_transfer *transfer = &write->job->transfer;
+    size_t bytes = weft_region_bytes(transfer, &transfer->source);
+    for (const struct weft_task *task = TAILQ_FIRST(&driver->tasks); task != write;
+         task = TAILQ_NEXT(task, link))
+        if (task->tags && weft_job_reads_into(task->job, transfer->source.host, bytes))
+            return true;
+    return false;
+}
+
+/* Makes the task's next packet for `engine`. Returns false if there is no room for it yet. */
+static bool make_packet(struct weft_driver *driver, struct weft_task *task, uint32_t engine,
+                        struct weft_packet *packet, struct weft_piece *piece) {
+    const struct weft_job *job = task->job;
+    switch (job->kind) {
+    case WEFT_JOB_FILL:
+        weft_fill_packet(&job->fill, packet);
+        break;
+    case WEFT_JOB_CALL:
+        weft_call_packet(&job->call, packet);
+        break;
+    case WEFT_JOB_LAUNCH:
+        weft_launch_packet(&job->launch, &driver->channel.shape, task->stacks, engine - WEFT_ENGINE_UNIT,
+                           packet);
+        break;
+    default:
+        /* Making a transfer's packet moves its cursor, so the room must be there first. */
+        return weft_channel_has_room(&driver->channel, engine, WEFT_DMA_WORDS) &&
+               !(job->kind == WEFT_JOB_WRITE && awaits_host_data(driver, task)) &&
+               weft_transfer_next(&task->cursor, job->kind, &driver->staging, packet, piece);
+    }
+    return weft_channel_has_room(&driver->channel, engine, packet->length);
+}
+
+static uint64_t deadline_of(const struct weft_job *job, const struct weft_packet *packet) {
+    if (job->kind == WEFT_JOB_LAUNCH)
+        return job->launch.max_cycles;
+    return job->kind == WEFT_JOB_CALL ? job->call.max_cycles : weft_dma_deadline(packet);
+}
+
+static bool send_packet(struct weft_driver *driver, struct weft_task *task, uint32_t engine) {
+    struct weft_packet packet;
+    struct flight flight = {.task = task};
+    if (!weft_task_tags_to_await(task, &packet) || !make_packet(driver, task, engine, &packet, &flight.piece))
+        return false;
+    packet.watch = task->job->watch;
+    uint32_t tag = weft_channel_send(&driver->channel, &packet);
+    driver->flights[tag] = flight;
+    driver->watchdog.deadlines[tag] = deadline_of(task->job, &packet);
+    weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
+
+    task->tags |= UINT32_C(1) << tag;
+    if (packet.op != WEFT_OP_COPY || weft_transfer_done(&task->cursor))
+        task->engines &= ~(UINT32_C(1) << engine);
+    return true;
+}
+
+/* A call for another image than the loaded one stands aside until the slots are idle. */
+static bool awaits_image(struct weft_driver *driver, struct weft_task *task) {
+    if (task->job->kind != WEFT_JOB_CALL || !task->engines ||
+        weft_slots_hold(&driver->slots, task->job->call.image))
+        return false;
+    struct weft_packet packet;
+    if (!weft_task_tags_to_await(task, &packet))
+        return true;
+    enum weft_loading loading = weft_slots_take(&driver->slots, task->job->call.image);
+    if (loading == WEFT_IMAGE_REFUSED)
+        weft_task_fail(task, WEFT_FAULT_NO_IMAGE);
+    return loading != WEFT_IMAGE_LOADED;
+}
+
+static void feed(struct weft_driver *driver) {
+    uint32_t held_up = 0; /* engines on which an earlier task has more to send */
+    struct weft_task *task = NULL;
+    TAILQ_FOREACH(task, &driver->tasks, link) {
+        if (awaits_image(driver, task))
+            continue;
+        if (awaits_stacks(task))
+            held_up |= task->engines;
+        for (uint32_t open = task->engines & ~held_up; open; open &= task->engines) {
+            if (!send_packet(driver, task, __builtin_ctz(open)))
+                open &= open - 1;
+        }
+        held_up |= task->engines;
+    }
+}
+
+/* Fails every job with the cause in `driver->loss`, and tries to get the device back. */
+static void give_up(struct weft_driver *driver) {
+    struct weft_message reset_error;
+    driver->dead = !weft_channel_reset(&driver->channel, &reset_error);
+    driver->channel.in_flight = 0;
+    weft_slots_after_reset(&driver->slots);
+    driver->staging.returned = driver->staging.taken;
+    struct weft_task *task = NULL;
+    TAILQ_FOREACH(task, &driver->tasks, link) {
+        if (task->engines || task->tags)
+            weft_task_fail(task, WEFT_FAULT_DEVICE_LOST);
+        task->tags = 0;
+    }
+}
+
+/* Returns whether there was a record. */
+static bool collect(struct weft_driver *driver) {
+    bool any = false;
+    uint32_t tag = 0;
+    struct weft_outcome outcome;
+    enum weft_collection collection = WEFT_NOTHING_NEW;
+    while (!driver->dead &&
+           (collection = weft_channel_collect(&driver->channel, &tag, &outcome)) == WEFT_COLLECTED) {
+        struct flight *flight = &driver->flights[tag];
+        weft_piece_finish(&flight->piece, &driver->staging,
+                          flight->task->job->kind == WEFT_JOB_READ && !outcome.fault);
+        flight->task->tags &= ~(UINT32_C(1) << tag);
+        weft_task_record(flight->task, &outcome);
+        weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
+        any = true;
+    }
+    if (collection == WEFT_RECORD_DAMAGED) {
+        weft_fail(&driver->loss, "the device wrote a completion record for no command in flight");
+        give_up(driver);
+    }
+    return any;
+}
+
+void weft_driver_abort(struct weft_driver *driver, const char *cause) {
+    collect(driver);
+    weft_fail(&driver->loss, "%s", cause);
+    give_up(driver);
+}
+
+/* A unit is running the oldest of its packets. */
+static void read_progress(struct weft_driver *driver) {
+    uint32_t unread = driver->watchdog.busy_engines >> WEFT_ENGINE_UNIT;
+    struct weft_task *task = NULL;
+    TAILQ_FOREACH(task, &driver->tasks, link) {
+        uint64_t groups = 0;
+        for (uint32_t tags = task->job->kind == WEFT_JOB_LAUNCH ? task->tags : 0; tags; tags &= tags - 1) {
+            uint32_t unit = driver->channel.tags[__builtin_ctz(tags)].engine - WEFT_ENGINE_UNIT;
+            if (unread >> unit & 1)
+                groups += weft_channel_read(&driver->channel, WEFT_REG_PROGRESS + unit * sizeof(uint32_t));
+            unread &= ~(UINT32_C(1) << unit);
+        }
+        if (groups > task->job->groups_started)
+            task->job->groups_started = groups;
+    }
+}
+
+static void watch(struct weft_driver *driver) {
+    if (weft_watchdog_look(&driver->watchdog, &driver->channel, &driver->loss))
+        read_progress(driver);
+    else
+        give_up(driver);
+}
+
+/* The clearing of stacks is the driver's own job, and is not handed back. */
+static struct weft_job *take_finished(struct weft_driver *driver) {
+    for (struct weft_task *next = TAILQ_FIRST(&driver->tasks); next;) {
+        struct weft_task *task = next;
+        next = TAILQ_NEXT(task, link);
+        if (!weft_task_finished(task))
+            continue;
+        bool is_own = task->stacks && task->job == &task->stacks->clearing;
+        struct weft_job *job = retire(driver, task);
+        if (!is_own)
+            return job;
+    }
+    return NULL;
+}
+
+struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles) {
+    struct weft_transport *transport = driver->channel.transport;
+    if (TAILQ_EMPTY(&driver->tasks))
+        return NULL;
+    collect(driver);
+    feed(driver);
+    struct weft_job *job = take_finished(driver);
+    if (job || !cycles)
+        return job;
+
+    bool interrupted = transport->ops->wait_interrupt(transport, MIN(cycles, WEFT_WATCH_CYCLES));
+    if (collect(driver))
+        feed(driver);
+    else if (interrupted || weft_watchdog_is_due(&driver->watchdog, weft_driver_now(driver)))
+        watch(driver);
+    return take_finished(driver);
+}

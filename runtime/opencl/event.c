@@ -1,0 +1,111 @@
+/* Events and profiling. */
+#include "runtime/opencl/api.h"
+
+#include "runtime/core/enqueue/released.h"
+#include "runtime/core/enqueue/wait.h"
+#include "runtime/core/graph/graph.h"
+#include "runtime/core/graph/unheard.h"
+#include "runtime/core/schedule/background.h"
+
+#include <CL/cl_ext_weft.h>
+
+cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret) {
+    WEFT_ENTER();
+    if (!weft_is(context, WEFT_CONTEXT))
+        return weft_refuse(CL_INVALID_CONTEXT, errcode_ret);
+    return weft_return_new(weft_event_create(context, CL_COMMAND_USER), errcode_ret);
+}
+
+cl_int clSetUserEventStatus(cl_event event, cl_int status) {
+    WEFT_ENTER();
+    if (!weft_is(event, WEFT_EVENT) || event->type != CL_COMMAND_USER)
+        return CL_INVALID_EVENT;
+    if (status > CL_COMPLETE)
+        return CL_INVALID_VALUE;
+    weft_released_catch_up();
+    if (weft_event_ended(event))
+        return CL_INVALID_OPERATION;
+    bool has_callbacks = !STAILQ_EMPTY(&event->callbacks);
+    weft_graph_end_event(event, status);
+    if (has_callbacks)
+        weft_callbacks_settle();
+    return CL_SUCCESS;
+}
+
+cl_int clRetainEvent(cl_event event) {
+    WEFT_ENTER();
+    return weft_retain(event, WEFT_EVENT) ? CL_SUCCESS : CL_INVALID_EVENT;
+}
+
+cl_int clReleaseEvent(cl_event event) {
+    WEFT_ENTER();
+    return weft_release(event, WEFT_EVENT) ? CL_SUCCESS : CL_INVALID_EVENT;
+}
+
+cl_int clWaitForEvents(cl_uint num_events, const cl_event *events) {
+    WEFT_ENTER();
+    cl_int status = weft_check_events(NULL, num_events, events);
+    return status ? status : weft_wait_for_events(events, num_events);
+}
+
+cl_int clSetEventCallback(cl_event event, cl_int status, weft_event_function notify, void *user_data) {
+    WEFT_ENTER();
+    if (!weft_is(event, WEFT_EVENT))
+        return CL_INVALID_EVENT;
+    if (!notify || status < CL_COMPLETE || status > CL_SUBMITTED)
+        return CL_INVALID_VALUE;
+    if (!weft_background_start())
+        return CL_OUT_OF_HOST_MEMORY;
+    return weft_event_add_callback(event, status, notify, user_data);
+}
+
+static cl_int tell_status(cl_event event) {
+    weft_hold(event);
+    weft_released_catch_up();
+    cl_int status = weft_poll(event);
+    if (status < 0)
+        weft_unheard_learn(event);
+    weft_drop(event);
+    return status;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void *value, size_t *size_ret) {
+    WEFT_ENTER();
+    if (!weft_is(event, WEFT_EVENT))
+        return CL_INVALID_EVENT;
+    struct weft_query query = {name, size, value, size_ret};
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS)
+        return weft_reply(query, &(cl_int){value ? tell_status(event) : 0}, sizeof(cl_int));
+    const struct weft_answer answers[] = {
+        WEFT_VALUE(CL_EVENT_COMMAND_QUEUE, cl_command_queue, event->queue),
+        WEFT_VALUE(CL_EVENT_CONTEXT, cl_context, event->context),
+        WEFT_VALUE(CL_EVENT_COMMAND_TYPE, cl_command_type, event->type),
+        WEFT_VALUE(CL_EVENT_REFERENCE_COUNT, cl_uint, weft_reference_count(event)),
+    };
+    return WEFT_LOOK_UP(query, answers);
+}
+
+#define STAMP(name, field)                                                                                   \
+    WEFT_VALUE(name, cl_ulong, weft_device_nanoseconds(event->queue->device, event->stamps.field))
+#define COUNTER(field, NAME) WEFT_VALUE(CL_PROFILING_##NAME##_WEFT, cl_ulong, event->counters.field),
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *size_ret) {
+    WEFT_ENTER();
+    if (!weft_is(event, WEFT_EVENT))
+        return CL_INVALID_EVENT;
+    if (!event->profiled)
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    weft_released_catch_up();
+    if (event->status != CL_COMPLETE) {
+        weft_poll(event); /* asking until it works is a poll too */
+        return CL_PROFILING_INFO_NOT_AVAILABLE;
+    }
+    const struct weft_answer answers[] = {
+        STAMP(CL_PROFILING_COMMAND_QUEUED, queued), STAMP(CL_PROFILING_COMMAND_SUBMIT, submit),
+        STAMP(CL_PROFILING_COMMAND_START, start),   STAMP(CL_PROFILING_COMMAND_END, end),
+        STAMP(CL_PROFILING_COMMAND_COMPLETE, end), /* the same on a device that cannot enqueue kernels */
+#include "protocol/counters.def"
+    };
+    return WEFT_ANSWER(answers, name, size, value, size_ret);
+}

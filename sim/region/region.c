@@ -1,0 +1,215 @@
+/* Loads and steps the models of images. */
+#include "sim/region/region.h"
+
+#include "base/files.h"
+#include "sim/region/relink.h"
+#include "sim/watch/watcher.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    RESET_CYCLES = 4,
+    /* By then the slots have let their kernels out of reset. */
+    WAKING_CYCLES = 64,
+};
+
+struct weft_region {
+    LIST_ENTRY(weft_region) link;
+    struct weft_transport *transport;
+    uint64_t owner;
+    int descriptor;           /* of the library, which a debugger may read at any time */
+    struct weft_image *image; /* a copy, since the RTL may open its files at any time */
+    void *library;
+    const struct weft_region_model *model;
+    struct weft_edge_pins pins;
+    const char *complaint;
+    bool is_started, is_finished;
+};
+
+/* The dynamic loader knows a library by its path, and may still hold one that had this descriptor. A debugger
+   opens that path too, so it cannot go through /proc/self. */
+static void *open_by_unused_path(int *descriptor) {
+    char process[16] = "";
+    if (readlink("/proc/self", process, sizeof process - 1) < 0)
+        return NULL;
+    for (;;) {
+        char path[48];
+        snprintf(path, sizeof path, "/proc/%s/fd/%d", process, *descriptor);
+        void *namesake = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+        if (!namesake)
+            return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        dlclose(namesake);
+        int higher = fcntl(*descriptor, F_DUPFD_CLOEXEC, *descriptor + 1);
+        if (higher < 0)
+            return NULL;
+        close(*descriptor);
+        *descriptor = higher;
+    }
+}
+
+static bool load_library(struct weft_region *region, struct weft_message *error) {
+    const struct weft_image *image = region->image;
+    if (region->descriptor >= 0)
+        close(region->descriptor);
+    region->descriptor = memfd_create("weft-region", MFD_CLOEXEC);
+    bool stored =
+        region->descriptor >= 0 && weft_write_all(region->descriptor, image->model, image->model_bytes);
+    region->library = stored ? open_by_unused_path(&region->descriptor) : NULL;
+    region->model = region->library ? dlsym(region->library, WEFT_REGION_MODEL_SYMBOL) : NULL;
+    if (!region->model) {
+        const char *cause = stored ? dlerror() : NULL;
+        weft_fail(error, "cannot load the image's model: %.300s", cause ? cause : strerror(errno));
+    }
+    return region->model;
+}
+
+/* A model that does not load was built for another processor, or for other system libraries. */
+static bool load_fitting_model(struct weft_region *region, const struct weft_image *image, bool traced,
+                               struct weft_message *error) {
+    if (!traced && image->model_version == WEFT_ID_REGION) {
+        const char *problem = NULL;
+        region->image = weft_image_parse(image->file, image->file_bytes, &problem);
+        if (!region->image)
+            return false;
+        if (load_library(region, error) || region->library)
+            return region->model;
+        weft_image_free(region->image);
+    }
+    region->image = weft_relink_image(image, traced, error);
+    return region->image && load_library(region, error);
+}
+
+static const void *find_file(void *context, const char *name, size_t *bytes) {
+    const struct weft_image *image = ((const struct weft_region *)context)->image;
+    for (uint32_t i = 0; i < image->file_count; i++) {
+        if (image->files[i].is_data && !strcmp(image->files[i].name, basename(name))) {
+            *bytes = image->files[i].bytes;
+            return image->files[i].data;
+        }
+    }
+    return NULL;
+}
+
+static void report_fault(void *context, const char *text) {
+    weft_transport_report_fault(((struct weft_region *)context)->transport,
+                                "an RTL kernel failed outside its calls: %s", text);
+}
+
+static bool start(struct weft_region *region, const struct weft_edge_pins *device,
+                  struct weft_message *error) {
+    struct weft_edge_pins *pins = &region->pins;
+    struct weft_region_host host = {find_file, report_fault, region};
+    const char *complaint = region->model->start(pins, &host);
+    if (!complaint && (pins->in_bytes != device->out_bytes || pins->out_bytes != device->in_bytes))
+        return weft_fail(error, "the image's model does not fit this device; run `weft link -o NEW IMAGE`");
+    for (int cycle = 0; !complaint && cycle < RESET_CYCLES + WAKING_CYCLES; cycle++) {
+        /* The reset is among these bits, and overrides the others. */
+        memset(pins->in, cycle < RESET_CYCLES ? UINT8_MAX : 0, pins->in_bytes);
+        complaint = region->model->edge();
+    }
+    region->is_started = !complaint;
+    return !complaint || weft_fail(error, "the image's RTL stopped as it started: %s", complaint);
+}
+
+struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_image *image) {
+    struct weft_region *region = NULL;
+    LIST_FOREACH(region, list, link) {
+        if (region->image->id == image->id && region->owner == image->owner)
+            break;
+    }
+    return region;
+}
+
+struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_image *image,
+                                       struct weft_transport *transport, const struct weft_edge_pins *device,
+                                       struct weft_message *error) {
+    struct weft_region *region = weft_region_find(list, image);
+    /* A device's built-in image is loaded before it has an owner. */
+    if (!region && (region = weft_region_find(list, &(struct weft_image){.id = image->id})))
+        region->owner = image->owner;
+    if (region && !region->complaint)
+        return region;
+    if (region)
+        weft_region_destroy(region);
+
+    weft_fail(error, "out of host memory");
+    region = malloc(sizeof *region);
+    if (!region)
+        return NULL;
+    *region = (struct weft_region){.transport = transport, .owner = image->owner, .descriptor = -1};
+    LIST_INSERT_HEAD(list, region, link);
+    const struct weft_watcher *waves = weft_wave_recorder();
+    if (load_fitting_model(region, image, waves, error) && start(region, device, error)) {
+        if (waves)
+            waves->add_waves("slots", region->model->sample, region);
+        return region;
+    }
+    weft_region_destroy(region);
+    return NULL;
+}
+
+static void finish(struct weft_region *region, bool is_idle) {
+    if (!region->is_started || region->is_finished)
+        return;
+    region->is_finished = true;
+    if (is_idle)
+        memset(region->pins.in, 0, region->pins.in_bytes);
+    region->model->finish(is_idle);
+}
+
+void weft_regions_finish(struct weft_region_list *list, const struct weft_region *busy) {
+    struct weft_region *region = NULL;
+    LIST_FOREACH(region, list, link)
+    finish(region, region != busy);
+}
+
+void weft_region_destroy(struct weft_region *region) {
+    finish(region, true);
+    LIST_REMOVE(region, link);
+    if (weft_wave_recorder())
+        weft_wave_recorder()->remove_waves(region);
+    if (region->model)
+        region->model->stop();
+    if (region->library)
+        dlclose(region->library);
+    if (region->descriptor >= 0)
+        close(region->descriptor);
+    weft_image_free(region->image);
+    free(region);
+}
+
+void weft_region_trade_pins(struct weft_region *region, const struct weft_edge_pins *device) {
+    memcpy(device->in, region->pins.out, device->in_bytes);
+    memcpy(region->pins.in, device->out, device->out_bytes);
+}
+
+const char *weft_region_edge(struct weft_region *region, const struct weft_edge_pins *device) {
+    weft_region_trade_pins(region, device);
+    return region->complaint = region->model->edge();
+}
+
+const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,
+                             uint64_t cycles) {
+    if (region->complaint)
+        return NULL;
+    weft_region_trade_pins(region, device);
+    if ((region->complaint = region->model->rest(cycles)))
+        report_fault(region, region->complaint);
+    return region->complaint;
+}
+
+bool weft_region_is_broken(const struct weft_region *region) {
+    return region->complaint;
+}
+
+const char *weft_region_last_words(const struct weft_region *region, uint32_t slot) {
+    const char *words = region->model->last_words(slot);
+    return *words ? words : NULL;
+}
