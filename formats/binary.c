@@ -37,7 +37,7 @@ static void put_argument(struct weft_writer *out, const struct weft_argument *ar
     weft_put_word(out, argument->never_written);
 }
 
-static void put_kernel(struct weft_writer *out, const struct weft_kernel_image *kernel) {
+static void put_kernel(struct weft_writer *out, const struct weft_kernel_info *kernel) {
     weft_put_string(out, kernel->name);
     weft_put_string(out, kernel->attributes);
     const uint32_t words[] = {kernel->entry,         kernel->parameter_words, kernel->local_bytes,
@@ -76,7 +76,7 @@ void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes) {
     weft_put_word(&out, WEFT_ID_ISA);
     weft_put_word(&out, binary->kind);
     weft_put_word(&out, binary->has_argument_info);
-    weft_put_blob(&out, binary->image, binary->image_bytes);
+    weft_put_blob(&out, binary->text, binary->text_bytes);
     weft_put_word(&out, binary->kernel_count);
     for (uint32_t i = 0; i < binary->kernel_count; i++)
         put_kernel(&out, &binary->kernels[i]);
@@ -110,7 +110,7 @@ static void get_argument(struct weft_reader *in, struct weft_argument *argument,
 }
 
 /* This and the functions below return false if memory ran out. */
-static bool get_local_variables(struct weft_reader *in, struct weft_kernel_image *kernel) {
+static bool get_local_variables(struct weft_reader *in, struct weft_kernel_info *kernel) {
     struct weft_local_variable *variables =
         weft_get_list(in, &kernel->local_variable_count, VARIABLE_BYTES, sizeof *variables);
     kernel->local_variables = variables;
@@ -137,7 +137,7 @@ static bool get_lines(struct weft_reader *in, struct weft_binary *binary) {
     return lines;
 }
 
-static bool get_kernel(struct weft_reader *in, struct weft_kernel_image *kernel, uint32_t version) {
+static bool get_kernel(struct weft_reader *in, struct weft_kernel_info *kernel, uint32_t version) {
     kernel->name = weft_get_string(in);
     kernel->attributes = weft_get_string(in);
     kernel->entry = weft_get_word(in);
@@ -166,14 +166,14 @@ static bool get_binary(struct weft_reader *in, struct weft_binary *binary, uint3
     uint32_t kind = weft_get_word(in);
     binary->kind = (enum weft_binary_kind)kind;
     binary->has_argument_info = weft_get_word(in);
-    size_t image_bytes = 0;
-    binary->image = weft_get_blob(in, &image_bytes);
-    binary->image_bytes = (uint32_t)image_bytes;
+    size_t text_bytes = 0;
+    binary->text = weft_get_blob(in, &text_bytes);
+    binary->text_bytes = (uint32_t)text_bytes;
     in->failed |= kind > WEFT_BINARY_EXECUTABLE ||
-                  (kind == WEFT_BINARY_EXECUTABLE && image_bytes > WEFT_LIMIT_PROGRAM_BYTES);
+                  (kind == WEFT_BINARY_EXECUTABLE && text_bytes > WEFT_LIMIT_PROGRAM_BYTES);
 
     uint32_t count = 0;
-    struct weft_kernel_image *kernels = weft_get_list(in, &count, KERNEL_BYTES, sizeof *kernels);
+    struct weft_kernel_info *kernels = weft_get_list(in, &count, KERNEL_BYTES, sizeof *kernels);
     if (!kernels)
         return false;
     binary->kernels = kernels;

@@ -45,7 +45,7 @@ struct weft_source_line {
     const char *file; /* as the build log names it */
 };
 
-struct weft_kernel_image {
+struct weft_kernel_info {
     const char *name, *attributes;
     uint32_t entry;
     uint32_t parameter_words; /* the whole parameter block */
@@ -63,10 +63,10 @@ struct weft_binary {
     enum weft_binary_kind kind;
     bool has_argument_info; /* built with -cl-kernel-arg-info */
     /* For an executable, what to copy to any 4 KB boundary in global memory; else LLVM bitcode. */
-    const uint8_t *image;
-    uint32_t image_bytes;
+    const uint8_t *text;
+    uint32_t text_bytes;
     uint32_t kernel_count;
-    const struct weft_kernel_image *kernels;
+    const struct weft_kernel_info *kernels;
     uint32_t line_count;
     const struct weft_source_line *lines; /* by address */
 };

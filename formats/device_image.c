@@ -1,4 +1,4 @@
-/* Writes and reads images: magic, versions, the fields of struct weft_image, and a digest. */
+/* Writes and reads images: magic, versions, the fields of struct weft_device_image, and a digest. */
 #include "formats/device_image.h"
 
 #include "base/bytes.h"
@@ -18,7 +18,7 @@ enum {
 };
 
 /* A stream has none, and a call has room for one pair at least. */
-static uint32_t bounds_needed(const struct weft_kernel_image *kernel) {
+static uint32_t bounds_needed(const struct weft_kernel_info *kernel) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         count += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER &&
@@ -37,7 +37,7 @@ static void put_kernel(struct weft_writer *out, const struct weft_slot_kernel *k
 }
 
 /* What it takes to write the region's module again. */
-static void put_wiring(struct weft_writer *out, const struct weft_image *image) {
+static void put_wiring(struct weft_writer *out, const struct weft_device_image *image) {
     for (uint32_t i = 0; i < image->binary->kernel_count; i++) {
         weft_put_string(out, image->kernels[i].module);
         weft_put_word(out, image->kernels[i].protocol);
@@ -49,7 +49,7 @@ static void put_wiring(struct weft_writer *out, const struct weft_image *image) 
         weft_put_raw(out, image->streams, image->stream_count * sizeof *image->streams);
 }
 
-void weft_image_serialize(const struct weft_image *image, struct weft_writer *out) {
+void weft_device_image_serialize(const struct weft_device_image *image, struct weft_writer *out) {
     size_t binary_bytes = 0;
     void *binary = weft_binary_serialize(image->binary, &binary_bytes);
     const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_ISA, image->model_version, image->id};
@@ -76,7 +76,7 @@ void weft_image_serialize(const struct weft_image *image, struct weft_writer *ou
     weft_seal(out);
 }
 
-static struct weft_register get_register(struct weft_reader *in, const struct weft_kernel_image *declared) {
+static struct weft_register get_register(struct weft_reader *in, const struct weft_kernel_info *declared) {
     struct weft_register entry;
     entry.offset = weft_get_word(in);
     entry.source = weft_get_word(in);
@@ -91,29 +91,29 @@ static struct weft_register get_register(struct weft_reader *in, const struct we
 
 /* This, get_files, get_wiring and get_image return false if memory ran out. */
 static bool get_kernel(struct weft_reader *in, struct weft_slot_kernel *kernel,
-                       const struct weft_kernel_image *declared) {
+                       const struct weft_kernel_info *declared) {
     kernel->takes_range = weft_get_word(in);
     kernel->local_limit = weft_get_word(in);
     kernel->bounds_count = weft_get_word(in);
     struct weft_register *registers =
         weft_get_list(in, &kernel->register_count, sizeof *registers, sizeof *registers);
-    in->failed |= (uint64_t)kernel->bounds_count + kernel->register_count > WEFT_IMAGE_MOST_PAIRS ||
+    in->failed |= (uint64_t)kernel->bounds_count + kernel->register_count > WEFT_DEVICE_IMAGE_MOST_PAIRS ||
                   kernel->bounds_count < bounds_needed(declared);
     kernel->registers = registers;
     for (uint32_t i = 0; registers && i < kernel->register_count; i++)
         registers[i] = get_register(in, declared);
 
     kernel->port_names = weft_get_list(in, &kernel->port_count, WEFT_BLOB_BYTES, sizeof(const char *));
-    in->failed |= kernel->port_count > WEFT_IMAGE_MOST_PORTS;
+    in->failed |= kernel->port_count > WEFT_DEVICE_IMAGE_MOST_PORTS;
     for (uint32_t i = 0; kernel->port_names && i < kernel->port_count; i++)
         kernel->port_names[i] = weft_get_string(in);
     return registers && kernel->port_names;
 }
 
-static bool get_files(struct weft_reader *in, struct weft_image *image) {
+static bool get_files(struct weft_reader *in, struct weft_device_image *image) {
     image->files = weft_get_list(in, &image->file_count, FILE_BYTES, sizeof *image->files);
     for (uint32_t i = 0; image->files && i < image->file_count; i++) {
-        struct weft_image_file *file = &image->files[i];
+        struct weft_device_image_file *file = &image->files[i];
         file->name = weft_get_string(in);
         file->is_data = weft_get_word(in);
         file->data = weft_get_blob(in, &file->bytes);
@@ -122,11 +122,11 @@ static bool get_files(struct weft_reader *in, struct weft_image *image) {
     return image->files;
 }
 
-static void get_slots(struct weft_reader *in, struct weft_image *image) {
+static void get_slots(struct weft_reader *in, struct weft_device_image *image) {
     uint32_t count = weft_get_word(in), placed = 0, kernels = image->binary->kernel_count;
     in->failed |= !count || count > WEFT_LIMIT_SLOTS || kernels > count;
     for (; !in->failed && image->slot_count < count; image->slot_count++) {
-        struct weft_image_slot *slot = &image->slots[image->slot_count];
+        struct weft_device_image_slot *slot = &image->slots[image->slot_count];
         slot->name = weft_get_string(in);
         slot->kernel = weft_get_word(in);
         in->failed |= slot->kernel >= kernels;
@@ -135,7 +135,7 @@ static void get_slots(struct weft_reader *in, struct weft_image *image) {
     in->failed |= (uint32_t)__builtin_popcount(placed) != kernels;
 }
 
-static bool get_wiring(struct weft_reader *in, struct weft_image *image) {
+static bool get_wiring(struct weft_reader *in, struct weft_device_image *image) {
     for (uint32_t i = 0; i < image->binary->kernel_count; i++) {
         struct weft_slot_kernel *kernel = &image->kernels[i];
         kernel->module = weft_get_string(in);
@@ -144,7 +144,7 @@ static bool get_wiring(struct weft_reader *in, struct weft_image *image) {
         kernel->protocol = in->failed ? WEFT_CONTROL_UNSTATED : protocol;
         kernel->is_pipeline = weft_get_word(in);
         kernel->address_bits = weft_get_word(in);
-        in->failed |= kernel->address_bits > WEFT_IMAGE_ADDRESS_BITS;
+        in->failed |= kernel->address_bits > WEFT_DEVICE_IMAGE_ADDRESS_BITS;
     }
     image->streams = weft_get_list(in, &image->stream_count, sizeof *image->streams, sizeof *image->streams);
     size_t bytes = image->stream_count * sizeof *image->streams;
@@ -154,7 +154,7 @@ static bool get_wiring(struct weft_reader *in, struct weft_image *image) {
     return image->streams;
 }
 
-static bool has_end(const struct weft_image *image, struct weft_image_end end) {
+static bool has_end(const struct weft_device_image *image, struct weft_device_image_end end) {
     return end.slot < image->slot_count &&
            end.port < image->kernels[image->slots[end.slot].kernel].port_count;
 }
@@ -170,7 +170,7 @@ static bool fits_slots(const struct weft_binary *binary) {
     return true;
 }
 
-static bool get_image(struct weft_reader *in, struct weft_image *image, uint32_t version) {
+static bool get_image(struct weft_reader *in, struct weft_device_image *image, uint32_t version) {
     const char *problem = NULL;
     size_t binary_bytes = 0;
     image->id = weft_get_word(in);
@@ -191,18 +191,18 @@ static bool get_image(struct weft_reader *in, struct weft_image *image, uint32_t
     if (!get_files(in, image))
         return false;
     image->model = weft_get_blob(in, &image->model_bytes);
-    bool had_memory = version == 1 ? weft_image_migrate_version1(in, image) : get_wiring(in, image);
+    bool had_memory = version == 1 ? weft_device_image_migrate_version1(in, image) : get_wiring(in, image);
     for (uint32_t i = 0; !in->failed && i < image->stream_count; i++)
         in->failed = !has_end(image, image->streams[i].sender) || !has_end(image, image->streams[i].receiver);
     in->failed |= in->left != 0;
     return had_memory;
 }
 
-bool weft_is_image(const void *data, size_t bytes) {
+bool weft_is_device_image(const void *data, size_t bytes) {
     return bytes >= MAGIC_BYTES && !memcmp(data, MAGIC, MAGIC_BYTES);
 }
 
-bool weft_is_image_file(const char *path) {
+bool weft_is_device_image_file(const char *path) {
     char start[MAGIC_BYTES];
     /* Neither call waits on a pipe, or takes anything from one. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -210,7 +210,7 @@ bool weft_is_image_file(const char *path) {
         return false;
     ssize_t bytes = pread(descriptor, start, sizeof start, 0);
     close(descriptor);
-    return bytes > 0 && weft_is_image(start, (size_t)bytes);
+    return bytes > 0 && weft_is_device_image(start, (size_t)bytes);
 }
 
 /* Every pipeline has this control port, and a module's text starts a line. */
@@ -233,7 +233,7 @@ struct versions {
 
 static const char *check_header(const void *data, size_t bytes, struct weft_reader *in,
                                 struct versions *versions) {
-    if (!weft_is_image(data, bytes))
+    if (!weft_is_device_image(data, bytes))
         return "this is not an image that `weft link` wrote";
     *in = weft_unseal(data, bytes);
     weft_get_raw(in, MAGIC_BYTES);
@@ -247,15 +247,15 @@ static const char *check_header(const void *data, size_t bytes, struct weft_read
     return NULL;
 }
 
-struct weft_image *weft_image_parse(const void *data, size_t bytes, const char **problem) {
+struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes, const char **problem) {
     struct weft_reader in;
     struct versions versions;
     *problem = check_header(data, bytes, &in, &versions);
-    struct weft_image *image = *problem ? NULL : malloc(sizeof *image + bytes);
+    struct weft_device_image *image = *problem ? NULL : malloc(sizeof *image + bytes);
     if (!image)
         return NULL;
     const uint8_t *copy = memcpy(image + 1, data, bytes);
-    *image = (struct weft_image){
+    *image = (struct weft_device_image){
         .model_version = versions.format == 1 ? 0 : versions.model, .file = copy, .file_bytes = bytes};
     in.next = copy + (in.next - (const uint8_t *)data);
     bool had_memory = get_image(&in, image, versions.format);
@@ -263,11 +263,11 @@ struct weft_image *weft_image_parse(const void *data, size_t bytes, const char *
         return image;
     if (had_memory)
         *problem = "the image is malformed";
-    weft_image_free(image);
+    weft_device_image_free(image);
     return NULL;
 }
 
-void weft_image_free(struct weft_image *image) {
+void weft_device_image_free(struct weft_device_image *image) {
     if (!image)
         return;
     for (uint32_t i = 0; image->kernels && i < image->binary->kernel_count; i++) {

@@ -1,17 +1,17 @@
 /* An image: the versioned, checksummed file that `weft link` writes. It describes the kernels of a slot
    region and their connections, and holds their sources and the region's compiled model. All but the model
    outlasts a change to the region, so an image can be linked again. */
-#ifndef WEFT_IMAGE_H
-#define WEFT_IMAGE_H
+#ifndef WEFT_DEVICE_IMAGE_H
+#define WEFT_DEVICE_IMAGE_H
 
 #include "formats/binary.h"
 #include "protocol/protocol.h"
 
 enum {
     /* Buffers and words of arguments in one call, and the word that starts it. */
-    WEFT_IMAGE_MOST_PAIRS = 253,
-    WEFT_IMAGE_MOST_PORTS = 256,
-    WEFT_IMAGE_ADDRESS_BITS = 64,
+    WEFT_DEVICE_IMAGE_MOST_PAIRS = 253,
+    WEFT_DEVICE_IMAGE_MOST_PORTS = 256,
+    WEFT_DEVICE_IMAGE_ADDRESS_BITS = 64,
 };
 
 /* Where the value of a control register comes from. */
@@ -37,14 +37,15 @@ enum weft_control_protocol {
     WEFT_CONTROL_NONE,
 };
 
-/* What a slot's kernel adds to its weft_kernel_image, where a stream is a buffer with the pipe qualifier. */
+/* What a slot's kernel adds to its weft_kernel_info, where a stream is a buffer with the pipe qualifier. */
 struct weft_slot_kernel {
     const char *module;
     enum weft_control_protocol protocol;
     bool takes_range;
-    bool is_pipeline;      /* Weft's HLS wrote it */
-    uint32_t local_limit;  /* 0 for the device's */
-    uint32_t address_bits; /* of its narrowest master or atomic port; at most WEFT_IMAGE_ADDRESS_BITS */
+    bool is_pipeline;     /* Weft's HLS wrote it */
+    uint32_t local_limit; /* 0 for the device's */
+    uint32_t
+        address_bits; /* of its narrowest master or atomic port; at most WEFT_DEVICE_IMAGE_ADDRESS_BITS */
     uint32_t bounds_count; /* its buffer arguments, and at least 1 */
     uint32_t register_count;
     const struct weft_register *registers; /* written in this order; the last starts the kernel */
@@ -52,35 +53,35 @@ struct weft_slot_kernel {
     const char **port_names; /* as a slot's report numbers them */
 };
 
-struct weft_image_slot {
+struct weft_device_image_slot {
     const char *name;
     uint32_t kernel;
 };
 
-struct weft_image_end {
+struct weft_device_image_end {
     uint32_t slot, port;
 };
 
-struct weft_image_stream {
-    struct weft_image_end sender, receiver;
+struct weft_device_image_stream {
+    struct weft_device_image_end sender, receiver;
     uint32_t depth;
 };
 
-struct weft_image_file {
+struct weft_device_image_file {
     const char *name;
     bool is_data; /* the RTL reads it as it runs; else it is a source, and these are in compile order */
     const void *data;
     size_t bytes;
 };
 
-struct weft_image {
+struct weft_device_image {
     uint32_t id; /* what REG_IMAGE reads; never 0 */
     struct weft_binary *binary;
     struct weft_slot_kernel *kernels; /* one for each of `binary` */
     uint32_t slot_count, stream_count, file_count;
-    struct weft_image_slot slots[WEFT_LIMIT_SLOTS];
-    struct weft_image_stream *streams;
-    struct weft_image_file *files;
+    struct weft_device_image_slot slots[WEFT_LIMIT_SLOTS];
+    struct weft_device_image_stream *streams;
+    struct weft_device_image_file *files;
     const void *model; /* a shared library: see sim/region/region_model.h */
     size_t model_bytes;
     uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
@@ -92,19 +93,19 @@ struct weft_image {
 };
 
 /* Whether the bytes start as an image does. */
-bool weft_is_image(const void *data, size_t bytes);
+bool weft_is_device_image(const void *data, size_t bytes);
 /* The same, of a regular file. */
-bool weft_is_image_file(const char *path);
+bool weft_is_device_image_file(const char *path);
 
 /* Whether Weft's HLS wrote this module of the preprocessed RTL. */
 bool weft_is_pipeline_module(const char *rtl, const char *module);
 
 /* As weft_binary_parse. */
-struct weft_image *weft_image_parse(const void *data, size_t bytes, const char **problem);
+struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes, const char **problem);
 /* Takes NULL too. */
-void weft_image_free(struct weft_image *image);
+void weft_device_image_free(struct weft_device_image *image);
 
 struct weft_writer;
-void weft_image_serialize(const struct weft_image *image, struct weft_writer *out);
+void weft_device_image_serialize(const struct weft_device_image *image, struct weft_writer *out);
 
 #endif

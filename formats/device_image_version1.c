@@ -7,22 +7,22 @@
 #include <string.h>
 
 struct recovery {
-    struct weft_image *image;
+    struct weft_device_image *image;
     const char *text;
     uint32_t instances, engines; /* one of each for every slot, in order */
-    struct weft_image_stream stream;
+    struct weft_device_image_stream stream;
 };
 
 static struct weft_slot_kernel *next_kernel(const struct recovery *recovery, uint32_t *count) {
-    const struct weft_image *image = recovery->image;
+    const struct weft_device_image *image = recovery->image;
     uint32_t slot = (*count)++;
     return slot < image->slot_count ? &image->kernels[image->slots[slot].kernel] : NULL;
 }
 
 /* NOLINTBEGIN(cert-err34-c): the image's reader checks the numbers */
 static void read_stream_line(struct recovery *recovery, const char *line) {
-    struct weft_image *image = recovery->image;
-    struct weft_image_stream *stream = &recovery->stream;
+    struct weft_device_image *image = recovery->image;
+    struct weft_device_image_stream *stream = &recovery->stream;
     sscanf(line, " weft_slot_stream #(.Width(%*u), .Depth(%u", &stream->depth);
     sscanf(line, " .sender_status_o(ports%u[%u", &stream->sender.slot, &stream->sender.port);
     if (sscanf(line, " .receiver_status_o(ports%u[%u", &stream->receiver.slot, &stream->receiver.port) == 2)
@@ -32,7 +32,7 @@ static void read_stream_line(struct recovery *recovery, const char *line) {
 /* A master's address pin is widened like this, after its slot's instance: wire [63:0] araddr_i = 64'(NET); */
 static void read_address_line(const struct recovery *recovery, const char *line) {
     static const char mark[] = "addr_i = 64'(", declaration[] = "  logic [";
-    const struct weft_image *image = recovery->image;
+    const struct weft_device_image *image = recovery->image;
     const char *net = strstr(line, mark);
     if (!net || !recovery->instances || recovery->instances > image->slot_count)
         return;
@@ -74,18 +74,18 @@ static size_t count_streams(const char *text) {
     return count;
 }
 
-bool weft_image_migrate_version1(struct weft_reader *in, struct weft_image *image) {
+bool weft_device_image_migrate_version1(struct weft_reader *in, struct weft_device_image *image) {
     in->failed |= image->file_count < 2;
     if (in->failed)
         return true;
-    const struct weft_image_file *region = &image->files[--image->file_count], *rtl = region - 1;
+    const struct weft_device_image_file *region = &image->files[--image->file_count], *rtl = region - 1;
     char *text = image->migrated_text = strndup(region->data, region->bytes);
     image->streams = text ? calloc(count_streams(text) + 1, sizeof *image->streams) : NULL;
     if (!image->streams)
         return false;
     struct recovery recovery = {.image = image, .text = region->data};
     for (uint32_t i = 0; i < image->binary->kernel_count; i++)
-        image->kernels[i].address_bits = WEFT_IMAGE_ADDRESS_BITS;
+        image->kernels[i].address_bits = WEFT_DEVICE_IMAGE_ADDRESS_BITS;
     while (text)
         read_line(&recovery, strsep(&text, "\n"));
     in->failed |= recovery.instances != image->slot_count || recovery.engines != image->slot_count;

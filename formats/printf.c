@@ -29,9 +29,9 @@ struct value {
 
 static const char *string_at(const struct weft_binary *binary, uint64_t address) {
     uint64_t offset = address - WEFT_ADDRESS_PROGRAM;
-    if (offset >= binary->image_bytes || !memchr(binary->image + offset, 0, binary->image_bytes - offset))
+    if (offset >= binary->text_bytes || !memchr(binary->text + offset, 0, binary->text_bytes - offset))
         return NULL;
-    return (const char *)binary->image + offset;
+    return (const char *)binary->text + offset;
 }
 
 static struct value next_value(struct weft_reader *arguments) {

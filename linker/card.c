@@ -67,8 +67,8 @@ static bool is_input(const struct card *card, const struct link_design *design, 
 }
 
 /* A file of the user's that already holds the data is left alone. */
-static void add_data(struct card *card, const struct link_design *design, const struct weft_image_file *file,
-                     struct weft_writer *records) {
+static void add_data(struct card *card, const struct link_design *design,
+                     const struct weft_device_image_file *file, struct weft_writer *records) {
     struct link_job *job = card->job;
     const char *path = path_of(card, file->name), *record = record_of(job, file->data, file->bytes);
     if (weft_holds_other_data(path, is_nothing)) {
@@ -111,7 +111,8 @@ static struct link_circuit synthesize(struct link_job *job, struct link_design *
     return link_merge(job, design, texts);
 }
 
-link_outputs link_prepare_card(struct link_job *job, struct link_design *design, struct weft_image *image) {
+link_outputs link_prepare_card(struct link_job *job, struct link_design *design,
+                               struct weft_device_image *image) {
     struct card card = {.job = job};
     const char *region_path = path_of(&card, LINK_REGION_FILE);
     if (weft_holds_other_data(region_path, is_region))

@@ -11,7 +11,7 @@ struct use {
     const struct link_kernel *kernel;
     const char *name; /* as the RTL has it */
     const char *path;
-    const struct weft_image_file *file;
+    const struct weft_device_image_file *file;
     struct link_token literal; /* that holds the whole name; of no kind if the RTL builds the name */
     const char *stored_name;
 };
@@ -26,19 +26,20 @@ struct gathering {
 
 /* $readmemh takes neither a byte-order mark nor UTF-16. A .dat or .txt file may be for $fread, whose bytes
    must stay as they are. */
-static struct weft_image_file read_data(struct link_job *job, const char *path) {
+static struct weft_device_image_file read_data(struct link_job *job, const char *path) {
     const struct weft_writer *contents = link_read(job, path);
     bool is_text = link_has_extension(path, ".mem .hex .mif") ||
                    (link_has_extension(path, ".txt") && weft_shows_encoding(contents->data, contents->bytes));
     char *text = is_text ? weft_decode_text(contents->data, contents->bytes) : NULL;
     if (text)
-        return (struct weft_image_file){basename(path), true, link_keep(job, text, free), strlen(text)};
-    return (struct weft_image_file){basename(path), true, contents->data, contents->bytes};
+        return (struct weft_device_image_file){basename(path), true, link_keep(job, text, free),
+                                               strlen(text)};
+    return (struct weft_device_image_file){basename(path), true, contents->data, contents->bytes};
 }
 
-static const struct weft_image_file *file_at(struct gathering *gathering, const char *path) {
+static const struct weft_device_image_file *file_at(struct gathering *gathering, const char *path) {
     struct link_job *job = gathering->job;
-    struct weft_image_file *file = link_look_up(&gathering->files, link_name_of(path));
+    struct weft_device_image_file *file = link_look_up(&gathering->files, link_name_of(path));
     if (file)
         return file;
     file = link_allocate(job, sizeof *file);
@@ -51,7 +52,7 @@ static const struct weft_image_file *file_at(struct gathering *gathering, const 
     return file;
 }
 
-static bool differ(const struct weft_image_file *a, const struct weft_image_file *b) {
+static bool differ(const struct weft_device_image_file *a, const struct weft_device_image_file *b) {
     return a != b && (a->bytes != b->bytes || memcmp(a->data, b->data, a->bytes) != 0);
 }
 
@@ -192,7 +193,7 @@ static const char *tagged(struct link_job *job, const char *name, const char *ta
     return link_format(job, "%.*s%s%s", length, name, tag, name + length);
 }
 
-static const char *tag_of_contents(struct link_job *job, const struct weft_image_file *file) {
+static const char *tag_of_contents(struct link_job *job, const struct weft_device_image_file *file) {
     uint32_t word = 0;
     memcpy(&word, weft_digest_of(file->data, file->bytes).bytes, sizeof word);
     return link_format(job, "_%08x", word);
@@ -252,7 +253,7 @@ static link_files store(struct gathering *gathering) {
     LINK_EACH(use, gathering->uses) {
         if (link_insert(job, &stored, link_name_of(use->stored_name), use))
             *LINK_APPEND(job, files) =
-                (struct weft_image_file){use->stored_name, true, use->file->data, use->file->bytes};
+                (struct weft_device_image_file){use->stored_name, true, use->file->data, use->file->bytes};
         const struct use *first = link_look_up(&stored, link_name_of(use->stored_name));
         if (differ(first->file, use->file))
             refuse_rivals(job, use->kernel, basename(use->name), first->path, use->path);

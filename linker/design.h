@@ -158,7 +158,7 @@ struct link_slot {
     uint32_t group; /* a bit for each slot that streams link it to, itself included */
 };
 
-typedef LINK_LIST(struct weft_image_file) link_files;
+typedef LINK_LIST(struct weft_device_image_file) link_files;
 
 /* The RTL of all the kernels as one text, for the simulator or for a card. */
 struct link_circuit {
@@ -181,7 +181,7 @@ struct link_design {
     struct link_table copies_by_place, copies_by_shown;
     uint32_t fingerprint; /* of the simulator's circuit */
     LINK_LIST(struct link_slot) slots;
-    LINK_LIST(struct weft_image_stream) streams;
+    LINK_LIST(struct weft_device_image_stream) streams;
 };
 
 static inline const struct link_kernel *link_kernel_in(const struct link_design *design, size_t slot) {
@@ -271,23 +271,25 @@ uint32_t link_port_data_bits(const struct link_port *port);
 void link_connect(struct link_job *job, struct link_design *design);
 
 /* layout.c: say how the runtime calls each kernel. */
-void link_lay_out(struct link_job *job, const struct link_design *design, struct weft_image *image);
+void link_lay_out(struct link_job *job, const struct link_design *design, struct weft_device_image *image);
 
 /* region.c: write the module weft_region. An image that has no id gets one, from `fingerprint` and the
    wiring. */
 struct weft_writer *link_write_region(struct link_job *job, const struct link_design *design,
-                                      const struct link_circuit *circuit, struct weft_image *image);
+                                      const struct link_circuit *circuit, struct weft_device_image *image);
 
 /* model.c: compile the image's sources into its model. */
-void link_build_model(struct link_job *job, struct weft_image *image, const struct weft_writer *region);
+void link_build_model(struct link_job *job, struct weft_device_image *image,
+                      const struct weft_writer *region);
 
 /* stored.c: recover the design and the circuit from an image, whose RTL becomes the circuit's. */
 struct link_circuit link_recover_design(struct link_job *job, struct link_design *design,
-                                        struct weft_image *image);
+                                        struct weft_device_image *image);
 
 /* card.c: prepare the sources for a card's build, and write them. */
 typedef LINK_LIST(struct weft_file) link_outputs;
-link_outputs link_prepare_card(struct link_job *job, struct link_design *design, struct weft_image *image);
+link_outputs link_prepare_card(struct link_job *job, struct link_design *design,
+                               struct weft_device_image *image);
 void link_write_card(struct link_job *job, link_outputs files);
 
 #endif

@@ -34,9 +34,9 @@ static void add_register(struct layout *layout, const char *name, struct weft_re
             link_fail(layout->job, "kernel %s: argument %s overlaps another at offset 0x%x", kernel->name,
                       name, entry.offset);
     /* Room stays for the start, and for the bounds that even a kernel without buffers has. */
-    if (layout->registers.count + MAX(layout->buffers, 1) + 2 > WEFT_IMAGE_MOST_PAIRS)
+    if (layout->registers.count + MAX(layout->buffers, 1) + 2 > WEFT_DEVICE_IMAGE_MOST_PAIRS)
         link_fail(layout->job, "kernel %s: with %s, its buffers and words of arguments come to more than %d",
-                  kernel->name, name, WEFT_IMAGE_MOST_PAIRS - 1);
+                  kernel->name, name, WEFT_DEVICE_IMAGE_MOST_PAIRS - 1);
     *LINK_APPEND(layout->job, layout->registers) = entry;
 }
 
@@ -124,7 +124,7 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
 
 static uint32_t narrowest_address(const struct link_kernel *kernel) {
     static const char *const signals[] = {"araddr", "awaddr", "req_addr"};
-    uint32_t bits = WEFT_IMAGE_ADDRESS_BITS;
+    uint32_t bits = WEFT_DEVICE_IMAGE_ADDRESS_BITS;
     LINK_EACH(port, kernel->ports) {
         for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
             const struct link_pin *pin = link_port_pin(port, signals[i]);
@@ -135,7 +135,7 @@ static uint32_t narrowest_address(const struct link_kernel *kernel) {
 }
 
 static void lay_out_kernel(struct link_job *job, const struct link_kernel *kernel,
-                           struct weft_kernel_image *declared, struct weft_slot_kernel *called) {
+                           struct weft_kernel_info *declared, struct weft_slot_kernel *called) {
     struct layout layout = {.job = job, .kernel = kernel, .parameter_words = WEFT_PARAM_ARGUMENTS};
     struct weft_argument *arguments = link_allocate(job, kernel->arguments.count * sizeof *arguments);
     for (size_t i = 0; i < kernel->arguments.count; i++)
@@ -149,12 +149,12 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
     LINK_EACH(port, kernel->ports)
         *LINK_APPEND(job, ports) = port->name;
 
-    *declared = (struct weft_kernel_image){.name = kernel->name,
-                                           .attributes = kernel->attributes,
-                                           .parameter_words = layout.parameter_words,
-                                           .local_bytes = kernel->local_bytes,
-                                           .argument_count = kernel->arguments.count,
-                                           .arguments = arguments};
+    *declared = (struct weft_kernel_info){.name = kernel->name,
+                                          .attributes = kernel->attributes,
+                                          .parameter_words = layout.parameter_words,
+                                          .local_bytes = kernel->local_bytes,
+                                          .argument_count = kernel->arguments.count,
+                                          .arguments = arguments};
     memcpy(declared->required_group_size, kernel->group_size, sizeof kernel->group_size);
     *called = (struct weft_slot_kernel){.module = kernel->module,
                                         .protocol = kernel->protocol,
@@ -169,9 +169,9 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
                                         .port_names = ports.items};
 }
 
-void link_lay_out(struct link_job *job, const struct link_design *design, struct weft_image *image) {
+void link_lay_out(struct link_job *job, const struct link_design *design, struct weft_device_image *image) {
     size_t count = design->kernels.count;
-    struct weft_kernel_image *declared = link_allocate(job, count * sizeof *declared);
+    struct weft_kernel_info *declared = link_allocate(job, count * sizeof *declared);
     image->kernels = link_allocate(job, count * sizeof *image->kernels);
     for (size_t i = 0; i < count; i++)
         lay_out_kernel(job, &design->kernels.items[i], &declared[i], &image->kernels[i]);
@@ -181,7 +181,7 @@ void link_lay_out(struct link_job *job, const struct link_design *design, struct
                                           .kernel_count = count,
                                           .kernels = declared};
     LINK_EACH(slot, design->slots)
-        image->slots[image->slot_count++] = (struct weft_image_slot){slot->name, slot->kernel};
+        image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel};
     image->streams = design->streams.items;
     image->stream_count = design->streams.count;
 }

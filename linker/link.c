@@ -35,11 +35,11 @@ static void announce(const struct link_job *job, const char *activity) {
         job->request->on_step(activity);
 }
 
-static void complete(struct link_job *job, struct weft_image *image, const struct weft_writer *region,
+static void complete(struct link_job *job, struct weft_device_image *image, const struct weft_writer *region,
                      struct weft_writer *out) {
     announce(job, "compiling the simulation model");
     link_build_model(job, image, region);
-    weft_image_serialize(image, out);
+    weft_device_image_serialize(image, out);
     link_text(job, out);
     if (out->bytes > (size_t)WEFT_MOST_FILE_MB << 20)
         link_fail(job, "the image is larger than the limit of %d MB", WEFT_MOST_FILE_MB);
@@ -55,7 +55,7 @@ static void wire_up(struct link_job *job, struct link_design *design) {
 
 static void link_sources(struct link_job *job, struct weft_writer *out) {
     struct link_design design = {0};
-    struct weft_image image = {0};
+    struct weft_device_image image = {0};
     announce(job, "reading the sources");
     link_read_inputs(job, &design);
     link_select_sources(job, &design);
@@ -72,7 +72,7 @@ static void link_sources(struct link_job *job, struct weft_writer *out) {
     const struct weft_writer *region = link_write_region(job, &design, &circuit, &image);
     link_files files = circuit.data;
     *LINK_APPEND(job, files) =
-        (struct weft_image_file){LINK_KERNELS_FILE, false, circuit.rtl->data, circuit.rtl->bytes};
+        (struct weft_device_image_file){LINK_KERNELS_FILE, false, circuit.rtl->data, circuit.rtl->bytes};
     image.files = files.items;
     image.file_count = files.count;
     link_outputs card =
@@ -82,7 +82,7 @@ static void link_sources(struct link_job *job, struct weft_writer *out) {
 }
 
 static void release_image(void *image) {
-    weft_image_free(image);
+    weft_device_image_free(image);
 }
 
 /* The image keeps its id and all that the runtime reads, and gets this Weft's region. */
@@ -96,7 +96,7 @@ static void link_again(struct link_job *job, const char *path, struct weft_write
                   path);
     const char *problem = NULL;
     const struct weft_writer *file = link_read(job, path);
-    struct weft_image *image = weft_image_parse(file->data, file->bytes, &problem);
+    struct weft_device_image *image = weft_device_image_parse(file->data, file->bytes, &problem);
     if (problem)
         link_fail(job, "%s: %s", path, problem);
     link_keep(job, image, release_image);
@@ -110,7 +110,7 @@ static void link_inputs(struct link_job *job, void *out) {
     const struct weft_link_request *request = job->request;
     link_open_workspace(job);
     for (size_t i = 0; i < request->input_count; i++) {
-        if (request->traced || weft_is_image_file(request->inputs[i])) {
+        if (request->traced || weft_is_device_image_file(request->inputs[i])) {
             link_again(job, request->inputs[i], out);
             return;
         }

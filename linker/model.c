@@ -17,7 +17,7 @@ enum {
 };
 
 /* Returns the warnings that are worth showing. */
-static const char *verilate(struct link_job *job, const struct weft_image *image,
+static const char *verilate(struct link_job *job, const struct weft_device_image *image,
                             const struct weft_writer *region) {
     link_words command = link_verilator(job);
     link_add_words(job, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "0", "--output-split",
@@ -26,7 +26,8 @@ static const char *verilate(struct link_job *job, const struct weft_image *image
                    LINK_KIT "/xpm.sv", NULL);
     if (job->request->traced)
         link_add_words(job, &command, "--trace", "--trace-structs", "--trace-underscore", NULL);
-    for (const struct weft_image_file *file = image->files; file < image->files + image->file_count; file++) {
+    for (const struct weft_device_image_file *file = image->files; file < image->files + image->file_count;
+         file++) {
         if (file->is_data)
             continue;
         link_write(job, link_path(job, file->name), file->data, file->bytes);
@@ -115,7 +116,7 @@ static size_t fill_units(struct link_job *job, struct unit units[1 + MOST_UNITS]
 }
 
 /* Returns an entry for the cache: the warnings, and then the library. */
-static struct weft_writer *build(struct link_job *job, const struct weft_image *image,
+static struct weft_writer *build(struct link_job *job, const struct weft_device_image *image,
                                  const struct weft_writer *region) {
     struct weft_writer *entry = link_buffer(job);
     weft_put_string(entry, verilate(job, image, region));
@@ -142,11 +143,13 @@ static struct weft_writer *build(struct link_job *job, const struct weft_image *
     return entry;
 }
 
-void link_build_model(struct link_job *job, struct weft_image *image, const struct weft_writer *region) {
+void link_build_model(struct link_job *job, struct weft_device_image *image,
+                      const struct weft_writer *region) {
     struct weft_writer *key = link_key(job, job->request->traced  ? "traced model"
                                             : job->request->quick ? "quick model"
                                                                   : "model");
-    for (const struct weft_image_file *file = image->files; file < image->files + image->file_count; file++)
+    for (const struct weft_device_image_file *file = image->files; file < image->files + image->file_count;
+         file++)
         weft_put_blob(key, file->data, file->bytes);
     weft_put_blob(key, region->data, region->bytes);
     struct weft_writer *model = link_recall(job, key);

@@ -82,12 +82,12 @@ static size_t find_slot(struct link_job *job, const struct link_design *design, 
 }
 
 /* INSTANCE.PORT, where the port may go by its argument's name. */
-static struct weft_image_end find_end(struct link_job *job, const struct link_design *design,
-                                      const char *text, enum link_port_kind kind) {
+static struct weft_device_image_end find_end(struct link_job *job, const struct link_design *design,
+                                             const char *text, enum link_port_kind kind) {
     link_words parts = link_split(job, text, ".");
     if (parts.count != 2)
         link_fail(job, "a stream's end is \"%.100s\", but must be INSTANCE.PORT", text);
-    struct weft_image_end end = {find_slot(job, design, parts.items[0]), 0};
+    struct weft_device_image_end end = {find_slot(job, design, parts.items[0]), 0};
     const struct link_kernel *kernel = link_kernel_in(design, end.slot);
     const char *name = parts.items[1];
     LINK_EACH(argument, kernel->arguments)
@@ -101,25 +101,26 @@ static struct weft_image_end find_end(struct link_job *job, const struct link_de
               link_port_nouns[kind]);
 }
 
-static bool is_connected(const struct link_design *design, struct weft_image_end end) {
+static bool is_connected(const struct link_design *design, struct weft_device_image_end end) {
     LINK_EACH(stream, design->streams)
         if (!memcmp(&stream->sender, &end, sizeof end) || !memcmp(&stream->receiver, &end, sizeof end))
             return true;
     return false;
 }
 
-static const struct link_port *port_at(const struct link_design *design, struct weft_image_end end) {
+static const struct link_port *port_at(const struct link_design *design, struct weft_device_image_end end) {
     return &link_kernel_in(design, end.slot)->ports.items[end.port];
 }
 
-static uint32_t data_bits_at(const struct link_design *design, struct weft_image_end end) {
+static uint32_t data_bits_at(const struct link_design *design, struct weft_device_image_end end) {
     return link_port_data_bits(port_at(design, end));
 }
 
 /* A receiver may have more bits than it is sent, as those are zeros. A stored image stays as it was linked.
  */
 static void check_side_signals(struct link_job *job, const struct link_design *design,
-                               const struct weft_image_stream *stream, const char *from, const char *to) {
+                               const struct weft_device_image_stream *stream, const char *from,
+                               const char *to) {
     static const char *const signals[] = {"tkeep", "tstrb", "tlast", "tuser", "tid", "tdest"};
     const char *dropped = "";
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
@@ -144,7 +145,7 @@ static void add_stream(struct link_job *job, struct link_design *design, const c
     link_words parts = link_split(job, value, ":");
     if (parts.count < 2 || parts.count > 3)
         link_fail(job, "stream_connect=%.100s: expected INSTANCE.PORT:INSTANCE.PORT[:DEPTH]", value);
-    struct weft_image_stream stream = {.sender = find_end(job, design, parts.items[0], LINK_SENDER)};
+    struct weft_device_image_stream stream = {.sender = find_end(job, design, parts.items[0], LINK_SENDER)};
     stream.receiver = find_end(job, design, parts.items[1], LINK_RECEIVER);
     stream.depth = parts.count == 3 ? link_number(job, parts.items[2], "a stream's depth") : 0;
     if (stream.depth > MOST_DEPTH)
@@ -170,7 +171,7 @@ static void check_streams(struct link_job *job, const struct link_design *design
     const struct link_kernel *kernel = link_kernel_in(design, slot);
     for (size_t index = 0; index < kernel->ports.count; index++) {
         const struct link_port *port = &kernel->ports.items[index];
-        if (link_is_stream(port) && !is_connected(design, (struct weft_image_end){slot, index}))
+        if (link_is_stream(port) && !is_connected(design, (struct weft_device_image_end){slot, index}))
             link_fail(
                 job,
                 "the %s %s.%s is not connected: use --connect, or stream_connect in a configuration file",

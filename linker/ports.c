@@ -192,8 +192,8 @@ static void check_stream_arguments(struct link_job *job, const struct link_kerne
 void link_find_ports(struct link_job *job, struct link_kernel *kernel) {
     LINK_EACH(pin, kernel->pins)
         add_port_of(job, kernel, pin);
-    if (kernel->ports.count > WEFT_IMAGE_MOST_PORTS)
-        link_fail(job, "kernel %s has more than %d ports", kernel->name, WEFT_IMAGE_MOST_PORTS);
+    if (kernel->ports.count > WEFT_DEVICE_IMAGE_MOST_PORTS)
+        link_fail(job, "kernel %s has more than %d ports", kernel->name, WEFT_DEVICE_IMAGE_MOST_PORTS);
     if (!kernel->protocol)
         kernel->protocol = kernel->control ? WEFT_CONTROL_HANDSHAKE : WEFT_CONTROL_NONE;
     LINK_EACH(declared, kernel->declared_ports)

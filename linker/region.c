@@ -198,14 +198,14 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     emit_engine(region, slot, called, first_source);
 }
 
-static void emit_stream_end(struct region *region, const char *role, struct weft_image_end end) {
+static void emit_stream_end(struct region *region, const char *role, struct weft_device_image_end end) {
     EMIT("        .%1$s_status_o(ports%2$u[%3$u]), .%1$s_stall_i(stalls%2$u[%4$u]),\n", role, end.slot,
          end.port, end.port * STALLS_A_PORT % WORD_BITS);
 }
 
 /* The link carries those signals that both ends have. As AXI says, an absent tstrb is the same as tkeep. */
-static void emit_stream(struct region *region, const struct weft_image_stream *stream) {
-    struct weft_image_end from = stream->sender, to = stream->receiver;
+static void emit_stream(struct region *region, const struct weft_device_image_stream *stream) {
+    struct weft_device_image_end from = stream->sender, to = stream->receiver;
     const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
     const struct link_port *receiver = &link_kernel_in(region->design, to.slot)->ports.items[to.port];
     struct weft_writer *wiring = link_buffer(region->job);
@@ -293,7 +293,7 @@ static const char shared_parts[] =
     "      .store_data_o(device_o.store_data));\n\n";
 
 struct weft_writer *link_write_region(struct link_job *job, const struct link_design *design,
-                                      const struct link_circuit *circuit, struct weft_image *image) {
+                                      const struct link_circuit *circuit, struct weft_device_image *image) {
     struct region *region = &(struct region){job, design, circuit, link_buffer(job), 0};
     for (size_t slot = 0; slot < design->slots.count; slot++)
         emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);

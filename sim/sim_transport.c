@@ -81,7 +81,7 @@ static bool reset(struct weft_transport *transport, struct weft_message *error) 
     return diagnose(transport, error);
 }
 
-static bool load_image(struct weft_transport *transport, const struct weft_image *image,
+static bool load_image(struct weft_transport *transport, const struct weft_device_image *image,
                        struct weft_message *error) {
     struct simulator *simulator = simulator_of(transport);
     struct weft_region *region =
@@ -91,7 +91,7 @@ static bool load_image(struct weft_transport *transport, const struct weft_image
     return region;
 }
 
-static void forget_image(struct weft_transport *transport, const struct weft_image *image) {
+static void forget_image(struct weft_transport *transport, const struct weft_device_image *image) {
     struct simulator *simulator = simulator_of(transport);
     struct weft_region *region = weft_region_find(&simulator->regions, image);
     if (!region)
@@ -109,9 +109,9 @@ void weft_sim_finish_images(void) {
     }
 }
 
-static const char *last_words(struct weft_transport *transport, uint32_t slot) {
+static const char *fault_message(struct weft_transport *transport, uint32_t slot) {
     const struct weft_region *region = weft_sim_machine(transport)->region;
-    return region ? weft_region_last_words(region, slot) : NULL;
+    return region ? weft_region_fault_message(region, slot) : NULL;
 }
 
 static void announce(struct weft_transport *transport, const struct weft_announcement *packet) {
@@ -151,7 +151,7 @@ static const struct weft_transport_ops simulator_ops = {
     .close = close_simulator,
     .load_image = load_image,
     .forget_image = forget_image,
-    .last_words = last_words,
+    .fault_message = fault_message,
     .announce = announce,
 };
 

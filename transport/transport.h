@@ -4,7 +4,7 @@
 
 #include "transport/host_memory.h"
 
-struct weft_image;
+struct weft_device_image;
 struct weft_transport;
 struct weft_watch;
 
@@ -43,10 +43,10 @@ struct weft_transport_ops {
 
     /* NULL where the slot region is part of the bitstream. Otherwise: put an image into the idle region; drop
        what is kept of one; and give what a slot's RTL said when it stopped the simulation, or NULL. */
-    bool (*load_image)(struct weft_transport *transport, const struct weft_image *image,
+    bool (*load_image)(struct weft_transport *transport, const struct weft_device_image *image,
                        struct weft_message *error);
-    void (*forget_image)(struct weft_transport *transport, const struct weft_image *image);
-    const char *(*last_words)(struct weft_transport *transport, uint32_t slot);
+    void (*forget_image)(struct weft_transport *transport, const struct weft_device_image *image);
+    const char *(*fault_message)(struct weft_transport *transport, uint32_t slot);
 };
 
 struct weft_transport {

@@ -14,7 +14,7 @@ static const struct command_option options[] = {
 
 /* Under --hls, the program binary is an image. */
 static bool is_program_binary(const void *head, size_t bytes) {
-    return weft_is_image(head, bytes) || weft_opens_with(head, bytes, "WEFTPROG");
+    return weft_is_device_image(head, bytes) || weft_opens_with(head, bytes, "WEFTPROG");
 }
 
 static int run(int argc, char **argv) {

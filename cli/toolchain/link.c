@@ -99,7 +99,7 @@ static int link_image(const struct invocation *invocation) {
     for (size_t i = 0; i < request->input_count; i++)
         if (files_are_same(request->inputs[i], invocation->output))
             return command_fail("the output would overwrite the input %s", request->inputs[i]);
-    if (!file_may_replace(invocation->output, weft_is_image, "an image"))
+    if (!file_may_replace(invocation->output, weft_is_device_image, "an image"))
         return EXIT_FAILURE;
     /* The output may be in the card's folder, which is yet to be made. */
     if (!request->card_folder && !file_has_place(invocation->output))

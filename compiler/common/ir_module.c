@@ -31,7 +31,7 @@ void ir_initialize(void) {
     LLVMInitializeRISCVTargetMC();
     LLVMInitializeRISCVAsmPrinter();
     LLVMInitializeRISCVAsmParser();
-    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+    LLVMParseCommandLineOptions(WEFT_COUNT(llvm_options), llvm_options, NULL);
     LLVMContextSetDiagnosticHandler(LLVMGetGlobalContext(), report_diagnostic, NULL);
 
     LLVMTargetRef target = NULL;

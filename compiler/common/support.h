@@ -3,10 +3,10 @@
 #ifndef WEFT_COMPILER_SUPPORT_H
 #define WEFT_COMPILER_SUPPORT_H
 
+#include "base/array.h"
 #include "compiler/client/message.h"
 #include "compiler/common/containers.h"
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
 
 /* Sends the reply and exits. */

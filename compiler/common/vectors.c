@@ -10,7 +10,7 @@ static LLVMValueRef element_address(LLVMBuilderRef builder, LLVMTypeRef element,
 /* Keeps what the inliner has learnt from `restrict`. */
 static void copy_aliasing(LLVMValueRef part, LLVMValueRef whole) {
     const unsigned kinds[] = {ir_metadata_kind("alias.scope"), ir_metadata_kind("noalias")};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    for (size_t i = 0; i < WEFT_COUNT(kinds); i++)
         LLVMSetMetadata(part, kinds[i], LLVMGetMetadata(whole, kinds[i]));
 }
 

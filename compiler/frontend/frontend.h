@@ -17,7 +17,7 @@
 struct program {
     LLVMModuleRef module;
     /* All is filled in but what a back end decides: entry, memory sizes and the `uses` flags. */
-    struct weft_kernel_image *kernels;
+    struct weft_kernel_info *kernels;
     uint32_t kernel_count;
     bool has_argument_info, optimized;
 };
@@ -33,9 +33,9 @@ LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count)
 /* Consumes the object. If `checked`, an access outside a private variable goes to WEFT_PRIVATE_OVERRUN. */
 struct program prepare_program(LLVMModuleRef object, bool checked);
 
-LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_image *kernel);
+LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel);
 /* Makes constants of the local sizes that the kernel requires, once it has been inlined into `function`. */
-void fix_group_size(LLVMValueRef function, const struct weft_kernel_image *kernel);
+void fix_group_size(LLVMValueRef function, const struct weft_kernel_info *kernel);
 /* What the user calls the function or variable with this name in the IR. */
 const char *source_name(const char *symbol);
 /* For any function that a back end adds. */

@@ -24,7 +24,7 @@ static const char *argument_text(LLVMValueRef function, const char *name, unsign
 
 static void describe_qualifiers(LLVMValueRef function, unsigned index, struct weft_argument *argument) {
     uint64_t space = LLVMConstIntGetZExtValue(argument_metadata(function, "kernel_arg_addr_space", index));
-    argument->address_qualifier = address_qualifiers[space % COUNT_OF(address_qualifiers)];
+    argument->address_qualifier = address_qualifiers[space % WEFT_COUNT(address_qualifiers)];
 
     const char *access = argument_text(function, "kernel_arg_access_qual", index);
     argument->access_qualifier = !strcmp(access, "read_only")    ? CL_KERNEL_ARG_ACCESS_READ_ONLY
@@ -73,7 +73,7 @@ static struct weft_argument describe_argument(LLVMValueRef function, unsigned in
     return argument;
 }
 
-static void describe_arguments(LLVMValueRef function, struct weft_kernel_image *kernel) {
+static void describe_arguments(LLVMValueRef function, struct weft_kernel_info *kernel) {
     kernel->argument_count = LLVMCountParams(function);
     struct weft_argument *arguments = allocate(kernel->argument_count, sizeof *arguments);
     kernel->arguments = arguments;
@@ -117,8 +117,8 @@ static void put_type_hint(struct weft_writer *text, LLVMValueRef function) {
                 is_vector ? LLVMGetVectorSize(type) : 0);
 }
 
-static struct weft_kernel_image describe_kernel(LLVMValueRef function) {
-    struct weft_kernel_image kernel = {.name = format_text("%s", ir_name(function))};
+static struct weft_kernel_info describe_kernel(LLVMValueRef function) {
+    struct weft_kernel_info kernel = {.name = format_text("%s", ir_name(function))};
     describe_arguments(function, &kernel);
     struct weft_writer attributes = {0};
     uint32_t hint[3];
@@ -144,11 +144,11 @@ void describe_kernels(struct program *program) {
     }
 }
 
-LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_image *kernel) {
+LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel) {
     return LLVMGetNamedFunction(program->module, format_text(KERNEL_PREFIX "%s", kernel->name));
 }
 
-void fix_group_size(LLVMValueRef function, const struct weft_kernel_image *kernel) {
+void fix_group_size(LLVMValueRef function, const struct weft_kernel_info *kernel) {
     static const char query[] = "__weft_local_size_";
     EACH_INSTRUCTION (instruction, function) {
         const char *callee = ir_callee_name(instruction);

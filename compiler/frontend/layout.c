@@ -24,7 +24,7 @@ static void pin_constant_addresses(LLVMBuilderRef builder, LLVMTargetDataRef lay
 static void pin_passed_types(LLVMTargetDataRef layout, LLVMValueRef holder, unsigned count) {
     static const char *const names[] = {"byval", "sret"};
     for (unsigned index = 1; index <= count; index++) {
-        for (size_t i = 0; i < COUNT_OF(names); i++) {
+        for (size_t i = 0; i < WEFT_COUNT(names); i++) {
             LLVMAttributeRef old = ir_attribute(holder, index, names[i]);
             if (old && holds_pointer(LLVMGetTypeAttributeValue(old)))
                 ir_put_attribute(holder, index,

@@ -61,8 +61,8 @@ static const char *name_in_library(const char *symbol, LLVMModuleRef library) {
     const char *parameters = NULL, *name = split_symbol(symbol, &parameters);
     const char *const names[] = {format_text(POCL_PREFIX "%s", name), name};
     const char *const endings[] = {parameters, with_private_pointers(parameters)};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        for (size_t j = 0; j < COUNT_OF(endings); j++) {
+    for (size_t i = 0; i < WEFT_COUNT(names); i++)
+        for (size_t j = 0; j < WEFT_COUNT(endings); j++) {
             const char *candidate = format_text("_Z%zu%s%s", strlen(names[i]), names[i], endings[j]);
             LLVMValueRef function = LLVMGetNamedFunction(library, candidate);
             if (function && !LLVMIsDeclaration(function))

@@ -150,7 +150,7 @@ static void set_standard(struct options *options, const char *standard) {
     if (!strcmp(standard, "CL2.0") || starts_with(standard, "CLC++"))
         fail("the device does not support -cl-std=%s; it has OpenCL C 1.0 to 1.2, and 3.0", standard);
     static const char *const known[] = {"CL1.0", "CL1.1", "CL1.2", "CL3.0"};
-    for (size_t i = 0; i < COUNT_OF(known); i++)
+    for (size_t i = 0; i < WEFT_COUNT(known); i++)
         if (!strcasecmp(standard, known[i])) {
             options->standard = known[i ? i : 1]; /* PoCL starts at 1.1, which holds all of 1.0 */
             return;
@@ -160,9 +160,9 @@ static void set_standard(struct options *options, const char *standard) {
 
 static void set_switch(struct options *options, const char *word, bool linking) {
     size_t i = 0;
-    while (i < COUNT_OF(switches) && strcmp(word, switches[i].name) != 0)
+    while (i < WEFT_COUNT(switches) && strcmp(word, switches[i].name) != 0)
         i++;
-    if (i == COUNT_OF(switches) || !(switches[i].use & (linking ? WHEN_LINKING : WHEN_COMPILING)))
+    if (i == WEFT_COUNT(switches) || !(switches[i].use & (linking ? WHEN_LINKING : WHEN_COMPILING)))
         REFUSE("'%s' is not a %s option", word, linking ? "link" : "build");
     if (switches[i].use & FOR_POCL)
         append_text(&options->for_pocl, " %s", word);

@@ -40,7 +40,7 @@ static void *device_info(cl_device_id device, cl_device_info query, size_t *byte
 static const char *without_device_macros(cl_device_id device, const char *source) {
     static const cl_device_info lists[] = {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES};
     struct weft_writer text = {0};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(lists); i++) {
         size_t bytes = 0;
         const cl_name_version *items = device_info(device, lists[i], &bytes);
         for (size_t j = 0; j < bytes / sizeof *items; j++)

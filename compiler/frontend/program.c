@@ -12,7 +12,7 @@ static LLVMModuleRef open_object(const struct weft_build_file *file) {
     need_memory(binary);
     if (binary->kind == WEFT_BINARY_EXECUTABLE)
         fail("an executable cannot be linked again; link objects and libraries");
-    return ir_parse(binary->image, binary->image_bytes);
+    return ir_parse(binary->text, binary->text_bytes);
 }
 
 LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count) {

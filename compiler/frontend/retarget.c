@@ -15,7 +15,7 @@ static void forget_definedness(LLVMValueRef holder, unsigned parameter_count) {
 }
 
 static void retarget_function(LLVMValueRef function) {
-    for (size_t i = 0; i < COUNT_OF(host_attributes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(host_attributes); i++)
         ir_remove_attribute(function, FUNCTION_ITSELF, host_attributes[i]);
     /* Clang marks every unoptimised function `noinline`, so only `cold` shows that it was meant. */
     if (!ir_attribute(function, FUNCTION_ITSELF, MARK_UNOPTIMIZED) &&

@@ -26,7 +26,7 @@ static const char *const unrepeatable_macros[] = {"__has_include", "__has_includ
 
 static void forbid_unrepeatable_macros(struct weft_writer *text) {
     append_text(text, "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n");
-    for (size_t i = 0; i < COUNT_OF(unrepeatable_macros); i++)
+    for (size_t i = 0; i < WEFT_COUNT(unrepeatable_macros); i++)
         append_text(text, "#undef %s\n#pragma GCC poison %s\n", unrepeatable_macros[i],
                     unrepeatable_macros[i]);
     append_text(text, "#pragma clang diagnostic pop\n");
@@ -34,7 +34,7 @@ static void forbid_unrepeatable_macros(struct weft_writer *text) {
 
 static void put_prelude(struct weft_writer *text, const struct options *options, enum weft_build_step step) {
     append_text(text, "#line 1 \"<options>\"\n%s", (const char *)options->warnings.data);
-    for (size_t i = 0; i < COUNT_OF(untrue_warnings); i++)
+    for (size_t i = 0; i < WEFT_COUNT(untrue_warnings); i++)
         append_text(text, "#pragma clang diagnostic ignored \"%s\"\n", untrue_warnings[i]);
     char *macros = format_text("%s", foreign_macros);
     for (const char *macro; (macro = strsep(&macros, " "));)

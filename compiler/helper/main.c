@@ -24,8 +24,8 @@ static struct weft_build_request read_request(bool *for_checker) {
 static struct weft_binary wrap_object(LLVMModuleRef object, enum weft_binary_kind kind) {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(object);
     return (struct weft_binary){.kind = kind,
-                                .image = (const uint8_t *)LLVMGetBufferStart(bitcode),
-                                .image_bytes = LLVMGetBufferSize(bitcode)};
+                                .text = (const uint8_t *)LLVMGetBufferStart(bitcode),
+                                .text_bytes = LLVMGetBufferSize(bitcode)};
 }
 
 static struct weft_writer serialize(struct weft_binary binary) {

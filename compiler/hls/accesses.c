@@ -133,7 +133,7 @@ static const char *atomic_name(LLVMValueRef instruction) {
     if (LLVMIsAAtomicCmpXchgInst(instruction))
         return "AtomicCompareSwap";
     LLVMAtomicRMWBinOp op = LLVMGetAtomicRMWBinOp(instruction);
-    return op < COUNT_OF(names) ? names[op] : NULL;
+    return op < WEFT_COUNT(names) ? names[op] : NULL;
 }
 
 static struct node *atomic(struct translation *translation, LLVMValueRef instruction,

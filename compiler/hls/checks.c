@@ -50,7 +50,7 @@ static void add_extent(struct rule *rule, const char *name, const char *start, c
 }
 
 /* Reads near a buffer are legal, and so are overruns among local arguments: only WEFT_CHECK reports those. */
-static struct rule rule_for_arguments(const struct weft_kernel_image *kernel, const struct port *port) {
+static struct rule rule_for_arguments(const struct weft_kernel_info *kernel, const struct port *port) {
     bool is_global = port->memory->kind == MEMORY_GLOBAL, has_sizes = has_size_words(kernel);
     struct rule rule = {.label = "arguments",
                         .condition = format_text("registers[%u][0]", checking_word(kernel)),
@@ -78,7 +78,7 @@ static struct rule rule_for_memory(const struct memory *memory) {
 }
 
 /* Which of the kernel's buffers the access goes through; -1 if that may be several. */
-static int origin_of(const struct weft_kernel_image *kernel, const struct access *access) {
+static int origin_of(const struct weft_kernel_info *kernel, const struct access *access) {
     if (access->memory->kind != MEMORY_GLOBAL || __builtin_popcountll(access->buffers) != 1 ||
         access->buffers >> (ARGUMENT_BITS - 1))
         return -1;

@@ -169,7 +169,7 @@ static void define(struct translation *translation, LLVMValueRef value, struct n
 static bool is_annotation(const char *callee) {
     static const char *const prefixes[] = {"llvm.dbg.",      "llvm.lifetime.",  "llvm.assume",
                                            "llvm.prefetch.", "llvm.invariant.", "llvm.experimental.noalias."};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(prefixes); i++)
         if (starts_with(callee, prefixes[i]))
             return true;
     return false;

@@ -13,7 +13,7 @@ static unsigned argument_bytes(const struct weft_argument *argument) {
     return argument->kind == WEFT_ARGUMENT_BUFFER ? sizeof(uint64_t) : argument->bytes;
 }
 
-unsigned argument_word(const struct weft_kernel_image *kernel, unsigned index) {
+unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index) {
     unsigned word = RANGE_WORDS;
     for (unsigned i = 0; i < index; i++)
         word += (argument_bytes(&kernel->arguments[i]) + 3) / 4;
@@ -24,23 +24,24 @@ static bool is_pointer(const struct weft_argument *argument) {
     return argument->kind == WEFT_ARGUMENT_BUFFER || argument->kind == WEFT_ARGUMENT_LOCAL;
 }
 
-unsigned checking_word(const struct weft_kernel_image *kernel) {
+unsigned checking_word(const struct weft_kernel_info *kernel) {
     return argument_word(kernel, kernel->argument_count);
 }
 
-unsigned size_word(const struct weft_kernel_image *kernel, unsigned index) {
+unsigned size_word(const struct weft_kernel_info *kernel, unsigned index) {
     unsigned word = checking_word(kernel) + 1;
     for (unsigned i = 0; i < index; i++)
         word += is_pointer(&kernel->arguments[i]);
     return word;
 }
 
-bool has_size_words(const struct weft_kernel_image *kernel) {
+bool has_size_words(const struct weft_kernel_info *kernel) {
     unsigned buffers = 0, words = size_word(kernel, kernel->argument_count);
     for (unsigned i = 0; i < kernel->argument_count; i++)
         buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
     /* A call also carries a window for each buffer, and the start. */
-    return words > size_word(kernel, 0) && words + (buffers ? buffers : 1) + 1 <= WEFT_IMAGE_MOST_PAIRS;
+    return words > size_word(kernel, 0) &&
+           words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
 }
 
 static const char *escaped(const char *text) {
@@ -51,7 +52,7 @@ static const char *escaped(const char *text) {
     return (char *)out.data;
 }
 
-static void write_argument(struct weft_writer *out, const struct weft_kernel_image *kernel, unsigned index) {
+static void write_argument(struct weft_writer *out, const struct weft_kernel_info *kernel, unsigned index) {
     const struct weft_argument *argument = &kernel->arguments[index];
     int space = argument->kind == WEFT_ARGUMENT_LOCAL ? 3
                 : argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT
@@ -75,7 +76,7 @@ static void write_hidden(struct weft_writer *out, const char *value, unsigned wo
                 FIRST_ARGUMENT_OFFSET + 4 * word, value);
 }
 
-static void write_size_words(struct weft_writer *out, const struct weft_kernel_image *kernel) {
+static void write_size_words(struct weft_writer *out, const struct weft_kernel_info *kernel) {
     write_hidden(out, "checking", checking_word(kernel));
     for (unsigned i = 0; i < kernel->argument_count; i++)
         if (is_pointer(&kernel->arguments[i]))
@@ -90,7 +91,7 @@ static unsigned local_variable_bytes(const struct pipeline *pipeline) {
 }
 
 void write_description(struct weft_writer *out, const struct pipeline *pipeline) {
-    const struct weft_kernel_image *kernel = pipeline->kernel;
+    const struct weft_kernel_info *kernel = pipeline->kernel;
     const uint32_t *size = kernel->required_group_size;
     append_text(out,
                 "  <kernel name=\"%s\" language=\"ip_c\" hwControlProtocol=\"ap_ctrl_hs\" "

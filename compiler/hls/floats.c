@@ -102,7 +102,7 @@ struct node *float_intrinsic(const char *name, unsigned width, struct node **ope
                      {"round.", NEAREST_AWAY},    {"rint.", NEAREST_EVEN}, {"nearbyint.", NEAREST_EVEN},
                      {"roundeven.", NEAREST_EVEN}};
     struct node *a = operands[0], *b = operands[1];
-    for (size_t i = 0; i < COUNT_OF(roundings); i++)
+    for (size_t i = 0; i < WEFT_COUNT(roundings); i++)
         if (starts_with(name, roundings[i].name))
             return round_to_whole(a, roundings[i].rounding);
     if (starts_with(name, "fabs."))

@@ -21,7 +21,7 @@ void adapt_options_for_hls(struct options *options) {
                                                     "write_channel_nb"};
     append_text(&options->macros,
                 "#define __WEFT_HLS__ 1\n#define num_simd_work_items(n) " LANES_ATTRIBUTE "(n)\n");
-    for (size_t i = 0; i < 2 * COUNT_OF(channel_functions); i++)
+    for (size_t i = 0; i < 2 * WEFT_COUNT(channel_functions); i++)
         append_text(&options->macros,
                     "#define %s_%s(...) _Pragma(\"GCC error \\\"pipelines have no vendor channels\\\"\") 0\n",
                     channel_functions[i / 2], i % 2 ? "altera" : "intel");
@@ -67,13 +67,13 @@ static unsigned requested_lanes(LLVMValueRef function, struct place place) {
     return lanes;
 }
 
-static void check_arguments(const struct weft_kernel_image *kernel, struct place place) {
+static void check_arguments(const struct weft_kernel_info *kernel, struct place place) {
     for (unsigned i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].kind > WEFT_ARGUMENT_LOCAL)
             refuse(place, "the argument '%s' is an image or a sampler", kernel->arguments[i].name);
 }
 
-static struct pipeline build_pipeline(const struct program *program, const struct weft_kernel_image *kernel) {
+static struct pipeline build_pipeline(const struct program *program, const struct weft_kernel_info *kernel) {
     LLVMValueRef function = kernel_function(program, kernel);
     struct pipeline blank = {
         .kernel = kernel, .function = function, .has_barrier = calls(function, "__weft_barrier")};
@@ -100,7 +100,7 @@ static void check_kernels(const struct program *program) {
         fail("the program has %u kernels, but a device holds at most %d pipelines; split it into several "
              "programs",
              program->kernel_count, WEFT_LIMIT_SLOTS);
-    const struct weft_kernel_image *kernels = program->kernels;
+    const struct weft_kernel_info *kernels = program->kernels;
     for (uint32_t i = 0; i < program->kernel_count; i++)
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (!strcmp(module_name(&kernels[earlier]), module_name(&kernels[i])))

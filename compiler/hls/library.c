@@ -21,7 +21,7 @@ static char *renamed(const char *text) {
 
 static char *read_part(const char *name) {
     const char *files[] = {name, format_text(PREFIX "%s", name + strlen(OWN_PREFIX))};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(files); i++) {
         struct weft_writer text = {0};
         const char *path = weft_own_path(format_text("share/weft/hls/%s.sv", files[i]));
         if (path && weft_put_file(&text, path))

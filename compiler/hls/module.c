@@ -64,7 +64,7 @@ static void name_words(struct module *module, const char *type, const char *name
 }
 
 static void write_control(struct module *module) {
-    const struct weft_kernel_image *kernel = module->pipeline->kernel;
+    const struct weft_kernel_info *kernel = module->pipeline->kernel;
     unsigned words = (has_size_words(kernel) ? size_word : argument_word)(kernel, kernel->argument_count);
     struct weft_writer connections = {0};
     for (const struct pin *pin = control_pins; pin->name; pin++)

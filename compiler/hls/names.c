@@ -37,7 +37,7 @@ const char *identifier(const char *text) {
 }
 
 /* Other bytes than a Verilog name may have become hexadecimal, so that different kernels stay different. */
-const char *module_name(const struct weft_kernel_image *kernel) {
+const char *module_name(const struct weft_kernel_info *kernel) {
     const char *name = "";
     for (const unsigned char *letter = (const unsigned char *)kernel->name; *letter; letter++)
         name = format_text(isalnum(*letter) || *letter == '_' ? "%s%c" : "%s%02x", name, *letter);

@@ -166,7 +166,7 @@ struct port {
 };
 
 struct pipeline {
-    const struct weft_kernel_image *kernel;
+    const struct weft_kernel_info *kernel;
     LLVMValueRef function;
     bool is_task; /* asks for no id, and so runs one work-item at a time */
     bool has_barrier;

@@ -19,7 +19,7 @@ static void find_global_accesses(const struct pipeline *pipeline, struct list *a
 
 /* Sub-buffers may overlap each other, or their parent. A size of all ones, which stands for none, puts a
    buffer's end before its start, and so leaves only the first comparison. */
-static const char *arguments_overlap(const struct weft_kernel_image *kernel, unsigned a, unsigned b) {
+static const char *arguments_overlap(const struct weft_kernel_info *kernel, unsigned a, unsigned b) {
     const char *same = format_text("argument%u == argument%u", a, b);
     if (!has_size_words(kernel))
         return same;

@@ -69,7 +69,7 @@ void prepare_kernels(const struct program *program) {
     LLVMModuleRef module = program->module;
     inline_everything(module);
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        const struct weft_kernel_image *kernel = &program->kernels[i];
+        const struct weft_kernel_info *kernel = &program->kernels[i];
         LLVMValueRef function = kernel_function(program, kernel);
         fix_group_size(function, kernel);
         for (unsigned index = 0; index < kernel->argument_count; index++)

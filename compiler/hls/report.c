@@ -10,7 +10,7 @@ static const char *operator_name(const struct node *node) {
         {"FloatM", "float min or max"},    {"Float", "float conversion"}, {"", "integer divide"}};
     if (class_of(node) != CLASS_OPERATOR)
         return class_of(node) == CLASS_LOGIC && op_infos[node->op].luts ? op_infos[node->op].name : NULL;
-    for (size_t i = 0; node->text && i < COUNT_OF(names); i++)
+    for (size_t i = 0; node->text && i < WEFT_COUNT(names); i++)
         if (starts_with(node->text, names[i][0]))
             return names[i][1];
     return "64-bit divide";

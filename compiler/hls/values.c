@@ -133,7 +133,7 @@ static struct node *scalar(struct translation *translation, LLVMValueRef value, 
         [LLVMAdd] = OP_ADD,  [LLVMSub] = OP_SUB, [LLVMShl] = OP_SHL, [LLVMLShr] = OP_SHR,
         [LLVMAShr] = OP_SAR, [LLVMAnd] = OP_AND, [LLVMOr] = OP_OR,   [LLVMXor] = OP_XOR};
     struct node *a = operands[0], *b = operands[1];
-    if (opcode < COUNT_OF(simple) && simple[opcode])
+    if (opcode < WEFT_COUNT(simple) && simple[opcode])
         return binary(simple[opcode], a, b);
     switch (opcode) {
     case LLVMMul:

@@ -16,7 +16,7 @@ PRINTF_LIKE(2) void declare(struct module *module, const char *format, ...);
 PRINTF_LIKE(3) void put_part(struct weft_writer *out, int indent, const char *format, ...);
 /* With all but letters, digits and '_' replaced. */
 const char *identifier(const char *text);
-const char *module_name(const struct weft_kernel_image *kernel);
+const char *module_name(const struct weft_kernel_info *kernel);
 const char *node_name(const struct node *node);
 
 /* The way of the tokens, from the dispatcher and back to it. */
@@ -37,12 +37,12 @@ enum {
 
 extern const char *const range_names[RANGE_WORDS];
 /* Counts from the first argument register; `index` may be one past the last argument. */
-unsigned argument_word(const struct weft_kernel_image *kernel, unsigned index);
+unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index);
 
 /* After the arguments come a word that says whether WEFT_CHECK is set, and the size of each pointer argument.
    A kernel that has no room for them all has none. `index` may be one past the last argument. */
-bool has_size_words(const struct weft_kernel_image *kernel);
-unsigned checking_word(const struct weft_kernel_image *kernel);
-unsigned size_word(const struct weft_kernel_image *kernel, unsigned index);
+bool has_size_words(const struct weft_kernel_info *kernel);
+unsigned checking_word(const struct weft_kernel_info *kernel);
+unsigned size_word(const struct weft_kernel_info *kernel, unsigned index);
 
 #endif

@@ -26,7 +26,7 @@ static const char *rounding_mode(LLVMValueRef value) {
                                            {"llvm.trunc.f32", "rtz"},    {"llvm.round.f32", "rmm"},
                                            {"llvm.rint.f32", "rne"},     {"llvm.nearbyint.f32", "rne"},
                                            {"llvm.roundeven.f32", "rne"}};
-    for (size_t i = 0; i < COUNT_OF(modes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(modes); i++)
         if (!strcmp(ir_callee_name(value), modes[i][0]))
             return modes[i][1];
     return NULL;
@@ -103,7 +103,7 @@ LLVMValueRef lower_wide_comparison(LLVMBuilderRef builder, LLVMValueRef instruct
     if (!LLVMIsAICmpInst(instruction) || !ir_is_integer(LLVMGetOperand(instruction, 0), 64))
         return NULL;
     LLVMValueRef a = LLVMGetOperand(instruction, 0), b = LLVMGetOperand(instruction, 1);
-    for (size_t i = 0; i < COUNT_OF(orders); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(orders); i++) {
         if (orders[i].whole != LLVMGetICmpPredicate(instruction))
             continue;
         LLVMValueRef upper_a = upper_word(builder, a), upper_b = upper_word(builder, b);

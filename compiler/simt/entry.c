@@ -21,7 +21,7 @@ static LLVMValueRef read_argument(LLVMBuilderRef builder, LLVMValueRef function,
     return in_memory ? copy : LLVMBuildLoad2(builder, type, copy, "");
 }
 
-LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_image *kernel) {
+LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_info *kernel) {
     LLVMValueRef function = kernel_function(program, kernel);
     LLVMValueRef entry = LLVMAddFunction(program->module, format_text(ENTRY_PREFIX "%s", kernel->name),
                                          LLVMFunctionType(LLVMVoidType(), NULL, 0, false));

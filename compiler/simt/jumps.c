@@ -40,7 +40,7 @@ static bool is_in_reach(const struct list *lines, size_t index, const char *labe
 }
 
 static const char *opposite_of(const char *line) {
-    for (size_t i = 0; i < 2 * COUNT_OF(opposites); i++) {
+    for (size_t i = 0; i < 2 * WEFT_COUNT(opposites); i++) {
         const char *name = opposites[i / 2][i % 2];
         if (line[0] == '\t' && starts_with(line + 1, name) && line[1 + strlen(name)] == '\t')
             return opposites[i / 2][1 - i % 2];

@@ -1,4 +1,4 @@
-/* Generates machine code, links it with lld, and reads the result into a flat image. */
+/* Generates machine code, links it with lld, and reads the result into a flat executable. */
 #include "base/paths.h"
 #include "compiler/simt/steps.h"
 #include "protocol/protocol.h"
@@ -63,7 +63,7 @@ static void assemble(struct weft_writer assembly, const char *path) {
     write_file(path, LLVMGetBufferStart(object), LLVMGetBufferSize(object));
 }
 
-static void run_linker(char *object, char *executable, const char *scratch) {
+static void run_linker(char *object, char *path, const char *scratch) {
     char *script_path = format_text("%s/program.ld", scratch),
          *script = format_text(linker_script, WEFT_ADDRESS_PROGRAM);
     write_file(script_path, script, strlen(script));
@@ -73,7 +73,7 @@ static void run_linker(char *object, char *executable, const char *scratch) {
                          "-T",
                          script_path,
                          "-o",
-                         executable,
+                         path,
                          object,
                          weft_own_path("share/weft/libsimt.a"),
                          weft_own_path("share/weft/libgcc.a"),
@@ -91,49 +91,49 @@ static int compare_routines(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void read_symbols(struct image *image, const uint8_t *file, const Elf32_Shdr *table,
+static void read_symbols(struct executable *executable, const uint8_t *file, const Elf32_Shdr *table,
                          const Elf32_Shdr *names) {
     const Elf32_Sym *symbols = (const void *)(file + table->sh_offset);
     size_t count = table->sh_size / sizeof *symbols;
-    image->routines = allocate(count, sizeof *image->routines);
+    executable->routines = allocate(count, sizeof *executable->routines);
     for (const Elf32_Sym *symbol = symbols; symbol < symbols + count; symbol++) {
         const char *name = (const char *)file + names->sh_offset + symbol->st_name;
         if (ELF32_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_size) {
-            image->routines[image->routine_count++] =
+            executable->routines[executable->routine_count++] =
                 (struct routine){name, symbol->st_value, symbol->st_size};
         } else if (starts_with(name, LINE_PREFIX)) {
             struct weft_source_line *mark =
-                image->line_marks.items[strtoul(name + strlen(LINE_PREFIX), NULL, 10)];
+                executable->line_marks.items[strtoul(name + strlen(LINE_PREFIX), NULL, 10)];
             mark->address = symbol->st_value;
         }
     }
-    qsort(image->routines, image->routine_count, sizeof *image->routines, compare_routines);
+    qsort(executable->routines, executable->routine_count, sizeof *executable->routines, compare_routines);
 }
 
-static void read_executable(struct image *image, const uint8_t *file) {
+static void read_executable(struct executable *executable, const uint8_t *file) {
     const Elf32_Ehdr *header = (const void *)file;
     const Elf32_Shdr *sections = (const void *)(file + header->e_shoff);
-    image->data = allocate(WEFT_LIMIT_PROGRAM_BYTES, 1);
+    executable->data = allocate(WEFT_LIMIT_PROGRAM_BYTES, 1);
     for (const Elf32_Shdr *section = sections; section < sections + header->e_shnum; section++) {
         if (section->sh_type == SHT_SYMTAB)
-            read_symbols(image, file, section, &sections[section->sh_link]);
+            read_symbols(executable, file, section, &sections[section->sh_link]);
         if (!(section->sh_flags & SHF_ALLOC) || !section->sh_size)
             continue;
         uint64_t start = section->sh_addr - WEFT_ADDRESS_PROGRAM, end = start + section->sh_size;
         check_program_bytes(end);
         if (section->sh_type != SHT_NOBITS)
-            memcpy(image->data + start, file + section->sh_offset, section->sh_size);
-        if (end > image->bytes)
-            image->bytes = align_up(end, WEFT_LIMIT_LINE_BYTES);
+            memcpy(executable->data + start, file + section->sh_offset, section->sh_size);
+        if (end > executable->bytes)
+            executable->bytes = align_up(end, WEFT_LIMIT_LINE_BYTES);
     }
 }
 
-struct image link_image(LLVMModuleRef module, const char *scratch) {
-    struct image image = {0};
-    char *object = format_text("%s/program.o", scratch), *executable = format_text("%s/program.elf", scratch);
-    char *assembly = generate_assembly(module, &image.entry_frames);
-    assemble(remove_needless_jumps(mark_source_lines(assembly, &image.line_marks)), object);
-    run_linker(object, executable, scratch);
-    read_executable(&image, read_file(executable).data);
-    return image;
+struct executable link_executable(LLVMModuleRef module, const char *scratch) {
+    struct executable executable = {0};
+    char *object = format_text("%s/program.o", scratch), *path = format_text("%s/program.elf", scratch);
+    char *assembly = generate_assembly(module, &executable.entry_frames);
+    assemble(remove_needless_jumps(mark_source_lines(assembly, &executable.line_marks)), object);
+    run_linker(object, path, scratch);
+    read_executable(&executable, read_file(path).data);
+    return executable;
 }

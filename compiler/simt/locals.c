@@ -9,7 +9,7 @@ enum {
     GAPS_END = 32 << 10, /* a gap must not push a variable out of a full-profile device's memory */
 };
 
-static void add_variable(struct weft_kernel_image *kernel, struct weft_local_variable variable) {
+static void add_variable(struct weft_kernel_info *kernel, struct weft_local_variable variable) {
     struct weft_local_variable *variables = allocate(kernel->local_variable_count + 1, sizeof *variables);
     for (uint32_t i = 0; i < kernel->local_variable_count; i++)
         variables[i] = kernel->local_variables[i];

@@ -28,7 +28,7 @@ static LLVMValueRef lower_primitive(LLVMBuilderRef builder, LLVMValueRef call, c
         return emit_control(builder, WEFT_FUNCT_BARRIER);
     if (!strcmp(name, "__weft_fence"))
         return emit_fence(builder);
-    for (size_t i = 0; i < COUNT_OF(queries); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(queries); i++) {
         if (!starts_with(name, queries[i].name))
             continue;
         char dimension = name[strlen(queries[i].name)];

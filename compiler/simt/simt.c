@@ -53,15 +53,15 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, con
     ir_for_each_function(module, order_blocks);
     ir_verify(module);
 
-    struct image image = link_image(module, scratch);
+    struct executable executable = link_executable(module, scratch);
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        set_up_stack(&image, entries[i], &program->kernels[i]);
+        set_up_stack(&executable, entries[i], &program->kernels[i]);
     struct weft_binary binary = {.kind = WEFT_BINARY_EXECUTABLE,
                                  .has_argument_info = program->has_argument_info,
-                                 .image = image.data,
-                                 .image_bytes = image.bytes,
+                                 .text = executable.data,
+                                 .text_bytes = executable.bytes,
                                  .kernel_count = program->kernel_count,
                                  .kernels = program->kernels};
-    set_source_lines(&binary, &image.line_marks);
+    set_source_lines(&binary, &executable.line_marks);
     return binary;
 }

@@ -27,9 +27,9 @@ struct fields {
     int32_t immediate;
 };
 
-static struct fields decode(const struct image *image, uint32_t address) {
+static struct fields decode(const struct executable *executable, uint32_t address) {
     uint32_t word = 0;
-    memcpy(&word, image->data + (address - WEFT_ADDRESS_PROGRAM), sizeof word);
+    memcpy(&word, executable->data + (address - WEFT_ADDRESS_PROGRAM), sizeof word);
     return (struct fields){word,
                            word & 0x7f,
                            word >> 7 & 31,
@@ -71,7 +71,8 @@ static int compare_address(const void *key, const void *member) {
 }
 
 /* `depths` holds each routine's result plus 1. */
-static uint64_t deepest_stack(const struct image *image, const struct routine *routine, struct map *depths) {
+static uint64_t deepest_stack(const struct executable *executable, const struct routine *routine,
+                              struct map *depths) {
     size_t known = map_get(depths, routine);
     if (known == IN_PROGRESS)
         fail(RECURSION_MESSAGE, source_name(routine->name));
@@ -83,17 +84,18 @@ static uint64_t deepest_stack(const struct image *image, const struct routine *r
     uint32_t constants[32] = {0};
     struct fields previous = {0};
     for (uint32_t address = routine->address; address < routine->address + routine->bytes; address += 4) {
-        struct fields op = decode(image, address);
+        struct fields op = decode(executable, address);
         frame += stack_growth(op, constants);
         uint32_t target = op.opcode == JAL ? address + jump_offset(op.word)
                           : op.opcode == JALR && previous.opcode == AUIPC && previous.rd == op.rs1
                               ? constants[op.rs1] + op.immediate
                               : 0;
-        const struct routine *callee =
-            target ? bsearch(&target, image->routines, image->routine_count, sizeof *callee, compare_address)
-                   : NULL;
+        const struct routine *callee = target
+                                           ? bsearch(&target, executable->routines, executable->routine_count,
+                                                     sizeof *callee, compare_address)
+                                           : NULL;
         if (callee && (op.rd || callee->address != routine->address)) {
-            uint64_t depth = deepest_stack(image, callee, depths);
+            uint64_t depth = deepest_stack(executable, callee, depths);
             below = depth > below ? depth : below;
         }
         track_constant(op, address, constants);
@@ -103,17 +105,17 @@ static uint64_t deepest_stack(const struct image *image, const struct routine *r
     return frame + below;
 }
 
-static void prepend(struct image *image, struct weft_kernel_image *kernel, uint32_t instruction) {
+static void prepend(struct executable *executable, struct weft_kernel_info *kernel, uint32_t instruction) {
     kernel->entry -= sizeof instruction;
-    memcpy(image->data + (kernel->entry - WEFT_ADDRESS_PROGRAM), &instruction, sizeof instruction);
+    memcpy(executable->data + (kernel->entry - WEFT_ADDRESS_PROGRAM), &instruction, sizeof instruction);
 }
 
-void set_up_stack(struct image *image, LLVMValueRef entry, struct weft_kernel_image *kernel) {
-    const struct routine *routine = image->routines;
+void set_up_stack(struct executable *executable, LLVMValueRef entry, struct weft_kernel_info *kernel) {
+    const struct routine *routine = executable->routines;
     while (strcmp(routine->name, ir_name(entry)) != 0)
         routine++;
-    uint64_t frame = align_up(map_get(&image->entry_frames, entry), 16);
-    uint64_t bytes = frame + deepest_stack(image, routine, &(struct map){0});
+    uint64_t frame = align_up(map_get(&executable->entry_frames, entry), 16);
+    uint64_t bytes = frame + deepest_stack(executable, routine, &(struct map){0});
     check_private_bytes(kernel->name, bytes);
     kernel->private_bytes = bytes;
     kernel->entry = routine->address;
@@ -121,10 +123,10 @@ void set_up_stack(struct image *image, LLVMValueRef entry, struct weft_kernel_im
         return;
     uint32_t pointer = WEFT_ADDRESS_STACK_TOP - frame;
     if (pointer & 0xfff)
-        prepend(image, kernel, pointer << 20 | SP << 15 | SP << 7 | OP_IMM);
-    prepend(image, kernel, ((pointer + 0x800) & 0xfffff000) | SP << 7 | LUI);
-    for (size_t i = 0; i < image->line_marks.count; i++) {
-        struct weft_source_line *mark = image->line_marks.items[i];
+        prepend(executable, kernel, pointer << 20 | SP << 15 | SP << 7 | OP_IMM);
+    prepend(executable, kernel, ((pointer + 0x800) & 0xfffff000) | SP << 7 | LUI);
+    for (size_t i = 0; i < executable->line_marks.count; i++) {
+        struct weft_source_line *mark = executable->line_marks.items[i];
         if (mark->address == routine->address)
             mark->address = kernel->entry;
     }

@@ -14,7 +14,7 @@ enum {
 };
 
 /* Returns a function with no parameters that reads the kernel's arguments and calls it. */
-LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_image *kernel);
+LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_info *kernel);
 void expand_long_copies(LLVMValueRef function);
 void lower_volatile_loads(LLVMValueRef function);
 void choose_unrolling(LLVMValueRef function);
@@ -35,7 +35,7 @@ struct routine {
     uint32_t address, bytes;
 };
 
-struct image {
+struct executable {
     uint8_t *data;
     uint32_t bytes;
     struct routine *routines; /* by address */
@@ -44,9 +44,9 @@ struct image {
     struct map entry_frames; /* bytes of stack, by LLVM function */
 };
 
-struct image link_image(LLVMModuleRef module, const char *scratch);
+struct executable link_executable(LLVMModuleRef module, const char *scratch);
 /* Sets the kernel's entry and private_bytes, and writes the instructions that give it its stack. */
-void set_up_stack(struct image *image, LLVMValueRef entry, struct weft_kernel_image *kernel);
+void set_up_stack(struct executable *executable, LLVMValueRef entry, struct weft_kernel_info *kernel);
 
 void set_source_lines(struct weft_binary *binary, const struct list *marks);
 

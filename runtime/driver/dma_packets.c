@@ -34,7 +34,7 @@ bool weft_transfer_done(const struct weft_transfer_cursor *cursor) {
     return cursor->slice == cursor->shape.slices;
 }
 
-static size_t offset_in(const struct weft_region *region, const struct weft_transfer_cursor *cursor) {
+static size_t offset_in(const struct weft_transfer_end *region, const struct weft_transfer_cursor *cursor) {
     return cursor->slice * region->slice_pitch + cursor->row * region->row_pitch + cursor->byte;
 }
 
@@ -93,7 +93,7 @@ bool weft_transfer_next(struct weft_transfer_cursor *cursor, enum weft_job_kind 
     const struct weft_transfer *shape = &cursor->shape;
     *piece = (struct weft_piece){.row_bytes = shape->row_bytes, .rows = shape->rows};
     if (kind != WEFT_JOB_COPY) {
-        const struct weft_region *host = kind == WEFT_JOB_WRITE ? &shape->source : &shape->target;
+        const struct weft_transfer_end *host = kind == WEFT_JOB_WRITE ? &shape->source : &shape->target;
         piece->host = (uint8_t *)host->host + offset_in(host, cursor);
         piece->host_pitch = host->row_pitch;
         piece->row_bytes = MIN(shape->row_bytes - cursor->byte, PIECE_BYTES);

@@ -149,7 +149,7 @@ const char *weft_driver_fault_text(const struct weft_driver *driver, uint32_t fa
     return fault == WEFT_FAULT_DEVICE_LOST ? driver->loss.text : weft_fault_text(fault);
 }
 
-bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image *image,
+bool weft_driver_load_image(struct weft_driver *driver, const struct weft_device_image *image,
                             struct weft_message *error) {
     if (!weft_driver_take(driver, error))
         return false;
@@ -159,14 +159,14 @@ bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image 
     return false;
 }
 
-void weft_driver_forget_image(struct weft_driver *driver, const struct weft_image *image) {
+void weft_driver_forget_image(struct weft_driver *driver, const struct weft_device_image *image) {
     if (driver->channel.transport)
         weft_slots_forget(&driver->slots, image);
 }
 
-const char *weft_driver_last_words(const struct weft_driver *driver, uint32_t slot) {
+const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t slot) {
     struct weft_transport *transport = driver->channel.transport;
-    return transport->ops->last_words ? transport->ops->last_words(transport, slot) : NULL;
+    return transport->ops->fault_message ? transport->ops->fault_message(transport, slot) : NULL;
 }
 
 static void drop_stacks(struct weft_driver *driver) {

@@ -54,12 +54,12 @@ struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles);
 void weft_driver_abort(struct weft_driver *driver, const char *cause);
 
 /* Readies an image for calls. Fails if the device cannot have it, as a card with another bitstream cannot. */
-bool weft_driver_load_image(struct weft_driver *driver, const struct weft_image *image,
+bool weft_driver_load_image(struct weft_driver *driver, const struct weft_device_image *image,
                             struct weft_message *error);
 /* Frees what the device keeps of an image that no job uses. Its kernels lose their state. */
-void weft_driver_forget_image(struct weft_driver *driver, const struct weft_image *image);
+void weft_driver_forget_image(struct weft_driver *driver, const struct weft_device_image *image);
 /* What the RTL in a slot said when it last stopped the simulation, or NULL. */
-const char *weft_driver_last_words(const struct weft_driver *driver, uint32_t slot);
+const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t slot);
 
 /* The present time in cycles, on the scale of the jobs' stamps. */
 uint64_t weft_driver_now(struct weft_driver *driver);

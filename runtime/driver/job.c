@@ -6,14 +6,14 @@
 #include <assert.h>
 
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes) {
-    struct weft_region on_host = {.host = host, .row_pitch = bytes, .slice_pitch = bytes};
-    struct weft_region on_device = {.address = address, .row_pitch = bytes, .slice_pitch = bytes};
+    struct weft_transfer_end on_host = {.host = host, .row_pitch = bytes, .slice_pitch = bytes};
+    struct weft_transfer_end on_device = {.address = address, .row_pitch = bytes, .slice_pitch = bytes};
     bool reads = kind == WEFT_JOB_READ;
     return (struct weft_job){
         .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
 }
 
-size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_region *region) {
+size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_transfer_end *region) {
     return (transfer->slices - 1) * region->slice_pitch + (transfer->rows - 1) * region->row_pitch +
            transfer->row_bytes;
 }

@@ -16,7 +16,7 @@ enum weft_job_kind {
 };
 
 /* One end of a transfer: `host` for the host's end of a read or write, else `address`. */
-struct weft_region {
+struct weft_transfer_end {
     void *host;
     uint32_t address;
     size_t row_pitch, slice_pitch;
@@ -25,7 +25,7 @@ struct weft_region {
 /* No extent is 0. A write's host memory may be read at any time after submission, but not before earlier
    reads into that memory have finished. */
 struct weft_transfer {
-    struct weft_region source, target;
+    struct weft_transfer_end source, target;
     size_t row_bytes, rows, slices;
 };
 
@@ -67,11 +67,11 @@ struct weft_launch {
     uint32_t window_count;
 };
 
-struct weft_image;
+struct weft_device_image;
 
 struct weft_call {
     /* On a simulated device, the driver loads it when the call's turn comes. */
-    const struct weft_image *image;
+    const struct weft_device_image *image;
     uint32_t slot;
     uint64_t max_cycles;
     const uint32_t *body; /* see WEFT_OP_CALL */
@@ -121,7 +121,7 @@ struct weft_job_wait {
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
 
 /* From the first byte of one end of a transfer to its last. */
-size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_region *region);
+size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_transfer_end *region);
 
 /* Whether the job is a read that may fill some of this host memory. */
 bool weft_job_reads_into(const struct weft_job *job, const void *host, size_t bytes);

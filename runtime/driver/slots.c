@@ -15,7 +15,7 @@ void weft_slots_after_reset(struct weft_slots *slots) {
         slots->image = slots->channel->slots = 0;
 }
 
-bool weft_slots_hold(const struct weft_slots *slots, const struct weft_image *image) {
+bool weft_slots_hold(const struct weft_slots *slots, const struct weft_device_image *image) {
     return slots->image == image->id && slots->owner == image->owner && slots->channel->slots;
 }
 
@@ -26,7 +26,7 @@ static bool any_busy(const struct weft_channel *channel) {
     return false;
 }
 
-enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_image *image) {
+enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_device_image *image) {
     struct weft_transport *transport = slots->channel->transport;
     if (slots->image != image->id || (!slots->fixed && slots->owner != image->owner)) {
         if (slots->fixed) {
@@ -47,7 +47,7 @@ enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_im
     return WEFT_IMAGE_LOADED;
 }
 
-enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_image *image) {
+enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_device_image *image) {
     enum weft_loading loading = weft_slots_load(slots, image);
     if (loading != WEFT_IMAGE_LOADED || slots->owner == image->owner)
         return loading;
@@ -59,7 +59,7 @@ enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_im
     return WEFT_IMAGE_LOADED;
 }
 
-void weft_slots_forget(struct weft_slots *slots, const struct weft_image *image) {
+void weft_slots_forget(struct weft_slots *slots, const struct weft_device_image *image) {
     if (slots->fixed)
         return;
     slots->channel->transport->ops->forget_image(slots->channel->transport, image);

@@ -15,7 +15,7 @@ struct weft_slots {
 void weft_slots_start(struct weft_slots *slots, struct weft_channel *channel);
 void weft_slots_after_reset(struct weft_slots *slots);
 
-bool weft_slots_hold(const struct weft_slots *slots, const struct weft_image *image);
+bool weft_slots_hold(const struct weft_slots *slots, const struct weft_device_image *image);
 
 enum weft_loading {
     WEFT_IMAGE_LOADED,
@@ -24,10 +24,10 @@ enum weft_loading {
 };
 
 /* Takes no device time. */
-enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_image *image);
+enum weft_loading weft_slots_load(struct weft_slots *slots, const struct weft_device_image *image);
 /* The same, for a call. A card has only one state for its kernels, so it resets them for another owner. */
-enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_image *image);
-void weft_slots_forget(struct weft_slots *slots, const struct weft_image *image);
+enum weft_loading weft_slots_take(struct weft_slots *slots, const struct weft_device_image *image);
+void weft_slots_forget(struct weft_slots *slots, const struct weft_device_image *image);
 
 void weft_call_packet(const struct weft_call *call, struct weft_packet *packet);
 

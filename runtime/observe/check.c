@@ -18,23 +18,23 @@ static void allow(struct weft_watch *watch, const char *what, const char *name, 
 }
 
 bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, cl_kernel kernel) {
-    const struct weft_kernel_image *image = command->kernel_run->image;
+    const struct weft_kernel_info *info = command->kernel_run->info;
     const uint32_t *parameters = command->kernel_run->parameters, *group = parameters + WEFT_PARAM_LOCAL_SIZE;
     watch->allowances =
-        calloc((size_t)image->argument_count + image->local_variable_count + 1, sizeof *watch->allowances);
+        calloc((size_t)info->argument_count + info->local_variable_count + 1, sizeof *watch->allowances);
     if (!watch->allowances)
         return false;
     /* A slot's writes are watched once its firewall has mapped them. */
     bool in_slot = command->job.kind == WEFT_JOB_CALL;
     if (!in_slot)
         command->job.launch.local_bytes = (uint32_t)weft_kernel_spread_local(
-            kernel, image, command->kernel_run->parameters, command->device->hardware->shape->local_bytes);
+            kernel, info, command->kernel_run->parameters, command->device->hardware->shape->local_bytes);
     watch->checks = true;
     watch->group_size = group[0] * group[1] * group[2];
-    if (image->uses_printf)
+    if (info->uses_printf)
         watch->printf_buffer = &parameters[WEFT_PARAM_PRINTF_BUFFER];
-    for (uint32_t i = 0; i < image->argument_count; i++) {
-        const struct weft_argument *argument = &image->arguments[i];
+    for (uint32_t i = 0; i < info->argument_count; i++) {
+        const struct weft_argument *argument = &info->arguments[i];
         const struct weft_argument_value *value = &kernel->arguments[i];
         const struct weft_bound_buffer *bound = &command->kernel_run->buffers[i];
         cl_mem buffer = value->link.buffer;
@@ -45,8 +45,8 @@ bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, 
             allow(watch, "local buffer", argument->name, parameters[argument->word], value->local_bytes,
                   false);
     }
-    for (uint32_t i = 0; i < image->local_variable_count; i++) {
-        const struct weft_local_variable *variable = &image->local_variables[i];
+    for (uint32_t i = 0; i < info->local_variable_count; i++) {
+        const struct weft_local_variable *variable = &info->local_variables[i];
         allow(watch, "local variable", variable->name, WEFT_ADDRESS_LOCAL + variable->offset, variable->bytes,
               false);
     }

@@ -64,7 +64,7 @@ void weft_journal_add(const struct weft_step *step) {
         .counters = outcome->counters,
     };
     struct weft_writer entry = {0};
-    weft_put_string(&entry, step->command->kernel_run->image->name);
+    weft_put_string(&entry, step->command->kernel_run->info->name);
     weft_put_raw(&entry, &figures, sizeof figures);
     if (step->job.watch)
         put_costs(&entry, step);

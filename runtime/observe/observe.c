@@ -48,7 +48,7 @@ bool weft_observe_launch(struct weft_command *command, cl_kernel kernel) {
         return false;
     struct weft_watch *watch = command->job.watch = &command->observation->watch;
     command->observation->program = weft_hold(kernel->program);
-    watch->kernel = command->kernel_run->image->name;
+    watch->kernel = command->kernel_run->info->name;
     if (profiling && command->job.kind == WEFT_JOB_LAUNCH) {
         size_t words = command->job.launch.program_bytes / sizeof(uint32_t);
         watch->costs = calloc(words, sizeof *watch->costs);
@@ -61,15 +61,15 @@ bool weft_observe_launch(struct weft_command *command, cl_kernel kernel) {
     return !weft_platform.checks || weft_check_prepare(watch, command, kernel);
 }
 
-bool weft_observe_order(struct weft_command *command, const struct weft_order *order) {
-    if (!weft_trace_is_on() || !order->wait_count)
+bool weft_observe_enqueue(struct weft_command *command, const struct weft_enqueue_args *args) {
+    if (!weft_trace_is_on() || !args->wait_count)
         return true;
     struct weft_observation *observation = observe(command);
-    if (!observation || !(observation->causes = calloc(order->wait_count, sizeof(cl_event))))
+    if (!observation || !(observation->causes = calloc(args->wait_count, sizeof(cl_event))))
         return false;
-    for (cl_uint i = 0; i < order->wait_count; i++)
-        if (order->waits[i]->queue)
-            observation->causes[observation->cause_count++] = weft_hold(order->waits[i]);
+    for (cl_uint i = 0; i < args->wait_count; i++)
+        if (args->waits[i]->queue)
+            observation->causes[observation->cause_count++] = weft_hold(args->waits[i]);
     return true;
 }
 

@@ -11,7 +11,7 @@ void weft_observe_start(void);
 
 /* For a launch that is fully described, and for any command that joins a queue. False if memory ran out. */
 bool weft_observe_launch(struct weft_command *command, cl_kernel kernel);
-bool weft_observe_order(struct weft_command *command, const struct weft_order *order);
+bool weft_observe_enqueue(struct weft_command *command, const struct weft_enqueue_args *args);
 
 /* The step's job has come back. If the checker objects to it, this fails the command. */
 void weft_observe_step(const struct weft_step *step);

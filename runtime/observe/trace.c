@@ -141,7 +141,7 @@ void weft_trace_step(const struct weft_step *step) {
     const struct weft_job *job = &step->job;
     struct slice slice = {step->hardware, "engine",
                           is_transfer(job) ? transfer_names[job->kind]
-                                           : step->command->kernel_run->image->name,
+                                           : step->command->kernel_run->info->name,
                           job->outcome.start, job->outcome.end};
     for (uint32_t engines = weft_job_working_engines(job); engines; engines &= engines - 1) {
         unsigned engine = (unsigned)__builtin_ctz(engines), device = step->hardware->index;
@@ -159,7 +159,7 @@ void weft_trace_step(const struct weft_step *step) {
 
 static const char *command_name(const struct weft_command *command) {
     if (command->kernel_run)
-        return command->kernel_run->image->name;
+        return command->kernel_run->info->name;
     for (size_t i = 0; i < WEFT_COUNT(command_names); i++)
         if (command_names[i].type == command->event->type)
             return command_names[i].name;

@@ -54,7 +54,7 @@ bool weft_is_platform(cl_platform_id platform);
 bool weft_is_device_type(cl_device_type type);
 
 /* Checks the queue and the wait list. */
-cl_int weft_check_order(const struct weft_order *order);
+cl_int weft_check_enqueue_args(const struct weft_enqueue_args *args);
 /* Checks a buffer that a valid queue is to use. */
 cl_int weft_check_buffer(cl_command_queue queue, cl_mem buffer);
 /* Checks a list such as clWaitForEvents takes. With a NULL context, the events need only share one. */

@@ -23,12 +23,12 @@ cl_int weft_check_events(cl_context context, cl_uint count, const cl_event *even
     return CL_SUCCESS;
 }
 
-cl_int weft_check_order(const struct weft_order *order) {
-    if (!weft_is(order->queue, WEFT_QUEUE))
+cl_int weft_check_enqueue_args(const struct weft_enqueue_args *args) {
+    if (!weft_is(args->queue, WEFT_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
-    if (!order->wait_count && !order->waits)
+    if (!args->wait_count && !args->waits)
         return CL_SUCCESS;
-    cl_int status = weft_check_events(order->queue->context, order->wait_count, order->waits);
+    cl_int status = weft_check_events(args->queue->context, args->wait_count, args->waits);
     return !status || status == CL_INVALID_CONTEXT ? status : CL_INVALID_EVENT_WAIT_LIST;
 }
 

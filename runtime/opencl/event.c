@@ -4,7 +4,7 @@
 #include "runtime/core/enqueue/released.h"
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/core/graph/graph.h"
-#include "runtime/core/graph/unheard.h"
+#include "runtime/core/graph/unreported.h"
 #include "runtime/core/schedule/background.h"
 
 #include <CL/cl_ext_weft.h>
@@ -64,7 +64,7 @@ static cl_int tell_status(cl_event event) {
     weft_released_catch_up();
     cl_int status = weft_poll(event);
     if (status < 0)
-        weft_unheard_learn(event);
+        weft_unreported_learn(event);
     weft_drop(event);
     return status;
 }

@@ -92,9 +92,9 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
     WEFT_ENTER();
     if (!weft_is(kernel, WEFT_KERNEL))
         return CL_INVALID_KERNEL;
-    if (index >= kernel->image->argument_count)
+    if (index >= kernel->info->argument_count)
         return CL_INVALID_ARG_INDEX;
-    const struct weft_argument *argument = &kernel->image->arguments[index];
+    const struct weft_argument *argument = &kernel->info->arguments[index];
     if (argument->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE)
         return CL_SUCCESS;
     cl_int status = check_argument(argument, size, value);
@@ -116,12 +116,12 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
     if (!weft_is(kernel, WEFT_KERNEL))
         return CL_INVALID_KERNEL;
     const struct weft_answer answers[] = {
-        WEFT_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->image->name),
-        WEFT_VALUE(CL_KERNEL_NUM_ARGS, cl_uint, kernel->image->argument_count),
+        WEFT_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->info->name),
+        WEFT_VALUE(CL_KERNEL_NUM_ARGS, cl_uint, kernel->info->argument_count),
         WEFT_VALUE(CL_KERNEL_REFERENCE_COUNT, cl_uint, weft_reference_count(kernel)),
         WEFT_VALUE(CL_KERNEL_CONTEXT, cl_context, kernel->program->context),
         WEFT_VALUE(CL_KERNEL_PROGRAM, cl_program, kernel->program),
-        WEFT_TEXT(CL_KERNEL_ATTRIBUTES, kernel->image->attributes),
+        WEFT_TEXT(CL_KERNEL_ATTRIBUTES, kernel->info->attributes),
     };
     return WEFT_ANSWER(answers, name, size, value, size_ret);
 }
@@ -131,11 +131,11 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
     WEFT_ENTER();
     if (!weft_is(kernel, WEFT_KERNEL))
         return CL_INVALID_KERNEL;
-    if (index >= kernel->image->argument_count)
+    if (index >= kernel->info->argument_count)
         return CL_INVALID_ARG_INDEX;
     if (!kernel->code->binary->has_argument_info)
         return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
-    const struct weft_argument *argument = &kernel->image->arguments[index];
+    const struct weft_argument *argument = &kernel->info->arguments[index];
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_kernel_arg_address_qualifier,
                    argument->address_qualifier),
@@ -155,25 +155,25 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
         return CL_INVALID_KERNEL;
     if (!device && kernel->program->device_count == 1)
         device = kernel->program->devices[0];
-    const struct weft_kernel_image *image =
-        device && weft_is(device, WEFT_DEVICE) ? weft_kernel_image_for(kernel, device) : NULL;
-    if (!image)
+    const struct weft_kernel_info *info =
+        device && weft_is(device, WEFT_DEVICE) ? weft_kernel_info_for(kernel, device) : NULL;
+    if (!info)
         return CL_INVALID_DEVICE;
     const struct weft_code *code = weft_program_executable(kernel->program, device);
-    bool is_task = weft_images_is_task(code, image);
+    bool is_task = weft_slot_code_is_task(code, info);
     size_t most = is_task ? 1 : UINT32_MAX;
     if (name == CL_KERNEL_GLOBAL_WORK_SIZE && code->slots)
         return weft_reply((struct weft_query){name, size, value, size_ret}, (size_t[]){most, most, most},
                           3 * sizeof most);
-    const uint32_t *required = image->required_group_size;
+    const uint32_t *required = info->required_group_size;
     const size_t required_size[] = {required[0], required[1], required[2]};
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_KERNEL_WORK_GROUP_SIZE, size_t, is_task ? 1 : weft_device_max_group(device)),
         WEFT_ARRAY(CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required_size),
-        WEFT_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, weft_kernel_lay_out_local(kernel, image, NULL)),
+        WEFT_VALUE(CL_KERNEL_LOCAL_MEM_SIZE, cl_ulong, weft_kernel_lay_out_local(kernel, info, NULL)),
         WEFT_VALUE(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, size_t,
                    is_task ? 1 : device->hardware->shape->lanes),
-        WEFT_VALUE(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, image->private_bytes),
+        WEFT_VALUE(CL_KERNEL_PRIVATE_MEM_SIZE, cl_ulong, info->private_bytes),
     };
     return WEFT_ANSWER(answers, name, size, value, size_ret);
 }

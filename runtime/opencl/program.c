@@ -48,7 +48,7 @@ static cl_int load_binaries(cl_program program, const size_t *lengths, const uns
         if (!status)
             status = check_kind(program->context, program->builds[i].code);
         if (!status)
-            status = weft_images_make_ready(program, i);
+            status = weft_slot_code_make_ready(program, i);
         if (binary_status)
             binary_status[i] = status;
         first_error = first_error ? first_error : status;

@@ -125,20 +125,22 @@ cl_int clFinish(cl_command_queue queue) {
     return weft_queue_finish(queue);
 }
 
-static cl_int synchronise(struct weft_order order) {
+static cl_int synchronise(struct weft_enqueue_args args) {
     WEFT_ENTER();
-    cl_int status = weft_check_order(&order);
-    return status ? status : weft_enqueue_nothing(&order);
+    cl_int status = weft_check_enqueue_args(&args);
+    return status ? status : weft_enqueue_nothing(&args);
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *waits,
                                    cl_event *event) {
-    return synchronise((struct weft_order){queue, CL_COMMAND_MARKER, CL_FALSE, wait_count, waits, event});
+    return synchronise(
+        (struct weft_enqueue_args){queue, CL_COMMAND_MARKER, CL_FALSE, wait_count, waits, event});
 }
 
 cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count, const cl_event *waits,
                                     cl_event *event) {
-    return synchronise((struct weft_order){queue, CL_COMMAND_BARRIER, CL_FALSE, wait_count, waits, event});
+    return synchronise(
+        (struct weft_enqueue_args){queue, CL_COMMAND_BARRIER, CL_FALSE, wait_count, waits, event});
 }
 
 cl_int clEnqueueMarker(cl_command_queue queue, cl_event *event) {

@@ -63,24 +63,24 @@ static cl_int check_pair(const struct weft_box *source, const struct weft_box *t
     return weft_boxes_overlap(source, target, region) ? CL_MEM_COPY_OVERLAP : CL_SUCCESS;
 }
 
-static cl_int transfer(struct weft_order order, struct end from, struct end to, const size_t *region) {
+static cl_int transfer(struct weft_enqueue_args args, struct end from, struct end to, const size_t *region) {
     WEFT_ENTER();
-    cl_int status = weft_check_order(&order);
+    cl_int status = weft_check_enqueue_args(&args);
     if (!status && !from.on_host)
-        status = weft_check_buffer(order.queue, from.buffer);
+        status = weft_check_buffer(args.queue, from.buffer);
     if (!status && !to.on_host)
-        status = weft_check_buffer(order.queue, to.buffer);
+        status = weft_check_buffer(args.queue, to.buffer);
     if (status)
         return status;
     /* Only a rectangle cannot be empty. */
-    bool may_be_empty = order.type == CL_COMMAND_READ_BUFFER || order.type == CL_COMMAND_WRITE_BUFFER ||
-                        order.type == CL_COMMAND_COPY_BUFFER;
+    bool may_be_empty = args.type == CL_COMMAND_READ_BUFFER || args.type == CL_COMMAND_WRITE_BUFFER ||
+                        args.type == CL_COMMAND_COPY_BUFFER;
     struct weft_box source, target;
     if (!region || (!region[0] && !may_be_empty) || !region[1] || !region[2] ||
         !make_box(&source, &from, region) || !make_box(&target, &to, region))
         return CL_INVALID_VALUE;
     status = check_pair(&source, &target, region);
-    return status ? status : weft_enqueue_transfer(&order, &source, &target, region);
+    return status ? status : weft_enqueue_transfer(&args, &source, &target, region);
 }
 
 #define AT(offset) ((const size_t[]){offset, 0, 0})
@@ -89,23 +89,25 @@ static cl_int transfer(struct weft_order order, struct end from, struct end to, 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                            size_t size, void *ptr, cl_uint wait_count, const cl_event *waits,
                            cl_event *event) {
-    return transfer((struct weft_order){queue, CL_COMMAND_READ_BUFFER, blocking, wait_count, waits, event},
-                    in_buffer(buffer, AT(offset), 0, 0), on_host(ptr, AT(0), 0, 0), ROW(size));
+    return transfer(
+        (struct weft_enqueue_args){queue, CL_COMMAND_READ_BUFFER, blocking, wait_count, waits, event},
+        in_buffer(buffer, AT(offset), 0, 0), on_host(ptr, AT(0), 0, 0), ROW(size));
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                             size_t size, const void *ptr, cl_uint wait_count, const cl_event *waits,
                             cl_event *event) {
-    return transfer((struct weft_order){queue, CL_COMMAND_WRITE_BUFFER, blocking, wait_count, waits, event},
-                    on_host(ptr, AT(0), 0, 0), in_buffer(buffer, AT(offset), 0, 0), ROW(size));
+    return transfer(
+        (struct weft_enqueue_args){queue, CL_COMMAND_WRITE_BUFFER, blocking, wait_count, waits, event},
+        on_host(ptr, AT(0), 0, 0), in_buffer(buffer, AT(offset), 0, 0), ROW(size));
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem source, cl_mem target, size_t source_offset,
                            size_t target_offset, size_t size, cl_uint wait_count, const cl_event *waits,
                            cl_event *event) {
-    return transfer((struct weft_order){queue, CL_COMMAND_COPY_BUFFER, CL_FALSE, wait_count, waits, event},
-                    in_buffer(source, AT(source_offset), 0, 0), in_buffer(target, AT(target_offset), 0, 0),
-                    ROW(size));
+    return transfer(
+        (struct weft_enqueue_args){queue, CL_COMMAND_COPY_BUFFER, CL_FALSE, wait_count, waits, event},
+        in_buffer(source, AT(source_offset), 0, 0), in_buffer(target, AT(target_offset), 0, 0), ROW(size));
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -114,7 +116,7 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                size_t host_slice_pitch, void *ptr, cl_uint wait_count, const cl_event *waits,
                                cl_event *event) {
     return transfer(
-        (struct weft_order){queue, CL_COMMAND_READ_BUFFER_RECT, blocking, wait_count, waits, event},
+        (struct weft_enqueue_args){queue, CL_COMMAND_READ_BUFFER_RECT, blocking, wait_count, waits, event},
         in_buffer(buffer, buffer_origin, buffer_row_pitch, buffer_slice_pitch),
         on_host(ptr, host_origin, host_row_pitch, host_slice_pitch), region);
 }
@@ -125,7 +127,7 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                 size_t host_slice_pitch, const void *ptr, cl_uint wait_count,
                                 const cl_event *waits, cl_event *event) {
     return transfer(
-        (struct weft_order){queue, CL_COMMAND_WRITE_BUFFER_RECT, blocking, wait_count, waits, event},
+        (struct weft_enqueue_args){queue, CL_COMMAND_WRITE_BUFFER_RECT, blocking, wait_count, waits, event},
         on_host(ptr, host_origin, host_row_pitch, host_slice_pitch),
         in_buffer(buffer, buffer_origin, buffer_row_pitch, buffer_slice_pitch), region);
 }
@@ -136,15 +138,15 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem source, cl_mem tar
                                size_t target_slice_pitch, cl_uint wait_count, const cl_event *waits,
                                cl_event *event) {
     return transfer(
-        (struct weft_order){queue, CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, wait_count, waits, event},
+        (struct weft_enqueue_args){queue, CL_COMMAND_COPY_BUFFER_RECT, CL_FALSE, wait_count, waits, event},
         in_buffer(source, source_origin, source_row_pitch, source_slice_pitch),
         in_buffer(target, target_origin, target_row_pitch, target_slice_pitch), region);
 }
 
-static cl_int check_range(const struct weft_order *order, cl_mem buffer, size_t offset, size_t size) {
-    cl_int status = weft_check_order(order);
+static cl_int check_range(const struct weft_enqueue_args *args, cl_mem buffer, size_t offset, size_t size) {
+    cl_int status = weft_check_enqueue_args(args);
     if (!status)
-        status = weft_check_buffer(order->queue, buffer);
+        status = weft_check_buffer(args->queue, buffer);
     if (!status && (offset > buffer->bytes || size > buffer->bytes - offset))
         status = CL_INVALID_VALUE;
     return status;
@@ -154,15 +156,14 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
                            size_t offset, size_t size, cl_uint wait_count, const cl_event *waits,
                            cl_event *event) {
     WEFT_ENTER();
-    struct weft_order order = {queue, CL_COMMAND_FILL_BUFFER, CL_FALSE, wait_count, waits, event};
-    cl_int status = check_range(&order, buffer, offset, size);
+    struct weft_enqueue_args args = {queue, CL_COMMAND_FILL_BUFFER, CL_FALSE, wait_count, waits, event};
+    cl_int status = check_range(&args, buffer, offset, size);
     if (status)
         return status;
     if (!pattern || !pattern_size || sizeof(cl_long16) % pattern_size || offset % pattern_size ||
         size % pattern_size)
         return CL_INVALID_VALUE;
-    return weft_enqueue_fill(&order, buffer, (struct weft_span){offset, offset + size}, pattern,
-                             pattern_size);
+    return weft_enqueue_fill(&args, buffer, (struct weft_span){offset, offset + size}, pattern, pattern_size);
 }
 
 static cl_int check_map_flags(cl_mem buffer, cl_map_flags flags) {
@@ -178,22 +179,22 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
                          size_t offset, size_t size, cl_uint wait_count, const cl_event *waits,
                          cl_event *event, cl_int *errcode_ret) {
     WEFT_ENTER();
-    struct weft_order order = {queue, CL_COMMAND_MAP_BUFFER, blocking, wait_count, waits, event};
+    struct weft_enqueue_args args = {queue, CL_COMMAND_MAP_BUFFER, blocking, wait_count, waits, event};
     void *pointer = NULL;
-    cl_int status = check_range(&order, buffer, offset, size);
+    cl_int status = check_range(&args, buffer, offset, size);
     if (!status)
         status = size ? check_map_flags(buffer, flags) : CL_INVALID_VALUE;
     if (!status)
-        status = weft_enqueue_map(&order, buffer, (struct weft_span){offset, offset + size}, flags, &pointer);
+        status = weft_enqueue_map(&args, buffer, (struct weft_span){offset, offset + size}, flags, &pointer);
     return weft_return(pointer, status, errcode_ret);
 }
 
 cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *pointer, cl_uint wait_count,
                                const cl_event *waits, cl_event *event) {
     WEFT_ENTER();
-    struct weft_order order = {queue, CL_COMMAND_UNMAP_MEM_OBJECT, CL_FALSE, wait_count, waits, event};
-    cl_int status = check_range(&order, buffer, 0, 0);
-    return status ? status : weft_enqueue_unmap(&order, buffer, pointer);
+    struct weft_enqueue_args args = {queue, CL_COMMAND_UNMAP_MEM_OBJECT, CL_FALSE, wait_count, waits, event};
+    cl_int status = check_range(&args, buffer, 0, 0);
+    return status ? status : weft_enqueue_unmap(&args, buffer, pointer);
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *buffers,
@@ -201,11 +202,12 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
                                   cl_event *event) {
     WEFT_ENTER();
     const cl_mem_migration_flags known = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-    struct weft_order order = {queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, CL_FALSE, wait_count, waits, event};
-    cl_int status = weft_check_order(&order);
+    struct weft_enqueue_args args = {queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, CL_FALSE, wait_count, waits,
+                                     event};
+    cl_int status = weft_check_enqueue_args(&args);
     if (!status && (!count || !buffers || (flags & ~known)))
         status = CL_INVALID_VALUE;
     for (cl_uint i = 0; !status && i < count; i++)
         status = weft_check_buffer(queue, buffers[i]);
-    return status ? status : weft_enqueue_migration(&order, buffers, count, flags);
+    return status ? status : weft_enqueue_migration(&args, buffers, count, flags);
 }

@@ -24,8 +24,8 @@ struct weft_region {
     LIST_ENTRY(weft_region) link;
     struct weft_transport *transport;
     uint64_t owner;
-    int descriptor;           /* of the library, which a debugger may read at any time */
-    struct weft_image *image; /* a copy, since the RTL may open its files at any time */
+    int descriptor;                  /* of the library, which a debugger may read at any time */
+    struct weft_device_image *image; /* a copy, since the RTL may open its files at any time */
     void *library;
     const struct weft_region_model *model;
     struct weft_edge_pins pins;
@@ -55,7 +55,7 @@ static void *open_by_unused_path(int *descriptor) {
 }
 
 static bool load_library(struct weft_region *region, struct weft_message *error) {
-    const struct weft_image *image = region->image;
+    const struct weft_device_image *image = region->image;
     if (region->descriptor >= 0)
         close(region->descriptor);
     region->descriptor = memfd_create("weft-region", MFD_CLOEXEC);
@@ -71,23 +71,23 @@ static bool load_library(struct weft_region *region, struct weft_message *error)
 }
 
 /* A model that does not load was built for another processor, or for other system libraries. */
-static bool load_fitting_model(struct weft_region *region, const struct weft_image *image, bool traced,
+static bool load_fitting_model(struct weft_region *region, const struct weft_device_image *image, bool traced,
                                struct weft_message *error) {
     if (!traced && image->model_version == WEFT_ID_REGION) {
         const char *problem = NULL;
-        region->image = weft_image_parse(image->file, image->file_bytes, &problem);
+        region->image = weft_device_image_parse(image->file, image->file_bytes, &problem);
         if (!region->image)
             return false;
         if (load_library(region, error) || region->library)
             return region->model;
-        weft_image_free(region->image);
+        weft_device_image_free(region->image);
     }
     region->image = weft_relink_image(image, traced, error);
     return region->image && load_library(region, error);
 }
 
 static const void *find_file(void *context, const char *name, size_t *bytes) {
-    const struct weft_image *image = ((const struct weft_region *)context)->image;
+    const struct weft_device_image *image = ((const struct weft_region *)context)->image;
     for (uint32_t i = 0; i < image->file_count; i++) {
         if (image->files[i].is_data && !strcmp(image->files[i].name, basename(name))) {
             *bytes = image->files[i].bytes;
@@ -118,7 +118,7 @@ static bool start(struct weft_region *region, const struct weft_edge_pins *devic
     return !complaint || weft_fail(error, "the image's RTL stopped as it started: %s", complaint);
 }
 
-struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_image *image) {
+struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_device_image *image) {
     struct weft_region *region = NULL;
     LIST_FOREACH(region, list, link) {
         if (region->image->id == image->id && region->owner == image->owner)
@@ -127,12 +127,12 @@ struct weft_region *weft_region_find(struct weft_region_list *list, const struct
     return region;
 }
 
-struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_image *image,
+struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_device_image *image,
                                        struct weft_transport *transport, const struct weft_edge_pins *device,
                                        struct weft_message *error) {
     struct weft_region *region = weft_region_find(list, image);
     /* A device's built-in image is loaded before it has an owner. */
-    if (!region && (region = weft_region_find(list, &(struct weft_image){.id = image->id})))
+    if (!region && (region = weft_region_find(list, &(struct weft_device_image){.id = image->id})))
         region->owner = image->owner;
     if (region && !region->complaint)
         return region;
@@ -181,7 +181,7 @@ void weft_region_destroy(struct weft_region *region) {
         dlclose(region->library);
     if (region->descriptor >= 0)
         close(region->descriptor);
-    weft_image_free(region->image);
+    weft_device_image_free(region->image);
     free(region);
 }
 
@@ -209,7 +209,7 @@ bool weft_region_is_broken(const struct weft_region *region) {
     return region->complaint;
 }
 
-const char *weft_region_last_words(const struct weft_region *region, uint32_t slot) {
-    const char *words = region->model->last_words(slot);
+const char *weft_region_fault_message(const struct weft_region *region, uint32_t slot) {
+    const char *words = region->model->fault_message(slot);
     return *words ? words : NULL;
 }

@@ -13,10 +13,10 @@
    Each owner of an image has a region of its own. */
 LIST_HEAD(weft_region_list, weft_region);
 
-struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_image *image);
+struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_device_image *image);
 /* Finds the image's region, or loads and resets it. `device` is the other side of its edge, and
    `transport` hears of the faults that no call fails for. */
-struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_image *image,
+struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_device_image *image,
                                        struct weft_transport *transport, const struct weft_edge_pins *device,
                                        struct weft_message *error);
 /* Both let the kernels finish and run their `final` blocks, once. `busy` is at work on calls, or NULL. */
@@ -31,6 +31,6 @@ const char *weft_region_edge(struct weft_region *region, const struct weft_edge_
 const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,
                              uint64_t cycles);
 bool weft_region_is_broken(const struct weft_region *region);
-const char *weft_region_last_words(const struct weft_region *region, uint32_t slot);
+const char *weft_region_fault_message(const struct weft_region *region, uint32_t slot);
 
 #endif

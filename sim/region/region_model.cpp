@@ -215,7 +215,7 @@ void finish(bool is_idle) {
         host.report_fault(host.context, complaint);
 }
 
-const char *last_words(unsigned slot) {
+const char *fault_message(unsigned slot) {
     return slot < slots ? words[slot] : "";
 }
 
@@ -333,5 +333,5 @@ FILE *__wrap_fopen(const char *name, const char *mode) {
 }
 
 __attribute__((visibility("default"))) struct weft_region_model weft_region_model = {
-    start, edge, rest, last_words, finish, stop, sample};
+    start, edge, rest, fault_message, finish, stop, sample};
 }

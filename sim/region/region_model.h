@@ -30,7 +30,7 @@ struct weft_region_model {
     /* That many cycles with an idle device. Once the kernels have come to rest, they cost nothing. */
     const char *(*rest)(uint64_t cycles);
     /* The text of the $fatal, $error, $finish or assertion that last halted a slot; "" if there is none. */
-    const char *(*last_words)(unsigned slot);
+    const char *(*fault_message)(unsigned slot);
     /* Lets the kernels finish what they have begun, and runs their `final` blocks. Call it once. */
     void (*finish)(bool is_idle);
     void (*stop)(void);

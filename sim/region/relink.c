@@ -46,11 +46,11 @@ static int run_linker(const int streams[STREAMS], bool traced) {
     return error;
 }
 
-static struct weft_image *read_result(const int streams[STREAMS], struct weft_message *cause) {
+static struct weft_device_image *read_result(const int streams[STREAMS], struct weft_message *cause) {
     struct weft_writer file = {0}, log = {0};
     const char *problem = NULL;
     bool whole = weft_put_open_file(&file, streams[STDOUT_FILENO]) && !file.failed;
-    struct weft_image *image = whole ? weft_image_parse(file.data, file.bytes, &problem) : NULL;
+    struct weft_device_image *image = whole ? weft_device_image_parse(file.data, file.bytes, &problem) : NULL;
     if (!image && weft_put_open_file(&log, streams[STDERR_FILENO]) && log.bytes) {
         const char *text = (const char *)log.data, *first_error = strcasestr(text, "error: ");
         text = first_error ? first_error + strlen("error: ") : text;
@@ -61,8 +61,8 @@ static struct weft_image *read_result(const int streams[STREAMS], struct weft_me
     return image;
 }
 
-struct weft_image *weft_relink_image(const struct weft_image *image, bool traced,
-                                     struct weft_message *error) {
+struct weft_device_image *weft_relink_image(const struct weft_device_image *image, bool traced,
+                                            struct weft_message *error) {
     int streams[STREAMS], number = 0;
     for (int stream = 0; stream < STREAMS; stream++)
         if ((streams[stream] = open_nameless()) < 0)
@@ -73,7 +73,7 @@ struct weft_image *weft_relink_image(const struct weft_image *image, bool traced
                      : errno;
     struct weft_message cause =
         weft_compose("`weft link` gave no result: %s", strerror(number ? number : ENOMEM));
-    struct weft_image *result = number ? NULL : read_result(streams, &cause);
+    struct weft_device_image *result = number ? NULL : read_result(streams, &cause);
     if (!result)
         weft_fail(error, "the image must be linked again %s, which failed: %s",
                   traced ? "for WEFT_WAVE" : "for this version of Weft and this machine", cause.text);

@@ -7,6 +7,7 @@
 
 /* Returns a copy whose model fits this Weft and this machine, and if `traced` has waves; or NULL, with the
    cause. The compile cache keeps the model. */
-struct weft_image *weft_relink_image(const struct weft_image *image, bool traced, struct weft_message *error);
+struct weft_device_image *weft_relink_image(const struct weft_device_image *image, bool traced,
+                                            struct weft_message *error);
 
 #endif

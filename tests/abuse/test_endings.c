@@ -19,7 +19,7 @@ static void a_link_that_is_ended_takes_its_tools_and_files_with_it(void **state)
         {START_STUCK_LINK "kill -TERM $link; wait $link; " CHECK_TIDY, 0, "status 143\nWEFTIMAG\n"},
         {START_STUCK_LINK "kill -KILL $link; wait $link; " CHECK_TIDY, 0, "status 137\nWEFTIMAG\n"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 static void a_verilator_that_is_killed_is_named(void **state) {
@@ -32,7 +32,7 @@ static void a_verilator_that_is_killed_is_named(void **state) {
                           "kill -KILL $last; wait $link; " CHECK_TIDY,
          0, "verilator was ended by signal 9 (Killed)\nstatus 1\nWEFTIMAG\n"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 static void a_verilator_that_hangs_is_stopped(void **state) {
@@ -57,7 +57,7 @@ static void a_build_that_is_ended_leaves_nothing(void **state) {
          "the compiler was ended by signal 9 (Killed)\nweft: stuck.cl: the build failed\nstatus "
          "1\nWEFTIMAG\n"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 static void an_endless_loop_in_the_rtl_fails_its_call_and_the_next_works(void **state) {

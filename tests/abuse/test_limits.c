@@ -20,7 +20,7 @@ static void large_files_are_refused(void **state) {
         {"weft exec --budget /dev/zero true", 1, "larger than the limit of 4 M"},
         {"mkfifo pipe.v && " LINK "-o out pipe.v", 1, "pipe.v is not a regular file"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 static void long_lists_are_refused(void **state) {
@@ -42,7 +42,7 @@ static void long_lists_are_refused(void **state) {
          1, "more than the limit of 10000 files"},
         {"weft link -o out kernel.xml many/*.v", 1, "more than the limit of 10000 files"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 static void small_files_that_would_grow_are_refused(void **state) {
@@ -58,7 +58,7 @@ static void small_files_that_would_grow_are_refused(void **state) {
         {"echo '`include \"loop.v\"' > loop.v && " LINK "-o out loop.v", 1,
          "Recursive inclusion of file: loop.v"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 /* The size that the archive's directory states is what counts, so no large file has to be packed. */
@@ -110,7 +110,7 @@ static void settings_that_make_no_sense_are_named(void **state) {
         {"WEFT_TRACE=$(printf ./%.0s $(seq 2047))run.json" HOST, 0, "File name too long"},
         {"WEFT_CACHE_DIR=$(printf %9999s x) weft compile lookup.cl -o out && echo built", 0, "built"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 int main(void) {

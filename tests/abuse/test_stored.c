@@ -31,10 +31,10 @@ static void a_stored_image_runs_within_its_stored_budget(void **state) {
     assert_contains(output, "%  ok");
 }
 
-static struct weft_image *parse(const char *path) {
+static struct weft_device_image *parse(const char *path) {
     struct weft_writer file = file_contents(path);
     const char *problem = NULL;
-    struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
+    struct weft_device_image *image = weft_device_image_parse(file.data, file.bytes, &problem);
     assert_non_null(image);
     free(file.data);
     return image;
@@ -45,13 +45,13 @@ static void check_streams_image(const char *path) {
     /* 240 beats fill both queues, so a link that forgot their depths would deadlock. */
     snprintf(command, sizeof command, "lookup_host %s relay 3 240 && lookup_host %s tally 3 1", path, path);
     assert_string_equal(run_shell(0, command), "result 6\nresult 57366\nresult 11\nresult 27\n");
-    struct weft_image *image = parse(path);
+    struct weft_device_image *image = parse(path);
     assert_string_equal(image->binary->kernels[0].name, "tally");
     for (uint32_t i = 0; i < image->binary->kernel_count; i++)
         assert_int_equal(image->kernels[i].is_pipeline, i == 0);
     assert_int_equal(image->kernels[1].address_bits, 32);
     assert_int_equal(image->kernels[2].address_bits, 64);
-    weft_image_free(image);
+    weft_device_image_free(image);
 }
 
 static void stored_streams_atomics_and_pipelines_run(void **state) {
@@ -92,9 +92,9 @@ static void an_image_of_a_later_version_is_refused(void **state) {
     }
 }
 
-static void save(const struct weft_image *image, const char *path) {
+static void save(const struct weft_device_image *image, const char *path) {
     struct weft_writer file = {0};
-    weft_image_serialize(image, &file);
+    weft_device_image_serialize(image, &file);
     assert_true(weft_replace_file(path, file.data, file.bytes));
     free(file.data);
 }
@@ -102,7 +102,7 @@ static void save(const struct weft_image *image, const char *path) {
 static void a_model_that_does_not_fit_is_built_again(void **state) {
     (void)state;
     run_shell(0, UNPACK " && weft link -o new.img old.img");
-    struct weft_image *image = parse("new.img");
+    struct weft_device_image *image = parse("new.img");
     /* The library's header is not aligned. */
     memcpy((char *)image->model + offsetof(Elf64_Ehdr, e_machine), &(Elf64_Half){EM_S390},
            sizeof(Elf64_Half));
@@ -118,7 +118,7 @@ static void a_model_that_does_not_fit_is_built_again(void **state) {
                       "must be linked again for this version of Weft and this machine, which failed: kernel "
                       "lookup: none of the sources defines its module");
     assert_shell_says(1, "weft link -o out.img old.img lookup.v", "can only be linked again by itself");
-    weft_image_free(image);
+    weft_device_image_free(image);
 }
 
 int main(void) {

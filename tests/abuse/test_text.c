@@ -20,7 +20,7 @@ static void saved_files_give_the_same_image(void **state) {
     };
     run_shell(0, LINK "-o clean.img && mkdir saved");
     assert_string_equal(run_shell(0, "lookup_host clean.img lookup 2"), "result 70\n");
-    for (size_t i = 0; i < COUNT(filters); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(filters); i++) {
         setenv("FILTER", filters[i], true);
         assert_string_equal(
             run_shell(0, "for file in kernel.xml lookup.*; do sh -c \"$FILTER\" < $file > saved/$file; "
@@ -103,7 +103,7 @@ static void names_that_cannot_be_written_are_refused(void **state) {
         {"printf 'module\\0m' > more.v && " LINK "-o out more.v", 1, "more.v is not text"},
         {"touch sources.txt && " LINK "-o out --card card sources.txt", 1, "a sources.txt of its own"},
     };
-    run_trials(trials, COUNT(trials));
+    run_trials(trials, WEFT_COUNT(trials));
 }
 
 /* Each kernel of an image may bring headers and tables of the same names as another's. */

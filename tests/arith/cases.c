@@ -11,7 +11,7 @@ static const uint32_t special_magnitudes[] = {
     0x4f000000, 0x4f7fffff, 0x4f800000, 0x7f7fffff, 0x7f800000, 0x7f800001, 0x7fc00000, 0x7fffffff,
 };
 
-#define SPECIALS (2 * (unsigned)COUNT(special_magnitudes))
+#define SPECIALS (2 * (unsigned)WEFT_COUNT(special_magnitudes))
 
 static uint32_t special_value(unsigned index) {
     return special_magnitudes[index / 2] | (index % 2 ? SIGN_BIT : 0);

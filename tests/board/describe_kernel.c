@@ -4,15 +4,15 @@
 #include "formats/binary.h"
 
 static void print_kernel(const struct weft_binary *binary) {
-    const struct weft_kernel_image *kernel = binary->kernels;
+    const struct weft_kernel_info *kernel = binary->kernels;
     printf(
         "{\"entry\": %u, \"parameter_words\": %u, \"local_bytes\": %u, \"private_bytes\": %u, \"words\": {",
         kernel->entry, kernel->parameter_words, kernel->local_bytes, kernel->private_bytes);
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         printf("%s\"%s\": %u", i ? ", " : "", kernel->arguments[i].name, kernel->arguments[i].word);
     printf("}, \"image\": \"");
-    for (uint32_t i = 0; i < binary->image_bytes; i++)
-        printf("%02x", binary->image[i]);
+    for (uint32_t i = 0; i < binary->text_bytes; i++)
+        printf("%02x", binary->text[i]);
     puts("\"}");
 }
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #define REQUIREMENTS(...)                                                                                    \
-    (const struct requirement[]){__VA_ARGS__}, COUNT(((struct requirement[]){__VA_ARGS__}))
+    (const struct requirement[]){__VA_ARGS__}, WEFT_COUNT(((struct requirement[]){__VA_ARGS__}))
 #define AT_LEAST(what, amount)                                                                               \
     { .kind = REQUIRE_##what, .least = amount }
 
@@ -89,11 +89,11 @@ static void sizes_are_read_as_people_write_them(void **state) {
                 {"2T", INT64_C(2) << 40}};
     static const char *const bad[] = {"", "-1", "M", "1Q", "1MBs", "inf", "1e30", "9999999T"};
     int64_t bytes;
-    for (size_t i = 0; i < COUNT(good); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(good); i++) {
         assert_true(size_parse(good[i].text, &bytes));
         assert_int_equal(bytes, good[i].bytes);
     }
-    for (size_t i = 0; i < COUNT(bad); i++)
+    for (size_t i = 0; i < WEFT_COUNT(bad); i++)
         assert_false(size_parse(bad[i], &bytes));
     assert_string_equal(size_format(3 << 29).text, "1536 MB");
     assert_string_equal(size_format(1025).text, "1025 bytes");

@@ -31,7 +31,7 @@ static void check_z_and_close(const struct fixture *fixture, const struct operan
     for (size_t i = 0; i < LENGTH; i++)
         if (seen[i] != operands->z[i])
             fail_msg("element %zu is %g, not %g", i, seen[i], operands->z[i]);
-    for (size_t i = 0; i < COUNT(operands->buffers); i++)
+    for (size_t i = 0; i < WEFT_COUNT(operands->buffers); i++)
         assert_cl(clReleaseMemObject(operands->buffers[i]));
 }
 

@@ -29,7 +29,7 @@ static void bad_options_are_named(void **state) {
     static const char *const cases[][2] = {{"-O9", "'-O9'"},       {"-D", "needs a value"},
                                            {"-D 3", "macro name"}, {"-DX=\"a", "no partner"},
                                            {"-cl-std=CL9", "CL9"}, {"-create-library", "not a build option"}};
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_refused("", cases[i][0], WEFT_BUILD_BAD_OPTIONS, cases[i][1]);
     assert_refused("", "-cl-std=CL2.0", WEFT_BUILD_FAILED, "does not support");
 }
@@ -87,7 +87,7 @@ static void files_may_be_saved_in_any_common_way(void **state) {
         "constant char s[] = \"ab\";\n#define N 4 // and no last newline",
     };
     static const char user[] = "#include \"form.h\"\r\n" SHOW("10 * N + sizeof s");
-    for (size_t i = 0; i < COUNT(forms); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(forms); i++) {
         char joined[256];
         snprintf(joined, sizeof joined, "%s\n" SHOW("10 * N + sizeof s"), forms[i]);
         assert_int_equal(shown_value(joined, "-Werror"), 43);
@@ -145,7 +145,7 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
         {"kernel void main(void) {}", "cannot be called 'main'"},
         {"\xff\xfek", "UTF-16"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_refused(cases[i][0], NULL, WEFT_BUILD_FAILED, cases[i][1]);
 }
 
@@ -189,7 +189,7 @@ static void objects_and_libraries_link(void **state) {
                 binary->has_argument_info);
     assert_contains(link_files(files, 1, NULL).log, "'f', which is not defined");
     assert_contains(link_files(files, 3, NULL).log, "'f': symbol multiply defined");
-    for (size_t i = 0; i < COUNT(files); i++)
+    for (size_t i = 0; i < WEFT_COUNT(files); i++)
         test_free((void *)files[i].data);
 }
 
@@ -199,15 +199,15 @@ static void arguments_are_described(void **state) {
         typedef struct { char c; long l; } pair;
         __attribute__((reqd_work_group_size(2, 3, 4), vec_type_hint(ushort8)))
         kernel void k(char3 a, constant int *restrict b, pair c, local long16 *d, sampler_t e) {});
-    const struct weft_kernel_image *kernel = build(source, NULL).binary->kernels;
+    const struct weft_kernel_info *kernel = build(source, NULL).binary->kernels;
     assert_string_equal(kernel->attributes, "reqd_work_group_size(2,3,4) vec_type_hint(ushort8)");
     static const uint32_t expected[][3] = {{WEFT_ARGUMENT_VALUE, 0, 4},
                                            {WEFT_ARGUMENT_BUFFER, 1, 4},
                                            {WEFT_ARGUMENT_VALUE, 2, 16},
                                            {WEFT_ARGUMENT_LOCAL, 6, 4},
                                            {WEFT_ARGUMENT_SAMPLER, 7, 4}};
-    assert_int_equal(kernel->argument_count, COUNT(expected));
-    for (size_t i = 0; i < COUNT(expected); i++) {
+    assert_int_equal(kernel->argument_count, WEFT_COUNT(expected));
+    for (size_t i = 0; i < WEFT_COUNT(expected); i++) {
         assert_int_equal(kernel->arguments[i].kind, expected[i][0]);
         assert_int_equal(kernel->arguments[i].word, WEFT_PARAM_ARGUMENTS + expected[i][1]);
         assert_int_equal(kernel->arguments[i].bytes, expected[i][2]);
@@ -235,7 +235,7 @@ static void each_kernel_claims_only_what_it_reaches(void **state) {
             printf("%d", b[2]);
         }
         kernel void neither(global float *p) { *p = sin(*p) + pow(p[1], p[2]); });
-    const struct weft_kernel_image *kernels = build(source, NULL).binary->kernels;
+    const struct weft_kernel_info *kernels = build(source, NULL).binary->kernels;
     assert_true(kernels[0].uses_barrier && !kernels[0].uses_printf);
     assert_int_equal(kernels[0].local_bytes, 40);
     assert_true(kernels[1].uses_barrier && kernels[1].uses_printf);
@@ -257,7 +257,7 @@ static void only_a_proof_shows_a_buffer_as_never_written(void **state) {
         {"**(global int *global const *)b = 1;", "abc"},
         {"put((global int *)(size_t)*b, b);", "abc"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
         char source[512];
         snprintf(
             source, sizeof source,
@@ -278,14 +278,14 @@ static void vector_add_takes_twelve_instructions(void **state) {
             c[i] = a[i] + b[i];
         });
     const struct weft_binary *binary = build(source, NULL).binary;
-    const uint8_t *code = binary->image + (binary->kernels->entry - WEFT_ADDRESS_PROGRAM);
+    const uint8_t *code = binary->text + (binary->kernels->entry - WEFT_ADDRESS_PROGRAM);
     assert_memory_equal(code + 11 * sizeof(uint32_t), &(uint32_t){WEFT_FUNCT_EXIT << 12 | WEFT_OPCODE_WEFT},
                         sizeof(uint32_t));
 }
 
 static void names_of_built_ins_are_free_for_the_user(void **state) {
     (void)state;
-    const struct weft_kernel_image *kernel =
+    const struct weft_kernel_info *kernel =
         build("#define max(a, b) a\nkernel void step(int length) {}", "-Werror").binary->kernels;
     assert_string_equal(kernel->name, "step");
     assert_string_equal(kernel->arguments->name, "length");
@@ -314,7 +314,7 @@ static void the_checker_gets_gaps_between_local_variables(void **state) {
 /* Of the first instruction with that major opcode. */
 static const struct weft_source_line *line_of(const struct weft_binary *binary, uint8_t opcode) {
     uint32_t address = binary->kernels->entry;
-    while ((binary->image[address - WEFT_ADDRESS_PROGRAM] & 0x7f) != opcode)
+    while ((binary->text[address - WEFT_ADDRESS_PROGRAM] & 0x7f) != opcode)
         address += 4;
     const struct weft_source_line *line = binary->lines + binary->line_count - 1;
     while (line->address > address)

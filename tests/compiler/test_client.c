@@ -80,7 +80,7 @@ static void a_header_is_noticed_however_it_is_asked_for(void **state) {
         "#inc?\?/\nlude \"m.h\"\n",
         "#define END .h>\n#include <m/**/END\n",
     };
-    for (size_t i = 0; i < COUNT(spellings); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(spellings); i++) {
         char source[256];
         snprintf(source, sizeof source, "%s" SHOW("N"), spellings[i]);
         run_shell(0, "rm -f n.h && echo '#define N 1' | tee 'm .h' > m.h");
@@ -131,7 +131,7 @@ static void only_a_whole_entry_of_ones_own_is_found(void **state) {
     store(2, "two");
     run_shell(0, "mv cache/programs/*/* other");
     store(1, "one");
-    for (size_t i = 0; i < COUNT(spoilers) - (geteuid() != 0); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(spoilers) - (geteuid() != 0); i++) {
         setenv("SPOIL", spoilers[i], true);
         run_shell(0, "entry=$(echo cache/programs/*/*) && eval \"$SPOIL\"");
         assert_false(holds(1, ""));
@@ -203,7 +203,7 @@ static pid_t start_host(const char *source, bool unusual) {
 static void hosts_that_ignore_sigchld_and_have_no_streams_share_a_cache(void **state) {
     (void)state;
     pid_t hosts[] = {start_host(plain, true), start_host(plain, true), start_host(plain, false)};
-    for (size_t i = 0; i < COUNT(hosts); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(hosts); i++) {
         int status = -1;
         waitpid(hosts[i], &status, 0);
         assert_int_equal(status, 0);

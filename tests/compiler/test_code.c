@@ -22,7 +22,7 @@ static const uint64_t edges[] = {0,
                                  -7,
                                  -1};
 enum {
-    PAIRS = COUNT(edges) * COUNT(edges)
+    PAIRS = WEFT_COUNT(edges) * WEFT_COUNT(edges)
 };
 
 /* Valid on the host and the device alike. `small` is known to fit in 32 bits, and `sign` is a widened int. */
@@ -45,7 +45,7 @@ static void wide_and_narrowed_arithmetic(void **state) {
         "  ulong a = edges[get_global_id(0) / 16], b = edges[get_global_id(0) % 16];"
         "  ulong small = (uint)a, sign = (int)b;"
         "  global ulong *out = results + 32 * get_global_id(0);" WIDE_EXPRESSIONS(STORE) "}";
-    static uint64_t results[PAIRS][32], inputs[COUNT(edges)];
+    static uint64_t results[PAIRS][32], inputs[WEFT_COUNT(edges)];
     memcpy(inputs, edges, sizeof edges);
     run_source(*state, source, RANGE(PAIRS, 0), ARGUMENTS(ARRAY(results), ARRAY(inputs)));
     for (size_t i = 0; i < PAIRS; i++) {
@@ -105,7 +105,7 @@ static void unrolled_loops_run_every_trip_count(void **state) {
 static double random_double(struct random *random) {
     static const double special[] = {0, -0.0, 1, INFINITY, NAN, 0x1p-1074, 0x1.fffffffffffffp1023};
     if (random_chance(random, 10))
-        return special[random_below(random, COUNT(special))];
+        return special[random_below(random, WEFT_COUNT(special))];
     int spread = random_chance(random, 50) ? 30 : 1080;
     double fraction = 2 * random_fraction(random) - 1;
     return ldexp(random_chance(random, 30) ? round(fraction * 8) : fraction,
@@ -118,9 +118,9 @@ static void assert_same_double(double seen, double expected) {
 }
 
 static void double_fma_and_sqrt_round_correctly(void **state) {
-    static double in[2048][3], out[COUNT(in)][2];
+    static double in[2048][3], out[WEFT_COUNT(in)][2];
     struct random random = {1};
-    for (size_t i = 0; i < COUNT(in); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(in); i++) {
         for (int j = 0; j < 3; j++)
             in[i][j] = random_double(&random);
         if (i % 4 == 0)
@@ -131,8 +131,8 @@ static void double_fma_and_sqrt_round_correctly(void **state) {
             double3 x = vload3(get_global_id(0), in);
             out[get_global_id(0)] = (double2)(fma(x.x, x.y, x.z), sqrt(x.x));
         });
-    run_source(*state, source, RANGE(COUNT(in), 0), ARGUMENTS(ARRAY(out), ARRAY(in)));
-    for (size_t i = 0; i < COUNT(in); i++) {
+    run_source(*state, source, RANGE(WEFT_COUNT(in), 0), ARGUMENTS(ARRAY(out), ARRAY(in)));
+    for (size_t i = 0; i < WEFT_COUNT(in); i++) {
         assert_same_double(out[i][0], fma(in[i][0], in[i][1], in[i][2]));
         assert_same_double(out[i][1], sqrt(in[i][0]));
     }
@@ -225,8 +225,8 @@ static void a_spilled_value_keeps_its_mask(void **state) {
         });
     uint32_t words[40], sum = 0, rounds = 1;
     random_fill(&(struct random){3}, words, sizeof words);
-    for (size_t i = 0; i < 2 * COUNT(words); i++)
-        sum = sum * 3 + (i < COUNT(words) ? words[i] : words[i - COUNT(words)] & 255);
+    for (size_t i = 0; i < 2 * WEFT_COUNT(words); i++)
+        sum = sum * 3 + (i < WEFT_COUNT(words) ? words[i] : words[i - WEFT_COUNT(words)] & 255);
     run_source(*state, source, RANGE(1, 1), ARGUMENTS(ARRAY(words), VALUE(rounds)));
     assert_int_equal(words[0], sum);
 }

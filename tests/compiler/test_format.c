@@ -12,7 +12,7 @@
 static const struct weft_argument argument = {
     WEFT_ARGUMENT_VALUE, WEFT_PARAM_ARGUMENTS, 6, 2, 1, 2, 3, "x", "triple", true};
 static const struct weft_local_variable variable = {"tile", 16, 48};
-static const struct weft_kernel_image kernel = {
+static const struct weft_kernel_info kernel = {
     .name = "k",
     .attributes = "hint",
     .entry = WEFT_ADDRESS_PROGRAM,
@@ -45,8 +45,8 @@ static void a_binary_reads_back_as_written(void **state) {
     struct weft_binary *binary = weft_binary_parse(data, bytes, &problem);
     free(data);
     assert_non_null(binary);
-    assert_memory_equal(binary->image, "code", 4);
-    const struct weft_kernel_image *read = binary->kernels;
+    assert_memory_equal(binary->text, "code", 4);
+    const struct weft_kernel_info *read = binary->kernels;
     assert_string_equal(read->attributes, "hint");
     assert_memory_equal(&read->entry, &kernel.entry, 7 * sizeof(uint32_t));
     assert_true(binary->has_argument_info && read->uses_barrier && !read->uses_printf);
@@ -103,7 +103,7 @@ static void vendors_binaries_are_named(void **state) {
     assert_contains(problem_with("kernel void", 11), "not a Weft");
 }
 
-/* The format is the whole image, so a %s can point into it. The caller frees the text. */
+/* The format is the whole text section, so a %s can point into it. The caller frees the text. */
 static char *render(const char *format, const uint32_t *arguments, size_t bytes) {
     struct weft_writer record = {0};
     weft_put_word(&record, 8 + bytes);
@@ -112,7 +112,7 @@ static char *render(const char *format, const uint32_t *arguments, size_t bytes)
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
-    struct weft_binary binary = {.image = (const uint8_t *)format, .image_bytes = strlen(format) + 1};
+    struct weft_binary binary = {.text = (const uint8_t *)format, .text_bytes = strlen(format) + 1};
     assert_true(weft_printf_render(&binary, record.data, record.bytes, out));
     assert_false(weft_printf_render(&binary, record.data, record.bytes - 4, out));
     fclose(out);
@@ -151,7 +151,7 @@ static void random_formats_and_arguments_give_bounded_text(void **state) {
         uint32_t words[8];
         for (size_t i = 0; i + 1 < sizeof format; i++)
             format[i] = letters[random_below(&random, sizeof letters - 1)];
-        for (size_t i = 0; i < COUNT(words); i++)
+        for (size_t i = 0; i < WEFT_COUNT(words); i++)
             words[i] = random_chance(&random, 70) ? random_below(&random, 17) : random_u32(&random);
         char *text = render(format, words, sizeof words);
         assert_in_range(strlen(text), 0, 1 << 18);

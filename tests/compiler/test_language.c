@@ -11,10 +11,10 @@ static void kernels_may_be_named_like_anything(void **state) {
     char source[4096] =
         "#define BODY(n) (global ulong *p) { local int a[2]; int b[99] = {0}; a[p[0] & 1] = n;"
         "b[p[0]] = 1; p[0] = a[1] + b[p[1]] + p[0] / p[1] + (int)sin(p[2] * 1.0f); }\n";
-    for (size_t i = 0, used = strlen(source); i < COUNT(names); i++)
+    for (size_t i = 0, used = strlen(source); i < WEFT_COUNT(names); i++)
         used += snprintf(source + used, sizeof source - used, "kernel void %s BODY(%zu)\n", names[i], 10 * i);
     cl_program program = build_program(*state, source, NULL);
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(names); i++) {
         uint64_t numbers[3] = {7, 2, 0};
         run_kernel_named(*state, program, names[i], RANGE(1, 1), ARGUMENTS(ARRAY(numbers)));
         assert_int_equal(numbers[0], 10 * i + 3);
@@ -54,11 +54,11 @@ static void long_long_divides_and_converts(void **state) {
                                  "long long s = u;" WIDE_EXPRESSIONS(STORE) "}";
     static const uint64_t inputs[][2] = {
         {0, 3}, {1, 1000000007}, {12345, -7}, {-1, 1}, {-3, 0x123456789abcdef}};
-    uint64_t numbers[COUNT(inputs)][16] = {0};
-    for (size_t i = 0; i < COUNT(inputs); i++)
+    uint64_t numbers[WEFT_COUNT(inputs)][16] = {0};
+    for (size_t i = 0; i < WEFT_COUNT(inputs); i++)
         memcpy(numbers[i], inputs[i], sizeof inputs[i]);
-    run_source(*state, source, RANGE(COUNT(inputs), 0), ARGUMENTS(ARRAY(numbers)));
-    for (size_t i = 0; i < COUNT(inputs); i++) {
+    run_source(*state, source, RANGE(WEFT_COUNT(inputs), 0), ARGUMENTS(ARRAY(numbers)));
+    for (size_t i = 0; i < WEFT_COUNT(inputs); i++) {
         unsigned __int128 u = (unsigned __int128)inputs[i][0] * 0x9e3779b97f4a7c15;
         __int128 s = (__int128)u;
         uint64_t b = inputs[i][1], *seen = numbers[i];

@@ -4,7 +4,7 @@
 static void run_both_ways(void **state, const char *source, const uint64_t *in, const uint64_t *expected,
                           size_t bytes) {
     static const char *const options[] = {"", "-cl-opt-disable"};
-    for (size_t i = 0; i < COUNT(options); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(options); i++) {
         cl_program program = build_program(*state, source, options[i]);
         cl_kernel kernel = program_kernel(program, "test");
         uint64_t input[4] = {in[0], in[1], in[2], in[3]}, out[32] = {0};

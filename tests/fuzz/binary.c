@@ -9,7 +9,7 @@ static struct weft_writer written(const struct weft_binary *binary) {
     return file;
 }
 
-static void check_kernel(const struct weft_kernel_image *kernel) {
+static void check_kernel(const struct weft_kernel_info *kernel) {
     REQUIRE(kernel->parameter_words <= WEFT_LIMIT_PARAMETER_WORDS);
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         const struct weft_argument *argument = &kernel->arguments[i];

@@ -41,7 +41,7 @@ static void invent_pins(struct link_job *job, struct link_kernel *kernel) {
 
 static void link_without_tools(struct link_job *job, void *out) {
     struct link_design design = {0};
-    struct weft_image image = {0};
+    struct weft_device_image image = {0};
     link_read_inputs(job, &design);
     LINK_EACH(kernel, design.kernels) {
         invent_pins(job, kernel);
@@ -53,7 +53,7 @@ static void link_without_tools(struct link_job *job, void *out) {
     for (size_t i = 0; i < design.kernels.count; i++)
         circuit.modules[i] = design.kernels.items[i].module;
     link_write_region(job, &design, &circuit, &image);
-    weft_image_serialize(&image, out);
+    weft_device_image_serialize(&image, out);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
@@ -69,9 +69,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     struct link_job job = {.request = &request, .log = &log, .folder = "unused"};
     if (link_run_job(&job, link_without_tools, &file)) {
         const char *problem = NULL;
-        struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
+        struct weft_device_image *image = weft_device_image_parse(file.data, file.bytes, &problem);
         REQUIRE(image);
-        weft_image_free(image);
+        weft_device_image_free(image);
     } else {
         REQUIRE(strstr((const char *)log.data, "error: "));
     }

@@ -10,21 +10,21 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     struct weft_writer stored = {0}, seed = {0};
     const char *problem = NULL;
     REQUIRE(weft_put_file(&stored, "stored.img"));
-    struct weft_image *image = weft_image_parse(stored.data, stored.bytes, &problem);
+    struct weft_device_image *image = weft_device_image_parse(stored.data, stored.bytes, &problem);
     REQUIRE(image);
     image->model_bytes = 1;
     for (uint32_t i = 0; i < image->file_count; i++)
         image->files[i].bytes = 1;
-    weft_image_serialize(image, &seed);
+    weft_device_image_serialize(image, &seed);
     save("corpus/stored", seed.data, seed.bytes - sizeof(struct weft_digest));
-    weft_image_free(image);
+    weft_device_image_free(image);
     free(stored.data);
     free(seed.data);
     return 0;
 }
 
-static void check_kernel(const struct weft_slot_kernel *kernel, const struct weft_kernel_image *declared) {
-    REQUIRE((uint64_t)kernel->bounds_count + kernel->register_count <= WEFT_IMAGE_MOST_PAIRS);
+static void check_kernel(const struct weft_slot_kernel *kernel, const struct weft_kernel_info *declared) {
+    REQUIRE((uint64_t)kernel->bounds_count + kernel->register_count <= WEFT_DEVICE_IMAGE_MOST_PAIRS);
     for (uint32_t i = 0; i < kernel->register_count; i++)
         if (kernel->registers[i].source == WEFT_VALUE_PARAMETER)
             REQUIRE(kernel->registers[i].operand < declared->parameter_words);
@@ -33,7 +33,7 @@ static void check_kernel(const struct weft_slot_kernel *kernel, const struct wef
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     const char *problem = NULL;
     struct weft_writer file = sealed(data, bytes), rewritten = {0};
-    struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
+    struct weft_device_image *image = weft_device_image_parse(file.data, file.bytes, &problem);
     free(file.data);
     REQUIRE(image || problem);
     if (!image)
@@ -46,11 +46,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
         REQUIRE(image->streams[i].sender.slot < image->slot_count);
     for (uint32_t i = 0; i < image->file_count; i++)
         REQUIRE(!strchr(image->files[i].name, '/'));
-    weft_image_serialize(image, &rewritten);
-    struct weft_image *again = weft_image_parse(rewritten.data, rewritten.bytes, &problem);
+    weft_device_image_serialize(image, &rewritten);
+    struct weft_device_image *again = weft_device_image_parse(rewritten.data, rewritten.bytes, &problem);
     REQUIRE(again && again->id == image->id && again->model_bytes == image->model_bytes);
-    weft_image_free(again);
+    weft_device_image_free(again);
     free(rewritten.data);
-    weft_image_free(image);
+    weft_device_image_free(image);
     return 0;
 }

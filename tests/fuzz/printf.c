@@ -14,14 +14,14 @@ static void render(const struct weft_binary *binary, const void *records, size_t
     FILE *out = open_memstream(&text, &length);
     weft_printf_render(binary, records, bytes, out);
     fclose(out);
-    REQUIRE(length <= (bytes + 1) * (MOST_TEXT_FOR_A_BYTE + binary->image_bytes));
+    REQUIRE(length <= (bytes + 1) * (MOST_TEXT_FOR_A_BYTE + binary->text_bytes));
     free(text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     size_t format_bytes = strnlen((const char *)data, bytes);
     format_bytes += format_bytes < bytes;
-    struct weft_binary binary = {.image = data, .image_bytes = format_bytes};
+    struct weft_binary binary = {.text = data, .text_bytes = format_bytes};
     struct weft_writer record = {0};
     weft_put_word(&record, 2 * WEFT_WORD_BYTES + bytes - format_bytes);
     weft_put_word(&record, WEFT_ADDRESS_PROGRAM);

@@ -25,7 +25,7 @@ static void lanes_part_and_meet(void **state) {
 
 static void barriers_work_in_loops(void **state) {
     static const uint32_t sizes[][2] = {{256, 256}, {256, 101}, {7, 7}, {1, 1}};
-    for (size_t i = 0; i < COUNT(sizes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(sizes); i++)
         run_twins(*state, "scan", RANGE((size_t)5 * sizes[i][0], sizes[i][0]),
                   ARGUMENTS(ARRAY(out), ARRAY(in), LOCAL(1024), VALUE(sizes[i][1])));
 }

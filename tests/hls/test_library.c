@@ -60,7 +60,7 @@ static void fir_takes_a_sample_a_cycle(void **state) {
     static int16_t output[SIZE], input[SIZE], taps[16];
     int count = 70;
     random_fill(&numbers, input, sizeof input);
-    for (size_t i = 0; i < COUNT(taps); i++)
+    for (size_t i = 0; i < WEFT_COUNT(taps); i++)
         taps[i] = (int16_t)(random_below(&numbers, 8000) - 4000);
     const struct argument *arguments = ARGUMENTS(ARRAY(output), ARRAY(input), ARRAY(taps), VALUE(count));
     run_twins(*state, "fir", RANGE(1, 1), arguments);
@@ -88,7 +88,7 @@ static void histogram_counts_every_byte(void **state) {
     random_fill(&numbers, data, sizeof data);
     const struct argument *arguments = ARGUMENTS(ARRAY(bins), ARRAY(data), VALUE(count));
     run_twins(*state, "histogram", RANGE(256, 256), arguments);
-    for (size_t i = 0; i < COUNT(bins); i++)
+    for (size_t i = 0; i < WEFT_COUNT(bins); i++)
         total += bins[i];
     assert_int_equal(total, count);
     count = SIZE;

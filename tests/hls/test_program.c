@@ -78,7 +78,7 @@ static void a_refusal_names_the_line(void **state) {
          "recursive"},
         {"\n__attribute__((num_simd_work_items(3))) kernel void k(void) {}", "1, 2, 4, 8 or 16"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
         const char *log = synthesize(1, cases[i][0]);
         assert_contains(log, "k.cl:2:");
         assert_contains(log, cases[i][1]);

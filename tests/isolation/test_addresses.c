@@ -25,7 +25,7 @@ static void a_stored_pointer_works_in_later_launches(void **state) {
     cl_mem kept = buffer_of(*state, 8, 0), target = buffer_of(*state, 256, 0), part = part_of(target, 0, 128);
     assert_cl(status_of(*state, program, "keep", RANGE(1, 1), ARGUMENTS(VALUE(kept), VALUE(target))));
     cl_mem others[MORE_THAN_FIT];
-    for (size_t i = 0; i < COUNT(others); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(others); i++) {
         others[i] = make_buffer(*state, 4, NULL);
         cl_mem given = i % 2 ? part : target;
         assert_cl(status_of(*state, program, "follow", RANGE(1, 1),
@@ -38,7 +38,7 @@ static void a_stored_pointer_works_in_later_launches(void **state) {
                                ARGUMENTS(VALUE(kept), VALUE(others[0]), VALUE(others[1]))),
                      CL_OUT_OF_RESOURCES);
     assert_contains(take_messages(), "outside its buffers");
-    for (size_t i = 0; i < COUNT(others); i++)
+    for (size_t i = 0; i < WEFT_COUNT(others); i++)
         assert_cl(clReleaseMemObject(others[i]));
     assert_cl(clReleaseMemObject(kept) | clReleaseMemObject(part) | clReleaseMemObject(target));
     assert_cl(clReleaseProgram(program));

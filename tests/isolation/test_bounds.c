@@ -132,7 +132,7 @@ static void wild_reads_fail(void **state) {
         cl_mem buffer;
         cl_int at;
     } reads[] = {{NULL, 0}, {NULL, 100000}, {small, -400000}, {small, 600 << 20}};
-    for (size_t i = 0; i < COUNT(reads); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(reads); i++) {
         assert_int_equal(peek(state, found, reads[i].buffer, reads[i].at, 1), CL_OUT_OF_RESOURCES);
         assert_contains(take_messages(), "outside its buffers");
     }

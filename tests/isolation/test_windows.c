@@ -71,7 +71,7 @@ static void narrow_masters_get_low_addresses_or_a_refusal(void **state) {
     (void)state;
     struct weft_bound_buffer buffers[] = {buffer_in(9, 128, 4096), buffer_in(9, 4224, 100000),
                                           buffer_in(50, 0, 1)};
-    struct weft_window windows[COUNT(buffers)];
+    struct weft_window windows[WEFT_COUNT(buffers)];
     uint32_t count = 0;
     assert_true(
         weft_windows_assign(buffers, 3, (struct weft_window_rules){.address_bits = 18}, windows, &count));

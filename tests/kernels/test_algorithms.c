@@ -19,7 +19,7 @@ static void vector_add_at_each_group_size(void **state) {
     float a[MOST], b[MOST];
     random_fill_floats(&(struct random){1}, a, MOST);
     random_fill_floats(&(struct random){2}, b, MOST);
-    for (size_t size = 0; size < COUNT(group_sizes); size++) {
+    for (size_t size = 0; size < WEFT_COUNT(group_sizes); size++) {
         size_t group = group_up_to(*state, group_sizes[size]), items = GROUPS * group;
         float c[MOST] = {0};
         run_kernel(*state, kernel, RANGE(items, group), ARGUMENTS(ARRAY(c), ARRAY(a), ARRAY(b)));
@@ -114,10 +114,10 @@ static void check_totals(const struct fixture *fixture, const char *source, bool
         GROUPS = 3
     };
     cl_kernel kernel = build_kernel(fixture, source, "test");
-    for (size_t size = 0; size < COUNT(group_sizes); size++) {
+    for (size_t size = 0; size < WEFT_COUNT(group_sizes); size++) {
         size_t group = group_up_to(fixture, group_sizes[size]);
-        uint32_t numbers[GROUPS * MOST_GROUP], totals[COUNT(numbers)], total = 0;
-        fill_numbers(numbers, COUNT(numbers), 1000000, size);
+        uint32_t numbers[GROUPS * MOST_GROUP], totals[WEFT_COUNT(numbers)], total = 0;
+        fill_numbers(numbers, WEFT_COUNT(numbers), 1000000, size);
         memcpy(totals, numbers, sizeof totals);
         run_kernel(fixture, kernel, RANGE(GROUPS * group, group), ARGUMENTS(ARRAY(totals), LOCAL(4 * group)));
         for (size_t i = 0; i < GROUPS * group; i++) {
@@ -160,7 +160,7 @@ static void scan_with_barriers_in_a_loop(void **state) {
 
 static void histogram_with_atomics(void **state) {
     uint32_t numbers[1024], totals[13] = {0}, expected[13] = {0};
-    fill_numbers(numbers, COUNT(numbers), COUNT(totals), 5);
+    fill_numbers(numbers, WEFT_COUNT(numbers), WEFT_COUNT(totals), 5);
     run_source(*state, SOURCE(
         kernel void test(global uint *totals, global const uint *numbers) {
             local uint bins[13];
@@ -172,8 +172,8 @@ static void histogram_with_atomics(void **state) {
             barrier(CLK_LOCAL_MEM_FENCE);
             if (me < 13)
                 atomic_add(&totals[me], bins[me]);
-        }), RANGE(COUNT(numbers), group_up_to(*state, 64)), ARGUMENTS(ARRAY(totals), ARRAY(numbers)));
-    for (size_t i = 0; i < COUNT(numbers); i++)
+        }), RANGE(WEFT_COUNT(numbers), group_up_to(*state, 64)), ARGUMENTS(ARRAY(totals), ARRAY(numbers)));
+    for (size_t i = 0; i < WEFT_COUNT(numbers); i++)
         expected[numbers[i]]++;
     assert_memory_equal(totals, expected, sizeof totals);
 }
@@ -187,8 +187,8 @@ static void sort_in_a_private_array(void **state) {
         ITEMS = 50,
         LENGTH = 20
     };
-    uint32_t rows[ITEMS * LENGTH], expected[COUNT(rows)];
-    fill_numbers(rows, COUNT(rows), 1000, 6);
+    uint32_t rows[ITEMS * LENGTH], expected[WEFT_COUNT(rows)];
+    fill_numbers(rows, WEFT_COUNT(rows), 1000, 6);
     memcpy(expected, rows, sizeof rows);
     run_source(*state, SOURCE(
         kernel void test(global uint *rows) {

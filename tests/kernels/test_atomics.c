@@ -155,8 +155,8 @@ static void spin_lock_in_local_memory_taken_by_a_helper(void **state) {
             atomic_xchg(&lock, 0);
             barrier(CLK_LOCAL_MEM_FENCE);
             totals[get_group_id(0)] = total;
-        }), RANGE(COUNT(totals) * 14, 14), ARGUMENTS(ARRAY(totals)));
-    for (size_t i = 0; i < COUNT(totals); i++)
+        }), RANGE(WEFT_COUNT(totals) * 14, 14), ARGUMENTS(ARRAY(totals)));
+    for (size_t i = 0; i < WEFT_COUNT(totals); i++)
         assert_int_equal(totals[i], 14 * 15 / 2);
 }
 
@@ -168,9 +168,9 @@ static void work_items_wait_their_turn_on_a_volatile_word(void **state) {
             while (*turn != mine) {
             }
             order[get_local_id(0)] = atomic_inc(turn);
-        }), RANGE(COUNT(order), COUNT(order)), ARGUMENTS(ARRAY(turn), ARRAY(order)));
-    for (size_t i = 0; i < COUNT(order); i++)
-        assert_int_equal(order[i], COUNT(order) - 1 - i);
+        }), RANGE(WEFT_COUNT(order), WEFT_COUNT(order)), ARGUMENTS(ARRAY(turn), ARRAY(order)));
+    for (size_t i = 0; i < WEFT_COUNT(order); i++)
+        assert_int_equal(order[i], WEFT_COUNT(order) - 1 - i);
 }
 
 static void last_group_to_finish_sees_the_others_results(void **state) {
@@ -191,7 +191,7 @@ static void last_group_to_finish_sees_the_others_results(void **state) {
 
 static void a_work_item_reads_back_its_own_atomic(void **state) {
     uint32_t words[64], results[64];
-    for (uint32_t i = 0; i < COUNT(words); i++)
+    for (uint32_t i = 0; i < WEFT_COUNT(words); i++)
         words[i] = i;
     run_source(*state, SOURCE(
         kernel void test(global uint *words, global uint *results) {
@@ -199,8 +199,8 @@ static void a_work_item_reads_back_its_own_atomic(void **state) {
             *own = *own * 2;
             atomic_add(own, 100);
             results[get_global_id(0)] = *own;
-        }), RANGE(COUNT(words), 0), ARGUMENTS(ARRAY(words), ARRAY(results)));
-    for (uint32_t i = 0; i < COUNT(words); i++)
+        }), RANGE(WEFT_COUNT(words), 0), ARGUMENTS(ARRAY(words), ARRAY(results)));
+    for (uint32_t i = 0; i < WEFT_COUNT(words); i++)
         assert_int_equal(results[i], 2 * i + 100);
 }
 

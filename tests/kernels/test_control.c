@@ -106,13 +106,13 @@ typedef uint32_t uint;
 TANGLE
 
 static void switches_and_jumps_into_loops(void **state) {
-    uint32_t seeds[192], results[COUNT(seeds)];
-    fill_numbers(seeds, COUNT(seeds), UINT32_MAX, 2);
+    uint32_t seeds[192], results[WEFT_COUNT(seeds)];
+    fill_numbers(seeds, WEFT_COUNT(seeds), UINT32_MAX, 2);
     run_source(*state, EXPANDED_SOURCE(TANGLE
         kernel void test(global uint *results, global const uint *seeds) { results[get_global_id(0)] = tangle(seeds[get_global_id(0)]);
         }),
-                           RANGE(COUNT(seeds), 0), ARGUMENTS(ARRAY(results), ARRAY(seeds)));
-    for (size_t i = 0; i < COUNT(seeds); i++)
+                           RANGE(WEFT_COUNT(seeds), 0), ARGUMENTS(ARRAY(results), ARRAY(seeds)));
+    for (size_t i = 0; i < WEFT_COUNT(seeds); i++)
         assert_int_equal(results[i], tangle(seeds[i]));
 }
 
@@ -157,7 +157,7 @@ static void work_items_that_returned_do_not_hold_a_barrier(void **state) {
             barrier(CLK_LOCAL_MEM_FENCE);
             results[me] = shared[active - 1 - me];
         }), RANGE(group_up_to(*state, 64), group_up_to(*state, 64)), ARGUMENTS(ARRAY(results), VALUE(active)));
-    for (uint32_t i = 0; i < COUNT(results); i++)
+    for (uint32_t i = 0; i < WEFT_COUNT(results); i++)
         assert_int_equal(results[i], i < active ? active - i : 0);
 }
 
@@ -171,8 +171,8 @@ static void plain_inline_helper_and_a_kernel_that_calls_a_kernel(void **state) {
         }), NULL);
     int values[] = {1, 2, 3}, expected[] = {12, 21, 30};
     const char *const names[] = {"outer", "inner"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        run_kernel_named(*state, program, names[i], RANGE(COUNT(values), 0), ARGUMENTS(ARRAY(values)));
+    for (size_t i = 0; i < WEFT_COUNT(names); i++)
+        run_kernel_named(*state, program, names[i], RANGE(WEFT_COUNT(values), 0), ARGUMENTS(ARRAY(values)));
     assert_memory_equal(values, expected, sizeof values);
     assert_cl(clReleaseProgram(program));
 }

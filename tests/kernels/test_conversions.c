@@ -39,7 +39,7 @@ static void fill_reals(double *reals) {
     struct random random = {1};
     for (size_t i = 0; i < SAMPLES; i++) {
         int exponent = (int)random_below(&random, 66);
-        reals[i] = i < COUNT(edges) ? edges[i] : ldexp(2 * random_fraction(&random) - 1, exponent);
+        reals[i] = i < WEFT_COUNT(edges) ? edges[i] : ldexp(2 * random_fraction(&random) - 1, exponent);
     }
 }
 
@@ -68,12 +68,12 @@ static void reals_saturate_to_integers(void **state) {
                                             {INT32_MIN, INT32_MAX}, {0, UINT32_MAX},
                                             {INT64_MIN, INT64_MAX}, {0, UINT64_MAX}};
     double reals[SAMPLES];
-    uint64_t results[2 * COUNT(ranges)][SAMPLES][2];
+    uint64_t results[2 * WEFT_COUNT(ranges)][SAMPLES][2];
     int failures = 0;
     fill_reals(reals);
-    for (const struct mode *mode = modes; mode < modes + COUNT(modes); mode++) {
+    for (const struct mode *mode = modes; mode < modes + WEFT_COUNT(modes); mode++) {
         run_in_mode(*state, source, mode, ARGUMENTS(ARRAY(results), ARRAY(reals)));
-        for (size_t at = 0; at < COUNT(results) * SAMPLES; at++) {
+        for (size_t at = 0; at < WEFT_COUNT(results) * SAMPLES; at++) {
             size_t row = at / SAMPLES, i = at % SAMPLES;
             double real = row % 2 ? reals[i] : (float)reals[i];
             uint64_t expected = saturate(real, mode, ranges[row / 2][0], ranges[row / 2][1]),
@@ -104,9 +104,9 @@ static void numbers_round_to_reals(void **state) {
     struct random random = {2};
     for (size_t i = 8; i < SAMPLES; i++)
         integers[i] = (int64_t)random_u64(&random) >> i % 40;
-    for (const struct mode *mode = modes; mode < modes + COUNT(modes); mode++) {
+    for (const struct mode *mode = modes; mode < modes + WEFT_COUNT(modes); mode++) {
         run_in_mode(*state, source, mode, ARGUMENTS(ARRAY(results), ARRAY(integers)));
-        for (size_t at = 0; at < COUNT(results) * SAMPLES; at++) {
+        for (size_t at = 0; at < WEFT_COUNT(results) * SAMPLES; at++) {
             size_t row = at / SAMPLES, i = at % SAMPLES;
             int64_t x = integers[i];
             const volatile long double exact[] = {(int32_t)x,           (uint32_t)x, x,          (uint64_t)x,

@@ -15,10 +15,10 @@
 static void all_32_kb_of_local_memory(void **state) {
     uint32_t counts[2 * 16] = {0};
     run_source(*state, "kernel void test(global uint *counts) { local uint words[8192];" USE_ALL_LOCAL_WORDS,
-               RANGE(COUNT(counts), 16), ARGUMENTS(ARRAY(counts)));
+               RANGE(WEFT_COUNT(counts), 16), ARGUMENTS(ARRAY(counts)));
     run_source(*state, "kernel void test(global uint *counts, local uint *words) {" USE_ALL_LOCAL_WORDS,
-               RANGE(COUNT(counts), 16), ARGUMENTS(ARRAY(counts), LOCAL(32 << 10)));
-    for (size_t i = 0; i < COUNT(counts); i++)
+               RANGE(WEFT_COUNT(counts), 16), ARGUMENTS(ARRAY(counts), LOCAL(32 << 10)));
+    for (size_t i = 0; i < WEFT_COUNT(counts); i++)
         assert_int_equal(counts[i], 2 * 8192 / 16);
 }
 
@@ -34,10 +34,10 @@ static void eight_constant_arguments_of_64_kb(void **state) {
         kernel void test(global uint *results, table a, table b, table c, table d, table e, table f, table g, table h) {
             size_t i = 16383 - 260 * get_global_id(0);
             results[get_global_id(0)] = a[i] + 2 * b[i] + 3 * c[i] + 4 * d[i] + 5 * e[i] + 6 * f[i] + 7 * g[i] + 8 * h[i];
-        }), RANGE(COUNT(results), 0),
+        }), RANGE(WEFT_COUNT(results), 0),
         ARGUMENTS(ARRAY(results), ARRAY(tables[0]), ARRAY(tables[1]), ARRAY(tables[2]), ARRAY(tables[3]),
                   ARRAY(tables[4]), ARRAY(tables[5]), ARRAY(tables[6]), ARRAY(tables[7])));
-    for (size_t i = 0; i < COUNT(results); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(results); i++) {
         uint32_t sum = 0;
         for (uint32_t table = 0; table < 8; table++)
             sum += (table + 1) * tables[table][WORDS - 1 - 260 * i];
@@ -51,8 +51,8 @@ static void a_constant_table_of_64_kb_in_the_source(void **state) {
                SOURCE(
         constant uint table[16384] = {[0] = 11, [5461] = 22, [10922] = 33, [16383] = 44};
         kernel void test(global uint *results) { results[get_global_id(0)] = table[5461 * get_global_id(0)]; }),
-                                  RANGE(COUNT(results), 0), ARGUMENTS(ARRAY(results)));
-    for (size_t i = 0; i < COUNT(results); i++)
+                                  RANGE(WEFT_COUNT(results), 0), ARGUMENTS(ARRAY(results)));
+    for (size_t i = 0; i < WEFT_COUNT(results); i++)
         assert_int_equal(results[i], 11 * (i + 1));
 }
 
@@ -104,7 +104,7 @@ static void long16_is_aligned_in_every_space(void **state) {
             for (int i = 0; i < 4; i++)
                 ((global long *)results)[16 + i] = addresses[i] % 128;
         }), RANGE(1, 1), ARGUMENTS(ARRAY(results), VALUE(tag), VALUE(vector), LOCAL(1), LOCAL(sizeof vector)));
-    for (size_t i = 0; i < COUNT(results); i++)
+    for (size_t i = 0; i < WEFT_COUNT(results); i++)
         assert_int_equal(results[i], i < 16 ? vector.s[i] + tag : 0);
 }
 

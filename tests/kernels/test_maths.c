@@ -106,7 +106,7 @@ static double special(const struct format *format, size_t index) {
                                         0.5 / step + 1,
                                         0x1p31,
                                         2};
-    return copysign(sizes[index / 2 % COUNT(sizes)], index % 2 ? -1 : 1);
+    return copysign(sizes[index / 2 % WEFT_COUNT(sizes)], index % 2 ? -1 : 1);
 }
 
 /* Ordinary numbers, numbers of any size, and near neighbours of the places where functions turn. */
@@ -187,7 +187,8 @@ static void check_type(const struct fixture *fixture, const struct format *forma
     struct operands operands = draw_operands(format, count, lanes);
     void *results = test_calloc(bytes, 1);
     int failures = 0;
-    for (const struct function *function = functions; function < functions + COUNT(functions); function++) {
+    for (const struct function *function = functions; function < functions + WEFT_COUNT(functions);
+         function++) {
         run_kernel_named(fixture, program, function->kernel, RANGE(count / lanes, 0),
                          ARGUMENTS(MEMORY(results, bytes), MEMORY(operands.reals, 3 * bytes),
                                    MEMORY(operands.integers, count * sizeof(int))));

@@ -116,8 +116,8 @@ static void constant_tables_strings_and_arguments(void **state) {
             struct entry entry = table[me % 2];
             results[me] = entry.scale * entry.name[me % 3] + (entry.bias >> 30) + squares[me % 3] +
                           offsets[me % 4] + (int)weights.z;
-        }), RANGE(COUNT(results), 0), ARGUMENTS(ARRAY(results), ARRAY(offsets)));
-    for (int i = 0; i < (int)COUNT(results); i++) {
+        }), RANGE(WEFT_COUNT(results), 0), ARGUMENTS(ARRAY(results), ARRAY(offsets)));
+    for (int i = 0; i < (int)WEFT_COUNT(results); i++) {
         int from_table = i % 2 ? 3 * "three"[i % 3] + 8 : 2 * "one"[i % 3] - 1;
         assert_int_equal(results[i], from_table + i % 3 * (i % 3) + offsets[i % 4] + 3);
     }
@@ -157,8 +157,8 @@ static void local_memory_is_per_group_even_with_no_barrier(void **state) {
             own = get_group_id(0);
             own = own * 3;
             results[get_global_id(0)] = own;
-        }), RANGE(COUNT(results), 1), ARGUMENTS(ARRAY(results)));
-    for (size_t i = 0; i < COUNT(results); i++)
+        }), RANGE(WEFT_COUNT(results), 1), ARGUMENTS(ARRAY(results)));
+    for (size_t i = 0; i < WEFT_COUNT(results); i++)
         assert_int_equal(results[i], 3 * i);
 }
 
@@ -168,7 +168,7 @@ static void a_barrier_with_a_local_fence_orders_global_memory_too(void **state) 
     };
     size_t group = group_up_to(*state, 96);
     uint32_t values[2 * 96];
-    for (uint32_t i = 0; i < COUNT(values); i++)
+    for (uint32_t i = 0; i < WEFT_COUNT(values); i++)
         values[i] = i;
     run_source(*state, SOURCE(
         kernel void test(global uint *values) {
@@ -250,7 +250,7 @@ static void halves_are_loaded_and_rounded(void **state) {
             float scaled = 1.5f * vload_half(me, halves);
             vstore_half(scaled, me, nearest);
             vstore_half_rtz(scaled, me, toward_zero);
-        }), RANGE(COUNT(halves), 0), ARGUMENTS(ARRAY(nearest), ARRAY(toward_zero), ARRAY(halves)));
+        }), RANGE(WEFT_COUNT(halves), 0), ARGUMENTS(ARRAY(nearest), ARRAY(toward_zero), ARRAY(halves)));
     assert_memory_equal(nearest, expected_nearest, sizeof nearest);
     assert_memory_equal(toward_zero, expected_toward_zero, sizeof toward_zero);
 }

@@ -74,7 +74,7 @@ static int graph(bool crashes) {
     set_argument(spin, 1, "5");
 
     cl_event written = NULL, copied = NULL, read = NULL;
-    size_t items = COUNT(data);
+    size_t items = WEFT_COUNT(data);
     assert_cl(clEnqueueWriteBuffer(fixture.queue, from, CL_TRUE, 0, sizeof data, data, 0, NULL, &written));
     assert_cl(clEnqueueNDRangeKernel(loose, copy, 1, NULL, &items, NULL, 1, &written, &copied));
     cl_event spun = launch_kernel(loose, spin, RANGE(256, 64), NULL);

@@ -63,8 +63,8 @@ static void recording_changes_only_the_figures(void **state) {
     };
     struct kernel_tally kernels[] = {{.name = "fir", .launches = 2, .figures.cycles = 1200},
                                      {.name = "new", .launches = 1, .figures.cycles = 30}};
-    const struct tally tally = {.kernels = kernels, .count = COUNT(kernels)};
-    for (size_t i = 0; i < COUNT(files); i++) {
+    const struct tally tally = {.kernels = kernels, .count = WEFT_COUNT(kernels)};
+    for (size_t i = 0; i < WEFT_COUNT(files); i++) {
         assert_true(file_write("own.csv", files[i][0], strlen(files[i][0])));
         run_shell(0, "iconv -c -f UTF-8 -t UTF-16BE own.csv >wide.csv; true");
         assert_true(budget_record("own.csv", &tally) && budget_record("wide.csv", &tally));
@@ -82,7 +82,7 @@ static void a_tolerance_is_found_under_its_usual_headings(void **state) {
         "echo kernel,cycles,$(seq -s, 2000),tolerance_pct; echo fir,9,$(seq -s, 2000),2.5",
         "echo kernel,cycles; echo kernel,cycles,tolerance; echo fir,9,2.5%",
     };
-    for (size_t i = 0; i < COUNT(commands); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(commands); i++) {
         const char *text = run_shell(0, commands[i]);
         struct budget budget = {0};
         assert_true(file_write("t.csv", text, strlen(text)) && budget_read("t.csv", &budget));
@@ -121,7 +121,7 @@ static void files_are_read_as_people_save_them(void **state) {
         {BYTES("\xff\xfek\0e\0r\0n\0e\0l\0,\0c\0y\0c\0l\0e\0s\0\n\0f\0i\0r\0,"
                "\0001\0002\0003\0004\0005\0006\0007\0")},
     };
-    for (size_t i = 0; i < COUNT(files); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(files); i++) {
         struct budget budget = {0};
         assert_true(file_write("saved.csv", files[i].text, files[i].bytes));
         assert_true(budget_read("saved.csv", &budget));
@@ -157,7 +157,7 @@ static void doubtful_files_are_refused_before_the_run(void **state) {
         {"kernel,cycles\n", "lists no kernel"},
         {"", "is not a budget"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
         assert_true(file_write("bad.csv", cases[i][0], strlen(cases[i][0])));
         assert_shell_says(1, "weft exec --budget bad.csv sh -c 'exit 9'", cases[i][1]);
     }

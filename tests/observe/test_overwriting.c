@@ -14,7 +14,7 @@ static void a_source_is_never_an_output(void **state) {
         {1, "WEFT_WAVE=mine.h weft list"},
     };
     run_shell(0, "echo '" KERNEL("k") "' >k.cl; echo '#define N 3' >mine.h; ln -s mine.h link");
-    for (size_t i = 0; i < COUNT(runs); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(runs); i++) {
         assert_shell_says(runs[i].status, runs[i].command, "will not overwrite");
         assert_string_equal(run_shell(0, "cat mine.h; test ! -e ran"), "#define N 3\n");
     }
@@ -38,7 +38,7 @@ static void hls_spares_what_it_did_not_write(void **state) {
     (void)state;
     static const char *const names[] = {"k.sv", "kernel.xml", "0_library.sv", "report.txt"};
     run_shell(0, "echo '" KERNEL("k") "' >k.cl");
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(names); i++) {
         setenv("NAME", names[i], true);
         assert_shell_says(1, "rm -rf out; mkdir out; echo mine >out/$NAME; weft hls k.cl -o out", names[i]);
         assert_string_equal(run_shell(0, "cat out/*"), "mine\n");

@@ -86,7 +86,7 @@ static void slices_and_arrows_are_those_of_the_events(void **state) {
     json_auto_t *events = load("run.json");
     const char *const expected[][2] = {
         {"queue 1", "copy"}, {"SIMT unit 0", "copy"}, {"queue 1", "spin"}, {"queue 0", "read buffer"}};
-    for (size_t i = 0; i < COUNT(expected); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(expected); i++) {
         const json_t *slice = find_slice(events, expected[i][0], expected[i][1]);
         assert_int_equal(nanoseconds_of(slice, "ts"), 8 * printed_start(plain, expected[i][1]));
         assert_int_equal(nanoseconds_of(slice, "dur"), 8 * printed_cycles(plain, expected[i][1]));

@@ -21,8 +21,8 @@ static void the_selftest_passes_each_stage(void **state) {
                                         "kernel",      "bandwidth",        "launch latency"};
     json_auto_t *device = first_device(0, "weft selftest --json sim");
     json_t *stages = json_object_get(device, "stages");
-    assert_int_equal(json_array_size(stages), COUNT(names));
-    for (size_t i = 0; i < COUNT(names); i++) {
+    assert_int_equal(json_array_size(stages), WEFT_COUNT(names));
+    for (size_t i = 0; i < WEFT_COUNT(names); i++) {
         assert_string_equal(json_string_value(json_object_get(json_array_get(stages, i), "name")), names[i]);
         assert_true(json_is_true(json_object_get(json_array_get(stages, i), "ok")));
     }

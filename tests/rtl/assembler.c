@@ -2,7 +2,7 @@
 #include "tests/rtl/bench.h"
 
 void emit(struct program *program, uint32_t word) {
-    assert_true(program->count < COUNT(program->words));
+    assert_true(program->count < WEFT_COUNT(program->words));
     program->words[program->count++] = word;
 }
 

@@ -59,20 +59,20 @@ void bench_run(struct bench *bench, struct weft_job *job, uint32_t fault) {
                  job->outcome.fault_address);
 }
 
-struct weft_job bench_linear(enum weft_job_kind kind, struct weft_region target, struct weft_region source,
-                             size_t bytes) {
+struct weft_job bench_linear(enum weft_job_kind kind, struct weft_transfer_end target,
+                             struct weft_transfer_end source, size_t bytes) {
     return (struct weft_job){.kind = kind, .transfer = {source, target, bytes, 1, 1}};
 }
 
 void bench_write(struct bench *bench, uint32_t address, const void *data, size_t bytes) {
-    struct weft_job job = bench_linear(WEFT_JOB_WRITE, (struct weft_region){.address = address},
-                                       (struct weft_region){.host = (void *)data}, bytes);
+    struct weft_job job = bench_linear(WEFT_JOB_WRITE, (struct weft_transfer_end){.address = address},
+                                       (struct weft_transfer_end){.host = (void *)data}, bytes);
     bench_run(bench, &job, WEFT_FAULT_NONE);
 }
 
 void bench_read(struct bench *bench, uint32_t address, void *data, size_t bytes) {
-    struct weft_job job = bench_linear(WEFT_JOB_READ, (struct weft_region){.host = data},
-                                       (struct weft_region){.address = address}, bytes);
+    struct weft_job job = bench_linear(WEFT_JOB_READ, (struct weft_transfer_end){.host = data},
+                                       (struct weft_transfer_end){.address = address}, bytes);
     bench_run(bench, &job, WEFT_FAULT_NONE);
 }
 

@@ -24,8 +24,8 @@ struct weft_job *bench_next(struct bench *bench);
 /* Runs one job, which must end with `fault`. */
 void bench_run(struct bench *bench, struct weft_job *job, uint32_t fault);
 
-struct weft_job bench_linear(enum weft_job_kind kind, struct weft_region target, struct weft_region source,
-                             size_t bytes);
+struct weft_job bench_linear(enum weft_job_kind kind, struct weft_transfer_end target,
+                             struct weft_transfer_end source, size_t bytes);
 /* Allocates a buffer, and fills it from `data` if that is not NULL. */
 uint32_t bench_buffer(struct bench *bench, const void *data, size_t bytes);
 void bench_write(struct bench *bench, uint32_t address, const void *data, size_t bytes);

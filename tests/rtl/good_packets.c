@@ -67,7 +67,7 @@ struct weft_packet launch_packet(const struct weft_device_shape *shape, uint32_t
                                        .unit_mask = UINT32_C(1) << unit,
                                        .max_cycles = MOST_CYCLES,
                                        .parameters = parameters,
-                                       .parameter_words = COUNT(parameters),
+                                       .parameter_words = WEFT_COUNT(parameters),
                                        .windows = &data,
                                        .window_count = 1};
     struct weft_packet packet = {0};
@@ -75,8 +75,8 @@ struct weft_packet launch_packet(const struct weft_device_shape *shape, uint32_t
     return packet;
 }
 
-struct weft_packet call_packet(const struct weft_image *image, uint32_t slot, uint32_t scalar) {
-    const struct weft_kernel_image *kernel = &image->binary->kernels[image->slots[slot].kernel];
+struct weft_packet call_packet(const struct weft_device_image *image, uint32_t slot, uint32_t scalar) {
+    const struct weft_kernel_info *kernel = &image->binary->kernels[image->slots[slot].kernel];
     const struct weft_slot_kernel *control = &image->kernels[image->slots[slot].kernel];
     uint32_t parameters[WEFT_LIMIT_PARAMETER_WORDS] = {0};
     for (const struct weft_argument *argument = kernel->arguments;

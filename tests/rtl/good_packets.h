@@ -17,6 +17,6 @@ struct weft_packet program_packet(void);
 struct weft_packet launch_packet(const struct weft_device_shape *shape, uint32_t unit);
 
 /* Gives the data for each buffer argument, and `scalar` for every other. */
-struct weft_packet call_packet(const struct weft_image *image, uint32_t slot, uint32_t scalar);
+struct weft_packet call_packet(const struct weft_device_image *image, uint32_t slot, uint32_t scalar);
 
 #endif

@@ -100,7 +100,7 @@ static void malformed_packets_are_reported(void **state) {
     };
     struct rig rig;
     rig_open(&rig, 0);
-    for (size_t i = 0; i < COUNT(packets); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(packets); i++) {
         for (int word = 0; word < 3; word++)
             weft_machine_write(rig.machine, WEFT_REG_FIFO, packets[i][word]);
         assert_true(rig.transport->ops->wait_interrupt(rig.transport, 100));

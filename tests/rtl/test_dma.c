@@ -10,7 +10,7 @@ enum {
 };
 
 static size_t draw_region(struct random *random, const struct weft_transfer *shape,
-                          struct weft_region *region) {
+                          struct weft_transfer_end *region) {
     region->row_pitch = shape->row_bytes + (random_chance(random, 30) ? 0 : random_below(random, 70));
     region->slice_pitch =
         region->row_pitch * shape->rows + (random_chance(random, 30) ? 0 : random_below(random, 70));
@@ -113,9 +113,9 @@ static void a_bus_error_fails_the_job_and_no_other(void **state) {
     static uint8_t data[HALF_BYTES], seen[HALF_BYTES];
     for (uint64_t seed = 0; seed < 8; seed++) {
         struct bench bench = bench_open(seed);
-        struct weft_region edge = {.address = weft_driver_shape(bench.driver)->memory_bytes - 5000};
+        struct weft_transfer_end edge = {.address = weft_driver_shape(bench.driver)->memory_bytes - 5000};
         random_fill(&(struct random){seed}, data, sizeof data);
-        struct weft_region inside = {.address = bench_buffer(&bench, data, sizeof data)};
+        struct weft_transfer_end inside = {.address = bench_buffer(&bench, data, sizeof data)};
 
         struct weft_job job =
             bench_linear(WEFT_JOB_COPY, seed % 2 ? edge : inside, seed % 2 ? inside : edge, 30000);

@@ -92,7 +92,7 @@ static void faults_are_located_and_survived(void **state) {
             {JAL, 0, WEFT_FAULT_CYCLE_LIMIT},
             {IMMEDIATE, 0, WEFT_FAULT_NONE},
         };
-        for (size_t i = 0; i < COUNT(misdeeds); i++)
+        for (size_t i = 0; i < WEFT_COUNT(misdeeds); i++)
             check(&bench, &misdeeds[i]);
         bench_close(&bench);
     }

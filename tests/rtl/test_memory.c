@@ -98,7 +98,7 @@ static void add_load(struct program *program, struct lane *lanes, uint32_t items
 static void add_atomic(struct program *program, struct lane *lanes, uint32_t items,
                        const struct access *access, struct random *random) {
     static const uint32_t funct5[] = {0x00, 0x01, 0x04, 0x08, 0x0c, 0x10, 0x14, 0x18, 0x1c, 0x05, 0x05};
-    uint32_t op = random_below(random, COUNT(funct5));
+    uint32_t op = random_below(random, WEFT_COUNT(funct5));
     emit_address(program, access, items);
     /* The two compare-and-swaps expect what is there, and one more than that. */
     emit_i(program, LOAD, WORD, VALUE, ADDRESS, 0);

@@ -26,7 +26,7 @@ enum {
 };
 
 static struct seeds seeds = {.first = 0, .count = 4};
-static struct weft_image *image;
+static struct weft_device_image *image;
 static uint32_t faults_seen; /* a bit for each WEFT_FAULT_* */
 
 struct session {
@@ -277,7 +277,7 @@ static void check_that_every_engine_works(struct session *session) {
     random_fill(&session->random, before, sizeof before);
     memcpy(data, before, sizeof before);
     session->stream.count = 0;
-    for (uint32_t tag = 0; tag < COUNT(packets); tag++) {
+    for (uint32_t tag = 0; tag < WEFT_COUNT(packets); tag++) {
         packets[tag].needs = (UINT32_C(1) << tag) >> 1;
         stream_append(&session->stream, &packets[tag], tag);
     }
@@ -315,18 +315,18 @@ static void noise_is_always_survived(void **state) {
     (void)state;
     struct weft_writer file = file_contents(IMAGE);
     const char *problem = NULL;
-    image = weft_image_parse(file.data, file.bytes, &problem);
+    image = weft_device_image_parse(file.data, file.bytes, &problem);
     free(file.data);
     assert_non_null(image);
     for (uint64_t seed = seeds.first; seed < seeds.first + seeds.count; seed++)
         run_session(seed);
-    weft_image_free(image);
+    weft_device_image_free(image);
 
     /* The damage must go deep enough to be worth the run. */
     static const uint32_t wanted[] = {WEFT_FAULT_DEPENDENCY,  WEFT_FAULT_BAD_PACKET,
                                       WEFT_FAULT_BUS,         WEFT_FAULT_ILLEGAL_INSTRUCTION,
                                       WEFT_FAULT_CYCLE_LIMIT, WEFT_FAULT_SLOT};
-    for (size_t i = 0; i < COUNT(wanted); i++)
+    for (size_t i = 0; i < WEFT_COUNT(wanted); i++)
         if (!(faults_seen >> wanted[i] & 1))
             fail_msg("no packet ended with: %s", weft_fault_text(wanted[i]));
 }

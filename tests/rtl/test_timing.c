@@ -38,9 +38,9 @@ static void a_copy_lasts_the_edges_counted(void **state) {
     for (uint64_t seed = 0; seed < 8; seed++) {
         struct bench bench = bench_open(seed);
         size_t bytes = 1 + seed * seed * 1000;
-        struct weft_job job =
-            bench_linear(WEFT_JOB_COPY, (struct weft_region){.address = bench_buffer(&bench, NULL, bytes)},
-                         (struct weft_region){.address = bench_buffer(&bench, NULL, bytes)}, bytes);
+        struct weft_job job = bench_linear(
+            WEFT_JOB_COPY, (struct weft_transfer_end){.address = bench_buffer(&bench, NULL, bytes)},
+            (struct weft_transfer_end){.address = bench_buffer(&bench, NULL, bytes)}, bytes);
         /* The stamps enclose the traffic by the same few cycles, however long it takes. */
         uint64_t outside = run_counted(&bench, &job);
         overhead = seed ? overhead : outside;

@@ -17,7 +17,7 @@ struct weft_transport *__wrap_weft_sim_open(struct weft_message *error) {
     const char *bitstream = getenv("BITSTREAM"), *problem = NULL;
     if (bitstream) {
         struct weft_writer file = file_contents(bitstream);
-        const struct weft_image *image = weft_image_parse(file.data, file.bytes, &problem);
+        const struct weft_device_image *image = weft_device_image_parse(file.data, file.bytes, &problem);
         assert_true(image && transport->ops->load_image(transport, image, error));
     }
     static struct weft_transport_ops fixed;

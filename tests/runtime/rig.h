@@ -73,7 +73,7 @@ int run_in_child(void (*function)(void));
 #define RELEASE(function, first, ...)                                                                        \
     do {                                                                                                     \
         __typeof__(first) handles[] = {first, __VA_ARGS__};                                                  \
-        for (size_t handle = 0; handle < COUNT(handles); handle++)                                           \
+        for (size_t handle = 0; handle < WEFT_COUNT(handles); handle++)                                      \
             assert_cl(function(handles[handle]));                                                            \
     } while (0)
 

@@ -35,7 +35,7 @@ static void print_stamps(useconds_t pause) {
     cl_command_queue other = rig_queue(&rig, rig.device_count - 1, OUT_OF_ORDER);
     cl_mem data = rig_counting_buffer(&rig, WORDS), block = make_buffer(&rig.cl, 1 << 16, NULL);
     cl_event events[3][4];
-    for (size_t round = 0; round < COUNT(events); round++) {
+    for (size_t round = 0; round < WEFT_COUNT(events); round++) {
         cl_event *event = events[round];
         event[0] = rig_churn(&rig, rig.cl.queue, data, WORDS, 100, round ? events[round - 1][2] : NULL);
         assert_cl(clFlush(rig.cl.queue));
@@ -52,7 +52,7 @@ static void print_stamps(useconds_t pause) {
         assert_cl(clFinish(other));
         usleep(pause);
     }
-    for (size_t i = 0; i < COUNT(events) * COUNT(events[0]); i++)
+    for (size_t i = 0; i < WEFT_COUNT(events) * WEFT_COUNT(events[0]); i++)
         for (cl_uint stamp = CL_PROFILING_COMMAND_QUEUED; stamp <= CL_PROFILING_COMMAND_END; stamp++)
             printf("%" PRIu64 "\n", event_stamp(events[i / 4][i % 4], stamp));
 }
@@ -177,7 +177,7 @@ int main(int argc, char **argv) {
                      SCENARIO(many_launches),
                      SCENARIO(release_a_busy_queue),
                      SCENARIO(interrupted_waits)};
-    for (size_t i = 0; argc == 2 && i < COUNT(scenarios); i++) {
+    for (size_t i = 0; argc == 2 && i < WEFT_COUNT(scenarios); i++) {
         if (strcmp(argv[1], scenarios[i].name) == 0) {
             scenarios[i].run();
             return 0;

@@ -68,7 +68,7 @@ static void close_context(void) {
     clReleaseMemObject(own.buffer);
     clReleaseKernel(own.clone);
     clReleaseKernel(own.kernel);
-    for (size_t i = 0; i < COUNT(own.programs); i++)
+    for (size_t i = 0; i < WEFT_COUNT(own.programs); i++)
         clReleaseProgram(own.programs[i]);
     for (int i = 0; i < 2; i++) {
         clReleaseCommandQueue(own.queues[i]);

@@ -14,12 +14,12 @@ static void a_buffer_follows_its_commands(void **state) {
     cl_command_queue queues[] = {rig->cl.queue, rig_queue(rig, 1, IN_ORDER)};
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
     cl_event chain[6];
-    for (size_t i = 0; i < COUNT(chain); i++)
+    for (size_t i = 0; i < WEFT_COUNT(chain); i++)
         chain[i] = rig_churn(rig, queues[i % 2], buffer, WORDS, 2, i ? chain[i - 1] : NULL);
     assert_cl(clFinish(queues[1]));
-    assert_churned(queues[0], buffer, WORDS, 2 * COUNT(chain));
-    for (size_t i = 0; i < COUNT(chain); i++) {
-        assert_true(i + 1 == COUNT(chain) || END(chain[i]) < START(chain[i + 1]));
+    assert_churned(queues[0], buffer, WORDS, 2 * WEFT_COUNT(chain));
+    for (size_t i = 0; i < WEFT_COUNT(chain); i++) {
+        assert_true(i + 1 == WEFT_COUNT(chain) || END(chain[i]) < START(chain[i + 1]));
         assert_cl(clReleaseEvent(chain[i]));
     }
     assert_cl(clReleaseMemObject(buffer));

@@ -76,7 +76,7 @@ static void creating_buffers(void **state) {
         {0, 4, host, CL_INVALID_HOST_PTR},
         {CL_MEM_COPY_HOST_PTR, 4, NULL, CL_INVALID_HOST_PTR},
     };
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_refused(clCreateBuffer(cl->context, cases[i].flags, cases[i].size, cases[i].host, &error),
                        cases[i].error);
 }
@@ -100,7 +100,7 @@ static void creating_sub_buffers(void **state) {
         {parent, 0, {128, SIZE_MAX}, CL_INVALID_VALUE},
         {parent, 0, {64, 4}, CL_MISALIGNED_SUB_BUFFER_OFFSET},
     };
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_refused(clCreateSubBuffer(cases[i].parent, cases[i].flags, CL_BUFFER_CREATE_TYPE_REGION,
                                          &cases[i].region, &error),
                        cases[i].error);
@@ -139,7 +139,7 @@ static void transfers(void **state) {
         const size_t *origin, *region, row_pitch, slice_pitch;
     } boxes[] = {{zero, zero, 0, 0},     {zero, region, 7, 0},   {zero, region, 16, 48},
                  {zero, region, 16, 72}, {zero, region, 128, 0}, {far, region, 16, 0}};
-    for (size_t i = 0; i < COUNT(boxes); i++)
+    for (size_t i = 0; i < WEFT_COUNT(boxes); i++)
         assert_error(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, boxes[i].origin, zero, boxes[i].region,
                                              boxes[i].row_pitch, boxes[i].slice_pitch, 0, 0, host, NO_EVENTS),
                      CL_INVALID_VALUE);
@@ -237,7 +237,7 @@ static void ranges(void **state) {
         {fixed, {{8}, {4}, {0}}, 1, CL_INVALID_WORK_GROUP_SIZE},
         {fixed, {{8, 8}, {4, 2}, {0}}, 2, CL_SUCCESS},
     };
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_error(clEnqueueNDRangeKernel(cl->queue, cases[i].kernel, cases[i].dimensions,
                                             cases[i].range.offset, cases[i].range.global,
                                             cases[i].range.local, NO_EVENTS),

@@ -37,7 +37,7 @@ static void each_fault_is_named_and_the_next_command_runs(void **state) {
         {"stack", victim, 4096, "stack overflow", "work-item (5, 0, 0)"},
         {"spin", victim, 77, "cycle limit of 200000", "WEFT_MAX_CYCLES"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
         cl_event faulty = launch(rig, cases[i].kernel, cases[i].buffer, cases[i].at);
         cl_event next = rig_churn(rig, rig->cl.queue, bystander, WORDS, 1, NULL);
         assert_int_equal(clWaitForEvents(1, &faulty), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -112,7 +112,7 @@ static void an_unchecked_fault_fails_the_next_blocking_call_alone(void **state) 
     };
     cl_command_queue other = rig_queue(rig, 0, IN_ORDER);
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
-    for (size_t i = 0; i < COUNT(calls); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(calls); i++) {
         RELEASE(clReleaseEvent, launch(rig, "store", NULL, 0), launch(rig, "trap", NULL, 0));
         assert_int_equal(calls[i].make(rig->cl.queue, buffer), calls[i].error);
         assert_cl(calls[i].make(other, buffer));
@@ -177,7 +177,7 @@ static void too_much_local_memory_is_refused(void **state) {
     cl_mem none = NULL;
     run_kernel(cl, scratch, RANGE(1, 1), ARGUMENTS(VALUE(none), LOCAL(most)));
     const size_t sizes[] = {most + 1, (size_t)1 << 32, SIZE_MAX};
-    for (size_t i = 0; i < COUNT(sizes); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(sizes); i++) {
         assert_cl(clSetKernelArg(scratch, 1, sizes[i], NULL));
         assert_int_equal(clEnqueueTask(cl->queue, scratch, 0, NULL, NULL), CL_OUT_OF_RESOURCES);
         assert_contains(take_messages(), "bytes of local memory");

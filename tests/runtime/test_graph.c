@@ -107,7 +107,7 @@ static void begin(struct world *world, uint32_t reads, uint32_t writes) {
         reads &= ~earlier->writes;
         writes &= ~earlier->writes;
     }
-    if (world->gate_count < COUNT(world->gates) && random_chance(&world->random, 5))
+    if (world->gate_count < WEFT_COUNT(world->gates) && random_chance(&world->random, 5))
         world->list[world->list_length++] = world->gates[world->gate_count++] = rig_user_event(world->rig);
 }
 
@@ -212,7 +212,7 @@ static void add_map(struct world *world) {
     cl_mem buffer = world->buffers[area.buffer];
     size_t bytes = 0, offset = pick_bytes(world, area, &bytes);
     const cl_map_flags ways[] = {CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
-    cl_map_flags way = ways[below(world, COUNT(ways))];
+    cl_map_flags way = ways[below(world, WEFT_COUNT(ways))];
     begin(world, 0, bits(area));
     cl_int error;
     unsigned char *model = &world->model[area.buffer][offset];
@@ -278,7 +278,7 @@ static void random_graphs_match_the_model(void **state) {
         world = (struct world){.rig = *state, .random = {seed}};
         set_up(&world);
         /* With odd seeds the host never waits, so the whole graph is released at once. */
-        size_t choices = COUNT(actions) - (seed % 2 ? 2 : 0);
+        size_t choices = WEFT_COUNT(actions) - (seed % 2 ? 2 : 0);
         for (int i = 0; i < COMMANDS; i++)
             actions[below(&world, choices)](&world);
         check_and_tear_down(&world);

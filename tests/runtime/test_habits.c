@@ -135,10 +135,11 @@ static void one_variable_is_both_wait_list_and_event(void **state) {
     cl_command_queue queue = rig_queue(rig, 0, OUT_OF_ORDER);
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
     cl_event first = rig_churn(rig, queue, buffer, WORDS, 50, NULL), events[100];
-    for (size_t i = 0; i < COUNT(events); i++)
+    for (size_t i = 0; i < WEFT_COUNT(events); i++)
         events[i] = first;
     cl_uint words[WORDS];
-    assert_cl(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, words, COUNT(events), events, events));
+    assert_cl(
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, words, WEFT_COUNT(events), events, events));
     assert_int_equal(words[1], churned(1, 50));
     RELEASE(clReleaseEvent, first, events[0]);
     assert_cl(clReleaseMemObject(buffer));

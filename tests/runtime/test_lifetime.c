@@ -117,7 +117,7 @@ static void fork_amid_calls_of_other_threads(void) {
     for (int i = 0; i < 10; i++)
         assert_int_equal(run_in_child(finish_work), 0);
     stop = true;
-    for (size_t i = 0; i < COUNT(threads); i++)
+    for (size_t i = 0; i < WEFT_COUNT(threads); i++)
         pthread_join(threads[i], NULL);
     finish_work();
 }

@@ -31,8 +31,8 @@ static void host_pointers_work_at_any_alignment(void **state) {
     cl_uint before[WORDS], after[WORDS];
     for (cl_uint i = 0; i < WORDS; i++)
         after[i] = churned(before[i] = i, 1);
-    for (size_t skew = 0; skew < 3 * COUNT(kinds); skew++) {
-        cl_mem_flags kind = kinds[skew % COUNT(kinds)];
+    for (size_t skew = 0; skew < 3 * WEFT_COUNT(kinds); skew++) {
+        cl_mem_flags kind = kinds[skew % WEFT_COUNT(kinds)];
         char array[BYTES + 16];
         memcpy(array + skew, before, BYTES);
         cl_mem buffer = clCreateBuffer(rig->cl.context, kind, BYTES, array + skew, NULL);
@@ -133,8 +133,8 @@ static void a_write_sees_what_an_earlier_read_stored(void **state) {
 static void scattered_writes_keep_the_bytes_between_them(void **state) {
     const struct rig *rig = *state;
     cl_uint expected[4 * WORDS], seen[4 * WORDS];
-    cl_mem buffer = rig_counting_buffer(rig, COUNT(expected));
-    for (size_t i = 0; i < COUNT(expected); i++) {
+    cl_mem buffer = rig_counting_buffer(rig, WEFT_COUNT(expected));
+    for (size_t i = 0; i < WEFT_COUNT(expected); i++) {
         expected[i] = i % 4 ? i : ~i;
         if (i % 4 == 0)
             assert_cl(
@@ -176,14 +176,14 @@ static void released_buffers_make_room_and_full_memory_is_an_error(void **state)
     const struct fixture *cl = *state;
     size_t bytes = device_number(cl, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     cl_mem buffers[12];
-    for (size_t i = 0; i < COUNT(buffers); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(buffers); i++) {
         cl_mem buffer = make_buffer(cl, bytes, NULL);
         assert_cl(touch_last_word(cl, buffer, bytes));
         assert_cl(clReleaseMemObject(buffer));
     }
     size_t count = 0;
     cl_int status = CL_SUCCESS;
-    for (; count < COUNT(buffers) && !status; count++)
+    for (; count < WEFT_COUNT(buffers) && !status; count++)
         status = touch_last_word(cl, buffers[count] = make_buffer(cl, bytes, NULL), bytes);
     assert_int_equal(status, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     assert_contains(take_messages(), "no room");

@@ -105,7 +105,7 @@ static void a_fault_of_no_command_fails_each_queue_once(void **state) {
     const struct rig *rig = *state;
     cl_command_queue queues[] = {rig->cl.queue, rig_queue(rig, 0, OUT_OF_ORDER)};
     weft_transport_report_fault(used_card, "this fault is a test's");
-    for (size_t i = 0; i < COUNT(queues); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(queues); i++) {
         assert_int_equal(clFinish(queues[i]), CL_OUT_OF_RESOURCES);
         assert_cl(clFinish(queues[i]));
     }

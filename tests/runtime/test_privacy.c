@@ -44,7 +44,7 @@ static void leave_litter(void) {
     struct fixture other;
     fixture_open(&other, CL_DEVICE_TYPE_ALL);
     const size_t sizes[] = {BYTES, LITTER_BYTES};
-    for (size_t i = 0; i < COUNT(sizes); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(sizes); i++) {
         cl_mem litter = make_buffer(&other, sizes[i], NULL);
         assert_cl(
             clEnqueueFillBuffer(other.queue, litter, &(unsigned char){SECRET}, 1, 0, sizes[i], NO_EVENTS));
@@ -134,7 +134,7 @@ static void no_way_into_a_new_buffer_shows_a_secret(void **state) {
                                     after_a_migration_without_contents,
                                     after_a_fill_that_was_skipped,
                                     after_another_buffer};
-    for (size_t i = 0; i < COUNT(ways); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(ways); i++) {
         cl_mem buffer = make_buffer(&cl, BYTES, NULL);
         ways[i](buffer);
         assert_no_secret(seen, BYTES);

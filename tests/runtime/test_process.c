@@ -40,7 +40,7 @@ static void a_bad_setting_is_named(void **state) {
         {"WEFT_DEVICE_TYPE=fpga" RUN "list", "WEFT_DEVICE_TYPE is \"fpga\"", "0 devices"},
         {"WEFT_MAX_CYCLES=many" RUN "list", "WEFT_MAX_CYCLES is \"many\"", "0 devices"},
     };
-    for (size_t i = 0; i < COUNT(cases); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
         const char *output = run_shell(0, cases[i][0]);
         assert_contains(output, cases[i][1]);
         assert_contains(output, cases[i][2]);

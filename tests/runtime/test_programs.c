@@ -202,7 +202,7 @@ static void the_chosen_group_divides_the_range_and_fills_warps(void **state) {
     size_t lanes = device_number(cl, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     const struct range ranges[] = {
         {.global = {1}}, {.global = {257}}, {.global = {1000}}, {.global = {2, 64, 5}}};
-    for (size_t i = 0; i < COUNT(ranges); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(ranges); i++) {
         cl_uint local[3] = {0};
         run_kernel(cl, kernel, ranges[i], ARGUMENTS(ARRAY(local)));
         for (int d = 0; d < 3; d++)

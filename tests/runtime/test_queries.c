@@ -44,7 +44,7 @@ static void the_device_meets_the_full_profile(void **state) {
         {CL_DEVICE_MAX_MEM_ALLOC_SIZE, 128 << 20}, {CL_DEVICE_MEM_BASE_ADDR_ALIGN, 8 * sizeof(cl_long16)},
         {CL_DEVICE_PRINTF_BUFFER_SIZE, 1 << 20},
     };
-    for (size_t i = 0; i < COUNT(least); i++)
+    for (size_t i = 0; i < WEFT_COUNT(least); i++)
         assert_in_range(device_number(cl, least[i][0]), least[i][1], UINT64_MAX);
     assert_int_equal(device_number(cl, CL_DEVICE_TYPE), CL_DEVICE_TYPE_ACCELERATOR);
     assert_int_equal(device_number(cl, CL_DEVICE_PROFILING_TIMER_RESOLUTION) *
@@ -58,11 +58,12 @@ static void the_device_meets_the_full_profile(void **state) {
 static void no_version_text_looks_like_that_of_an_old_opencl(void **state) {
     const struct fixture *cl = *state;
     const cl_device_info names[] = {CL_DEVICE_VERSION, CL_DEVICE_OPENCL_C_VERSION, CL_DRIVER_VERSION};
-    char texts[COUNT(names) + 1][64];
-    assert_cl(clGetPlatformInfo(cl->platform, CL_PLATFORM_VERSION, sizeof *texts, texts[COUNT(names)], NULL));
-    for (size_t i = 0; i < COUNT(names); i++)
+    char texts[WEFT_COUNT(names) + 1][64];
+    assert_cl(
+        clGetPlatformInfo(cl->platform, CL_PLATFORM_VERSION, sizeof *texts, texts[WEFT_COUNT(names)], NULL));
+    for (size_t i = 0; i < WEFT_COUNT(names); i++)
         assert_cl(clGetDeviceInfo(cl->device, names[i], sizeof *texts, texts[i], NULL));
-    for (size_t i = 0; i < COUNT(texts); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(texts); i++) {
         assert_lacks(texts[i], "1.0");
         assert_lacks(texts[i], "1.1");
     }
@@ -72,7 +73,7 @@ static void the_platform_lists_what_all_devices_have(void **state) {
     const struct fixture *cl = *state;
     const cl_uint names[][2] = {{CL_PLATFORM_EXTENSIONS, CL_DEVICE_EXTENSIONS},
                                 {CL_PLATFORM_EXTENSIONS_WITH_VERSION, CL_DEVICE_EXTENSIONS_WITH_VERSION}};
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(names); i++) {
         char of_platform[2048] = "", of_device[sizeof of_platform] = "";
         assert_cl(clGetPlatformInfo(cl->platform, names[i][0], sizeof of_platform, of_platform, NULL));
         assert_cl(clGetDeviceInfo(cl->device, names[i][1], sizeof of_device, of_device, NULL));

@@ -174,11 +174,11 @@ static void run_batch(struct worker *worker) {
     worker->write_count = worker->reading_count = 0;
     for (uint32_t left = below(worker, LONGEST_BATCH - 2); left; left--) {
         unsigned side = below(worker, 2);
-        actions[below(worker, COUNT(actions))](worker, side);
+        actions[below(worker, WEFT_COUNT(actions))](worker, side);
     }
     add_read(worker, 0);
     add_read(worker, 1);
-    waits[below(worker, COUNT(waits))](worker);
+    waits[below(worker, WEFT_COUNT(waits))](worker);
     for (unsigned i = 0; i < worker->reading_count; i++)
         CHECK(!memcmp(worker->readings[i].found, worker->readings[i].expected, BYTES));
 }

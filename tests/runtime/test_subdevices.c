@@ -39,7 +39,7 @@ static void wrong_requests_are_refused(void **state) {
         {BY_COUNTS(-1), CL_INVALID_DEVICE_PARTITION_COUNT},
         {(cl_device_partition_property[]){CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, 1, 0}, CL_INVALID_VALUE},
     };
-    for (size_t i = 0; i < COUNT(cases); i++)
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_int_equal(clCreateSubDevices(device, cases[i].request, 0, NULL, &count), cases[i].error);
     assert_int_equal(clCreateSubDevices(device, EQUALLY(1), units - 1, &part, NULL), CL_INVALID_VALUE);
 }
@@ -71,7 +71,7 @@ static void parts_know_their_parent_and_can_be_split_again(void **state) {
 static void a_device_offers_partitions_only_if_it_has_two_units(void **state) {
     cl_device_id devices[2] = {((struct fixture *)*state)->device};
     assert_cl(clCreateSubDevices(devices[0], BY_COUNTS(1), 1, &devices[1], NULL));
-    for (size_t i = 0; i < COUNT(devices); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(devices); i++) {
         cl_device_partition_property types[2];
         assert_cl(clGetDeviceInfo(devices[i], CL_DEVICE_PARTITION_PROPERTIES, sizeof types, types, NULL));
         assert_int_equal(types[0], number_of(devices[i], CL_DEVICE_MAX_COMPUTE_UNITS) > 1

@@ -48,8 +48,8 @@ static void *build_and_launch(void *argument) {
 
 static void threads_build_and_launch_on_one_queue(void **state) {
     struct worker workers[3];
-    run_workers(*state, build_and_launch, workers, COUNT(workers));
-    for (size_t i = 0; i < COUNT(workers); i++)
+    run_workers(*state, build_and_launch, workers, WEFT_COUNT(workers));
+    for (size_t i = 0; i < WEFT_COUNT(workers); i++)
         assert_int_equal(workers[i].result, workers[i].number);
 }
 

@@ -31,12 +31,12 @@ static void every_kind_of_command_has_ordered_stamps(void **state) {
     assert_cl(clEnqueueMigrateMemObjects(queue, 1, &buffer, 0, 0, NULL, event++));
     *event++ = rig_churn(rig, queue, buffer, 0, 1, NULL);
     assert_cl(clFinish(queue));
-    for (size_t i = 0; i < COUNT(events); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(events); i++) {
         assert_ordered(events[i]);
         assert_true(i == 0 || START(events[i]) >= END(events[i - 1]));
     }
     assert_true(event_cycles(events[1]) > 0 && event_cycles(events[5]) > 0 && event_cycles(events[6]) > 0);
-    for (size_t i = 0; i < COUNT(events); i++)
+    for (size_t i = 0; i < WEFT_COUNT(events); i++)
         assert_cl(clReleaseEvent(events[i]));
     assert_cl(clReleaseMemObject(buffer));
 }
@@ -57,20 +57,20 @@ static void an_upload_is_not_part_of_the_kernel(void **state) {
 /* Takes turns between the queues, with a marker between every other pair of kernels. */
 static void assert_chain_is_tight(const struct rig *rig, cl_command_queue even, cl_command_queue odd) {
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
-    cl_event chain[24], markers[COUNT(chain)];
-    for (size_t i = 0; i < COUNT(chain); i++) {
+    cl_event chain[24], markers[WEFT_COUNT(chain)];
+    for (size_t i = 0; i < WEFT_COUNT(chain); i++) {
         cl_command_queue queue = i % 2 ? odd : even;
         cl_event after = i == 0 ? NULL : i % 2 ? markers[i - 1] : chain[i - 1];
         chain[i] = rig_churn(rig, queue, buffer, 8, 1, after);
         assert_cl(clEnqueueMarkerWithWaitList(queue, 1, &chain[i], &markers[i]));
     }
-    assert_cl(clWaitForEvents(COUNT(markers), markers));
-    for (size_t i = 1; i < COUNT(chain); i++) {
+    assert_cl(clWaitForEvents(WEFT_COUNT(markers), markers));
+    for (size_t i = 1; i < WEFT_COUNT(chain); i++) {
         assert_in_range(START(chain[i]) - END(chain[i - 1]), 0, LONGEST_GAP);
         assert_in_range(END(markers[i - 1]), END(chain[i - 1]), START(chain[i]));
     }
-    assert_churned(even, buffer, 8, COUNT(chain));
-    for (size_t i = 0; i < COUNT(chain); i++)
+    assert_churned(even, buffer, 8, WEFT_COUNT(chain));
+    for (size_t i = 0; i < WEFT_COUNT(chain); i++)
         RELEASE(clReleaseEvent, chain[i], markers[i]);
     assert_cl(clReleaseMemObject(buffer));
 }
@@ -87,19 +87,19 @@ static void dependent_kernels_follow_closely(void **state) {
 /* Each kernel is the first to use its program and its part of a buffer, whose upload outlasts the kernel. */
 static void assert_uploads_leave_no_gap(const struct rig *rig, cl_command_queue even, cl_command_queue odd) {
     cl_event chain[12];
-    cl_mem whole = rig_counting_buffer(rig, COUNT(chain) * COPY_BYTES / 4);
-    for (size_t i = 0; i < COUNT(chain); i++) {
+    cl_mem whole = rig_counting_buffer(rig, WEFT_COUNT(chain) * COPY_BYTES / 4);
+    for (size_t i = 0; i < WEFT_COUNT(chain); i++) {
         struct rig fresh = {.churn = build_kernel(&rig->cl, rig_source, "churn")};
         cl_mem part = sub_buffer(whole, i * COPY_BYTES, COPY_BYTES);
         chain[i] = rig_churn(&fresh, i % 2 ? odd : even, part, 8, 1, i ? chain[i - 1] : NULL);
         assert_cl(clReleaseMemObject(part));
         assert_cl(clReleaseKernel(fresh.churn));
     }
-    assert_cl(clWaitForEvents(COUNT(chain), chain));
-    for (size_t i = 1; i < COUNT(chain); i++)
+    assert_cl(clWaitForEvents(WEFT_COUNT(chain), chain));
+    for (size_t i = 1; i < WEFT_COUNT(chain); i++)
         assert_in_range(START(chain[i]) - END(chain[i - 1]), 0, LONGEST_GAP);
     assert_churned(even, whole, 8, 1);
-    for (size_t i = 0; i < COUNT(chain); i++)
+    for (size_t i = 0; i < WEFT_COUNT(chain); i++)
         assert_cl(clReleaseEvent(chain[i]));
     assert_cl(clReleaseMemObject(whole));
 }
@@ -117,7 +117,8 @@ static void a_migration_keeps_its_own_upload_and_a_write_makes_one_needless(void
     static cl_uint words[COPY_BYTES / 4];
     const uint64_t least_upload = COPY_BYTES / 32;
     cl_command_queue queue = rig->cl.queue;
-    cl_mem written = rig_counting_buffer(rig, COUNT(words)), moved = rig_counting_buffer(rig, COUNT(words));
+    cl_mem written = rig_counting_buffer(rig, WEFT_COUNT(words)),
+           moved = rig_counting_buffer(rig, WEFT_COUNT(words));
     cl_event write, migration;
     assert_cl(clEnqueueWriteBuffer(queue, written, CL_FALSE, 0, sizeof words, words, 0, NULL, &write));
     assert_cl(clEnqueueMigrateMemObjects(queue, 1, &moved, 0, 0, NULL, &migration));

@@ -178,7 +178,7 @@ static void what_cannot_be_told_apart_or_found_is_refused(void **state) {
         {FILES({"k.v", KERNEL("k", "")}), "k.v --kernel k --arg in:stream",
          "argument in is a stream, but module k has no stream port with the pins in_tvalid and in_tdata"},
     };
-    check(trials, COUNT(trials));
+    check(trials, WEFT_COUNT(trials));
 }
 
 /* Each checks its own value as it is elaborated. */
@@ -205,7 +205,7 @@ static void side_signals_are_not_cut_in_silence(void **state) {
         {STREAM_ENDS("o_tkeep, o_tuser", "i_tlast"),
          "a.o has no tlast, so b.i gets 0 there\nwarning: b.i has no pins for the tkeep, tuser of a.o"},
     };
-    check(trials, COUNT(trials));
+    check(trials, WEFT_COUNT(trials));
 }
 
 static void warnings_of_wrong_data_are_shown_each_time(void **state) {
@@ -229,7 +229,7 @@ static void a_card_folder_keeps_what_no_link_wrote(void **state) {
 #define FOR_CARD LINK "k.v --kernel k --card card"
     write_files(FILES({"k.v", KERNEL("k", ROM("m", "\"t.mem\""))}, {"t.mem", "1"}));
     static const char *const names[] = {"t.mem", "sources.txt", "weft_kernels.sv", "weft_region.sv"};
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(names); i++) {
         setenv("NAME", names[i], true);
         assert_shell_says(1, "rm -rf card; mkdir card; echo mine > card/$NAME; " FOR_CARD,
                           "--card would overwrite");

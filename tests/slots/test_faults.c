@@ -49,7 +49,7 @@ static void each_fault_is_named(void **state) {
         {FINISHES, "$finish", "broken.sv:"},
         {GOES_DEAF, "its control port does not answer", ""},
     };
-    for (size_t i = 0; i < COUNT(faults); i++) {
+    for (size_t i = 0; i < WEFT_COUNT(faults); i++) {
         cl_uint words[BUFFER_WORDS];
         assert_int_equal(run_broken("broken:{first}", faults[i].mode, words), CL_OUT_OF_RESOURCES);
         const char *message = take_messages();
@@ -142,7 +142,7 @@ static void a_free_running_kernel_fails_those_around_it(void **state) {
     cl_mem from = make_buffer(&rig.fixture, sizeof words, words),
            to = make_buffer(&rig.fixture, sizeof words, NULL);
     cl_event events[2];
-    start_pipeline(from, to, COUNT(words), events);
+    start_pipeline(from, to, WEFT_COUNT(words), events);
     assert_int_equal(finish(events[0]), CL_OUT_OF_RESOURCES);
     assert_int_equal(finish(events[1]), CL_OUT_OF_RESOURCES);
     const char *messages = take_messages();

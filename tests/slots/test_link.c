@@ -44,7 +44,7 @@ static void bad_sources(void **state) {
         {ONLY("vadd") "touch vadd.vhd && zip -q k.xo kernel.xml vadd.vhd", "k.xo",
          "vadd.vhd in k.xo is VHDL"},
     };
-    check(cases, COUNT(cases));
+    check(cases, WEFT_COUNT(cases));
 }
 
 static void descriptions_that_disagree(void **state) {
@@ -68,7 +68,7 @@ static void descriptions_that_disagree(void **state) {
         {":", BROKEN "--arg mode:word", "the type must be buffer, stream"},
         {":", BROKEN "--protocol ap_ctrl_none", "cannot take the buffer data"},
     };
-    check(cases, COUNT(cases));
+    check(cases, WEFT_COUNT(cases));
 }
 
 static void bad_connections(void **state) {
@@ -83,7 +83,7 @@ static void bad_connections(void **state) {
         {"sed -i 's/255:0] in_tdata/63:0] in_tdata/' working.sv", STREAMS "--connect feed.out:drain.in",
          "which has 256 data bits, to drain.in, which has 64"},
     };
-    check(cases, COUNT(cases));
+    check(cases, WEFT_COUNT(cases));
 }
 
 static void the_output_replaces_no_source(void **state) {

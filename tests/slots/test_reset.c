@@ -16,7 +16,7 @@ enum {
 
 static struct weft_transport *transport;
 static struct weft_channel channel;
-static struct weft_image *image;
+static struct weft_device_image *image;
 static struct weft_message message;
 
 static int open_device(void **state) {
@@ -24,7 +24,7 @@ static int open_device(void **state) {
     struct weft_writer file = file_contents(IMAGE);
     struct weft_slots slots;
     const char *problem = NULL;
-    image = weft_image_parse(file.data, file.bytes, &problem);
+    image = weft_device_image_parse(file.data, file.bytes, &problem);
     free(file.data);
     transport = weft_sim_open(&message);
     assert_true(weft_channel_open(&channel, transport, &message));
@@ -37,7 +37,7 @@ static int close_device(void **state) {
     (void)state;
     weft_channel_close(&channel);
     transport->ops->close(transport);
-    weft_image_free(image);
+    weft_device_image_free(image);
     return 0;
 }
 
@@ -57,7 +57,7 @@ static void call_and_run(uint32_t slot, enum mode mode) {
                              0,
                              1};
     struct weft_packet packet = {0};
-    weft_call_packet(&(struct weft_call){image, slot, 0, body, COUNT(body)}, &packet);
+    weft_call_packet(&(struct weft_call){image, slot, 0, body, WEFT_COUNT(body)}, &packet);
     weft_channel_send(&channel, &packet);
     transport->ops->wait_interrupt(transport, RUN_CYCLES);
 }

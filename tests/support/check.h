@@ -2,14 +2,14 @@
 #ifndef WEFT_TEST_CHECK_H
 #define WEFT_TEST_CHECK_H
 
+#include "base/array.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include <cmocka.h>
-
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* cmocka cuts a message at 1 KB, so text of any length goes through this. */
 void show_text(const char *text);

@@ -10,7 +10,7 @@
 
 /* The instances of a kernel take its calls in turn. */
 static uint32_t choose_slot(struct weft_code *code, uint32_t kernel, uint32_t wanted) {
-    const struct weft_image *image = code->slots;
+    const struct weft_device_image *image = code->slots;
     uint32_t best = UINT32_MAX, any = 0;
     for (uint32_t slot = 0; slot < image->slot_count; slot++) {
         if (image->slots[slot].kernel != kernel)
@@ -25,7 +25,7 @@ static uint32_t choose_slot(struct weft_code *code, uint32_t kernel, uint32_t wa
 }
 
 static const struct weft_slot_kernel *called_kernel(const struct weft_kernel_run *run) {
-    return &run->code->slots->kernels[weft_images_kernel_index(run->code, run->image)];
+    return &run->code->slots->kernels[weft_slot_code_kernel_index(run->code, run->info)];
 }
 
 /* A pipeline writes only the bytes that its source does, and reads ahead. Other masters deal in beats. */
@@ -55,8 +55,8 @@ static void put_limits(uint32_t *body, bool simulated, bool is_pipeline) {
 
 /* Streams look like buffers, and have none. */
 static void put_windows(uint32_t *next, const uint32_t *end, const struct weft_kernel_run *run) {
-    for (uint32_t i = 0; i < run->image->argument_count && next < end; i++) {
-        const struct weft_argument *argument = &run->image->arguments[i];
+    for (uint32_t i = 0; i < run->info->argument_count && next < end; i++) {
+        const struct weft_argument *argument = &run->info->arguments[i];
         if (argument->kind != WEFT_ARGUMENT_BUFFER || argument->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE)
             continue;
         if (run->buffers[i].storage)
@@ -68,7 +68,7 @@ static void put_windows(uint32_t *next, const uint32_t *end, const struct weft_k
 /* A pipeline checks its own writes against this size, so a buffer has no end where they may stray. */
 static uint32_t argument_bytes(cl_kernel kernel, uint32_t index) {
     const struct weft_argument_value *value = &kernel->arguments[index];
-    if (kernel->image->arguments[index].kind != WEFT_ARGUMENT_BUFFER)
+    if (kernel->info->arguments[index].kind != WEFT_ARGUMENT_BUFFER)
         return (uint32_t)value->local_bytes;
     if (weft_overruns_allowed())
         return UINT32_MAX;
@@ -98,12 +98,12 @@ static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, co
 
 cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes) {
     struct weft_kernel_run *run = command->kernel_run;
-    uint32_t index = weft_images_kernel_index(run->code, run->image);
+    uint32_t index = weft_slot_code_kernel_index(run->code, run->info);
     const struct weft_slot_kernel *called = called_kernel(run);
     if (called->local_limit && local_bytes > called->local_limit) {
         weft_context_report(command->event->context,
                             "kernel %.200s needs %" PRIu64 " bytes of local memory, but was built with %u",
-                            run->image->name, local_bytes, called->local_limit);
+                            run->info->name, local_bytes, called->local_limit);
         return CL_OUT_OF_RESOURCES;
     }
     uint32_t words = WEFT_CALL_WORDS + WEFT_WINDOW_WORDS * called->bounds_count + 2 * called->register_count;

@@ -44,7 +44,7 @@ static bool local_memory_suffices(const struct weft_command *command, cl_ulong n
         weft_context_report(command->event->context,
                             "kernel %.200s needs %" PRIu64
                             " bytes of local memory, but the device has %" PRIu32,
-                            command->kernel_run->image->name, needed, limit);
+                            command->kernel_run->info->name, needed, limit);
     return needed <= limit;
 }
 
@@ -80,13 +80,13 @@ static struct weft_window_rules window_rules(const struct weft_command *command)
 
 static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
     struct weft_kernel_run *run = command->kernel_run;
-    uint32_t count = run->image->argument_count;
+    uint32_t count = run->info->argument_count;
     run->buffers = calloc(count + 1, sizeof *run->buffers);
     run->windows = calloc(count + 1, sizeof *run->windows);
     if (!run->buffers || !run->windows)
         return CL_OUT_OF_HOST_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
-        const struct weft_argument *argument = &run->image->arguments[i];
+        const struct weft_argument *argument = &run->info->arguments[i];
         cl_mem buffer = kernel->arguments[i].link.buffer;
         if (buffer)
             run->buffers[i] = (struct weft_bound_buffer){
@@ -103,25 +103,25 @@ static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
         weft_context_report(command->event->context,
                             "the buffers of kernel %.200s, with the space between them, do not fit in its "
                             "addresses of %" PRIu32 " bits; give it fewer or smaller ones",
-                            run->image->name, MIN(rules.address_bits, 32));
+                            run->info->name, MIN(rules.address_bits, 32));
         return CL_MEM_OBJECT_ALLOCATION_FAILURE;
     }
     for (uint32_t i = 0; i < count; i++)
         if (run->buffers[i].storage)
-            run->parameters[run->image->arguments[i].word] = run->buffers[i].address;
+            run->parameters[run->info->arguments[i].word] = run->buffers[i].address;
     return CL_SUCCESS;
 }
 
 static cl_int describe(struct weft_command *command, cl_kernel kernel, const struct weft_range *range) {
-    const struct weft_kernel_image *image = weft_kernel_image_for(kernel, command->device);
-    size_t parameter_bytes = image->parameter_words * sizeof(uint32_t);
+    const struct weft_kernel_info *info = weft_kernel_info_for(kernel, command->device);
+    size_t parameter_bytes = info->parameter_words * sizeof(uint32_t);
     struct weft_kernel_run *run = command->kernel_run = calloc(1, sizeof *run + parameter_bytes);
     if (!run)
         return CL_OUT_OF_HOST_MEMORY;
     run->code = weft_program_executable(kernel->program, command->device);
-    run->image = image;
+    run->info = info;
     memcpy(run->parameters, kernel->parameters, parameter_bytes);
-    cl_ulong local_bytes = weft_kernel_lay_out_local(kernel, image, run->parameters);
+    cl_ulong local_bytes = weft_kernel_lay_out_local(kernel, info, run->parameters);
     if (!local_memory_suffices(command, local_bytes))
         return CL_OUT_OF_RESOURCES;
     store_range(run->parameters, range);
@@ -130,20 +130,20 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
         return error ? error : weft_call_describe(command, kernel, local_bytes);
     }
     struct weft_access program = {
-        run->code, run->code->image, {0, run->code->image->bytes}, .mode = WEFT_ACCESS_READ};
+        run->code, run->code->text, {0, run->code->text->bytes}, .mode = WEFT_ACCESS_READ};
     command->job.kind = WEFT_JOB_LAUNCH;
     command->job.launch = (struct weft_launch){
         .owner = (uint32_t)command->event->context->serial,
         .program_address = weft_command_access(command, program),
-        .program_bytes = run->code->binary->image_bytes,
-        .entry = image->entry,
-        .private_bytes = image->private_bytes,
+        .program_bytes = run->code->binary->text_bytes,
+        .entry = info->entry,
+        .private_bytes = info->private_bytes,
         .local_bytes = (uint32_t)local_bytes,
-        .uses_barrier = image->uses_barrier,
+        .uses_barrier = info->uses_barrier,
         .unit_mask = command->device->unit_mask,
         .max_cycles = weft_platform.max_cycles,
         .parameters = run->parameters,
-        .parameter_words = image->parameter_words,
+        .parameter_words = info->parameter_words,
     };
     command->engines = weft_job_engines(&command->job);
     cl_int error = bind_buffers(command, kernel);
@@ -152,16 +152,15 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
     return error;
 }
 
-cl_int weft_enqueue_launch(const struct weft_order *order, cl_kernel kernel, struct weft_range range) {
+cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kernel, struct weft_range range) {
     if (!range.local[0])
-        choose_group(order->queue->device, &range);
-    struct weft_command *command =
-        weft_queue_create_command(order, 1 + (size_t)kernel->image->argument_count);
+        choose_group(args->queue->device, &range);
+    struct weft_command *command = weft_queue_create_command(args, 1 + (size_t)kernel->info->argument_count);
     if (command)
         weft_command_fail(command, describe(command, kernel, &range));
     if (command && !command->error && !weft_observe_launch(command, kernel))
         weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
-    return weft_enqueue(order, command);
+    return weft_enqueue(args, command);
 }
 
 void weft_kernel_run_free(struct weft_command *command) {

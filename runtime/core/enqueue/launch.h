@@ -16,8 +16,8 @@ struct weft_range {
 
 /* What a launch's command keeps, so that the kernel object is free to change. */
 struct weft_kernel_run {
-    struct weft_code *code; /* held through the access to its image, or with `call_body` */
-    const struct weft_kernel_image *image;
+    struct weft_code *code; /* held through the access to its text, or with `call_body` */
+    const struct weft_kernel_info *info;
     struct weft_printf output;
     struct weft_bound_buffer *buffers; /* one for each argument */
     struct weft_window *windows;       /* theirs, and room for that of the printf buffer */
@@ -27,7 +27,7 @@ struct weft_kernel_run {
 };
 
 /* The kernel is built for the queue's device, and the range is valid for it and not empty. */
-cl_int weft_enqueue_launch(const struct weft_order *order, cl_kernel kernel, struct weft_range range);
+cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kernel, struct weft_range range);
 
 void weft_kernel_run_free(struct weft_command *command);
 

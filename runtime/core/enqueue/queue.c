@@ -4,7 +4,7 @@
 #include "runtime/core/enqueue/released.h"
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/core/graph/graph.h"
-#include "runtime/core/graph/unheard.h"
+#include "runtime/core/graph/unreported.h"
 #include "runtime/core/schedule/run.h"
 #include "runtime/observe/observe.h"
 
@@ -51,7 +51,7 @@ static void drain(cl_command_queue queue) {
 cl_int weft_queue_finish(cl_command_queue queue) {
     weft_hold(queue);
     drain(queue);
-    cl_int status = weft_unheard_take(queue);
+    cl_int status = weft_unreported_take(queue);
     weft_drop(queue);
     return status;
 }
@@ -73,7 +73,7 @@ static void abandon(void *object) {
     weft_queue_await(queue, weft_graph_sequence());
     if (!weft_released_wait(queue))
         weft_queue_withdraw(queue);
-    weft_unheard_take(queue);
+    weft_unreported_take(queue);
 }
 
 static void destroy(void *object) {
@@ -99,9 +99,9 @@ cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
     return queue;
 }
 
-struct weft_command *weft_queue_create_command(const struct weft_order *order, size_t most_accesses) {
+struct weft_command *weft_queue_create_command(const struct weft_enqueue_args *args, size_t most_accesses) {
     weft_released_catch_up();
-    return weft_command_create(order->queue->context, order->queue->device, order->type, most_accesses);
+    return weft_command_create(args->queue->context, args->queue->device, args->type, most_accesses);
 }
 
 /* Steps through the commands that the queue's order puts before `command`, starting from NULL. */
@@ -114,9 +114,9 @@ static struct weft_command *predecessor(cl_command_queue queue, const struct wef
     return last->follows_all ? NULL : TAILQ_PREV(last, weft_command_list, queue_link);
 }
 
-static bool link_dependencies(const struct weft_order *order, struct weft_command *command) {
-    cl_command_queue queue = order->queue;
-    size_t count = order->wait_count;
+static bool link_dependencies(const struct weft_enqueue_args *args, struct weft_command *command) {
+    cl_command_queue queue = args->queue;
+    size_t count = args->wait_count;
     for (struct weft_command *earlier = NULL; (earlier = predecessor(queue, command, earlier));)
         count++;
     if (!count)
@@ -124,23 +124,23 @@ static bool link_dependencies(const struct weft_order *order, struct weft_comman
     struct weft_edge *edge = command->edges = calloc(count, sizeof *edge);
     if (!edge)
         return false;
-    for (cl_uint i = 0; i < order->wait_count; i++)
-        weft_graph_link(command, edge++, order->waits[i], true);
+    for (cl_uint i = 0; i < args->wait_count; i++)
+        weft_graph_link(command, edge++, args->waits[i], true);
     for (struct weft_command *earlier = NULL; (earlier = predecessor(queue, command, earlier));)
         weft_graph_link(command, edge++, earlier->event, false);
     return true;
 }
 
-static cl_int append(const struct weft_order *order, struct weft_command *command) {
-    cl_command_queue queue = order->queue;
-    bool synchronises = order->type == CL_COMMAND_MARKER || order->type == CL_COMMAND_BARRIER;
-    command->follows_all = in_order(queue) || (synchronises && !order->wait_count);
-    if (!weft_observe_order(command, order) || !link_dependencies(order, command))
+static cl_int append(const struct weft_enqueue_args *args, struct weft_command *command) {
+    cl_command_queue queue = args->queue;
+    bool synchronises = args->type == CL_COMMAND_MARKER || args->type == CL_COMMAND_BARRIER;
+    command->follows_all = in_order(queue) || (synchronises && !args->wait_count);
+    if (!weft_observe_enqueue(command, args) || !link_dependencies(args, command))
         return CL_OUT_OF_HOST_MEMORY;
     command->event->queue = weft_hold(queue);
     command->event->profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
     TAILQ_INSERT_TAIL(&queue->commands, command, queue_link);
-    if (order->type == CL_COMMAND_BARRIER)
+    if (args->type == CL_COMMAND_BARRIER)
         queue->barrier = command;
     weft_graph_add(command);
     return CL_SUCCESS;
@@ -151,35 +151,35 @@ static bool backlog_is_short(void *unused) {
     return weft_graph_size() <= BACKLOG / 2;
 }
 
-cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command) {
+cl_int weft_enqueue(const struct weft_enqueue_args *args, struct weft_command *command) {
     if (!command)
         return CL_OUT_OF_HOST_MEMORY;
-    cl_int status = command->error ? command->error : append(order, command);
+    cl_int status = command->error ? command->error : append(args, command);
     if (status) {
         weft_command_free(command);
         weft_callbacks_settle();
         return status;
     }
     cl_event event = weft_hold(command->event);
-    if (order->blocking) {
-        cl_int earlier = weft_wait_for_events(&event, 1), unheard = weft_unheard_take(order->queue);
+    if (args->blocking) {
+        cl_int earlier = weft_wait_for_events(&event, 1), unheard = weft_unreported_take(args->queue);
         /* PyOpenCL takes CL_OUT_OF_RESOURCES for a shortage, and repeats the call in silence. */
         if (earlier || unheard)
             status = event->status ? event->status : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     } else if (weft_graph_size() > BACKLOG) {
-        weft_queue_await(order->queue, weft_graph_sequence() - BACKLOG / 2);
+        weft_queue_await(args->queue, weft_graph_sequence() - BACKLOG / 2);
         weft_run_towards(backlog_is_short, NULL);
     }
-    if (order->event && !status) {
+    if (args->event && !status) {
         weft_retain(event, WEFT_EVENT);
-        *order->event = event;
+        *args->event = event;
     }
     weft_drop(event);
     return status;
 }
 
-cl_int weft_enqueue_nothing(const struct weft_order *order) {
-    return weft_enqueue(order, weft_queue_create_command(order, 0));
+cl_int weft_enqueue_nothing(const struct weft_enqueue_args *args) {
+    return weft_enqueue(args, weft_queue_create_command(args, 0));
 }
 
 void weft_queue_remove(cl_command_queue queue, struct weft_command *command) {

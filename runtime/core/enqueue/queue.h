@@ -15,14 +15,14 @@ struct _cl_command_queue {
     struct weft_command_list commands; /* that have not ended, oldest first */
     struct weft_command *barrier;      /* the newest among them */
     uint64_t awaited;                  /* the newest sequence number that a thread has blocked on */
-    TAILQ_HEAD(, _cl_event) failed;    /* held until the program has been told: see unheard.h */
+    TAILQ_HEAD(, _cl_event) failed;    /* held until the program has been told: see unreported.h */
     unsigned stray_faults;             /* of its device, that it has no need to tell of */
     LIST_ENTRY(_cl_command_queue) released_link;
     struct weft_track track;
 };
 
 /* What all the clEnqueue functions have in common. */
-struct weft_order {
+struct weft_enqueue_args {
     cl_command_queue queue;
     cl_command_type type;
     cl_bool blocking;
@@ -36,13 +36,13 @@ cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
 /* A change of order first waits for the queue's commands. */
 void weft_queue_change_properties(cl_command_queue queue, cl_command_queue_properties bits, bool enable);
 
-struct weft_command *weft_queue_create_command(const struct weft_order *order, size_t most_accesses);
+struct weft_command *weft_queue_create_command(const struct weft_enqueue_args *args, size_t most_accesses);
 
 /* Takes over `command`. One that is NULL or has failed is not enqueued, and gives the error to return. */
-cl_int weft_enqueue(const struct weft_order *order, struct weft_command *command);
+cl_int weft_enqueue(const struct weft_enqueue_args *args, struct weft_command *command);
 
 /* Enqueues a command that only waits, such as a marker. */
-cl_int weft_enqueue_nothing(const struct weft_order *order);
+cl_int weft_enqueue_nothing(const struct weft_enqueue_args *args);
 
 void weft_queue_remove(cl_command_queue queue, struct weft_command *command);
 /* For a released queue: gives up its claims on the engines. */

@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Most commands end in this time, and then their faults are heard even if the program ends next. */
+/* Most commands end in this time, and then their faults are reported even if the program ends next. */
 #define GRACE_SECONDS 2.0
 
 static LIST_HEAD(, _cl_command_queue) busy;
@@ -30,7 +30,7 @@ static bool touches_host_memory(const struct weft_command *command) {
 static bool shows_without_a_call(const struct weft_command *command) {
     bool is_recorded = command->observation || weft_trace_is_on() || weft_setting_text(WEFT_SETTING_JOURNAL);
     return is_recorded || touches_host_memory(command) || !STAILQ_EMPTY(&command->event->callbacks) ||
-           (command->kernel_run && command->kernel_run->image->uses_printf);
+           (command->kernel_run && command->kernel_run->info->uses_printf);
 }
 
 static void tell_what_was_left(void) {
@@ -40,7 +40,7 @@ static void tell_what_was_left(void) {
         const struct weft_kernel_run *run = TAILQ_FIRST(&queue->commands)->kernel_run;
         weft_progress_erase();
         fprintf(stderr, "weft: the program has ended before %s%.200s; clFinish would have waited for it\n",
-                run ? "kernel " : "a command", run ? run->image->name : "");
+                run ? "kernel " : "a command", run ? run->info->name : "");
     }
     weft_unlock();
 }

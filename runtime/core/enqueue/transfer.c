@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct weft_region add_box(struct weft_command *command, const struct weft_box *box,
-                                  enum weft_access_mode mode) {
-    struct weft_region region = {.row_pitch = box->row_pitch, .slice_pitch = box->slice_pitch};
+static struct weft_transfer_end add_box(struct weft_command *command, const struct weft_box *box,
+                                        enum weft_access_mode mode) {
+    struct weft_transfer_end region = {.row_pitch = box->row_pitch, .slice_pitch = box->slice_pitch};
     if (box->buffer)
         region.address = weft_command_access_buffer(command, box->buffer, box->span, mode);
     else
@@ -16,20 +16,20 @@ static struct weft_region add_box(struct weft_command *command, const struct wef
     return region;
 }
 
-cl_int weft_enqueue_transfer(const struct weft_order *order, const struct weft_box *source,
+cl_int weft_enqueue_transfer(const struct weft_enqueue_args *args, const struct weft_box *source,
                              const struct weft_box *target, const size_t region[3]) {
     if (!region[0])
-        return weft_enqueue_nothing(order);
-    struct weft_command *command = weft_queue_create_command(order, 2);
+        return weft_enqueue_nothing(args);
+    struct weft_command *command = weft_queue_create_command(args, 2);
     if (!command)
         return CL_OUT_OF_HOST_MEMORY;
     bool dense = target->span.end - target->span.start == region[0] * region[1] * region[2];
     command->engines = WEFT_DMA_MASK;
     command->job.kind = !source->buffer ? WEFT_JOB_WRITE : !target->buffer ? WEFT_JOB_READ : WEFT_JOB_COPY;
-    struct weft_region from = add_box(command, source, WEFT_ACCESS_READ);
-    struct weft_region to = add_box(command, target, dense ? WEFT_ACCESS_OVERWRITE : WEFT_ACCESS_WRITE);
+    struct weft_transfer_end from = add_box(command, source, WEFT_ACCESS_READ);
+    struct weft_transfer_end to = add_box(command, target, dense ? WEFT_ACCESS_OVERWRITE : WEFT_ACCESS_WRITE);
     command->job.transfer = (struct weft_transfer){from, to, region[0], region[1], region[2]};
-    return weft_enqueue(order, command);
+    return weft_enqueue(args, command);
 }
 
 /* The bytes of a box's nth row, counted from the start of its storage. */
@@ -56,11 +56,11 @@ bool weft_boxes_overlap(const struct weft_box *a, const struct weft_box *b, cons
     return false;
 }
 
-cl_int weft_enqueue_fill(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+cl_int weft_enqueue_fill(const struct weft_enqueue_args *args, cl_mem buffer, struct weft_span span,
                          const void *pattern, size_t pattern_bytes) {
     if (span.start == span.end)
-        return weft_enqueue_nothing(order);
-    struct weft_command *command = weft_queue_create_command(order, 1);
+        return weft_enqueue_nothing(args);
+    struct weft_command *command = weft_queue_create_command(args, 1);
     if (!command)
         return CL_OUT_OF_HOST_MEMORY;
     command->engines = WEFT_DMA_MASK;
@@ -70,21 +70,21 @@ cl_int weft_enqueue_fill(const struct weft_order *order, cl_mem buffer, struct w
     fill->bytes = (uint32_t)(span.end - span.start);
     fill->pattern_bytes = (uint32_t)pattern_bytes;
     memcpy(fill->pattern, pattern, pattern_bytes);
-    return weft_enqueue(order, command);
+    return weft_enqueue(args, command);
 }
 
 /* With an empty span, the command only keeps the buffer alive. */
-static cl_int enqueue_access(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+static cl_int enqueue_access(const struct weft_enqueue_args *args, cl_mem buffer, struct weft_span span,
                              enum weft_access_mode mode) {
-    struct weft_command *command = weft_queue_create_command(order, 1);
+    struct weft_command *command = weft_queue_create_command(args, 1);
     if (command)
         weft_command_access_buffer(command, buffer, span, mode);
-    return weft_enqueue(order, command);
+    return weft_enqueue(args, command);
 }
 
 /* An enqueue may let other threads in, which may map and unmap the same bytes. So a mapping is in its
    buffer's list only while the program has it. */
-cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+cl_int weft_enqueue_map(const struct weft_enqueue_args *args, cl_mem buffer, struct weft_span span,
                         cl_map_flags flags, void **pointer) {
     struct weft_storage *storage = buffer->storage;
     struct weft_mapping *mapping = weft_storage_reserve_host(storage) ? malloc(sizeof *mapping) : NULL;
@@ -96,7 +96,7 @@ cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct we
     if (flags & CL_MAP_WRITE_INVALIDATE_REGION)
         span.end = span.start;
     weft_hold(buffer);
-    cl_int status = enqueue_access(order, buffer, span, WEFT_ACCESS_TO_HOST);
+    cl_int status = enqueue_access(args, buffer, span, WEFT_ACCESS_TO_HOST);
     if (status)
         free(mapping);
     else
@@ -105,13 +105,13 @@ cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct we
     return status;
 }
 
-cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, const void *pointer) {
+cl_int weft_enqueue_unmap(const struct weft_enqueue_args *args, cl_mem buffer, const void *pointer) {
     struct weft_mapping *mapping = weft_buffer_take_mapping(buffer, pointer);
     if (!mapping)
         return CL_INVALID_VALUE;
     cl_int status = mapping->writes
-                        ? enqueue_access(order, buffer, mapping->span, WEFT_ACCESS_FROM_HOST)
-                        : enqueue_access(order, buffer, (struct weft_span){0}, WEFT_ACCESS_TO_HOST);
+                        ? enqueue_access(args, buffer, mapping->span, WEFT_ACCESS_FROM_HOST)
+                        : enqueue_access(args, buffer, (struct weft_span){0}, WEFT_ACCESS_TO_HOST);
     if (status)
         weft_buffer_add_mapping(buffer, mapping);
     else
@@ -119,17 +119,17 @@ cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, const v
     return status;
 }
 
-cl_int weft_enqueue_migration(const struct weft_order *order, const cl_mem *buffers, cl_uint count,
+cl_int weft_enqueue_migration(const struct weft_enqueue_args *args, const cl_mem *buffers, cl_uint count,
                               cl_mem_migration_flags flags) {
     enum weft_access_mode mode = WEFT_ACCESS_READ;
     if (flags & CL_MIGRATE_MEM_OBJECT_HOST)
         mode = WEFT_ACCESS_TO_HOST;
     else if (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED)
         mode = WEFT_ACCESS_DISCARD;
-    struct weft_command *command = weft_queue_create_command(order, count);
+    struct weft_command *command = weft_queue_create_command(args, count);
     for (cl_uint i = 0; command && i < count; i++)
         weft_command_access_buffer(command, buffers[i], (struct weft_span){0, buffers[i]->bytes},
                                    !flags && weft_vitis_host_leads(buffers[i]) ? WEFT_ACCESS_FROM_HOST
                                                                                : mode);
-    return weft_enqueue(order, command);
+    return weft_enqueue(args, command);
 }

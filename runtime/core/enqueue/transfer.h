@@ -13,17 +13,17 @@ struct weft_box {
 };
 
 /* `region` is bytes in a row, rows and slices. */
-cl_int weft_enqueue_transfer(const struct weft_order *order, const struct weft_box *source,
+cl_int weft_enqueue_transfer(const struct weft_enqueue_args *args, const struct weft_box *source,
                              const struct weft_box *target, const size_t region[3]);
 bool weft_boxes_overlap(const struct weft_box *a, const struct weft_box *b, const size_t region[3]);
 
-cl_int weft_enqueue_fill(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+cl_int weft_enqueue_fill(const struct weft_enqueue_args *args, cl_mem buffer, struct weft_span span,
                          const void *pattern, size_t pattern_bytes);
-cl_int weft_enqueue_map(const struct weft_order *order, cl_mem buffer, struct weft_span span,
+cl_int weft_enqueue_map(const struct weft_enqueue_args *args, cl_mem buffer, struct weft_span span,
                         cl_map_flags flags, void **pointer);
 /* Refuses a pointer that is not mapped. */
-cl_int weft_enqueue_unmap(const struct weft_order *order, cl_mem buffer, const void *pointer);
-cl_int weft_enqueue_migration(const struct weft_order *order, const cl_mem *buffers, cl_uint count,
+cl_int weft_enqueue_unmap(const struct weft_enqueue_args *args, cl_mem buffer, const void *pointer);
+cl_int weft_enqueue_migration(const struct weft_enqueue_args *args, const cl_mem *buffers, cl_uint count,
                               cl_mem_migration_flags flags);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "runtime/core/enqueue/queue.h"
 #include "runtime/core/graph/graph.h"
-#include "runtime/core/graph/unheard.h"
+#include "runtime/core/graph/unreported.h"
 
 struct event_list {
     const cl_event *events;
@@ -38,12 +38,12 @@ cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
     weft_wait(all_ended, &(struct event_list){events, count});
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
-        weft_unheard_learn(events[i]);
+        weft_unreported_learn(events[i]);
         if (events[i]->status < 0)
             status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     }
     for (cl_uint i = 0; i < count; i++) {
-        cl_int unheard = weft_unheard_take_before(events[i]);
+        cl_int unheard = weft_unreported_take_before(events[i]);
         status = status ? status : unheard;
         weft_drop(events[i]);
     }

@@ -2,7 +2,7 @@
 #include "runtime/core/graph/event.h"
 
 #include "runtime/core/graph/graph.h"
-#include "runtime/core/graph/unheard.h"
+#include "runtime/core/graph/unreported.h"
 #include "runtime/core/schedule/interrupt.h"
 
 /* Nobody is left to set an abandoned user event, so what waits for it would wait for ever. */
@@ -47,7 +47,7 @@ bool weft_event_ended(cl_event event) {
 static void post(cl_event event, struct weft_callback *callback) {
     if (event->status < 0)
         callback->status = event->status;
-    weft_unheard_learn(event);
+    weft_unreported_learn(event);
     weft_callback_post(callback);
 }
 

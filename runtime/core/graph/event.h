@@ -26,7 +26,7 @@ struct _cl_event {
     uint64_t sequence; /* of its command */
 
     cl_event cause; /* held, if its command was skipped: the event whose own failure began that */
-    bool heard;     /* the program has learnt of its failure from an event */
+    bool reported;  /* the program has learnt of its failure from an event */
     bool mentioned; /* a wait for a later transfer has reported its failure */
     TAILQ_ENTRY(_cl_event) failed_link;
 

@@ -2,7 +2,7 @@
 #include "runtime/core/graph/graph.h"
 
 #include "runtime/core/enqueue/queue.h"
-#include "runtime/core/graph/unheard.h"
+#include "runtime/core/graph/unreported.h"
 #include "runtime/core/schedule/interrupt.h"
 #include "runtime/observe/observe.h"
 
@@ -97,7 +97,7 @@ void weft_graph_end_command(struct weft_command *command) {
     weft_observe_end(command);
     weft_queue_remove(event->queue, command);
     if (command->error)
-        weft_unheard_add(command);
+        weft_unreported_add(command);
     ended++;
     weft_graph_end_event(event, command->error);
     weft_command_free(command);

@@ -11,7 +11,7 @@
 
 static void destroy(void *object) {
     cl_context context = object;
-    weft_images_forget_context(context);
+    weft_slot_code_forget_context(context);
     for (cl_uint i = 0; i < context->device_count; i++)
         weft_drop(context->devices[i]);
     free(context->devices);

@@ -30,7 +30,7 @@ struct weft_hardware {
     char *spec;
     struct weft_driver *driver;
     const struct weft_device_shape *shape;
-    struct weft_image *built_in; /* of sim:IMAGE */
+    struct weft_device_image *built_in; /* of sim:IMAGE */
     unsigned jobs, printf_buffers;
     struct weft_engine engines[WEFT_ENGINE_COUNT];
     unsigned early_uploads;             /* in flight, for the commands in `admitted` */

@@ -2,12 +2,11 @@
 #ifndef WEFT_OBJECT_H
 #define WEFT_OBJECT_H
 
+#include "base/array.h"
 #include "runtime/core/objects/callback.h"
 
 #include <stddef.h>
 #include <stdint.h>
-
-#define WEFT_COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum weft_kind {
     WEFT_DESTROYED = 0x57ef7000,

@@ -42,9 +42,9 @@ static cl_int error_code(enum weft_build_status status, const struct step_errors
 }
 
 /* Keeps other builds for these devices, and new kernels, away until each device has its outcome. */
-static void mark_in_progress(const struct weft_build_order *order) {
-    for (cl_uint i = 0; i < order->device_count; i++)
-        weft_program_build_for(order->program, order->devices[i])->status = CL_BUILD_IN_PROGRESS;
+static void mark_in_progress(const struct weft_build_args *args) {
+    for (cl_uint i = 0; i < args->device_count; i++)
+        weft_program_build_for(args->program, args->devices[i])->status = CL_BUILD_IN_PROGRESS;
 }
 
 static struct outcome run_compiler(cl_program program, const struct weft_build_request *request,
@@ -69,12 +69,12 @@ static bool replace_text(char **text, const char *replacement) {
 }
 
 /* A program that was made from a binary keeps that on failure. */
-static cl_int record_for(const struct weft_build_order *order, cl_device_id device,
+static cl_int record_for(const struct weft_build_args *args, cl_device_id device,
                          const struct outcome *outcome) {
-    enum weft_program_origin origin = order->program->origin;
-    struct weft_program_build *build = weft_program_build_for(order->program, device);
+    enum weft_program_origin origin = args->program->origin;
+    struct weft_program_build *build = weft_program_build_for(args->program, device);
     cl_int status = outcome->status;
-    if (!replace_text(&build->options, order->options) || !replace_text(&build->log, outcome->log))
+    if (!replace_text(&build->options, args->options) || !replace_text(&build->log, outcome->log))
         status = CL_OUT_OF_HOST_MEMORY;
     if (!status && !weft_pipelines_load(outcome->code, device, &build->log))
         status = origin == WEFT_FROM_LINK ? CL_LINK_PROGRAM_FAILURE : CL_BUILD_PROGRAM_FAILURE;
@@ -91,11 +91,11 @@ static cl_int first_error(cl_int earlier, cl_int later) {
 }
 
 /* Gives the outcome to `count` devices, and frees it. */
-static cl_int record(const struct weft_build_order *order, const cl_device_id *devices, cl_uint count,
+static cl_int record(const struct weft_build_args *args, const cl_device_id *devices, cl_uint count,
                      struct outcome outcome) {
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++)
-        status = first_error(status, record_for(order, devices[i], &outcome));
+        status = first_error(status, record_for(args, devices[i], &outcome));
     weft_drop(outcome.code);
     free(outcome.log);
     return status;
@@ -105,19 +105,19 @@ static struct weft_build_file source_file(cl_program program, const char *name) 
     return (struct weft_build_file){name, program->source, program->source_bytes};
 }
 
-static cl_int translate(const struct weft_build_order *order, enum weft_build_step step,
+static cl_int translate(const struct weft_build_args *args, enum weft_build_step step,
                         const struct step_errors *errors) {
-    struct weft_build_file *files = calloc(1 + (size_t)order->input_count, sizeof *files);
+    struct weft_build_file *files = calloc(1 + (size_t)args->input_count, sizeof *files);
     if (!files)
         return CL_OUT_OF_HOST_MEMORY;
-    files[0] = source_file(order->program, NULL);
-    for (cl_uint i = 0; i < order->input_count; i++)
-        files[1 + i] = source_file(order->inputs[i], order->input_names[i]);
-    mark_in_progress(order);
-    struct weft_build_request request = {step, order->options, files, 1, files + 1, order->input_count};
-    struct outcome outcome = run_compiler(order->program, &request, errors);
+    files[0] = source_file(args->program, NULL);
+    for (cl_uint i = 0; i < args->input_count; i++)
+        files[1 + i] = source_file(args->inputs[i], args->input_names[i]);
+    mark_in_progress(args);
+    struct weft_build_request request = {step, args->options, files, 1, files + 1, args->input_count};
+    struct outcome outcome = run_compiler(args->program, &request, errors);
     free(files);
-    return record(order, order->devices, order->device_count, outcome);
+    return record(args, args->devices, args->device_count, outcome);
 }
 
 struct weft_code *weft_program_linkable(cl_program input, cl_device_id device) {
@@ -126,21 +126,21 @@ struct weft_code *weft_program_linkable(cl_program input, cl_device_id device) {
 }
 
 /* It holds the inputs' code, since another thread may rebuild them meanwhile. */
-static struct outcome link_for(const struct weft_build_order *order, cl_device_id device,
+static struct outcome link_for(const struct weft_build_args *args, cl_device_id device,
                                const struct step_errors *errors) {
     struct outcome outcome = {.status = CL_OUT_OF_HOST_MEMORY};
-    struct weft_build_file *files = calloc(order->input_count, sizeof *files);
-    struct weft_code **held = calloc(order->input_count, sizeof(struct weft_code *));
+    struct weft_build_file *files = calloc(args->input_count, sizeof *files);
+    struct weft_code **held = calloc(args->input_count, sizeof(struct weft_code *));
     if (files && held) {
         size_t count = 0;
-        for (cl_uint i = 0; i < order->input_count; i++) {
-            struct weft_code *code = held[i] = weft_hold(weft_program_linkable(order->inputs[i], device));
+        for (cl_uint i = 0; i < args->input_count; i++) {
+            struct weft_code *code = held[i] = weft_hold(weft_program_linkable(args->inputs[i], device));
             if (code)
                 files[count++] = (struct weft_build_file){NULL, code->file, code->file_bytes};
         }
-        struct weft_build_request request = {WEFT_STEP_LINK, order->options, files, count, NULL, 0};
-        outcome = run_compiler(order->program, &request, errors);
-        for (cl_uint i = 0; i < order->input_count; i++)
+        struct weft_build_request request = {WEFT_STEP_LINK, args->options, files, count, NULL, 0};
+        outcome = run_compiler(args->program, &request, errors);
+        for (cl_uint i = 0; i < args->input_count; i++)
             weft_drop(held[i]);
     }
     free(held);
@@ -149,9 +149,9 @@ static struct outcome link_for(const struct weft_build_order *order, cl_device_i
 }
 
 /* An executable is ready as it is; an object or a library is linked by itself. */
-static struct outcome complete_binary(const struct weft_build_order *order, cl_device_id device) {
-    struct weft_code *code = weft_program_build_for(order->program, device)->code;
-    const char *refusal = weft_pipelines_refusal(code, order->options);
+static struct outcome complete_binary(const struct weft_build_args *args, cl_device_id device) {
+    struct weft_code *code = weft_program_build_for(args->program, device)->code;
+    const char *refusal = weft_pipelines_refusal(code, args->options);
     if (refusal) {
         char *log = NULL;
         return asprintf(&log, "error: %s\n", refusal) < 0
@@ -160,36 +160,35 @@ static struct outcome complete_binary(const struct weft_build_order *order, cl_d
     }
     if (weft_code_is_executable(code))
         return (struct outcome){.code = weft_hold(code)};
-    struct weft_build_order itself = {.program = order->program,
-                                      .options =
-                                          weft_pipelines_are_wanted(order->options) ? "-weft-hls" : NULL,
-                                      .inputs = &order->program,
-                                      .input_count = 1};
+    struct weft_build_args itself = {.program = args->program,
+                                     .options = weft_pipelines_are_wanted(args->options) ? "-weft-hls" : NULL,
+                                     .inputs = &args->program,
+                                     .input_count = 1};
     return link_for(&itself, device, &build_errors);
 }
 
-cl_int weft_program_build(const struct weft_build_order *order) {
-    if (order->program->origin == WEFT_FROM_SOURCE)
-        return translate(order, WEFT_STEP_BUILD, &build_errors);
+cl_int weft_program_build(const struct weft_build_args *args) {
+    if (args->program->origin == WEFT_FROM_SOURCE)
+        return translate(args, WEFT_STEP_BUILD, &build_errors);
     cl_int status = CL_SUCCESS;
-    mark_in_progress(order);
-    for (cl_uint i = 0; i < order->device_count; i++) {
-        const cl_device_id *device = &order->devices[i];
-        status = first_error(status, record(order, device, 1, complete_binary(order, *device)));
+    mark_in_progress(args);
+    for (cl_uint i = 0; i < args->device_count; i++) {
+        const cl_device_id *device = &args->devices[i];
+        status = first_error(status, record(args, device, 1, complete_binary(args, *device)));
     }
     return status;
 }
 
-cl_int weft_program_compile(const struct weft_build_order *order) {
-    return translate(order, WEFT_STEP_COMPILE, &compile_errors);
+cl_int weft_program_compile(const struct weft_build_args *args) {
+    return translate(args, WEFT_STEP_COMPILE, &compile_errors);
 }
 
-cl_int weft_program_link(const struct weft_build_order *order) {
+cl_int weft_program_link(const struct weft_build_args *args) {
     cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; i < order->device_count; i++) {
-        const cl_device_id *device = &order->devices[i];
-        if (weft_program_linkable(order->inputs[0], *device))
-            status = first_error(status, record(order, device, 1, link_for(order, *device, &link_errors)));
+    for (cl_uint i = 0; i < args->device_count; i++) {
+        const cl_device_id *device = &args->devices[i];
+        if (weft_program_linkable(args->inputs[0], *device))
+            status = first_error(status, record(args, device, 1, link_for(args, *device, &link_errors)));
     }
     return status;
 }

@@ -4,7 +4,7 @@
 
 #include "runtime/core/programs/program.h"
 
-struct weft_build_order {
+struct weft_build_args {
     cl_program program;
     const cl_device_id *devices; /* each belongs to the program */
     cl_uint device_count;
@@ -14,10 +14,10 @@ struct weft_build_order {
     cl_uint input_count;
 };
 
-cl_int weft_program_build(const struct weft_build_order *order);
-cl_int weft_program_compile(const struct weft_build_order *order);
+cl_int weft_program_build(const struct weft_build_args *args);
+cl_int weft_program_compile(const struct weft_build_args *args);
 /* Passes over a device for which the inputs have nothing to link. */
-cl_int weft_program_link(const struct weft_build_order *order);
+cl_int weft_program_link(const struct weft_build_args *args);
 
 /* The object or library that `input` has for `device`, or NULL. */
 struct weft_code *weft_program_linkable(cl_program input, cl_device_id device);

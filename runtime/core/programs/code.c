@@ -10,9 +10,9 @@
 
 static void destroy(void *object) {
     struct weft_code *code = object;
-    weft_storage_free(code->image);
+    weft_storage_free(code->text);
     if (code->slots)
-        weft_images_free(code);
+        weft_slot_code_free(code);
     else
         weft_binary_free(code->binary);
     free(code->file);
@@ -23,8 +23,9 @@ static const struct weft_class code_class = {
 
 static cl_int parse(cl_context context, struct weft_code *code, const void *file, size_t bytes) {
     const char *problem = NULL;
-    code->binary = weft_is_image(file, bytes) ? weft_images_parse(context, code, file, bytes, &problem)
-                                              : weft_binary_parse(file, bytes, &problem);
+    code->binary = weft_is_device_image(file, bytes)
+                       ? weft_slot_code_parse(context, code, file, bytes, &problem)
+                       : weft_binary_parse(file, bytes, &problem);
     if (!code->binary && problem) {
         weft_context_report(context, "cannot load a program binary: %s", problem);
         return CL_INVALID_BINARY;
@@ -36,10 +37,10 @@ static cl_int parse(cl_context context, struct weft_code *code, const void *file
     if (code->slots || !weft_code_is_executable(code))
         return CL_SUCCESS;
     /* A kernel can read its program to the end of the last line. */
-    code->image = weft_storage_create(context, roundup(code->binary->image_bytes, WEFT_LIMIT_LINE_BYTES));
-    if (!code->image || !weft_storage_copy_in(code->image, code->binary->image, code->binary->image_bytes))
+    code->text = weft_storage_create(context, roundup(code->binary->text_bytes, WEFT_LIMIT_LINE_BYTES));
+    if (!code->text || !weft_storage_copy_in(code->text, code->binary->text, code->binary->text_bytes))
         return CL_OUT_OF_HOST_MEMORY;
-    code->image->keeps_host = true;
+    code->text->keeps_host = true;
     return CL_SUCCESS;
 }
 
@@ -59,6 +60,6 @@ bool weft_code_is_executable(const struct weft_code *code) {
     return code && code->binary->kind == WEFT_BINARY_EXECUTABLE;
 }
 
-const struct weft_kernel_image *weft_code_find_kernel(const struct weft_code *code, const char *name) {
+const struct weft_kernel_info *weft_code_find_kernel(const struct weft_code *code, const char *name) {
     return weft_kernel_named(code->binary, (struct weft_name){name, strlen(name)});
 }

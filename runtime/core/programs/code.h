@@ -11,9 +11,9 @@ struct weft_code {
     void *file;
     size_t file_bytes;
     struct weft_binary *binary;
-    struct weft_storage *image; /* of an executable for SIMT units */
+    struct weft_storage *text; /* of an executable for SIMT units */
 
-    struct weft_image *slots;         /* if its kernels are in slots */
+    struct weft_device_image *slots;  /* if its kernels are in slots */
     uint64_t calls[WEFT_LIMIT_SLOTS]; /* that each has been given */
     LIST_ENTRY(weft_code) holder_link;
 };
@@ -23,6 +23,6 @@ cl_int weft_code_load(cl_context context, const void *file, size_t bytes, struct
 
 /* Accepts NULL. */
 bool weft_code_is_executable(const struct weft_code *code);
-const struct weft_kernel_image *weft_code_find_kernel(const struct weft_code *code, const char *name);
+const struct weft_kernel_info *weft_code_find_kernel(const struct weft_code *code, const char *name);
 
 #endif

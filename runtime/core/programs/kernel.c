@@ -13,7 +13,7 @@ enum {
 
 static void destroy(void *object) {
     cl_kernel kernel = object;
-    for (uint32_t i = 0; kernel->arguments && i < kernel->image->argument_count; i++)
+    for (uint32_t i = 0; kernel->arguments && i < kernel->info->argument_count; i++)
         weft_buffer_link_set(&kernel->arguments[i].link, NULL);
     free(kernel->arguments);
     free(kernel->parameters);
@@ -25,23 +25,23 @@ static const struct weft_class kernel_class = {
     .kind = WEFT_KERNEL, .bytes = sizeof(struct _cl_kernel), .destroy = destroy};
 
 static cl_kernel instantiate(cl_program program, const struct weft_code *code,
-                             const struct weft_kernel_image *image) {
+                             const struct weft_kernel_info *info) {
     cl_kernel kernel = weft_object_create(&kernel_class);
     if (!kernel)
         return NULL;
     kernel->program = weft_hold(program);
     program->kernel_count++;
     kernel->code = code;
-    kernel->image = image;
-    kernel->arguments = calloc(MAX(image->argument_count, 1), sizeof *kernel->arguments);
-    kernel->parameters = calloc(image->parameter_words, sizeof *kernel->parameters);
+    kernel->info = info;
+    kernel->arguments = calloc(MAX(info->argument_count, 1), sizeof *kernel->arguments);
+    kernel->parameters = calloc(info->parameter_words, sizeof *kernel->parameters);
     /* The linker connects streams. */
-    for (uint32_t i = 0; kernel->arguments && i < image->argument_count; i++)
-        kernel->arguments[i].set = image->arguments[i].type_qualifier & CL_KERNEL_ARG_TYPE_PIPE;
+    for (uint32_t i = 0; kernel->arguments && i < info->argument_count; i++)
+        kernel->arguments[i].set = info->arguments[i].type_qualifier & CL_KERNEL_ARG_TYPE_PIPE;
     return kernel->arguments && kernel->parameters ? kernel : weft_discard(kernel);
 }
 
-static bool same_arguments(const struct weft_kernel_image *a, const struct weft_kernel_image *b) {
+static bool same_arguments(const struct weft_kernel_info *a, const struct weft_kernel_info *b) {
     if (a->argument_count != b->argument_count || a->parameter_words != b->parameter_words)
         return false;
     for (uint32_t i = 0; i < a->argument_count; i++) {
@@ -54,31 +54,31 @@ static bool same_arguments(const struct weft_kernel_image *a, const struct weft_
 
 cl_int weft_kernel_create(cl_program program, const char *name, cl_kernel *kernel) {
     const struct weft_code *code = weft_program_executable(program, NULL);
-    const struct weft_kernel_image *image = weft_code_find_kernel(code, name);
+    const struct weft_kernel_info *info = weft_code_find_kernel(code, name);
     uint32_t slots = 0;
-    if (!image && !(image = weft_images_find_instances(code, name, &slots)))
+    if (!info && !(info = weft_slot_code_find_instances(code, name, &slots)))
         return CL_INVALID_KERNEL_NAME;
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct weft_code *other = program->builds[i].code;
         if (other == code || !weft_code_is_executable(other))
             continue;
-        const struct weft_kernel_image *twin = weft_code_find_kernel(other, image->name);
-        if (!twin || !same_arguments(image, twin))
+        const struct weft_kernel_info *twin = weft_code_find_kernel(other, info->name);
+        if (!twin || !same_arguments(info, twin))
             return CL_INVALID_KERNEL_DEFINITION;
     }
-    *kernel = instantiate(program, code, image);
+    *kernel = instantiate(program, code, info);
     if (*kernel)
         (*kernel)->slots = slots;
     return *kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
 cl_kernel weft_kernel_clone(cl_kernel original) {
-    cl_kernel kernel = instantiate(original->program, original->code, original->image);
+    cl_kernel kernel = instantiate(original->program, original->code, original->info);
     if (!kernel)
         return NULL;
     kernel->slots = original->slots;
-    memcpy(kernel->parameters, original->parameters, kernel->image->parameter_words * sizeof(uint32_t));
-    for (uint32_t i = 0; i < kernel->image->argument_count; i++) {
+    memcpy(kernel->parameters, original->parameters, kernel->info->parameter_words * sizeof(uint32_t));
+    for (uint32_t i = 0; i < kernel->info->argument_count; i++) {
         const struct weft_argument_value *value = &original->arguments[i];
         kernel->arguments[i].set = value->set && !value->link.dangling;
         kernel->arguments[i].local_bytes = value->local_bytes;
@@ -88,7 +88,7 @@ cl_kernel weft_kernel_clone(cl_kernel original) {
 }
 
 void weft_kernel_set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value) {
-    const struct weft_argument *argument = &kernel->image->arguments[index];
+    const struct weft_argument *argument = &kernel->info->arguments[index];
     if (argument->kind == WEFT_ARGUMENT_VALUE)
         memcpy(&kernel->parameters[argument->word], value, bytes);
     else if (argument->kind == WEFT_ARGUMENT_LOCAL)
@@ -99,24 +99,24 @@ void weft_kernel_set_argument(cl_kernel kernel, cl_uint index, size_t bytes, con
 }
 
 bool weft_kernel_arguments_are_set(cl_kernel kernel) {
-    for (uint32_t i = 0; i < kernel->image->argument_count; i++)
+    for (uint32_t i = 0; i < kernel->info->argument_count; i++)
         if (!kernel->arguments[i].set || kernel->arguments[i].link.dangling)
             return false;
     return true;
 }
 
-const struct weft_kernel_image *weft_kernel_image_for(cl_kernel kernel, cl_device_id device) {
+const struct weft_kernel_info *weft_kernel_info_for(cl_kernel kernel, cl_device_id device) {
     const struct weft_code *code = weft_program_executable(kernel->program, device);
     if (code == kernel->code)
-        return kernel->image;
-    return code ? weft_code_find_kernel(code, kernel->image->name) : NULL;
+        return kernel->info;
+    return code ? weft_code_find_kernel(code, kernel->info->name) : NULL;
 }
 
-static cl_ulong lay_out(cl_kernel kernel, const struct weft_kernel_image *image, uint32_t *parameters,
+static cl_ulong lay_out(cl_kernel kernel, const struct weft_kernel_info *info, uint32_t *parameters,
                         cl_ulong gap) {
-    cl_ulong bytes = image->local_bytes;
-    for (uint32_t i = 0; i < image->argument_count; i++) {
-        const struct weft_argument *argument = &image->arguments[i];
+    cl_ulong bytes = info->local_bytes;
+    for (uint32_t i = 0; i < info->argument_count; i++) {
+        const struct weft_argument *argument = &info->arguments[i];
         if (!kernel->arguments[i].local_bytes)
             continue;
         cl_ulong alignment = MAX(argument->alignment, 1);
@@ -129,13 +129,12 @@ static cl_ulong lay_out(cl_kernel kernel, const struct weft_kernel_image *image,
     return bytes;
 }
 
-cl_ulong weft_kernel_lay_out_local(cl_kernel kernel, const struct weft_kernel_image *image,
+cl_ulong weft_kernel_lay_out_local(cl_kernel kernel, const struct weft_kernel_info *info,
                                    uint32_t *parameters) {
-    return lay_out(kernel, image, parameters, 0);
+    return lay_out(kernel, info, parameters, 0);
 }
 
-cl_ulong weft_kernel_spread_local(cl_kernel kernel, const struct weft_kernel_image *image,
-                                  uint32_t *parameters, cl_ulong limit) {
-    return lay_out(kernel, image, parameters,
-                   lay_out(kernel, image, NULL, LOCAL_GAP) <= limit ? LOCAL_GAP : 0);
+cl_ulong weft_kernel_spread_local(cl_kernel kernel, const struct weft_kernel_info *info, uint32_t *parameters,
+                                  cl_ulong limit) {
+    return lay_out(kernel, info, parameters, lay_out(kernel, info, NULL, LOCAL_GAP) <= limit ? LOCAL_GAP : 0);
 }

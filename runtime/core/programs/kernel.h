@@ -15,8 +15,8 @@ struct _cl_kernel {
     struct weft_object object;
     cl_program program; /* cannot be rebuilt while the kernel lives */
     const struct weft_code *code;
-    const struct weft_kernel_image *image; /* in `code`; other devices' have the same arguments */
-    uint32_t slots;                        /* the instances that its name asked for; 0 for any */
+    const struct weft_kernel_info *info; /* in `code`; other devices' have the same arguments */
+    uint32_t slots;                      /* the instances that its name asked for; 0 for any */
     struct weft_argument_value *arguments;
     uint32_t *parameters; /* a parameter block with the values of the plain arguments */
 };
@@ -30,14 +30,14 @@ void weft_kernel_set_argument(cl_kernel kernel, cl_uint index, size_t bytes, con
 bool weft_kernel_arguments_are_set(cl_kernel kernel);
 
 /* The kernel as built for `device`, or NULL. */
-const struct weft_kernel_image *weft_kernel_image_for(cl_kernel kernel, cl_device_id device);
+const struct weft_kernel_info *weft_kernel_info_for(cl_kernel kernel, cl_device_id device);
 
 /* Returns the local memory that a work-group needs. Unless `parameters` is NULL, it also stores the address
    of each local argument there. */
-cl_ulong weft_kernel_lay_out_local(cl_kernel kernel, const struct weft_kernel_image *image,
+cl_ulong weft_kernel_lay_out_local(cl_kernel kernel, const struct weft_kernel_info *info,
                                    uint32_t *parameters);
 /* The same for the checker: with a gap before each local argument, if all then fits in `limit`. */
-cl_ulong weft_kernel_spread_local(cl_kernel kernel, const struct weft_kernel_image *image,
-                                  uint32_t *parameters, cl_ulong limit);
+cl_ulong weft_kernel_spread_local(cl_kernel kernel, const struct weft_kernel_info *info, uint32_t *parameters,
+                                  cl_ulong limit);
 
 #endif

@@ -24,8 +24,8 @@ static inline bool weft_name_is(struct weft_name name, const char *text) {
 }
 
 /* Returns NULL if the binary has no such kernel. */
-static inline const struct weft_kernel_image *weft_kernel_named(const struct weft_binary *binary,
-                                                                struct weft_name name) {
+static inline const struct weft_kernel_info *weft_kernel_named(const struct weft_binary *binary,
+                                                               struct weft_name name) {
     for (uint32_t i = 0; i < binary->kernel_count; i++)
         if (weft_name_is(name, binary->kernels[i].name))
             return &binary->kernels[i];

@@ -30,19 +30,19 @@ static void finish_at_exit(void) {
     weft_unlock();
 }
 
-void weft_images_finish_at_exit(void) {
+void weft_slot_code_finish_at_exit(void) {
     if (!loading_epoch && !atexit(finish_at_exit))
         loading_epoch = weft_process_epoch();
 }
 
 /* The code has its own list of kernels, as a program of built-in kernels has only some. */
-struct weft_binary *weft_images_parse(cl_context context, struct weft_code *code, const void *file,
-                                      size_t bytes, const char **problem) {
-    code->slots = weft_image_parse(file, bytes, problem);
+struct weft_binary *weft_slot_code_parse(cl_context context, struct weft_code *code, const void *file,
+                                         size_t bytes, const char **problem) {
+    code->slots = weft_device_image_parse(file, bytes, problem);
     if (!code->slots)
         return NULL;
     code->slots->owner = context->serial;
-    weft_images_finish_at_exit();
+    weft_slot_code_finish_at_exit();
     LIST_INSERT_HEAD(&holders, code, holder_link);
     const struct weft_binary *whole = code->slots->binary;
     size_t kernel_bytes = whole->kernel_count * sizeof *whole->kernels;
@@ -54,7 +54,7 @@ struct weft_binary *weft_images_parse(cl_context context, struct weft_code *code
     return binary;
 }
 
-void weft_images_free(struct weft_code *code) {
+void weft_slot_code_free(struct weft_code *code) {
     LIST_REMOVE(code, holder_link);
     const struct weft_code *other = LIST_FIRST(&holders);
     while (other && (other->slots->id != code->slots->id || other->slots->owner != code->slots->owner))
@@ -64,20 +64,21 @@ void weft_images_free(struct weft_code *code) {
         if (!hardware->built_in || hardware->built_in->id != code->slots->id)
             weft_driver_forget_image(hardware->driver, code->slots);
     }
-    weft_image_free(code->slots);
+    weft_device_image_free(code->slots);
     free(code->binary);
 }
 
-void weft_images_forget_context(cl_context context) {
+void weft_slot_code_forget_context(cl_context context) {
     for (cl_uint i = 0; i < context->device_count; i++) {
         const struct weft_hardware *hardware = context->devices[i]->hardware;
         if (hardware->built_in)
-            weft_driver_forget_image(hardware->driver, &(struct weft_image){.id = hardware->built_in->id,
-                                                                            .owner = context->serial});
+            weft_driver_forget_image(
+                hardware->driver,
+                &(struct weft_device_image){.id = hardware->built_in->id, .owner = context->serial});
     }
 }
 
-cl_int weft_images_make_ready(cl_program program, cl_uint index) {
+cl_int weft_slot_code_make_ready(cl_program program, cl_uint index) {
     struct weft_program_build *build = &program->builds[index];
     struct weft_message error;
     if (!build->code->slots)
@@ -90,15 +91,15 @@ cl_int weft_images_make_ready(cl_program program, cl_uint index) {
     return CL_SUCCESS;
 }
 
-const struct weft_kernel_image *weft_images_find_instances(const struct weft_code *code, const char *name,
-                                                           uint32_t *slots) {
+const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_code *code, const char *name,
+                                                             uint32_t *slots) {
     const char *list = code->slots ? strstr(name, ":{") : NULL;
-    const struct weft_kernel_image *found =
+    const struct weft_kernel_info *found =
         list ? weft_kernel_named(code->binary, (struct weft_name){name, (size_t)(list - name)}) : NULL;
     if (!found)
         return NULL;
-    const struct weft_image *image = code->slots;
-    uint32_t kernel = weft_images_kernel_index(code, found);
+    const struct weft_device_image *image = code->slots;
+    uint32_t kernel = weft_slot_code_kernel_index(code, found);
     for (struct weft_name instance; weft_next_name(&list, ":{, }", &instance);) {
         uint32_t slot = 0;
         while (image->slots[slot].kernel != kernel || !weft_name_is(instance, image->slots[slot].name))
@@ -109,11 +110,11 @@ const struct weft_kernel_image *weft_images_find_instances(const struct weft_cod
     return found;
 }
 
-uint32_t weft_images_kernel_index(const struct weft_code *code, const struct weft_kernel_image *kernel) {
+uint32_t weft_slot_code_kernel_index(const struct weft_code *code, const struct weft_kernel_info *kernel) {
     const struct weft_binary *whole = code->slots->binary;
     return weft_kernel_named(whole, (struct weft_name){kernel->name, strlen(kernel->name)}) - whole->kernels;
 }
 
-bool weft_images_is_task(const struct weft_code *code, const struct weft_kernel_image *kernel) {
-    return code->slots && !code->slots->kernels[weft_images_kernel_index(code, kernel)].takes_range;
+bool weft_slot_code_is_task(const struct weft_code *code, const struct weft_kernel_info *kernel) {
+    return code->slots && !code->slots->kernels[weft_slot_code_kernel_index(code, kernel)].takes_range;
 }

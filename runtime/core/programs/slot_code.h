@@ -1,30 +1,30 @@
 /* Programs whose kernels are in slots: their binaries are images. */
-#ifndef WEFT_IMAGES_H
-#define WEFT_IMAGES_H
+#ifndef WEFT_SLOT_CODE_H
+#define WEFT_SLOT_CODE_H
 
 #include "formats/device_image.h"
 #include "runtime/core/programs/program.h"
 
 /* These two stand in for weft_binary_parse and weft_binary_free, for code that is an image. */
-struct weft_binary *weft_images_parse(cl_context context, struct weft_code *code, const void *file,
-                                      size_t bytes, const char **problem);
-void weft_images_free(struct weft_code *code);
+struct weft_binary *weft_slot_code_parse(cl_context context, struct weft_code *code, const void *file,
+                                         size_t bytes, const char **problem);
+void weft_slot_code_free(struct weft_code *code);
 
 /* Drops the state of the context's built-in kernels. */
-void weft_images_forget_context(cl_context context);
+void weft_slot_code_forget_context(cl_context context);
 /* Has the kernels' `final` blocks run when the process exits, if they have not by then. */
-void weft_images_finish_at_exit(void);
+void weft_slot_code_finish_at_exit(void);
 
 /* If the program's binary for its `index`th device is an image, loads it there, so that it needs no build. */
-cl_int weft_images_make_ready(cl_program program, cl_uint index);
+cl_int weft_slot_code_make_ready(cl_program program, cl_uint index);
 
 /* Takes a name of the form KERNEL:{INSTANCE,...} apart. Returns the kernel, or NULL. */
-const struct weft_kernel_image *weft_images_find_instances(const struct weft_code *code, const char *name,
-                                                           uint32_t *slots);
+const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_code *code, const char *name,
+                                                             uint32_t *slots);
 
 /* The position in the code's image of one of its kernels. */
-uint32_t weft_images_kernel_index(const struct weft_code *code, const struct weft_kernel_image *kernel);
+uint32_t weft_slot_code_kernel_index(const struct weft_code *code, const struct weft_kernel_info *kernel);
 /* Whether it is a slot's kernel that runs as one work-item only. */
-bool weft_images_is_task(const struct weft_code *code, const struct weft_kernel_image *kernel);
+bool weft_slot_code_is_task(const struct weft_code *code, const struct weft_kernel_info *kernel);
 
 #endif

@@ -15,7 +15,7 @@ static void fail(const struct weft_step *step, cl_int error, const char *cause, 
     weft_command_fail(command, error);
     if (command->kernel_run)
         weft_context_report(command->event->context, "kernel %.200s failed: %s%s",
-                            command->kernel_run->image->name, cause, detail);
+                            command->kernel_run->info->name, cause, detail);
     else
         weft_context_report(command->event->context, "a transfer failed: %s%s", cause, detail);
 }
@@ -34,7 +34,7 @@ static struct weft_message describe_address(const struct weft_step *step) {
     if (outcome->fault == WEFT_FAULT_PRIVATE_ADDRESS && outcome->fault_address == WEFT_PRIVATE_OVERRUN)
         return weft_compose(", an overrun of a private array");
     bool in_buffers = !outcome->fault || is_outside_buffers(outcome->fault);
-    return weft_windows_describe(run->buffers, in_buffers ? run->image->argument_count : 0,
+    return weft_windows_describe(run->buffers, in_buffers ? run->info->argument_count : 0,
                                  outcome->fault_address);
 }
 
@@ -81,7 +81,7 @@ void weft_fault_report_overrun(const struct weft_step *step) {
     weft_context_report(
         step->command->event->context,
         "kernel %.200s wrote outside its buffers, and those writes were dropped (first at%s%s)",
-        run->image->name, describe_address(step).text + 1, line.text);
+        run->info->name, describe_address(step).text + 1, line.text);
 }
 
 void weft_fault_refused(const struct weft_step *step, const char *cause) {

@@ -41,7 +41,7 @@ bool weft_printf_prepare(struct weft_command *command) {
     } else if (!hardware->jobs) {
         weft_context_report(command->event->context,
                             "kernel %.200s failed: device memory has no room for its printf buffer",
-                            run->image->name);
+                            run->info->name);
         weft_command_fail(command, CL_OUT_OF_RESOURCES);
     }
     return false;
@@ -58,10 +58,10 @@ static void print_records(struct weft_step *step) {
     cl_context context = step->command->event->context;
     if (run->output.claimed_bytes > WEFT_PRINTF_CAPACITY)
         weft_context_report(context, "kernel %.200s filled its printf buffer of %d bytes; the rest is lost",
-                            run->image->name, WEFT_PRINTF_CAPACITY);
+                            run->info->name, WEFT_PRINTF_CAPACITY);
     else if (!whole && !step->command->error)
         weft_context_report(context, "kernel %.200s damaged its printf buffer; the rest is lost",
-                            run->image->name);
+                            run->info->name);
 }
 
 static void read_records(struct weft_step *step) {

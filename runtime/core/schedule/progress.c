@@ -49,11 +49,11 @@ static void show(const struct weft_command *command, double seconds) {
     char duration[32];
     if (done > 0 && done < 1) {
         format_duration(duration, sizeof duration, seconds * (1 - done) / done);
-        fprintf(stderr, "\r\033[Kweft: kernel %.32s: %d%%, about %s left", run->image->name,
-                (int)(100 * done), duration);
+        fprintf(stderr, "\r\033[Kweft: kernel %.32s: %d%%, about %s left", run->info->name, (int)(100 * done),
+                duration);
     } else {
         format_duration(duration, sizeof duration, seconds);
-        fprintf(stderr, "\r\033[Kweft: kernel %.32s: running for %s", run->image->name, duration);
+        fprintf(stderr, "\r\033[Kweft: kernel %.32s: running for %s", run->info->name, duration);
     }
     line.visible = true;
 }
@@ -69,7 +69,7 @@ static void tell_if_long(struct weft_command *command, double now) {
     fprintf(stderr,
             "weft: kernel %.200s has run for %d s; it will fail after %" PRIu64
             " cycles, or after as many as WEFT_MAX_CYCLES says\n",
-            command->kernel_run->image->name, LONG_SECONDS, weft_platform.max_cycles);
+            command->kernel_run->info->name, LONG_SECONDS, weft_platform.max_cycles);
 }
 
 void weft_progress_update(void) {

@@ -40,7 +40,7 @@ static void add_wait(struct waits *waits, const struct weft_command *command, st
 }
 
 static bool prints(const struct weft_command *command) {
-    return command->kernel_run && command->kernel_run->image->uses_printf;
+    return command->kernel_run && command->kernel_run->info->uses_printf;
 }
 
 static bool only_moves_data(const struct weft_command *command) {

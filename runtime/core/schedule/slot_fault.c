@@ -12,9 +12,9 @@ static const char *cause_text(uint32_t cause) {
     return weft_protocol_meaning("CAUSE", cause, "an unknown cause");
 }
 
-static const char *last_words(const struct weft_step *step, uint32_t slot, uint32_t cause) {
+static const char *fault_message(const struct weft_step *step, uint32_t slot, uint32_t cause) {
     const char *words =
-        cause == WEFT_CAUSE_HALTED ? weft_driver_last_words(step->hardware->driver, slot) : NULL;
+        cause == WEFT_CAUSE_HALTED ? weft_driver_fault_message(step->hardware->driver, slot) : NULL;
     return words ? words : cause_text(cause);
 }
 
@@ -47,21 +47,21 @@ struct weft_message weft_slot_fault_explain(const struct weft_step *step) {
     uint64_t age = outcome->fault_item[1] | (uint64_t)outcome->fault_item[2] << 32;
 
     const struct weft_kernel_run *run = step->command->kernel_run;
-    const struct weft_image *image = step->job.call.image;
+    const struct weft_device_image *image = step->job.call.image;
     const struct weft_slot_kernel *kernel = &image->kernels[image->slots[step->job.call.slot].kernel];
     struct weft_message place = {""}, detail = {""};
     if (cause <= WEFT_CAUSE_WRITE_OPEN && port < kernel->port_count)
         place = weft_compose("port %.60s, ", kernel->port_names[port]);
     if (cause <= WEFT_CAUSE_ATOMIC_RANGE)
-        detail = weft_windows_describe(run->buffers, run->image->argument_count, address);
+        detail = weft_windows_describe(run->buffers, run->info->argument_count, address);
     else if (cause == WEFT_CAUSE_IDLE || cause == WEFT_CAUSE_CYCLE_LIMIT)
         detail = weft_compose(", control register 0x%02x", control);
     else if (cause == WEFT_CAUSE_LINKED && port < image->slot_count)
         detail = weft_compose(", in %.60s: %s", image->slots[port].name,
-                              last_words(step, port, (uint32_t)address));
+                              fault_message(step, port, (uint32_t)address));
     return weft_compose(
         "%s (%scycle %" PRIu64 ", %" PRIu64 " after its start%s)%s%s",
-        last_words(step, step->job.call.slot, cause), place.text, outcome->start + age, age, detail.text,
+        fault_message(step, step->job.call.slot, cause), place.text, outcome->start + age, age, detail.text,
         way_out(cause),
         weft_wave_hint(step->hardware, outcome->start + age - idle_cycles(step, cause, age)).text);
 }

@@ -26,10 +26,11 @@ static char *save_program(const char *name, struct seeds seeds, enum generated_s
 static struct generated_run draw_run(const struct fixture *fixture, uint64_t seed) {
     static const size_t group_sizes[] = {16, 5, 27, 1, 16, 5, 12, GENERATED_MOST_GROUP};
     static const uint32_t edges[] = {0, 1, UINT32_MAX, 1u << 31, INT32_MAX, 0x8000, 0x80};
-    struct generated_run run = {.group_size = group_up_to(fixture, group_sizes[seed % COUNT(group_sizes)])};
+    struct generated_run run = {.group_size =
+                                    group_up_to(fixture, group_sizes[seed % WEFT_COUNT(group_sizes)])};
     struct random random = {~seed};
     random_fill(&random, run.input, sizeof run.input);
-    for (size_t i = 0; i < COUNT(run.output); i++)
+    for (size_t i = 0; i < WEFT_COUNT(run.output); i++)
         run.output[i] = random_chance(&random, 25) ? RANDOM_PICK(&random, edges) : random_u32(&random);
     return run;
 }
@@ -43,7 +44,7 @@ static bool agrees(const struct fixture *fixture, cl_program program, uint64_t s
                      ARGUMENTS(ARRAY(run->output), ARRAY(run->input)));
     struct generated_run expected;
     assert_true(fread(&expected, sizeof expected, 1, results));
-    for (size_t i = 0; i < COUNT(run->output); i++)
+    for (size_t i = 0; i < WEFT_COUNT(run->output); i++)
         if (run->output[i] != expected.output[i]) {
             print_error("Seed %" PRIu64 ", in groups of %u: word %zu is %#x, not %#x.\n", seed,
                         run->group_size, i, run->output[i], expected.output[i]);

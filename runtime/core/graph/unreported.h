@@ -1,20 +1,20 @@
 /* Most programs check no event. So a fault that a program has not learnt of from an event is kept with the
    queue, and fails the next call that blocks on that queue. */
-#ifndef WEFT_UNHEARD_H
-#define WEFT_UNHEARD_H
+#ifndef WEFT_UNREPORTED_H
+#define WEFT_UNREPORTED_H
 
 #include "runtime/core/enqueue/queue.h"
 
 /* For a command that has just ended with an error. */
-void weft_unheard_add(const struct weft_command *command);
+void weft_unreported_add(const struct weft_command *command);
 
 /* The program has been given the event's status. */
-void weft_unheard_learn(cl_event event);
+void weft_unreported_learn(cl_event event);
 
 /* These return the error for a blocking call, or CL_SUCCESS, and forget the faults that it stands for. The
    second is for a wait on one event, which does not speak for the commands that came after it, and which
    leaves them to the first as well if the event is a read's or a write's. */
-cl_int weft_unheard_take(cl_command_queue queue);
-cl_int weft_unheard_take_before(cl_event event);
+cl_int weft_unreported_take(cl_command_queue queue);
+cl_int weft_unreported_take_before(cl_event event);
 
 #endif

@@ -1,5 +1,5 @@
 /* A command that was skipped for a fault is kept too, since it may be in another queue than the fault. */
-#include "runtime/core/graph/unheard.h"
+#include "runtime/core/graph/unreported.h"
 
 #include "base/supervisor.h"
 
@@ -9,10 +9,10 @@ static cl_event fault_behind(cl_event event) {
 
 /* A user event's error is the program's own doing. */
 static bool is_unheard(cl_event fault) {
-    return fault->queue && !fault->heard;
+    return fault->queue && !fault->reported;
 }
 
-void weft_unheard_add(const struct weft_command *command) {
+void weft_unreported_add(const struct weft_command *command) {
     cl_event event = command->event;
     cl_command_queue queue = event->queue;
     if (!event->cause)
@@ -29,10 +29,10 @@ static void forget(cl_event event) {
     weft_drop(event);
 }
 
-void weft_unheard_learn(cl_event event) {
+void weft_unreported_learn(cl_event event) {
     if (event->status >= CL_COMPLETE)
         return;
-    fault_behind(event)->heard = true;
+    fault_behind(event)->reported = true;
     if (event->failed_link.tqe_prev)
         forget(event);
 }
@@ -68,10 +68,10 @@ static cl_int take(cl_command_queue queue, cl_event awaited) {
     return error;
 }
 
-cl_int weft_unheard_take(cl_command_queue queue) {
+cl_int weft_unreported_take(cl_command_queue queue) {
     return take(queue, NULL);
 }
 
-cl_int weft_unheard_take_before(cl_event event) {
+cl_int weft_unreported_take_before(cl_event event) {
     return event->queue ? take(event->queue, event) : CL_SUCCESS;
 }
