@@ -2,14 +2,14 @@
 find_package(LibXml2 REQUIRED)
 find_library(WEFT_ZIP_LIBRARY zip REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c verilog/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/netlist_[a-z]*\\.c$")
 add_library(weft_linker STATIC ${sources})
 target_link_libraries(weft_linker PUBLIC weft_formats PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
 if(WEFT_VERILATOR_WRITES_XML)
-  set(netlist_reader netlist_xml.c)
+  set(netlist_reader tools/netlist_xml.c)
 else()
-  set(netlist_reader netlist_json.c)
+  set(netlist_reader tools/netlist_json.c)
   target_link_libraries(weft_linker PRIVATE jansson)
 endif()
 target_sources(weft_linker PRIVATE ${netlist_reader})
@@ -38,7 +38,7 @@ set(copies region/region_model.cpp region/region_model.h region/region_model.map
            region/region_loops.h model/checked_strdup.h watch/tap.h)
 list(TRANSFORM copies PREPEND "${sim}/")
 # These hold the tools' options, and the form of what is cached.
-set(recipes cache.c model.c pins.c tools.c warnings.c ${netlist_reader})
+set(recipes tools/cache.c write/model.c elaborate/pins.c tools/tools.c tools/warnings.c ${netlist_reader})
 list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")

@@ -1,5 +1,5 @@
 /* The linker's steps, in order. */
-#include "linker/design.h"
+#include "linker/design/design.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef WEFT_LINKER_ITEMS_H
 #define WEFT_LINKER_ITEMS_H
 
-#include "linker/table.h"
+#include "linker/support/table.h"
 
 #define LINK_MODULE_KEYWORDS "module macromodule interface package program primitive checker"
 

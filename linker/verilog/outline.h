@@ -2,7 +2,7 @@
 #ifndef WEFT_LINKER_OUTLINE_H
 #define WEFT_LINKER_OUTLINE_H
 
-#include "linker/table.h"
+#include "linker/support/table.h"
 
 struct link_outline {
     link_names includes;         /* as they stand between their quotes in the text, in order */

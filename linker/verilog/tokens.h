@@ -2,7 +2,7 @@
 #ifndef WEFT_LINKER_TOKENS_H
 #define WEFT_LINKER_TOKENS_H
 
-#include "linker/table.h"
+#include "linker/support/table.h"
 
 struct link_token {
     enum {

@@ -1,6 +1,6 @@
 /* A kernel.xml, and after a form feed a v++ configuration, go through the linker's steps that need no tool.
    They are refused with an error, or else give an image that the runtime accepts. */
-#include "linker/design.h"
+#include "linker/design/design.h"
 #include "tests/fuzz/fuzz.h"
 
 static void add_pin(struct link_job *job, struct link_kernel *kernel, struct link_pin pin) {

@@ -1,0 +1,62 @@
+/* The table of signals. Defaults are AXI's, and DataBits is the port's width. */
+#include "linker/design/signals.h"
+
+#include <stddef.h>
+
+/* clang-format off */
+#define OUTPUT(name, bits) {name, LINK_FROM_KERNEL, bits, true, NULL}
+#define OUTPUT_OR(name, bits, value) {name, LINK_FROM_KERNEL, bits, false, value}
+#define INPUT(name, bits) {name, LINK_TO_KERNEL, bits, true, NULL}
+#define INPUT_IF_ANY(name, bits) {name, LINK_TO_KERNEL, bits, false, NULL}
+#define IGNORED(name) {name, LINK_IGNORED, 0, false, NULL}
+#define TIED(name, value) {name, LINK_CONSTANT_INPUT, 0, false, value}
+
+#define ADDRESS_CHANNEL(a) \
+    OUTPUT(a "valid", 1), INPUT(a "ready", 1), OUTPUT(a "addr", 64), OUTPUT_OR(a "len", 8, "'0"), \
+    OUTPUT_OR(a "size", 3, "3'($clog2(DataBits / 8))"), OUTPUT_OR(a "burst", 2, "2'b01"), \
+    OUTPUT_OR(a "id", LINK_ID, "'0"), IGNORED(a "lock"), IGNORED(a "cache"), IGNORED(a "prot"), \
+    IGNORED(a "qos"), IGNORED(a "region"), IGNORED(a "user")
+
+const struct link_signal link_signals[LINK_PORT_KINDS][LINK_MOST_SIGNALS] = {
+    [LINK_CONTROL] = {
+        INPUT("awvalid", 1), OUTPUT("awready", 1), INPUT("awaddr", 32), TIED("awprot", "'0"),
+        INPUT("wvalid", 1), OUTPUT("wready", 1), INPUT("wdata", LINK_DATA), TIED("wstrb", "'1"),
+        OUTPUT("bvalid", 1), TIED("bready", "'1"), OUTPUT_OR("bresp", 2, "'0"),
+        INPUT("arvalid", 1), OUTPUT("arready", 1), TIED("araddr", "'0"), TIED("arprot", "'0"),
+        OUTPUT("rvalid", 1), TIED("rready", "'1"), OUTPUT("rdata", LINK_DATA), OUTPUT_OR("rresp", 2, "'0"),
+    },
+    [LINK_READ] = {
+        ADDRESS_CHANNEL("ar"),
+        INPUT("rvalid", 1), OUTPUT_OR("rready", 1, "'1"), INPUT("rdata", LINK_DATA), INPUT_IF_ANY("rlast", 1),
+        INPUT_IF_ANY("rid", LINK_ID), TIED("rresp", "'0"), TIED("ruser", "'0"),
+    },
+    [LINK_WRITE] = {
+        ADDRESS_CHANNEL("aw"),
+        OUTPUT("wvalid", 1), INPUT("wready", 1), OUTPUT("wdata", LINK_DATA),
+        OUTPUT_OR("wstrb", LINK_STROBES, "'1"), OUTPUT_OR("wlast", 1, "'0"), IGNORED("wid"), IGNORED("wuser"),
+        INPUT_IF_ANY("bvalid", 1), OUTPUT_OR("bready", 1, "'1"), INPUT_IF_ANY("bid", LINK_ID),
+        TIED("bresp", "'0"), TIED("buser", "'0"),
+    },
+    [LINK_ATOMIC] = {
+        OUTPUT("req_op", 5), OUTPUT("req_valid", 1), INPUT("req_ready", 1), OUTPUT("req_addr", 64),
+        OUTPUT("req_data", LINK_DATA), OUTPUT_OR("req_compare", LINK_DATA, "'0"),
+        INPUT_IF_ANY("rsp_valid", 1), OUTPUT_OR("rsp_ready", 1, "'1"), INPUT_IF_ANY("rsp_data", LINK_DATA),
+    },
+    /* These two list the same signals in the same order, and the payload follows valid and ready. */
+    [LINK_SENDER] = {
+        OUTPUT("tvalid", 1), INPUT("tready", 1), OUTPUT("tdata", LINK_DATA),
+        OUTPUT_OR("tkeep", 0, "'1"), OUTPUT_OR("tstrb", 0, "'1"), OUTPUT_OR("tlast", 0, "'0"),
+        OUTPUT_OR("tuser", 0, "'0"), OUTPUT_OR("tid", 0, "'0"), OUTPUT_OR("tdest", 0, "'0"),
+    },
+    [LINK_RECEIVER] = {
+        INPUT("tvalid", 1), OUTPUT_OR("tready", 1, "'1"), INPUT("tdata", LINK_DATA),
+        INPUT_IF_ANY("tkeep", 0), INPUT_IF_ANY("tstrb", 0), INPUT_IF_ANY("tlast", 0),
+        INPUT_IF_ANY("tuser", 0), INPUT_IF_ANY("tid", 0), INPUT_IF_ANY("tdest", 0),
+    },
+};
+/* clang-format on */
+
+const char *const link_port_nouns[LINK_PORT_KINDS] = {
+    [LINK_CONTROL] = "control port", [LINK_READ] = "AXI master",      [LINK_WRITE] = "AXI master",
+    [LINK_ATOMIC] = "atomic port",   [LINK_SENDER] = "output stream", [LINK_RECEIVER] = "input stream",
+};

@@ -1,0 +1,113 @@
+/* Names, numbers and lists. */
+#include "linker/support/strings.h"
+
+#include "base/utf8.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool link_has_extension(const char *path, const char *extensions) {
+    const char *own = strrchr(basename(path), '.');
+    for (const char *next = extensions; own && *next; next += strspn(next, " ")) {
+        size_t length = strcspn(next, " ");
+        if (strlen(own) == length && !strncasecmp(own, next, length))
+            return true;
+        next += length;
+    }
+    return false;
+}
+
+bool link_is_identifier(const char *text) {
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_')
+        end++;
+    return end != text && !*end && !isdigit((unsigned char)*text);
+}
+
+/* The bytes of the character that starts here, or 0 if link_plain would replace it. */
+static size_t plain_length(const char *text, const char *kept, bool keeps_unicode) {
+    if ((unsigned char)*text >= 0x80)
+        return keeps_unicode ? weft_utf8_length(text) : 0;
+    return *text && (isalnum((unsigned char)*text) || strchr(kept, *text));
+}
+
+bool link_is_kernel_name(const char *text) {
+    const char *end = text;
+    for (size_t length; (length = plain_length(end, "_$", true));)
+        end += length;
+    return end != text && !*end && !isdigit((unsigned char)*text);
+}
+
+char *link_plain(struct link_job *job, const char *text, const char *kept, bool keeps_unicode,
+                 char stand_in) {
+    char *copy = link_format(job, "%s", text);
+    for (char *next = copy; *next;) {
+        size_t length = plain_length(next, kept, keeps_unicode);
+        if (!length)
+            *next++ = stand_in;
+        next += length;
+    }
+    return copy;
+}
+
+uint32_t link_number(struct link_job *job, const char *text, const char *what) {
+    char *end = NULL;
+    text += strspn(text, " ");
+    unsigned long long value = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
+    if (!isdigit((unsigned char)*text) || end[strspn(end, " ")] || value > UINT32_MAX)
+        link_fail(job, "%s is \"%.60s\", which is not a 32-bit number", what, text);
+    return (uint32_t)value;
+}
+
+static char *trim_in_place(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]); end--)
+        end[-1] = '\0';
+    return text;
+}
+
+char *link_trim(struct link_job *job, const char *text) {
+    return trim_in_place(link_format(job, "%s", text));
+}
+
+link_words link_split(struct link_job *job, const char *text, const char *separators) {
+    link_words parts = {0};
+    for (char *rest = link_format(job, "%s", text); rest;)
+        *LINK_APPEND(job, parts) = trim_in_place(strsep(&rest, separators));
+    return parts;
+}
+
+bool link_contains(link_words words, const char *word) {
+    LINK_EACH(other, words)
+        if (!strcmp(*other, word))
+            return true;
+    return false;
+}
+
+char *link_folder_of(struct link_job *job, const char *path) {
+    return link_format(job, "%.*s", (int)(basename(path) - path), path);
+}
+
+char *link_normalize(struct link_job *job, const char *path) {
+    link_words kept = {0};
+    for (char *rest = link_format(job, "%s", path); rest;) {
+        const char *part = strsep(&rest, "/");
+        if (!strcmp(part, "..") && kept.count && strcmp(kept.items[kept.count - 1], "..") != 0)
+            kept.count--;
+        else if (*part && strcmp(part, ".") != 0)
+            *LINK_APPEND(job, kept) = part;
+    }
+    struct weft_writer *normal = link_buffer(job);
+    LINK_EACH(part, kept)
+        weft_print(normal, "%s%s", part > kept.items || *path == '/' ? "/" : "", *part);
+    return link_text(job, normal);
+}
+
+char *link_with_slashes(struct link_job *job, const char *path) {
+    char *copy = link_format(job, "%s", path);
+    for (char *next = copy; (next = strchr(next, '\\'));)
+        *next = '/';
+    return copy;
+}

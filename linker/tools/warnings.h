@@ -1,0 +1,15 @@
+/* Passes on those of Verilator's warnings that mean wrong data. The rest are about style, and would bury
+ * them. */
+#ifndef WEFT_LINKER_WARNINGS_H
+#define WEFT_LINKER_WARNINGS_H
+
+#include "linker/support/state.h"
+
+void link_ask_for_warnings(struct link_job *job, link_words *command);
+/* Takes them from Verilator's output, as lines that the cache can keep for the next. `idle_pins` are
+   outputs that need no driver. */
+const char *link_pick_warnings(struct link_job *job, const char *output, const char *rtl,
+                               link_words idle_pins);
+void link_show_warnings(struct link_job *job, const char *lines);
+
+#endif

@@ -1,0 +1,144 @@
+/* Writes the sources for a card's build. A failure leaves those of an earlier link as they were. */
+#include "base/folders.h"
+#include "linker/design/design.h"
+#include "linker/tools/tools.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define PARTS_FILE "weft_region_parts.sv"
+/* Data files have the user's names, so the region's file lists those that a link wrote. */
+#define WRITTEN_MARK "// Written with this file: "
+
+struct card {
+    struct link_job *job;
+    link_outputs files;
+    const char *earlier_region; /* the text of an earlier link's; NULL if there was none */
+};
+
+static const char *path_of(const struct card *card, const char *name) {
+    return link_format(card->job, "%s/%s", card->job->request->card_folder, name);
+}
+
+static bool is_region(const void *head, size_t bytes) {
+    return weft_opens_with(head, bytes, LINK_REGION_OPENING);
+}
+
+static bool is_source_list(const void *head, size_t bytes) {
+    return weft_opens_with(head, bytes, PARTS_FILE "\n");
+}
+
+static bool is_nothing(const void *head, size_t bytes) {
+    (void)head;
+    return !bytes;
+}
+
+static _Noreturn void refuse(const struct card *card, const char *path) {
+    link_fail(
+        card->job,
+        "--card would overwrite %s, which is not as an earlier link left it; remove it, or choose another "
+        "folder",
+        path);
+}
+
+static void add(struct card *card, const char *name, const void *data, size_t bytes) {
+    const char *path = path_of(card, name);
+    LINK_EACH(other, card->files)
+        if (!strcmp(other->path, path))
+            link_fail(card->job, "--card writes a %s of its own; give the data file another name", name);
+    *LINK_APPEND(card->job, card->files) = (struct weft_file){path, data, bytes};
+}
+
+static void add_source(struct card *card, const char *name, const char *text, weft_recognizer *is_output) {
+    if (is_output ? weft_holds_other_data(path_of(card, name), is_output)
+                  : !card->earlier_region && weft_holds_other_data(path_of(card, name), is_nothing))
+        refuse(card, path_of(card, name));
+    add(card, name, text, strlen(text));
+}
+
+static const char *record_of(struct link_job *job, const void *data, size_t bytes) {
+    uint64_t digest = 0;
+    memcpy(&digest, weft_digest_of(data, bytes).bytes, sizeof digest);
+    return link_format(job, WRITTEN_MARK "data %016llx\n", (unsigned long long)digest);
+}
+
+static bool is_input(const struct card *card, const struct link_design *design, const char *path) {
+    return link_look_up(&design->listed, link_name_of(link_place_of(card->job, design, path).path));
+}
+
+/* A file of the user's that already holds the data is left alone. */
+static void add_data(struct card *card, const struct link_design *design,
+                     const struct weft_device_image_file *file, struct weft_writer *records) {
+    struct link_job *job = card->job;
+    const char *path = path_of(card, file->name), *record = record_of(job, file->data, file->bytes);
+    if (weft_holds_other_data(path, is_nothing)) {
+        const struct weft_writer *present = link_read(job, path);
+        const char *present_record = record_of(job, present->data, present->bytes);
+        bool is_own = card->earlier_region && strstr(card->earlier_region, present_record);
+        if (!is_own && !strcmp(present_record, record))
+            return;
+        if (!is_own || (is_input(card, design, path) && strcmp(present_record, record) != 0))
+            refuse(card, path);
+    }
+    weft_print(records, "%s", record);
+    add(card, file->name, file->data, file->bytes);
+}
+
+/* Vivado has no use for the lines that name files, or for the empty ones. */
+static const char *without_line_marks(struct link_job *job, const char *text) {
+    struct weft_writer *out = link_buffer(job);
+    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        const char *start = line + strspn(line, " \t");
+        if (start < end && strncmp(start, "`line ", strlen("`line ")) != 0)
+            weft_print(out, "%.*s\n", (int)(end - line), line);
+    }
+    return link_text(job, out);
+}
+
+static struct link_circuit synthesize(struct link_job *job, struct link_design *design) {
+    const char *texts[WEFT_LIMIT_SLOTS], *problem = NULL;
+    for (size_t i = 0; i < design->kernels.count; i++) {
+        struct link_kernel *kernel = &design->kernels.items[i];
+        const char *text = link_preprocess(job, design, kernel, true, &problem);
+        if (!text) {
+            link_log_errors(job, problem);
+            link_fail(job, "the sources could not be preprocessed for a card");
+        }
+        if (!(texts[i] = link_drop_copies(job, design, kernel, text, &problem)))
+            link_fail(job, "%s", problem);
+    }
+    return link_merge(job, design, texts);
+}
+
+link_outputs link_prepare_card(struct link_job *job, struct link_design *design,
+                               struct weft_device_image *image) {
+    struct card card = {.job = job};
+    const char *region_path = path_of(&card, LINK_REGION_FILE);
+    if (weft_holds_other_data(region_path, is_region))
+        refuse(&card, region_path);
+    if (!access(region_path, F_OK))
+        card.earlier_region = link_text(job, link_read(job, region_path));
+    struct link_circuit circuit = synthesize(job, design);
+    struct weft_writer *region = link_write_region(job, design, &circuit, image);
+    add_source(&card, PARTS_FILE, link_text(job, link_read(job, link_kit_path(job, PARTS_FILE))), NULL);
+    add_source(&card, LINK_KERNELS_FILE, without_line_marks(job, link_text(job, circuit.rtl)), NULL);
+    add_source(&card, "sources.txt", PARTS_FILE "\n" LINK_KERNELS_FILE "\n" LINK_REGION_FILE "\n",
+               is_source_list);
+    LINK_EACH(file, circuit.data)
+        add_data(&card, design, file, region);
+    add(&card, LINK_REGION_FILE, link_text(job, region), region->bytes);
+    LINK_EACH(file, card.files)
+        if (link_look_up(&design->copies_by_place, link_name_of(link_place_of(job, design, file->path).path)))
+            link_fail(job, "--card would overwrite the input %s; choose another folder", file->path);
+    return card.files;
+}
+
+void link_write_card(struct link_job *job, link_outputs files) {
+    if (!files.count)
+        return;
+    weft_make_parents(link_format(job, "%s/", job->request->card_folder));
+    const char *failed = weft_replace_files(files.items, files.count);
+    if (failed)
+        link_fail(job, "cannot write %s: %s", failed, strerror(errno));
+}

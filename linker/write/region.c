@@ -1,0 +1,320 @@
+/* Writes the module weft_region, which wires each kernel to its slot. The logic is all in rtl/slot/. */
+#include "linker/design/design.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    MOST_SOURCES = 256,
+    STALLS_A_PORT = 5, /* as stalls_of deals them out */
+    WORD_BITS = 32,
+    FIRST_PAYLOAD_SIGNAL = 2,
+};
+
+struct region {
+    struct link_job *job;
+    const struct link_design *design;
+    const struct link_circuit *circuit;
+    struct weft_writer *out;
+    size_t sources; /* the ports so far that reach memory */
+};
+
+#define EMIT(...) weft_print(region->out, __VA_ARGS__)
+
+static const char *wire(const struct region *region, size_t slot, const struct link_pin *pin) {
+    return link_format(region->job, "s%zu_%s", slot, pin->name);
+}
+
+static bool reaches_memory(const struct link_port *port) {
+    return port->kind == LINK_READ || port->kind == LINK_WRITE || port->kind == LINK_ATOMIC;
+}
+
+/* Whether any of the words between the underscores of the pin's name is in the list. */
+static bool has_word(const struct region *region, const struct link_pin *pin, const char *list) {
+    link_words words = link_split(region->job, pin->name, "_0123456789");
+    LINK_EACH(word, words)
+        if (strcasestr(list, link_format(region->job, " %s ", *word)))
+            return true;
+    return false;
+}
+
+/* All of a kernel's clocks are the device's. Returns NULL for an input that is no clock and no reset. */
+static const char *clock_or_reset(const struct region *region, size_t slot, const struct link_pin *pin) {
+    if (pin->bits != 1 || has_word(region, pin, " en enable "))
+        return NULL;
+    bool is_reset = has_word(region, pin, " rst reset arst areset ");
+    if (has_word(region, pin, " rstn resetn arstn aresetn nrst nreset ") ||
+        (is_reset && has_word(region, pin, " n ni b ")))
+        return link_format(region->job, "!reset%zu", slot);
+    if (is_reset)
+        return link_format(region->job, "reset%zu", slot);
+    return has_word(region, pin, " clk aclk clock ") ? "clk_i" : NULL;
+}
+
+static void emit_kernel(struct region *region, size_t slot) {
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
+    bool has_clock = false;
+    LINK_EACH(pin, kernel->pins)
+        if (pin->in_port || pin->is_output)
+            EMIT("  logic [%u:0] %s;\n", pin->bits - 1, wire(region, slot, pin));
+    /* A name after a backslash may be a keyword of SystemVerilog, as plain Verilog's often are. */
+    EMIT("\n  \\%s slot%zu_%s (", region->circuit->modules[region->design->slots.items[slot].kernel], slot,
+         link_plain(region->job, region->design->slots.items[slot].name, "_", false, '_'));
+    LINK_EACH(pin, kernel->pins) {
+        const char *net =
+            pin->in_port || pin->is_output ? wire(region, slot, pin) : clock_or_reset(region, slot, pin);
+        if (!net)
+            link_warn(region->job, "kernel %s: input %s is part of no port, and is tied to 0", kernel->name,
+                      pin->name);
+        has_clock |= net && !strcmp(net, "clk_i");
+        EMIT(pin->in_port ? "%s\n      .%s(%s)" : "%s\n      .\\%s (%s)",
+             pin == kernel->pins.items ? "" : ",", pin->name, net ? net : "'0");
+    }
+    EMIT("\n  );\n\n");
+    if (!has_clock)
+        link_fail(region->job, "kernel %s has no clock input, such as ap_clk", kernel->name);
+}
+
+static uint32_t id_bits(const struct link_port *port) {
+    uint32_t bits = 1;
+    for (size_t i = 0; link_signals[port->kind][i].name; i++)
+        if (link_signals[port->kind][i].bits == LINK_ID && port->pins[i])
+            bits = MAX(bits, port->pins[i]->bits);
+    return bits;
+}
+
+static uint32_t signal_bits(const struct link_port *port, const struct link_signal *signal) {
+    if (signal->bits == LINK_DATA || signal->bits == LINK_STROBES)
+        return link_port_data_bits(port) / (signal->bits == LINK_DATA ? 1 : 8);
+    return signal->bits == LINK_ID ? id_bits(port) : (uint32_t)signal->bits;
+}
+
+/* Declares each of the port's signals as the slot's module has it, for `.*` to connect. */
+static void emit_signals(struct region *region, size_t slot, const struct link_port *port) {
+    for (size_t i = 0; link_signals[port->kind][i].name; i++) {
+        const struct link_signal *signal = &link_signals[port->kind][i];
+        const struct link_pin *pin = port->pins[i];
+        const char *net = pin ? wire(region, slot, pin) : signal->value;
+        if (signal->role == LINK_CONSTANT_INPUT && pin) {
+            EMIT("    assign %s = %s;\n", net, signal->value);
+        } else if (signal->role == LINK_FROM_KERNEL) {
+            uint32_t bits = signal_bits(port, signal);
+            EMIT("    wire [%u:0] %s_i = %u'(%s);\n", bits - 1, signal->name, bits, net);
+        } else if (signal->role == LINK_TO_KERNEL) {
+            EMIT("    wire [%u:0] %s_o;\n", signal_bits(port, signal) - 1, signal->name);
+            if (pin)
+                EMIT("    assign %s = %u'(%s_o);\n", net, pin->bits, signal->name);
+        }
+    }
+}
+
+static bool has_atomics(const struct link_kernel *kernel) {
+    LINK_EACH(port, kernel->ports)
+        if (port->kind == LINK_ATOMIC)
+            return true;
+    return false;
+}
+
+static void emit_memory_port(struct region *region, size_t slot, size_t index, uint32_t buffers) {
+    const struct link_port *port = &link_kernel_in(region->design, slot)->ports.items[index];
+    size_t source = region->sources++;
+    EMIT("  // Port %s\n  if (1) begin : gen_slot%zu_port%zu\n", port->name, slot, index);
+    if (port->kind != LINK_ATOMIC)
+        EMIT("    localparam int DataBits = %u;\n", link_port_data_bits(port));
+    emit_signals(region, slot, port);
+    if (port->kind == LINK_ATOMIC)
+        EMIT("    weft_slot_atomics #(.Buffers(%u)) u_atomics (\n"
+             "        .answered_i(answered[%zu]), .answer_word_i(device_i.answer_data[0]),\n",
+             buffers, source);
+    else if (port->kind == LINK_READ)
+        EMIT("    weft_slot_reader #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasAtomics(%d)) "
+             "u_reader (\n"
+             "        .answered_i(answered[%zu]), .answer_data_i(device_i.answer_data),\n",
+             id_bits(port), buffers, has_atomics(link_kernel_in(region->design, slot)), source);
+    else
+        EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) "
+             "u_writer (\n"
+             "        .acked_i(acked[%zu]), .store_data_o(store_data[%zu]),\n",
+             id_bits(port), buffers, link_port_pin(port, "wlast") != NULL, source, source);
+    EMIT(
+        "        .rst_i(reset%1$zu), .enable_i(enable%1$zu), .stalls_i(stalls_of(stalls%1$zu, %2$zu)),\n"
+        "        .buffers_i(buffers%1$zu), .status_o(ports%1$zu[%2$zu]), .address_o(addresses%1$zu[%2$zu]),\n"
+        "        .access_valid_o(valid[%3$zu]), .access_ready_i(ready[%3$zu]), .access_o(accesses[%3$zu]), "
+        ".*);\n",
+        slot, index, source);
+    if (port->kind != LINK_WRITE)
+        EMIT("    assign store_data[%zu] = '0;\n", source);
+    EMIT("  end\n\n");
+}
+
+static const char *any_of(const struct region *region, const char *vector, size_t first) {
+    size_t count = region->sources - first;
+    return count ? link_format(region->job, "|%s[%zu+:%zu]", vector, first, count) : "1'b0";
+}
+
+static void emit_engine(struct region *region, size_t slot, const struct weft_slot_kernel *called,
+                        size_t first_source) {
+    static const char *const protocols[] = {[WEFT_CONTROL_HANDSHAKE] = "ProtocolHandshake",
+                                            [WEFT_CONTROL_CHAIN] = "ProtocolChain",
+                                            [WEFT_CONTROL_NONE] = "ProtocolNone"};
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
+    EMIT("  if (1) begin : gen_slot%zu\n", slot);
+    if (kernel->control)
+        emit_signals(region, slot, kernel->control);
+    else
+        EMIT("    wire awvalid_o, wvalid_o, arvalid_o;\n    wire [31:0] awaddr_o, wdata_o, rdata_i = '0;\n"
+             "    wire awready_i = '0, wready_i = '0, bvalid_i = '0, arready_i = '0, rvalid_i = '0;\n"
+             "    wire [1:0] bresp_i = '0, rresp_i = '0;\n");
+    EMIT("    weft_slot #(\n        .Slots(Slots), .Index(%zu), .Group('h%x), .Protocol(%s), .Buffers(%u), "
+         ".Writes(%u), .Ports(%u)\n    ) u_slot (\n",
+         slot, region->design->slots.items[slot].group, protocols[kernel->protocol], called->bounds_count,
+         called->register_count, MAX(called->port_count, 1));
+    EMIT("        .issued_i(%s), .answered_i(%s), .acked_i(%s), .atomics_unsettled_i(%s),\n",
+         any_of(region, "issued", first_source), any_of(region, "answered", first_source),
+         any_of(region, "acked", first_source), has_atomics(kernel) ? "atomics_unsettled" : "1'b0");
+    EMIT("        .halt_i(halt_i[%1$zu]), .status_o(statuses[%1$zu]), .statuses_i(statuses),\n"
+         "        .anything_moved_i(anything_moved), .any_unhindered_i(any_unhindered),\n"
+         "        .record_index_i(record_index), .record_word_o(record_words[%1$zu]), "
+         ".reported_i(reported[%1$zu]),\n"
+         "        .reset_o(reset%1$zu), .enable_o(enable%1$zu), .stalls_o(stalls%1$zu), "
+         ".buffers_o(buffers%1$zu),\n"
+         "        .ports_i(ports%1$zu), .addresses_i(addresses%1$zu), .*);\n  end\n\n",
+         slot);
+}
+
+static void emit_slot(struct region *region, size_t slot, const struct weft_slot_kernel *called) {
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
+    size_t first_source = region->sources;
+    EMIT("  // Slot %1$zu: kernel %2$s\n  logic reset%1$zu, enable%1$zu;\n  word_t stalls%1$zu;\n"
+         "  window_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
+         "  logic [63:0] addresses%1$zu[%4$u];\n",
+         slot, kernel->name, called->bounds_count, MAX(called->port_count, 1));
+    emit_kernel(region, slot);
+    if (!kernel->ports.count)
+        EMIT("  assign ports%1$zu[0] = '0;\n  assign addresses%1$zu[0] = '0;\n", slot);
+    for (size_t index = 0; index < kernel->ports.count; index++)
+        if (reaches_memory(&kernel->ports.items[index]))
+            emit_memory_port(region, slot, index, called->bounds_count);
+    emit_engine(region, slot, called, first_source);
+}
+
+static void emit_stream_end(struct region *region, const char *role, struct weft_device_image_end end) {
+    EMIT("        .%1$s_status_o(ports%2$u[%3$u]), .%1$s_stall_i(stalls%2$u[%4$u]),\n", role, end.slot,
+         end.port, end.port * STALLS_A_PORT % WORD_BITS);
+}
+
+/* The link carries those signals that both ends have. As AXI says, an absent tstrb is the same as tkeep. */
+static void emit_stream(struct region *region, const struct weft_device_image_stream *stream) {
+    struct weft_device_image_end from = stream->sender, to = stream->receiver;
+    const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
+    const struct link_port *receiver = &link_kernel_in(region->design, to.slot)->ports.items[to.port];
+    struct weft_writer *wiring = link_buffer(region->job);
+    uint32_t bits = 0;
+    for (size_t i = FIRST_PAYLOAD_SIGNAL; link_signals[LINK_SENDER][i].name; i++) {
+        const struct link_pin *output = sender->pins[i], *input = receiver->pins[i];
+        if (!output && !strcmp(link_signals[LINK_SENDER][i].name, "tstrb"))
+            output = link_port_pin(sender, "tkeep");
+        if (input && output) {
+            weft_print(
+                wiring,
+                "    assign sent[%1$u+:%2$u] = %3$s;\n    assign %4$s = %5$u'(received[%1$u+:%2$u]);\n", bits,
+                output->bits, wire(region, from.slot, output), wire(region, to.slot, input), input->bits);
+            bits += output->bits;
+        } else if (input) {
+            weft_print(wiring, "    assign %s = %s;\n", wire(region, to.slot, input),
+                       link_signals[LINK_SENDER][i].value);
+        }
+    }
+    const struct link_pin *ready = link_port_pin(receiver, "tready");
+    EMIT("  // From %s to %s\n  if (1) begin : gen_slot%u_port%u\n    wire [%u:0] sent, received;\n%s",
+         sender->name, receiver->name, from.slot, from.port, bits - 1, link_text(region->job, wiring));
+    EMIT("    assign addresses%u[%u] = '0;\n    assign addresses%u[%u] = '0;\n", from.slot, from.port,
+         to.slot, to.port);
+    EMIT("    weft_slot_stream #(.Width(%u), .Depth(%u)) u_stream (\n"
+         "        .clk_i, .rst_i(reset%u || reset%u),\n",
+         bits, stream->depth, from.slot, to.slot);
+    emit_stream_end(region, "sender", from);
+    emit_stream_end(region, "receiver", to);
+    EMIT("        .sender_valid_i(%s), .sender_ready_o(%s), .sender_payload_i(sent),\n"
+         "        .receiver_valid_o(%s), .receiver_ready_i(%s), .receiver_payload_o(received));\n  end\n\n",
+         wire(region, from.slot, link_port_pin(sender, "tvalid")),
+         wire(region, from.slot, link_port_pin(sender, "tready")),
+         wire(region, to.slot, link_port_pin(receiver, "tvalid")),
+         ready ? wire(region, to.slot, ready) : "1'b1");
+}
+
+/* A slot keeps a fault for its group's next call, which may never come. */
+static void emit_watch(struct region *region) {
+    EMIT("  assign running_o = '0");
+    for (size_t slot = 0; slot < region->design->slots.count; slot++)
+        EMIT(" | (enable%zu ? slot_set_t'('h%x) : '0)", slot, region->design->slots.items[slot].group);
+    EMIT(";\n`ifndef SYNTHESIS\n  final\n    for (int i = 0; i < Slots; i++)\n"
+         "      assert (running_o[i] || !listening_o[i] || halt_i[i] || statuses[i].cause == NoCause)\n"
+         "      else $error(\"slot %%0d broke the rules of a port after its last call; docs/protocol.md "
+         "explains "
+         "cause %%0d\", i, statuses[i].cause);\n`endif\n");
+}
+
+static const char head[] = LINK_REGION_OPENING
+    "/* verilator lint_off UNUSEDSIGNAL */\n"
+    "/* verilator lint_off UNUSEDPARAM */\n"
+    "module weft_region\n"
+    "  import weft_pkg::*;\n  import weft_region_pkg::*;\n  import weft_slot_pkg::*;\n"
+    "(\n"
+    "    input  logic         clk_i,\n"
+    "    input  to_region_t   device_i,\n"
+    "    output from_region_t device_o,\n"
+    "    // A simulator halts a slot whose RTL fails an assertion. A card ties this to 0.\n"
+    "    input  slot_set_t    halt_i,\n"
+    "    output slot_set_t    listening_o,\n"
+    "    output slot_set_t    running_o  // the slots whose fault would fail a call\n"
+    ");\n";
+
+static const char shared_parts[] =
+    "  slot_status_t statuses[Slots];\n"
+    "  word_t record_words[Slots];\n"
+    "  logic [Slots-1:0] reported;\n"
+    "  record_index_t record_index;\n"
+    "  logic anything_moved, any_unhindered, atomics_unsettled;\n"
+    "  logic [Sources-1:0] valid, ready, issued, answered, acked;\n"
+    "  access_t accesses[Sources];\n"
+    "  line_t store_data[Sources];\n\n"
+    "  assign issued = valid & ready;\n\n"
+    "  weft_region_reporter #(.Slots(Slots), .Image(Image)) u_reporter (\n"
+    "      .clk_i, .rst_i(device_i.reset), .record_full_i(device_i.record_full),\n"
+    "      .others_running_i(device_i.others_running), .status_o(device_o.status), .statuses_i(statuses),\n"
+    "      .record_index_o(record_index), .record_words_i(record_words), .reported_o(reported),\n"
+    "      .anything_moved_o(anything_moved), .any_unhindered_o(any_unhindered), .listening_o);\n\n"
+    "  weft_region_arbiter #(.Sources(Sources)) u_arbiter (\n"
+    "      .clk_i, .device_i, .valid_i(valid), .ready_o(ready), .accesses_i(accesses), "
+    ".store_data_i(store_data),\n"
+    "      .answered_o(answered), .acked_o(acked), .atomics_unsettled_o(atomics_unsettled),\n"
+    "      .access_valid_o(device_o.access_valid), .source_o(device_o.source), .access_o(device_o.access),\n"
+    "      .store_data_o(device_o.store_data));\n\n";
+
+struct weft_writer *link_write_region(struct link_job *job, const struct link_design *design,
+                                      const struct link_circuit *circuit, struct weft_device_image *image) {
+    struct region *region = &(struct region){job, design, circuit, link_buffer(job), 0};
+    for (size_t slot = 0; slot < design->slots.count; slot++)
+        emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);
+    LINK_EACH(stream, design->streams)
+        emit_stream(region, stream);
+    emit_watch(region);
+    if (region->sources > MOST_SOURCES)
+        link_fail(job, "the kernels have more than %d AXI masters", MOST_SOURCES / 2);
+    if (!region->sources)
+        EMIT("  assign valid = '0;\n  assign accesses[0] = '0;\n  assign store_data[0] = '0;\n");
+
+    const char *body = link_text(job, region->out);
+    uint32_t wiring = 0;
+    memcpy(&wiring, weft_digest_of(body, region->out->bytes).bytes, sizeof wiring);
+    if (!image->id)
+        image->id = (design->fingerprint ^ wiring) | 1;
+    struct weft_writer *module = link_buffer(job);
+    weft_print(module,
+               "%s  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
+               "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
+               head, image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
+    link_text(job, module);
+    return module;
+}
