@@ -18,7 +18,7 @@ enum {
 };
 
 /* A stream has none, and a call has room for one pair at least. */
-static uint32_t bounds_needed(const struct weft_kernel_info *kernel) {
+static uint32_t windows_needed(const struct weft_kernel_info *kernel) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         count += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER &&
@@ -27,7 +27,7 @@ static uint32_t bounds_needed(const struct weft_kernel_info *kernel) {
 }
 
 static void put_kernel(struct weft_writer *out, const struct weft_slot_kernel *kernel) {
-    const uint32_t words[] = {kernel->takes_range, kernel->local_limit, kernel->bounds_count,
+    const uint32_t words[] = {kernel->takes_range, kernel->local_limit, kernel->window_count,
                               kernel->register_count};
     weft_put_raw(out, words, sizeof words);
     weft_put_raw(out, kernel->registers, kernel->register_count * sizeof *kernel->registers);
@@ -94,11 +94,11 @@ static bool get_kernel(struct weft_reader *in, struct weft_slot_kernel *kernel,
                        const struct weft_kernel_info *declared) {
     kernel->takes_range = weft_get_word(in);
     kernel->local_limit = weft_get_word(in);
-    kernel->bounds_count = weft_get_word(in);
+    kernel->window_count = weft_get_word(in);
     struct weft_register *registers =
         weft_get_list(in, &kernel->register_count, sizeof *registers, sizeof *registers);
-    in->failed |= (uint64_t)kernel->bounds_count + kernel->register_count > WEFT_DEVICE_IMAGE_MOST_PAIRS ||
-                  kernel->bounds_count < bounds_needed(declared);
+    in->failed |= (uint64_t)kernel->window_count + kernel->register_count > WEFT_DEVICE_IMAGE_MOST_PAIRS ||
+                  kernel->window_count < windows_needed(declared);
     kernel->registers = registers;
     for (uint32_t i = 0; registers && i < kernel->register_count; i++)
         registers[i] = get_register(in, declared);

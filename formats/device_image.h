@@ -12,6 +12,8 @@ enum {
     WEFT_DEVICE_IMAGE_MOST_PAIRS = 253,
     WEFT_DEVICE_IMAGE_MOST_PORTS = 256,
     WEFT_DEVICE_IMAGE_ADDRESS_BITS = 64,
+    /* In a kernel's control port. Below it are the control and interrupt registers. */
+    WEFT_FIRST_ARGUMENT_OFFSET = 0x10,
 };
 
 /* Where the value of a control register comes from. */
@@ -46,7 +48,7 @@ struct weft_slot_kernel {
     uint32_t local_limit; /* 0 for the device's */
     uint32_t
         address_bits; /* of its narrowest master or atomic port; at most WEFT_DEVICE_IMAGE_ADDRESS_BITS */
-    uint32_t bounds_count; /* its buffer arguments, and at least 1 */
+    uint32_t window_count; /* its buffer arguments, and at least 1 */
     uint32_t register_count;
     const struct weft_register *registers; /* written in this order; the last starts the kernel */
     uint32_t port_count;

@@ -24,10 +24,8 @@
 #define LINK_VENDOR_EXTENSIONS ".xci .xcix .dcp .edf .edif .ngc .bd .vp .svp"
 
 enum {
-    LINK_MOST_FILES = 10000,  /* among the sources and headers, and in an archive */
-    LINK_FIRST_OFFSET = 0x10, /* of an argument; below it are the control and interrupt registers */
+    LINK_MOST_FILES = 10000, /* among the sources and headers, and in an archive */
     LINK_POINTER_BYTES = 8,
-    LINK_WORD_BYTES = 4,
     LINK_STRONGEST_CLAIM = WEFT_LIMIT_SLOTS + 2,
 };
 
@@ -193,7 +191,7 @@ static inline bool link_is_stream(const struct link_port *port) {
 }
 
 static inline uint32_t link_words_for_bytes(uint32_t bytes) {
-    return bytes / LINK_WORD_BYTES + (bytes % LINK_WORD_BYTES != 0);
+    return bytes / WEFT_WORD_BYTES + (bytes % WEFT_WORD_BYTES != 0);
 }
 
 /* inputs.c, archive.c, component.c, description.c, declaration.c: sort the files, and read what describes

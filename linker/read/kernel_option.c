@@ -58,12 +58,12 @@ void link_declare_kernel(struct link_job *job, struct link_design *design,
     kernel->home = link_place_of(job, design, "./");
     kernel->attributes = "";
     kernel->protocol = link_protocol_named(job, given->protocol, kernel->origin);
-    uint32_t offset = LINK_FIRST_OFFSET;
+    uint32_t offset = WEFT_FIRST_ARGUMENT_OFFSET;
     for (size_t i = 0; i < given->argument_count; i++) {
         struct link_argument argument = declare_argument(job, given->arguments[i], offset);
         *LINK_APPEND(job, kernel->arguments) = argument;
         /* Vitis leaves a word free after each argument. */
         if (argument.space != LINK_STREAM)
-            offset = argument.offset + (link_words_for_bytes(argument.bytes) + 1) * LINK_WORD_BYTES;
+            offset = argument.offset + (link_words_for_bytes(argument.bytes) + 1) * WEFT_WORD_BYTES;
     }
 }

@@ -20,8 +20,8 @@ struct layout {
 static void add_register(struct layout *layout, const char *name, struct weft_register entry) {
     const struct link_kernel *kernel = layout->kernel;
     uint32_t address_bits = link_port_pin(kernel->control, "awaddr")->bits;
-    if (entry.offset % LINK_WORD_BYTES ||
-        (entry.offset < LINK_FIRST_OFFSET && kernel->protocol != WEFT_CONTROL_NONE))
+    if (entry.offset % WEFT_WORD_BYTES ||
+        (entry.offset < WEFT_FIRST_ARGUMENT_OFFSET && kernel->protocol != WEFT_CONTROL_NONE))
         link_fail(layout->job,
                   "kernel %s: argument %s is at offset 0x%x, but must be at a multiple of 4 from 0x10 on",
                   kernel->name, name, entry.offset);
@@ -54,7 +54,7 @@ static struct weft_argument describe(const struct link_argument *given, uint32_t
     return (struct weft_argument){
         .kind = spaces[given->space].kind,
         .word = word,
-        .bytes = given->space == LINK_SCALAR ? given->host_bytes : LINK_WORD_BYTES,
+        .bytes = given->space == LINK_SCALAR ? given->host_bytes : WEFT_WORD_BYTES,
         .alignment = given->alignment,
         .address_qualifier = spaces[given->space].qualifier,
         .access_qualifier = CL_KERNEL_ARG_ACCESS_NONE,
@@ -74,12 +74,12 @@ static struct weft_argument place_argument(struct layout *layout, const struct l
         link_fail(layout->job,
                   "kernel %s: with %s, its arguments take more than %d bytes; pass some in a buffer",
                   layout->kernel->name, given->name,
-                  LINK_WORD_BYTES * (WEFT_LIMIT_PARAMETER_WORDS - WEFT_PARAM_ARGUMENTS));
+                  WEFT_WORD_BYTES * (WEFT_LIMIT_PARAMETER_WORDS - WEFT_PARAM_ARGUMENTS));
     layout->parameter_words += words;
     layout->buffers += given->space == LINK_GLOBAL || given->space == LINK_CONSTANT;
     uint32_t source = given->space == LINK_LOCAL ? WEFT_VALUE_LOCAL_OFFSET : WEFT_VALUE_PARAMETER;
     for (uint32_t i = 0; i < link_words_for_bytes(given->bytes); i++) {
-        struct weft_register entry = {given->offset + i * LINK_WORD_BYTES, source, argument.word + i};
+        struct weft_register entry = {given->offset + i * WEFT_WORD_BYTES, source, argument.word + i};
         add_register(layout, given->name,
                      i < words ? entry : (struct weft_register){entry.offset, WEFT_VALUE_CONSTANT, 0});
     }
@@ -162,7 +162,7 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
                                         .is_pipeline = kernel->is_pipeline,
                                         .local_limit = kernel->local_limit,
                                         .address_bits = narrowest_address(kernel),
-                                        .bounds_count = MAX(layout.buffers, 1),
+                                        .window_count = MAX(layout.buffers, 1),
                                         .register_count = layout.registers.count,
                                         .registers = layout.registers.items,
                                         .port_count = ports.count,

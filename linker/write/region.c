@@ -167,7 +167,7 @@ static void emit_engine(struct region *region, size_t slot, const struct weft_sl
              "    wire [1:0] bresp_i = '0, rresp_i = '0;\n");
     EMIT("    weft_slot #(\n        .Slots(Slots), .Index(%zu), .Group('h%x), .Protocol(%s), .Buffers(%u), "
          ".Writes(%u), .Ports(%u)\n    ) u_slot (\n",
-         slot, region->design->slots.items[slot].group, protocols[kernel->protocol], called->bounds_count,
+         slot, region->design->slots.items[slot].group, protocols[kernel->protocol], called->window_count,
          called->register_count, MAX(called->port_count, 1));
     EMIT("        .issued_i(%s), .answered_i(%s), .acked_i(%s), .atomics_unsettled_i(%s),\n",
          any_of(region, "issued", first_source), any_of(region, "answered", first_source),
@@ -188,13 +188,13 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     EMIT("  // Slot %1$zu: kernel %2$s\n  logic reset%1$zu, enable%1$zu;\n  word_t stalls%1$zu;\n"
          "  window_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
          "  logic [63:0] addresses%1$zu[%4$u];\n",
-         slot, kernel->name, called->bounds_count, MAX(called->port_count, 1));
+         slot, kernel->name, called->window_count, MAX(called->port_count, 1));
     emit_kernel(region, slot);
     if (!kernel->ports.count)
         EMIT("  assign ports%1$zu[0] = '0;\n  assign addresses%1$zu[0] = '0;\n", slot);
     for (size_t index = 0; index < kernel->ports.count; index++)
         if (reaches_memory(&kernel->ports.items[index]))
-            emit_memory_port(region, slot, index, called->bounds_count);
+            emit_memory_port(region, slot, index, called->window_count);
     emit_engine(region, slot, called, first_source);
 }
 

@@ -24,7 +24,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 static void check_kernel(const struct weft_slot_kernel *kernel, const struct weft_kernel_info *declared) {
-    REQUIRE((uint64_t)kernel->bounds_count + kernel->register_count <= WEFT_DEVICE_IMAGE_MOST_PAIRS);
+    REQUIRE((uint64_t)kernel->window_count + kernel->register_count <= WEFT_DEVICE_IMAGE_MOST_PAIRS);
     for (uint32_t i = 0; i < kernel->register_count; i++)
         if (kernel->registers[i].source == WEFT_VALUE_PARAMETER)
             REQUIRE(kernel->registers[i].operand < declared->parameter_words);

@@ -87,7 +87,7 @@ struct weft_packet call_packet(const struct weft_device_image *image, uint32_t s
                                  .op = WEFT_OP_CALL,
                                  .length = WEFT_CALL_WORDS,
                                  .body = {[WEFT_CALL_MAX_CYCLES_LO] = MOST_CYCLES}};
-    for (uint32_t i = 0; i < control->bounds_count; i++) {
+    for (uint32_t i = 0; i < control->window_count; i++) {
         packet.body[packet.length++] = DATA_ADDRESS;
         packet.body[packet.length++] = DATA_ADDRESS + DATA_BYTES;
         packet.body[packet.length++] = 0;

@@ -106,13 +106,13 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
                             run->info->name, local_bytes, called->local_limit);
         return CL_OUT_OF_RESOURCES;
     }
-    uint32_t words = WEFT_CALL_WORDS + WEFT_WINDOW_WORDS * called->bounds_count + 2 * called->register_count;
+    uint32_t words = WEFT_CALL_WORDS + WEFT_WINDOW_WORDS * called->window_count + 2 * called->register_count;
     uint32_t *body = run->call_body = calloc(words, sizeof *body);
     if (!body)
         return CL_OUT_OF_HOST_MEMORY;
     weft_hold(run->code);
 
-    uint32_t *next = body + WEFT_CALL_WORDS + (size_t)WEFT_WINDOW_WORDS * called->bounds_count;
+    uint32_t *next = body + WEFT_CALL_WORDS + (size_t)WEFT_WINDOW_WORDS * called->window_count;
     put_limits(body, command->device->hardware->shape->simulated, called->is_pipeline);
     put_windows(body + WEFT_CALL_WORDS, next, run);
     for (uint32_t i = 0; i < called->register_count; i++) {
