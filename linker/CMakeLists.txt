@@ -28,8 +28,7 @@ target_compile_options(weft_region_runtime PRIVATE -include "${sim}/region/regio
                        "-fmacro-prefix-map=${verilator_root}=verilator")
 
 set(rtl "${PROJECT_SOURCE_DIR}/rtl")
-set(base "${WEFT_PROTOCOL_PACKAGE}" "${rtl}/common/weft_pkg.sv" "${rtl}/common/weft_fifo.sv"
-         "${rtl}/command/weft_sequencer.sv" "${rtl}/slot/weft_region_pkg.sv")
+set(base ${WEFT_REGION_BASE_SOURCES})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rtl}/slot/sources.txt")
 file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")

@@ -136,6 +136,9 @@ static struct weft_writer *build(struct link_job *job, const struct weft_device_
                    "-Wl,--no-undefined,--gc-sections,--wrap=fopen,--wrap=_ZnwmSt11align_val_t",
                    link_format(job, "-Wl,--version-script=%s", link_kit_path(job, "region_model.map")), "-o",
                    library, NULL);
+    /* The host may bring an older libstdc++, so the model has its own. Unloading frees that one's reserve for
+       exceptions. */
+    link_add_words(job, &command, "-static-libstdc++", "-Wl,-fini=_ZN9__gnu_cxx9__freeresEv", NULL);
     require_success(job, link_start(job, command));
     const struct weft_writer *model = link_read(job, library);
     weft_put_raw(entry, model->data, model->bytes);
