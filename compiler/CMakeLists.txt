@@ -40,7 +40,7 @@ add_custom_command(OUTPUT "${data}/libgcc.a" DEPENDS "${WEFT_LIBGCC}" VERBATIM
 set(device_libraries "${data}/builtins.bc" "${data}/libsimt.a" "${data}/libgcc.a")
 add_custom_target(weft_device_libraries DEPENDS ${device_libraries})
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.c frontend/*.c simt/*.c helper/*.c)
+file(GLOB sources CONFIGURE_DEPENDS main.c support/*.c ir/*.c middle/pointers/*.c middle/*.c opencl/*.c simt/emit/*.c simt/*.c)
 add_executable(weft-compiler ${sources})
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec"
                                                INSTALL_RPATH_USE_LINK_PATH ON)

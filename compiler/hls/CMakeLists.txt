@@ -1,12 +1,9 @@
 # The back end, and the parts that it copies into its output.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 target_sources(weft-compiler PRIVATE ${sources})
 target_link_libraries(weft-compiler PRIVATE weft_linker)
 
-set(rtl "${PROJECT_SOURCE_DIR}/rtl")
-file(GLOB parts CONFIGURE_DEPENDS "${rtl}/hls/*.sv" "${rtl}/arith/*.sv")
-list(APPEND parts "${rtl}/common/weft_pkg.sv" "${rtl}/common/weft_fifo.sv"
-     "${rtl}/memory/weft_memory_pkg.sv" "${WEFT_PROTOCOL_PACKAGE}")
+set(parts ${WEFT_HLS_SOURCES})
 set(stamp "${CMAKE_CURRENT_BINARY_DIR}/parts.stamp")
 add_custom_command(OUTPUT "${stamp}" DEPENDS ${parts} weft_protocol_package VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E make_directory "${data}/hls"

@@ -1,8 +1,8 @@
 /* Runs the HLS back end's steps, and chooses how wide each pipeline is. */
 #include "compiler/hls/hls.h"
 
-#include "compiler/hls/translation.h"
-#include "compiler/hls/verilog.h"
+#include "compiler/hls/translate/values.h"
+#include "compiler/hls/write/verilog.h"
 #include "protocol/protocol.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef WEFT_HLS_H
 #define WEFT_HLS_H
 
-#include "compiler/frontend/frontend.h"
+#include "compiler/middle/program.h"
 
 #define REPORT_FILE "report.txt"
 

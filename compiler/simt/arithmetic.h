@@ -2,7 +2,7 @@
 #ifndef WEFT_SIMT_ARITHMETIC_H
 #define WEFT_SIMT_ARITHMETIC_H
 
-#include "compiler/common/ir.h"
+#include "compiler/ir/ir.h"
 
 LLVMValueRef lower_float_conversion(LLVMBuilderRef builder, LLVMValueRef instruction);
 LLVMValueRef lower_float_rounding(LLVMBuilderRef builder, LLVMValueRef instruction);

@@ -1,6 +1,6 @@
 /* A kernel's entry: it starts with no register set, reads the parameter block, and ends the work-item. */
 #include "compiler/simt/instructions.h"
-#include "compiler/simt/steps.h"
+#include "compiler/simt/passes.h"
 #include "protocol/protocol.h"
 
 #include <llvm-c/DebugInfo.h>

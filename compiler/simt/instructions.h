@@ -2,7 +2,7 @@
 #ifndef WEFT_SIMT_INSTRUCTIONS_H
 #define WEFT_SIMT_INSTRUCTIONS_H
 
-#include "compiler/common/ir.h"
+#include "compiler/ir/ir.h"
 
 /* Types are a word, a pointer or a float. */
 LLVMValueRef emit_parameter(LLVMBuilderRef builder, LLVMTypeRef type, unsigned word);

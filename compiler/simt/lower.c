@@ -2,7 +2,7 @@
    unit's own instructions. No optimiser understands the result, so this comes last. */
 #include "compiler/simt/arithmetic.h"
 #include "compiler/simt/instructions.h"
-#include "compiler/simt/steps.h"
+#include "compiler/simt/passes.h"
 #include "protocol/protocol.h"
 
 #include <string.h>

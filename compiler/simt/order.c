@@ -1,6 +1,6 @@
 /* Puts instructions and blocks in the order that the code generator then keeps. */
-#include "compiler/common/loops.h"
-#include "compiler/simt/steps.h"
+#include "compiler/ir/loops.h"
+#include "compiler/simt/passes.h"
 
 static bool uses(LLVMValueRef user, LLVMValueRef value) {
     for (int i = 0; i < LLVMGetNumOperands(user); i++)

@@ -1,7 +1,7 @@
 /* Runs the SIMT back end's steps. */
-#include "compiler/common/passes.h"
-#include "compiler/common/places.h"
-#include "compiler/simt/steps.h"
+#include "compiler/ir/lines.h"
+#include "compiler/ir/module.h"
+#include "compiler/simt/passes.h"
 
 #define TIDY "sroa,scalarizer,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 #define HOIST "loop-mssa(licm<allowspeculation>)"

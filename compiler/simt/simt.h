@@ -2,7 +2,7 @@
 #ifndef WEFT_SIMT_H
 #define WEFT_SIMT_H
 
-#include "compiler/frontend/frontend.h"
+#include "compiler/middle/program.h"
 
 /* Completes the program's kernel descriptions, and consumes its module. For the memory checker it leaves gaps
    between `local` variables. */

@@ -1,6 +1,6 @@
 /* Refuses data that is past a limit on its own, before the code generator spends time and memory on it. The
    exact sizes are known, and checked again, after linking. */
-#include "compiler/simt/steps.h"
+#include "compiler/simt/passes.h"
 #include "protocol/protocol.h"
 
 static void check_variable(const struct program *program, const LLVMValueRef *entries,

@@ -1,6 +1,6 @@
 /* Chooses which loops to unroll for a warp, and how far. */
-#include "compiler/common/loops.h"
-#include "compiler/simt/steps.h"
+#include "compiler/ir/loops.h"
+#include "compiler/simt/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

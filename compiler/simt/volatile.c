@@ -1,6 +1,6 @@
 /* Makes volatile and atomic loads bypass the cache, so that a loop that waits for another work-item ends. */
 #include "compiler/simt/instructions.h"
-#include "compiler/simt/steps.h"
+#include "compiler/simt/passes.h"
 
 static bool is_private(LLVMValueRef address) {
     while (LLVMIsAGetElementPtrInst(address))

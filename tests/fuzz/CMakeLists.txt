@@ -16,7 +16,7 @@ add_fuzz_target(image weft_formats)
 add_fuzz_target(printf weft_formats)
 add_fuzz_target(options weft_compiler_client)
 if(WEFT_SANITIZE MATCHES fuzzer)
-  target_sources(fuzz_options PRIVATE ../../compiler/frontend/options.c ../../compiler/common/support.c
-                 ../../compiler/common/containers.c)
+  target_sources(fuzz_options PRIVATE ../../compiler/opencl/options.c ../../compiler/support/support.c
+                 ../../compiler/support/containers.c)
   target_link_options(fuzz_options PRIVATE LINKER:--wrap=fail_with)
 endif()

@@ -1,5 +1,5 @@
 /* Build options are refused, or else put nothing before the source but whole directives of their own. */
-#include "compiler/frontend/options.h"
+#include "compiler/opencl/options.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <setjmp.h>

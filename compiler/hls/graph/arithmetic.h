@@ -1,0 +1,25 @@
+/* Arithmetic that takes several nodes, or an operator. */
+#ifndef WEFT_HLS_ARITHMETIC_H
+#define WEFT_HLS_ARITHMETIC_H
+
+#include "compiler/hls/graph/graph.h"
+
+struct node *negate_if(struct node *condition, struct node *a);
+struct node *multiply(struct node *a, struct node *b);
+struct node *divide(struct node *a, struct node *b, bool is_signed, bool wants_remainder);
+struct node *compare(LLVMIntPredicate predicate, struct node *a, struct node *b);
+struct node *leading_zeros(struct node *a);
+
+/* These refuse all but single precision. `op` is a name from weft_arith_pkg. */
+struct node *float_fma(const char *op, struct node *a, struct node *b, struct node *c);
+struct node *float_divide(const char *op, struct node *a, struct node *b);
+struct node *float_compare(LLVMRealPredicate predicate, struct node *a, struct node *b);
+struct node *float_to_integer(struct node *a, unsigned width, bool is_signed);
+struct node *integer_to_float(struct node *a, unsigned width, bool is_signed);
+_Noreturn void refuse_precision(void);
+
+/* `name` follows "llvm.", and `width` is the result's. Both return NULL for one that they do not know. */
+struct node *integer_intrinsic(const char *name, unsigned width, struct node **operands);
+struct node *float_intrinsic(const char *name, unsigned width, struct node **operands);
+
+#endif

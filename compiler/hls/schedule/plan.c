@@ -1,0 +1,194 @@
+/* Sizes the hardware around a schedule: ports, tokens, and the places where values wait. */
+#include "compiler/hls/schedule/plan.h"
+
+enum {
+    ACCESS_CYCLES = 90, /* for global memory, with the queues on the way */
+    STREAM_CYCLES = 50, /* more for one lane, which is slow to fill a burst */
+    RAM_CYCLES = 8,
+    ENTRY_CYCLES = 2,
+    LEAST_WINDOW_BITS = 5,
+    LEAST_TOKEN_BITS = 6,
+    MOST_TOKEN_BITS = 11,
+    RANGE_TOKEN_BITS = 8,
+    AMPLE_PRIVATE_BYTES = 256 << 10,
+    MOST_PRIVATE_BYTES = 8 << 20,
+    AMPLE_LOCAL_BYTES = 32 << 10,
+    MOST_SLOT_BITS = 3,
+    LUT_BITS = 56,
+};
+
+static const struct {
+    const char *name;
+    unsigned most, luts, lane_luts;
+} port_kinds[] = {
+    [PORT_READER] = {"reader", 5, 1100, 200},  [PORT_WRITER] = {"writer", 2, 700, 350},
+    [PORT_ATOMICS] = {"atomics", 1, 100, 80},  [PORT_RAM] = {"ram", 1, 50, 400},
+    [PORT_DIVISION] = {"divider", 2, 2000, 0},
+};
+
+static enum port_kind port_kind_for(const struct node *node) {
+    if (node->access.memory->kind != MEMORY_GLOBAL)
+        return node->op == OP_DIVISION ? PORT_DIVISION : PORT_RAM;
+    return node->op == OP_LOAD ? PORT_READER : node->op == OP_STORE ? PORT_WRITER : PORT_ATOMICS;
+}
+
+/* Each access to global memory has a port of its own, until there are too many. `ports` has a list for each
+   memory. */
+static void assign_port(struct pipeline *pipeline, struct map *ports, struct node *node) {
+    enum port_kind kind = port_kind_for(node);
+    if (!map_get(ports, node->access.memory))
+        map_set(ports, node->access.memory, (size_t)allocate(1, sizeof(struct list)));
+    struct list *candidates = (struct list *)map_get(ports, node->access.memory);
+    struct port *chosen = NULL;
+    EACH (struct port, port, *candidates)
+        if (port->kind == kind && (!chosen || port->accesses.count < chosen->accesses.count))
+            chosen = port;
+    if (!chosen || pipeline->port_counts[kind] < port_kinds[kind].most) {
+        unsigned index = pipeline->port_counts[kind]++;
+        chosen = allocate(1, sizeof *chosen);
+        *chosen = (struct port){
+            kind, format_text("%s%u", port_kinds[kind].name, index), index, node->access.memory, {0}};
+        list_add(&pipeline->ports, chosen);
+        list_add(candidates, chosen);
+    }
+    node->access.port = chosen;
+    node->access.index = chosen->accesses.count;
+    list_add(&chosen->accesses, node);
+}
+
+enum storage storage_for(const struct pipeline *pipeline, const struct node *value, const struct node *user) {
+    bool is_alone = pipeline->is_task && (value->op == OP_KEEP || !is_pipelined(value->stretch));
+    bool is_near = value->stretch == user->stretch && value->time.segment == user->time.segment &&
+                   class_of(value) <= CLASS_OPERATOR && class_of(user) != CLASS_ACCESS;
+    unsigned distance = issue_stage(user) - value->time.stage;
+    if (is_near && distance == 0)
+        return STORAGE_NONE;
+    if (is_alone || (is_near && distance == 1))
+        return STORAGE_REGISTER;
+    return is_near ? STORAGE_DELAY_LINE : STORAGE_TABLE;
+}
+
+static void reserve_storage(const struct pipeline *pipeline, struct node *value, const struct node *user) {
+    if (!value || class_of(value) == CLASS_FREE)
+        return;
+    enum storage storage = storage_for(pipeline, value, user);
+    value->in_register |= storage == STORAGE_REGISTER;
+    value->in_table |= storage == STORAGE_TABLE;
+    value->leaves_stretch |= value->stretch != user->stretch || value->op == OP_KEEP;
+    if (storage == STORAGE_DELAY_LINE && issue_stage(user) - value->time.stage > value->longest_delay)
+        value->longest_delay = issue_stage(user) - value->time.stage;
+}
+
+unsigned table_bits(const struct pipeline *pipeline, const struct node *value) {
+    return value->stretch->window_bits && !value->leaves_stretch ? value->stretch->window_bits
+                                                                 : pipeline->token_bits;
+}
+
+static uint64_t bytes_in(const struct pipeline *pipeline, enum memory_kind kind) {
+    uint64_t bytes = 0;
+    EACH (struct memory, memory, pipeline->memories)
+        bytes += memory->used && memory->kind == kind ? memory->bytes : 0;
+    return bytes;
+}
+
+bool shares_group_state(const struct pipeline *pipeline) {
+    return pipeline->has_barrier || bytes_in(pipeline, MEMORY_LOCAL);
+}
+
+unsigned copies_of(const struct pipeline *pipeline, const struct memory *memory) {
+    return pipeline->is_task
+               ? 1
+               : 1U << (memory->kind == MEMORY_LOCAL ? pipeline->slot_bits : pipeline->token_bits);
+}
+
+static unsigned cycles_through(const struct stretch *stretch) {
+    unsigned cycles = ENTRY_CYCLES + depth_of(stretch);
+    for (unsigned i = 0; i < stretch->segment_count; i++) {
+        bool is_far = false;
+        EACH (struct node, node, stretch->segments[i].accesses)
+            is_far |= node->access.memory->kind == MEMORY_GLOBAL;
+        cycles += is_far ? ACCESS_CYCLES + STREAM_CYCLES * is_pipelined(stretch)
+                  : stretch->segments[i].accesses.count ? RAM_CYCLES
+                                                        : 0;
+    }
+    return cycles;
+}
+
+static unsigned clamp(unsigned value, unsigned least, unsigned most) {
+    value = value < most ? value : most;
+    return value > least ? value : least;
+}
+
+/* Enough to keep the longest stretch busy. With a barrier, a whole group must fit, and two are better. */
+static void count_tokens(struct pipeline *pipeline) {
+    unsigned cycles = 0, least = 1;
+    EACH (struct stretch, stretch, pipeline->stretches)
+        if ((!pipeline->is_task || is_pipelined(stretch)) && cycles_through(stretch) > cycles)
+            cycles = cycles_through(stretch);
+    if (pipeline->is_task) {
+        pipeline->token_bits = clamp(bits_for(cycles), 1, MOST_TOKEN_BITS);
+        return;
+    }
+    const uint32_t *required = pipeline->kernel->required_group_size;
+    uint64_t items = required[0] ? (uint64_t)required[0] * required[1] * required[2] : MOST_GROUP_ITEMS;
+    if (pipeline->has_barrier)
+        least = clamp(bits_for((items + pipeline->lanes - 1) / pipeline->lanes), 1, RANGE_TOKEN_BITS);
+    pipeline->token_bits =
+        clamp(bits_for(cycles), least < LEAST_TOKEN_BITS ? LEAST_TOKEN_BITS : least + 1, RANGE_TOKEN_BITS);
+    uint64_t bundle_bytes = bytes_in(pipeline, MEMORY_PRIVATE) * pipeline->lanes;
+    while (pipeline->token_bits > least && bundle_bytes << pipeline->token_bits > AMPLE_PRIVATE_BYTES)
+        pipeline->token_bits--;
+    if (bundle_bytes << pipeline->token_bits > MOST_PRIVATE_BYTES)
+        refuse(((struct stretch *)pipeline->stretches.items[0])->place,
+               "the private arrays of a whole work-group take over %d MB; set a small reqd_work_group_size",
+               MOST_PRIVATE_BYTES >> 20);
+}
+
+/* Most tokens of a group wait at a barrier, and few are in the short stretch after it. */
+static void add_windows(const struct pipeline *pipeline) {
+    EACH (struct stretch, stretch, pipeline->stretches) {
+        unsigned bits = clamp(bits_for(cycles_through(stretch)), LEAST_WINDOW_BITS, MOST_TOKEN_BITS);
+        if (stretch->entrance == FROM_BARRIER && stretch->segment_count > 1 && bits < pipeline->token_bits)
+            stretch->window_bits = bits;
+    }
+}
+
+void plan(struct pipeline *pipeline) {
+    struct map ports = {0};
+    EACH (struct stretch, stretch, pipeline->stretches)
+        EACH (struct node, node, stretch->nodes) {
+            if (class_of(node) == CLASS_ACCESS)
+                assign_port(pipeline, &ports, node);
+            for (int i = 0; i < MOST_OPERANDS; i++)
+                reserve_storage(pipeline, node->operands[i], node);
+            if (node->op == OP_PREVIOUS)
+                reserve_storage(pipeline, node->partner, node);
+        }
+    count_tokens(pipeline);
+    add_windows(pipeline);
+    pipeline->slot_bits = MOST_SLOT_BITS;
+    while (pipeline->slot_bits > 1 &&
+           bytes_in(pipeline, MEMORY_LOCAL) << pipeline->slot_bits > AMPLE_LOCAL_BYTES)
+        pipeline->slot_bits--;
+}
+
+static unsigned node_luts(const struct pipeline *pipeline, const struct node *node) {
+    unsigned width = class_of(node) == CLASS_LOGIC && node->operands[1] ? node->operands[1]->width : 32;
+    unsigned entries =
+        (node->in_table ? 1U << table_bits(pipeline, node) : 0) + (node->longest_delay ? 32 : 0);
+    return op_infos[node->op].luts * (width > node->width ? width : node->width) /
+               (class_of(node) == CLASS_OPERATOR && node->width > 32 ? node->width : 32) +
+           entries * node->width / LUT_BITS;
+}
+
+unsigned estimate_luts(const struct pipeline *pipeline) {
+    unsigned lane = 0, shared = 0;
+    EACH (struct stretch, stretch, pipeline->stretches)
+        EACH (struct node, node, stretch->nodes)
+            lane += node_luts(pipeline, node);
+    EACH (struct port, port, pipeline->ports) {
+        shared += port_kinds[port->kind].luts + port->accesses.count * op_infos[OP_LOAD].luts;
+        lane += port_kinds[port->kind].lane_luts;
+    }
+    return shared + pipeline->lanes * lane;
+}

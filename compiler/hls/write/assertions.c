@@ -1,0 +1,192 @@
+/* Writes the assertions on memory accesses, and what they need to name a work-item. Only they read it, so
+   synthesis drops it all. They are no part of their own, since a simulator would copy its ports each cycle.
+ */
+#include "compiler/hls/write/verilog.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    NAME_BYTES = 48 /* of name_t */
+};
+
+/* A buffer or an array, in Verilog. */
+struct extent {
+    const char *name, *start, *bytes;
+};
+
+/* While `condition` holds, each access of a port must lie within one of the extents. */
+struct rule {
+    const char *label, *condition;
+    const char *all_extents, *one_extent; /* as a message calls them */
+    struct list extents;
+};
+
+const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane) {
+    /* The dispatcher still shows a single work-item, whose loops use tokens for their iterations. */
+    bool is_shown = pipeline->is_task || !token;
+    const char *start = is_shown ? "group_start" : format_text("group_start_of[%s]", token);
+    const char *id = is_shown ? "local_id" : format_text("local_id_of[%s]", token);
+    struct weft_writer text = {0};
+    for (int d = 0; d < 3; d++)
+        append_text(&text, "%s\n            %s[%d] + 32'(%s[%s][%d])", d ? "," : "", start, d, id, lane, d);
+    return (char *)text.data;
+}
+
+static const char *name_literal(const char *name) {
+    size_t length = strnlen(name, NAME_BYTES);
+    while (length && (name[length] & 0xc0) == 0x80)
+        length--;
+    const char *text = "";
+    for (const unsigned char *letter = (const unsigned char *)name; length--; letter++)
+        text = format_text(isalnum(*letter) || strchr("_ ", *letter) ? "%s%c" : "%s\\%03o", text, *letter);
+    return format_text("name_t'(\"%s\")", text);
+}
+
+static void add_extent(struct rule *rule, const char *name, const char *start, const char *bytes) {
+    struct extent *extent = allocate(1, sizeof *extent);
+    *extent = (struct extent){name_literal(name), start, bytes};
+    list_add(&rule->extents, extent);
+}
+
+/* Reads near a buffer are legal, and so are overruns among local arguments: only WEFT_CHECK reports those. */
+static struct rule rule_for_arguments(const struct weft_kernel_info *kernel, const struct port *port) {
+    bool is_global = port->memory->kind == MEMORY_GLOBAL, has_sizes = has_size_words(kernel);
+    struct rule rule = {.label = "arguments",
+                        .condition = format_text("registers[%u][0]", checking_word(kernel)),
+                        .all_extents = is_global ? "its buffers" : "its local arguments",
+                        .one_extent = is_global ? "a buffer" : "an array"};
+    if (!has_sizes || (is_global && port->kind != PORT_READER))
+        rule.condition = has_sizes ? "1'b1" : "1'b0";
+    for (unsigned i = 0; i < kernel->argument_count; i++)
+        if (kernel->arguments[i].kind == (is_global ? WEFT_ARGUMENT_BUFFER : WEFT_ARGUMENT_LOCAL))
+            add_extent(&rule, kernel->arguments[i].name,
+                       is_global ? format_text("argument%u", i)
+                                 : format_text("(32'h%x + argument%u)", port->memory->base, i),
+                       has_sizes ? format_text("registers[%u]", size_word(kernel, i)) : "32'd0");
+    return rule;
+}
+
+static struct rule rule_for_memory(const struct memory *memory) {
+    struct rule rule = {.label = "memory",
+                        .condition = memory->kind == MEMORY_GLOBAL ? "1'b0" : "1'b1",
+                        .all_extents = memory->kind == MEMORY_LOCAL ? "a local array" : "a private array",
+                        .one_extent = "an array"};
+    add_extent(&rule, memory->name, format_text("32'h%x", memory->base),
+               format_text("32'd%u", memory->declared_bytes));
+    return rule;
+}
+
+/* Which of the kernel's buffers the access goes through; -1 if that may be several. */
+static int origin_of(const struct weft_kernel_info *kernel, const struct access *access) {
+    if (access->memory->kind != MEMORY_GLOBAL || __builtin_popcountll(access->buffers) != 1 ||
+        access->buffers >> (ARGUMENT_BITS - 1))
+        return -1;
+    int earlier_buffers = 0;
+    for (int i = 0; i < __builtin_ctzll(access->buffers); i++)
+        earlier_buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
+    return earlier_buffers;
+}
+
+static void declare_sites(struct module *module, const struct port *port) {
+    struct weft_writer lines = {0}, origins = {0};
+    EACH (struct node, node, port->accesses) {
+        const char *separator = !node->access.index ? "" : node->access.index % 16 ? ", " : ",\n      ";
+        append_text(&lines, "%s%u", separator, node->place.line);
+        append_text(&origins, "%s%d", separator, origin_of(module->pipeline->kernel, &node->access));
+    }
+    declare(module, "localparam int %s_Lines[%zu] = '{%s};", port->name, port->accesses.count,
+            (char *)lines.data);
+    declare(module, "localparam int %s_Origins[%zu] = '{%s};", port->name, port->accesses.count,
+            (char *)origins.data);
+}
+
+/* Leaves the first lane at fault in `lane`. */
+static void write_search(struct weft_writer *out, const char *port, const struct rule *rule) {
+    append_text(out,
+                "    automatic int lane = -1;\n"
+                "    automatic logic is_outside = 1'b0;\n"
+                "    automatic logic [1:0] size = %1$s_accesses[0].size;\n"
+                "    for (int l = Lanes - 1; l >= 0; l--) if (%1$s_accesses[l].wanted) begin\n"
+                "      automatic logic [31:0] address = %1$s_accesses[l].address;\n"
+                "      if (!is_aligned(size, address[1:0])) {lane, is_outside} = {l, 1'b0};\n"
+                "      if (%2$s) if (1'b1",
+                port, rule->condition);
+    EACH (struct extent, extent, rule->extents)
+        append_text(out, " &&\n          !fits(size, address - %s, %s)", extent->start, extent->bytes);
+    append_text(out, ") {lane, is_outside} = {l, 1'b1};\n    end\n");
+}
+
+/* It names the extent that the pointer comes from, or else the nearest. */
+static void write_blame(struct weft_writer *out, const char *port, const struct rule *rule) {
+    append_text(
+        out,
+        "      automatic logic [31:0] address = %1$s_accesses[lane].address, offset = '0, bytes = '0;\n"
+        "      automatic int origin = %1$s_Origins[%1$s_tag[$left(%1$s_tag):TokenBits]];\n"
+        "      automatic int line = %1$s_Lines[%1$s_tag[$left(%1$s_tag):TokenBits]];\n"
+        "      automatic name_t name = '0, action = %1$s_accesses[0].kind == Store ? \"write\" :\n"
+        "          %1$s_accesses[0].kind == Atomic ? \"atomic\" : \"read\";\n",
+        port);
+    for (size_t i = 0; i < rule->extents.count; i++) {
+        const struct extent *extent = rule->extents.items[i];
+        if (i)
+            append_text(out,
+                        "      if (origin < 0 ? distance_from(address - %s, %s) < distance_from(offset, "
+                        "bytes) : origin == %zu)\n  ",
+                        extent->start, extent->bytes, i);
+        append_text(out, "      begin offset = address - %s; bytes = %s; name = %s; end\n", extent->start,
+                    extent->bytes, extent->name);
+    }
+}
+
+static void write_rule(struct module *module, const char *port, const struct rule *rule) {
+    struct weft_writer *out = &module->body;
+    const char *work_item =
+        work_item_of(module->pipeline, format_text("%s_tag[TokenBits-1:0]", port), "lane");
+    append_text(out, "  always_ff @(posedge ap_clk) if (%1$s_is_new && !reset) begin : check_%1$s_%2$s\n",
+                port, rule->label);
+    write_search(out, port, rule);
+    append_text(out, "    assert (lane < 0) else begin : fault\n");
+    write_blame(out, port, rule);
+    append_text(out,
+                "      if (is_outside)\n"
+                "        $error(\"%%0s outside %s (work-item (%%0d, %%0d, %%0d), byte %%0d of %%0s, %s of "
+                "%%0d bytes, line %%0d)\",\n"
+                "            action,%s,\n            signed'(offset), name, bytes, line);\n"
+                "      else\n"
+                "        $error(\"misaligned %%0s of %%0d bytes (work-item (%%0d, %%0d, %%0d), byte %%0d of "
+                "%%0s, line %%0d)\",\n"
+                "            action, 1 << size,%s,\n            signed'(offset), name, line);\n"
+                "    end\n  end\n",
+                rule->all_extents, rule->one_extent, work_item, work_item);
+}
+
+static void check_port(struct module *module, const struct port *port) {
+    const struct memory *memory = port->memory;
+    struct rule arguments =
+        memory->origin ? (struct rule){0} : rule_for_arguments(module->pipeline->kernel, port);
+    struct rule whole = rule_for_memory(memory);
+    declare_sites(module, port);
+    declare(module, "logic %s_is_new;", port->name);
+    append_text(&module->body, "\n  always_ff @(posedge ap_clk) %1$s_is_new <= %1$s_chooses && !reset;\n",
+                port->name);
+    if (arguments.extents.count)
+        write_rule(module, port->name, &arguments);
+    if (!arguments.extents.count || memory->kind != MEMORY_GLOBAL)
+        write_rule(module, port->name, &whole);
+}
+
+void write_checks(struct module *module) {
+    append_text(&module->body, "\n  // Only assertions read what follows, up to the lanes.\n");
+    if (!module->pipeline->is_task) {
+        declare(
+            module,
+            "logic [2:0][31:0] group_start_of[Tokens];\n  logic [Lanes-1:0][2:0][7:0] local_id_of[Tokens];");
+        append_text(&module->body, "  always_ff @(posedge ap_clk) if (dispatched_valid) begin\n"
+                                   "    group_start_of[dispatched_token] <= group_start;\n"
+                                   "    local_id_of[dispatched_token] <= local_id;\n  end\n");
+    }
+    EACH (struct port, port, module->pipeline->ports)
+        if (port->kind != PORT_DIVISION)
+            check_port(module, port);
+}

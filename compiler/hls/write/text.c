@@ -1,0 +1,52 @@
+/* From the names in the source to those in the Verilog. */
+#include "compiler/hls/write/verilog.h"
+
+#include <ctype.h>
+#include <string.h>
+
+/* SystemVerilog's, less those that OpenCL C has too. */
+/* clang-format off */
+static const char keywords[] =
+    " accept_on alias always always_comb always_ff always_latch and assert assign assume automatic before "
+    "begin bind bins binsof bit buf bufif0 bufif1 byte casex casez cell chandle checker class clocking "
+    "cmos config constraint context cover covergroup coverpoint cross deassign defparam design disable "
+    "dist edge end endcase endchecker endclass endclocking endconfig endfunction endgenerate endgroup "
+    "endinterface endmodule endpackage endprimitive endprogram endproperty endsequence endspecify endtable "
+    "endtask event eventually expect export extends final first_match force foreach forever fork forkjoin "
+    "function generate genvar highz0 highz1 iff ifnone ignore_bins illegal_bins implements implies import "
+    "incdir include initial inout input inside instance integer interconnect interface intersect join "
+    "join_any join_none large let liblist library localparam logic longint macromodule mailbox matches "
+    "medium modport module nand negedge nettype new nexttime nmos nor noshowcancelled not notif0 notif1 "
+    "null or output package packed parameter pmos posedge primitive priority process program property "
+    "protected pull0 pull1 pulldown pullup pulsestyle_ondetect pulsestyle_onevent pure rand randc randcase "
+    "randsequence rcmos real realtime ref reg reject_on release repeat rnmos rpmos rtran rtranif0 rtranif1 "
+    "s_always s_eventually s_nexttime s_until s_until_with scalared semaphore sequence shortint shortreal "
+    "showcancelled small soft solve specify specparam std string strong strong0 strong1 super supply0 "
+    "supply1 sync_accept_on sync_reject_on table tagged task this throughout time timeprecision timeunit "
+    "tran tranif0 tranif1 tri tri0 tri1 triand trior trireg type unique unique0 until until_with untyped "
+    "use uwire var vectored virtual wait wait_order wand weak weak0 weak1 wildcard wire with within wor "
+    "xnor xor ";
+/* clang-format on */
+
+const char *identifier(const char *text) {
+    char *name = format_text("%s", text);
+    for (char *letter = name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter))
+            *letter = '_';
+    return name;
+}
+
+/* Other bytes than a Verilog name may have become hexadecimal, so that different kernels stay different. */
+const char *module_name(const struct weft_kernel_info *kernel) {
+    const char *name = "";
+    for (const unsigned char *letter = (const unsigned char *)kernel->name; *letter; letter++)
+        name = format_text(isalnum(*letter) || *letter == '_' ? "%s%c" : "%s%02x", name, *letter);
+    bool needs_prefix = strstr(keywords, format_text(" %s ", name)) || starts_with(name, "weft_") ||
+                        strcmp(name, kernel->name) != 0;
+    return needs_prefix ? format_text("kernel_%s", name) : name;
+}
+
+const char *node_name(const struct node *node) {
+    return format_text("%.40s_%u", node->variable ? identifier(node->variable) : op_infos[node->op].name,
+                       node->id);
+}

@@ -1,0 +1,184 @@
+/* Walks, inspects and builds IR. */
+#include "compiler/ir/ir.h"
+
+#include <string.h>
+
+void ir_for_each_function(LLVMModuleRef module, void (*step)(LLVMValueRef function)) {
+    EACH_FUNCTION (function, module)
+        if (!LLVMIsDeclaration(function))
+            step(function);
+}
+
+static LLVMValueRef first_from(LLVMBasicBlockRef block) {
+    return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+LLVMValueRef ir_first_instruction(LLVMValueRef function) {
+    return first_from(LLVMGetFirstBasicBlock(function));
+}
+
+LLVMValueRef ir_next_instruction(LLVMValueRef instruction) {
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
+}
+
+const char *ir_name(LLVMValueRef value) {
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+void ir_rename(LLVMValueRef value, const char *name) {
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+LLVMValueRef ir_word(uint32_t value) {
+    return LLVMConstInt(LLVMInt32Type(), value, false);
+}
+
+LLVMValueRef ir_long(uint64_t value) {
+    return LLVMConstInt(LLVMInt64Type(), value, false);
+}
+
+LLVMTypeRef ir_pointer_type(void) {
+    return LLVMPointerTypeInContext(LLVMGetGlobalContext(), 0);
+}
+
+bool ir_is_kind(LLVMValueRef value, LLVMTypeKind kind) {
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == kind;
+}
+
+bool ir_is_integer(LLVMValueRef value, unsigned bits) {
+    return LLVMTypeOf(value) == LLVMIntType(bits);
+}
+
+const char *ir_callee_name(LLVMValueRef value) {
+    return LLVMIsACallInst(value) && LLVMIsAFunction(LLVMGetCalledValue(value))
+               ? ir_name(LLVMGetCalledValue(value))
+               : "";
+}
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMTargetDataRef ir_layout(LLVMValueRef function) {
+    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
+}
+
+unsigned ir_parameter_index(LLVMValueRef parameter) {
+    unsigned index = 0;
+    while ((parameter = LLVMGetPreviousParam(parameter)))
+        index++;
+    return index;
+}
+
+LLVMTypeRef ir_accessed_type(LLVMValueRef instruction) {
+    if (LLVMIsAStoreInst(instruction))
+        return LLVMTypeOf(LLVMGetOperand(instruction, 0));
+    return LLVMIsALoadInst(instruction) ? LLVMTypeOf(instruction) : NULL;
+}
+
+unsigned ir_alignment_at(LLVMValueRef access, uint64_t offset) {
+    return 1u << __builtin_ctzll(LLVMGetAlignment(access) | offset);
+}
+
+unsigned ir_metadata_kind(const char *name) {
+    return LLVMGetMDKindID(name, strlen(name));
+}
+
+struct list ir_function_metadata(LLVMValueRef function, const char *name) {
+    struct list operands = {0};
+    size_t count = 0;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    for (unsigned i = 0; i < count; i++) {
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != ir_metadata_kind(name))
+            continue;
+        LLVMValueRef node =
+            LLVMMetadataAsValue(LLVMGetGlobalContext(), LLVMValueMetadataEntriesGetMetadata(entries, i));
+        for (int j = 0; j < LLVMGetNumOperands(node); j++)
+            list_add(&operands, LLVMGetOperand(node, j));
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return operands;
+}
+
+static LLVMBuilderRef shared_builder(void) {
+    static LLVMBuilderRef builder;
+    if (!builder)
+        builder = LLVMCreateBuilder();
+    return builder;
+}
+
+LLVMBuilderRef ir_before(LLVMValueRef instruction) {
+    LLVMPositionBuilderBefore(shared_builder(), instruction);
+    return shared_builder();
+}
+
+LLVMBuilderRef ir_after(LLVMValueRef value) {
+    LLVMValueRef next = LLVMIsAArgument(value) ? ir_first_instruction(LLVMGetParamParent(value))
+                                               : LLVMGetNextInstruction(value);
+    while (LLVMIsAPHINode(next))
+        next = LLVMGetNextInstruction(next);
+    return ir_before(next);
+}
+
+LLVMBuilderRef ir_at_end(LLVMBasicBlockRef block) {
+    LLVMBuilderRef builder = shared_builder();
+    if (block)
+        LLVMPositionBuilderAtEnd(builder, block);
+    else
+        LLVMClearInsertionPosition(builder);
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    return builder;
+}
+
+LLVMValueRef ir_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, LLVMValueRef *arguments,
+                     unsigned count) {
+    LLVMTypeRef parameters[count + 1];
+    for (unsigned i = 0; i < count; i++)
+        parameters[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return LLVMBuildCall2(builder, type, function ? function : LLVMAddFunction(module, name, type), arguments,
+                          count, "");
+}
+
+LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset) {
+    return LLVMBuildGEP2(builder, LLVMInt8Type(), pointer, &offset, 1, "");
+}
+
+void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
+    if (LLVMGetFirstUse(instruction))
+        LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMValueRef ir_find_constant(LLVMValueRef user, bool (*is_wanted)(LLVMValueRef expression)) {
+    for (int i = 0; i < LLVMGetNumOperands(user); i++) {
+        LLVMValueRef operand = LLVMGetOperand(user, i);
+        if (!operand || !LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand))
+            continue;
+        LLVMValueRef found = LLVMIsAConstantExpr(operand) && is_wanted(operand)
+                                 ? operand
+                                 : ir_find_constant(operand, is_wanted);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+void ir_mark_users(LLVMValueRef value, struct map *marks) {
+    if (!value)
+        return;
+    EACH_USE (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAInstruction(user))
+            user = ir_function_of(user);
+        if (!map_get(marks, user)) {
+            map_set(marks, user, 1);
+            ir_mark_users(user, marks);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+/* The loops of a function, and an order of its blocks that follows them. */
+#ifndef WEFT_COMPILER_LOOPS_H
+#define WEFT_COMPILER_LOOPS_H
+
+#include "compiler/ir/ir.h"
+
+/* A run of `order`, which starts with the loop's header. */
+struct loop {
+    size_t first, count;
+    bool innermost;
+};
+
+struct flow {
+    /* Every reachable block. Only an edge to a loop's header leads backwards, and each loop is contiguous. */
+    struct list order;
+    struct map positions; /* in `order`, plus 1 */
+    struct list loops;    /* inner ones first */
+};
+
+struct flow analyze_flow(LLVMValueRef function);
+bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMBasicBlockRef block);
+/* The one block outside the loop that leads into it, and only to its header; or else NULL. */
+LLVMBasicBlockRef loop_predecessor(const struct flow *flow, const struct loop *loop);
+
+#endif

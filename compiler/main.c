@@ -1,0 +1,105 @@
+/* weft-compiler: serves one build request from the client, as client/message.h describes. */
+#include "compiler/hls/hls.h"
+#include "compiler/middle/program.h"
+#include "compiler/simt/simt.h"
+
+#include <llvm-c/BitWriter.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static struct weft_build_request read_request(bool *for_checker) {
+    struct weft_writer message = {0};
+    weft_put_open_file(&message, STDIN_FILENO);
+    struct weft_build_request request;
+    if (!weft_get_request(&(struct weft_reader){message.data, message.bytes, message.failed}, &request,
+                          for_checker))
+        fail("the compiler does not understand the request; is it from another version of Weft?");
+    return request;
+}
+
+static struct weft_binary wrap_object(LLVMModuleRef object, enum weft_binary_kind kind) {
+    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(object);
+    return (struct weft_binary){.kind = kind,
+                                .text = (const uint8_t *)LLVMGetBufferStart(bitcode),
+                                .text_bytes = LLVMGetBufferSize(bitcode)};
+}
+
+static struct weft_writer serialize(struct weft_binary binary) {
+    struct weft_writer result = {0};
+    result.data = weft_binary_serialize(&binary, &result.bytes);
+    return result;
+}
+
+static struct weft_writer make_result(LLVMModuleRef object, enum weft_build_step step,
+                                      const struct options *options, bool for_checker, const char *scratch) {
+    if (step == WEFT_STEP_COMPILE || options->create_library)
+        return serialize(
+            wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT));
+    bool wants_pipelines = is_marked_for_hls(object);
+    struct program program = prepare_program(object, for_checker && !wants_pipelines);
+    if (options->hls_sources)
+        return write_pipelines(&program);
+    return wants_pipelines && program.kernel_count
+               ? link_pipelines(&program, scratch)
+               : serialize(build_for_simt(&program, for_checker, scratch));
+}
+
+/* The result may be cached only if no header changed while PoCL was reading. */
+static LLVMModuleRef compile_watched(const struct weft_build_request *request, const struct options *options,
+                                     const char *scratch, struct weft_reply *reply) {
+    struct weft_writer dependencies = {0};
+    reply->cacheable = list_dependencies(request, options, &dependencies);
+    LLVMModuleRef object = compile_source(request, options, scratch, &reply->cacheable);
+    reply->cacheable &= weft_dependencies_hold(dependencies.data, dependencies.bytes);
+    reply->dependencies = dependencies.data;
+    reply->dependency_bytes = dependencies.bytes;
+    return object;
+}
+
+static const char *scratch_to_remove;
+
+/* A client that dies leaves the scratch folder, and only a new program can remove it from a handler. */
+static void abandon_build(int number) {
+    signal(number, SIG_IGN);
+    kill(-getpid(), number);
+    execl("/bin/rm", "rm", "-rf", "--", scratch_to_remove, NULL);
+    _exit(1);
+}
+
+static void end_with_client(const char *scratch) {
+    scratch_to_remove = scratch;
+    signal(SIGHUP, abandon_build);
+    prctl(PR_SET_PDEATHSIG, SIGHUP);
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2 || argv[1][0] != '/') {
+        fputs("weft-compiler is started by the OpenCL runtime; to compile a file, use `weft compile`\n",
+              stderr);
+        return 2;
+    }
+    const char *scratch = argv[1];
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+
+    bool for_checker = false;
+    struct weft_build_request request = read_request(&for_checker);
+    end_with_client(scratch);
+    struct options options = parse_options(request.options, request.step);
+    struct weft_reply reply = {.status = WEFT_BUILD_OK, .cacheable = true};
+    if (options.hls)
+        adapt_options_for_hls(&options);
+    ir_initialize();
+    LLVMModuleRef object = request.step == WEFT_STEP_LINK
+                               ? link_objects(request.inputs, request.input_count)
+                               : compile_watched(&request, &options, scratch, &reply);
+    if (options.hls)
+        mark_for_hls(object);
+    struct weft_writer result = make_result(object, request.step, &options, for_checker, scratch);
+    reply.binary = need_memory(result.failed ? NULL : result.data);
+    reply.binary_bytes = result.bytes;
+    finish(&reply);
+}

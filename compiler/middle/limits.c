@@ -1,0 +1,45 @@
+/* Refuses data that is past one of the device's limits, by that limit's name. */
+#include "compiler/middle/passes.h"
+#include "protocol/protocol.h"
+
+enum {
+    MOST_LOCAL_BYTES = 1 << 24
+};
+
+void check_program_bytes(uint64_t bytes) {
+    if (bytes > WEFT_LIMIT_PROGRAM_BYTES)
+        fail("code and constant data take more than the device's %d MB; pass large tables in buffers",
+             WEFT_LIMIT_PROGRAM_BYTES >> 20);
+}
+
+void check_private_bytes(const char *function, uint64_t bytes) {
+    if (bytes > WEFT_LIMIT_PRIVATE_BYTES)
+        fail("'%s' needs %llu bytes of private memory, and a work-item can have %d; move large arrays "
+             "to global memory",
+             function, (unsigned long long)bytes, WEFT_LIMIT_PRIVATE_BYTES);
+}
+
+void check_local_bytes(const char *variable, uint64_t bytes) {
+    if (bytes > MOST_LOCAL_BYTES)
+        fail("'%s' is far past any device's CL_DEVICE_LOCAL_MEM_SIZE; move it from local to global memory",
+             variable);
+}
+
+void check_addressable(LLVMModuleRef module) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    EACH_FUNCTION (function, module)
+        EACH_INSTRUCTION (variable, function) {
+            uint64_t bytes =
+                LLVMIsAAllocaInst(variable) ? LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) : 0;
+            if (bytes > INT32_MAX)
+                check_private_bytes(source_name(ir_name(function)), bytes);
+        }
+    EACH_GLOBAL (global, module) {
+        uint64_t bytes =
+            LLVMIsDeclaration(global) ? 0 : LLVMABISizeOfType(layout, LLVMGlobalGetValueType(global));
+        if (bytes > INT32_MAX && LLVMIsGlobalConstant(global))
+            check_program_bytes(bytes);
+        else if (bytes > INT32_MAX)
+            check_local_bytes(source_name(ir_name(global)), bytes);
+    }
+}

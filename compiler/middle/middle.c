@@ -1,0 +1,89 @@
+/* Links objects, and takes one through the front end's steps. */
+#include "compiler/ir/module.h"
+#include "compiler/middle/passes.h"
+
+#define SCALAR_CLEANUP "function(scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg)"
+
+static LLVMModuleRef open_object(const struct weft_build_file *file) {
+    const char *problem = NULL;
+    struct weft_binary *binary = weft_binary_parse(file->data, file->bytes, &problem);
+    if (problem)
+        fail("%s", problem);
+    need_memory(binary);
+    if (binary->kind == WEFT_BINARY_EXECUTABLE)
+        fail("an executable cannot be linked again; link objects and libraries");
+    return ir_parse(binary->text, binary->text_bytes);
+}
+
+LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count) {
+    LLVMModuleRef module = open_object(&binaries[0]);
+    for (size_t i = 1; i < count; i++)
+        ir_link(module, open_object(&binaries[i]));
+    return module;
+}
+
+static void prefix_name(LLVMValueRef value, const char *prefix) {
+    ir_rename(value, format_text("%s%s", prefix, ir_name(value)));
+}
+
+static void name_functions(struct program *program) {
+    EACH_FUNCTION (function, program->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        bool is_kernel = LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
+        prefix_name(function, is_kernel ? KERNEL_PREFIX : USER_PREFIX);
+        LLVMSetLinkage(function, is_kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
+        ir_remove_attribute(function, FUNCTION_ITSELF, "optnone");
+        program->optimized &= !ir_attribute(function, FUNCTION_ITSELF, MARK_UNOPTIMIZED);
+    }
+}
+
+/* A `local` variable becomes a declaration, so that the optimiser expects others to read and write it. */
+static void name_variables(LLVMModuleRef module) {
+    EACH_GLOBAL (global, module) {
+        LLVMValueRef value = LLVMGetInitializer(global);
+        if (LLVMGetLinkage(global) == LLVMAppendingLinkage) { /* LLVM's own lists, such as llvm.used */
+            LLVMDeleteGlobal(global);
+        } else if (value && LLVMIsUndef(value) && !LLVMIsGlobalConstant(global)) {
+            LLVMSetInitializer(global, NULL);
+            LLVMSetLinkage(global, LLVMExternalLinkage);
+            prefix_name(global, LOCAL_PREFIX);
+        } else if (value) {
+            if (!LLVMIsGlobalConstant(global))
+                fail("'%s' must be `constant`: the device has no writable variables outside kernels",
+                     ir_name(global));
+            prefix_name(global, USER_PREFIX);
+        }
+    }
+}
+
+struct program prepare_program(LLVMModuleRef object, bool checked) {
+    struct program program = {.module = object, .optimized = true};
+    describe_kernels(&program);
+    name_functions(&program);
+    check_addressable(object);
+    lower_printf(object);
+    keep_whole_pointers(object);
+    freeze_pointer_layouts(object);
+    name_variables(object);
+    ir_run_passes(object, "function(dce),globaldce");
+    check_features(object);
+    struct map double_kernels = find_double_kernels(&program);
+
+    link_builtins(object);
+    check_definitions(object);
+    retarget(object);
+    if (checked)
+        check_private_accesses(object);
+    ir_verify(object);
+    ir_run_passes(object, "cgscc(inline," SCALAR_CLEANUP "),globaldce");
+    if (program.optimized) {
+        ir_for_each_function(object, narrow_sizes);
+        outline_crowded_loops(object);
+        ir_run_passes(object, "default<O2>");
+        ir_run_passes(object, SCALAR_CLEANUP);
+    }
+    find_unwritten_buffers(&program);
+    note_double_precision(&program, &double_kernels);
+    return program;
+}

@@ -1,0 +1,79 @@
+/* Takes the host out of a module: its processor, its calling conventions, and assumptions that a device with
+   many work-items must not make. */
+#include "compiler/middle/passes.h"
+
+static const char *const host_attributes[] = {
+    "target-cpu",   "target-features", "tune-cpu",   "frame-pointer", "min-legal-vector-width",
+    "stackrealign", "uwtable",         "ssp",        "sspstrong",     "stack-protector-buffer-size",
+    "optnone",      "norecurse",       "convergent", "nobuiltin",     "hot",
+};
+
+/* An uninitialised value may give an unspecified result, but must not make the optimiser delete code. */
+static void forget_definedness(LLVMValueRef holder, unsigned parameter_count) {
+    for (unsigned index = 0; index <= parameter_count; index++)
+        ir_remove_attribute(holder, index, "noundef");
+}
+
+static void retarget_function(LLVMValueRef function) {
+    for (size_t i = 0; i < WEFT_COUNT(host_attributes); i++)
+        ir_remove_attribute(function, FUNCTION_ITSELF, host_attributes[i]);
+    /* Clang marks every unoptimised function `noinline`, so only `cold` shows that it was meant. */
+    if (!ir_attribute(function, FUNCTION_ITSELF, MARK_UNOPTIMIZED) &&
+        !ir_attribute(function, FUNCTION_ITSELF, "cold"))
+        ir_remove_attribute(function, FUNCTION_ITSELF, "noinline");
+    forget_definedness(function, LLVMCountParams(function));
+    LLVMSetFunctionCallConv(function, LLVMCCallConv);
+    set_device_attributes(function);
+    LLVMSetSection(function, "");
+
+    EACH_INSTRUCTION (instruction, function) {
+        /* The libraries reinterpret memory freely once they are inlined into the user's code. */
+        LLVMSetMetadata(instruction, ir_metadata_kind("tbaa"), NULL);
+        if (!LLVMIsACallInst(instruction))
+            continue;
+        LLVMSetInstructionCallConv(instruction, LLVMCCallConv);
+        ir_remove_attribute(instruction, FUNCTION_ITSELF, "convergent");
+        forget_definedness(instruction, LLVMGetNumArgOperands(instruction));
+    }
+}
+
+void set_device_attributes(LLVMValueRef function) {
+    ir_add_attribute(function, FUNCTION_ITSELF, "nounwind");
+    /* There is no C library, and a store through a null pointer must reach the hardware to be reported. */
+    ir_add_attribute(function, FUNCTION_ITSELF, "no-builtins");
+    ir_add_attribute(function, FUNCTION_ITSELF, "null_pointer_is_valid");
+}
+
+/* `restrict` speaks of one work-item, so it must not hide what others wrote before a barrier or a fence. */
+static void respect_synchronization(LLVMModuleRef module) {
+    LLVMValueRef barrier = LLVMGetNamedFunction(module, "__weft_barrier");
+    struct map waiting = {0}, ordering = {0};
+    ir_mark_users(barrier, &waiting);
+    ir_mark_users(LLVMGetNamedFunction(module, "__weft_fence"), &ordering);
+    EACH_FUNCTION (function, module) {
+        if (function == barrier || map_get(&waiting, function))
+            ir_add_attribute(function, FUNCTION_ITSELF, "convergent");
+        if (!map_get(&waiting, function) && !map_get(&ordering, function))
+            continue;
+        for (unsigned index = 1; index <= LLVMCountParams(function); index++)
+            ir_remove_attribute(function, index, "noalias");
+        /* This is what is left of `restrict` in a function that has been inlined already. */
+        EACH_INSTRUCTION (instruction, function)
+            LLVMSetMetadata(instruction, ir_metadata_kind("noalias"), NULL);
+    }
+}
+
+void retarget(LLVMModuleRef module) {
+    ir_set_target(module);
+    EACH_FUNCTION (function, module) {
+        if (LLVMGetIntrinsicID(function))
+            continue;
+        retarget_function(function);
+        if (!LLVMIsDeclaration(function) && !starts_with(ir_name(function), KERNEL_PREFIX))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    }
+    EACH_GLOBAL (global, module)
+        if (!LLVMIsDeclaration(global))
+            LLVMSetLinkage(global, LLVMInternalLinkage);
+    respect_synchronization(module);
+}

@@ -1,0 +1,19 @@
+/* OpenCL's build options, parsed. */
+#ifndef WEFT_FRONTEND_OPTIONS_H
+#define WEFT_FRONTEND_OPTIONS_H
+
+#include "compiler/support/support.h"
+
+struct options {
+    struct weft_writer macros;   /* a #define or #undef line for each -D and -U */
+    struct weft_writer warnings; /* a #pragma line for each option such as -Wall */
+    struct list include_folders;
+    struct weft_writer for_pocl; /* options that PoCL takes as they are */
+    const char *standard;
+    bool unoptimized, argument_info, denormals_are_zero, create_library, enable_link_options;
+    bool hls, hls_sources; /* with the second, the result is Verilog and not a binary */
+};
+
+struct options parse_options(const char *text, enum weft_build_step step);
+
+#endif

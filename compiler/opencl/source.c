@@ -1,0 +1,82 @@
+/* Makes an object of a source, by way of PoCL, and passes on PoCL's messages. */
+#include "compiler/middle/passes.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Where a macro was spelled is a path in the scratch folder. */
+static void drop_spellings(char *log) {
+    for (char *start = log, *end; (start = strstr(start, " <Spelling=")) && (end = strstr(start, ">: "));)
+        memmove(start, end + 1, strlen(end + 1) + 1);
+}
+
+/* A PoCL that was built without images does not even declare their functions. */
+static bool misses_images(const char *log) {
+    return strstr(log, "identifier 'read_image") || strstr(log, "identifier 'write_image") ||
+           strstr(log, "identifier 'get_image_");
+}
+
+static void print_log(char *log, struct list folders) {
+    drop_spellings(log);
+    bool wants_images = misses_images(log);
+    log = with_user_paths(log, folders);
+    void *printed = NULL; /* PoCL runs the preprocessor twice, and keeps the messages of both runs */
+    for (const char *line; (line = strsep(&log, "\n"));)
+        if (*line && !(starts_with(line, "Device ") && strstr(line, "failed to build")) &&
+            add_name(&printed, line))
+            fprintf(stderr, "%s\n", line);
+    if (wants_images)
+        note("the device does not support images");
+}
+
+/* The option permits flushing and does not require it. Only constants flush at no cost. */
+static void flush_denormal_constants(LLVMValueRef function) {
+    EACH_INSTRUCTION (instruction, function)
+        for (int i = 0; LLVMIsABinaryOperator(instruction) && i < 2; i++) {
+            LLVMValueRef operand = LLVMGetOperand(instruction, i);
+            if (!LLVMIsAConstantFP(operand) || !ir_is_kind(operand, LLVMFloatTypeKind))
+                continue;
+            float value = (float)LLVMConstRealGetDouble(operand, &(LLVMBool){false});
+            if (fpclassify(value) == FP_SUBNORMAL)
+                LLVMSetOperand(instruction, i, LLVMConstReal(LLVMFloatType(), value < 0 ? -0.0 : 0.0));
+        }
+}
+
+static void apply_options(LLVMModuleRef object, const struct options *options) {
+    EACH_FUNCTION (function, object) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        if (options->unoptimized)
+            ir_add_attribute(function, FUNCTION_ITSELF, MARK_UNOPTIMIZED);
+        if (options->denormals_are_zero)
+            flush_denormal_constants(function);
+        if (options->argument_info)
+            ir_add_attribute(function, FUNCTION_ITSELF, MARK_ARGUMENT_INFO);
+        if (ir_attribute(function, FUNCTION_ITSELF, "hot") && LLVMGetLinkage(function) == LLVMExternalLinkage)
+            LLVMSetLinkage(function, LLVMWeakODRLinkage);
+    }
+}
+
+LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
+                             const char *scratch, bool *repeatable) {
+    struct list folders = include_path(request, options);
+    const char *pocl_options =
+        format_text("-g -cl-opt-disable -cl-kernel-arg-info -cl-std=%s%s%s", options->standard,
+                    (const char *)options->for_pocl.data, present_headers(request, folders, scratch));
+    char *log = NULL;
+    struct weft_writer bitcode =
+        run_pocl(text_for_pocl(request, options, *repeatable), pocl_options, scratch, &log);
+    if (*repeatable && strstr(log, "poisoned identifier")) {
+        *repeatable = false;
+        bitcode = run_pocl(text_for_pocl(request, options, false), pocl_options, scratch, &log);
+    }
+    print_log(log, folders);
+    if (!bitcode.bytes)
+        finish(&(struct weft_reply){.status = WEFT_BUILD_FAILED});
+    LLVMModuleRef object = ir_parse(bitcode.data, bitcode.bytes);
+    LLVMSetSourceFileName(object, "", 0);
+    keep_only_lines(object, folders);
+    apply_options(object, options);
+    return object;
+}

@@ -1,0 +1,72 @@
+/* Builds the table of source lines. Each .loc directive becomes a symbol, for the linker to place. */
+#include "compiler/simt/passes.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Undoes the assembler's quoting, and returns the last string of the text. */
+static char *last_string(const char *text) {
+    char *string = allocate(strlen(text) + 1, 1), *end = string;
+    for (bool inside = false; *text; text++) {
+        if (*text == '"') {
+            inside = !inside;
+            end = inside ? string : end;
+        } else if (*text == '\\' && isdigit((unsigned char)text[1])) {
+            *end++ = (char)((text[1] - '0') << 6 | (text[2] - '0') << 3 | (text[3] - '0'));
+            text += 3;
+        } else if (inside) {
+            text += *text == '\\';
+            *end++ = *text;
+        }
+    }
+    *end = 0;
+    return string;
+}
+
+static const char *mark_line(struct list *marks, const char *file, uint32_t line) {
+    struct weft_source_line *mark = allocate(1, sizeof *mark);
+    *mark = (struct weft_source_line){.line = line, .file = line ? file : ""};
+    list_add(marks, mark);
+    return format_text(LINE_PREFIX "%zu:", marks->count - 1);
+}
+
+struct list mark_source_lines(char *assembly, struct list *marks) {
+    struct list kept = {0}, files = {0};
+    bool in_debug_section = false;
+    for (char *line; (line = strsep(&assembly, "\n"));) {
+        const char *text = line + strspn(line, " \t");
+        if (starts_with(text, ".section") || starts_with(text, ".text"))
+            in_debug_section = strstr(text, ".debug_");
+        if (starts_with(text, ".file\t") && isdigit((unsigned char)text[strlen(".file\t")])) {
+            list_add(&files, last_string(text));
+        } else if (starts_with(text, ".loc\t")) {
+            char *after_file = NULL;
+            size_t file = strtoul(text + strlen(".loc\t"), &after_file, 10) - 1;
+            uint32_t number = strtoul(after_file, NULL, 10);
+            if (number) /* code that the optimiser merged stays with the line before it */
+                list_add(&kept, mark_line(marks, file < files.count ? files.items[file] : "", number));
+        } else if (!in_debug_section && *text != '#' && !starts_with(text, ".cfi_")) {
+            /* All code goes in one section, so that the marks stay in order. */
+            list_add(&kept, starts_with(text, ".section\t.text") ? "\t.text" : line);
+            /* What follows a function may be a built-in, which has no lines. */
+            if (starts_with(text, ".Lfunc_end"))
+                list_add(&kept, mark_line(marks, "", 0));
+        }
+    }
+    return kept;
+}
+
+/* The marks are in the order of their addresses. The last one at an address counts. */
+void set_source_lines(struct weft_binary *binary, const struct list *marks) {
+    struct weft_source_line *lines = allocate(marks->count, sizeof *lines);
+    uint32_t count = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        const struct weft_source_line *mark = marks->items[i];
+        count -= count && lines[count - 1].address == mark->address;
+        if (!count || lines[count - 1].line != mark->line || lines[count - 1].file != mark->file)
+            lines[count++] = *mark;
+    }
+    binary->lines = lines;
+    binary->line_count = count;
+}

@@ -1,0 +1,51 @@
+/* Gives each `local` variable a constant address, clear of all others that some kernel uses along with it. */
+#include "compiler/simt/passes.h"
+#include "protocol/protocol.h"
+
+#include <stdlib.h>
+
+enum {
+    GAP_BYTES = 64,
+    GAPS_END = 32 << 10, /* a gap must not push a variable out of a full-profile device's memory */
+};
+
+static void add_variable(struct weft_kernel_info *kernel, struct weft_local_variable variable) {
+    struct weft_local_variable *variables = allocate(kernel->local_variable_count + 1, sizeof *variables);
+    for (uint32_t i = 0; i < kernel->local_variable_count; i++)
+        variables[i] = kernel->local_variables[i];
+    variables[kernel->local_variable_count++] = variable;
+    kernel->local_variables = variables;
+    kernel->local_bytes = variable.offset + variable.bytes;
+}
+
+static void place(struct program *program, const LLVMValueRef *entries, LLVMValueRef variable,
+                  bool with_gap) {
+    struct map users = {0};
+    ir_mark_users(variable, &users);
+    uint64_t start = 0;
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (map_get(&users, entries[i]) && program->kernels[i].local_bytes > start)
+            start = program->kernels[i].local_bytes;
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(program->module);
+    uint64_t bytes = LLVMABISizeOfType(layout, LLVMGlobalGetValueType(variable));
+    unsigned alignment = LLVMPreferredAlignmentOfGlobal(layout, variable);
+    if (with_gap && start && align_up(start + GAP_BYTES, alignment) + bytes <= GAPS_END)
+        start += GAP_BYTES;
+    start = align_up(start, alignment);
+    /* Clang names it "kernel.variable". */
+    const char *name = format_text("%s", source_name(source_name(ir_name(variable))));
+    check_local_bytes(name, start + bytes);
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (map_get(&users, entries[i]))
+            add_variable(&program->kernels[i], (struct weft_local_variable){name, start, bytes});
+    LLVMReplaceAllUsesWith(variable,
+                           LLVMConstIntToPtr(ir_word(WEFT_ADDRESS_LOCAL + start), ir_pointer_type()));
+    LLVMDeleteGlobal(variable);
+    free(users.entries);
+}
+
+void place_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps) {
+    EACH_GLOBAL (global, program->module)
+        if (starts_with(ir_name(global), LOCAL_PREFIX))
+            place(program, entries, global, with_gaps);
+}
