@@ -21,7 +21,7 @@ usage() {
     sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
 }
 
-# packages_in SECTION...: the Debian packages under those headings of packages.txt.
+# packages_in SECTION...: the names under those headings of packages.txt.
 packages_in() {
     awk -v wanted=" $* " '
         { sub(/#.*/, ""); sub(/\r$/, "") }
@@ -29,27 +29,56 @@ packages_in() {
         chosen && NF { print $1 }' "$root/scripts/packages.txt" | sort -u
 }
 
+is_installed() {
+    [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$1" 2>/dev/null) =~ [ih]i ]]
+}
+
+# dependencies_of PACKAGE: of the installed version, or else of the one that APT would install.
+dependencies_of() {
+    if is_installed "$1"; then
+        dpkg-query -W -f '${Depends}\n' "$1"
+    else
+        apt-cache depends --important "$1" 2>/dev/null
+    fi
+}
+
+# Prints the number of the LLVM that the system's PoCL is built on. Fails if APT's lists do not say.
+llvm_of_pocl() {
+    [[ $(dependencies_of pocl-opencl-icd) =~ libpocl[a-z0-9]+ ]] &&
+        [[ $(dependencies_of "${BASH_REMATCH[0]}") =~ libllvm([0-9]+) ]] && echo "${BASH_REMATCH[1]}"
+}
+
+# missing_packages SECTION...: a line each. The names that need LLVM's number are left out while it is unknown.
+missing_packages() {
+    local package llvm
+    llvm=$(llvm_of_pocl) || true
+    for package in $(packages_in "$@"); do
+        [[ $llvm || $package != *'{llvm}'* ]] || continue
+        package=${package/'{llvm}'/$llvm}
+        is_installed "$package" || echo "$package"
+    done
+}
+
 # install_packages SECTION...
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then
-        say "This is not Debian. Going on, trusting that you have: $(packages_in "$@" | xargs)"
+        say "This is neither Debian nor Ubuntu. Going on, trusting that you have: $(packages_in "$@" | xargs)"
         return
     fi
-    local package missing=() as_root=()
-    for package in $(packages_in "$@"); do
-        [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) =~ [ih]i ]] || missing+=("$package")
-    done
+    local missing as_root=() advice="Have an administrator run this, then try again: apt-get update && apt-get install"
+    mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]})) || return 0
-
-    say "Installing ${missing[*]}"
-    local advice="Have an administrator run this, then try again: apt-get install ${missing[*]}"
     if ((EUID != 0)); then
         as_root=(sudo)
-        sudo true 2>/dev/null || die "packages are missing, and sudo is absent or refused. $advice"
+        say "These packages are missing, and installing them needs sudo: ${missing[*]}"
+        sudo true 2>/dev/null || die "sudo is absent or refused. $advice ${missing[*]}"
     fi
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
     "${apt[@]}" update || say "The package lists could not be refreshed; trying the ones at hand"
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" || die "apt-get failed. $advice"
+    # A new system has had no lists until now.
+    mapfile -t missing < <(missing_packages "$@")
+    say "Installing ${missing[*]}"
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" || die "apt-get failed. $advice ${missing[*]}"
 }
 
 # install_python_tools NAME==VERSION...: puts PyPI packages in build/venv, and their programs on the PATH.
@@ -61,12 +90,13 @@ install_python_tools() {
     PATH=$venv/bin:$PATH
 }
 
-# configure_tree FOLDER [CMAKE-OPTION...]
+# configure_tree FOLDER [CMAKE-OPTION...]: CI and the linter export WARNINGS_ARE_ERRORS; the users' scripts do not.
 configure_tree() {
     local folder=$1 generator=(-G Ninja)
     shift
     [[ -e $folder/CMakeCache.txt ]] && generator=()
-    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >/dev/null
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING ${WARNINGS_ARE_ERRORS:+-DWEFT_WERROR=ON} \
+        "$@" >/dev/null
 }
 
 # build_tree FOLDER [TARGET...]
@@ -92,7 +122,10 @@ device_sources() {
     done <"$root/rtl/sources.txt"
 }
 
-# run_tests FOLDER [CTEST-OPTION...]
+# run_tests FOLDER [CTEST-OPTION...]: CTest names the tests that were skipped, and this adds their cases and reasons.
 run_tests() {
-    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
+    local status=0
+    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}" || status=$?
+    grep -sahE '^(Skipped |\[  SKIPPED \] [a-z_0-9]+$)' "$1/Testing/Temporary/LastTest.log" | sort -u || true
+    return "$status"
 }
