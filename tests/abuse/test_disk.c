@@ -9,10 +9,11 @@
 #define SMALL_DISK "mkdir -p disk; mount -t tmpfs -o size=64k none disk; "
 #define FILL "fails cat /dev/zero > disk/filler 2>/dev/null; "
 
-static void skip_without_mounts(void) {
-    if (*run_shell(0, WITH_MOUNTS(SMALL_DISK) " || echo refused"))
-        skip();
-}
+#define skip_without_mounts()                                                                                \
+    do {                                                                                                     \
+        if (*run_shell(0, WITH_MOUNTS(SMALL_DISK) " || echo refused"))                                       \
+            skip_because("this user may not mount a file system in a namespace");                            \
+    } while (0)
 
 static void a_full_disk_keeps_the_old_outputs(void **state) {
     (void)state;

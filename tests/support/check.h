@@ -19,6 +19,14 @@ void show_text(const char *text);
         fail_msg(__VA_ARGS__);                                                                               \
     } while (0)
 
+/* Ends a case that cannot run here. CTest then lists its program as skipped, and the scripts show the reason.
+ */
+#define skip_because(reason)                                                                                 \
+    do {                                                                                                     \
+        print_message("Skipped %s: %s\n", __func__, reason);                                                 \
+        skip();                                                                                              \
+    } while (0)
+
 void assert_contains(const char *text, const char *part);
 void assert_lacks(const char *text, const char *part);
 
