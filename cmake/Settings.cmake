@@ -24,13 +24,33 @@ endif()
 
 include_directories("${PROJECT_SOURCE_DIR}")
 add_compile_definitions(_GNU_SOURCE CL_TARGET_OPENCL_VERSION=300)
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Werror>")
+
+# Each release of a compiler finds more to warn of, which should not stop a user's build.
+option(WEFT_WERROR "Treat warnings about the C code as errors, as CI and scripts/lint do" OFF)
+if(WEFT_WERROR)
+  set(WEFT_WERROR_FLAG -Werror)
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;${WEFT_WERROR_FLAG}>")
+
+# The libraries are loaded into programs that may bring an older libstdc++, as conda's Python and Julia do. So each
+# has a private copy of the parts that it uses.
+foreach(kind SHARED MODULE)
+  string(APPEND CMAKE_${kind}_LINKER_FLAGS " -static-libstdc++ -Wl,--exclude-libs,libstdc++.a,--gc-sections")
+endforeach()
 
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers for the C code, such as address,undefined or thread")
 if(WEFT_SANITIZE)
   add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${WEFT_SANITIZE};-fno-sanitize-recover=all>"
                       "$<$<COMPILE_LANG_AND_ID:C,GNU>:-Wno-tsan>")
   add_link_options(-fsanitize=${WEFT_SANITIZE})
+endif()
+
+option(WEFT_COVERAGE "Count how often each line of the C code runs, for scripts/coverage" OFF)
+if(WEFT_COVERAGE)
+  add_library(weft_coverage STATIC "${PROJECT_SOURCE_DIR}/tests/support/coverage.c")
+  link_libraries(weft_coverage)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:--coverage;-Og>")
+  add_link_options(--coverage LINKER:--wrap=_exit,--undefined=__wrap__exit)
 endif()
 
 find_package(Threads REQUIRED)
