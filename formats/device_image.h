@@ -84,7 +84,7 @@ struct weft_device_image {
     struct weft_device_image_slot slots[WEFT_LIMIT_SLOTS];
     struct weft_device_image_stream *streams;
     struct weft_device_image_file *files;
-    const void *model; /* a shared library: see sim/region/region_model.h */
+    const void *model; /* a shared library: see sim/model/region_model.h */
     size_t model_bytes;
     uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
 

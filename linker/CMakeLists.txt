@@ -24,7 +24,7 @@ target_include_directories(weft_region_runtime SYSTEM PRIVATE "${verilator_root}
                            "${verilator_root}/include/vltstd")
 target_compile_definitions(weft_region_runtime PRIVATE VL_USER_FINISH VL_USER_STOP VL_USER_FATAL
                            VL_PRINTF=weft_region_print)
-target_compile_options(weft_region_runtime PRIVATE -include "${sim}/region/region_print.h" -ffunction-sections
+target_compile_options(weft_region_runtime PRIVATE -include "${sim}/model/region_print.h" -ffunction-sections
                        "-fmacro-prefix-map=${verilator_root}=verilator")
 
 set(rtl "${PROJECT_SOURCE_DIR}/rtl")
@@ -33,8 +33,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rtl}/slot/sour
 file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")
 file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
-set(copies region/region_model.cpp region/region_model.h region/region_model.map region/region_print.h
-           region/region_loops.h model/checked_strdup.h watch/tap.h)
+set(copies model/region_model.cpp model/region_model.h model/region_model.map model/region_print.h
+           model/region_loops.h model/checked_strdup.h model/tap.h)
 list(TRANSFORM copies PREPEND "${sim}/")
 # These hold the tools' options, and the form of what is cached.
 set(recipes tools/cache.c write/model.c elaborate/pins.c tools/tools.c tools/warnings.c ${netlist_reader})

@@ -169,7 +169,7 @@ static struct weft_machine *create_machine(struct simulator *simulator) {
 
 struct weft_transport *weft_sim_open(struct weft_message *error) {
     const struct weft_watcher *watcher = NULL;
-    if (weft_watcher_is_wanted() && !(watcher = weft_watcher_load(error)))
+    if (weft_watcher_is_wanted() && !(watcher = weft_watcher_load(weft_clock_now, error)))
         return NULL;
     struct simulator *simulator = calloc(1, sizeof *simulator);
     if (simulator) {

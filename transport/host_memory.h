@@ -9,6 +9,7 @@
 
 enum {
     WEFT_PAGE_BYTES = 4096,
+    WEFT_STAGING_BYTES = 2 << 20, /* the ring through which the driver passes host data */
     WEFT_MOST_MAPPINGS = 8,
 };
 

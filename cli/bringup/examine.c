@@ -2,6 +2,7 @@
 #include "cli/bringup/tool.h"
 #include "cli/support/size.h"
 #include "runtime/driver/channel.h"
+#include "runtime/driver/device_names.h"
 #include "transport/vfio/card_transport.h"
 #include "transport/vfio/host_scripts.h"
 

@@ -1,6 +1,9 @@
 /* Speaks protocol.def to one device. */
 #include "runtime/driver/channel.h"
 
+#include "protocol/meaning.h"
+
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -179,6 +182,8 @@ bool weft_channel_has_room(const struct weft_channel *channel, uint32_t engine, 
 }
 
 uint32_t weft_channel_send(struct weft_channel *channel, const struct weft_packet *packet) {
+    assert(packet->length <= WEFT_BODY_WORDS &&
+           weft_channel_has_room(channel, packet->engine, packet->length));
     uint32_t tag = __builtin_ctz(free_tags(channel));
     uint32_t head[WEFT_PACKET_BODY] = {
         [WEFT_PACKET_HEADER] = (uint32_t)WEFT_MARK_PACKET << WEFT_HEADER_MARK | packet->op << WEFT_HEADER_OP |

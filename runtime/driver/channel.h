@@ -2,7 +2,9 @@
 #ifndef WEFT_CHANNEL_H
 #define WEFT_CHANNEL_H
 
-#include "runtime/driver/driver.h"
+#include "protocol/protocol.h"
+#include "runtime/driver/job.h"
+#include "transport/transport.h"
 
 enum {
     WEFT_BODY_WORDS = WEFT_LAUNCH_WORDS + WEFT_LIMIT_PARAMETER_WORDS + WEFT_LIMIT_WINDOWS * WEFT_WINDOW_WORDS,

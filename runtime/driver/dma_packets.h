@@ -5,10 +5,6 @@
 
 #include "runtime/driver/channel.h"
 
-enum {
-    WEFT_STAGING_BYTES = 2 << 20
-};
-
 /* Space is taken and given back in the DMA engine's order. Both positions only grow. */
 struct weft_staging {
     struct weft_host_memory memory;

@@ -8,15 +8,6 @@
 #include "runtime/driver/device_names.h"
 #include "runtime/driver/job.h"
 
-/* The device's shape, from its registers. */
-struct weft_device_shape {
-    uint32_t units, lanes, warps;
-    uint32_t local_bytes, cache_bytes;
-    uint64_t memory_bytes;
-    uint32_t clock_khz;
-    bool simulated;
-};
-
 struct weft_driver;
 
 /* `name` is one entry of WEFT_DEVICES, and must outlive the driver. A card serves one process at a time, so

@@ -1,10 +1,20 @@
-/* A job is one piece of work for one device, of any size; the driver cuts it into packets. */
+/* A job is one piece of work for one device, of any size; the driver cuts it into packets. How it does
+   that depends on the device's shape. */
 #ifndef WEFT_JOB_H
 #define WEFT_JOB_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* The device's shape, from its registers. */
+struct weft_device_shape {
+    uint32_t units, lanes, warps;
+    uint32_t local_bytes, cache_bytes;
+    uint64_t memory_bytes;
+    uint32_t clock_khz;
+    bool simulated;
+};
 
 enum weft_job_kind {
     WEFT_JOB_WRITE, /* host to device */

@@ -3,7 +3,6 @@
 #ifndef WEFT_STACKS_H
 #define WEFT_STACKS_H
 
-#include "runtime/driver/driver.h"
 #include "runtime/driver/heap.h"
 
 struct weft_stacks {

@@ -1,6 +1,7 @@
 /* Tasks, and the waits between them. */
 #include "runtime/driver/task.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 struct weft_task *weft_task_create(struct weft_job *job, const struct weft_job_wait *waits,
@@ -16,6 +17,7 @@ struct weft_task *weft_task_create(struct weft_job *job, const struct weft_job_w
     task->open_waits = task->wait_count = wait_count;
     for (size_t i = 0; i < wait_count; i++) {
         struct weft_task *target = waits[i].job->task;
+        assert(target && "a job can wait only for one that has not been returned");
         task->waits[i] = (struct weft_task_wait){task, target, waits[i].needs_success, target->waiters};
         target->waiters = &task->waits[i];
     }

@@ -2,7 +2,9 @@
 #ifndef WEFT_CHECK_H
 #define WEFT_CHECK_H
 
-#include "runtime/observe/observe.h"
+#include "formats/watch.h"
+#include "runtime/core/graph/command.h"
+#include "runtime/core/programs/kernel.h"
 
 /* It moves the local arguments apart. Returns false if memory ran out. */
 bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, cl_kernel kernel);

@@ -2,7 +2,7 @@
 #ifndef WEFT_JOURNAL_H
 #define WEFT_JOURNAL_H
 
-#include "runtime/observe/observe.h"
+#include "runtime/core/graph/command.h"
 
 bool weft_journal_open(struct weft_message *error);
 /* For the step that ran a kernel. */

@@ -9,31 +9,10 @@
 #include "runtime/observe/trace.h"
 #include "sim/watch/watcher.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/param.h>
-
-enum {
-    HINT_CYCLES_BEFORE = 2000,
-    HINT_CYCLES_AFTER = 100,
-};
 
 static bool watching, profiling;
-
-void weft_observe_start(void) {
-    struct weft_message error;
-    watching = weft_watcher_is_wanted();
-    profiling = weft_setting_number(WEFT_SETTING_PROFILE);
-    if (!weft_trace_open(&error))
-        fprintf(stderr, "weft: WEFT_TRACE: %s\n", error.text);
-    if (!weft_journal_open(&error))
-        fprintf(stderr, "weft: WEFT_JOURNAL: %s\n", error.text);
-    for (cl_uint i = 0; watching && i < weft_platform.device_count; i++)
-        if (!weft_platform.devices[i]->hardware->shape->simulated)
-            fprintf(stderr, "weft: %s is a card, so it has no waves, checks or cycles by line\n",
-                    weft_platform.devices[i]->hardware->spec);
-}
 
 static struct weft_observation *observe(struct weft_command *command) {
     if (!command->observation)
@@ -41,7 +20,7 @@ static struct weft_observation *observe(struct weft_command *command) {
     return command->observation;
 }
 
-bool weft_observe_launch(struct weft_command *command, cl_kernel kernel) {
+static bool launched(struct weft_command *command, cl_kernel kernel) {
     if (!watching)
         return true;
     if (!observe(command))
@@ -61,19 +40,19 @@ bool weft_observe_launch(struct weft_command *command, cl_kernel kernel) {
     return !weft_platform.checks || weft_check_prepare(watch, command, kernel);
 }
 
-bool weft_observe_enqueue(struct weft_command *command, const struct weft_enqueue_args *args) {
-    if (!weft_trace_is_on() || !args->wait_count)
+static bool enqueued(struct weft_command *command, const cl_event *waits, cl_uint wait_count) {
+    if (!weft_trace_is_on() || !wait_count)
         return true;
     struct weft_observation *observation = observe(command);
-    if (!observation || !(observation->causes = calloc(args->wait_count, sizeof(cl_event))))
+    if (!observation || !(observation->causes = calloc(wait_count, sizeof(cl_event))))
         return false;
-    for (cl_uint i = 0; i < args->wait_count; i++)
-        if (args->waits[i]->queue)
-            observation->causes[observation->cause_count++] = weft_hold(args->waits[i]);
+    for (cl_uint i = 0; i < wait_count; i++)
+        if (waits[i]->queue)
+            observation->causes[observation->cause_count++] = weft_hold(waits[i]);
     return true;
 }
 
-void weft_observe_step(const struct weft_step *step) {
+static void job_returned(const struct weft_step *step) {
     if (step->job.outcome.fault == WEFT_FAULT_DEPENDENCY)
         return;
     if (step->job.watch)
@@ -84,15 +63,12 @@ void weft_observe_step(const struct weft_step *step) {
         weft_trace_step(step);
 }
 
-void weft_observe_end(const struct weft_command *command) {
+static void ended(const struct weft_command *command) {
     if (weft_trace_is_on() && command->event->queue)
         weft_trace_command(command);
 }
 
-void weft_observe_free(struct weft_command *command) {
-    struct weft_observation *observation = command->observation;
-    if (!observation)
-        return;
+static void free_observation(struct weft_observation *observation) {
     for (size_t i = 0; i < observation->cause_count; i++)
         weft_drop(observation->causes[i]);
     weft_drop(observation->program);
@@ -103,11 +79,19 @@ void weft_observe_free(struct weft_command *command) {
     free(observation);
 }
 
-struct weft_message weft_wave_hint(const struct weft_hardware *hardware, uint64_t cycle) {
-    struct weft_message hint = {""};
-    if (hardware->shape->simulated && !weft_setting_text(WEFT_SETTING_WAVE))
-        hint = weft_compose("; for the waves, run again with WEFT_WAVE=run.fst WEFT_WAVE_CYCLES=%" PRIu64
-                            "-%" PRIu64,
-                            cycle - MIN(cycle, HINT_CYCLES_BEFORE), cycle + HINT_CYCLES_AFTER);
-    return hint;
+void weft_observe_start(void) {
+    static const struct weft_observer observer = {launched, enqueued, job_returned, ended, free_observation};
+    struct weft_message error;
+    watching = weft_watcher_is_wanted();
+    profiling = weft_setting_number(WEFT_SETTING_PROFILE);
+    if (!weft_trace_open(&error))
+        fprintf(stderr, "weft: WEFT_TRACE: %s\n", error.text);
+    if (!weft_journal_open(&error))
+        fprintf(stderr, "weft: WEFT_JOURNAL: %s\n", error.text);
+    if (watching || weft_trace_is_on() || weft_setting_text(WEFT_SETTING_JOURNAL))
+        weft_observer = &observer;
+    for (cl_uint i = 0; watching && i < weft_platform.device_count; i++)
+        if (!weft_platform.devices[i]->hardware->shape->simulated)
+            fprintf(stderr, "weft: %s is a card, so it has no waves, checks or cycles by line\n",
+                    weft_platform.devices[i]->hardware->spec);
 }

@@ -2,6 +2,7 @@
 #include "runtime/observe/trace.h"
 
 #include "base/settings.h"
+#include "runtime/core/graph/queue_state.h"
 #include "runtime/observe/observation.h"
 #include "runtime/observe/trace_file.h"
 

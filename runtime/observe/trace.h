@@ -2,7 +2,7 @@
 #ifndef WEFT_TRACE_H
 #define WEFT_TRACE_H
 
-#include "runtime/observe/observe.h"
+#include "runtime/core/graph/command.h"
 
 /* Without the setting, this succeeds and the trace stays off. */
 bool weft_trace_open(struct weft_message *error);

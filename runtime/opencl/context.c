@@ -2,6 +2,7 @@
 #include "runtime/opencl/api.h"
 
 #include "runtime/core/schedule/background.h"
+#include "runtime/start.h"
 
 /* Stores the list's size, with its terminator. */
 static cl_int check_properties(const cl_context_properties *properties, size_t *bytes) {

@@ -1,5 +1,6 @@
 /* Finding and partitioning devices. */
 #include "runtime/opencl/api.h"
+#include "runtime/start.h"
 
 #include <sys/param.h>
 

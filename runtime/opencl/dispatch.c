@@ -49,7 +49,7 @@ static void no_svm_free(cl_context, void *) {}
 #define REJECTS(error, name, ...) .name = absent_##name,
 #define CREATES(type, name, ...) .name = absent_##name,
 
-const struct _cl_icd_dispatch weft_dispatch = {
+static const struct _cl_icd_dispatch table = {
     ENTRY(clGetPlatformIDs),
     ENTRY(clGetPlatformInfo),
     ENTRY(clGetDeviceIDs),
@@ -133,3 +133,7 @@ const struct _cl_icd_dispatch weft_dispatch = {
     .clSVMFree = no_svm_free,
 #include "runtime/opencl/absent.def"
 };
+
+__attribute__((constructor)) static void give_table_to_core(void) {
+    weft_platform.object.dispatch = weft_dispatch = &table;
+}

@@ -13,7 +13,7 @@ cl_event clCreateUserEvent(cl_context context, cl_int *errcode_ret) {
     WEFT_ENTER();
     if (!weft_is(context, WEFT_CONTEXT))
         return weft_refuse(CL_INVALID_CONTEXT, errcode_ret);
-    return weft_return_new(weft_event_create(context, CL_COMMAND_USER), errcode_ret);
+    return weft_return_new(weft_graph_add_user_event(context), errcode_ret);
 }
 
 cl_int clSetUserEventStatus(cl_event event, cl_int status) {
@@ -64,7 +64,7 @@ static cl_int tell_status(cl_event event) {
     weft_released_catch_up();
     cl_int status = weft_poll(event);
     if (status < 0)
-        weft_unreported_learn(event);
+        weft_event_mark_reported(event);
     weft_drop(event);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef WEFT_SIM_MODEL_H
 #define WEFT_SIM_MODEL_H
 
-#include "sim/region/region_model.h"
+#include "sim/model/region_model.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -4,7 +4,7 @@
 
 #include "base/message.h"
 #include "formats/device_image.h"
-#include "sim/region/region_model.h"
+#include "sim/model/region_model.h"
 #include "transport/transport.h"
 
 #include <sys/queue.h>

@@ -1,7 +1,6 @@
 /* Loads the watching model. */
 #include "base/paths.h"
 #include "base/settings.h"
-#include "sim/machine.h"
 #include "sim/watch/watcher.h"
 
 #include <dlfcn.h>
@@ -14,7 +13,7 @@ bool weft_watcher_is_wanted(void) {
            weft_setting_number(WEFT_SETTING_PROFILE);
 }
 
-const struct weft_watcher *weft_watcher_load(struct weft_message *error) {
+const struct weft_watcher *weft_watcher_load(uint64_t (*clock)(void), struct weft_message *error) {
     if (started)
         return started;
     char *path = weft_own_path("lib/libweft_watch.so");
@@ -23,7 +22,7 @@ const struct weft_watcher *weft_watcher_load(struct weft_message *error) {
     if (!watcher)
         weft_fail(error, "waves, checks and profiles need the build's target weft_watch: %s",
                   path ? dlerror() : "out of memory");
-    else if (watcher->start(weft_clock_now, error))
+    else if (watcher->start(clock, error))
         started = watcher;
     free(path);
     return started;

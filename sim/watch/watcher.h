@@ -25,7 +25,7 @@ struct weft_watcher {
 bool weft_watcher_is_wanted(void);
 
 /* Loads and starts the library on the first call. Returns NULL, with the cause, if that failed. */
-const struct weft_watcher *weft_watcher_load(struct weft_message *error);
+const struct weft_watcher *weft_watcher_load(uint64_t (*clock)(void), struct weft_message *error);
 /* The same, if it has been loaded and is recording waves; else NULL. */
 const struct weft_watcher *weft_wave_recorder(void);
 

@@ -2,7 +2,7 @@
 #include "transport/vfio/lock_limit.h"
 
 #include "base/settings.h"
-#include "runtime/driver/dma_packets.h"
+#include "transport/host_memory.h"
 #include "transport/vfio/pci.h"
 
 #include <linux/capability.h>

@@ -98,8 +98,8 @@ static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, co
 
 cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes) {
     struct weft_kernel_run *run = command->kernel_run;
-    uint32_t index = weft_slot_code_kernel_index(run->code, run->info);
     const struct weft_slot_kernel *called = called_kernel(run);
+    uint32_t index = (uint32_t)(called - run->code->slots->kernels);
     if (called->local_limit && local_bytes > called->local_limit) {
         weft_context_report(command->event->context,
                             "kernel %.200s needs %" PRIu64 " bytes of local memory, but was built with %u",

@@ -2,8 +2,8 @@
 #ifndef WEFT_CALL_H
 #define WEFT_CALL_H
 
-#include "runtime/core/enqueue/launch.h"
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/graph/command.h"
+#include "runtime/core/programs/kernel.h"
 
 /* Makes the command's job from its run, whose parameter block is complete. */
 cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes);

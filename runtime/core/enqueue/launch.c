@@ -1,9 +1,8 @@
 /* Builds launches: the work-group size, the parameter block, and the buffers that they touch. */
 #include "runtime/core/enqueue/launch.h"
 
+#include "runtime/core/enqueue/access.h"
 #include "runtime/core/enqueue/call.h"
-#include "runtime/core/schedule/step.h"
-#include "runtime/observe/observe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -158,19 +157,7 @@ cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kerne
     struct weft_command *command = weft_queue_create_command(args, 1 + (size_t)kernel->info->argument_count);
     if (command)
         weft_command_fail(command, describe(command, kernel, &range));
-    if (command && !command->error && !weft_observe_launch(command, kernel))
+    if (command && !command->error && weft_observer && !weft_observer->launched(command, kernel))
         weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
     return weft_enqueue(args, command);
-}
-
-void weft_kernel_run_free(struct weft_command *command) {
-    if (!command->kernel_run)
-        return;
-    weft_printf_free(command);
-    if (command->kernel_run->call_body)
-        weft_drop(command->kernel_run->code);
-    free(command->kernel_run->call_body);
-    free(command->kernel_run->buffers);
-    free(command->kernel_run->windows);
-    free(command->kernel_run);
 }

@@ -6,42 +6,13 @@
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/graph/unreported.h"
 #include "runtime/core/schedule/run.h"
-#include "runtime/observe/observe.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
 /* Past this many commands, an enqueue runs the device until half are left, which keeps memory flat. */
 enum {
     BACKLOG = 1024
 };
-
-static bool in_order(cl_command_queue queue) {
-    return !(queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-}
-
-static void set_claims(cl_command_queue queue, unsigned claims) {
-    uint32_t engines = WEFT_DMA_MASK | WEFT_SLOTS_MASK | queue->device->unit_mask << WEFT_ENGINE_UNIT;
-    for (int engine = 0; engine < WEFT_ENGINE_COUNT; engine++)
-        if (engines >> engine & 1)
-            queue->device->hardware->engines[engine].claims += claims - queue->claims;
-    queue->claims = claims;
-}
-
-static void set_properties(cl_command_queue queue, cl_command_queue_properties properties) {
-    queue->properties = properties;
-    set_claims(queue, in_order(queue) ? 1 : 2);
-}
-
-bool weft_goal_milestone(void *argument) {
-    const struct weft_milestone *milestone = argument;
-    const struct weft_command *oldest = TAILQ_FIRST(&milestone->queue->commands);
-    return !oldest || oldest->sequence > milestone->sequence;
-}
-
-void weft_queue_await(cl_command_queue queue, uint64_t sequence) {
-    queue->awaited = MAX(queue->awaited, sequence);
-}
 
 static void drain(cl_command_queue queue) {
     weft_queue_await(queue, weft_graph_sequence());
@@ -60,12 +31,8 @@ void weft_queue_change_properties(cl_command_queue queue, cl_command_queue_prope
     weft_hold(queue);
     if (bits & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
         drain(queue);
-    set_properties(queue, enable ? queue->properties | bits : queue->properties & ~bits);
+    weft_queue_set_properties(queue, enable ? queue->properties | bits : queue->properties & ~bits);
     weft_drop(queue);
-}
-
-void weft_queue_withdraw(cl_command_queue queue) {
-    set_claims(queue, 0);
 }
 
 static void abandon(void *object) {
@@ -95,7 +62,7 @@ cl_command_queue weft_queue_create(cl_context context, cl_device_id device,
     TAILQ_INIT(&queue->commands);
     TAILQ_INIT(&queue->failed);
     queue->stray_faults = weft_driver_stray_faults(device->hardware->driver);
-    set_properties(queue, properties);
+    weft_queue_set_properties(queue, properties);
     return queue;
 }
 
@@ -134,8 +101,9 @@ static bool link_dependencies(const struct weft_enqueue_args *args, struct weft_
 static cl_int append(const struct weft_enqueue_args *args, struct weft_command *command) {
     cl_command_queue queue = args->queue;
     bool synchronises = args->type == CL_COMMAND_MARKER || args->type == CL_COMMAND_BARRIER;
-    command->follows_all = in_order(queue) || (synchronises && !args->wait_count);
-    if (!weft_observe_enqueue(command, args) || !link_dependencies(args, command))
+    command->follows_all = weft_queue_is_in_order(queue) || (synchronises && !args->wait_count);
+    if ((weft_observer && !weft_observer->enqueued(command, args->waits, args->wait_count)) ||
+        !link_dependencies(args, command))
         return CL_OUT_OF_HOST_MEMORY;
     command->event->queue = weft_hold(queue);
     command->event->profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
@@ -162,9 +130,9 @@ cl_int weft_enqueue(const struct weft_enqueue_args *args, struct weft_command *c
     }
     cl_event event = weft_hold(command->event);
     if (args->blocking) {
-        cl_int earlier = weft_wait_for_events(&event, 1), unheard = weft_unreported_take(args->queue);
+        cl_int earlier = weft_wait_for_events(&event, 1), unreported = weft_unreported_take(args->queue);
         /* PyOpenCL takes CL_OUT_OF_RESOURCES for a shortage, and repeats the call in silence. */
-        if (earlier || unheard)
+        if (earlier || unreported)
             status = event->status ? event->status : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     } else if (weft_graph_size() > BACKLOG) {
         weft_queue_await(args->queue, weft_graph_sequence() - BACKLOG / 2);
@@ -180,12 +148,4 @@ cl_int weft_enqueue(const struct weft_enqueue_args *args, struct weft_command *c
 
 cl_int weft_enqueue_nothing(const struct weft_enqueue_args *args) {
     return weft_enqueue(args, weft_queue_create_command(args, 0));
-}
-
-void weft_queue_remove(cl_command_queue queue, struct weft_command *command) {
-    TAILQ_REMOVE(&queue->commands, command, queue_link);
-    if (queue->barrier == command)
-        queue->barrier = NULL;
-    if (TAILQ_EMPTY(&queue->commands) && weft_released_forget(queue))
-        weft_queue_withdraw(queue);
 }

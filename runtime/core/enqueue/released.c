@@ -2,20 +2,15 @@
 #include "runtime/core/enqueue/released.h"
 
 #include "base/clock.h"
-#include "base/settings.h"
-#include "runtime/core/enqueue/launch.h"
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/schedule/progress.h"
-#include "runtime/observe/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 /* Most commands end in this time, and then their faults are reported even if the program ends next. */
 #define GRACE_SECONDS 2.0
-
-static LIST_HEAD(, _cl_command_queue) busy;
 
 static bool touches_host_memory(const struct weft_command *command) {
     if (command->engines && (command->job.kind == WEFT_JOB_READ || command->job.kind == WEFT_JOB_WRITE))
@@ -28,14 +23,13 @@ static bool touches_host_memory(const struct weft_command *command) {
 }
 
 static bool shows_without_a_call(const struct weft_command *command) {
-    bool is_recorded = command->observation || weft_trace_is_on() || weft_setting_text(WEFT_SETTING_JOURNAL);
-    return is_recorded || touches_host_memory(command) || !STAILQ_EMPTY(&command->event->callbacks) ||
+    return weft_observer || touches_host_memory(command) || !STAILQ_EMPTY(&command->event->callbacks) ||
            (command->kernel_run && command->kernel_run->info->uses_printf);
 }
 
 static void tell_what_was_left(void) {
     weft_lock();
-    cl_command_queue queue = weft_lock_is_reentered() ? NULL : LIST_FIRST(&busy);
+    cl_command_queue queue = weft_lock_is_reentered() ? NULL : LIST_FIRST(&weft_released_queues);
     if (queue) {
         const struct weft_kernel_run *run = TAILQ_FIRST(&queue->commands)->kernel_run;
         weft_progress_erase();
@@ -56,43 +50,36 @@ static bool is_idle_or_late(void *argument) {
 }
 
 bool weft_released_wait(cl_command_queue queue) {
-    weft_released_forget(queue); /* a program can get a released queue back from an event */
+    weft_queue_leave_released(queue); /* a program can get a released queue back from an event */
     const struct weft_command *last = TAILQ_LAST(&queue->commands, weft_command_list);
     while (last && !shows_without_a_call(last))
         last = TAILQ_PREV(last, weft_command_list, queue_link);
     if (last)
         weft_wait_if_possible(weft_goal_milestone, &(struct weft_milestone){queue, last->sequence});
-    struct grace grace = {queue, weft_host_seconds() + (LIST_EMPTY(&busy) ? GRACE_SECONDS : 0)};
+    struct grace grace = {queue,
+                          weft_host_seconds() + (LIST_EMPTY(&weft_released_queues) ? GRACE_SECONDS : 0)};
     if (TAILQ_EMPTY(&queue->commands) || !weft_wait_if_possible(is_idle_or_late, &grace) ||
         TAILQ_EMPTY(&queue->commands))
         return false;
     static bool tells;
     tells = tells || atexit(tell_what_was_left) == 0;
-    LIST_INSERT_HEAD(&busy, queue, released_link);
-    return true;
-}
-
-bool weft_released_forget(cl_command_queue queue) {
-    if (!queue->released_link.le_prev)
-        return false;
-    LIST_REMOVE(queue, released_link);
-    queue->released_link.le_prev = NULL;
+    LIST_INSERT_HEAD(&weft_released_queues, queue, released_link);
     return true;
 }
 
 static bool none_is_busy(void *unused) {
     (void)unused;
-    return LIST_EMPTY(&busy);
+    return LIST_EMPTY(&weft_released_queues);
 }
 
 void weft_released_catch_up(void) {
-    if (LIST_EMPTY(&busy))
+    if (LIST_EMPTY(&weft_released_queues))
         return;
     weft_wait_if_possible(none_is_busy, NULL);
     /* The others wait for user events. */
-    while (!LIST_EMPTY(&busy)) {
-        cl_command_queue queue = LIST_FIRST(&busy);
-        weft_released_forget(queue);
+    while (!LIST_EMPTY(&weft_released_queues)) {
+        cl_command_queue queue = LIST_FIRST(&weft_released_queues);
+        weft_queue_leave_released(queue);
         weft_queue_withdraw(queue);
     }
 }

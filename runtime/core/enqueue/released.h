@@ -4,14 +4,11 @@
 #ifndef WEFT_RELEASED_H
 #define WEFT_RELEASED_H
 
-#include "runtime/core/enqueue/queue.h"
+#include "runtime/core/graph/queue_state.h"
 
 /* For a queue whose last reference is gone. Returns whether it has left commands for later. It does not wait
    for user events, which the same thread may be about to set. */
 bool weft_released_wait(cl_command_queue queue);
-
-/* For a queue that has lost its last command. Returns whether that had been left for later. */
-bool weft_released_forget(cl_command_queue queue);
 
 /* Runs the commands that were left. */
 void weft_released_catch_up(void);

@@ -1,6 +1,7 @@
 /* Builds reads, writes, copies, fills, maps and migrations. */
 #include "runtime/core/enqueue/transfer.h"
 
+#include "runtime/core/enqueue/access.h"
 #include "runtime/core/memory/vitis.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* Waits and polls. */
 #include "runtime/core/enqueue/wait.h"
 
-#include "runtime/core/enqueue/queue.h"
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/graph/unreported.h"
 
@@ -38,13 +37,13 @@ cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
     weft_wait(all_ended, &(struct event_list){events, count});
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
-        weft_unreported_learn(events[i]);
+        weft_event_mark_reported(events[i]);
         if (events[i]->status < 0)
             status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     }
     for (cl_uint i = 0; i < count; i++) {
-        cl_int unheard = weft_unreported_take_before(events[i]);
-        status = status ? status : unheard;
+        cl_int unreported = weft_unreported_take_before(events[i]);
+        status = status ? status : unreported;
         weft_drop(events[i]);
     }
     return status;

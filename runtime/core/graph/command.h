@@ -3,6 +3,7 @@
 #define WEFT_COMMAND_H
 
 #include "runtime/core/graph/event.h"
+#include "runtime/core/graph/kernel_run.h"
 #include "runtime/core/memory/buffer.h"
 
 enum weft_access_mode {
@@ -58,22 +59,41 @@ struct weft_command {
     struct weft_command_list *list;
     TAILQ_ENTRY(weft_command) link, flight_link;
 
-    size_t access_count;
+    size_t access_count, most_accesses;
     size_t accesses_placed, accesses_uploaded; /* how far a command with no job has come */
     struct weft_access accesses[];
 };
+
+/* One job that a driver runs for a command: its own, or one that moves data for it. */
+struct weft_step {
+    struct weft_job job;
+    struct weft_command *command;
+    struct weft_hardware *hardware;
+    void (*finished)(struct weft_step *step); /* optional; called after a fault too */
+    struct weft_storage *storage;             /* for an upload or a download */
+    struct weft_span span;                    /* of a download */
+};
+
+/* What the core tells those who watch it: the trace, the checker, and the journal of `weft exec`. None of
+   them lets time pass. */
+struct weft_observer {
+    /* For a launch that is fully described, and for any command that joins a queue. False if memory ran out.
+     */
+    bool (*launched)(struct weft_command *command, cl_kernel kernel);
+    bool (*enqueued)(struct weft_command *command, const cl_event *waits, cl_uint wait_count);
+    /* If the checker objects to the job, this fails the command. */
+    void (*job_returned)(const struct weft_step *step);
+    void (*ended)(const struct weft_command *command);
+    void (*free)(struct weft_observation *observation);
+};
+
+/* NULL while nobody watches. */
+extern const struct weft_observer *weft_observer;
 
 struct weft_command *weft_command_create(cl_context context, cl_device_id device, cl_command_type type,
                                          size_t most_accesses);
 void weft_command_free(struct weft_command *command);
 void weft_command_fail(struct weft_command *command, cl_int error);
-
-/* Adds an access, and returns the device address of its first byte. When device memory is short, it first
-   runs the commands that may be holding some; if that does not help, the command fails. */
-uint32_t weft_command_access(struct weft_command *command, struct weft_access access);
-/* The same, for a span counted from the buffer's start. */
-uint32_t weft_command_access_buffer(struct weft_command *command, cl_mem buffer, struct weft_span span,
-                                    enum weft_access_mode mode);
 
 /* A command is on at most one of the lists that say what it waits for. `list` may be NULL. */
 void weft_command_move(struct weft_command *command, struct weft_command_list *list);

@@ -1,22 +1,7 @@
 /* Events. */
 #include "runtime/core/graph/event.h"
 
-#include "runtime/core/graph/graph.h"
-#include "runtime/core/graph/unreported.h"
-#include "runtime/core/schedule/interrupt.h"
-
-/* Nobody is left to set an abandoned user event, so what waits for it would wait for ever. */
-static void abandon(void *object) {
-    cl_event event = object;
-    if (event->type != CL_COMMAND_USER || weft_event_ended(event))
-        return;
-    if (!TAILQ_EMPTY(&event->dependants))
-        weft_context_report(event->context, "a user event was released before its status was set; the "
-                                            "commands that wait for it have failed");
-    weft_graph_end_event(event, CL_INVALID_EVENT);
-}
-
-static void destroy(void *object) {
+void weft_event_destroy(void *object) {
     cl_event event = object;
     weft_drop(event->cause);
     weft_drop(event->queue);
@@ -24,10 +9,10 @@ static void destroy(void *object) {
 }
 
 static const struct weft_class event_class = {
-    .kind = WEFT_EVENT, .bytes = sizeof(struct _cl_event), .abandon = abandon, .destroy = destroy};
+    .kind = WEFT_EVENT, .bytes = sizeof(struct _cl_event), .destroy = weft_event_destroy};
 
-cl_event weft_event_create(cl_context context, cl_command_type type) {
-    cl_event event = weft_object_create(&event_class);
+cl_event weft_event_create(cl_context context, cl_command_type type, const struct weft_class *class) {
+    cl_event event = weft_object_create(class ? class : &event_class);
     if (!event)
         return NULL;
     event->context = weft_hold(context);
@@ -35,8 +20,6 @@ cl_event weft_event_create(cl_context context, cl_command_type type) {
     event->status = type == CL_COMMAND_USER ? CL_SUBMITTED : CL_QUEUED;
     STAILQ_INIT(&event->callbacks);
     TAILQ_INIT(&event->dependants);
-    if (type == CL_COMMAND_USER)
-        weft_interrupt_watch(event);
     return event;
 }
 
@@ -44,16 +27,37 @@ bool weft_event_ended(cl_event event) {
     return event->status <= CL_COMPLETE;
 }
 
+cl_event weft_event_fault(cl_event event) {
+    return event->cause ? event->cause : event;
+}
+
+void weft_event_forget_failure(cl_event event) {
+    TAILQ_REMOVE(event->failed_list, event, failed_link);
+    event->failed_list = NULL;
+    weft_drop(event);
+}
+
+void weft_event_mark_reported(cl_event event) {
+    if (event->status >= CL_COMPLETE)
+        return;
+    weft_event_fault(event)->reported = true;
+    if (event->failed_list)
+        weft_event_forget_failure(event);
+}
+
 static void post(cl_event event, struct weft_callback *callback) {
     if (event->status < 0)
         callback->status = event->status;
-    weft_unreported_learn(event);
+    weft_event_mark_reported(event);
     weft_callback_post(callback);
 }
 
 cl_int weft_event_add_callback(cl_event event, cl_int status, weft_event_function function, void *user_data) {
-    struct weft_callback *callback = weft_callback_create(&(struct weft_callback){
-        .on_event = function, .subject = event, .user_data = user_data, .status = status});
+    struct weft_callback *callback = weft_callback_create(&(struct weft_callback){.on_event = function,
+                                                                                  .subject = event,
+                                                                                  .release = weft_drop,
+                                                                                  .user_data = user_data,
+                                                                                  .status = status});
     if (!callback)
         return CL_OUT_OF_HOST_MEMORY;
     weft_hold(event);

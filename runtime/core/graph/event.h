@@ -28,17 +28,30 @@ struct _cl_event {
     cl_event cause; /* held, if its command was skipped: the event whose own failure began that */
     bool reported;  /* the program has learnt of its failure from an event */
     bool mentioned; /* a wait for a later transfer has reported its failure */
+    struct weft_event_list *failed_list; /* its queue's, while it is on that: see unreported.h */
     TAILQ_ENTRY(_cl_event) failed_link;
 
-    bool interrupted; /* it was open when the user pressed Ctrl-C */
+    unsigned interrupts; /* how often the user had pressed Ctrl-C when it joined the graph */
     TAILQ_ENTRY(_cl_event) open_link;
 };
 
-cl_event weft_event_create(cl_context context, cl_command_type type);
+TAILQ_HEAD(weft_event_list, _cl_event);
+
+/* `class` is for a user event, which must end when it is abandoned; else NULL. It destroys by the second. */
+cl_event weft_event_create(cl_context context, cl_command_type type, const struct weft_class *class);
+void weft_event_destroy(void *event);
+
 bool weft_event_ended(cl_event event);
 cl_int weft_event_add_callback(cl_event event, cl_int status, weft_event_function function, void *user_data);
 
 /* Moves the status on, never back, and posts the callbacks that this makes due. */
 void weft_event_advance(cl_event event, cl_int status);
+
+/* For a failed event: itself, or the one for whose failure its command was skipped. */
+cl_event weft_event_fault(cl_event event);
+/* Notes that the program has been given the event's status. */
+void weft_event_mark_reported(cl_event event);
+/* Takes the event off its `failed_list`, which held it. */
+void weft_event_forget_failure(cl_event event);
 
 #endif

@@ -1,15 +1,16 @@
 /* Edges, and what happens when an event ends. */
 #include "runtime/core/graph/graph.h"
 
-#include "runtime/core/enqueue/queue.h"
+#include "base/supervisor.h"
 #include "runtime/core/graph/unreported.h"
-#include "runtime/core/schedule/interrupt.h"
-#include "runtime/observe/observe.h"
+#include "runtime/core/objects/lock.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 struct weft_command_list weft_graph_queued = TAILQ_HEAD_INITIALIZER(weft_graph_queued);
 struct weft_command_list weft_graph_changed = TAILQ_HEAD_INITIALIZER(weft_graph_changed);
+struct weft_event_list weft_graph_open_events = TAILQ_HEAD_INITIALIZER(weft_graph_open_events);
 static uint64_t added, ended;
 
 /* The device may have skipped the command already, without saying for whose sake. */
@@ -31,11 +32,39 @@ void weft_graph_link(struct weft_command *command, struct weft_edge *edge, cl_ev
     TAILQ_INSERT_TAIL(&command->dependencies, edge, command_link);
 }
 
+static void open_event(cl_event event) {
+    weft_assert_locked();
+    event->interrupts = weft_supervisor_interrupts();
+    TAILQ_INSERT_TAIL(&weft_graph_open_events, event, open_link);
+}
+
 void weft_graph_add(struct weft_command *command) {
     command->sequence = command->event->sequence = ++added;
     command->event->stamps.queued = weft_driver_now(command->device->hardware->driver);
     weft_command_move(command, &weft_graph_queued);
-    weft_interrupt_watch(command->event);
+    open_event(command->event);
+}
+
+/* Nobody is left to set an abandoned user event, so what waits for it would wait for ever. */
+static void abandon(void *object) {
+    cl_event event = object;
+    if (weft_event_ended(event))
+        return;
+    if (!TAILQ_EMPTY(&event->dependants))
+        weft_context_report(event->context, "a user event was released before its status was set; the "
+                                            "commands that wait for it have failed");
+    weft_graph_end_event(event, CL_INVALID_EVENT);
+}
+
+cl_event weft_graph_add_user_event(cl_context context) {
+    static const struct weft_class user_event_class = {.kind = WEFT_EVENT,
+                                                       .bytes = sizeof(struct _cl_event),
+                                                       .abandon = abandon,
+                                                       .destroy = weft_event_destroy};
+    cl_event event = weft_event_create(context, CL_COMMAND_USER, &user_event_class);
+    if (event)
+        open_event(event);
+    return event;
 }
 
 size_t weft_graph_size(void) {
@@ -77,7 +106,8 @@ static void inherit_stamps(struct weft_command *command, const struct weft_stamp
 }
 
 void weft_graph_end_event(cl_event event, cl_int status) {
-    weft_interrupt_unwatch(event);
+    assert(!weft_event_ended(event) && status <= CL_COMPLETE);
+    TAILQ_REMOVE(&weft_graph_open_events, event, open_link);
     weft_event_advance(event, status);
     weft_graph_touch_dependants(event);
     struct weft_edge *edge = NULL;
@@ -91,10 +121,12 @@ void weft_graph_end_event(cl_event event, cl_int status) {
 }
 
 void weft_graph_end_command(struct weft_command *command) {
+    assert(!command->steps && !command->list && TAILQ_EMPTY(&command->dependencies));
     cl_event event = command->event;
     /* On a card, QUEUED is an estimate from the host's clock. */
     event->stamps.queued = MIN(event->stamps.queued, event->stamps.submit);
-    weft_observe_end(command);
+    if (weft_observer)
+        weft_observer->ended(command);
     weft_queue_remove(event->queue, command);
     if (command->error)
         weft_unreported_add(command);

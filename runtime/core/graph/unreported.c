@@ -3,12 +3,8 @@
 
 #include "base/supervisor.h"
 
-static cl_event fault_behind(cl_event event) {
-    return event->cause ? event->cause : event;
-}
-
 /* A user event's error is the program's own doing. */
-static bool is_unheard(cl_event fault) {
+static bool is_unreported(cl_event fault) {
     return fault->queue && !fault->reported;
 }
 
@@ -17,30 +13,17 @@ void weft_unreported_add(const struct weft_command *command) {
     cl_command_queue queue = event->queue;
     if (!event->cause)
         weft_supervisor_count_fault();
-    if (!queue->object.references || !is_unheard(fault_behind(event)))
+    if (!queue->object.references || !is_unreported(weft_event_fault(event)))
         return;
     weft_hold(event);
+    event->failed_list = &queue->failed;
     TAILQ_INSERT_TAIL(&queue->failed, event, failed_link);
-}
-
-static void forget(cl_event event) {
-    TAILQ_REMOVE(&event->queue->failed, event, failed_link);
-    event->failed_link.tqe_prev = NULL;
-    weft_drop(event);
-}
-
-void weft_unreported_learn(cl_event event) {
-    if (event->status >= CL_COMPLETE)
-        return;
-    fault_behind(event)->reported = true;
-    if (event->failed_link.tqe_prev)
-        forget(event);
 }
 
 /* In a queue that keeps no order, a program that has kept an event will ask that one about its command. */
 static bool speaks_for(cl_event awaited, cl_event failed) {
-    bool in_order = !(awaited->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    return failed->sequence <= awaited->sequence && (in_order || !failed->object.references);
+    return failed->sequence <= awaited->sequence &&
+           (weft_queue_is_in_order(awaited->queue) || !failed->object.references);
 }
 
 /* Bindings wait for such an event in a destructor, to keep the host memory alive, and drop the error. */
@@ -58,12 +41,12 @@ static cl_int take(cl_command_queue queue, cl_event awaited) {
         next = TAILQ_NEXT(event, failed_link);
         if (awaited && (event->mentioned || !speaks_for(awaited, event)))
             continue;
-        if (!error && is_unheard(fault_behind(event)))
-            error = fault_behind(event)->status;
+        if (!error && is_unreported(weft_event_fault(event)))
+            error = weft_event_fault(event)->status;
         if (awaited && uses_host_memory(awaited))
             event->mentioned = true;
         else
-            forget(event);
+            weft_event_forget_failure(event);
     }
     return error;
 }

@@ -3,13 +3,10 @@
 #ifndef WEFT_UNREPORTED_H
 #define WEFT_UNREPORTED_H
 
-#include "runtime/core/enqueue/queue.h"
+#include "runtime/core/graph/queue_state.h"
 
 /* For a command that has just ended with an error. */
 void weft_unreported_add(const struct weft_command *command);
-
-/* The program has been given the event's status. */
-void weft_unreported_learn(cl_event event);
 
 /* These return the error for a blocking call, or CL_SUCCESS, and forget the faults that it stands for. The
    second is for a wait on one event, which does not speak for the commands that came after it, and which

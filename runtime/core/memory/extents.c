@@ -1,6 +1,7 @@
 /* A sorted array of extents. */
 #include "runtime/core/memory/extents.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -89,6 +90,7 @@ static void merge(struct weft_extents *extents, size_t first, size_t end) {
 
 bool weft_extents_update(struct weft_extents *extents, struct weft_span span, uint32_t keep, uint32_t add) {
     size_t bytes = extents->items[extents->count - 1].span.end;
+    assert(span.start <= span.end && span.end <= bytes);
     if (!make_room(extents, (size_t)(span.start > 0) + (span.end < bytes)))
         return false;
     size_t first = split(extents, span.start);

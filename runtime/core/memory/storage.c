@@ -3,6 +3,7 @@
 
 #include "runtime/core/memory/windows.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +50,7 @@ bool weft_storage_copy_in(struct weft_storage *storage, const void *data, size_t
 void weft_storage_free(struct weft_storage *storage) {
     if (!storage)
         return;
+    assert(!storage->users && !storage->downloads);
     weft_windows_forget(storage);
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
         if (storage->copies[i].block.address)

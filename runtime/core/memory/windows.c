@@ -1,7 +1,10 @@
 /* Deals out the address space, in segments. All devices share it, so a stored pointer works on any. */
 #include "runtime/core/memory/windows.h"
 
+#include "base/array.h"
 #include "base/settings.h"
+#include "protocol/protocol.h"
+#include "runtime/core/objects/platform.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -4,7 +4,11 @@
 #ifndef WEFT_CORE_WINDOWS_H
 #define WEFT_CORE_WINDOWS_H
 
-#include "runtime/core/memory/storage.h"
+#include "base/message.h"
+#include "runtime/core/memory/extents.h"
+#include "runtime/driver/job.h"
+
+struct weft_storage;
 
 /* A kernel's argument, if it is a buffer that is not null; else all zero. */
 struct weft_bound_buffer {

@@ -3,8 +3,9 @@
 
 #include "base/thread.h"
 #include "runtime/core/objects/lock.h"
-#include "runtime/core/objects/object.h"
 
+#include <assert.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /* Short, since a callback may be waiting for something that the settling thread holds. */
@@ -30,13 +31,12 @@ static void deliver_first(void) {
     struct weft_callback *callback = STAILQ_FIRST(&due);
     STAILQ_REMOVE_HEAD(&due, link);
     taken++;
+    assert(!weft_lock_is_reentered() && "the program's code runs with no lock held");
     weft_unlock();
     call(callback);
     weft_lock();
-    if (callback->on_event)
-        weft_drop(callback->subject);
-    if (callback->on_message)
-        free(callback->subject);
+    if (callback->release)
+        callback->release(callback->subject);
     free(callback);
     delivered = taken;
 }
@@ -75,6 +75,7 @@ bool weft_callbacks_awaited(void) {
 }
 
 void weft_callback_post(struct weft_callback *callback) {
+    weft_assert_locked();
     awaited -= callback->awaited;
     posted++;
     STAILQ_INSERT_TAIL(&due, callback, link);

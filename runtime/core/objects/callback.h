@@ -12,13 +12,14 @@ typedef void(CL_CALLBACK *weft_context_function)(cl_context, void *);
 typedef void(CL_CALLBACK *weft_message_function)(const char *, const void *, size_t, void *);
 
 struct weft_callback {
-    /* Exactly one is set. A callback on an event holds that event until it has returned. */
+    /* Exactly one is set. */
     weft_event_function on_event;
     weft_buffer_function on_buffer;
     weft_context_function on_context;
     weft_message_function on_message;
 
-    void *subject; /* the handle; or the message, which the callback owns */
+    void *subject;                  /* the handle or the message */
+    void (*release)(void *subject); /* optional: called under the lock, once the callback has returned */
     void *user_data;
     cl_int status;
     bool awaited;

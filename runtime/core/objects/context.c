@@ -1,7 +1,6 @@
 /* Contexts. */
 #include "runtime/core/objects/context.h"
 
-#include "runtime/core/programs/slot_code.h"
 #include "runtime/core/schedule/progress.h"
 
 #include <stdarg.h>
@@ -9,9 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void forget_built_in_state(cl_context context) {
+    for (cl_uint i = 0; i < context->device_count; i++) {
+        const struct weft_hardware *hardware = context->devices[i]->hardware;
+        if (hardware->built_in)
+            weft_driver_forget_image(
+                hardware->driver,
+                &(struct weft_device_image){.id = hardware->built_in->id, .owner = context->serial});
+    }
+}
+
 static void destroy(void *object) {
     cl_context context = object;
-    weft_slot_code_forget_context(context);
+    forget_built_in_state(context);
     for (cl_uint i = 0; i < context->device_count; i++)
         weft_drop(context->devices[i]);
     free(context->devices);
@@ -58,7 +67,7 @@ bool weft_context_take_device(cl_context context, cl_device_id device) {
 static bool notify(cl_context context, const char *text) {
     char *copy = strdup(text);
     struct weft_callback model = {
-        .on_message = context->notify, .subject = copy, .user_data = context->user_data};
+        .on_message = context->notify, .subject = copy, .release = free, .user_data = context->user_data};
     struct weft_callback *callback = copy ? weft_callback_create(&model) : NULL;
     if (!callback) {
         free(copy);

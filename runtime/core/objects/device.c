@@ -1,8 +1,15 @@
-/* Devices, sub-devices and the limits that follow from their shape. */
+/* Opens devices, splits them, and gives the limits that follow from their shape. */
 #include "runtime/core/objects/device.h"
 
-#include "runtime/core/programs/built_in.h"
+#include "base/bytes.h"
+#include "base/settings.h"
+#include "base/thread.h"
+#include "runtime/core/objects/lock.h"
+#include "sim/sim_transport.h"
 
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -10,6 +17,8 @@
 enum {
     MAX_GROUP = 256,
     LEAST_MAX_ALLOCATION = 128 << 20,
+    HINT_CYCLES_BEFORE = 2000,
+    HINT_CYCLES_AFTER = 100,
 };
 
 static void destroy(void *object) {
@@ -20,9 +29,62 @@ static void destroy(void *object) {
 static const struct weft_class device_class = {
     .kind = WEFT_DEVICE, .bytes = sizeof(struct _cl_device_id), .destroy = destroy};
 
+static unsigned loading_epoch; /* a forked child leaves its parent's kernels alone */
+
+static void *finish_images(void *unused) {
+    weft_sim_finish_images();
+    return unused;
+}
+
+/* By now this thread's own variables in the models have been destroyed, so a new thread does the work. */
+static void finish_at_exit(void) {
+    if (loading_epoch != weft_process_epoch())
+        return;
+    weft_lock();
+    pthread_t thread;
+    if (!weft_lock_is_reentered() && !pthread_create(&thread, NULL, finish_images, NULL))
+        pthread_join(thread, NULL);
+    weft_unlock();
+}
+
+void weft_device_images_finish_at_exit(void) {
+    if (!loading_epoch && !atexit(finish_at_exit))
+        loading_epoch = weft_process_epoch();
+}
+
+static struct weft_device_image *read_image(const char *path, struct weft_message *error) {
+    struct weft_writer file = {0};
+    const char *problem = NULL;
+    errno = 0;
+    bool readable = weft_put_file(&file, path);
+    if (!readable)
+        weft_fail(error, "cannot read the image: %s", errno ? strerror(errno) : "it is not a regular file");
+    struct weft_device_image *image =
+        readable ? weft_device_image_parse(file.data, file.bytes, &problem) : NULL;
+    if (readable && !image)
+        weft_fail(error, "%s", problem ? problem : "out of memory");
+    free(file.data);
+    return image;
+}
+
+static bool open_driver(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {
+    const char *path = weft_device_name_image_path(spec);
+    if (!path)
+        return (hardware->driver = weft_driver_open(spec, error));
+    hardware->built_in = read_image(path, error);
+    weft_device_images_finish_at_exit();
+    hardware->driver = hardware->built_in ? weft_driver_open(spec, error) : NULL;
+    if (hardware->driver && weft_driver_load_image(hardware->driver, hardware->built_in, error))
+        return true;
+    if (hardware->driver)
+        weft_driver_close(hardware->driver);
+    weft_device_image_free(hardware->built_in);
+    return false;
+}
+
 static bool open_hardware(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {
     hardware->spec = strdup(spec);
-    if (!hardware->spec || !weft_built_in_open_driver(hardware, hardware->spec, error)) {
+    if (!hardware->spec || !open_driver(hardware, hardware->spec, error)) {
         free(hardware->spec);
         return false;
     }
@@ -103,4 +165,13 @@ int weft_device_find(cl_device_id device, const cl_device_id *devices, cl_uint c
             if (devices[i] == device)
                 return (int)i;
     return -1;
+}
+
+struct weft_message weft_wave_hint(const struct weft_hardware *hardware, uint64_t cycle) {
+    struct weft_message hint = {""};
+    if (hardware->shape->simulated && !weft_setting_text(WEFT_SETTING_WAVE))
+        hint = weft_compose("; for the waves, run again with WEFT_WAVE=run.fst WEFT_WAVE_CYCLES=%" PRIu64
+                            "-%" PRIu64,
+                            cycle - MIN(cycle, HINT_CYCLES_BEFORE), cycle + HINT_CYCLES_AFTER);
+    return hint;
 }

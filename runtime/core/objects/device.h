@@ -2,6 +2,7 @@
 #ifndef WEFT_CORE_DEVICE_H
 #define WEFT_CORE_DEVICE_H
 
+#include "formats/device_image.h"
 #include "runtime/core/objects/object.h"
 #include "runtime/driver/driver.h"
 
@@ -51,6 +52,9 @@ struct _cl_device_id {
 /* Returns the root device, or NULL with the cause. */
 cl_device_id weft_device_open(const char *spec, unsigned index, struct weft_message *error);
 
+/* Has the RTL kernels' `final` blocks run when the process exits, if they have not by then. */
+void weft_device_images_finish_at_exit(void);
+
 /* Gives each of `count` new sub-devices the next `units[i]` units of `parent`. */
 cl_int weft_device_split(cl_device_id parent, const cl_uint *units, cl_uint count,
                          const cl_device_partition_property *request, size_t request_length,
@@ -63,5 +67,8 @@ cl_ulong weft_device_nanoseconds(cl_device_id device, uint64_t cycles);
 
 /* The position in `devices` of `device`, or else of its nearest ancestor; -1 if neither is there. */
 int weft_device_find(cl_device_id device, const cl_device_id *devices, cl_uint count);
+
+/* Ends a message about a failure at `cycle` with the way to see its waves. Empty for a card. */
+struct weft_message weft_wave_hint(const struct weft_hardware *hardware, uint64_t cycle);
 
 #endif

@@ -3,8 +3,8 @@
 #include "runtime/core/objects/lock.h"
 
 #include "base/clock.h"
-#include "transport/transport.h"
 
+#include <assert.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -59,11 +59,16 @@ void weft_lock(void) {
 }
 
 void weft_unlock(void) {
+    weft_assert_locked();
     if (depth == 1) {
         wake_sleepers();
         pthread_mutex_unlock(&mutex);
     }
     depth--;
+}
+
+void weft_assert_locked(void) {
+    assert(depth > 0);
 }
 
 bool weft_lock_is_reentered(void) {
@@ -80,7 +85,9 @@ static int await_alarm(struct sleeper *self) {
 
 /* The goal may be lost again before the sleeper has the lock. */
 static void sleep_until(weft_goal reached, void *argument, double deadline) {
+    weft_assert_locked();
     while (!reached(argument) && !is_past(deadline)) {
+        assert(!weft_lock_is_reentered() && "the interrupted call may be halfway through a change");
         struct sleeper self = {reached, argument, deadline, .alarm = PTHREAD_COND_INITIALIZER};
         wake_sleepers();
         LIST_INSERT_HEAD(&sleepers, &self, link);

@@ -8,6 +8,9 @@
 void weft_lock(void);
 void weft_unlock(void);
 
+/* Ends the process if this thread does not hold the lock. */
+void weft_assert_locked(void);
+
 /* Whether this thread has come back in from a signal handler, as through exit() and a static destructor. It
    then has the lock in name only, and must change nothing. */
 bool weft_lock_is_reentered(void);

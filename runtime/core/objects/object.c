@@ -3,6 +3,7 @@
 
 #include "runtime/core/objects/lock.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,8 @@
 enum {
     LOWEST_ADDRESS = 1 << 20
 };
+
+const struct _cl_icd_dispatch *weft_dispatch;
 
 /* The loader reads a handle before the runtime sees it. The newest dead objects keep their heads, so that a
    second release is an error code rather than a crash. */
@@ -29,6 +32,7 @@ static void bury(struct weft_object *object) {
 }
 
 static void destroy_if_unused(struct weft_object *object) {
+    weft_assert_locked();
     if (object->references || object->holds)
         return;
     object->kind = WEFT_DESTROYED;
@@ -42,11 +46,12 @@ static void destroy_if_unused(struct weft_object *object) {
 }
 
 void *weft_object_create(const struct weft_class *class) {
+    weft_assert_locked();
     struct weft_object *object = calloc(1, class->bytes);
     if (!object)
         return NULL;
-    *object = (struct weft_object){
-        .dispatch = &weft_dispatch, .kind = class->kind, .references = 1, .class = class};
+    *object =
+        (struct weft_object){.dispatch = weft_dispatch, .kind = class->kind, .references = 1, .class = class};
     STAILQ_INIT(&object->destructors);
     return object;
 }
@@ -56,7 +61,7 @@ bool weft_is(const void *handle, enum weft_kind kind) {
     /* A small number that a program passes by mistake, as a kernel argument say, cannot be read. */
     bool plausible =
         (uintptr_t)handle >= LOWEST_ADDRESS && (uintptr_t)handle % _Alignof(struct weft_object) == 0;
-    return object && plausible && !weft_lock_is_reentered() && object->dispatch == &weft_dispatch &&
+    return object && plausible && !weft_lock_is_reentered() && object->dispatch == weft_dispatch &&
            object->kind == kind;
 }
 
@@ -98,12 +103,14 @@ void weft_drop(void *handle) {
     struct weft_object *object = handle;
     if (!object)
         return;
+    assert(object->holds > 0);
     object->holds--;
     destroy_if_unused(object);
 }
 
 void *weft_discard(void *handle) {
     struct weft_object *object = handle;
+    assert(object->references > 0);
     object->references--;
     destroy_if_unused(object);
     return NULL;

@@ -38,7 +38,8 @@ struct weft_object {
     struct weft_callback_list destructors;
 };
 
-extern const struct _cl_icd_dispatch weft_dispatch;
+/* The layer above sets this when the library is loaded. */
+extern const struct _cl_icd_dispatch *weft_dispatch;
 
 /* Returns a zeroed object with one reference, or NULL. */
 void *weft_object_create(const struct weft_class *class);

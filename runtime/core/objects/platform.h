@@ -19,8 +19,4 @@ struct _cl_platform_id {
 
 extern struct _cl_platform_id weft_platform;
 
-/* Stores the root devices of `type`, and counts them. The first call opens the devices, and says on stderr
-   why any is left out. */
-cl_uint weft_platform_select(cl_device_type type, cl_device_id devices[WEFT_MAX_DEVICES]);
-
 #endif

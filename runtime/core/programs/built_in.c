@@ -1,42 +1,7 @@
-/* Loads a device's image, and makes programs of its kernels. */
+/* Makes programs of the kernels in a device's own image. */
 #include "runtime/core/programs/built_in.h"
 
-#include "base/bytes.h"
 #include "runtime/core/programs/names.h"
-#include "runtime/core/programs/slot_code.h"
-
-#include <errno.h>
-#include <stdlib.h>
-
-static struct weft_device_image *read_image(const char *path, struct weft_message *error) {
-    struct weft_writer file = {0};
-    const char *problem = NULL;
-    errno = 0;
-    bool readable = weft_put_file(&file, path);
-    if (!readable)
-        weft_fail(error, "cannot read the image: %s", errno ? strerror(errno) : "it is not a regular file");
-    struct weft_device_image *image =
-        readable ? weft_device_image_parse(file.data, file.bytes, &problem) : NULL;
-    if (readable && !image)
-        weft_fail(error, "%s", problem ? problem : "out of memory");
-    free(file.data);
-    return image;
-}
-
-bool weft_built_in_open_driver(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {
-    const char *path = weft_device_name_image_path(spec);
-    if (!path)
-        return (hardware->driver = weft_driver_open(spec, error));
-    hardware->built_in = read_image(path, error);
-    weft_slot_code_finish_at_exit();
-    hardware->driver = hardware->built_in ? weft_driver_open(spec, error) : NULL;
-    if (hardware->driver && weft_driver_load_image(hardware->driver, hardware->built_in, error))
-        return true;
-    if (hardware->driver)
-        weft_driver_close(hardware->driver);
-    weft_device_image_free(hardware->built_in);
-    return false;
-}
 
 static cl_int keep_only(struct weft_code *code, const char *names) {
     uint32_t chosen = 0;

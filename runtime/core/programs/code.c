@@ -2,17 +2,53 @@
 #include "runtime/core/programs/code.h"
 
 #include "runtime/core/programs/names.h"
-#include "runtime/core/programs/slot_code.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
+/* A device keeps an image's kernels, with their state, while any program of a context has that image. Each
+   context has a state of its own. */
+static LIST_HEAD(, weft_code) slot_codes;
+
+/* The code has its own list of kernels, as a program of built-in kernels has only some. */
+static struct weft_binary *parse_slot_code(cl_context context, struct weft_code *code, const void *file,
+                                           size_t bytes, const char **problem) {
+    code->slots = weft_device_image_parse(file, bytes, problem);
+    if (!code->slots)
+        return NULL;
+    code->slots->owner = context->serial;
+    weft_device_images_finish_at_exit();
+    LIST_INSERT_HEAD(&slot_codes, code, slot_link);
+    const struct weft_binary *whole = code->slots->binary;
+    size_t kernel_bytes = whole->kernel_count * sizeof *whole->kernels;
+    struct weft_binary *binary = malloc(sizeof *binary + kernel_bytes);
+    if (binary) {
+        *binary = *whole;
+        binary->kernels = memcpy(binary + 1, whole->kernels, kernel_bytes);
+    }
+    return binary;
+}
+
+static void free_slot_code(struct weft_code *code) {
+    LIST_REMOVE(code, slot_link);
+    const struct weft_code *other = LIST_FIRST(&slot_codes);
+    while (other && (other->slots->id != code->slots->id || other->slots->owner != code->slots->owner))
+        other = LIST_NEXT(other, slot_link);
+    for (cl_uint i = 0; !other && i < weft_platform.device_count; i++) {
+        const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
+        if (!hardware->built_in || hardware->built_in->id != code->slots->id)
+            weft_driver_forget_image(hardware->driver, code->slots);
+    }
+    weft_device_image_free(code->slots);
+    free(code->binary);
+}
+
 static void destroy(void *object) {
     struct weft_code *code = object;
     weft_storage_free(code->text);
     if (code->slots)
-        weft_slot_code_free(code);
+        free_slot_code(code);
     else
         weft_binary_free(code->binary);
     free(code->file);
@@ -23,9 +59,8 @@ static const struct weft_class code_class = {
 
 static cl_int parse(cl_context context, struct weft_code *code, const void *file, size_t bytes) {
     const char *problem = NULL;
-    code->binary = weft_is_device_image(file, bytes)
-                       ? weft_slot_code_parse(context, code, file, bytes, &problem)
-                       : weft_binary_parse(file, bytes, &problem);
+    code->binary = weft_is_device_image(file, bytes) ? parse_slot_code(context, code, file, bytes, &problem)
+                                                     : weft_binary_parse(file, bytes, &problem);
     if (!code->binary && problem) {
         weft_context_report(context, "cannot load a program binary: %s", problem);
         return CL_INVALID_BINARY;

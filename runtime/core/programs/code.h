@@ -15,7 +15,7 @@ struct weft_code {
 
     struct weft_device_image *slots;  /* if its kernels are in slots */
     uint64_t calls[WEFT_LIMIT_SLOTS]; /* that each has been given */
-    LIST_ENTRY(weft_code) holder_link;
+    LIST_ENTRY(weft_code) slot_link;
 };
 
 /* Gives the code with one hold. For a file that is no Weft binary, it tells the context why. */

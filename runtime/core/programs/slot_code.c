@@ -1,82 +1,9 @@
-/* A device keeps an image's kernels, with their state, while any program of a context has that image. Each
-   context has a state of its own. */
+/* Readies a device image for a program, and finds its kernels and their instances. */
 #include "runtime/core/programs/slot_code.h"
 
-#include "base/thread.h"
-#include "runtime/core/objects/lock.h"
 #include "runtime/core/programs/names.h"
-#include "sim/sim_transport.h"
 
-#include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
-
-static LIST_HEAD(, weft_code) holders;
-static unsigned loading_epoch; /* a forked child leaves its parent's kernels alone */
-
-static void *finish_images(void *unused) {
-    weft_sim_finish_images();
-    return unused;
-}
-
-/* By now this thread's own variables in the models have been destroyed, so a new thread does the work. */
-static void finish_at_exit(void) {
-    if (loading_epoch != weft_process_epoch())
-        return;
-    weft_lock();
-    pthread_t thread;
-    if (!weft_lock_is_reentered() && !pthread_create(&thread, NULL, finish_images, NULL))
-        pthread_join(thread, NULL);
-    weft_unlock();
-}
-
-void weft_slot_code_finish_at_exit(void) {
-    if (!loading_epoch && !atexit(finish_at_exit))
-        loading_epoch = weft_process_epoch();
-}
-
-/* The code has its own list of kernels, as a program of built-in kernels has only some. */
-struct weft_binary *weft_slot_code_parse(cl_context context, struct weft_code *code, const void *file,
-                                         size_t bytes, const char **problem) {
-    code->slots = weft_device_image_parse(file, bytes, problem);
-    if (!code->slots)
-        return NULL;
-    code->slots->owner = context->serial;
-    weft_slot_code_finish_at_exit();
-    LIST_INSERT_HEAD(&holders, code, holder_link);
-    const struct weft_binary *whole = code->slots->binary;
-    size_t kernel_bytes = whole->kernel_count * sizeof *whole->kernels;
-    struct weft_binary *binary = malloc(sizeof *binary + kernel_bytes);
-    if (binary) {
-        *binary = *whole;
-        binary->kernels = memcpy(binary + 1, whole->kernels, kernel_bytes);
-    }
-    return binary;
-}
-
-void weft_slot_code_free(struct weft_code *code) {
-    LIST_REMOVE(code, holder_link);
-    const struct weft_code *other = LIST_FIRST(&holders);
-    while (other && (other->slots->id != code->slots->id || other->slots->owner != code->slots->owner))
-        other = LIST_NEXT(other, holder_link);
-    for (cl_uint i = 0; !other && i < weft_platform.device_count; i++) {
-        const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
-        if (!hardware->built_in || hardware->built_in->id != code->slots->id)
-            weft_driver_forget_image(hardware->driver, code->slots);
-    }
-    weft_device_image_free(code->slots);
-    free(code->binary);
-}
-
-void weft_slot_code_forget_context(cl_context context) {
-    for (cl_uint i = 0; i < context->device_count; i++) {
-        const struct weft_hardware *hardware = context->devices[i]->hardware;
-        if (hardware->built_in)
-            weft_driver_forget_image(
-                hardware->driver,
-                &(struct weft_device_image){.id = hardware->built_in->id, .owner = context->serial});
-    }
-}
 
 cl_int weft_slot_code_make_ready(cl_program program, cl_uint index) {
     struct weft_program_build *build = &program->builds[index];

@@ -1,19 +1,9 @@
-/* Programs whose kernels are in slots: their binaries are images. */
+/* Programs whose kernels are in slots: their binaries are device images. */
 #ifndef WEFT_SLOT_CODE_H
 #define WEFT_SLOT_CODE_H
 
 #include "formats/device_image.h"
 #include "runtime/core/programs/program.h"
-
-/* These two stand in for weft_binary_parse and weft_binary_free, for code that is an image. */
-struct weft_binary *weft_slot_code_parse(cl_context context, struct weft_code *code, const void *file,
-                                         size_t bytes, const char **problem);
-void weft_slot_code_free(struct weft_code *code);
-
-/* Drops the state of the context's built-in kernels. */
-void weft_slot_code_forget_context(cl_context context);
-/* Has the kernels' `final` blocks run when the process exits, if they have not by then. */
-void weft_slot_code_finish_at_exit(void);
 
 /* If the program's binary for its `index`th device is an image, loads it there, so that it needs no build. */
 cl_int weft_slot_code_make_ready(cl_program program, cl_uint index);

@@ -3,7 +3,6 @@
 
 #include "runtime/core/programs/lines.h"
 #include "runtime/core/schedule/slot_fault.h"
-#include "runtime/observe/observe.h"
 
 #include <inttypes.h>
 #include <stdio.h>

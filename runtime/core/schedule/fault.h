@@ -2,7 +2,7 @@
 #ifndef WEFT_FAULT_H
 #define WEFT_FAULT_H
 
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/graph/command.h"
 
 /* For a job that ended with a fault. */
 void weft_fault_report(const struct weft_step *step);

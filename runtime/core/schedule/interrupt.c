@@ -1,4 +1,4 @@
-/* Marks the events that a Ctrl-C has found open, and fails those that stay so. */
+/* Fails the events that a Ctrl-C has found open, and that stay so. */
 #include "runtime/core/schedule/interrupt.h"
 
 #include "base/clock.h"
@@ -8,39 +8,16 @@
 #define GRACE_SECONDS 0.5
 #define CAUSE "it was interrupted by Ctrl-C"
 
-TAILQ_HEAD(event_list, _cl_event);
-
-static struct event_list recent = TAILQ_HEAD_INITIALIZER(recent);
-static struct event_list interrupted = TAILQ_HEAD_INITIALIZER(interrupted);
-static double deadline; /* 0 until a thread has waited while some were interrupted */
-
-static void notice(void) {
-    static unsigned seen;
-    if (!weft_supervisor_interrupted(seen))
-        return;
-    seen = weft_supervisor_interrupts();
-    cl_event event = NULL;
-    TAILQ_FOREACH (event, &recent, open_link)
-        event->interrupted = true;
-    TAILQ_CONCAT(&interrupted, &recent, open_link);
-}
-
-void weft_interrupt_watch(cl_event event) {
-    notice();
-    TAILQ_INSERT_TAIL(&recent, event, open_link);
-}
-
-void weft_interrupt_unwatch(cl_event event) {
-    TAILQ_REMOVE(event->interrupted ? &interrupted : &recent, event, open_link);
-    if (TAILQ_EMPTY(&interrupted))
-        deadline = 0;
+/* Such events are the first of the open ones. */
+static bool is_interrupted(cl_event event) {
+    return event && weft_supervisor_interrupted(event->interrupts);
 }
 
 /* Only a reset stops a kernel, and that fails every job of its device. */
 static void fail_commands(void) {
     uint32_t busy = 0;
-    cl_event event = NULL;
-    TAILQ_FOREACH (event, &interrupted, open_link) {
+    for (cl_event event = TAILQ_FIRST(&weft_graph_open_events); is_interrupted(event);
+         event = TAILQ_NEXT(event, open_link)) {
         struct weft_command *command = event->command;
         if (command && command->steps)
             busy |= weft_holder(command->device->hardware);
@@ -54,7 +31,7 @@ static void fail_commands(void) {
 }
 
 static void fail_user_events(void) {
-    for (cl_event next = TAILQ_FIRST(&interrupted); next;) {
+    for (cl_event next = TAILQ_FIRST(&weft_graph_open_events); is_interrupted(next);) {
         cl_event event = next;
         next = TAILQ_NEXT(event, open_link);
         if (event->type == CL_COMMAND_USER) {
@@ -65,11 +42,15 @@ static void fail_user_events(void) {
 }
 
 void weft_interrupt_check(bool stalled) {
-    notice();
-    if (TAILQ_EMPTY(&interrupted))
+    static double deadline;              /* 0 until a thread has waited while some were interrupted */
+    static unsigned deadline_interrupts; /* of the events that it is for */
+    cl_event oldest = TAILQ_FIRST(&weft_graph_open_events);
+    if (!is_interrupted(oldest))
         return;
-    if (!deadline)
+    if (!deadline || oldest->interrupts != deadline_interrupts) {
         deadline = weft_host_seconds() + GRACE_SECONDS;
+        deadline_interrupts = oldest->interrupts;
+    }
     if (weft_host_seconds() < deadline)
         return;
     deadline = 0;

@@ -3,11 +3,7 @@
 #ifndef WEFT_INTERRUPT_H
 #define WEFT_INTERRUPT_H
 
-#include "runtime/core/graph/event.h"
-
-/* For an event that a program could wait for, and for the same when it ends. */
-void weft_interrupt_watch(cl_event event);
-void weft_interrupt_unwatch(cl_event event);
+#include <stdbool.h>
 
 /* To be called often while a thread waits. With `stalled`, only a user event could end the wait. */
 void weft_interrupt_check(bool stalled);

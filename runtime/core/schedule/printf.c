@@ -2,7 +2,6 @@
 #include "runtime/core/schedule/printf.h"
 
 #include "formats/printf.h"
-#include "runtime/core/enqueue/launch.h"
 #include "runtime/core/schedule/progress.h"
 #include "runtime/core/schedule/step.h"
 
@@ -10,7 +9,6 @@
 #include <sys/param.h>
 
 enum {
-    BUFFER_BYTES = WEFT_PRINTF_HEADER_BYTES + WEFT_PRINTF_CAPACITY,
     MOST_BUFFERS = 2 * WEFT_LIMIT_UNITS, /* on a device at once */
 };
 
@@ -27,11 +25,12 @@ bool weft_printf_prepare(struct weft_command *command) {
         return !command->steps;
     struct weft_block block = {0};
     if (hardware->printf_buffers < MOST_BUFFERS)
-        block = weft_driver_allocate_for(hardware->driver, BUFFER_BYTES, command->job.launch.owner);
+        block =
+            weft_driver_allocate_for(hardware->driver, WEFT_PRINTF_BUFFER_BYTES, command->job.launch.owner);
     run->output.address = block.address;
     if (run->output.address) {
         hardware->printf_buffers++;
-        struct weft_window window = weft_printf_window(run->output.address, BUFFER_BYTES);
+        struct weft_window window = weft_printf_window(run->output.address, WEFT_PRINTF_BUFFER_BYTES);
         run->windows[command->job.launch.window_count++] = window;
         run->parameters[WEFT_PARAM_PRINTF_BUFFER] = window.first;
         struct weft_fill clear = {run->output.address, WEFT_PRINTF_HEADER_BYTES, .pattern_bytes = 4};
@@ -84,13 +83,4 @@ void weft_printf_collect(struct weft_command *command) {
         command,
         weft_job_linear(WEFT_JOB_READ, &output->claimed_bytes, output->address, sizeof output->claimed_bytes),
         read_records);
-}
-
-void weft_printf_free(struct weft_command *command) {
-    struct weft_printf *output = &command->kernel_run->output;
-    if (output->address) {
-        weft_driver_free(command->device->hardware->driver, output->address, BUFFER_BYTES);
-        command->device->hardware->printf_buffers--;
-    }
-    free(output->records);
 }

@@ -4,18 +4,10 @@
 
 #include "runtime/core/graph/command.h"
 
-struct weft_printf {
-    uint32_t address;
-    uint32_t claimed_bytes;
-    void *records;
-};
-
 /* Returns true once the buffer is ready; until then, ask again whenever a job has ended. */
 bool weft_printf_prepare(struct weft_command *command);
 
 /* Starts the transfers that end with the text on stdout. */
 void weft_printf_collect(struct weft_command *command);
-
-void weft_printf_free(struct weft_command *command);
 
 #endif

@@ -3,8 +3,7 @@
 #include "runtime/core/schedule/progress.h"
 
 #include "base/clock.h"
-#include "runtime/core/enqueue/launch.h"
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/graph/command.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -8,6 +8,7 @@
 #include "runtime/core/schedule/progress.h"
 #include "runtime/core/schedule/scheduler.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 /* For how long a run may keep the lock from other threads, if its slices are shorter. */
@@ -76,6 +77,8 @@ static bool run_slice(struct run *run, struct weft_hardware *pacer) {
 }
 
 static void take_clock(struct run *run) {
+    weft_assert_locked();
+    assert(!clock_is_taken());
     runner = weft_process_epoch();
     for (double turn_began = weft_host_seconds();;) {
         weft_schedule();

@@ -3,12 +3,13 @@
    of an engine that others may want. */
 #include "runtime/core/schedule/scheduler.h"
 
-#include "runtime/core/enqueue/launch.h"
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/schedule/placement.h"
 #include "runtime/core/schedule/printf.h"
 #include "runtime/core/schedule/step.h"
 #include "runtime/core/schedule/writes.h"
+
+#include <assert.h>
 
 enum {
     MOST_WAITS = 16, /* a command with more waits on the host until some have ended */
@@ -36,6 +37,7 @@ static void add_wait(struct waits *waits, const struct weft_command *command, st
             return;
         }
     }
+    assert(waits->count < MOST_WAITS);
     waits->items[waits->count++] = (struct weft_job_wait){&step->job, needs_success};
 }
 
@@ -114,6 +116,7 @@ static void own_job_finished(struct weft_step *step) {
 }
 
 static void start(struct weft_command *command, const struct waits *waits) {
+    assert(!command->started && !command->step && command->event->status == CL_SUBMITTED);
     struct weft_hardware *hardware = command->device->hardware;
     if (command->engines) {
         struct weft_step model = {

@@ -2,8 +2,6 @@
 #include "runtime/core/schedule/slot_fault.h"
 
 #include "formats/device_image.h"
-#include "runtime/core/enqueue/launch.h"
-#include "runtime/observe/observe.h"
 
 #include <inttypes.h>
 #include <sys/param.h>

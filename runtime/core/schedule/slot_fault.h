@@ -2,7 +2,7 @@
 #ifndef WEFT_SLOT_FAULT_H
 #define WEFT_SLOT_FAULT_H
 
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/graph/command.h"
 
 /* The cause of a WEFT_FAULT_SLOT, with the place and the cycle. */
 struct weft_message weft_slot_fault_explain(const struct weft_step *step);

@@ -2,9 +2,10 @@
 #include "runtime/core/schedule/step.h"
 
 #include "runtime/core/graph/graph.h"
+#include "runtime/core/objects/lock.h"
 #include "runtime/core/schedule/fault.h"
-#include "runtime/observe/observe.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static void count(const struct weft_step *step, int change) {
@@ -18,6 +19,7 @@ static void count(const struct weft_step *step, int change) {
 
 struct weft_step *weft_step_submit(const struct weft_step *model, const struct weft_job_wait *waits,
                                    size_t wait_count) {
+    weft_assert_locked();
     struct weft_step *step = weft_duplicate(model, sizeof *model);
     if (!step) {
         weft_command_fail(model->command, CL_OUT_OF_HOST_MEMORY);
@@ -54,9 +56,11 @@ static void stamp(const struct weft_step *step) {
 
 void weft_step_finish(struct weft_job *job) {
     struct weft_step *step = job->owner;
+    assert(step->command->steps > 0 && step->hardware->jobs > 0);
     count(step, -1);
     stamp(step);
-    weft_observe_step(step);
+    if (weft_observer)
+        weft_observer->job_returned(step);
     const char *warning = weft_driver_take_warning(step->hardware->driver);
     if (warning)
         weft_context_report(step->command->event->context, "%s", warning);

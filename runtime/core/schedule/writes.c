@@ -3,7 +3,6 @@
 
 #include "runtime/core/memory/mirror.h"
 #include "runtime/core/schedule/copies.h"
-#include "runtime/core/schedule/step.h"
 
 #define MODE(name) (1U << WEFT_ACCESS_##name)
 
