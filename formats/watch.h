@@ -11,7 +11,7 @@ enum {
 };
 
 /* Global or local memory that the kernel may use. */
-struct weft_allowance {
+struct weft_allowed_range {
     uint32_t address, bytes;
     bool read_only;
     const char *what, *name; /* such as "buffer", and its argument's name */
@@ -25,18 +25,18 @@ enum weft_finding_kind {
 };
 
 /* A work-item at an instruction. */
-struct weft_place {
+struct weft_item_position {
     uint32_t pc, item[3];
 };
 
 struct weft_finding {
     enum weft_finding_kind kind;
     uint64_t cycle;
-    struct weft_place place;
-    struct weft_place other; /* a work-item of its group that is not at the same barrier */
+    struct weft_item_position place;
+    struct weft_item_position other; /* a work-item of its group that is not at the same barrier */
     uint32_t address, bytes;
     bool writes;
-    const struct weft_allowance *nearest; /* NULL if there is none in that kind of memory */
+    const struct weft_allowed_range *nearest; /* NULL if there is none in that kind of memory */
 };
 
 /* An instruction is charged the cycles since its unit last retired one, so a wait goes to what waited. One
@@ -56,8 +56,8 @@ struct weft_watch {
 
     bool checks;
     uint32_t group_size;
-    struct weft_allowance *allowances;
-    size_t allowance_count;
+    struct weft_allowed_range *ranges;
+    size_t range_count;
     const uint32_t *printf_buffer; /* where its address will be when the kernel starts; NULL if it has none */
     struct weft_finding findings[WEFT_MOST_FINDINGS]; /* the first at each instruction */
     size_t finding_count;

@@ -24,8 +24,8 @@ static const char *first_of(const char *a, const char *b) {
 static inline const char *edge(struct weft_machine *machine) {
     if (!machine->region)
         return machine->options.model.edge(machine->model);
-    const char *complaint = weft_region_edge(machine->region, &machine->pins.region);
-    return first_of(machine->options.model.edge(machine->model), complaint);
+    const char *error_message = weft_region_edge(machine->region, &machine->pins.region);
+    return first_of(machine->options.model.edge(machine->model), error_message);
 }
 
 static inline void step(struct weft_machine *machine) {
@@ -38,32 +38,32 @@ static inline void step(struct weft_machine *machine) {
     if (host_active)
         weft_axi_memory_sample(&machine->host, machine->edges);
 
-    const char *complaint = edge(machine);
+    const char *error_message = edge(machine);
     machine->edges++;
 
     if (memory_active) {
         weft_axi_memory_drive(&machine->memory, machine->edges);
-        complaint = first_of(complaint, machine->memory.checker.violation);
+        error_message = first_of(error_message, machine->memory.checker.violation);
     }
     if (host_active) {
         weft_axi_memory_drive(&machine->host, machine->edges);
-        complaint = first_of(complaint, machine->host.checker.violation);
+        error_message = first_of(error_message, machine->host.checker.violation);
     }
     machine->settling = *machine->pins.busy ? SETTLE_CYCLES : machine->settling - 1;
     if (*machine->pins.irq != machine->irq_was_high) {
         machine->irq_was_high = *machine->pins.irq;
         machine->irq_rose = machine->irq_was_high;
     }
-    if (complaint) {
-        machine->complaint = complaint;
+    if (error_message) {
+        machine->error_message = error_message;
         machine->settling = 0;
     }
 }
 
 /* An idle device is skipped, but its slots' kernels keep their clock. */
 static void rest(struct weft_machine *machine, uint64_t cycles) {
-    if (machine->region && !machine->complaint)
-        machine->complaint = weft_region_rest(machine->region, &machine->pins.region, cycles);
+    if (machine->region && !machine->error_message)
+        machine->error_message = weft_region_rest(machine->region, &machine->pins.region, cycles);
 }
 
 enum tick_result {
@@ -115,13 +115,13 @@ void weft_machine_tick(struct weft_machine *machine) {
 
 /* Runs the clock through the edge at which `ready` is high. */
 static bool handshake(struct weft_machine *machine, const uint8_t *ready) {
-    for (int cycle = 0; cycle < ACCESS_DEADLINE && !machine->complaint; cycle++) {
+    for (int cycle = 0; cycle < ACCESS_DEADLINE && !machine->error_message; cycle++) {
         bool transfers = *ready;
         weft_machine_tick(machine);
         if (transfers)
             return true;
     }
-    machine->complaint = first_of(machine->complaint, "the BAR did not answer");
+    machine->error_message = first_of(machine->error_message, "the BAR did not answer");
     return false;
 }
 
@@ -159,10 +159,10 @@ void weft_machine_reset(struct weft_machine *machine) {
     *machine->pins.bar.bready = *machine->pins.bar.rready = 1;
     *machine->pins.rst = 1;
     for (int cycle = 0; cycle < RESET_CYCLES; cycle++)
-        machine->complaint = edge(machine);
+        machine->error_message = edge(machine);
     if (machine->region && weft_region_is_broken(machine->region)) {
         weft_machine_attach(machine, NULL);
-        machine->complaint = machine->options.model.edge(machine->model);
+        machine->error_message = machine->options.model.edge(machine->model);
     }
     *machine->pins.rst = 0;
     machine->edges = 0;

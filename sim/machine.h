@@ -18,8 +18,8 @@ struct weft_machine {
     struct weft_pins pins;
     struct weft_region *region; /* NULL while it is empty */
     struct weft_machine_options options;
-    uint64_t edges;        /* since the reset ended */
-    const char *complaint; /* why the RTL cannot be trusted any more, or NULL */
+    uint64_t edges;            /* since the reset ended */
+    const char *error_message; /* why the RTL cannot be trusted any more, or NULL */
 
     /* If set, is called before each edge. */
     void (*observer)(const struct weft_machine *machine, void *context);

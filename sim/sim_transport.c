@@ -72,8 +72,8 @@ static uint64_t counter_offset(struct weft_transport *transport) {
 }
 
 static bool diagnose(struct weft_transport *transport, struct weft_message *finding) {
-    const char *complaint = weft_sim_machine(transport)->complaint;
-    return !complaint || weft_fail(finding, "the simulation stopped: %s", complaint);
+    const char *error_message = weft_sim_machine(transport)->error_message;
+    return !error_message || weft_fail(finding, "the simulation stopped: %s", error_message);
 }
 
 static bool reset(struct weft_transport *transport, struct weft_message *error) {

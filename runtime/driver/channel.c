@@ -163,7 +163,7 @@ void weft_channel_close(struct weft_channel *channel) {
     channel->transport->ops->unmap_host(channel->transport, &channel->ring);
 }
 
-/* A tag stays taken while a packet waits for it, or that packet would wait for the tag's next holder. */
+/* A tag stays taken while a packet waits for it, or that packet would wait for the tag's next packet. */
 static uint32_t free_tags(const struct weft_channel *channel) {
     uint32_t taken = channel->in_flight;
     for (uint32_t tags = channel->in_flight; tags; tags &= tags - 1)
@@ -193,9 +193,10 @@ uint32_t weft_channel_send(struct weft_channel *channel, const struct weft_packe
         [WEFT_PACKET_AFTER] = packet->after,
         [WEFT_PACKET_NEEDS] = packet->needs,
     };
-    struct weft_announcement news = {tag, packet->engine, packet->after | packet->needs, packet->watch};
+    struct weft_announcement announcement = {tag, packet->engine, packet->after | packet->needs,
+                                             packet->watch};
     if (channel->transport->ops->announce)
-        channel->transport->ops->announce(channel->transport, &news);
+        channel->transport->ops->announce(channel->transport, &announcement);
     /* Staged data must be in memory before the device hears of it. */
     __atomic_store_n(&channel->in_flight, channel->in_flight | UINT32_C(1) << tag, __ATOMIC_SEQ_CST);
     for (uint32_t word = 0; word < WEFT_PACKET_BODY; word++)

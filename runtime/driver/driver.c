@@ -1,8 +1,8 @@
 /* Keeps the device fed with the packets of queued jobs, and hands back the jobs that have finished. */
 #include "runtime/driver/driver.h"
 
+#include "runtime/driver/job_state.h"
 #include "runtime/driver/slots.h"
-#include "runtime/driver/task.h"
 #include "runtime/driver/watchdog.h"
 #include "transport/vfio/card_transport.h"
 
@@ -10,8 +10,8 @@
 #include <sys/param.h>
 
 /* A packet in the device. */
-struct flight {
-    struct weft_task *task;
+struct sent_packet {
+    struct weft_job_state *state;
     struct weft_piece piece;
 };
 
@@ -22,8 +22,8 @@ struct weft_driver {
     struct weft_staging staging;
     struct weft_stacks *stacks;
     struct weft_slots slots;
-    TAILQ_HEAD(, weft_task) tasks; /* in the order of submission */
-    struct flight flights[WEFT_LIMIT_TAGS];
+    TAILQ_HEAD(, weft_job_state) jobs; /* in the order of submission */
+    struct sent_packet sent_packets[WEFT_LIMIT_TAGS];
     struct weft_watchdog watchdog;
 
     bool warned;
@@ -31,21 +31,21 @@ struct weft_driver {
     struct weft_message loss;
 };
 
-static struct weft_job *retire(struct weft_driver *driver, struct weft_task *task) {
-    TAILQ_REMOVE(&driver->tasks, task, link);
-    struct weft_stacks *stacks = task->stacks;
-    struct weft_job *job = weft_task_retire(task, weft_driver_now(driver));
+static struct weft_job *retire(struct weft_driver *driver, struct weft_job_state *state) {
+    TAILQ_REMOVE(&driver->jobs, state, link);
+    struct weft_stacks *stacks = state->stacks;
+    struct weft_job *job = weft_job_state_retire(state, weft_driver_now(driver));
     if (job->kind == WEFT_JOB_FILL && !job->outcome.fault)
         weft_heap_note_fill(&driver->heap, &job->fill);
     weft_stacks_release(stacks, &driver->heap);
     return job;
 }
 
-static void let_go(struct weft_driver *driver) {
+static void release_device(struct weft_driver *driver) {
     struct weft_transport *transport = driver->channel.transport;
     weft_channel_close(&driver->channel);
-    while (!TAILQ_EMPTY(&driver->tasks))
-        retire(driver, TAILQ_FIRST(&driver->tasks));
+    while (!TAILQ_EMPTY(&driver->jobs))
+        retire(driver, TAILQ_FIRST(&driver->jobs));
     weft_stacks_release(driver->stacks, &driver->heap);
     weft_heap_destroy(&driver->heap);
     if (driver->staging.memory.pointer)
@@ -55,7 +55,7 @@ static void let_go(struct weft_driver *driver) {
 }
 
 static bool start(struct weft_driver *driver, struct weft_transport *transport, struct weft_message *error) {
-    TAILQ_INIT(&driver->tasks);
+    TAILQ_INIT(&driver->jobs);
     struct weft_host_memory staging = {.bytes = WEFT_STAGING_BYTES};
     if (!weft_channel_open(&driver->channel, transport, error) ||
         !transport->ops->map_host(transport, &staging, error))
@@ -80,7 +80,7 @@ static struct weft_driver *create(struct weft_transport *transport, bool takes, 
     bool opened =
         takes ? start(driver, transport, error) : weft_channel_identify(&driver->channel, transport, error);
     if (!opened || !takes)
-        let_go(driver);
+        release_device(driver);
     if (opened)
         return driver;
     free(driver);
@@ -109,14 +109,14 @@ bool weft_driver_take(struct weft_driver *driver, struct weft_message *error) {
     if (transport && start(driver, transport, error))
         return true;
     if (transport)
-        let_go(driver);
+        release_device(driver);
     driver->channel.shape = listed;
     return false;
 }
 
 void weft_driver_close(struct weft_driver *driver) {
     if (driver->channel.transport)
-        let_go(driver);
+        release_device(driver);
     free(driver);
 }
 
@@ -195,18 +195,18 @@ void weft_driver_free(struct weft_driver *driver, uint32_t address, uint64_t byt
     weft_heap_free(&driver->heap, address, bytes);
 }
 
-/* The task becomes a user of `stacks`, which may be NULL. */
-static bool add_task(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
-                     size_t wait_count, struct weft_stacks *stacks, struct weft_message *error) {
-    struct weft_task *task = weft_task_create(job, waits, wait_count);
-    if (!task)
+/* The job becomes a user of `stacks`, which may be NULL. */
+static bool add_job(struct weft_driver *driver, struct weft_job *job, const struct weft_job_wait *waits,
+                    size_t wait_count, struct weft_stacks *stacks, struct weft_message *error) {
+    struct weft_job_state *state = weft_job_state_create(job, waits, wait_count);
+    if (!state)
         return weft_fail(error, "out of host memory");
-    task->stacks = stacks;
+    state->stacks = stacks;
     if (stacks)
         stacks->users++;
     if (driver->dead)
-        weft_task_fail(task, WEFT_FAULT_DEVICE_LOST);
-    TAILQ_INSERT_TAIL(&driver->tasks, task, link);
+        weft_job_state_fail(state, WEFT_FAULT_DEVICE_LOST);
+    TAILQ_INSERT_TAIL(&driver->jobs, state, link);
     return true;
 }
 
@@ -217,7 +217,7 @@ static bool provide_stacks(struct weft_driver *driver, const struct weft_launch 
     drop_stacks(driver);
     struct weft_stacks *stacks = driver->stacks =
         weft_stacks_create(&driver->heap, &driver->channel.shape, launch, error);
-    if (stacks && stacks->clearing.fill.bytes && !add_task(driver, &stacks->clearing, NULL, 0, stacks, error))
+    if (stacks && stacks->clearing.fill.bytes && !add_job(driver, &stacks->clearing, NULL, 0, stacks, error))
         drop_stacks(driver);
     return driver->stacks;
 }
@@ -227,34 +227,34 @@ bool weft_driver_submit(struct weft_driver *driver, struct weft_job *job, const 
     bool needs_stacks = job->kind == WEFT_JOB_LAUNCH && job->launch.private_bytes;
     if (needs_stacks && !provide_stacks(driver, &job->launch, error))
         return false;
-    return add_task(driver, job, waits, wait_count, needs_stacks ? driver->stacks : NULL, error);
+    return add_job(driver, job, waits, wait_count, needs_stacks ? driver->stacks : NULL, error);
 }
 
 /* A launch stays out of the device until its stacks have been cleared, and fails if they have not. */
-static bool awaits_stacks(struct weft_task *task) {
-    if (task->job->kind != WEFT_JOB_LAUNCH || !task->stacks)
+static bool awaits_stacks(struct weft_job_state *state) {
+    if (state->job->kind != WEFT_JOB_LAUNCH || !state->stacks)
         return false;
-    const struct weft_job *clearing = &task->stacks->clearing;
+    const struct weft_job *clearing = &state->stacks->clearing;
     if (clearing->outcome.fault)
-        weft_task_fail(task, clearing->outcome.fault);
-    return clearing->task && !weft_task_finished(clearing->task);
+        weft_job_state_fail(state, clearing->outcome.fault);
+    return clearing->state && !weft_job_state_finished(clearing->state);
 }
 
 /* A write is staged before the device runs it, so it must not pass an earlier read into its host memory. */
-static bool awaits_host_data(const struct weft_driver *driver, const struct weft_task *write) {
+static bool awaits_host_data(const struct weft_driver *driver, const struct weft_job_state *write) {
     const struct weft_transfer *transfer = &write->job->transfer;
-    size_t bytes = weft_region_bytes(transfer, &transfer->source);
-    for (const struct weft_task *task = TAILQ_FIRST(&driver->tasks); task != write;
-         task = TAILQ_NEXT(task, link))
-        if (task->tags && weft_job_reads_into(task->job, transfer->source.host, bytes))
+    size_t bytes = weft_transfer_end_bytes(transfer, &transfer->source);
+    for (const struct weft_job_state *state = TAILQ_FIRST(&driver->jobs); state != write;
+         state = TAILQ_NEXT(state, link))
+        if (state->tags && weft_job_reads_into(state->job, transfer->source.host, bytes))
             return true;
     return false;
 }
 
-/* Makes the task's next packet for `engine`. Returns false if there is no room for it yet. */
-static bool make_packet(struct weft_driver *driver, struct weft_task *task, uint32_t engine,
+/* Makes the job's next packet for `engine`. Returns false if there is no room for it yet. */
+static bool make_packet(struct weft_driver *driver, struct weft_job_state *state, uint32_t engine,
                         struct weft_packet *packet, struct weft_piece *piece) {
-    const struct weft_job *job = task->job;
+    const struct weft_job *job = state->job;
     switch (job->kind) {
     case WEFT_JOB_FILL:
         weft_fill_packet(&job->fill, packet);
@@ -263,14 +263,14 @@ static bool make_packet(struct weft_driver *driver, struct weft_task *task, uint
         weft_call_packet(&job->call, packet);
         break;
     case WEFT_JOB_LAUNCH:
-        weft_launch_packet(&job->launch, &driver->channel.shape, task->stacks, engine - WEFT_ENGINE_UNIT,
+        weft_launch_packet(&job->launch, &driver->channel.shape, state->stacks, engine - WEFT_ENGINE_UNIT,
                            packet);
         break;
     default:
         /* Making a transfer's packet moves its cursor, so the room must be there first. */
         return weft_channel_has_room(&driver->channel, engine, WEFT_DMA_WORDS) &&
-               !(job->kind == WEFT_JOB_WRITE && awaits_host_data(driver, task)) &&
-               weft_transfer_next(&task->cursor, job->kind, &driver->staging, packet, piece);
+               !(job->kind == WEFT_JOB_WRITE && awaits_host_data(driver, state)) &&
+               weft_transfer_next(&state->cursor, job->kind, &driver->staging, packet, piece);
     }
     return weft_channel_has_room(&driver->channel, engine, packet->length);
 }
@@ -281,50 +281,51 @@ static uint64_t deadline_of(const struct weft_job *job, const struct weft_packet
     return job->kind == WEFT_JOB_CALL ? job->call.max_cycles : weft_dma_deadline(packet);
 }
 
-static bool send_packet(struct weft_driver *driver, struct weft_task *task, uint32_t engine) {
+static bool send_packet(struct weft_driver *driver, struct weft_job_state *state, uint32_t engine) {
     struct weft_packet packet;
-    struct flight flight = {.task = task};
-    if (!weft_task_tags_to_await(task, &packet) || !make_packet(driver, task, engine, &packet, &flight.piece))
+    struct sent_packet sent = {.state = state};
+    if (!weft_job_state_tags_to_await(state, &packet) ||
+        !make_packet(driver, state, engine, &packet, &sent.piece))
         return false;
-    packet.watch = task->job->watch;
+    packet.watch = state->job->watch;
     uint32_t tag = weft_channel_send(&driver->channel, &packet);
-    driver->flights[tag] = flight;
-    driver->watchdog.deadlines[tag] = deadline_of(task->job, &packet);
+    driver->sent_packets[tag] = sent;
+    driver->watchdog.deadlines[tag] = deadline_of(state->job, &packet);
     weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
 
-    task->tags |= UINT32_C(1) << tag;
-    if (packet.op != WEFT_OP_COPY || weft_transfer_done(&task->cursor))
-        task->engines &= ~(UINT32_C(1) << engine);
+    state->tags |= UINT32_C(1) << tag;
+    if (packet.op != WEFT_OP_COPY || weft_transfer_done(&state->cursor))
+        state->engines &= ~(UINT32_C(1) << engine);
     return true;
 }
 
 /* A call for another image than the loaded one stands aside until the slots are idle. */
-static bool awaits_image(struct weft_driver *driver, struct weft_task *task) {
-    if (task->job->kind != WEFT_JOB_CALL || !task->engines ||
-        weft_slots_hold(&driver->slots, task->job->call.image))
+static bool awaits_image(struct weft_driver *driver, struct weft_job_state *state) {
+    if (state->job->kind != WEFT_JOB_CALL || !state->engines ||
+        weft_slots_hold(&driver->slots, state->job->call.image))
         return false;
     struct weft_packet packet;
-    if (!weft_task_tags_to_await(task, &packet))
+    if (!weft_job_state_tags_to_await(state, &packet))
         return true;
-    enum weft_loading loading = weft_slots_take(&driver->slots, task->job->call.image);
+    enum weft_loading loading = weft_slots_take(&driver->slots, state->job->call.image);
     if (loading == WEFT_IMAGE_REFUSED)
-        weft_task_fail(task, WEFT_FAULT_NO_IMAGE);
+        weft_job_state_fail(state, WEFT_FAULT_NO_IMAGE);
     return loading != WEFT_IMAGE_LOADED;
 }
 
 static void feed(struct weft_driver *driver) {
-    uint32_t held_up = 0; /* engines on which an earlier task has more to send */
-    struct weft_task *task = NULL;
-    TAILQ_FOREACH(task, &driver->tasks, link) {
-        if (awaits_image(driver, task))
+    uint32_t held_up = 0; /* engines on which an earlier job has more to send */
+    struct weft_job_state *state = NULL;
+    TAILQ_FOREACH(state, &driver->jobs, link) {
+        if (awaits_image(driver, state))
             continue;
-        if (awaits_stacks(task))
-            held_up |= task->engines;
-        for (uint32_t open = task->engines & ~held_up; open; open &= task->engines) {
-            if (!send_packet(driver, task, __builtin_ctz(open)))
+        if (awaits_stacks(state))
+            held_up |= state->engines;
+        for (uint32_t open = state->engines & ~held_up; open; open &= state->engines) {
+            if (!send_packet(driver, state, __builtin_ctz(open)))
                 open &= open - 1;
         }
-        held_up |= task->engines;
+        held_up |= state->engines;
     }
 }
 
@@ -335,11 +336,11 @@ static void give_up(struct weft_driver *driver) {
     driver->channel.in_flight = 0;
     weft_slots_after_reset(&driver->slots);
     driver->staging.returned = driver->staging.taken;
-    struct weft_task *task = NULL;
-    TAILQ_FOREACH(task, &driver->tasks, link) {
-        if (task->engines || task->tags)
-            weft_task_fail(task, WEFT_FAULT_DEVICE_LOST);
-        task->tags = 0;
+    struct weft_job_state *state = NULL;
+    TAILQ_FOREACH(state, &driver->jobs, link) {
+        if (state->engines || state->tags)
+            weft_job_state_fail(state, WEFT_FAULT_DEVICE_LOST);
+        state->tags = 0;
     }
 }
 
@@ -351,11 +352,11 @@ static bool collect(struct weft_driver *driver) {
     enum weft_collection collection = WEFT_NOTHING_NEW;
     while (!driver->dead &&
            (collection = weft_channel_collect(&driver->channel, &tag, &outcome)) == WEFT_COLLECTED) {
-        struct flight *flight = &driver->flights[tag];
-        weft_piece_finish(&flight->piece, &driver->staging,
-                          flight->task->job->kind == WEFT_JOB_READ && !outcome.fault);
-        flight->task->tags &= ~(UINT32_C(1) << tag);
-        weft_task_record(flight->task, &outcome);
+        struct sent_packet *sent = &driver->sent_packets[tag];
+        weft_piece_finish(&sent->piece, &driver->staging,
+                          sent->state->job->kind == WEFT_JOB_READ && !outcome.fault);
+        sent->state->tags &= ~(UINT32_C(1) << tag);
+        weft_job_state_record(sent->state, &outcome);
         weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
         any = true;
     }
@@ -375,17 +376,17 @@ void weft_driver_abort(struct weft_driver *driver, const char *cause) {
 /* A unit is running the oldest of its packets. */
 static void read_progress(struct weft_driver *driver) {
     uint32_t unread = driver->watchdog.busy_engines >> WEFT_ENGINE_UNIT;
-    struct weft_task *task = NULL;
-    TAILQ_FOREACH(task, &driver->tasks, link) {
+    struct weft_job_state *state = NULL;
+    TAILQ_FOREACH(state, &driver->jobs, link) {
         uint64_t groups = 0;
-        for (uint32_t tags = task->job->kind == WEFT_JOB_LAUNCH ? task->tags : 0; tags; tags &= tags - 1) {
+        for (uint32_t tags = state->job->kind == WEFT_JOB_LAUNCH ? state->tags : 0; tags; tags &= tags - 1) {
             uint32_t unit = driver->channel.tags[__builtin_ctz(tags)].engine - WEFT_ENGINE_UNIT;
             if (unread >> unit & 1)
                 groups += weft_channel_read(&driver->channel, WEFT_REG_PROGRESS + unit * sizeof(uint32_t));
             unread &= ~(UINT32_C(1) << unit);
         }
-        if (groups > task->job->groups_started)
-            task->job->groups_started = groups;
+        if (groups > state->job->groups_started)
+            state->job->groups_started = groups;
     }
 }
 
@@ -398,13 +399,13 @@ static void watch(struct weft_driver *driver) {
 
 /* The clearing of stacks is the driver's own job, and is not handed back. */
 static struct weft_job *take_finished(struct weft_driver *driver) {
-    for (struct weft_task *next = TAILQ_FIRST(&driver->tasks); next;) {
-        struct weft_task *task = next;
-        next = TAILQ_NEXT(task, link);
-        if (!weft_task_finished(task))
+    for (struct weft_job_state *next = TAILQ_FIRST(&driver->jobs); next;) {
+        struct weft_job_state *state = next;
+        next = TAILQ_NEXT(state, link);
+        if (!weft_job_state_finished(state))
             continue;
-        bool is_own = task->stacks && task->job == &task->stacks->clearing;
-        struct weft_job *job = retire(driver, task);
+        bool is_own = state->stacks && state->job == &state->stacks->clearing;
+        struct weft_job *job = retire(driver, state);
         if (!is_own)
             return job;
     }
@@ -413,7 +414,7 @@ static struct weft_job *take_finished(struct weft_driver *driver) {
 
 struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles) {
     struct weft_transport *transport = driver->channel.transport;
-    if (TAILQ_EMPTY(&driver->tasks))
+    if (TAILQ_EMPTY(&driver->jobs))
         return NULL;
     collect(driver);
     feed(driver);

@@ -13,8 +13,8 @@ struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t ad
         .kind = kind, .transfer = {reads ? on_device : on_host, reads ? on_host : on_device, bytes, 1, 1}};
 }
 
-size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_transfer_end *region) {
-    return (transfer->slices - 1) * region->slice_pitch + (transfer->rows - 1) * region->row_pitch +
+size_t weft_transfer_end_bytes(const struct weft_transfer *transfer, const struct weft_transfer_end *end) {
+    return (transfer->slices - 1) * end->slice_pitch + (transfer->rows - 1) * end->row_pitch +
            transfer->row_bytes;
 }
 
@@ -23,7 +23,7 @@ bool weft_job_reads_into(const struct weft_job *job, const void *host, size_t by
         return false;
     uintptr_t first = (uintptr_t)job->transfer.target.host;
     return first < (uintptr_t)host + bytes &&
-           (uintptr_t)host < first + weft_region_bytes(&job->transfer, &job->transfer.target);
+           (uintptr_t)host < first + weft_transfer_end_bytes(&job->transfer, &job->transfer.target);
 }
 
 struct weft_job weft_job_clear(struct weft_foreign range, uint32_t owner) {

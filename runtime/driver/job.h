@@ -117,9 +117,9 @@ struct weft_job {
     void *owner;              /* the caller's own */
     struct weft_watch *watch; /* what a simulator is to watch while it runs, or NULL */
 
-    struct weft_outcome outcome; /* complete once the job is returned */
-    uint64_t groups_started;     /* refreshed while a long launch runs */
-    struct weft_task *task;      /* the driver's own */
+    struct weft_outcome outcome;  /* complete once the job is returned */
+    uint64_t groups_started;      /* refreshed while a long launch runs */
+    struct weft_job_state *state; /* the driver's own */
 };
 
 struct weft_job_wait {
@@ -131,7 +131,7 @@ struct weft_job_wait {
 struct weft_job weft_job_linear(enum weft_job_kind kind, void *host, uint32_t address, size_t bytes);
 
 /* From the first byte of one end of a transfer to its last. */
-size_t weft_region_bytes(const struct weft_transfer *transfer, const struct weft_transfer_end *region);
+size_t weft_transfer_end_bytes(const struct weft_transfer *transfer, const struct weft_transfer_end *end);
 
 /* Whether the job is a read that may fill some of this host memory. */
 bool weft_job_reads_into(const struct weft_job *job, const void *host, size_t bytes);

@@ -11,7 +11,7 @@ enum {
 };
 
 void weft_watchdog_restart(struct weft_watchdog *watchdog, uint64_t now) {
-    watchdog->last_news = watchdog->last_look = now;
+    watchdog->last_activity = watchdog->last_look = now;
     watchdog->idle = false;
 }
 
@@ -44,7 +44,7 @@ bool weft_watchdog_look(struct weft_watchdog *watchdog, struct weft_channel *cha
                          "the device has started none of its commands for %" PRIu64
                          " cycles: words of one were lost, or they wait for each other",
                          now - watchdog->idle_since);
-    uint64_t silence = now - watchdog->last_news;
+    uint64_t silence = now - watchdog->last_activity;
     if (silence > GRACE_CYCLES && silence - GRACE_CYCLES > longest_deadline(watchdog, channel->in_flight))
         return weft_fail(finding,
                          "the device finished nothing for %" PRIu64

@@ -12,7 +12,7 @@ enum {
 /* Starts zeroed. */
 struct weft_watchdog {
     uint64_t deadlines[WEFT_LIMIT_TAGS]; /* for each packet, in cycles of its own running */
-    uint64_t last_news, last_look;
+    uint64_t last_activity, last_look;
     uint32_t busy_engines; /* at the last look */
     bool idle;             /* no look since `idle_since` has found an engine running */
     uint64_t idle_since;

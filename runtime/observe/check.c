@@ -1,4 +1,4 @@
-/* The checker's allowances, and the wording of its findings. */
+/* The checker's ranges, and the wording of its findings. */
 #include "runtime/observe/check.h"
 
 #include "formats/watch.h"
@@ -13,16 +13,16 @@
 
 static void allow(struct weft_watch *watch, const char *what, const char *name, uint32_t address,
                   size_t bytes, bool read_only) {
-    watch->allowances[watch->allowance_count++] =
-        (struct weft_allowance){address, (uint32_t)bytes, read_only, what, name};
+    watch->ranges[watch->range_count++] =
+        (struct weft_allowed_range){address, (uint32_t)bytes, read_only, what, name};
 }
 
 bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, cl_kernel kernel) {
     const struct weft_kernel_info *info = command->kernel_run->info;
     const uint32_t *parameters = command->kernel_run->parameters, *group = parameters + WEFT_PARAM_LOCAL_SIZE;
-    watch->allowances =
-        calloc((size_t)info->argument_count + info->local_variable_count + 1, sizeof *watch->allowances);
-    if (!watch->allowances)
+    watch->ranges =
+        calloc((size_t)info->argument_count + info->local_variable_count + 1, sizeof *watch->ranges);
+    if (!watch->ranges)
         return false;
     /* A slot's writes are watched once its firewall has mapped them. */
     bool in_slot = command->job.kind == WEFT_JOB_CALL;
@@ -54,7 +54,7 @@ bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, 
 }
 
 static void describe_access(const struct weft_finding *finding, struct weft_message *text) {
-    const struct weft_allowance *nearest = finding->nearest;
+    const struct weft_allowed_range *nearest = finding->nearest;
     const char *verb = finding->writes ? "write" : "read", *plural = finding->bytes == 1 ? "" : "s";
     if (!nearest || finding->address < WEFT_ADDRESS_GLOBAL / 2)
         weft_fail(text,
@@ -85,7 +85,7 @@ static void describe(const struct weft_finding *finding, const struct weft_binar
 /* Vectors and unrolled loops make several instructions of one mistake. */
 static bool repeats_earlier(const struct weft_watch *watch, const struct weft_finding *finding,
                             const struct weft_binary *binary) {
-    struct weft_location location = weft_line_locate(binary, finding->place.pc);
+    struct weft_source_location location = weft_line_locate(binary, finding->place.pc);
     for (const struct weft_finding *earlier = watch->findings; earlier < finding; earlier++)
         if (earlier->kind == finding->kind && earlier->nearest == finding->nearest &&
             earlier->writes == finding->writes &&
@@ -94,22 +94,22 @@ static bool repeats_earlier(const struct weft_watch *watch, const struct weft_fi
     return false;
 }
 
-void weft_check_report(const struct weft_step *step) {
-    const struct weft_watch *watch = step->job.watch;
-    const struct weft_binary *binary = step->command->kernel_run->code->binary;
+void weft_check_report(const struct weft_submission *submission) {
+    const struct weft_watch *watch = submission->job.watch;
+    const struct weft_binary *binary = submission->command->kernel_run->code->binary;
     for (size_t i = 0; i < watch->finding_count; i++) {
         const struct weft_finding *finding = &watch->findings[i];
         if (repeats_earlier(watch, finding, binary))
             continue;
         struct weft_message place = {""}, text;
-        if (step->job.kind == WEFT_JOB_LAUNCH)
+        if (submission->job.kind == WEFT_JOB_LAUNCH)
             place = weft_compose("%s, " ITEM ", ", weft_line_locate(binary, finding->place.pc).text,
                                  IDS(finding->place));
         describe(finding, binary, &text);
-        weft_context_report(step->command->event->context,
+        weft_context_report(submission->command->event->context,
                             "kernel %.200s failed a check at %scycle %" PRIu64 ": %s%s", watch->kernel,
                             place.text, finding->cycle, text.text,
-                            i ? "" : weft_wave_hint(step->hardware, finding->cycle).text);
-        weft_command_fail(step->command, CL_OUT_OF_RESOURCES);
+                            i ? "" : weft_wave_hint(submission->hardware, finding->cycle).text);
+        weft_command_fail(submission->command, CL_OUT_OF_RESOURCES);
     }
 }

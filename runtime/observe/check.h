@@ -9,7 +9,7 @@
 /* It moves the local arguments apart. Returns false if memory ran out. */
 bool weft_check_prepare(struct weft_watch *watch, struct weft_command *command, cl_kernel kernel);
 
-/* Reports each finding of the step's watch, and fails its command if there is one. */
-void weft_check_report(const struct weft_step *step);
+/* Reports each finding of the submission's watch, and fails its command if there is one. */
+void weft_check_report(const struct weft_submission *submission);
 
 #endif

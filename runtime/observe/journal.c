@@ -24,20 +24,20 @@ bool weft_journal_open(struct weft_message *error) {
     return !path || journal >= 0 || weft_fail(error, "cannot write %.300s: %s", path, strerror(errno));
 }
 
-static void put_stretch(struct weft_writer *entry, const struct weft_step *step, uint32_t pc,
+static void put_stretch(struct weft_writer *entry, const struct weft_submission *submission, uint32_t pc,
                         const struct weft_cost *cost) {
-    const struct weft_binary *binary = step->command->kernel_run->code->binary;
+    const struct weft_binary *binary = submission->command->kernel_run->code->binary;
     const struct weft_source_line *line = weft_line_at(binary, pc);
     size_t length = 0;
-    const char *text = weft_line_text(step->command->observation->program, line, &length);
+    const char *text = weft_line_text(submission->command->observation->program, line, &length);
     weft_put_string(entry, line ? weft_line_locate(binary, pc).text : "(no line)");
     weft_put_blob(entry, text, length);
     weft_put_raw(entry, cost, sizeof *cost);
 }
 
-static void put_costs(struct weft_writer *entry, const struct weft_step *step) {
-    const struct weft_watch *watch = step->job.watch;
-    const struct weft_binary *binary = step->command->kernel_run->code->binary;
+static void put_costs(struct weft_writer *entry, const struct weft_submission *submission) {
+    const struct weft_watch *watch = submission->job.watch;
+    const struct weft_binary *binary = submission->command->kernel_run->code->binary;
     struct weft_cost sum = {0};
     for (size_t word = 0; word < watch->cost_count; word++) {
         uint32_t pc = WEFT_ADDRESS_PROGRAM + (uint32_t)(word * sizeof pc);
@@ -45,29 +45,29 @@ static void put_costs(struct weft_writer *entry, const struct weft_step *step) {
         bool goes_on = sum.cycles && word + 1 < watch->cost_count &&
                        weft_line_at(binary, pc) == weft_line_at(binary, pc + sizeof pc);
         if (sum.cycles && !goes_on) {
-            put_stretch(entry, step, pc, &sum);
+            put_stretch(entry, submission, pc, &sum);
             sum = (struct weft_cost){0};
         }
     }
 }
 
-void weft_journal_add(const struct weft_step *step) {
+void weft_journal_add(const struct weft_submission *submission) {
     if (journal < 0)
         return;
-    const struct weft_outcome *outcome = &step->job.outcome;
-    uint32_t units = step->job.kind == WEFT_JOB_LAUNCH ? weft_launch_units(&step->job.launch) : 0;
+    const struct weft_outcome *outcome = &submission->job.outcome;
+    uint32_t units = submission->job.kind == WEFT_JOB_LAUNCH ? weft_launch_units(&submission->job.launch) : 0;
     struct weft_launch_figures figures = {
-        .failed = outcome->fault || step->command->error,
+        .failed = outcome->fault || submission->command->error,
         .cycles = outcome->end - outcome->start,
         .issue_slots = (outcome->end - outcome->start) * (unsigned)__builtin_popcount(units),
-        .lane_slots = outcome->counters.warp_instructions * step->hardware->shape->lanes,
+        .lane_slots = outcome->counters.warp_instructions * submission->hardware->shape->lanes,
         .counters = outcome->counters,
     };
     struct weft_writer entry = {0};
-    weft_put_string(&entry, step->command->kernel_run->info->name);
+    weft_put_string(&entry, submission->command->kernel_run->info->name);
     weft_put_raw(&entry, &figures, sizeof figures);
-    if (step->job.watch)
-        put_costs(&entry, step);
+    if (submission->job.watch)
+        put_costs(&entry, submission);
     weft_put_string(&entry, "");
     if (entry.failed || !weft_write_all(journal, entry.data, entry.bytes))
         fprintf(stderr, "weft: a launch is missing from the figures of `weft exec`: %s\n", strerror(errno));

@@ -5,7 +5,7 @@
 #include "runtime/core/graph/command.h"
 
 bool weft_journal_open(struct weft_message *error);
-/* For the step that ran a kernel. */
-void weft_journal_add(const struct weft_step *step);
+/* For the submission that ran a kernel. */
+void weft_journal_add(const struct weft_submission *submission);
 
 #endif

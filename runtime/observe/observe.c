@@ -52,15 +52,15 @@ static bool enqueued(struct weft_command *command, const cl_event *waits, cl_uin
     return true;
 }
 
-static void job_returned(const struct weft_step *step) {
-    if (step->job.outcome.fault == WEFT_FAULT_DEPENDENCY)
+static void job_returned(const struct weft_submission *submission) {
+    if (submission->job.outcome.fault == WEFT_FAULT_DEPENDENCY)
         return;
-    if (step->job.watch)
-        weft_check_report(step);
-    if (step == step->command->step && step->command->kernel_run)
-        weft_journal_add(step);
+    if (submission->job.watch)
+        weft_check_report(submission);
+    if (submission == submission->command->submission && submission->command->kernel_run)
+        weft_journal_add(submission);
     if (weft_trace_is_on())
-        weft_trace_step(step);
+        weft_trace_job(submission);
 }
 
 static void ended(const struct weft_command *command) {
@@ -73,7 +73,7 @@ static void free_observation(struct weft_observation *observation) {
         weft_drop(observation->causes[i]);
     weft_drop(observation->program);
     free(observation->causes);
-    free(observation->watch.allowances);
+    free(observation->watch.ranges);
     free(observation->watch.costs);
     free(observation->watch.has_line);
     free(observation);

@@ -138,21 +138,22 @@ static void name_engine(unsigned engine, char name[NAME_BYTES]) {
         snprintf(name, NAME_BYTES, "DMA");
 }
 
-void weft_trace_step(const struct weft_step *step) {
-    const struct weft_job *job = &step->job;
-    struct slice slice = {step->hardware, "engine",
+void weft_trace_job(const struct weft_submission *submission) {
+    const struct weft_job *job = &submission->job;
+    struct slice slice = {submission->hardware, "engine",
                           is_transfer(job) ? transfer_names[job->kind]
-                                           : step->command->kernel_run->info->name,
+                                           : submission->command->kernel_run->info->name,
                           job->outcome.start, job->outcome.end};
     for (uint32_t engines = weft_job_working_engines(job); engines; engines &= engines - 1) {
-        unsigned engine = (unsigned)__builtin_ctz(engines), device = step->hardware->index;
+        unsigned engine = (unsigned)__builtin_ctz(engines), device = submission->hardware->index;
         char name[NAME_BYTES];
         name_engine(engine, name);
         engine_tracks[device][engine].number = FIRST_ENGINE_TRACK + device * WEFT_ENGINE_COUNT + engine;
         begin_slice(&slice, &engine_tracks[device][engine], name);
-        put_work(job, &job->outcome.counters, step->hardware->shape->lanes);
+        put_work(job, &job->outcome.counters, submission->hardware->shape->lanes);
         if (job->outcome.fault)
-            weft_trace_text("fault", weft_driver_fault_text(step->hardware->driver, job->outcome.fault));
+            weft_trace_text("fault",
+                            weft_driver_fault_text(submission->hardware->driver, job->outcome.fault));
         weft_trace_end();
     }
     weft_trace_flush();

@@ -9,7 +9,7 @@ bool weft_trace_open(struct weft_message *error);
 bool weft_trace_is_on(void);
 
 /* Draws a job on its engines' tracks, and a command that has ended on its queue's. */
-void weft_trace_step(const struct weft_step *step);
+void weft_trace_job(const struct weft_submission *submission);
 void weft_trace_command(const struct weft_command *command);
 
 #endif

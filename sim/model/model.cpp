@@ -22,7 +22,7 @@ struct LoneContext : VerilatedContext {
 struct weft_model {
     LoneContext context;
     Vweft_top top{&context};
-    char complaint[256] = "";
+    char error_message[256] = "";
 #if VM_TRACE
     WaveTap tap;
 #endif
@@ -40,8 +40,9 @@ namespace {
 weft_model *evaluating;
 
 void complain(const char *file, int line, const char *what) {
-    if (evaluating && !evaluating->complaint[0])
-        std::snprintf(evaluating->complaint, sizeof evaluating->complaint, "%s:%d: %s", file, line, what);
+    if (evaluating && !evaluating->error_message[0])
+        std::snprintf(evaluating->error_message, sizeof evaluating->error_message, "%s:%d: %s", file, line,
+                      what);
 }
 
 } // namespace
@@ -128,5 +129,5 @@ void weft_model_destroy(weft_model *model) {
 const char *weft_model_edge(weft_model *model) {
     evaluating = model;
     run_cycle(model->top);
-    return model->complaint[0] ? model->complaint : nullptr;
+    return model->error_message[0] ? model->error_message : nullptr;
 }

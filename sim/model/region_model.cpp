@@ -38,7 +38,7 @@ VerilatedContext *context;
 Vweft_region *top;
 weft_region_host host;
 
-char complaint[400];
+char error_message[400];
 char report[400]; // printed by an assertion that is about to stop the simulation
 char words[slots][sizeof report];
 unsigned halted; // the slots whose words stand until they are reset
@@ -77,8 +77,8 @@ void fail(const char *file, int line, const char *what) {
     }
     // What a kernel's registers hold during its reset means nothing.
     bool counts = started && (suspects ? suspects & top->listening_o : top->listening_o);
-    if (!started && !*complaint)
-        std::strcpy(complaint, report);
+    if (!started && !*error_message)
+        std::strcpy(error_message, report);
     if (counts && notes->failures.size() < slots)
         notes->failures.push_back({place + " " + std::to_string(suspects), report, suspects});
     *report = '\0';
@@ -114,12 +114,12 @@ void tell_of_halted() {
 template <class Action> const char *guarded(Action action) {
     weft_loop_turns = 0;
     try {
-        if (!*complaint)
+        if (!*error_message)
             action();
     } catch (const std::exception &error) {
-        std::snprintf(complaint, sizeof complaint, "%s", error.what());
+        std::snprintf(error_message, sizeof error_message, "%s", error.what());
     }
-    return *complaint ? complaint : nullptr;
+    return *error_message ? error_message : nullptr;
 }
 
 const char *start(weft_edge_pins *pins, const weft_region_host *given_host) {
@@ -201,7 +201,7 @@ const char *rest(uint64_t cycles) {
 }
 
 void finish(bool is_idle) {
-    if (!started || *complaint)
+    if (!started || *error_message)
         return;
     if (is_idle)
         rest(finishing_cycles);
@@ -211,8 +211,8 @@ void finish(bool is_idle) {
         halted = 0;
         pass_on_failures(0);
     });
-    if (*complaint)
-        host.report_fault(host.context, complaint);
+    if (*error_message)
+        host.report_fault(host.context, error_message);
 }
 
 const char *fault_message(unsigned slot) {

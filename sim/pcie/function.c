@@ -144,9 +144,9 @@ static void write_card_register(struct weft_pcie_function *function, uint32_t of
 }
 
 static bool device_answers(struct weft_pcie_function *function) {
-    if (function->struck || function->machine->complaint)
+    if (function->struck || function->machine->error_message)
         function->errors |= WEFT_ERROR_DEVICE_SILENT;
-    return !function->struck && !function->machine->complaint;
+    return !function->struck && !function->machine->error_message;
 }
 
 static uint32_t read_word(struct weft_pcie_function *function, uint32_t offset) {

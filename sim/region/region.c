@@ -29,7 +29,7 @@ struct weft_region {
     void *library;
     const struct weft_region_model *model;
     struct weft_edge_pins pins;
-    const char *complaint;
+    const char *error_message;
     bool is_started, is_finished;
 };
 
@@ -106,16 +106,16 @@ static bool start(struct weft_region *region, const struct weft_edge_pins *devic
                   struct weft_message *error) {
     struct weft_edge_pins *pins = &region->pins;
     struct weft_region_host host = {find_file, report_fault, region};
-    const char *complaint = region->model->start(pins, &host);
-    if (!complaint && (pins->in_bytes != device->out_bytes || pins->out_bytes != device->in_bytes))
+    const char *error_message = region->model->start(pins, &host);
+    if (!error_message && (pins->in_bytes != device->out_bytes || pins->out_bytes != device->in_bytes))
         return weft_fail(error, "the image's model does not fit this device; run `weft link -o NEW IMAGE`");
-    for (int cycle = 0; !complaint && cycle < RESET_CYCLES + WAKING_CYCLES; cycle++) {
+    for (int cycle = 0; !error_message && cycle < RESET_CYCLES + WAKING_CYCLES; cycle++) {
         /* The reset is among these bits, and overrides the others. */
         memset(pins->in, cycle < RESET_CYCLES ? UINT8_MAX : 0, pins->in_bytes);
-        complaint = region->model->edge();
+        error_message = region->model->edge();
     }
-    region->is_started = !complaint;
-    return !complaint || weft_fail(error, "the image's RTL stopped as it started: %s", complaint);
+    region->is_started = !error_message;
+    return !error_message || weft_fail(error, "the image's RTL stopped as it started: %s", error_message);
 }
 
 struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_device_image *image) {
@@ -134,7 +134,7 @@ struct weft_region *weft_region_obtain(struct weft_region_list *list, const stru
     /* A device's built-in image is loaded before it has an owner. */
     if (!region && (region = weft_region_find(list, &(struct weft_device_image){.id = image->id})))
         region->owner = image->owner;
-    if (region && !region->complaint)
+    if (region && !region->error_message)
         return region;
     if (region)
         weft_region_destroy(region);
@@ -192,21 +192,21 @@ void weft_region_trade_pins(struct weft_region *region, const struct weft_edge_p
 
 const char *weft_region_edge(struct weft_region *region, const struct weft_edge_pins *device) {
     weft_region_trade_pins(region, device);
-    return region->complaint = region->model->edge();
+    return region->error_message = region->model->edge();
 }
 
 const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,
                              uint64_t cycles) {
-    if (region->complaint)
+    if (region->error_message)
         return NULL;
     weft_region_trade_pins(region, device);
-    if ((region->complaint = region->model->rest(cycles)))
-        report_fault(region, region->complaint);
-    return region->complaint;
+    if ((region->error_message = region->model->rest(cycles)))
+        report_fault(region, region->error_message);
+    return region->error_message;
 }
 
 bool weft_region_is_broken(const struct weft_region *region) {
-    return region->complaint;
+    return region->error_message;
 }
 
 const char *weft_region_fault_message(const struct weft_region *region, uint32_t slot) {

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-static struct weft_place place_of(const struct weft_checker *checker, struct weft_deed deed) {
+static struct weft_item_position place_of(const struct weft_checker *checker, struct weft_deed deed) {
     const uint32_t *item = checker->seats[deed.seat].item;
-    return (struct weft_place){deed.pc, {item[0], item[1], item[2]}};
+    return (struct weft_item_position){deed.pc, {item[0], item[1], item[2]}};
 }
 
 static void add_finding(struct weft_deed deed, struct weft_finding finding) {
@@ -41,25 +41,25 @@ static bool is_local(uint32_t address) {
 }
 
 /* How far the access reaches outside; 0 if it is within. */
-static uint64_t overreach(const struct weft_allowance *allowance, uint32_t address, uint32_t bytes) {
-    uint64_t end = (uint64_t)address + bytes, limit = (uint64_t)allowance->address + allowance->bytes;
-    if (address < allowance->address)
-        return allowance->address - address;
+static uint64_t overreach(const struct weft_allowed_range *range, uint32_t address, uint32_t bytes) {
+    uint64_t end = (uint64_t)address + bytes, limit = (uint64_t)range->address + range->bytes;
+    if (address < range->address)
+        return range->address - address;
     return end > limit ? end - limit : 0;
 }
 
-/* Otherwise it gives `finding` its kind and its nearest allowance, unless it already has a nearer one. */
+/* Otherwise it gives `finding` its kind and its nearest range, unless it already has a nearer one. */
 static bool is_allowed(const struct weft_watch *watch, struct weft_finding *finding) {
     uint32_t address = finding->address, bytes = finding->bytes;
     uint64_t least = finding->nearest ? overreach(finding->nearest, address, bytes) : UINT64_MAX;
-    for (size_t i = 0; i < watch->allowance_count; i++) {
-        const struct weft_allowance *allowance = &watch->allowances[i];
-        uint64_t distance = overreach(allowance, address, bytes);
-        if (!distance && !(finding->writes && allowance->read_only))
+    for (size_t i = 0; i < watch->range_count; i++) {
+        const struct weft_allowed_range *range = &watch->ranges[i];
+        uint64_t distance = overreach(range, address, bytes);
+        if (!distance && !(finding->writes && range->read_only))
             return true;
-        if (distance < least && is_global(allowance->address) == is_global(address)) {
+        if (distance < least && is_global(range->address) == is_global(address)) {
             least = distance;
-            finding->nearest = allowance;
+            finding->nearest = range;
         }
     }
     finding->kind = least ? WEFT_FINDING_OUT_OF_BOUNDS : WEFT_FINDING_READ_ONLY;
@@ -85,7 +85,7 @@ void weft_checker_slot_write(struct weft_watch *const *watches, uint64_t cycle, 
     struct weft_finding finding = {.address = address, .bytes = bytes, .writes = true};
     struct weft_deed deed = {.cycle = cycle};
     for (int slot = 0; slot < WEFT_LIMIT_SLOTS; slot++) {
-        const struct weft_allowance *nearest = finding.nearest;
+        const struct weft_allowed_range *nearest = finding.nearest;
         if (watches[slot] && is_allowed(watches[slot], &finding))
             return;
         if (finding.nearest != nearest)
@@ -97,7 +97,7 @@ void weft_checker_slot_write(struct weft_watch *const *watches, uint64_t cycle, 
 
 void weft_checker_stop(struct weft_checker *checker, struct weft_deed deed, bool ends) {
     struct weft_group_state *group = &checker->groups[checker->seats[deed.seat].group];
-    struct weft_place place = place_of(checker, deed);
+    struct weft_item_position place = place_of(checker, deed);
     if (ends && !group->ended++)
         group->first_ended = place;
     if (!ends && !group->waiting++)

@@ -12,7 +12,7 @@ enum {
 /* The work-items of a group that have ended, and those that wait at a barrier; and the first of each. */
 struct weft_group_state {
     uint32_t ended, waiting;
-    struct weft_place first_ended, first_waiting;
+    struct weft_item_position first_ended, first_waiting;
 };
 
 struct weft_checker {

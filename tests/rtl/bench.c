@@ -29,7 +29,7 @@ struct bench bench_open(uint64_t stall_seed) {
 }
 
 void bench_close(struct bench *bench) {
-    assert_null(bench->machine->complaint);
+    assert_null(bench->machine->error_message);
     weft_driver_close(bench->driver);
 }
 

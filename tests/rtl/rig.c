@@ -14,15 +14,15 @@ void rig_open(struct rig *rig, uint64_t stall_seed) {
 
 void rig_close(struct rig *rig) {
     weft_channel_close(&rig->channel);
-    if (rig->machine->complaint)
-        fail_msg("%s", rig->machine->complaint);
+    if (rig->machine->error_message)
+        fail_msg("%s", rig->machine->error_message);
     rig->transport->ops->close(rig->transport);
 }
 
 void rig_reset(struct rig *rig) {
     struct weft_message error;
-    if (rig->machine->complaint)
-        fail_msg("%s", rig->machine->complaint);
+    if (rig->machine->error_message)
+        fail_msg("%s", rig->machine->error_message);
     uint64_t started = weft_clock_now() - rig->machine->edges;
     if (!weft_channel_reset(&rig->channel, &error) || !weft_channel_check(&rig->channel, &error))
         fail_msg("%s", error.text);

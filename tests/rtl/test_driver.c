@@ -74,7 +74,7 @@ static void a_lost_device_is_diagnosed_and_brought_back(void **state) {
     expect_loss(&bench, "malformed command packet");
     weft_machine_write(bench.machine, WEFT_REG_RING_HI, 99);
     expect_loss(&bench, "could not write a completion record");
-    bench.machine->complaint = "a test said so";
+    bench.machine->error_message = "a test said so";
     expect_loss(&bench, "a test said so");
     bench.machine->memory.timing.latency = UINT32_MAX;
     expect_loss(&bench, "finished nothing for");

@@ -50,9 +50,9 @@ struct session {
 
 static uint32_t read_register(struct session *session, uint32_t offset) {
     uint32_t value = weft_machine_read(session->rig.machine, offset);
-    if (session->rig.machine->complaint)
+    if (session->rig.machine->error_message)
         fail_msg("seed %" PRIu64 ", round %d: %s", session->seed, session->round,
-                 session->rig.machine->complaint);
+                 session->rig.machine->error_message);
     return value;
 }
 

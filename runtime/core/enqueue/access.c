@@ -1,3 +1,4 @@
+/* Reserves device memory for each access of a command that is being built. */
 #include "runtime/core/enqueue/access.h"
 
 #include "runtime/core/schedule/copies.h"

@@ -1,4 +1,4 @@
-/* Command queues. */
+/* Makes queues, and appends each command behind those that the queue's order puts before it. */
 #include "runtime/core/enqueue/queue.h"
 
 #include "runtime/core/enqueue/released.h"

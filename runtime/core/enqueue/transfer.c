@@ -9,12 +9,12 @@
 
 static struct weft_transfer_end add_box(struct weft_command *command, const struct weft_box *box,
                                         enum weft_access_mode mode) {
-    struct weft_transfer_end region = {.row_pitch = box->row_pitch, .slice_pitch = box->slice_pitch};
+    struct weft_transfer_end end = {.row_pitch = box->row_pitch, .slice_pitch = box->slice_pitch};
     if (box->buffer)
-        region.address = weft_command_access_buffer(command, box->buffer, box->span, mode);
+        end.address = weft_command_access_buffer(command, box->buffer, box->span, mode);
     else
-        region.host = (char *)box->host + box->span.start;
-    return region;
+        end.host = (char *)box->host + box->span.start;
+    return end;
 }
 
 cl_int weft_enqueue_transfer(const struct weft_enqueue_args *args, const struct weft_box *source,

@@ -1,4 +1,4 @@
-/* Waits and polls. */
+/* Waits for events and polls them, and gives the error that such a call returns. */
 #include "runtime/core/enqueue/wait.h"
 
 #include "runtime/core/graph/graph.h"

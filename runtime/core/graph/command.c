@@ -31,8 +31,8 @@ void weft_command_free(struct weft_command *command) {
         storage->users--;
         if (command->accesses[i].buffer)
             command->accesses[i].buffer->users--;
-        if (storage->mover == command)
-            storage->mover = NULL;
+        if (storage->pending_writer == command)
+            storage->pending_writer = NULL;
         weft_storage_trim(storage);
         weft_drop(command->accesses[i].owner);
     }

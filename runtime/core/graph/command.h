@@ -21,9 +21,9 @@ struct weft_access {
     struct weft_storage *storage;
     struct weft_span span;
     enum weft_access_mode mode;
-    cl_mem buffer;           /* the owner, if that is one */
-    bool prepared;           /* by placement.c */
-    uint32_t former_holders; /* of all the span, before the command's write was committed */
+    cl_mem buffer;             /* the owner, if that is one */
+    bool prepared;             /* by placement.c */
+    uint32_t former_locations; /* of all the span, before the command's write was committed */
 };
 
 /* `command` waits for `event`. The edge leaves both lists when the event ends. */
@@ -52,10 +52,10 @@ struct weft_command {
     struct weft_edge *edges;
     TAILQ_HEAD(, weft_edge) dependencies;
 
-    bool started;           /* nothing is left to submit */
-    bool stamped;           /* a job has given it its stamps */
-    struct weft_step *step; /* its own job, while the driver has it */
-    size_t steps;           /* all its jobs that the driver has */
+    bool started;                       /* nothing is left to submit */
+    bool stamped;                       /* a job has given it its stamps */
+    struct weft_submission *submission; /* its own job, while the driver has it */
+    size_t submission_count;            /* all its jobs that the driver has */
     struct weft_command_list *list;
     TAILQ_ENTRY(weft_command) link, flight_link;
 
@@ -65,13 +65,13 @@ struct weft_command {
 };
 
 /* One job that a driver runs for a command: its own, or one that moves data for it. */
-struct weft_step {
+struct weft_submission {
     struct weft_job job;
     struct weft_command *command;
     struct weft_hardware *hardware;
-    void (*finished)(struct weft_step *step); /* optional; called after a fault too */
-    struct weft_storage *storage;             /* for an upload or a download */
-    struct weft_span span;                    /* of a download */
+    void (*finished)(struct weft_submission *submission); /* optional; called after a fault too */
+    struct weft_storage *storage;                         /* for an upload or a download */
+    struct weft_span span;                                /* of a download */
 };
 
 /* What the core tells those who watch it: the trace, the checker, and the journal of `weft exec`. None of
@@ -82,7 +82,7 @@ struct weft_observer {
     bool (*launched)(struct weft_command *command, cl_kernel kernel);
     bool (*enqueued)(struct weft_command *command, const cl_event *waits, cl_uint wait_count);
     /* If the checker objects to the job, this fails the command. */
-    void (*job_returned)(const struct weft_step *step);
+    void (*job_returned)(const struct weft_submission *submission);
     void (*ended)(const struct weft_command *command);
     void (*free)(struct weft_observation *observation);
 };

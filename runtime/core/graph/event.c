@@ -1,4 +1,4 @@
-/* Events. */
+/* Moves an event's status on, posts its callbacks, and notes whether its failure has been reported. */
 #include "runtime/core/graph/event.h"
 
 void weft_event_destroy(void *object) {

@@ -25,9 +25,9 @@ struct _cl_event {
     TAILQ_HEAD(, weft_edge) dependants;
     uint64_t sequence; /* of its command */
 
-    cl_event cause; /* held, if its command was skipped: the event whose own failure began that */
-    bool reported;  /* the program has learnt of its failure from an event */
-    bool mentioned; /* a wait for a later transfer has reported its failure */
+    cl_event cause;            /* held, if its command was skipped: the event whose own failure began that */
+    bool reported;             /* the program has learnt of its failure from an event */
+    bool reported_by_transfer; /* a wait for a later transfer has reported its failure */
     struct weft_event_list *failed_list; /* its queue's, while it is on that: see unreported.h */
     TAILQ_ENTRY(_cl_event) failed_link;
 

@@ -1,4 +1,4 @@
-/* Edges, and what happens when an event ends. */
+/* Links commands to the events that they wait for, and passes each event's end on to its dependants. */
 #include "runtime/core/graph/graph.h"
 
 #include "base/supervisor.h"
@@ -121,7 +121,7 @@ void weft_graph_end_event(cl_event event, cl_int status) {
 }
 
 void weft_graph_end_command(struct weft_command *command) {
-    assert(!command->steps && !command->list && TAILQ_EMPTY(&command->dependencies));
+    assert(!command->submission_count && !command->list && TAILQ_EMPTY(&command->dependencies));
     cl_event event = command->event;
     /* On a card, QUEUED is an estimate from the host's clock. */
     event->stamps.queued = MIN(event->stamps.queued, event->stamps.submit);

@@ -1,3 +1,4 @@
+/* Frees what a launch took on the host and on the device. */
 #include "runtime/core/graph/kernel_run.h"
 
 #include <stdlib.h>

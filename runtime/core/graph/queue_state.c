@@ -1,3 +1,4 @@
+/* Keeps a queue's list of commands and its claims on the engines. */
 #include "runtime/core/graph/queue_state.h"
 
 #include <sys/param.h>

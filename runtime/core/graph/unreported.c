@@ -39,12 +39,12 @@ static cl_int take(cl_command_queue queue, cl_event awaited) {
     for (cl_event next = TAILQ_FIRST(&queue->failed); next;) {
         cl_event event = next;
         next = TAILQ_NEXT(event, failed_link);
-        if (awaited && (event->mentioned || !speaks_for(awaited, event)))
+        if (awaited && (event->reported_by_transfer || !speaks_for(awaited, event)))
             continue;
         if (!error && is_unreported(weft_event_fault(event)))
             error = weft_event_fault(event)->status;
         if (awaited && uses_host_memory(awaited))
-            event->mentioned = true;
+            event->reported_by_transfer = true;
         else
             weft_event_forget_failure(event);
     }

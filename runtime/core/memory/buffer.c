@@ -1,4 +1,4 @@
-/* Buffers. */
+/* Makes buffers and sub-buffers, and keeps their mappings and the kernel arguments that name them. */
 #include "runtime/core/memory/buffer.h"
 
 #include <stdlib.h>

@@ -18,10 +18,10 @@ static bool make_room(struct weft_extents *extents, size_t more) {
     return true;
 }
 
-bool weft_extents_init(struct weft_extents *extents, size_t bytes, uint32_t holders) {
+bool weft_extents_init(struct weft_extents *extents, size_t bytes, uint32_t locations) {
     *extents = (struct weft_extents){.items = malloc(sizeof *extents->items), .count = 1, .capacity = 1};
     if (extents->items)
-        extents->items[0] = (struct weft_extent){{0, bytes}, holders};
+        extents->items[0] = (struct weft_extent){{0, bytes}, locations};
     return extents->items;
 }
 
@@ -42,15 +42,15 @@ static size_t locate(const struct weft_extents *extents, size_t offset) {
     return low;
 }
 
-bool weft_extents_missing(const struct weft_extents *extents, struct weft_span within, uint32_t holders,
+bool weft_extents_missing(const struct weft_extents *extents, struct weft_span within, uint32_t locations,
                           struct weft_extent *missing) {
     for (size_t i = locate(extents, within.start);
          i < extents->count && weft_spans_overlap(extents->items[i].span, within); i++) {
         const struct weft_extent *item = &extents->items[i];
-        if (!(item->holders & holders)) {
+        if (!(item->locations & locations)) {
             missing->span.start = MAX(item->span.start, within.start);
             missing->span.end = MIN(item->span.end, within.end);
-            missing->holders = item->holders;
+            missing->locations = item->locations;
             return true;
         }
     }
@@ -58,10 +58,10 @@ bool weft_extents_missing(const struct weft_extents *extents, struct weft_span w
 }
 
 uint32_t weft_extents_common(const struct weft_extents *extents, struct weft_span span) {
-    uint32_t holders = UINT32_MAX;
+    uint32_t locations = UINT32_MAX;
     WEFT_EACH_MISSING (extent, extents, span, 0)
-        holders &= extent.holders;
-    return holders;
+        locations &= extent.locations;
+    return locations;
 }
 
 /* Makes an extent start at `offset`, and returns its position. */
@@ -79,7 +79,7 @@ static void merge(struct weft_extents *extents, size_t first, size_t end) {
     struct weft_extent *items = extents->items;
     size_t last = first;
     for (size_t i = first + 1; i < end; i++) {
-        if (items[i].holders == items[last].holders)
+        if (items[i].locations == items[last].locations)
             items[last].span.end = items[i].span.end;
         else
             items[++last] = items[i];
@@ -96,15 +96,15 @@ bool weft_extents_update(struct weft_extents *extents, struct weft_span span, ui
     size_t first = split(extents, span.start);
     size_t end = split(extents, span.end);
     for (size_t i = first; i < end; i++)
-        extents->items[i].holders = (extents->items[i].holders & keep) | add;
+        extents->items[i].locations = (extents->items[i].locations & keep) | add;
     merge(extents, first ? first - 1 : 0, MIN(end + 1, extents->count));
     return true;
 }
 
-void weft_extents_forget(struct weft_extents *extents, uint32_t holders, uint32_t others) {
+void weft_extents_forget(struct weft_extents *extents, uint32_t locations, uint32_t others) {
     for (size_t i = 0; i < extents->count; i++)
-        if (extents->items[i].holders & others)
-            extents->items[i].holders &= ~holders;
+        if (extents->items[i].locations & others)
+            extents->items[i].locations &= ~locations;
     merge(extents, 0, extents->count);
 }
 

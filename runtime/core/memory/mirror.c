@@ -1,4 +1,4 @@
-/* Compares and merges. */
+/* Compares an array with the host's copy, block by block, and merges a device's bytes into both. */
 #include "runtime/core/memory/mirror.h"
 
 #include <string.h>
@@ -30,7 +30,7 @@ static struct weft_span next_change(const struct weft_storage *storage, struct w
 static bool absorb_extent(struct weft_storage *storage, struct weft_span rest) {
     size_t gap = weft_span_bytes(rest) / MOST_RUNS;
     for (struct weft_span run; weft_span_bytes(run = next_change(storage, rest, gap)); rest.start = run.end) {
-        if (!weft_extents_update(&storage->extents, run, 0, WEFT_HOST_HOLDER))
+        if (!weft_extents_update(&storage->extents, run, 0, WEFT_HOST_LOCATION))
             return false;
         memcpy(storage->host + run.start, storage->array + run.start, weft_span_bytes(run));
     }
@@ -42,7 +42,7 @@ bool weft_mirror_absorb(struct weft_storage *storage, struct weft_span span, boo
     if (!migrates && storage->compared_turn == turn && weft_span_covers(storage->compared, span))
         return true;
     WEFT_EACH_MISSING (extent, &storage->extents, span, migrates ? 0 : WEFT_PINNED)
-        if ((migrates || (extent.holders & WEFT_HOST_HOLDER)) && !absorb_extent(storage, extent.span))
+        if ((migrates || (extent.locations & WEFT_HOST_LOCATION)) && !absorb_extent(storage, extent.span))
             return false;
     storage->compared_turn = turn;
     storage->compared = span;

@@ -10,7 +10,7 @@
 struct weft_storage *weft_storage_create(cl_context context, size_t bytes) {
     struct weft_storage *storage =
         calloc(1, sizeof *storage + weft_platform.device_count * sizeof *storage->copies);
-    if (!storage || !weft_extents_init(&storage->extents, bytes, WEFT_BLANK_HOLDER)) {
+    if (!storage || !weft_extents_init(&storage->extents, bytes, WEFT_BLANK_LOCATION)) {
         free(storage);
         return NULL;
     }
@@ -35,7 +35,7 @@ static char *allocate_zeros(void **allocation, size_t bytes) {
 bool weft_storage_mirror(struct weft_storage *storage, void *array) {
     storage->array = array ? array : allocate_zeros(&storage->array_allocation, storage->bytes);
     storage->keeps_host = true;
-    update_all(storage, 0, WEFT_HOST_HOLDER);
+    update_all(storage, 0, WEFT_HOST_LOCATION);
     return storage->array && weft_storage_reserve_host(storage);
 }
 
@@ -43,7 +43,7 @@ bool weft_storage_copy_in(struct weft_storage *storage, const void *data, size_t
     if (!weft_storage_reserve_host(storage))
         return false;
     memcpy(weft_storage_view(storage), data, bytes);
-    update_all(storage, 0, WEFT_HOST_HOLDER);
+    update_all(storage, 0, WEFT_HOST_LOCATION);
     return true;
 }
 
@@ -86,10 +86,10 @@ void weft_storage_trim(struct weft_storage *storage) {
         weft_extents_forget(&storage->extents, WEFT_PINNED, WEFT_PINNED);
     struct weft_extent only_on_host;
     if (!storage->host || storage->keeps_host ||
-        weft_extents_missing(&storage->extents, (struct weft_span){0, storage->bytes}, WEFT_DEVICE_HOLDERS,
+        weft_extents_missing(&storage->extents, (struct weft_span){0, storage->bytes}, WEFT_DEVICE_LOCATIONS,
                              &only_on_host))
         return;
-    update_all(storage, WEFT_DEVICE_HOLDERS, 0);
+    update_all(storage, WEFT_DEVICE_LOCATIONS, 0);
     free(storage->host_allocation);
     storage->host = storage->host_allocation = NULL;
 }

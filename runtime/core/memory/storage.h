@@ -7,18 +7,18 @@
 #include "runtime/core/objects/context.h"
 #include "runtime/core/objects/platform.h"
 
-/* Each piece of hardware is the holder 1 << index. */
+/* Each piece of hardware is the location 1 << index. */
 enum {
-    WEFT_DEVICE_HOLDERS = (1 << WEFT_MAX_DEVICES) - 1,
-    WEFT_HOST_HOLDER = 1 << WEFT_MAX_DEVICES,
+    WEFT_DEVICE_LOCATIONS = (1 << WEFT_MAX_DEVICES) - 1,
+    WEFT_HOST_LOCATION = 1 << WEFT_MAX_DEVICES,
     /* The bytes are undefined, so any will do that are not another context's. */
-    WEFT_BLANK_HOLDER = WEFT_HOST_HOLDER << 1,
-    /* No holder, but a mark: a migration has taken these bytes from the array, which is not read again for
+    WEFT_BLANK_LOCATION = WEFT_HOST_LOCATION << 1,
+    /* No location, but a mark: a migration has taken these bytes from the array, which is not read again for
        them until their buffer has been idle. */
-    WEFT_PINNED = WEFT_HOST_HOLDER << 2,
+    WEFT_PINNED = WEFT_HOST_LOCATION << 2,
 };
 
-static inline uint32_t weft_holder(const struct weft_hardware *hardware) {
+static inline uint32_t weft_location_of(const struct weft_hardware *hardware) {
     return 1U << hardware->index;
 }
 
@@ -34,10 +34,11 @@ struct weft_storage {
     char *host;
     void *host_allocation;
     bool keeps_host;
-    bool shared;                      /* its context has several pieces of hardware */
-    size_t users;                     /* accesses by commands that have not ended */
-    size_t downloads;                 /* in flight; `extents` shows their effect only when they have ended */
-    const struct weft_command *mover; /* one that has not ended, and will move or replace the contents */
+    bool shared;      /* its context has several pieces of hardware */
+    size_t users;     /* accesses by commands that have not ended */
+    size_t downloads; /* in flight; `extents` shows their effect only when they have ended */
+    const struct weft_command
+        *pending_writer; /* one that has not ended, and will move or replace the contents */
 
     char *array; /* that the program uses as if it were the storage itself, or NULL: see mirror.h */
     void *array_allocation;

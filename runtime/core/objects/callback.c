@@ -1,4 +1,4 @@
-/* The callback thread. */
+/* Keeps the callbacks that are due in a list, which one thread works through. */
 #include "runtime/core/objects/callback.h"
 
 #include "base/thread.h"

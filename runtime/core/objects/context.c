@@ -1,4 +1,4 @@
-/* Contexts. */
+/* Makes contexts, and passes messages to their callbacks or to standard error. */
 #include "runtime/core/objects/context.h"
 
 #include "runtime/core/schedule/progress.h"

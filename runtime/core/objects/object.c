@@ -1,4 +1,4 @@
-/* Lifetimes. */
+/* Counts the program's references and the runtime's holds, and destroys an object when both are gone. */
 #include "runtime/core/objects/object.h"
 
 #include "runtime/core/objects/lock.h"

@@ -9,15 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct step_errors {
+struct error_codes {
     cl_int failed, bad_options, no_compiler;
 };
 
-static const struct step_errors build_errors = {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS,
+static const struct error_codes build_errors = {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS,
                                                 CL_COMPILER_NOT_AVAILABLE};
-static const struct step_errors compile_errors = {CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS,
+static const struct error_codes compile_errors = {CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS,
                                                   CL_COMPILER_NOT_AVAILABLE};
-static const struct step_errors link_errors = {CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS,
+static const struct error_codes link_errors = {CL_LINK_PROGRAM_FAILURE, CL_INVALID_LINKER_OPTIONS,
                                                CL_LINKER_NOT_AVAILABLE};
 
 struct outcome {
@@ -26,7 +26,7 @@ struct outcome {
     struct weft_code *code;
 };
 
-static cl_int error_code(enum weft_build_status status, const struct step_errors *errors) {
+static cl_int error_code(enum weft_build_status status, const struct error_codes *errors) {
     switch (status) {
     case WEFT_BUILD_OK:
         return CL_SUCCESS;
@@ -48,7 +48,7 @@ static void mark_in_progress(const struct weft_build_args *args) {
 }
 
 static struct outcome run_compiler(cl_program program, const struct weft_build_request *request,
-                                   const struct step_errors *errors) {
+                                   const struct error_codes *errors) {
     struct weft_build_result result = {0};
     weft_unlock();
     enum weft_build_status status = weft_build(request, &result);
@@ -106,7 +106,7 @@ static struct weft_build_file source_file(cl_program program, const char *name) 
 }
 
 static cl_int translate(const struct weft_build_args *args, enum weft_build_step step,
-                        const struct step_errors *errors) {
+                        const struct error_codes *errors) {
     struct weft_build_file *files = calloc(1 + (size_t)args->input_count, sizeof *files);
     if (!files)
         return CL_OUT_OF_HOST_MEMORY;
@@ -127,7 +127,7 @@ struct weft_code *weft_program_linkable(cl_program input, cl_device_id device) {
 
 /* It holds the inputs' code, since another thread may rebuild them meanwhile. */
 static struct outcome link_for(const struct weft_build_args *args, cl_device_id device,
-                               const struct step_errors *errors) {
+                               const struct error_codes *errors) {
     struct outcome outcome = {.status = CL_OUT_OF_HOST_MEMORY};
     struct weft_build_file *files = calloc(args->input_count, sizeof *files);
     struct weft_code **held = calloc(args->input_count, sizeof(struct weft_code *));

@@ -1,4 +1,4 @@
-/* Kernels and their arguments. */
+/* Makes kernel objects, stores their arguments, and lays out their local memory. */
 #include "runtime/core/programs/kernel.h"
 
 #include "runtime/core/programs/slot_code.h"

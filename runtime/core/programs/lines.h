@@ -11,10 +11,10 @@ const struct weft_source_line *weft_line_at(const struct weft_binary *binary, ui
 void weft_lines_mark(const struct weft_binary *binary, bool *has_line, size_t words);
 
 /* Such as "line 12" or "filter.h:7"; else the address. */
-struct weft_location {
+struct weft_source_location {
     char text[160];
 };
-struct weft_location weft_line_locate(const struct weft_binary *binary, uint32_t pc);
+struct weft_source_location weft_line_locate(const struct weft_binary *binary, uint32_t pc);
 
 /* The line's text without its indent, and its length, which is 0 if the program does not hold it. */
 const char *weft_line_text(cl_program program, const struct weft_source_line *line, size_t *length);

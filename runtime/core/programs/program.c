@@ -1,4 +1,4 @@
-/* Programs. */
+/* Makes programs, and finds the build that serves a device. */
 #include "runtime/core/programs/program.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The background thread. */
+/* The thread that runs the clock while the program makes no call. */
 #include "runtime/core/schedule/background.h"
 
 #include "base/thread.h"

@@ -1,8 +1,8 @@
-/* Uploads, clears and downloads. */
+/* Submits the uploads, clears and downloads of a storage, and records where they leave its bytes. */
 #include "runtime/core/schedule/copies.h"
 
 #include "runtime/core/memory/mirror.h"
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/schedule/submission.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -15,16 +15,16 @@ void weft_copies_record(struct weft_command *command, struct weft_storage *stora
 
 /* No command uses a storage while an upload to it is in flight, so the host still has the bytes. Giving up
    all that it has needs no memory. */
-static void uploaded(struct weft_step *step) {
-    step->storage->copies[step->hardware->index].uploads--;
-    if (step->job.outcome.fault)
-        weft_extents_forget(&step->storage->extents, weft_holder(step->hardware),
-                            WEFT_HOST_HOLDER | WEFT_BLANK_HOLDER);
+static void uploaded(struct weft_submission *submission) {
+    submission->storage->copies[submission->hardware->index].uploads--;
+    if (submission->job.outcome.fault)
+        weft_extents_forget(&submission->storage->extents, weft_location_of(submission->hardware),
+                            WEFT_HOST_LOCATION | WEFT_BLANK_LOCATION);
 }
 
-static void uploaded_early(struct weft_step *step) {
-    uploaded(step);
-    step->hardware->early_uploads--;
+static void uploaded_early(struct weft_submission *submission) {
+    uploaded(submission);
+    submission->hardware->early_uploads--;
 }
 
 /* At the storage's end it takes in the rest of the last page, which the page's next owner is then spared. */
@@ -40,7 +40,7 @@ static struct weft_foreign part_to_clear(const struct weft_storage *storage, con
 bool weft_upload_needs_job(const struct weft_command *command, const struct weft_storage *storage,
                            struct weft_extent extent) {
     const struct weft_block *block = &storage->copies[command->device->hardware->index].block;
-    return !(extent.holders & WEFT_BLANK_HOLDER) || part_to_clear(storage, block, extent.span).bytes;
+    return !(extent.locations & WEFT_BLANK_LOCATION) || part_to_clear(storage, block, extent.span).bytes;
 }
 
 bool weft_upload(struct weft_command *command, struct weft_storage *storage, struct weft_extent extent,
@@ -49,34 +49,34 @@ bool weft_upload(struct weft_command *command, struct weft_storage *storage, str
     struct weft_device_copy *copy = &storage->copies[hardware->index];
     bool needs_job = weft_upload_needs_job(command, storage, extent);
     if (needs_job) {
-        struct weft_step model = {.command = command,
-                                  .hardware = hardware,
-                                  .finished = early ? uploaded_early : uploaded,
-                                  .storage = storage};
-        if (extent.holders & WEFT_BLANK_HOLDER)
+        struct weft_submission model = {.command = command,
+                                        .hardware = hardware,
+                                        .finished = early ? uploaded_early : uploaded,
+                                        .storage = storage};
+        if (extent.locations & WEFT_BLANK_LOCATION)
             model.job = weft_job_clear(part_to_clear(storage, &copy->block, extent.span), storage->owner);
         else
             model.job = weft_job_linear(WEFT_JOB_WRITE, storage->host + extent.span.start,
                                         copy->block.address + (uint32_t)extent.span.start,
                                         weft_span_bytes(extent.span));
-        if (!weft_step_submit(&model, NULL, 0))
+        if (!weft_submit(&model, NULL, 0))
             return false;
         copy->uploads++;
     }
-    weft_copies_record(command, storage, extent.span, UINT32_MAX, weft_holder(hardware));
+    weft_copies_record(command, storage, extent.span, UINT32_MAX, weft_location_of(hardware));
     return needs_job;
 }
 
-static void downloaded(struct weft_step *step) {
-    struct weft_storage *storage = step->storage;
+static void downloaded(struct weft_submission *submission) {
+    struct weft_storage *storage = submission->storage;
     storage->downloads--;
-    if (!step->job.outcome.fault) {
+    if (!submission->job.outcome.fault) {
         if (storage->array)
-            weft_mirror_merge(storage, step->span, step->job.transfer.target.host);
-        weft_copies_record(step->command, storage, step->span, UINT32_MAX, WEFT_HOST_HOLDER);
+            weft_mirror_merge(storage, submission->span, submission->job.transfer.target.host);
+        weft_copies_record(submission->command, storage, submission->span, UINT32_MAX, WEFT_HOST_LOCATION);
     }
     if (storage->array)
-        free(step->job.transfer.target.host);
+        free(submission->job.transfer.target.host);
 }
 
 /* The host's copy of an array is needed as it was, to tell what has changed. */
@@ -88,13 +88,14 @@ void weft_download(struct weft_command *command, struct weft_hardware *source, s
         return;
     }
     uint32_t address = storage->copies[source->index].block.address + (uint32_t)span.start;
-    struct weft_step model = {.job = weft_job_linear(WEFT_JOB_READ, target, address, weft_span_bytes(span)),
-                              .command = command,
-                              .hardware = source,
-                              .finished = downloaded,
-                              .storage = storage,
-                              .span = span};
-    if (weft_step_submit(&model, NULL, 0))
+    struct weft_submission model = {
+        .job = weft_job_linear(WEFT_JOB_READ, target, address, weft_span_bytes(span)),
+        .command = command,
+        .hardware = source,
+        .finished = downloaded,
+        .storage = storage,
+        .span = span};
+    if (weft_submit(&model, NULL, 0))
         storage->downloads++;
     else if (storage->array)
         free(target);

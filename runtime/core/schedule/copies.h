@@ -1,4 +1,4 @@
-/* The steps that bring one copy of a storage up to date for a command. What goes wrong fails the command. */
+/* The jobs that bring one copy of a storage up to date for a command. What goes wrong fails the command. */
 #ifndef WEFT_COPIES_H
 #define WEFT_COPIES_H
 
@@ -16,7 +16,7 @@ bool weft_upload_needs_job(const struct weft_command *command, const struct weft
 bool weft_upload(struct weft_command *command, struct weft_storage *storage, struct weft_extent extent,
                  bool early);
 
-/* The host counts as a holder of the span once the download has ended. */
+/* The host counts as a location of the span once the download has ended. */
 void weft_download(struct weft_command *command, struct weft_hardware *source, struct weft_storage *storage,
                    struct weft_span span);
 

@@ -1,4 +1,4 @@
-/* The wording of faults. */
+/* Puts a job's fault into words, with the work-item, the address and the source line. */
 #include "runtime/core/schedule/fault.h"
 
 #include "runtime/core/programs/lines.h"
@@ -7,8 +7,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void fail(const struct weft_step *step, cl_int error, const char *cause, const char *detail) {
-    struct weft_command *command = step->command;
+static void fail(const struct weft_submission *submission, cl_int error, const char *cause,
+                 const char *detail) {
+    struct weft_command *command = submission->command;
     if (command->error)
         return;
     weft_command_fail(command, error);
@@ -27,9 +28,9 @@ static bool is_outside_buffers(uint32_t fault) {
     return fault == WEFT_FAULT_LOAD_ADDRESS || fault == WEFT_FAULT_STORE_ADDRESS;
 }
 
-static struct weft_message describe_address(const struct weft_step *step) {
-    const struct weft_kernel_run *run = step->command->kernel_run;
-    const struct weft_outcome *outcome = &step->job.outcome;
+static struct weft_message describe_address(const struct weft_submission *submission) {
+    const struct weft_kernel_run *run = submission->command->kernel_run;
+    const struct weft_outcome *outcome = &submission->job.outcome;
     if (outcome->fault == WEFT_FAULT_PRIVATE_ADDRESS && outcome->fault_address == WEFT_PRIVATE_OVERRUN)
         return weft_compose(", an overrun of a private array");
     bool in_buffers = !outcome->fault || is_outside_buffers(outcome->fault);
@@ -37,52 +38,53 @@ static struct weft_message describe_address(const struct weft_step *step) {
                                  outcome->fault_address);
 }
 
-static void locate(const struct weft_step *step, char *text, size_t bytes) {
-    const struct weft_job *job = &step->job;
+static void locate(const struct weft_submission *submission, char *text, size_t bytes) {
+    const struct weft_job *job = &submission->job;
     const struct weft_outcome *outcome = &job->outcome;
     struct weft_message address =
-        has_address(outcome->fault) ? describe_address(step) : (struct weft_message){""};
+        has_address(outcome->fault) ? describe_address(submission) : (struct weft_message){""};
     if (outcome->fault == WEFT_FAULT_CYCLE_LIMIT)
         snprintf(text, bytes, " of %" PRIu64 "; set WEFT_MAX_CYCLES to allow more", job->launch.max_cycles);
     else if (outcome->fault >= WEFT_FAULT_ILLEGAL_INSTRUCTION && outcome->fault < WEFT_FAULT_DEVICE_LOST)
         snprintf(text, bytes,
                  " (work-item (%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")%s, %s, cycle %" PRIu64 ")%s",
                  outcome->fault_item[0], outcome->fault_item[1], outcome->fault_item[2], address.text,
-                 weft_line_locate(step->command->kernel_run->code->binary, outcome->fault_pc).text,
-                 outcome->end, weft_wave_hint(step->hardware, outcome->end).text);
+                 weft_line_locate(submission->command->kernel_run->code->binary, outcome->fault_pc).text,
+                 outcome->end, weft_wave_hint(submission->hardware, outcome->end).text);
 }
 
-void weft_fault_report(const struct weft_step *step) {
-    uint32_t fault = step->job.outcome.fault;
+void weft_fault_report(const struct weft_submission *submission) {
+    uint32_t fault = submission->job.outcome.fault;
     if (fault == WEFT_FAULT_DEPENDENCY) {
-        weft_command_fail(step->command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        weft_command_fail(submission->command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
         return;
     }
     if (fault == WEFT_FAULT_SLOT) {
-        fail(step, CL_OUT_OF_RESOURCES, weft_slot_fault_explain(step).text, "");
+        fail(submission, CL_OUT_OF_RESOURCES, weft_slot_fault_explain(submission).text, "");
         return;
     }
     char detail[2 * WEFT_MESSAGE_BYTES] = "";
-    if (step->job.kind == WEFT_JOB_LAUNCH)
-        locate(step, detail, sizeof detail);
-    fail(step, fault == WEFT_FAULT_DEVICE_LOST ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES,
-         weft_driver_fault_text(step->hardware->driver, fault), detail);
+    if (submission->job.kind == WEFT_JOB_LAUNCH)
+        locate(submission, detail, sizeof detail);
+    fail(submission, fault == WEFT_FAULT_DEVICE_LOST ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES,
+         weft_driver_fault_text(submission->hardware->driver, fault), detail);
 }
 
-void weft_fault_report_overrun(const struct weft_step *step) {
-    const struct weft_kernel_run *run = step->command->kernel_run;
+void weft_fault_report_overrun(const struct weft_submission *submission) {
+    const struct weft_kernel_run *run = submission->command->kernel_run;
     /* The checker has named each of them. */
     if (weft_platform.checks)
         return;
     struct weft_message line = {""};
-    if (step->job.kind == WEFT_JOB_LAUNCH)
-        line = weft_compose(", %s", weft_line_locate(run->code->binary, step->job.outcome.fault_pc).text);
+    if (submission->job.kind == WEFT_JOB_LAUNCH)
+        line =
+            weft_compose(", %s", weft_line_locate(run->code->binary, submission->job.outcome.fault_pc).text);
     weft_context_report(
-        step->command->event->context,
+        submission->command->event->context,
         "kernel %.200s wrote outside its buffers, and those writes were dropped (first at%s%s)",
-        run->info->name, describe_address(step).text + 1, line.text);
+        run->info->name, describe_address(submission).text + 1, line.text);
 }
 
-void weft_fault_refused(const struct weft_step *step, const char *cause) {
-    fail(step, CL_OUT_OF_RESOURCES, cause, "");
+void weft_fault_refused(const struct weft_submission *submission, const char *cause) {
+    fail(submission, CL_OUT_OF_RESOURCES, cause, "");
 }

@@ -19,8 +19,8 @@ static void fail_commands(void) {
     for (cl_event event = TAILQ_FIRST(&weft_graph_open_events); is_interrupted(event);
          event = TAILQ_NEXT(event, open_link)) {
         struct weft_command *command = event->command;
-        if (command && command->steps)
-            busy |= weft_holder(command->device->hardware);
+        if (command && command->submission_count)
+            busy |= weft_location_of(command->device->hardware);
         if (command && !command->started) {
             weft_command_fail(command, CL_DEVICE_NOT_AVAILABLE);
             weft_graph_touch(command);

@@ -10,7 +10,7 @@
 
 enum {
     MOST_EXTENTS = 64,
-    AT_HAND = WEFT_HOST_HOLDER | WEFT_BLANK_HOLDER, /* these give a device its bytes with no download */
+    AT_HAND = WEFT_HOST_LOCATION | WEFT_BLANK_LOCATION, /* these give a device its bytes with no download */
 };
 
 static bool dma_has_room(const struct weft_command *command) {
@@ -18,27 +18,28 @@ static bool dma_has_room(const struct weft_command *command) {
 }
 
 /* Prefers the command's own device. */
-static struct weft_hardware *choose_source(const struct weft_command *command, uint32_t holders) {
-    assert(holders & WEFT_DEVICE_HOLDERS);
+static struct weft_hardware *choose_source(const struct weft_command *command, uint32_t locations) {
+    assert(locations & WEFT_DEVICE_LOCATIONS);
     struct weft_hardware *own = command->device->hardware;
-    return holders & weft_holder(own) ? own : weft_platform.devices[__builtin_ctz(holders)]->hardware;
+    return locations & weft_location_of(own) ? own
+                                             : weft_platform.devices[__builtin_ctz(locations)]->hardware;
 }
 
-/* Brings to the host what none of `holders` has. */
+/* Brings to the host what none of `locations` has. */
 static enum weft_placement gather(struct weft_command *command, const struct weft_access *access,
-                                  uint32_t holders) {
+                                  uint32_t locations) {
     struct weft_storage *storage = access->storage;
     enum weft_placement placement = WEFT_PLACED;
-    WEFT_EACH_MISSING (extent, &storage->extents, access->span, holders) {
+    WEFT_EACH_MISSING (extent, &storage->extents, access->span, locations) {
         if (!weft_storage_reserve_host(storage))
             weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
         if (command->error)
             break;
-        if (extent.holders & WEFT_BLANK_HOLDER) {
-            weft_copies_record(command, storage, extent.span, UINT32_MAX, WEFT_HOST_HOLDER);
+        if (extent.locations & WEFT_BLANK_LOCATION) {
+            weft_copies_record(command, storage, extent.span, UINT32_MAX, WEFT_HOST_LOCATION);
             continue;
         }
-        struct weft_hardware *source = choose_source(command, extent.holders);
+        struct weft_hardware *source = choose_source(command, extent.locations);
         if (source == command->device->hardware && !dma_has_room(command))
             return WEFT_PLACE_NEEDS_DMA;
         if (!weft_writes_are_in_flight(source, storage, extent.span))
@@ -50,8 +51,8 @@ static enum weft_placement gather(struct weft_command *command, const struct wef
 
 static enum weft_placement place(struct weft_command *command, const struct weft_access *access) {
     if (access->mode == WEFT_ACCESS_TO_HOST)
-        return gather(command, access, WEFT_HOST_HOLDER);
-    uint32_t device = weft_holder(command->device->hardware);
+        return gather(command, access, WEFT_HOST_LOCATION);
+    uint32_t device = weft_location_of(command->device->hardware);
     enum weft_placement placement = gather(command, access, device | AT_HAND);
     WEFT_EACH_MISSING (extent, &access->storage->extents, access->span, device) {
         if (placement != WEFT_PLACED || command->error)
@@ -86,16 +87,16 @@ static void absorb(struct weft_command *command, const struct weft_access *acces
 /* A program that migrates an array times the transfer, so that takes place even if both sides are current.
    Once an upload has ended, such a program may fill the array anew while its kernels still wait. */
 static void prepare_migration(struct weft_command *command, const struct weft_access *access) {
-    uint32_t device = weft_holder(command->device->hardware), both = device | WEFT_HOST_HOLDER;
+    uint32_t device = weft_location_of(command->device->hardware), both = device | WEFT_HOST_LOCATION;
     bool to_host = access->mode == WEFT_ACCESS_TO_HOST;
     if (!to_host) {
         absorb(command, access, true);
         weft_copies_record(command, access->storage, access->span, UINT32_MAX, WEFT_PINNED);
     }
     WEFT_EACH_MISSING (extent, &access->storage->extents, access->span, 0)
-        if ((extent.holders & both) == both)
-            weft_copies_record(command, access->storage, extent.span, ~(to_host ? WEFT_HOST_HOLDER : device),
-                               0);
+        if ((extent.locations & both) == both)
+            weft_copies_record(command, access->storage, extent.span,
+                               ~(to_host ? WEFT_HOST_LOCATION : device), 0);
 }
 
 /* Notes, once, what the program has done to the bytes. */
@@ -107,13 +108,13 @@ static void prepare(struct weft_command *command, struct weft_access *access) {
     case WEFT_ACCESS_FROM_HOST:
         if (storage->array)
             memcpy(storage->host + span.start, storage->array + span.start, weft_span_bytes(span));
-        weft_copies_record(command, storage, span, 0, WEFT_HOST_HOLDER);
+        weft_copies_record(command, storage, span, 0, WEFT_HOST_LOCATION);
         access->mode = WEFT_ACCESS_READ;
         break;
     case WEFT_ACCESS_DISCARD:
         /* What the device has in an array's place would come back into the array as changes. */
         if (!storage->array)
-            weft_copies_record(command, storage, span, 0, WEFT_BLANK_HOLDER);
+            weft_copies_record(command, storage, span, 0, WEFT_BLANK_LOCATION);
         access->mode = WEFT_ACCESS_READ;
         break;
     default:
@@ -168,21 +169,21 @@ static bool is_move(const struct weft_command *command, const struct weft_access
 
 static void upload_early(struct weft_command *command, const struct weft_access *access) {
     struct weft_hardware *hardware = command->device->hardware;
-    WEFT_EACH_MISSING (extent, &access->storage->extents, access->span, weft_holder(hardware))
-        if ((extent.holders & AT_HAND) && !command->error)
+    WEFT_EACH_MISSING (extent, &access->storage->extents, access->span, weft_location_of(hardware))
+        if ((extent.locations & AT_HAND) && !command->error)
             hardware->early_uploads += weft_upload(command, access->storage, extent, true);
 }
 
 void weft_place_early(struct weft_command *command) {
     for (size_t i = 0; i < command->access_count; i++) {
         struct weft_access *access = &command->accesses[i];
-        if (command->engines && access->mode != WEFT_ACCESS_OVERWRITE && !access->storage->mover) {
+        if (command->engines && access->mode != WEFT_ACCESS_OVERWRITE && !access->storage->pending_writer) {
             absorb(command, access, false);
             struct weft_access wide = widen_if_fragmented(access);
             upload_early(command, &wide);
         }
         if (is_move(command, access))
-            access->storage->mover = command;
+            access->storage->pending_writer = command;
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "formats/printf.h"
 #include "runtime/core/schedule/progress.h"
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/schedule/submission.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -12,17 +12,18 @@ enum {
     MOST_BUFFERS = 2 * WEFT_LIMIT_UNITS, /* on a device at once */
 };
 
-static void submit(struct weft_command *command, struct weft_job job, void (*finished)(struct weft_step *)) {
-    struct weft_step model = {
+static void submit(struct weft_command *command, struct weft_job job,
+                   void (*finished)(struct weft_submission *)) {
+    struct weft_submission model = {
         .job = job, .command = command, .hardware = command->device->hardware, .finished = finished};
-    weft_step_submit(&model, NULL, 0);
+    weft_submit(&model, NULL, 0);
 }
 
 bool weft_printf_prepare(struct weft_command *command) {
     struct weft_kernel_run *run = command->kernel_run;
     struct weft_hardware *hardware = command->device->hardware;
     if (run->output.address)
-        return !command->steps;
+        return !command->submission_count;
     struct weft_block block = {0};
     if (hardware->printf_buffers < MOST_BUFFERS)
         block =
@@ -46,35 +47,36 @@ bool weft_printf_prepare(struct weft_command *command) {
     return false;
 }
 
-static void print_records(struct weft_step *step) {
-    const struct weft_kernel_run *run = step->command->kernel_run;
-    if (step->job.outcome.fault)
+static void print_records(struct weft_submission *submission) {
+    const struct weft_kernel_run *run = submission->command->kernel_run;
+    if (submission->job.outcome.fault)
         return;
     weft_progress_erase();
-    bool whole =
-        weft_printf_render(run->code->binary, run->output.records, step->job.transfer.row_bytes, stdout);
+    bool whole = weft_printf_render(run->code->binary, run->output.records,
+                                    submission->job.transfer.row_bytes, stdout);
     fflush(stdout);
-    cl_context context = step->command->event->context;
+    cl_context context = submission->command->event->context;
     if (run->output.claimed_bytes > WEFT_PRINTF_CAPACITY)
         weft_context_report(context, "kernel %.200s filled its printf buffer of %d bytes; the rest is lost",
                             run->info->name, WEFT_PRINTF_CAPACITY);
-    else if (!whole && !step->command->error)
+    else if (!whole && !submission->command->error)
         weft_context_report(context, "kernel %.200s damaged its printf buffer; the rest is lost",
                             run->info->name);
 }
 
-static void read_records(struct weft_step *step) {
-    struct weft_printf *output = &step->command->kernel_run->output;
+static void read_records(struct weft_submission *submission) {
+    struct weft_printf *output = &submission->command->kernel_run->output;
     size_t bytes = MIN(output->claimed_bytes, WEFT_PRINTF_CAPACITY);
-    if (step->job.outcome.fault || !bytes)
+    if (submission->job.outcome.fault || !bytes)
         return;
     output->records = malloc(bytes);
     if (!output->records) {
-        weft_command_fail(step->command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(submission->command, CL_OUT_OF_HOST_MEMORY);
         return;
     }
     uint32_t address = output->address + WEFT_PRINTF_HEADER_BYTES;
-    submit(step->command, weft_job_linear(WEFT_JOB_READ, output->records, address, bytes), print_records);
+    submit(submission->command, weft_job_linear(WEFT_JOB_READ, output->records, address, bytes),
+           print_records);
 }
 
 void weft_printf_collect(struct weft_command *command) {

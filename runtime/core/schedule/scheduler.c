@@ -6,7 +6,7 @@
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/schedule/placement.h"
 #include "runtime/core/schedule/printf.h"
-#include "runtime/core/schedule/step.h"
+#include "runtime/core/schedule/submission.h"
 #include "runtime/core/schedule/writes.h"
 
 #include <assert.h>
@@ -26,19 +26,19 @@ struct waits {
     uint32_t other_engines; /* of those that do not run on the command's own */
 };
 
-static void add_wait(struct waits *waits, const struct weft_command *command, struct weft_step *step,
-                     bool needs_success) {
+static void add_wait(struct waits *waits, const struct weft_command *command,
+                     struct weft_submission *submission, bool needs_success) {
     waits->need_success |= needs_success;
-    if (weft_job_engines(&step->job) != command->engines)
-        waits->other_engines |= weft_job_engines(&step->job);
+    if (weft_job_engines(&submission->job) != command->engines)
+        waits->other_engines |= weft_job_engines(&submission->job);
     for (size_t i = 0; i < waits->count; i++) {
-        if (waits->items[i].job == &step->job) {
+        if (waits->items[i].job == &submission->job) {
             waits->items[i].needs_success |= needs_success;
             return;
         }
     }
     assert(waits->count < MOST_WAITS);
-    waits->items[waits->count++] = (struct weft_job_wait){&step->job, needs_success};
+    waits->items[waits->count++] = (struct weft_job_wait){&submission->job, needs_success};
 }
 
 static bool prints(const struct weft_command *command) {
@@ -51,7 +51,7 @@ static bool only_moves_data(const struct weft_command *command) {
 
 static bool device_can_wait_for(const struct weft_command *earlier, const struct weft_hardware *hardware) {
     return earlier && earlier->started && !earlier->error && earlier->device->hardware == hardware &&
-           !prints(earlier) && !(earlier->step && earlier->step->job.outcome.fault);
+           !prints(earlier) && !(earlier->submission && earlier->submission->job.outcome.fault);
 }
 
 /* Returns false if the host must wait for one of them. A marker stands for its own dependencies. */
@@ -62,8 +62,8 @@ static bool collect_waits(struct waits *waits, const struct weft_command *comman
         const struct weft_command *earlier = edge->event->command;
         if (++waits->edges_seen > MOST_WAITS || !device_can_wait_for(earlier, command->device->hardware))
             return false;
-        if (earlier->step)
-            add_wait(waits, command, earlier->step, needs_success && edge->needs_success);
+        if (earlier->submission)
+            add_wait(waits, command, earlier->submission, needs_success && edge->needs_success);
         else if (!collect_waits(waits, command, earlier, needs_success && edge->needs_success))
             return false;
     }
@@ -98,32 +98,32 @@ static bool would_block_others(const struct weft_command *command, const struct 
 }
 
 /* A kernel that faults has found its bytes in place, and a skipped job has left them there. */
-static bool leaves_stale_bytes(const struct weft_step *step) {
-    uint32_t fault = step->job.outcome.fault;
+static bool leaves_stale_bytes(const struct weft_submission *submission) {
+    uint32_t fault = submission->job.outcome.fault;
     return fault == WEFT_FAULT_DEVICE_LOST ||
-           (fault && fault != WEFT_FAULT_DEPENDENCY && !step->command->kernel_run);
+           (fault && fault != WEFT_FAULT_DEPENDENCY && !submission->command->kernel_run);
 }
 
-static void own_job_finished(struct weft_step *step) {
-    struct weft_command *command = step->command;
-    TAILQ_REMOVE(&step->hardware->in_flight, command, flight_link);
-    command->step = NULL;
-    if (leaves_stale_bytes(step))
+static void own_job_finished(struct weft_submission *submission) {
+    struct weft_command *command = submission->command;
+    TAILQ_REMOVE(&submission->hardware->in_flight, command, flight_link);
+    command->submission = NULL;
+    if (leaves_stale_bytes(submission))
         weft_writes_revoke(command);
     weft_writes_return(command);
-    if (prints(command) && step->job.outcome.fault != WEFT_FAULT_DEPENDENCY)
+    if (prints(command) && submission->job.outcome.fault != WEFT_FAULT_DEPENDENCY)
         weft_printf_collect(command);
 }
 
 static void start(struct weft_command *command, const struct waits *waits) {
-    assert(!command->started && !command->step && command->event->status == CL_SUBMITTED);
+    assert(!command->started && !command->submission && command->event->status == CL_SUBMITTED);
     struct weft_hardware *hardware = command->device->hardware;
     if (command->engines) {
-        struct weft_step model = {
+        struct weft_submission model = {
             .job = command->job, .command = command, .hardware = hardware, .finished = own_job_finished};
         weft_writes_commit(command);
-        command->step = command->error ? NULL : weft_step_submit(&model, waits->items, waits->count);
-        if (!command->step) {
+        command->submission = command->error ? NULL : weft_submit(&model, waits->items, waits->count);
+        if (!command->submission) {
             weft_writes_revoke(command);
             return;
         }
@@ -172,7 +172,8 @@ static void examine_first(struct weft_command_list *list) {
     weft_command_move(command, NULL);
     if (!command->started && !command->error)
         try_to_start(command);
-    if ((command->started || command->error) && !command->steps && TAILQ_EMPTY(&command->dependencies))
+    if ((command->started || command->error) && !command->submission_count &&
+        TAILQ_EMPTY(&command->dependencies))
         weft_graph_end_command(command);
 }
 
@@ -212,9 +213,9 @@ void weft_schedule(void) {
 }
 
 void weft_schedule_after(struct weft_job *job) {
-    const struct weft_step *step = job->owner;
-    struct weft_engine *engines = step->hardware->engines;
-    weft_step_finish(job);
+    const struct weft_submission *submission = job->owner;
+    struct weft_engine *engines = submission->hardware->engines;
+    weft_submission_finish(job);
     examine_again(&placing);
     for (struct weft_engine *engine = engines; engine < engines + WEFT_ENGINE_COUNT; engine++)
         while (weft_engine_has_room(engine) && !TAILQ_EMPTY(&engine->waiting))

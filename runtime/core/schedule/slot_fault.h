@@ -5,6 +5,6 @@
 #include "runtime/core/graph/command.h"
 
 /* The cause of a WEFT_FAULT_SLOT, with the place and the cycle. */
-struct weft_message weft_slot_fault_explain(const struct weft_step *step);
+struct weft_message weft_slot_fault_explain(const struct weft_submission *submission);
 
 #endif

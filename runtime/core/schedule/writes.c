@@ -1,4 +1,5 @@
-/* Commits, revokes and writes back. */
+/* Records a job's writes before it runs, takes them back if it fails, and copies them to the program's
+ * arrays. */
 #include "runtime/core/schedule/writes.h"
 
 #include "runtime/core/memory/mirror.h"
@@ -26,7 +27,7 @@ struct search {
 static struct weft_access *find_in_flight(const struct weft_hardware *hardware, struct search search) {
     struct weft_command *command = NULL;
     TAILQ_FOREACH (command, &hardware->in_flight, flight_link) {
-        if (search.sound_only && command->step->job.outcome.fault)
+        if (search.sound_only && command->submission->job.outcome.fault)
             continue;
         for (size_t i = 0; i < command->access_count; i++) {
             struct weft_access *access = &command->accesses[i];
@@ -47,12 +48,12 @@ void weft_writes_commit(struct weft_command *command) {
     struct weft_access *end = command->accesses + command->access_count;
     for (struct weft_access *access = command->accesses; access < end; access++)
         if (may_write(access))
-            access->former_holders =
+            access->former_locations =
                 weft_extents_common(&access->storage->extents, access->span) & ~WEFT_PINNED;
     for (struct weft_access *access = command->accesses; access < end; access++)
         if (may_write(access))
             weft_copies_record(command, access->storage, access->span, WEFT_PINNED,
-                               weft_holder(command->device->hardware));
+                               weft_location_of(command->device->hardware));
 }
 
 /* A later job that replaces the same bytes makes up for this one, unless it fails too. Where no one copy had
@@ -60,15 +61,15 @@ void weft_writes_commit(struct weft_command *command) {
 static void revoke(struct weft_command *command, const struct weft_access *access) {
     const struct weft_hardware *hardware = command->device->hardware;
     struct weft_storage *storage = access->storage;
-    struct weft_access *heir = find_in_flight(
+    struct weft_access *successor = find_in_flight(
         hardware, (struct search){storage, access->span, weft_span_covers, MODE(OVERWRITE), true});
-    uint32_t holders = access->former_holders & ~weft_holder(hardware);
-    if (heir)
-        heir->former_holders &= access->former_holders;
-    else if (!access->former_holders)
-        holders = storage->host ? WEFT_HOST_HOLDER : WEFT_BLANK_HOLDER;
-    if (!heir && holders)
-        weft_copies_record(command, storage, access->span, 0, holders);
+    uint32_t locations = access->former_locations & ~weft_location_of(hardware);
+    if (successor)
+        successor->former_locations &= access->former_locations;
+    else if (!access->former_locations)
+        locations = storage->host ? WEFT_HOST_LOCATION : WEFT_BLANK_LOCATION;
+    if (!successor && locations)
+        weft_copies_record(command, storage, access->span, 0, locations);
 }
 
 void weft_writes_revoke(struct weft_command *command) {
@@ -86,7 +87,7 @@ static void fetch(struct weft_command *command, struct weft_storage *storage, st
         return;
     }
     weft_mirror_merge(storage, span, block + span.start);
-    weft_copies_record(command, storage, span, UINT32_MAX, WEFT_HOST_HOLDER);
+    weft_copies_record(command, storage, span, UINT32_MAX, WEFT_HOST_LOCATION);
 }
 
 /* Bytes that another job in flight may write are left to that job. */
@@ -100,8 +101,8 @@ static void write_back(struct weft_command *command, struct weft_storage *storag
         write_back(command, storage, (struct weft_span){later->span.end, span.end});
     if (later)
         return;
-    WEFT_EACH_MISSING (extent, &storage->extents, span, WEFT_HOST_HOLDER)
-        if (extent.holders & weft_holder(hardware))
+    WEFT_EACH_MISSING (extent, &storage->extents, span, WEFT_HOST_LOCATION)
+        if (extent.locations & weft_location_of(hardware))
             fetch(command, storage, extent.span);
 }
 
@@ -109,9 +110,9 @@ static void write_back(struct weft_command *command, struct weft_storage *storag
    come after that transfer. */
 static void download_overtaken(struct weft_command *command, const struct weft_access *access) {
     struct weft_hardware *hardware = command->device->hardware;
-    uint32_t both = weft_holder(hardware) | WEFT_HOST_HOLDER;
+    uint32_t both = weft_location_of(hardware) | WEFT_HOST_LOCATION;
     WEFT_EACH_MISSING (extent, &access->storage->extents, access->span, 0)
-        if ((extent.holders & both) == both)
+        if ((extent.locations & both) == both)
             weft_download(command, hardware, access->storage, extent.span);
 }
 
