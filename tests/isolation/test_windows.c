@@ -2,6 +2,7 @@
  */
 #include "base/random.h"
 #include "runtime/core/memory/windows.h"
+#include "runtime/core/objects/platform.h"
 #include "tests/support/check.h"
 
 enum {

@@ -116,7 +116,7 @@ static void a_host_that_was_held_up_does_not_blame_the_device(void **state) {
         weft_clock_run(UINT32_MAX);
         assert_true(weft_watchdog_look(&watchdog, &rig.channel, &finding));
     }
-    assert_true(weft_clock_now() - watchdog.last_news > UINT32_MAX);
+    assert_true(weft_clock_now() - watchdog.last_activity > UINT32_MAX);
     rig_close(&rig);
 }
 
