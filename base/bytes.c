@@ -1,40 +1,32 @@
-/* Writers, readers and digests. */
+/* Byte buffers that grow, readers that never pass their end, and xxHash digests. */
 #include "base/bytes.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "base/array.h"
+#include "base/files.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are copied in host order");
 
-static bool reserve(struct weft_writer *writer, size_t bytes) {
-    if (writer->failed || bytes >= UINT32_MAX - writer->bytes) {
-        writer->failed = true;
-        return false;
-    }
-    size_t needed = writer->bytes + bytes + 1;
-    if (needed <= writer->capacity)
-        return true;
-    size_t capacity = needed + needed / 2 + 256;
-    uint8_t *data = realloc(writer->data, capacity);
-    if (!data) {
-        writer->failed = true;
-        return false;
-    }
-    writer->data = data;
-    writer->capacity = capacity;
-    return true;
+enum {
+    SPARE_BYTES = 256 /* for the closing NUL, and so that short texts grow seldom */
+};
+
+bool weft_reserve(struct weft_writer *writer, size_t bytes) {
+    writer->failed = writer->failed || bytes >= UINT32_MAX - writer->bytes;
+    if (!writer->failed && writer->bytes + bytes >= writer->capacity)
+        writer->failed = !weft_array_reserve(&writer->data, writer->bytes, &writer->capacity,
+                                             bytes + SPARE_BYTES, 1, NULL, NULL);
+    return !writer->failed;
 }
 
 void weft_put_raw(struct weft_writer *writer, const void *data, size_t bytes) {
-    if (!reserve(writer, bytes))
+    if (!weft_reserve(writer, bytes))
         return;
     if (bytes)
         memcpy(writer->data + writer->bytes, data, bytes);
@@ -75,33 +67,11 @@ void weft_print(struct weft_writer *writer, const char *format, ...) {
 }
 
 bool weft_put_open_file(struct weft_writer *writer, int descriptor) {
-    struct stat status;
-    if (fstat(descriptor, &status) || !S_ISREG(status.st_mode))
-        return false;
-    if (status.st_size > (off_t)WEFT_MOST_FILE_MB << 20) {
-        writer->failed = true;
-        errno = EFBIG;
-    }
-    bool readable = reserve(writer, status.st_size);
-    for (off_t done = 0; readable && done < status.st_size;) {
-        ssize_t count = pread(descriptor, writer->data + writer->bytes, status.st_size - done, done);
-        readable = count > 0 || (count < 0 && errno == EINTR);
-        if (count > 0) {
-            writer->bytes += count;
-            done += count;
-        }
-    }
-    weft_put_raw(writer, NULL, 0);
-    return readable;
+    return weft_read_descriptor(descriptor, WEFT_MOST_FILE_MB, writer);
 }
 
 bool weft_put_file(struct weft_writer *writer, const char *path) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return false;
-    bool readable = weft_put_open_file(writer, descriptor);
-    close(descriptor);
-    return readable;
+    return weft_read_file(path, WEFT_MOST_FILE_MB, writer, NULL);
 }
 
 const void *weft_get_raw(struct weft_reader *reader, size_t bytes) {

@@ -21,6 +21,8 @@ struct weft_writer {
     bool failed;
 };
 
+/* Makes room for `bytes` more, and the NUL. */
+bool weft_reserve(struct weft_writer *writer, size_t bytes);
 void weft_put_raw(struct weft_writer *writer, const void *data, size_t bytes);
 void weft_put_word(struct weft_writer *writer, uint32_t word);
 /* A length, the bytes and a NUL. */

@@ -1,4 +1,4 @@
-/* A file is replaced by renaming a draft that was written beside it. */
+/* Reads and writes whole files. A file is replaced by renaming a draft that was written beside it. */
 #include "base/files.h"
 
 #include <errno.h>
@@ -10,6 +10,68 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    LEAST_READ_BYTES = 4096
+};
+
+bool weft_read_descriptor(int descriptor, int most_mb, struct weft_writer *contents) {
+    struct stat status;
+    if (fstat(descriptor, &status))
+        return false;
+    bool is_regular = S_ISREG(status.st_mode);
+    size_t most = (size_t)most_mb << 20, expected = is_regular ? status.st_size : 0, done = 0;
+    while (expected <= most && done <= most) {
+        /* A last read finds the end, and needs room too. */
+        if (!weft_reserve(contents, done < expected ? expected - done + 1
+                                    : is_regular    ? 1
+                                                    : LEAST_READ_BYTES)) {
+            errno = ENOMEM;
+            return false;
+        }
+        uint8_t *end = contents->data + contents->bytes;
+        size_t room = contents->capacity - contents->bytes - 1;
+        ssize_t count = is_regular ? pread(descriptor, end, room, (off_t)done) : read(descriptor, end, room);
+        size_t added = count > 0 ? count : 0;
+        end[added] = '\0';
+        contents->bytes += added;
+        done += added;
+        if (!count || (count < 0 && errno != EINTR))
+            return !count;
+    }
+    contents->failed = true;
+    errno = EFBIG;
+    return false;
+}
+
+static bool read_path(const char *path, bool takes_pipes, int most_mb, struct weft_writer *contents,
+                      struct weft_message *error) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (takes_pipes ? 0 : O_NONBLOCK));
+    struct stat status;
+    bool is_refused =
+        descriptor >= 0 && !takes_pipes && !fstat(descriptor, &status) && !S_ISREG(status.st_mode);
+    bool is_read = descriptor >= 0 && !is_refused && weft_read_descriptor(descriptor, most_mb, contents);
+    int cause = is_refused ? EINVAL : errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    if (error && is_refused)
+        weft_fail(error, "%.600s is not a regular file", path);
+    else if (error && !is_read && cause == EFBIG)
+        weft_fail(error, "%.600s is larger than the limit of %d MB", path, most_mb);
+    else if (error && !is_read)
+        weft_fail(error, "cannot read %.600s: %s", path, strerror(cause));
+    errno = cause;
+    return is_read;
+}
+
+bool weft_read_file(const char *path, int most_mb, struct weft_writer *contents, struct weft_message *error) {
+    return read_path(path, false, most_mb, contents, error);
+}
+
+bool weft_read_file_or_pipe(const char *path, int most_mb, struct weft_writer *contents,
+                            struct weft_message *error) {
+    return read_path(path, true, most_mb, contents, error);
+}
 
 /* Blocks the signals, up to a 0, and returns the mask to restore. */
 static sigset_t hold_signals(const int *numbers) {
@@ -155,4 +217,15 @@ const char *weft_replace_files(const struct weft_file *files, size_t count) {
 
 bool weft_replace_file(const char *path, const void *data, size_t bytes) {
     return !weft_replace_files(&(struct weft_file){path, data, bytes}, 1);
+}
+
+bool weft_write_files(const struct weft_file *files, size_t count, struct weft_message *error) {
+    const char *failed = weft_replace_files(files, count);
+    if (failed && error)
+        weft_fail(error, "cannot write %.600s: %s", failed, strerror(errno));
+    return !failed;
+}
+
+bool weft_write_file(const char *path, const void *data, size_t bytes, struct weft_message *error) {
+    return weft_write_files(&(struct weft_file){path, data, bytes}, 1, error);
 }

@@ -1,86 +1,112 @@
-/* Encodings and line ends. */
+/* ICU detects the encoding, and converts it. */
 #include "base/text.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
 #define BYTE_ORDER_MARK "\ufeff"
 
-/* With no mark, a wide encoding shows in the zeros of a first character that is ASCII. */
-const char *weft_wide_encoding(const void *text, size_t bytes) {
-    const uint8_t *data = text;
-    if (bytes >= 4 && !memcmp(data, "\xff\xfe\0\0", 4))
-        return "UTF-32LE";
-    if (bytes >= 4 && !memcmp(data, "\0\0\xfe\xff", 4))
-        return "UTF-32BE";
-    if (bytes >= 2 && (!memcmp(data, "\xff\xfe", 2) || (data[0] && !data[1])))
-        return "UTF-16LE";
-    if (bytes >= 2 && (!memcmp(data, "\xfe\xff", 2) || (!data[0] && data[1])))
-        return "UTF-16BE";
+enum {
+    SAMPLE_BYTES = 256,
+    /* Of 100. ICU gives UTF-16 a score of 10 for any bytes at all, and 10 more for each Latin letter. */
+    LEAST_CONFIDENCE = 30,
+    MOST_GROWTH = 4, /* from UTF-8 to UTF-32 */
+};
+
+/* Returns NULL unless ICU finds UTF-16 or UTF-32. */
+static const char *detect_wide_encoding(const void *data, size_t bytes, UErrorCode *status) {
+    UCharsetDetector *detector = ucsdet_open(status);
+    ucsdet_setText(detector, data, (int32_t)MIN(bytes, SAMPLE_BYTES), status);
+    const UCharsetMatch *match = ucsdet_detect(detector, status);
+    const char *name =
+        match && ucsdet_getConfidence(match, status) >= LEAST_CONFIDENCE ? ucsdet_getName(match, status) : "";
+    ucsdet_close(detector);
+    if (*status == U_INVALID_CHAR_FOUND) /* no encoding matched */
+        *status = U_ZERO_ERROR;
+    return !strncmp(name, "UTF-", strlen("UTF-")) && strcmp(name, "UTF-8") != 0 ? name : NULL;
+}
+
+/* Between UTF-8 and the wide encoding. A broken character is an error, where ICU would replace it. */
+static char *convert(const char *wide_encoding, bool to_wide, const char *data, size_t *bytes) {
+    size_t room = MOST_GROWTH * *bytes + 1;
+    char *result = room <= INT32_MAX ? malloc(room) : NULL;
+    UErrorCode status = result ? U_ZERO_ERROR : U_MEMORY_ALLOCATION_ERROR;
+    UConverter *wide = ucnv_open(wide_encoding, &status);
+    ucnv_setToUCallBack(wide, UCNV_TO_U_CALLBACK_STOP, NULL, NULL, NULL, &status);
+    *bytes =
+        to_wide ? ucnv_fromAlgorithmic(wide, UCNV_UTF8, result, (int32_t)room, data, (int32_t)*bytes, &status)
+                : ucnv_toAlgorithmic(UCNV_UTF8, wide, result, (int32_t)room, data, (int32_t)*bytes, &status);
+    ucnv_close(wide);
+    if (U_SUCCESS(status))
+        return result;
+    free(result);
+    errno = status == U_MEMORY_ALLOCATION_ERROR ? ENOMEM : EILSEQ;
     return NULL;
 }
 
-static bool starts_with_mark(const void *data, size_t bytes) {
-    return bytes >= strlen(BYTE_ORDER_MARK) && !memcmp(data, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK));
+static bool starts_with_mark(const char *text) {
+    return !strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK));
 }
 
-bool weft_shows_encoding(const void *data, size_t bytes) {
-    return weft_wide_encoding(data, bytes) || starts_with_mark(data, bytes);
+bool weft_text_decode(struct weft_text *text, const void *data, size_t bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    *text = (struct weft_text){.wide_encoding = bytes ? detect_wide_encoding(data, bytes, &status) : NULL};
+    errno = ENOMEM;
+    if (text->wide_encoding)
+        text->data = convert(text->wide_encoding, false, data, &bytes);
+    else if (U_SUCCESS(status) && (text->data = malloc(bytes + 1)) && bytes)
+        memcpy(text->data, data, bytes);
+    if (!text->data)
+        return false;
+    /* Old tools pad a file, or end it with Ctrl-Z. */
+    while (bytes && (!text->data[bytes - 1] || text->data[bytes - 1] == '\x1a'))
+        bytes--;
+    text->data[text->bytes = bytes] = '\0';
+    text->is_marked = starts_with_mark(text->data);
+    text->is_binary = strlen(text->data) != bytes;
+    return true;
 }
 
-/* Returns the end of what it wrote, or NULL. */
-static char *convert(const char *encoding, const void *data, size_t bytes, char *text, size_t room) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return NULL;
-    bool whole = iconv(converter, (char **)&data, &bytes, &text, &room) != (size_t)-1;
-    iconv_close(converter);
-    return whole ? text : NULL;
-}
-
-/* Files that were joined have a mark at the start of each. */
-static void unify_lines(char *text, const char *end) {
-    char *out = text;
-    for (const char *in = text; in < end;) {
-        if ((out == text || out[-1] == '\n') && starts_with_mark(in, end - in)) {
+void weft_text_normalize(struct weft_text *text) {
+    char *out = text->data;
+    bool starts_part = true;
+    for (const char *in = text->data; in < text->data + text->bytes;) {
+        if (starts_part && starts_with_mark(in)) {
             in += strlen(BYTE_ORDER_MARK);
-        } else if (*in == '\r') {
-            in += in[1] == '\n' ? 2 : 1;
-            *out++ = '\n';
-        } else {
-            *out++ = *in++;
+            continue;
         }
+        char letter = *in++;
+        in += letter == '\r' && *in == '\n';
+        starts_part = !letter || letter == '\r' || letter == '\n';
+        if (letter)
+            *out++ = (char)(starts_part ? '\n' : letter);
     }
     *out = '\0';
+    text->bytes = out - text->data;
 }
 
-char *weft_narrow_text(const void *data, size_t bytes) {
-    const char *encoding = weft_wide_encoding(data, bytes);
-    size_t room = encoding ? 2 * bytes : bytes;
-    char *text = malloc(room + 1);
-    if (!text)
-        return NULL;
-    char *end = encoding ? convert(encoding, data, bytes, text, room) : mempcpy(text, data, bytes);
-    if (end) {
-        /* Old tools pad a file, or end it with Ctrl-Z. */
-        while (end > text && (!end[-1] || end[-1] == '\x1a'))
-            end--;
-        *end = '\0';
-    }
-    if (!end || text + strlen(text) != end) {
-        free(text);
-        errno = EILSEQ;
-        return NULL;
-    }
-    return text;
+char *weft_text_encode(const char *wide_encoding, const char *data, size_t *bytes) {
+    return convert(wide_encoding, true, data, bytes);
 }
 
 char *weft_decode_text(const void *data, size_t bytes) {
-    char *text = weft_narrow_text(data, bytes);
-    if (text)
-        unify_lines(text, text + strlen(text));
-    return text;
+    struct weft_text text;
+    if (weft_text_decode(&text, data, bytes) && !text.is_binary) {
+        weft_text_normalize(&text);
+        return text.data;
+    }
+    free(text.data);
+    errno = EILSEQ;
+    return NULL;
+}
+
+bool weft_shows_encoding(const void *data, size_t bytes) {
+    struct weft_text text;
+    weft_text_decode(&text, data, bytes);
+    free(text.data);
+    return text.wide_encoding || text.is_marked;
 }

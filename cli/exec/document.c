@@ -48,8 +48,14 @@ bool document_read(struct document *document, const char *path) {
     char *data = file_read(path, MOST_BYTES, &bytes);
     if (!data)
         return false;
-    document->encoding = weft_wide_encoding(data, bytes);
-    document->original = weft_narrow_text(data, bytes);
+    struct weft_text text;
+    if (weft_text_decode(&text, data, bytes) && text.is_binary) {
+        free(text.data);
+        text.data = NULL;
+        errno = EILSEQ;
+    }
+    document->encoding = text.wide_encoding;
+    document->original = text.data;
     if (document->original)
         simplify(document);
     else if (errno == EILSEQ)
