@@ -4,15 +4,15 @@ find_library(WEFT_ZIP_LIBRARY zip REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/netlist_[a-z]*\\.c$")
-add_library(weft_linker STATIC ${sources})
+add_library(weft_linker STATIC)
 target_link_libraries(weft_linker PUBLIC weft_formats PRIVATE LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
 if(WEFT_VERILATOR_WRITES_XML)
-  set(netlist_reader tools/netlist_xml.c)
+  list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/tools/netlist_xml.c")
 else()
-  set(netlist_reader tools/netlist_json.c)
+  list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/tools/netlist_json.c")
   target_link_libraries(weft_linker PRIVATE jansson)
 endif()
-target_sources(weft_linker PRIVATE ${netlist_reader})
+target_sources(weft_linker PRIVATE ${sources})
 target_compile_definitions(weft_linker PRIVATE "WEFT_VERILATOR=\"${VERILATOR}\""
                            "WEFT_VERILATOR_ROOT=\"${verilator_root}\"" "WEFT_CXX=\"${CMAKE_CXX_COMPILER}\"")
 
@@ -33,18 +33,15 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rtl}/slot/sour
 file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")
 file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
-set(copies model/region_model.cpp model/region_model.h model/region_model.map model/region_print.h
+set(glue model/region_model.cpp model/region_model.h model/region_model.map model/region_print.h
            model/region_loops.h model/checked_strdup.h model/tap.h)
-list(TRANSFORM copies PREPEND "${sim}/")
-# These hold the tools' options, and the form of what is cached.
-set(recipes tools/cache.c write/model.c elaborate/pins.c tools/tools.c tools/warnings.c ${netlist_reader})
-list(TRANSFORM recipes PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+list(TRANSFORM glue PREPEND "${sim}/")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")
 add_custom_command(OUTPUT "${kit}/digest"
   COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DBASE=${base}" "-DPARTS=${parts}" "-DXPM=${xpm}"
-          "-DCOPIES=${copies};$<TARGET_FILE:weft_region_runtime>" "-DRECIPES=${recipes}"
+          "-DGLUE=${glue};$<TARGET_FILE:weft_region_runtime>" "-DLINKER=${sources}"
           "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION} ${WEFT_VERILATOR_VERSION}" -P "${CMAKE_CURRENT_SOURCE_DIR}/MakeKit.cmake"
-  DEPENDS MakeKit.cmake ${base} ${parts} ${xpm} ${copies} ${recipes} weft_region_runtime weft_protocol_package
+  DEPENDS MakeKit.cmake ${base} ${parts} ${xpm} ${glue} ${sources} weft_region_runtime weft_protocol_package
   COMMENT "Gathering the kit for slot regions" VERBATIM)
 add_custom_target(weft_region_kit DEPENDS "${kit}/digest")

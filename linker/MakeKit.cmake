@@ -1,5 +1,5 @@
-# Fills KIT with what every region is built from. Each list of sources becomes one file, and `digest` stands for it all
-# in cache keys.
+# Fills KIT with what every region is built from. Each list of RTL sources becomes one file, and the C++ GLUE is copied.
+# In cache keys, `digest` stands for all that, for the TOOLS' versions and for the LINKER's own sources.
 file(MAKE_DIRECTORY "${KIT}")
 set(digest "${TOOLS}")
 
@@ -17,10 +17,10 @@ endfunction()
 join(weft_region_base.sv ${BASE})
 join(weft_region_parts.sv ${PARTS})
 join(xpm.sv ${XPM})
-foreach(file IN LISTS COPIES)
+foreach(file IN LISTS GLUE)
   file(COPY "${file}" DESTINATION "${KIT}")
 endforeach()
-foreach(file IN LISTS COPIES RECIPES)
+foreach(file IN LISTS GLUE LINKER)
   file(SHA256 "${file}" sum)
   string(SHA256 digest "${digest}${sum}")
 endforeach()

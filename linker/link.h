@@ -4,33 +4,7 @@
 #define WEFT_LINK_H
 
 #include "base/bytes.h"
-
-/* Stands in for a kernel.xml. Each argument is NAME:TYPE or NAME:TYPE@OFFSET. */
-struct weft_link_kernel {
-    const char *name;
-    const char *protocol; /* may be NULL */
-    const char **arguments;
-    size_t argument_count;
-};
-
-struct weft_link_request {
-    /* Paths of kernel.xml files, .xo archives, Verilog, SystemVerilog, headers, data files and .cfg files.
-       Or one image, which is linked again from the sources that it holds. */
-    const char **inputs;
-    size_t input_count;
-    const char **includes; /* folders */
-    size_t include_count;
-    const char **defines; /* NAME or NAME=VALUE */
-    size_t define_count;
-    const char **settings; /* lines as in a .cfg file: nk=... and stream_connect=... */
-    size_t setting_count;
-    const struct weft_link_kernel *kernels;
-    size_t kernel_count;
-    const char *card_folder;               /* if not NULL, gets the sources for a card's build */
-    bool quick;                            /* compile sooner, and simulate more slowly */
-    bool traced;                           /* the one input is an image, and its new model has waves */
-    void (*on_step)(const char *activity); /* if not NULL, is told each step as it begins */
-};
+#include "linker/support/request.h"
 
 /* Appends the image to `image`, and warnings and errors, as lines, to `log`. */
 bool weft_link(const struct weft_link_request *request, struct weft_writer *image, struct weft_writer *log);

@@ -94,7 +94,7 @@ static void take_option(struct invocation *invocation, int option) {
     }
 }
 
-static int link_image(const struct invocation *invocation) {
+static int link_to_file(const struct invocation *invocation) {
     const struct weft_link_request *request = &invocation->request;
     for (size_t i = 0; i < request->input_count; i++)
         if (files_are_same(request->inputs[i], invocation->output))
@@ -134,7 +134,7 @@ static int run(int argc, char **argv) {
     if (!invocation.output || !invocation.request.input_count)
         command_misused(&link_command, "link needs %s",
                         invocation.output ? "files to link" : "-o and a file");
-    int status = link_image(&invocation);
+    int status = link_to_file(&invocation);
     for (size_t i = 0; i < invocation.request.setting_count; i++)
         free((void *)invocation.request.settings[i]);
     return status;

@@ -1,8 +1,6 @@
 /* The table of signals. Defaults are AXI's, and DataBits is the port's width. */
 #include "linker/design/signals.h"
 
-#include <stddef.h>
-
 /* clang-format off */
 #define OUTPUT(name, bits) {name, LINK_FROM_KERNEL, bits, true, NULL}
 #define OUTPUT_OR(name, bits, value) {name, LINK_FROM_KERNEL, bits, false, value}
@@ -60,3 +58,17 @@ const char *const link_port_nouns[LINK_PORT_KINDS] = {
     [LINK_CONTROL] = "control port", [LINK_READ] = "AXI master",      [LINK_WRITE] = "AXI master",
     [LINK_ATOMIC] = "atomic port",   [LINK_SENDER] = "output stream", [LINK_RECEIVER] = "input stream",
 };
+
+const struct link_pin *link_port_pin(const struct link_port *port, const char *signal) {
+    for (size_t i = 0; link_signals[port->kind][i].name; i++)
+        if (!strcmp(link_signals[port->kind][i].name, signal))
+            return port->pins[i];
+    return NULL;
+}
+
+uint32_t link_port_data_bits(const struct link_port *port) {
+    size_t i = 0;
+    while (link_signals[port->kind][i].bits != LINK_DATA)
+        i++;
+    return port->pins[i] ? port->pins[i]->bits : 0;
+}

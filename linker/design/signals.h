@@ -2,7 +2,7 @@
 #ifndef WEFT_LINKER_SIGNALS_H
 #define WEFT_LINKER_SIGNALS_H
 
-#include <stdbool.h>
+#include "linker/support/strings.h"
 
 enum link_port_kind {
     LINK_CONTROL,
@@ -43,5 +43,27 @@ extern const struct link_signal link_signals[LINK_PORT_KINDS][LINK_MOST_SIGNALS]
 
 /* Such as "AXI master". */
 extern const char *const link_port_nouns[LINK_PORT_KINDS];
+
+struct link_pin {
+    const char *name;
+    bool is_output, in_port;
+    uint32_t bits;
+};
+typedef LINK_LIST(struct link_pin) link_pins;
+
+/* A port as the RTL has it. An AXI master is two: its read channels, and its write channels. */
+struct link_port {
+    const char *name;
+    enum link_port_kind kind;
+    const struct link_pin *pins[LINK_MOST_SIGNALS]; /* as link_signals lists them; NULL where absent */
+};
+
+/* NULL if the port lacks that signal. */
+const struct link_pin *link_port_pin(const struct link_port *port, const char *signal);
+uint32_t link_port_data_bits(const struct link_port *port);
+
+static inline bool link_is_stream(const struct link_port *port) {
+    return port->kind == LINK_SENDER || port->kind == LINK_RECEIVER;
+}
 
 #endif

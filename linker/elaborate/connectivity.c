@@ -1,7 +1,5 @@
 /* Gives each kernel its slots, and joins their streams, as v++'s `nk` and `stream_connect` settings say. */
-#include "linker/design/design.h"
-
-#include <string.h>
+#include "linker/elaborate/elaborate.h"
 
 #define SECTION "connectivity."
 
@@ -16,47 +14,49 @@ static bool is_word(const char *text, size_t length, const char *word) {
 
 /* The value of a line KEY=VALUE with one of these keys, which may follow v++'s section name; else NULL. The
    other lines of a v++ configuration concern only Vitis. */
-static const char *setting(struct link_job *job, const char *line, const char *key, const char *short_key) {
+static const char *setting(struct linker *linker, const char *line, const char *key, const char *short_key) {
     const char *own = line + strspn(line, " \t-");
-    if (!strncmp(own, SECTION, strlen(SECTION)))
+    if (link_starts_with(own, SECTION))
         own += strlen(SECTION);
     size_t length = strcspn(own, " \t=:");
     if (!is_word(own, length, key) && !is_word(own, length, short_key))
         return NULL;
     const char *sign = own + length + strspn(own + length, " \t");
     if (*sign != '=')
-        link_fail(job, "the line \"%.100s\" must have the form %s=VALUE", line, key);
-    return link_trim(job, sign + 1);
+        link_fail(linker, "the line \"%.100s\" must have the form %s=VALUE", line, key);
+    return link_trim(linker, sign + 1);
 }
 
-static void add_slot(struct link_job *job, struct link_design *design, size_t kernel, const char *name) {
+static void add_slot(struct linker *linker, struct link_design *design, size_t kernel, const char *name) {
     if (!link_is_kernel_name(name))
-        link_fail(job, "the instance name \"%.100s\" is not a plain identifier", name);
+        link_fail(linker, "the instance name \"%.100s\" is not a plain identifier", name);
     LINK_EACH(slot, design->slots)
         if (!strcmp(slot->name, name))
-            link_fail(job, "two instances are named %s; give each its own name with --instances or nk", name);
+            link_fail(linker, "two instances are named %s; give each its own name with --instances or nk",
+                      name);
     if (design->slots.count == WEFT_LIMIT_SLOTS)
-        link_fail(job, "an image holds at most %d instances of kernels", WEFT_LIMIT_SLOTS);
+        link_fail(linker, "an image holds at most %d instances of kernels", WEFT_LIMIT_SLOTS);
     uint32_t itself = UINT32_C(1) << design->slots.count;
-    *LINK_APPEND(job, design->slots) = (struct link_slot){name, kernel, itself};
+    *LINK_APPEND(linker, design->slots) = (struct link_slot){name, kernel, itself};
 }
 
 /* KERNEL:COUNT[:NAME.NAME...] */
-static void add_instances(struct link_job *job, struct link_design *design, const char *value) {
-    link_words parts = link_split(job, value, ":");
+static void add_instances(struct linker *linker, struct link_design *design, const char *value) {
+    link_strings parts = link_split(linker, value, ":");
     if (parts.count < 2 || parts.count > 3)
-        link_fail(job, "nk=%.100s: expected KERNEL:COUNT or KERNEL:COUNT:NAME.NAME...", value);
+        link_fail(linker, "nk=%.100s: expected KERNEL:COUNT or KERNEL:COUNT:NAME.NAME...", value);
     size_t kernel = 0;
     while (strcmp(design->kernels.items[kernel].name, parts.items[0]) != 0)
         if (++kernel == design->kernels.count)
-            link_fail(job, "nk=%.100s: there is no kernel of that name", value);
-    uint32_t count = link_number(job, parts.items[1], link_format(job, "the count in nk=%.100s", value));
-    link_words names = parts.count == 3 ? link_split(job, parts.items[2], ".,") : (link_words){0};
+            link_fail(linker, "nk=%.100s: there is no kernel of that name", value);
+    uint32_t count =
+        link_number(linker, parts.items[1], link_format(linker, "the count in nk=%.100s", value));
+    link_strings names = parts.count == 3 ? link_split(linker, parts.items[2], ".,") : (link_strings){0};
     if (!count || (names.count && names.count != count))
-        link_fail(job, "nk=%.100s: the count must be at least 1, and agree with the names", value);
+        link_fail(linker, "nk=%.100s: the count must be at least 1, and agree with the names", value);
     for (uint32_t i = 0; i < count; i++)
-        add_slot(job, design, kernel,
-                 names.count ? names.items[i] : link_format(job, "%s_%u", parts.items[0], i + 1));
+        add_slot(linker, design, kernel,
+                 names.count ? names.items[i] : link_format(linker, "%s_%u", parts.items[0], i + 1));
 }
 
 static size_t count_instances(const struct link_design *design, size_t kernel) {
@@ -67,27 +67,27 @@ static size_t count_instances(const struct link_design *design, size_t kernel) {
 }
 
 /* A kernel's own name will do for its only instance. */
-static size_t find_slot(struct link_job *job, const struct link_design *design, const char *name) {
+static size_t find_slot(struct linker *linker, const struct link_design *design, const char *name) {
     const char *known = "";
     for (size_t slot = 0; slot < design->slots.count; slot++) {
         if (!strcmp(design->slots.items[slot].name, name))
             return slot;
-        known = link_format(job, "%s%s%s", known, slot ? ", " : "", design->slots.items[slot].name);
+        known = link_format(linker, "%s%s%s", known, slot ? ", " : "", design->slots.items[slot].name);
     }
     for (size_t slot = 0; slot < design->slots.count; slot++)
         if (!strcmp(link_kernel_in(design, slot)->name, name) &&
             count_instances(design, design->slots.items[slot].kernel) == 1)
             return slot;
-    link_fail(job, "a stream is connected to %.100s, but the instances are: %s", name, known);
+    link_fail(linker, "a stream is connected to %.100s, but the instances are: %s", name, known);
 }
 
 /* INSTANCE.PORT, where the port may go by its argument's name. */
-static struct weft_device_image_end find_end(struct link_job *job, const struct link_design *design,
+static struct weft_device_image_end find_end(struct linker *linker, const struct link_design *design,
                                              const char *text, enum link_port_kind kind) {
-    link_words parts = link_split(job, text, ".");
+    link_strings parts = link_split(linker, text, ".");
     if (parts.count != 2)
-        link_fail(job, "a stream's end is \"%.100s\", but must be INSTANCE.PORT", text);
-    struct weft_device_image_end end = {find_slot(job, design, parts.items[0]), 0};
+        link_fail(linker, "a stream's end is \"%.100s\", but must be INSTANCE.PORT", text);
+    struct weft_device_image_end end = {find_slot(linker, design, parts.items[0]), 0};
     const struct link_kernel *kernel = link_kernel_in(design, end.slot);
     const char *name = parts.items[1];
     LINK_EACH(argument, kernel->arguments)
@@ -97,7 +97,7 @@ static struct weft_device_image_end find_end(struct link_job *job, const struct 
         if (kernel->ports.items[end.port].kind == kind &&
             !strcasecmp(kernel->ports.items[end.port].name, name))
             return end;
-    link_fail(job, "cannot connect %.100s: kernel %s has no %s of that name", text, kernel->name,
+    link_fail(linker, "cannot connect %.100s: kernel %s has no %s of that name", text, kernel->name,
               link_port_nouns[kind]);
 }
 
@@ -116,49 +116,50 @@ static uint32_t data_bits_at(const struct link_design *design, struct weft_devic
     return link_port_data_bits(port_at(design, end));
 }
 
-/* A receiver may have more bits than it is sent, as those are zeros. A stored image stays as it was linked.
- */
-static void check_side_signals(struct link_job *job, const struct link_design *design,
+/* A receiver may have more bits than it is sent, as those are zeros. An image that is linked again stays as
+   it was. */
+static void check_side_signals(struct linker *linker, const struct link_design *design,
                                const struct weft_device_image_stream *stream, const char *from,
                                const char *to) {
     static const char *const signals[] = {"tkeep", "tstrb", "tlast", "tuser", "tid", "tdest"};
     const char *dropped = "";
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(signals); i++) {
         const struct link_pin *sent = link_port_pin(port_at(design, stream->sender), signals[i]);
         const struct link_pin *received = link_port_pin(port_at(design, stream->receiver), signals[i]);
         bool marks_bytes = !strcmp(signals[i], "tkeep") || !strcmp(signals[i], "tstrb");
-        if (sent && received && !design->is_stored &&
+        if (sent && received && !design->is_relinked &&
             (received->bits < sent->bits || (marks_bytes && received->bits != sent->bits)))
-            link_fail(job, "cannot connect %s, whose %s has %u bits, to %s, whose %s has %u", from,
+            link_fail(linker, "cannot connect %s, whose %s has %u bits, to %s, whose %s has %u", from,
                       signals[i], sent->bits, to, signals[i], received->bits);
         if (sent && !received)
-            dropped = link_format(job, "%s%s%s", dropped, *dropped ? ", " : "", signals[i]);
+            dropped = link_format(linker, "%s%s%s", dropped, *dropped ? ", " : "", signals[i]);
         if (received && !sent && !marks_bytes)
-            link_warn(job, "%s has no %s, so %s gets 0 there", from, signals[i], to);
+            link_warn(linker, "%s has no %s, so %s gets 0 there", from, signals[i], to);
     }
     if (*dropped)
-        link_warn(job, "%s has no pins for the %s of %s, which the stream drops", to, dropped, from);
+        link_warn(linker, "%s has no pins for the %s of %s, which the stream drops", to, dropped, from);
 }
 
 /* SENDER:RECEIVER[:DEPTH] */
-static void add_stream(struct link_job *job, struct link_design *design, const char *value) {
-    link_words parts = link_split(job, value, ":");
+static void add_stream(struct linker *linker, struct link_design *design, const char *value) {
+    link_strings parts = link_split(linker, value, ":");
     if (parts.count < 2 || parts.count > 3)
-        link_fail(job, "stream_connect=%.100s: expected INSTANCE.PORT:INSTANCE.PORT[:DEPTH]", value);
-    struct weft_device_image_stream stream = {.sender = find_end(job, design, parts.items[0], LINK_SENDER)};
-    stream.receiver = find_end(job, design, parts.items[1], LINK_RECEIVER);
-    stream.depth = parts.count == 3 ? link_number(job, parts.items[2], "a stream's depth") : 0;
+        link_fail(linker, "stream_connect=%.100s: expected INSTANCE.PORT:INSTANCE.PORT[:DEPTH]", value);
+    struct weft_device_image_stream stream = {.sender =
+                                                  find_end(linker, design, parts.items[0], LINK_SENDER)};
+    stream.receiver = find_end(linker, design, parts.items[1], LINK_RECEIVER);
+    stream.depth = parts.count == 3 ? link_number(linker, parts.items[2], "a stream's depth") : 0;
     if (stream.depth > MOST_DEPTH)
-        link_fail(job, "stream_connect=%.100s: the depth may be at most %d", value, MOST_DEPTH);
+        link_fail(linker, "stream_connect=%.100s: the depth may be at most %d", value, MOST_DEPTH);
     stream.depth = stream.depth < LEAST_DEPTH ? LEAST_DEPTH : stream.depth;
     if (data_bits_at(design, stream.sender) != data_bits_at(design, stream.receiver))
-        link_fail(job, "cannot connect %s, which has %u data bits, to %s, which has %u", parts.items[0],
+        link_fail(linker, "cannot connect %s, which has %u data bits, to %s, which has %u", parts.items[0],
                   data_bits_at(design, stream.sender), parts.items[1], data_bits_at(design, stream.receiver));
     if (is_connected(design, stream.sender) || is_connected(design, stream.receiver))
-        link_fail(job, "%s is connected more than once",
+        link_fail(linker, "%s is connected more than once",
                   parts.items[is_connected(design, stream.sender) ? 0 : 1]);
-    check_side_signals(job, design, &stream, parts.items[0], parts.items[1]);
-    *LINK_APPEND(job, design->streams) = stream;
+    check_side_signals(linker, design, &stream, parts.items[0], parts.items[1]);
+    *LINK_APPEND(linker, design->streams) = stream;
 
     struct link_slot *slots = design->slots.items;
     uint32_t group = slots[stream.sender.slot].group | slots[stream.receiver.slot].group;
@@ -167,29 +168,29 @@ static void add_stream(struct link_job *job, struct link_design *design, const c
             slots[slot].group = group;
 }
 
-static void check_streams(struct link_job *job, const struct link_design *design, size_t slot) {
+static void check_streams(struct linker *linker, const struct link_design *design, size_t slot) {
     const struct link_kernel *kernel = link_kernel_in(design, slot);
     for (size_t index = 0; index < kernel->ports.count; index++) {
         const struct link_port *port = &kernel->ports.items[index];
         if (link_is_stream(port) && !is_connected(design, (struct weft_device_image_end){slot, index}))
             link_fail(
-                job,
+                linker,
                 "the %s %s.%s is not connected: use --connect, or stream_connect in a configuration file",
                 link_port_nouns[port->kind], design->slots.items[slot].name, port->name);
     }
 }
 
-void link_connect(struct link_job *job, struct link_design *design) {
+void link_connect(struct linker *linker, struct link_design *design) {
     const char *value = NULL;
     LINK_EACH(line, design->settings)
-        if ((value = setting(job, *line, "nk", "nk")))
-            add_instances(job, design, value);
+        if ((value = setting(linker, *line, "nk", "nk")))
+            add_instances(linker, design, value);
     for (size_t kernel = 0; kernel < design->kernels.count; kernel++)
         if (!count_instances(design, kernel))
-            add_slot(job, design, kernel, link_format(job, "%s_1", design->kernels.items[kernel].name));
+            add_slot(linker, design, kernel, link_format(linker, "%s_1", design->kernels.items[kernel].name));
     LINK_EACH(line, design->settings)
-        if ((value = setting(job, *line, "stream_connect", "sc")))
-            add_stream(job, design, value);
+        if ((value = setting(linker, *line, "stream_connect", "sc")))
+            add_stream(linker, design, value);
     for (size_t slot = 0; slot < design->slots.count; slot++)
-        check_streams(job, design, slot);
+        check_streams(linker, design, slot);
 }

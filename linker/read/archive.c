@@ -1,22 +1,21 @@
 /* Unpacks an .xo: a zip archive that holds a kernel.xml and a packaged IP. */
 #include "linker/read/ip_xact.h"
-#include "linker/support/xml.h"
+#include "linker/read/read.h"
 
-#include <string.h>
 #include <zip.h>
 
 static void release_archive(void *archive) {
     zip_discard(archive);
 }
 
-static zip_t *open_archive(struct link_job *job, const char *path) {
-    link_require_file(job, path, WEFT_MOST_FILE_MB);
+static zip_t *open_archive(struct linker *linker, const char *path) {
+    link_require_file(linker, path, WEFT_MOST_FILE_MB);
     zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
     if (!archive)
-        link_fail(job, "%s is not a zip archive, as an .xo is, or it is damaged", path);
-    link_keep(job, archive, release_archive);
+        link_fail(linker, "%s is not a zip archive, as an .xo is, or it is damaged", path);
+    link_defer(linker, archive, release_archive);
     if (zip_get_num_entries(archive, 0) > LINK_MOST_FILES)
-        link_fail(job, "%s holds more than the limit of %d files", path, LINK_MOST_FILES);
+        link_fail(linker, "%s holds more than the limit of %d files", path, LINK_MOST_FILES);
     return archive;
 }
 
@@ -25,9 +24,9 @@ static bool is_description(const char *name) {
            !strcmp(name, "xo.xml");
 }
 
-static void unpack(struct link_job *job, zip_t *archive, const zip_stat_t *entry, const char *target,
+static void unpack(struct linker *linker, zip_t *archive, const zip_stat_t *entry, const char *target,
                    const char *shown) {
-    void *data = link_allocate(job, entry->size + 1);
+    void *data = link_allocate(linker, entry->size + 1);
     zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
     /* The checksum is tested by the read that finds the end. */
     bool whole = file && zip_fread(file, data, entry->size) == (zip_int64_t)entry->size &&
@@ -35,12 +34,12 @@ static void unpack(struct link_job *job, zip_t *archive, const zip_stat_t *entry
     if (file)
         zip_fclose(file);
     if (!whole)
-        link_fail(job, "%s is damaged or encrypted", shown);
-    link_write(job, target, data, entry->size);
+        link_fail(linker, "%s is damaged or encrypted", shown);
+    link_write(linker, target, data, entry->size);
 }
 
 struct unpacking {
-    struct link_job *job;
+    struct linker *linker;
     zip_t *archive;
     const char *path, *folder;
     zip_uint64_t room;
@@ -48,92 +47,92 @@ struct unpacking {
 };
 
 static const char *target_of(const struct unpacking *unpacking, const zip_stat_t *entry) {
-    return link_format(unpacking->job, "%s/%s", unpacking->folder, entry->name);
+    return link_format(unpacking->linker, "%s/%s", unpacking->folder, entry->name);
 }
 
-static const char *take_out(struct unpacking *unpacking, const zip_stat_t *entry) {
-    struct link_job *job = unpacking->job;
-    const char *shown = link_format(job, "%s in %s", entry->name, unpacking->path);
-    if (strstr(link_format(job, "/%s", entry->name), "/../"))
-        link_fail(job, "%s has a path that leaves the archive", shown);
+static const char *extract(struct unpacking *unpacking, const zip_stat_t *entry) {
+    struct linker *linker = unpacking->linker;
+    const char *shown = link_format(linker, "%s in %s", entry->name, unpacking->path);
+    if (strstr(link_format(linker, "/%s", entry->name), "/../"))
+        link_fail(linker, "%s has a path that leaves the archive", shown);
     if (entry->size > unpacking->room)
-        link_fail(job, "%s unpacks to more than the limit of %d MB", unpacking->path, WEFT_MOST_FILE_MB);
+        link_fail(linker, "%s unpacks to more than the limit of %d MB", unpacking->path, WEFT_MOST_FILE_MB);
     unpacking->room -= entry->size;
-    unpack(job, unpacking->archive, entry, target_of(unpacking, entry), shown);
+    unpack(linker, unpacking->archive, entry, target_of(unpacking, entry), shown);
     return target_of(unpacking, entry);
 }
 
 static void list_entries(struct unpacking *unpacking, struct link_design *design) {
-    struct link_job *job = unpacking->job;
+    struct linker *linker = unpacking->linker;
     zip_stat_t entry;
     for (zip_uint64_t index = 0; !zip_stat_index(unpacking->archive, index, 0, &entry); index++) {
-        const char *name = link_with_slashes(job, entry.name);
-        entry.name = strstr(name, "..") ? name : link_normalize(job, name + strspn(name, "/"));
+        const char *name = link_with_slashes(linker, entry.name);
+        entry.name = strstr(name, "..") ? name : link_normalize(linker, name + strspn(name, "/"));
         if (link_has_extension(name, LINK_VHDL_EXTENSIONS " " LINK_VENDOR_EXTENSIONS))
-            *LINK_APPEND(job, design->unusable) = link_format(job, "%s in %s", name, unpacking->path);
+            *LINK_APPEND(linker, design->unusable) = link_format(linker, "%s in %s", name, unpacking->path);
         /* macOS adds a ._NAME for each file. */
-        else if (*basename(name) && strncmp(basename(name), "._", strlen("._")) != 0)
-            *LINK_APPEND(job, unpacking->entries) = entry;
+        else if (*basename(name) && !link_starts_with(basename(name), "._"))
+            *LINK_APPEND(linker, unpacking->entries) = entry;
     }
 }
 
 /* Sources that no component lists are left out, unless none lists any. Other files can still be found. */
 static void take_sources(struct unpacking *unpacking, struct link_design *design,
                          link_components components) {
-    struct link_job *job = unpacking->job;
+    struct linker *linker = unpacking->linker;
     struct link_table listed = {0}, excluded = {0}, present = {0};
     LINK_EACH(component, components) {
         LINK_EACH(file, component->files)
-            link_note(job, &listed, link_name_of(file->name));
+            link_set_add(linker, &listed, link_name_of(file->name));
         LINK_EACH(name, component->simulation_files)
-            link_note(job, &excluded, link_name_of(*name));
+            link_set_add(linker, &excluded, link_name_of(*name));
     }
     LINK_EACH(entry, unpacking->entries) {
         struct link_name name = link_name_of(entry->name);
         enum link_input_kind kind = link_kind_by_extension(entry->name);
-        bool is_listed = link_look_up(&listed, name);
+        bool is_listed = link_lookup(&listed, name);
         if (is_description(entry->name) ||
             (!is_listed &&
-             (link_look_up(&excluded, name) || !link_has_extension(entry->name, LINK_SOURCE_EXTENSIONS))))
+             (link_lookup(&excluded, name) || !link_has_extension(entry->name, LINK_SOURCE_EXTENSIONS))))
             continue;
-        const char *target = take_out(unpacking, entry);
-        link_insert(job, &present, name, target);
+        const char *target = extract(unpacking, entry);
+        link_insert(linker, &present, name, target);
         if (!listed.count)
-            link_add_input(job, design, target, kind == LINK_HEADER ? LINK_INCLUDE : kind);
+            link_add_input(linker, design, target, kind == LINK_HEADER ? LINK_INCLUDE : kind);
         else if (!is_listed && kind != LINK_SOURCE)
-            link_add_folder(job, design, target);
+            link_add_folder(linker, design, target);
     }
     LINK_EACH(component, components) {
         LINK_EACH(file, component->files) {
-            const char *target = link_look_up(&present, link_name_of(file->name));
+            const char *target = link_lookup(&present, link_name_of(file->name));
             if (target)
-                link_add_input(job, design, target, file->kind);
+                link_add_input(linker, design, target, file->kind);
         }
     }
 }
 
 /* The folder of the kernel's IP, as the archive's index gives it; or NULL. */
-static const char *indexed_folder(struct link_job *job, const xmlNode *index,
+static const char *indexed_folder(struct linker *linker, const xmlNode *index,
                                   const struct link_kernel *kernel) {
-    link_nodes nodes = index ? link_xml_find(job, index, "Kernel") : (link_nodes){0};
+    link_nodes nodes = index ? link_xml_find(linker, index, "Kernel") : (link_nodes){0};
     LINK_EACH(node, nodes) {
         const char *name = link_xml_attribute(*node, "Name"), *folder = link_xml_attribute(*node, "IP");
         if (name && folder && !strcmp(name, kernel->name))
-            return link_normalize(job, link_with_slashes(job, folder));
+            return link_normalize(linker, link_with_slashes(linker, folder));
     }
     return NULL;
 }
 
-void link_read_archive(struct link_job *job, struct link_design *design, const char *path) {
+void link_read_archive(struct linker *linker, struct link_design *design, const char *path) {
     size_t first = design->kernels.count;
     struct unpacking unpacking = {
-        .job = job,
-        .archive = open_archive(job, path),
+        .linker = linker,
+        .archive = open_archive(linker, path),
         .path = path,
-        .folder = link_format(job, "%s/%.200s#%zu", job->folder, basename(path), first + 1),
+        .folder = link_format(linker, "%s/%.200s#%zu", linker->folder, basename(path), first + 1),
         .room = (zip_uint64_t)WEFT_MOST_FILE_MB << 20};
-    struct link_archive archive = {unpacking.folder, link_place_of(job, design, path).path};
-    *LINK_APPEND(job, design->archives) = archive;
+    struct link_archive archive = {unpacking.folder, link_locate(linker, design->archives, path).path};
+    *LINK_APPEND(linker, design->archives) = archive;
     list_entries(&unpacking, design);
     link_components components = {0};
     const char *description = NULL;
@@ -141,22 +140,22 @@ void link_read_archive(struct link_job *job, struct link_design *design, const c
     LINK_EACH(entry, unpacking.entries) {
         if (!is_description(entry->name))
             continue;
-        const char *file = take_out(&unpacking, entry),
-                   *shown = link_format(job, "%s in %s", entry->name, path);
+        const char *file = extract(&unpacking, entry),
+                   *shown = link_format(linker, "%s in %s", entry->name, path);
         if (!strcmp(entry->name, "xo.xml"))
-            index = link_xml_read_user_file(job, file, shown);
+            index = link_xml_read_user_file(linker, file, shown);
         else if (!strcmp(basename(file), "component.xml"))
-            *LINK_APPEND(job, components) = link_read_component(job, file, entry->name, shown);
+            *LINK_APPEND(linker, components) = link_read_component(linker, file, entry->name, shown);
         /* An IP may carry a copy of its own, deeper down. */
         else if (!description || strlen(file) < strlen(description))
             description = file;
     }
     take_sources(&unpacking, design, components);
     if (!description)
-        link_fail(job, "%s holds no kernel.xml; link its sources, and describe them with --kernel", path);
-    link_read_description(job, design, description, link_format(job, "kernel.xml in %s", path));
+        link_fail(linker, "%s holds no kernel.xml; link its sources, and describe them with --kernel", path);
+    link_read_kernel_xml(linker, design, description, link_format(linker, "kernel.xml in %s", path));
     for (struct link_kernel *kernel = design->kernels.items + first;
          kernel < design->kernels.items + design->kernels.count; kernel++)
-        link_apply_component(job, kernel, components, indexed_folder(job, index, kernel),
+        link_apply_component(linker, kernel, components, indexed_folder(linker, index, kernel),
                              design->kernels.count == first + 1);
 }

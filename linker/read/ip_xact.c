@@ -2,87 +2,87 @@
 #include "linker/read/ip_xact.h"
 
 /* The text of a child, not of any deeper element; "" if there is none. */
-static const char *child_text(struct link_job *job, const xmlNode *node, const char *name) {
+static const char *child_text(struct linker *linker, const xmlNode *node, const char *name) {
     for (const xmlNode *child = node->children; child; child = child->next)
         if (link_xml_is(child, name))
-            return link_trim(job, link_xml_content(child));
+            return link_trim(linker, link_xml_content(child));
     return "";
 }
 
-static link_words texts_of(struct link_job *job, const xmlNode *node, const char *name) {
-    link_nodes nodes = link_xml_find(job, node, name);
-    link_words texts = {0};
+static link_strings texts_of(struct linker *linker, const xmlNode *node, const char *name) {
+    link_nodes nodes = link_xml_find(linker, node, name);
+    link_strings texts = {0};
     LINK_EACH(found, nodes)
-        *LINK_APPEND(job, texts) = link_trim(job, link_xml_content(*found));
+        *LINK_APPEND(linker, texts) = link_trim(linker, link_xml_content(*found));
     return texts;
 }
 
-static const char *purpose_of_view(struct link_job *job, const xmlNode *view) {
-    const char *environment = child_text(job, view, "envIdentifier");
-    return *environment ? environment : child_text(job, view, "name");
+static const char *purpose_of_view(struct linker *linker, const xmlNode *view) {
+    const char *environment = child_text(linker, view, "envIdentifier");
+    return *environment ? environment : child_text(linker, view, "name");
 }
 
 /* That of the view that has the set; or else the set's own name, which Vivado makes from a view's. */
-static const char *purpose_of_set(struct link_job *job, link_nodes views, const xmlNode *set) {
-    const char *name = child_text(job, set, "name"), *purposes = "";
+static const char *purpose_of_set(struct linker *linker, link_nodes views, const xmlNode *set) {
+    const char *name = child_text(linker, set, "name"), *purposes = "";
     LINK_EACH(view, views)
-        if (link_contains(texts_of(job, *view, "localName"), name))
-            purposes = link_format(job, "%s %s", purposes, purpose_of_view(job, *view));
+        if (link_contains(texts_of(linker, *view, "localName"), name))
+            purposes = link_format(linker, "%s %s", purposes, purpose_of_view(linker, *view));
     return *purposes ? purposes : name;
 }
 
-static const char *top_module(struct link_job *job, const xmlNode *root, link_nodes views) {
+static const char *top_module(struct linker *linker, const xmlNode *root, link_nodes views) {
     const char *module = "";
     LINK_EACH(view, views) {
-        const char *purpose = purpose_of_view(job, *view), *name = child_text(job, *view, "modelName");
+        const char *purpose = purpose_of_view(linker, *view), *name = child_text(linker, *view, "modelName");
         if (*name && strcasestr(purpose, "synthesis") && (!*module || strcasestr(purpose, "verilog")))
             module = name;
     }
-    link_words names = texts_of(job, root, "modelName");
+    link_strings names = texts_of(linker, root, "modelName");
     return !views.count && names.count ? names.items[0] : module;
 }
 
-static enum link_input_kind kind_of(struct link_job *job, const xmlNode *file, const char *name) {
-    if (!strcmp(child_text(job, file, "isIncludeFile"), "true"))
+static enum link_input_kind kind_of(struct linker *linker, const xmlNode *file, const char *name) {
+    if (!strcmp(child_text(linker, file, "isIncludeFile"), "true"))
         return link_has_extension(name, LINK_DATA_EXTENSIONS) ? LINK_DATA_FILE : LINK_INCLUDE;
-    bool is_verilog = strcasestr(child_text(job, file, "fileType"), "verilogSource");
+    bool is_verilog = strcasestr(child_text(linker, file, "fileType"), "verilogSource");
     return is_verilog && !link_has_extension(name, LINK_SOURCE_EXTENSIONS) ? LINK_SOURCE
                                                                            : link_kind_by_extension(name);
 }
 
-static void read_set(struct link_job *job, struct link_component *component, const xmlNode *set,
+static void read_set(struct linker *linker, struct link_component *component, const xmlNode *set,
                      const char *purpose) {
     bool is_for_synthesis = strcasestr(purpose, "synthesis");
     bool is_for_simulation = strcasestr(purpose, "simulation") || strcasestr(purpose, "testbench") ||
                              strcasestr(purpose, "example");
-    link_nodes files = link_xml_find(job, set, "file"), defines = link_xml_find(job, set, "define");
+    link_nodes files = link_xml_find(linker, set, "file"), defines = link_xml_find(linker, set, "define");
     LINK_EACH(file, files) {
         const char *name =
-            link_normalize(job, link_format(job, "%s%s", component->folder,
-                                            link_with_slashes(job, child_text(job, *file, "name"))));
+            link_normalize(linker, link_format(linker, "%s%s", component->folder,
+                                               link_with_slashes(linker, child_text(linker, *file, "name"))));
         if (is_for_synthesis && !strcasestr(purpose, "example"))
-            *LINK_APPEND(job, component->files) =
-                (struct link_component_file){name, kind_of(job, *file, name)};
+            *LINK_APPEND(linker, component->files) =
+                (struct link_component_file){name, kind_of(linker, *file, name)};
         else if (is_for_simulation)
-            *LINK_APPEND(job, component->simulation_files) = name;
+            *LINK_APPEND(linker, component->simulation_files) = name;
     }
     LINK_EACH(define, defines)
         if (is_for_synthesis)
-            *LINK_APPEND(job, component->defines) = link_format(
-                job, "%s=%s", child_text(job, *define, "name"), child_text(job, *define, "value"));
+            *LINK_APPEND(linker, component->defines) = link_format(
+                linker, "%s=%s", child_text(linker, *define, "name"), child_text(linker, *define, "value"));
 }
 
-struct link_component link_read_component(struct link_job *job, const char *path, const char *name,
+struct link_component link_read_component(struct linker *linker, const char *path, const char *name,
                                           const char *shown) {
-    const xmlNode *root = link_xml_read_user_file(job, path, shown);
-    link_nodes views = link_xml_find(job, root, "view"), sets = link_xml_find(job, root, "fileSet");
+    const xmlNode *root = link_xml_read_user_file(linker, path, shown);
+    link_nodes views = link_xml_find(linker, root, "view"), sets = link_xml_find(linker, root, "fileSet");
     struct link_component component = {.root = root,
                                        .shown = shown,
-                                       .folder = link_folder_of(job, name),
-                                       .name = child_text(job, root, "name"),
-                                       .module = top_module(job, root, views)};
+                                       .folder = link_folder_of(linker, name),
+                                       .name = child_text(linker, root, "name"),
+                                       .module = top_module(linker, root, views)};
     LINK_EACH(set, sets)
-        read_set(job, &component, *set, purpose_of_set(job, views, *set));
+        read_set(linker, &component, *set, purpose_of_set(linker, views, *set));
     return component;
 }
 
@@ -90,65 +90,66 @@ static bool consists_of(const char *text, const char *characters) {
     return *text && !text[strspn(text, characters)];
 }
 
-static const char *quoted(struct link_job *job, const char *text) {
-    struct weft_writer *out = link_buffer(job);
+static const char *quoted(struct linker *linker, const char *text) {
+    struct weft_writer *out = link_buffer(linker);
     weft_print(out, "\"");
     for (const unsigned char *next = (const unsigned char *)text; *next; next++)
         weft_print(out, *next == '"' || *next == '\\' || *next < ' ' ? "\\%03o" : "%c", *next);
     weft_print(out, "\"");
-    return link_text(job, out);
+    return link_text(linker, out);
 }
 
 /* 0x1F, 0b101, or binary digits in quotes. */
-static const char *bit_string(struct link_job *job, const char *text, const char *length) {
+static const char *bit_string(struct linker *linker, const char *text, const char *length) {
     bool is_hex = !strncasecmp(text, "0x", 2);
     const char *digits = is_hex || !strncasecmp(text, "0b", 2) ? text + 2 : text + (*text == '"');
-    digits = link_format(job, "%.*s", (int)strcspn(digits, "\""), digits);
+    digits = link_format(linker, "%.*s", (int)strcspn(digits, "\""), digits);
     if (!consists_of(digits, is_hex ? "0123456789abcdefABCDEF_" : "01_"))
         return NULL;
     if (!length || !consists_of(length, "0123456789"))
-        length = link_format(job, "%zu", strlen(digits) * (is_hex ? 4 : 1));
-    return link_format(job, "%s'%c%s", length, is_hex ? 'h' : 'b', digits);
+        length = link_format(linker, "%zu", strlen(digits) * (is_hex ? 4 : 1));
+    return link_format(linker, "%s'%c%s", length, is_hex ? 'h' : 'b', digits);
 }
 
-static const char *whole_number(struct link_job *job, const char *text) {
+static const char *whole_number(struct linker *linker, const char *text) {
     const char *digits = text + (*text == '-' || *text == '+');
     if (!strncasecmp(text, "0x", 2))
-        return bit_string(job, text, strlen(text) <= strlen("0x12345678") ? "32" : NULL);
+        return bit_string(linker, text, strlen(text) <= strlen("0x12345678") ? "32" : NULL);
     if (!consists_of(digits, "0123456789"))
         return NULL;
     /* Without a size, a number has 32 bits and a sign. */
     bool fits = strlen(digits) < strlen("2147483647") ||
                 (strlen(digits) == strlen("2147483647") && strcmp(digits, "2147483647") <= 0);
-    return fits ? text : link_format(job, "%.*s64'sd%s", (int)(digits - text), text, digits);
+    return fits ? text : link_format(linker, "%.*s64'sd%s", (int)(digits - text), text, digits);
 }
 
 /* Returns NULL if the text is not of its format. */
-static const char *in_verilog(struct link_job *job, const xmlNode *value, const char *type) {
-    const char *text = link_trim(job, link_xml_content(value)), *format = link_xml_attribute(value, "format");
+static const char *in_verilog(struct linker *linker, const xmlNode *value, const char *type) {
+    const char *text = link_trim(linker, link_xml_content(value)),
+               *format = link_xml_attribute(value, "format");
     format = format ? format : type ? type : "string";
-    if (!strncmp(format, "bool", strlen("bool")))
+    if (link_starts_with(format, "bool"))
         return !strcasecmp(text, "true") || !strcmp(text, "1")    ? "1'b1"
                : !strcasecmp(text, "false") || !strcmp(text, "0") ? "1'b0"
                                                                   : NULL;
     if (!strcmp(format, "bitString"))
-        return bit_string(job, text, link_xml_attribute(value, "bitStringLength"));
+        return bit_string(linker, text, link_xml_attribute(value, "bitStringLength"));
     if (!strcmp(format, "long") || !strcmp(format, "integer") || (type && !strcmp(type, "integer")))
-        return whole_number(job, text);
+        return whole_number(linker, text);
     if (!strcmp(format, "float") || !strcmp(format, "real"))
         return consists_of(text, "0123456789+-.eE")
-                   ? link_format(job, "%s%s", text, strpbrk(text, ".eE") ? "" : ".0")
+                   ? link_format(linker, "%s%s", text, strpbrk(text, ".eE") ? "" : ".0")
                    : NULL;
     size_t length = strlen(text);
     bool has_quotes = length > 1 && *text == '"' && text[length - 1] == '"';
-    return quoted(job, has_quotes ? link_format(job, "%.*s", (int)length - 2, text + 1) : text);
+    return quoted(linker, has_quotes ? link_format(linker, "%.*s", (int)length - 2, text + 1) : text);
 }
 
 /* Vivado generates a module's parameter from the user's parameter of the same name, if there is one. */
-static const xmlNode *setting_for(struct link_job *job, link_nodes values, const xmlNode *own,
+static const xmlNode *setting_for(struct linker *linker, link_nodes values, const xmlNode *own,
                                   const char *name) {
     const char *resolve = link_xml_attribute(own, "resolve"),
-               *wanted = link_format(job, "PARAM_VALUE.%s", name);
+               *wanted = link_format(linker, "PARAM_VALUE.%s", name);
     LINK_EACH(value, values) {
         const char *id = link_xml_attribute(*value, "id");
         if (id && resolve && !strcmp(resolve, "generated") && !strcmp(id, wanted))
@@ -157,30 +158,31 @@ static const xmlNode *setting_for(struct link_job *job, link_nodes values, const
     return own;
 }
 
-static void take_parameters(struct link_job *job, struct link_kernel *kernel,
+static void take_parameters(struct linker *linker, struct link_kernel *kernel,
                             const struct link_component *component) {
-    link_nodes parameters = link_xml_find(job, component->root, "modelParameter");
-    link_nodes all_values = link_xml_find(job, component->root, "value");
+    link_nodes parameters = link_xml_find(linker, component->root, "modelParameter");
+    link_nodes all_values = link_xml_find(linker, component->root, "value");
     LINK_EACH(parameter, parameters) {
-        const char *name = child_text(job, *parameter, "name"),
+        const char *name = child_text(linker, *parameter, "name"),
                    *type = link_xml_attribute(*parameter, "dataType");
-        link_nodes own = link_xml_find(job, *parameter, "value");
+        link_nodes own = link_xml_find(linker, *parameter, "value");
         if (!own.count)
             continue;
-        const xmlNode *setting = setting_for(job, all_values, own.items[0], name);
+        const xmlNode *setting = setting_for(linker, all_values, own.items[0], name);
         /* Where the two agree, the module's own says best what kind of value it is. */
         bool agree = !strcmp(link_xml_content(setting), link_xml_content(own.items[0]));
-        const char *value = agree ? NULL : in_verilog(job, setting, type);
-        if (!value && !(value = in_verilog(job, own.items[0], type)))
-            link_fail(job, "%s: parameter %.100s has the value \"%.60s\", which is not of its format",
+        const char *value = agree ? NULL : in_verilog(linker, setting, type);
+        if (!value && !(value = in_verilog(linker, own.items[0], type)))
+            link_fail(linker, "%s: parameter %.100s has the value \"%.60s\", which is not of its format",
                       component->shown, name, link_xml_content(own.items[0]));
-        *LINK_APPEND(job, kernel->parameters) = (struct link_parameter){name, value};
+        *LINK_APPEND(linker, kernel->parameters) = (struct link_parameter){name, value};
     }
 }
 
-static bool is_sub_core(struct link_job *job, link_components components, const struct link_component *core) {
+static bool is_sub_core(struct linker *linker, link_components components,
+                        const struct link_component *core) {
     LINK_EACH(component, components) {
-        link_nodes references = link_xml_find(job, component->root, "componentRef");
+        link_nodes references = link_xml_find(linker, component->root, "componentRef");
         LINK_EACH(reference, references) {
             const char *name = link_xml_attribute(*reference, "name");
             if (name && !strcmp(name, core->name))
@@ -191,34 +193,34 @@ static bool is_sub_core(struct link_job *job, link_components components, const 
 }
 
 /* How surely the component is the kernel's; 0 for not at all. */
-static int likeness(struct link_job *job, const struct link_kernel *kernel,
-                    const struct link_component *component, const char *folder) {
-    link_words vlnv = link_split(job, kernel->vlnv, ":");
-    if (folder && !strcmp(link_normalize(job, component->folder), folder))
+static int match_score(struct linker *linker, const struct link_kernel *kernel,
+                       const struct link_component *component, const char *folder) {
+    link_strings vlnv = link_split(linker, kernel->vlnv, ":");
+    if (folder && !strcmp(link_normalize(linker, component->folder), folder))
         return 4;
     if (vlnv.count > 2 && *component->name && !strcmp(vlnv.items[2], component->name))
         return 3;
     return !strcmp(component->name, kernel->name) || !strcmp(component->module, kernel->module) ? 2 : 0;
 }
 
-void link_apply_component(struct link_job *job, struct link_kernel *kernel, link_components components,
+void link_apply_component(struct linker *linker, struct link_kernel *kernel, link_components components,
                           const char *folder, bool is_only_kernel) {
-    const struct link_component *best = NULL, *rival = NULL;
-    int best_likeness = 0;
+    const struct link_component *best = NULL, *tied = NULL;
+    int best_score = 0;
     LINK_EACH(component, components) {
-        int own = likeness(job, kernel, component, folder);
-        own += !own && is_only_kernel && !is_sub_core(job, components, component);
-        rival = own > best_likeness ? NULL : own && own == best_likeness ? component : rival;
-        best = own > best_likeness ? component : best;
-        best_likeness = own > best_likeness ? own : best_likeness;
+        int own = match_score(linker, kernel, component, folder);
+        own += !own && is_only_kernel && !is_sub_core(linker, components, component);
+        tied = own > best_score ? NULL : own && own == best_score ? component : tied;
+        best = own > best_score ? component : best;
+        best_score = own > best_score ? own : best_score;
     }
-    if (rival && strcmp(rival->module, best->module) != 0)
-        link_fail(job, "kernel %.100s may be %s or %s; name its component in the vlnv of its kernel.xml",
-                  kernel->name, best->shown, rival->shown);
+    if (tied && strcmp(tied->module, best->module) != 0)
+        link_fail(linker, "kernel %.100s may be %s or %s; name its component in the vlnv of its kernel.xml",
+                  kernel->name, best->shown, tied->shown);
     if (!best)
         return;
     if (*best->module)
         kernel->module = best->module;
     kernel->defines = best->defines;
-    take_parameters(job, kernel, best);
+    take_parameters(linker, kernel, best);
 }

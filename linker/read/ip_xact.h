@@ -1,6 +1,6 @@
 /* A packaged IP, as its component.xml describes it for synthesis. */
-#ifndef WEFT_LINKER_COMPONENT_H
-#define WEFT_LINKER_COMPONENT_H
+#ifndef WEFT_LINKER_IP_XACT_H
+#define WEFT_LINKER_IP_XACT_H
 
 #include "linker/design/design.h"
 #include "linker/support/xml.h"
@@ -15,16 +15,16 @@ struct link_component {
     const char *shown, *folder, *name;
     const char *module;                          /* may be empty */
     LINK_LIST(struct link_component_file) files; /* in the order of their compilation */
-    link_words simulation_files, defines;
+    link_strings simulation_files, defines;
 };
 typedef LINK_LIST(struct link_component) link_components;
 
 /* `name` is the file's in its archive. */
-struct link_component link_read_component(struct link_job *job, const char *path, const char *name,
+struct link_component link_read_component(struct linker *linker, const char *path, const char *name,
                                           const char *shown);
 /* Finds the kernel's component among those of its sub-cores, and gives the kernel that one's top module,
    parameters and macros. `folder` is the component's if the archive says so, and else NULL. */
-void link_apply_component(struct link_job *job, struct link_kernel *kernel, link_components components,
+void link_apply_component(struct linker *linker, struct link_kernel *kernel, link_components components,
                           const char *folder, bool is_only_kernel);
 
 #endif

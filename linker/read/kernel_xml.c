@@ -1,8 +1,6 @@
-/* Reads kernel.xml. */
-#include "linker/design/design.h"
+/* Reads Vitis's kernel.xml: each kernel's name, control protocol, ports and arguments. */
+#include "linker/read/read.h"
 #include "linker/support/xml.h"
-
-#include <string.h>
 
 enum {
     LOCAL_ALIGNMENT = 128, /* of long16 */
@@ -10,13 +8,13 @@ enum {
 };
 
 struct element {
-    struct link_job *job;
+    struct linker *linker;
     const xmlNode *node;
-    const char *place; /* file and line */
+    const char *position; /* file and line */
 };
 
-static struct element element_at(struct link_job *job, const xmlNode *node, const char *shown) {
-    return (struct element){job, node, link_format(job, "%s:%ld", shown, xmlGetLineNo(node))};
+static struct element element_at(struct linker *linker, const xmlNode *node, const char *shown) {
+    return (struct element){linker, node, link_format(linker, "%s:%ld", shown, xmlGetLineNo(node))};
 }
 
 static const char *text_or(struct element element, const char *attribute, const char *fallback) {
@@ -27,33 +25,17 @@ static const char *text_or(struct element element, const char *attribute, const 
 static const char *required_text(struct element element, const char *attribute) {
     const char *text = link_xml_attribute(element.node, attribute);
     if (!text)
-        link_fail(element.job, "%s: <%s> lacks its %s", element.place, element.node->name, attribute);
+        link_fail(element.linker, "%s: <%s> lacks its %s", element.position, element.node->name, attribute);
     return text;
 }
 
 static uint32_t required_number(struct element element, const char *attribute) {
-    const char *what = link_format(element.job, "%s: %s", element.place, attribute);
-    return link_number(element.job, required_text(element, attribute), what);
+    const char *what = link_format(element.linker, "%s: %s", element.position, attribute);
+    return link_number(element.linker, required_text(element, attribute), what);
 }
 
 static uint32_t number_or(struct element element, const char *attribute, uint32_t fallback) {
     return link_xml_attribute(element.node, attribute) ? required_number(element, attribute) : fallback;
-}
-
-enum weft_control_protocol link_protocol_named(struct link_job *job, const char *name, const char *origin) {
-    static const char *const names[] = {[WEFT_CONTROL_HANDSHAKE] = "ap_ctrl_hs",
-                                        [WEFT_CONTROL_CHAIN] = "ap_ctrl_chain",
-                                        [WEFT_CONTROL_NONE] = "ap_ctrl_none"};
-    if (!name)
-        return WEFT_CONTROL_UNSTATED;
-    for (enum weft_control_protocol protocol = WEFT_CONTROL_HANDSHAKE; protocol <= WEFT_CONTROL_NONE;
-         protocol++)
-        if (!strcasecmp(name, names[protocol]))
-            return protocol;
-    link_fail(job,
-              "%s: the control protocol is \"%.60s\", but OpenCL can drive only ap_ctrl_hs, ap_ctrl_chain "
-              "and ap_ctrl_none",
-              origin, name);
 }
 
 static struct link_declared_port read_port(struct element element) {
@@ -83,9 +65,10 @@ static struct link_argument read_argument(struct element element) {
     };
     uint32_t space = argument.value ? LINK_SCALAR : required_number(element, "addressQualifier");
     if (space > LINK_STREAM)
-        link_fail(element.job, "%s: addressQualifier is %u, but must be from 0 to 4", element.place, space);
+        link_fail(element.linker, "%s: addressQualifier is %u, but must be from 0 to 4", element.position,
+                  space);
     if (__builtin_popcount(argument.alignment) != 1)
-        link_fail(element.job, "%s: weftAlignment must be a power of two", element.place);
+        link_fail(element.linker, "%s: weftAlignment must be a power of two", element.position);
     argument.space = (enum link_space)space;
     if (space == LINK_STREAM)
         return argument;
@@ -100,22 +83,22 @@ static struct link_argument read_argument(struct element element) {
 }
 
 /* Puts them in the order of their ids, which the host uses. */
-static void read_arguments(struct link_job *job, struct link_kernel *kernel, link_nodes nodes) {
+static void read_arguments(struct linker *linker, struct link_kernel *kernel, link_nodes nodes) {
     LINK_EACH(node, nodes)
         if (!link_xml_attribute(*node, "weftValue"))
-            (void)LINK_APPEND(job, kernel->arguments);
+            (void)LINK_APPEND(linker, kernel->arguments);
     uint32_t position = 0;
     LINK_EACH(node, nodes) {
-        struct element element = element_at(job, *node, kernel->origin);
+        struct element element = element_at(linker, *node, kernel->origin);
         struct link_argument argument = read_argument(element);
         if (argument.value) {
-            *LINK_APPEND(job, kernel->hidden) = argument;
+            *LINK_APPEND(linker, kernel->hidden) = argument;
             continue;
         }
         uint32_t id = number_or(element, "id", position++);
         if (id >= kernel->arguments.count || kernel->arguments.items[id].name)
-            link_fail(job, "%s: argument %s has id %u, but the ids must be 0 to %zu, each used once",
-                      element.place, argument.name, id, kernel->arguments.count - 1);
+            link_fail(linker, "%s: argument %s has id %u, but the ids must be 0 to %zu, each used once",
+                      element.position, argument.name, id, kernel->arguments.count - 1);
         kernel->arguments.items[id] = argument;
     }
 }
@@ -124,44 +107,45 @@ static void read_group_size(struct element element, uint32_t size[3]) {
     const char *text = text_or(element, "weftGroupSize", NULL);
     if (!text)
         return;
-    const char *what = link_format(element.job, "%s: a part of weftGroupSize", element.place);
-    link_words parts = link_split(element.job, text, " ");
+    const char *what = link_format(element.linker, "%s: a part of weftGroupSize", element.position);
+    link_strings parts = link_split(element.linker, text, " ");
     for (size_t d = 0; d < 3; d++) {
-        size[d] = d < parts.count ? link_number(element.job, parts.items[d], what) : 1;
+        size[d] = d < parts.count ? link_number(element.linker, parts.items[d], what) : 1;
         if (!size[d])
-            link_fail(element.job, "%s is 0", what);
+            link_fail(element.linker, "%s is 0", what);
     }
 }
 
 static void read_kernel(struct element element, struct link_kernel *kernel) {
-    struct link_job *job = element.job;
+    struct linker *linker = element.linker;
     kernel->name = required_text(element, "name");
     kernel->module = text_or(element, "weftModule", kernel->name);
     kernel->vlnv = text_or(element, "vlnv", "");
     kernel->attributes = text_or(element, "weftAttributes", "");
-    kernel->protocol = link_protocol_named(job, text_or(element, "hwControlProtocol", NULL), element.place);
+    kernel->protocol =
+        link_protocol_named(linker, text_or(element, "hwControlProtocol", NULL), element.position);
     kernel->takes_range = !strcmp(text_or(element, "weftRange", ""), "true");
     kernel->local_bytes = number_or(element, "weftLocalBytes", 0);
     kernel->local_limit = number_or(element, "weftLocalLimit", 0);
     read_group_size(element, kernel->group_size);
-    link_nodes ports = link_xml_find(job, element.node, "port"),
-               arguments = link_xml_find(job, element.node, "arg");
+    link_nodes ports = link_xml_find(linker, element.node, "port"),
+               arguments = link_xml_find(linker, element.node, "arg");
     if (ports.count + arguments.count > MOST_ELEMENTS)
-        link_fail(job, "%s: kernel %.100s has more than the limit of %d ports and arguments", element.place,
-                  kernel->name, MOST_ELEMENTS);
+        link_fail(linker, "%s: kernel %.100s has more than the limit of %d ports and arguments",
+                  element.position, kernel->name, MOST_ELEMENTS);
     LINK_EACH(port, ports)
-        *LINK_APPEND(job, kernel->declared_ports) = read_port(element_at(job, *port, kernel->origin));
-    read_arguments(job, kernel, arguments);
+        *LINK_APPEND(linker, kernel->declared_ports) = read_port(element_at(linker, *port, kernel->origin));
+    read_arguments(linker, kernel, arguments);
 }
 
-void link_read_description(struct link_job *job, struct link_design *design, const char *path,
-                           const char *shown) {
-    link_nodes nodes = link_xml_find(job, link_xml_read_user_file(job, path, shown), "kernel");
+void link_read_kernel_xml(struct linker *linker, struct link_design *design, const char *path,
+                          const char *shown) {
+    link_nodes nodes = link_xml_find(linker, link_xml_read_user_file(linker, path, shown), "kernel");
     if (!nodes.count)
-        link_fail(job, "%s has no <kernel> element", shown);
+        link_fail(linker, "%s has no <kernel> element", shown);
     LINK_EACH(node, nodes) {
-        struct link_kernel *kernel = link_add_kernel(job, design, shown);
-        kernel->home = link_place_of(job, design, path);
-        read_kernel(element_at(job, *node, shown), kernel);
+        struct link_kernel *kernel = link_add_kernel(linker, design, shown);
+        kernel->home = link_locate(linker, design->archives, path);
+        read_kernel(element_at(linker, *node, shown), kernel);
     }
 }

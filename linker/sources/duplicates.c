@@ -1,9 +1,8 @@
-/* Finds what is declared twice among one kernel's own files. Copies are dropped, and rivals are refused. */
-#include "linker/design/design.h"
+/* Finds what is declared twice among one kernel's own files. Identical copies are dropped, and conflicting
+   ones are refused. */
+#include "linker/sources/sources.h"
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
-
-#define LINE_MARK "`line "
 
 static bool are_alike(const struct weft_digest *a, const struct weft_digest *b) {
     return !memcmp(a, b, sizeof *a);
@@ -11,77 +10,78 @@ static bool are_alike(const struct weft_digest *a, const struct weft_digest *b) 
 
 /* The second file with a guard would be skipped in silence, and its users would get the first one's macros.
  */
-static const char *find_shared_guard(struct link_job *job, const struct link_design *design,
+static const char *find_shared_guard(struct linker *linker, const struct link_design *design,
                                      const struct link_kernel *kernel, const char *text) {
     struct link_table guards = {0};
-    for (const char *line = text; (line = strstr(line, LINE_MARK)); line++) {
+    for (const char *line = text; (line = strstr(line, LINK_LINE_MARK)); line++) {
         const char *name = line + strcspn(line, "\"\n");
-        const struct link_copy *copy =
-            *name == '"' ? link_look_up(&design->copies_by_shown,
-                                        (struct link_name){name + 1, strcspn(name + 1, "\"")})
+        const struct link_source *source =
+            *name == '"' ? link_lookup(&design->sources_by_shown,
+                                       (struct link_name){name + 1, strcspn(name + 1, "\"")})
                          : NULL;
-        if (!copy || !copy->outline.guard.length)
+        if (!source || !source->outline.guard.length)
             continue;
-        link_insert(job, &guards, copy->outline.guard, copy);
-        const struct link_copy *first = link_look_up(&guards, copy->outline.guard);
-        if (!are_alike(&first->outline.digest, &copy->outline.digest))
-            return link_format(job,
+        link_insert(linker, &guards, source->outline.guard, source);
+        const struct link_source *first = link_lookup(&guards, source->outline.guard);
+        if (!are_alike(&first->outline.digest, &source->outline.digest))
+            return link_format(linker,
                                "kernel %s: %s and %s differ, but the macro %.*s guards both, so the second "
                                "would be skipped; give each a guard of its own",
-                               kernel->name, first->shown, copy->shown, LINK_SHOW(copy->outline.guard));
+                               kernel->name, first->shown, source->shown, LINK_SHOW(source->outline.guard));
     }
     return NULL;
 }
 
-static bool is_in_hierarchy(struct link_job *job, link_items items, const char *top,
+static bool is_in_hierarchy(struct linker *linker, link_items items, const char *top,
                             struct link_name wanted) {
     struct link_table by_name = {0}, reached = {0};
     LINK_LIST(const struct link_item *) pending = {0};
     LINK_EACH(item, items) {
         if (item->keyword.length && item->names.count)
-            link_insert(job, &by_name, item->names.items[0], item);
+            link_insert(linker, &by_name, item->names.items[0], item);
         if (!item->keyword.length || link_find_module((link_items){item, 1}, link_name_of(top)))
-            *LINK_APPEND(job, pending) = item;
+            *LINK_APPEND(linker, pending) = item;
     }
     for (size_t i = 0; i < pending.count; i++) {
         struct link_lexer lexer = {.next = pending.items[i]->start};
         for (struct link_token token;
              (token = link_next_token(&lexer)).kind && token.start < pending.items[i]->end;) {
             const struct link_item *used =
-                token.kind == LINK_TOKEN_NAME ? link_look_up(&by_name, token.text) : NULL;
-            if (used && link_note(job, &reached, token.text))
-                *LINK_APPEND(job, pending) = used;
+                token.kind == LINK_TOKEN_NAME ? link_lookup(&by_name, token.text) : NULL;
+            if (used && link_set_add(linker, &reached, token.text))
+                *LINK_APPEND(linker, pending) = used;
         }
     }
-    return link_look_up(&reached, wanted);
+    return link_lookup(&reached, wanted);
 }
 
-const char *link_drop_copies(struct link_job *job, const struct link_design *design,
-                             const struct link_kernel *kernel, const char *text, const char **clash) {
-    if ((*clash = find_shared_guard(job, design, kernel, text)))
+const char *link_drop_duplicates(struct linker *linker, const struct link_design *design,
+                                 const struct link_kernel *kernel, const char *text, const char **conflict) {
+    if ((*conflict = find_shared_guard(linker, design, kernel, text)))
         return NULL;
-    struct weft_writer *out = link_buffer(job);
+    struct weft_writer *out = link_buffer(linker);
     struct link_table seen = {0}, modules = {0};
-    link_items items = link_items_of(job, text);
+    link_items items = link_items_of(linker, text);
     LINK_EACH(item, items) {
-        bool is_copy = !link_note(job, &seen, link_digest_as_name(&item->digest));
-        bool is_rival = !is_copy && item->keyword.length && item->names.count &&
-                        !link_insert(job, &modules, item->names.items[0], item);
-        if (is_rival && is_in_hierarchy(job, items, kernel->module, item->names.items[0])) {
-            const struct link_item *first = link_look_up(&modules, item->names.items[0]);
-            *clash = link_format(job,
-                                 "kernel %s: %.*s and %.*s both define %.*s %.*s, and differ; leave one out, "
-                                 "rename it, or keep each kernel's files in a folder of its own",
-                                 kernel->name, LINK_SHOW(first->file), LINK_SHOW(item->file),
-                                 LINK_SHOW(item->keyword), LINK_SHOW(item->names.items[0]));
+        bool is_copy = !link_set_add(linker, &seen, link_digest_as_name(&item->digest));
+        bool is_redefinition = !is_copy && item->keyword.length && item->names.count &&
+                               !link_insert(linker, &modules, item->names.items[0], item);
+        if (is_redefinition && is_in_hierarchy(linker, items, kernel->module, item->names.items[0])) {
+            const struct link_item *first = link_lookup(&modules, item->names.items[0]);
+            *conflict =
+                link_format(linker,
+                            "kernel %s: %.*s and %.*s both define %.*s %.*s, and differ; leave one out, "
+                            "rename it, or keep each kernel's files in a folder of its own",
+                            kernel->name, LINK_SHOW(first->file), LINK_SHOW(item->file),
+                            LINK_SHOW(item->keyword), LINK_SHOW(item->names.items[0]));
             return NULL;
         }
-        if (is_copy || is_rival) {
+        if (is_copy || is_redefinition) {
             weft_put_raw(out, text, (size_t)(item->start - text));
-            link_put_without_tokens(out, item->start, item->end);
+            link_put_blanked(out, item->start, item->end);
             text = item->end;
         }
     }
     weft_put_raw(out, text, strlen(text));
-    return link_text(job, out);
+    return link_text(linker, out);
 }

@@ -1,6 +1,6 @@
 /* Gives a kernel's top module the parameters that it was packaged with. They replace the defaults in its
    text, so that the simulator, a card and a later link of the image all see the same. */
-#include "linker/design/design.h"
+#include "linker/sources/sources.h"
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
 
@@ -19,41 +19,41 @@ static bool find_declaration(struct link_lexer *lexer, const char *name) {
     return false;
 }
 
-static const char *set_parameter(struct link_job *job, const struct link_kernel *kernel, const char *text,
+static const char *set_parameter(struct linker *linker, const struct link_kernel *kernel, const char *text,
                                  struct link_parameter parameter) {
     struct link_lexer lexer = {.next = text};
     if (!find_declaration(&lexer, parameter.name)) {
-        link_warn(job, "kernel %s is packaged with the parameter %.100s, which module %s does not have",
+        link_warn(linker, "kernel %s is packaged with the parameter %.100s, which module %s does not have",
                   kernel->name, parameter.name, kernel->module);
         return text;
     }
     const char *start = lexer.next;
     for (int depth = 0; link_peek(lexer).kind && (depth || !link_token_is(link_peek(lexer), ", ) ;"));)
         depth += link_nesting(link_next_token(&lexer));
-    struct weft_writer *out = link_buffer(job);
+    struct weft_writer *out = link_buffer(linker);
     weft_put_raw(out, text, (size_t)(start - text));
     weft_print(out, " = %s ", parameter.value);
-    link_put_without_tokens(out, start, lexer.next);
+    link_put_blanked(out, start, lexer.next);
     weft_put_raw(out, lexer.next, strlen(lexer.next));
-    return link_text(job, out);
+    return link_text(linker, out);
 }
 
-const char *link_set_parameters(struct link_job *job, const struct link_kernel *kernel, const char *text) {
+const char *link_set_parameters(struct linker *linker, const struct link_kernel *kernel, const char *text) {
     if (!kernel->parameters.count)
         return text;
-    struct weft_writer *out = link_buffer(job);
-    link_items items = link_items_of(job, text);
+    struct weft_writer *out = link_buffer(linker);
+    link_items items = link_items_of(linker, text);
     /* There may be several copies of the module, which must stay alike. */
     LINK_EACH(item, items) {
         if (!link_find_module((link_items){item, 1}, link_name_of(kernel->module)))
             continue;
-        const char *module = link_format(job, "%.*s", (int)(item->end - item->start), item->start);
+        const char *module = link_format(linker, "%.*s", (int)(item->end - item->start), item->start);
         LINK_EACH(parameter, kernel->parameters)
-            module = set_parameter(job, kernel, module, *parameter);
+            module = set_parameter(linker, kernel, module, *parameter);
         weft_put_raw(out, text, (size_t)(item->start - text));
         weft_put_raw(out, module, strlen(module));
         text = item->end;
     }
     weft_put_raw(out, text, strlen(text));
-    return link_text(job, out);
+    return link_text(linker, out);
 }

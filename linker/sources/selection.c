@@ -4,59 +4,33 @@
 
 #include <limits.h>
 
-static void offer(struct link_job *job, struct link_table *index, struct link_name name,
-                  struct candidate *candidate) {
-    if (!link_look_up(index, name))
-        link_insert(job, index, name, link_allocate(job, sizeof(candidate_list)));
-    *LINK_APPEND(job, *(candidate_list *)link_look_up(index, name)) = candidate;
-}
-
-static void add_candidate(struct link_selection *selection, const struct link_input *input) {
-    struct link_job *job = selection->job;
-    struct candidate *candidate = link_allocate(job, sizeof *candidate);
-    candidate->input = input;
-    candidate->closure = link_with_headers(job, selection->design, selection->kernel, input->copy);
-    EACH_NAME(name, candidate, modules)
-        if (link_note(job, &candidate->modules, *name))
-            offer(job, &selection->by_module, *name, candidate);
-    EACH_NAME(name, candidate, defined)
-        if (link_note(job, &candidate->macros, *name))
-            offer(job, &selection->by_macro, *name, candidate);
-    for (size_t i = 1; input->kind == LINK_SOURCE && i < candidate->closure.count; i++)
-        link_note(job, &selection->included, link_name_of(candidate->closure.items[i]->place.path));
-    *LINK_APPEND(job, selection->all) = candidate;
-}
-
-static unsigned claim_to(const struct link_selection *selection, const struct candidate *candidate) {
-    return link_claim(selection->design, selection->kernel, candidate->input->place);
-}
-
 static bool is_in_another_archive(const struct link_selection *selection, const struct candidate *candidate) {
-    return candidate->input->place.archive && !claim_to(selection, candidate);
+    return candidate->input->location.archive && !affinity_for(selection, candidate);
 }
 
 /* A source comes before a header that only repeats it, and another kernel's archive last. */
 static size_t score(const struct link_selection *selection, const struct candidate *candidate) {
-    size_t rank = claim_to(selection, candidate) + !is_in_another_archive(selection, candidate);
-    return 2 * (rank * PATH_MAX + link_common_folders(selection->kernel->home, candidate->input->place)) +
+    size_t rank = affinity_for(selection, candidate) + !is_in_another_archive(selection, candidate);
+    return 2 * (rank * PATH_MAX + link_common_folders(selection->kernel->home, candidate->input->location)) +
            (candidate->input->kind == LINK_SOURCE);
 }
 
 static void choose(struct link_selection *selection, struct candidate *candidate) {
     if (!candidate->is_chosen)
-        *LINK_APPEND(selection->job, selection->chosen) = candidate;
+        *LINK_APPEND(selection->linker, selection->chosen) = candidate;
     candidate->is_chosen = true;
 }
 
-/* Chooses the best, unless one of them is chosen already. Rivals all come, and are refused if they differ. */
-static void choose_best(struct link_selection *selection, candidate_list offers) {
+/* Chooses the best, unless one of them is chosen already. Of equals it takes all, which are refused later if
+   they differ. */
+static void choose_best(struct link_selection *selection, candidate_list providers) {
     size_t best = 0;
-    LINK_EACH(candidate, offers)
+    LINK_EACH(candidate, providers)
         best = score(selection, *candidate) > best ? score(selection, *candidate) : best;
-    LINK_EACH(candidate, offers)
+    LINK_EACH(candidate, providers)
         if ((*candidate)->is_chosen && score(selection, *candidate) == best)
             return;
-    LINK_EACH(candidate, offers)
+    LINK_EACH(candidate, providers)
         if (score(selection, *candidate) == best)
             choose(selection, *candidate);
 }
@@ -70,15 +44,15 @@ static bool any_chosen(candidate_list candidates) {
 
 static void need_module(struct link_selection *selection, const struct candidate *user,
                         struct link_name name) {
-    if (link_look_up(&user->modules, name))
+    if (link_lookup(&user->modules, name))
         return;
-    candidate_list offers = offering(&selection->by_module, name);
-    choose_best(selection, offers);
+    candidate_list providers = providers_of(&selection->by_module, name);
+    choose_best(selection, providers);
     /* A shared source that has a module beside it does not get a kernel's in its place. */
     candidate_list neighbours = {0};
-    LINK_EACH(candidate, offers)
-        if (link_are_neighbours((*candidate)->input->place, user->input->place))
-            *LINK_APPEND(selection->job, neighbours) = *candidate;
+    LINK_EACH(candidate, providers)
+        if (link_in_same_folder((*candidate)->input->location, user->input->location))
+            *LINK_APPEND(selection->linker, neighbours) = *candidate;
     if (!any_chosen(neighbours))
         choose_best(selection, neighbours);
 }
@@ -99,56 +73,33 @@ static void follow_modules(struct link_selection *selection, size_t first) {
 
 static bool binds_into_kernel(const struct link_selection *selection, const struct candidate *candidate) {
     EACH_NAME(name, candidate, bound)
-        if (any_chosen(offering(&selection->by_module, *name)))
+        if (any_chosen(providers_of(&selection->by_module, *name)))
             return true;
     return false;
 }
 
-static struct link_selection *choose_hierarchy(struct link_job *job, struct link_design *design,
+static struct link_selection *choose_hierarchy(struct linker *linker, struct link_design *design,
                                                struct link_kernel *kernel) {
-    struct link_selection *selection = link_allocate(job, sizeof *selection);
-    *selection = (struct link_selection){.job = job, .design = design, .kernel = kernel};
+    struct link_selection *selection = link_allocate(linker, sizeof *selection);
+    *selection = (struct link_selection){.linker = linker, .design = design, .kernel = kernel};
     LINK_EACH(input, design->inputs)
-        if (input->copy)
-            add_candidate(selection, input);
-    choose_best(selection, offering(&selection->by_module, link_name_of(kernel->module)));
+        if (input->source)
+            link_add_candidate(selection, input);
+    choose_best(selection, providers_of(&selection->by_module, link_name_of(kernel->module)));
     follow_modules(selection, 0);
     size_t count = selection->chosen.count;
     LINK_EACH(candidate, selection->all)
         if ((*candidate)->input->kind == LINK_SOURCE && binds_into_kernel(selection, *candidate) &&
-            claim_to(selection, *candidate))
+            affinity_for(selection, *candidate))
             choose(selection, *candidate);
     follow_modules(selection, count);
     return selection;
 }
 
-static bool has_namesake(const struct candidate *user, const struct link_copy *header) {
-    LINK_EACH(member, user->closure)
-        if (!strcmp(basename((*member)->original), basename(header->original)))
-            return true;
-    return false;
-}
-
-static bool has_header_with(const struct candidate *user, struct link_name macro) {
-    EACH_NAME(name, user, defined)
-        if (*member != user->input->copy && link_same_names(*name, macro))
-            return true;
-    return false;
-}
-
-/* A header that some source includes was named along with it, and overrides no other source's own. */
-bool link_header_applies(const struct link_selection *selection, const struct candidate *header,
-                         const struct candidate *user, struct link_name macro) {
-    const struct link_copy *copy = header->input->copy;
-    return header->input->kind == LINK_HEADER && claim_to(selection, header) && !has_namesake(user, copy) &&
-           !link_look_up(&selection->others_headers, link_name_of(copy->place.path)) &&
-           !(is_included(selection, copy) && has_header_with(user, macro));
-}
-
 static void choose_headers(struct link_selection *selection, const struct candidate *user,
                            struct link_name macro) {
-    candidate_list offers = offering(&selection->by_macro, macro);
-    LINK_EACH(candidate, offers)
+    candidate_list providers = providers_of(&selection->by_macro, macro);
+    LINK_EACH(candidate, providers)
         if (link_header_applies(selection, *candidate, user, macro))
             choose(selection, *candidate);
 }
@@ -160,14 +111,14 @@ static void follow_macros(struct link_selection *selection) {
         EACH_NAME(name, user, tested)
             choose_headers(selection, user, *name);
         EACH_NAME(name, user, expanded) {
-            if (link_look_up(&user->macros, *name))
+            if (link_lookup(&user->macros, *name))
                 continue;
             choose_headers(selection, user, *name);
-            candidate_list offers = offering(&selection->by_macro, *name), near = {0};
-            LINK_EACH(candidate, offers)
+            candidate_list providers = providers_of(&selection->by_macro, *name), near = {0};
+            LINK_EACH(candidate, providers)
                 if (!is_in_another_archive(selection, *candidate))
-                    *LINK_APPEND(selection->job, near) = *candidate;
-            if (!any_chosen(offers) && !link_is_defined_by_option(selection->job, *name))
+                    *LINK_APPEND(selection->linker, near) = *candidate;
+            if (!any_chosen(providers) && !link_is_defined_by_option(selection->linker, *name))
                 choose_best(selection, near);
         }
     }
@@ -176,76 +127,81 @@ static void follow_macros(struct link_selection *selection) {
 /* One compilation of all the files would have taken the other branch. */
 static void warn_of_withheld_macro(struct link_selection *selection, const struct candidate *user,
                                    struct link_name name) {
-    candidate_list offers = offering(&selection->by_macro, name);
-    if (user->input->place.archive || any_chosen(offers) || link_is_defined_by_option(selection->job, name))
+    candidate_list providers = providers_of(&selection->by_macro, name);
+    if (user->input->location.archive || any_chosen(providers) ||
+        link_is_defined_by_option(selection->linker, name))
         return;
-    LINK_EACH(candidate, offers) {
-        if ((*candidate)->input->place.archive || (*candidate)->input > user->input ||
-            ((*candidate)->input->kind != LINK_SOURCE && has_namesake(user, (*candidate)->input->copy)))
+    LINK_EACH(candidate, providers) {
+        if ((*candidate)->input->location.archive || (*candidate)->input > user->input ||
+            ((*candidate)->input->kind != LINK_SOURCE &&
+             link_includes_same_name(user, (*candidate)->input->source)))
             continue;
-        link_warn(selection->job,
+        link_warn(selection->linker,
                   "%s tests the macro %.*s, which is not defined for kernel %s, since %s belongs to "
                   "another kernel; to share it, use -D or a header that both include",
-                  user->input->copy->shown, LINK_SHOW(name), selection->kernel->name,
-                  (*candidate)->input->copy->shown);
+                  user->input->source->shown, LINK_SHOW(name), selection->kernel->name,
+                  (*candidate)->input->source->shown);
         return;
     }
 }
 
 /* A kernel lives where its top module does. Of several, it takes the one nearest to its description. */
-static struct link_place find_home(const struct link_design *design, const struct link_kernel *kernel) {
+static struct link_location find_home(const struct link_design *design, const struct link_kernel *kernel) {
     const struct link_input *best = NULL;
     LINK_EACH(input, design->inputs) {
-        if (!input->copy || input->place.archive != kernel->home.archive)
+        if (!input->source || input->location.archive != kernel->home.archive)
             continue;
-        LINK_EACH(name, input->copy->outline.modules)
+        LINK_EACH(name, input->source->outline.modules)
             if (link_same_names(*name, link_name_of(kernel->module)) &&
-                (!best || link_common_folders(kernel->home, input->place) >
-                              link_common_folders(kernel->home, best->place)))
+                (!best || link_common_folders(kernel->home, input->location) >
+                              link_common_folders(kernel->home, best->location)))
                 best = input;
     }
-    return best ? best->place : kernel->home;
+    return best ? best->location : kernel->home;
 }
 
 /* A source that is in no kernel's hierarchy may still define macros or types for its neighbours. */
 static void choose_loose_sources(struct link_selection *selection, const struct link_table *used) {
     LINK_EACH(candidate, selection->all) {
         const struct link_input *input = (*candidate)->input;
-        if (input->kind == LINK_SOURCE && claim_to(selection, *candidate) &&
-            !link_look_up(used, link_name_of(input->place.path)))
+        if (input->kind == LINK_SOURCE && affinity_for(selection, *candidate) &&
+            !link_lookup(used, link_name_of(input->location.path)))
             choose(selection, *candidate);
     }
 }
 
-static void note_chosen_files(const struct link_selection *selection, struct link_table *places) {
+static void note_chosen_files(const struct link_selection *selection, struct link_table *paths) {
     LINK_EACH(candidate, selection->chosen)
         LINK_EACH(member, (*candidate)->closure)
-            link_note(selection->job, places, link_name_of((*member)->place.path));
+            link_set_add(selection->linker, paths, link_name_of((*member)->location.path));
 }
 
 static void find_others_headers(struct link_selection *selection, const struct link_table *used) {
     struct link_table own = {0};
     note_chosen_files(selection, &own);
     LINK_EACH(candidate, selection->all) {
-        struct link_name place = link_name_of((*candidate)->input->place.path);
-        if (link_look_up(used, place) && !link_look_up(&own, place))
-            link_note(selection->job, &selection->others_headers, place);
+        struct link_name location = link_name_of((*candidate)->input->location.path);
+        if (link_lookup(used, location) && !link_lookup(&own, location))
+            link_set_add(selection->linker, &selection->others_headers, location);
     }
 }
 
-void link_select_sources(struct link_job *job, struct link_design *design) {
+void link_select_sources(struct linker *linker, struct link_design *design) {
+    LINK_EACH(input, design->inputs)
+        if (input->kind != LINK_DATA_FILE)
+            input->source = link_load_source(linker, design, input->path);
     struct link_table used = {0};
     LINK_EACH(kernel, design->kernels)
         kernel->home = find_home(design, kernel);
     LINK_EACH(kernel, design->kernels) {
-        kernel->selection = choose_hierarchy(job, design, kernel);
+        kernel->selection = choose_hierarchy(linker, design, kernel);
         note_chosen_files(kernel->selection, &used);
     }
     LINK_EACH(kernel, design->kernels) {
         choose_loose_sources(kernel->selection, &used);
         find_others_headers(kernel->selection, &used);
         follow_macros(kernel->selection);
-        link_arrange(kernel->selection);
+        link_order_files(kernel->selection);
         link_check_macros(kernel->selection);
         LINK_EACH(candidate, kernel->selection->chosen)
             EACH_NAME(name, *candidate, tested)
@@ -260,14 +216,14 @@ bool link_widen_selection(struct link_kernel *kernel) {
         const struct link_input *input = (*candidate)->input;
         bool is_source = input->kind == LINK_SOURCE;
         bool is_wanted = is_source ? !is_in_another_archive(selection, *candidate)
-                                   : input->kind == LINK_HEADER && claim_to(selection, *candidate) &&
-                                         !is_included(selection, input->copy);
+                                   : input->kind == LINK_HEADER && affinity_for(selection, *candidate) &&
+                                         !is_included(selection, input->source);
         if (!is_wanted)
             continue;
         grew |= !is_source || !(*candidate)->is_chosen;
         choose(selection, *candidate);
     }
     selection->is_widened = true;
-    link_arrange(selection);
+    link_order_files(selection);
     return grew;
 }

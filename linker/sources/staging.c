@@ -1,137 +1,140 @@
-/* Gives Verilator copies of the sources and headers, since it takes only plain paths and one encoding. */
-#include "linker/design/design.h"
+/* Verilator takes only plain paths and one encoding, so it gets decoded copies under made-up names. Each
+   `include in a copy names the copy of the header that the search found. */
+#include "linker/sources/sources.h"
 
 #include <regex.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define COPY_PREFIX "weft-copy-"
-#define COPY_SUFFIX ".sv"
+#define STAGED_PREFIX "weft-source-"
+#define STAGED_SUFFIX ".sv"
 
-static bool has_protected_part(struct link_job *job, const char *text) {
+static bool has_protected_part(struct linker *linker, const char *text) {
     if (!strstr(text, "protect"))
         return false;
     regex_t mark;
     if (regcomp(&mark, "^[ \t]*((`|// *)pragma +protect +begin_protected|`protected)",
                 REG_EXTENDED | REG_NEWLINE | REG_NOSUB))
-        link_fail(job, "out of memory");
+        link_fail(linker, "out of memory");
     bool found = !regexec(&mark, text, 0, NULL, 0);
     regfree(&mark);
     return found;
 }
 
-static const char *read_source(struct link_job *job, const char *path) {
-    const struct weft_writer *contents = link_read(job, path);
+static const char *read_source(struct linker *linker, const char *path) {
+    const struct weft_writer *contents = link_read(linker, path);
     const char *text =
-        strncmp((const char *)contents->data, "XlxV", 4) ? link_decode(job, contents, path) : NULL;
-    if (!text || has_protected_part(job, text))
-        link_fail(job,
+        strncmp((const char *)contents->data, "XlxV", 4) ? link_decode(linker, contents, path) : NULL;
+    if (!text || has_protected_part(linker, text))
+        link_fail(linker,
                   "%s is encrypted IP, which only the vendor's tools can read; give a plain Verilog model in "
                   "its place",
-                  link_shown_path(job, path));
+                  link_shown_path(linker, path));
     return text;
 }
 
-static const char *copy_name(struct link_job *job, size_t index) {
-    return link_format(job, COPY_PREFIX "%zu" COPY_SUFFIX, index);
+static const char *staged_name(struct linker *linker, size_t index) {
+    return link_format(linker, STAGED_PREFIX "%zu" STAGED_SUFFIX, index);
 }
 
-struct link_copy *link_enlist(struct link_job *job, struct link_design *design, const char *path) {
-    struct link_place place = link_place_of(job, design, path);
-    struct link_copy *copy = link_look_up(&design->copies_by_place, link_name_of(place.path));
-    if (copy)
-        return copy;
-    if (design->copies.count == LINK_MOST_FILES)
-        link_fail(job, "with %s, the sources and headers are more than the limit of %d files",
-                  link_shown_path(job, path), LINK_MOST_FILES);
-    copy = link_allocate(job, sizeof *copy);
+const struct link_source *link_load_source(struct linker *linker, struct link_design *design,
+                                           const char *path) {
+    struct link_location location = link_locate(linker, design->archives, path);
+    struct link_source *source = link_lookup(&design->sources_by_path, link_name_of(location.path));
+    if (source)
+        return source;
+    if (design->sources.count == LINK_MOST_FILES)
+        link_fail(linker, "with %s, the sources and headers are more than the limit of %d files",
+                  link_shown_path(linker, path), LINK_MOST_FILES);
+    source = link_allocate(linker, sizeof *source);
     /* A shell takes ? for any character, so a name in a message still leads to the file. */
-    *copy = (struct link_copy){.original = path,
-                               .place = place,
-                               .shown = link_plain(job, link_shown_path(job, path), "/._-+#=@,~:", true, '?'),
-                               .name = copy_name(job, design->copies.count),
-                               .text = read_source(job, path)};
-    copy->outline = link_outline_of(job, copy->text);
-    *LINK_APPEND(job, design->copies) = copy;
-    link_insert(job, &design->copies_by_place, link_name_of(place.path), copy);
-    link_insert(job, &design->copies_by_shown, link_name_of(copy->shown), copy);
-    link_add_folder(job, design, path);
-    return copy;
+    *source = (struct link_source){
+        .path = path,
+        .location = location,
+        .shown = link_sanitize(linker, link_shown_path(linker, path), "/._-+#=@,~:", true, '?'),
+        .staged_name = staged_name(linker, design->sources.count),
+        .text = read_source(linker, path)};
+    source->outline = link_outline_of(linker, source->text);
+    *LINK_APPEND(linker, design->sources) = source;
+    link_insert(linker, &design->sources_by_path, link_name_of(location.path), source);
+    link_insert(linker, &design->sources_by_shown, link_name_of(source->shown), source);
+    link_add_folder(linker, design, path);
+    return source;
 }
 
 /* One for each `include of the file. A header that is not found may be in a branch that is not taken, so it
    is NULL, and left to Verilator. */
-static link_copies headers_of(struct link_job *job, struct link_design *design, struct link_kernel *kernel,
-                              const struct link_copy *copy) {
-    link_copies *headers = link_look_up(&kernel->headers, link_name_of(copy->name));
+static link_sources headers_of(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
+                               const struct link_source *source) {
+    link_sources *headers = link_lookup(&kernel->headers, link_name_of(source->staged_name));
     if (headers)
         return *headers;
-    headers = link_allocate(job, sizeof *headers);
-    LINK_EACH(name, copy->outline.includes) {
-        const char *written = link_format(job, "%.*s", LINK_SHOW(*name));
-        const char *path = link_find_file(job, design, kernel, copy, written, false).path;
-        const struct link_copy *header = path ? link_enlist(job, design, path) : NULL;
-        *LINK_APPEND(job, *headers) = header;
+    headers = link_allocate(linker, sizeof *headers);
+    LINK_EACH(name, source->outline.includes) {
+        const char *written = link_format(linker, "%.*s", LINK_SHOW(*name));
+        const char *path = link_find_file(linker, design, kernel, source, written, false).path;
+        const struct link_source *header = path ? link_load_source(linker, design, path) : NULL;
+        *LINK_APPEND(linker, *headers) = header;
     }
-    link_insert(job, &kernel->headers, link_name_of(copy->name), headers);
+    link_insert(linker, &kernel->headers, link_name_of(source->staged_name), headers);
     return *headers;
 }
 
-link_copies link_with_headers(struct link_job *job, struct link_design *design, struct link_kernel *kernel,
-                              const struct link_copy *copy) {
-    link_copies closure = {0};
+link_sources link_with_headers(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
+                               const struct link_source *source) {
+    link_sources closure = {0};
     struct link_table listed = {0};
-    *LINK_APPEND(job, closure) = copy;
-    link_note(job, &listed, link_name_of(copy->name));
+    *LINK_APPEND(linker, closure) = source;
+    link_set_add(linker, &listed, link_name_of(source->staged_name));
     for (size_t i = 0; i < closure.count; i++) {
-        link_copies headers = headers_of(job, design, kernel, closure.items[i]);
+        link_sources headers = headers_of(linker, design, kernel, closure.items[i]);
         LINK_EACH(header, headers)
-            if (*header && link_note(job, &listed, link_name_of((*header)->name)))
-                *LINK_APPEND(job, closure) = *header;
+            if (*header && link_set_add(linker, &listed, link_name_of((*header)->staged_name)))
+                *LINK_APPEND(linker, closure) = *header;
     }
     return closure;
 }
 
-static void write_copy(struct link_job *job, const struct link_copy *copy, link_copies headers) {
-    struct weft_writer *out = link_buffer(job);
-    const char *rest = copy->text;
+static void stage(struct linker *linker, const struct link_source *source, link_sources headers) {
+    struct weft_writer *out = link_buffer(linker);
+    const char *rest = source->text;
     for (size_t i = 0; i < headers.count; i++) {
-        struct link_name name = copy->outline.includes.items[i];
+        struct link_name name = source->outline.includes.items[i];
         if (!headers.items[i])
             continue;
         weft_put_raw(out, rest, name.start - rest);
-        weft_print(out, "%s", headers.items[i]->name);
+        weft_print(out, "%s", headers.items[i]->staged_name);
         rest = name.start + name.length;
     }
     weft_print(out, "%s\n", rest);
-    const char *text = link_text(job, out);
-    link_write(job, link_format(job, "%s/" LINK_COPIES "/%s", job->folder, copy->name), text, out->bytes);
+    const char *text = link_text(linker, out);
+    link_write(linker, link_format(linker, "%s/" LINK_STAGED "/%s", linker->folder, source->staged_name),
+               text, out->bytes);
 }
 
-void link_write_copies(struct link_job *job, struct link_design *design, struct link_kernel *kernel) {
+void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {
     struct link_table written = {0};
-    LINK_EACH(part, kernel->parts) {
-        link_copies closure = link_with_headers(job, design, kernel, part->copy);
-        LINK_EACH(copy, closure)
-            if (link_note(job, &written, link_name_of((*copy)->name)))
-                write_copy(job, *copy, headers_of(job, design, kernel, *copy));
+    LINK_EACH(file, kernel->files) {
+        link_sources closure = link_with_headers(linker, design, kernel, file->source);
+        LINK_EACH(source, closure)
+            if (link_set_add(linker, &written, link_name_of((*source)->staged_name)))
+                stage(linker, *source, headers_of(linker, design, kernel, *source));
     }
 }
 
-struct weft_writer *link_name_originals(struct link_job *job, const struct link_design *design,
-                                        const char *text) {
-    static const char mark[] = LINK_COPIES "/" COPY_PREFIX;
-    struct weft_writer *named = link_buffer(job);
+struct weft_writer *link_restore_names(struct linker *linker, const struct link_design *design,
+                                       const char *text) {
+    static const char mark[] = LINK_STAGED "/" STAGED_PREFIX;
+    struct weft_writer *named = link_buffer(linker);
     for (const char *found; (found = strstr(text, mark));) {
         char *end = NULL;
         size_t index = strtoul(found + strlen(mark), &end, 10);
-        bool is_copy = index < design->copies.count && !strncmp(end, COPY_SUFFIX, strlen(COPY_SUFFIX));
-        weft_put_raw(named, text, (is_copy ? found : end) - text);
-        if (is_copy)
-            weft_print(named, "%s", design->copies.items[index]->shown);
-        text = end + (is_copy ? strlen(COPY_SUFFIX) : 0);
+        bool is_staged = index < design->sources.count && link_starts_with(end, STAGED_SUFFIX);
+        weft_put_raw(named, text, (is_staged ? found : end) - text);
+        if (is_staged)
+            weft_print(named, "%s", design->sources.items[index]->shown);
+        text = end + (is_staged ? strlen(STAGED_SUFFIX) : 0);
     }
     weft_put_raw(named, text, strlen(text));
-    link_text(job, named);
+    link_text(linker, named);
     return named;
 }

@@ -1,11 +1,30 @@
-/* Names, numbers and lists. */
+/* Results last as long as the link, and no argument is changed. */
 #include "linker/support/strings.h"
 
 #include "base/utf8.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
+
+void link_add_strings(struct linker *linker, link_strings *strings, ...) {
+    va_list arguments;
+    va_start(arguments, strings);
+    for (const char *next; (next = va_arg(arguments, const char *));)
+        *LINK_APPEND(linker, *strings) = next;
+    va_end(arguments);
+}
+
+bool link_next_line(const char **text, struct link_name *line) {
+    *line = (struct link_name){*text, strcspn(*text, "\n")};
+    *text += line->length + ((*text)[line->length] != '\0');
+    return *text != line->start;
+}
+
+uint32_t link_hash(const void *data, size_t bytes) {
+    uint32_t word = 0;
+    memcpy(&word, weft_digest_of(data, bytes).bytes, sizeof word);
+    return word;
+}
 
 bool link_has_extension(const char *path, const char *extensions) {
     const char *own = strrchr(basename(path), '.');
@@ -39,24 +58,24 @@ bool link_is_kernel_name(const char *text) {
     return end != text && !*end && !isdigit((unsigned char)*text);
 }
 
-char *link_plain(struct link_job *job, const char *text, const char *kept, bool keeps_unicode,
-                 char stand_in) {
-    char *copy = link_format(job, "%s", text);
+char *link_sanitize(struct linker *linker, const char *text, const char *kept, bool keeps_unicode,
+                    char replacement) {
+    char *copy = link_format(linker, "%s", text);
     for (char *next = copy; *next;) {
         size_t length = plain_length(next, kept, keeps_unicode);
         if (!length)
-            *next++ = stand_in;
+            *next++ = replacement;
         next += length;
     }
     return copy;
 }
 
-uint32_t link_number(struct link_job *job, const char *text, const char *what) {
+uint32_t link_number(struct linker *linker, const char *text, const char *what) {
     char *end = NULL;
     text += strspn(text, " ");
     unsigned long long value = strtoull(text, &end, strncasecmp(text, "0x", 2) ? 10 : 16);
     if (!isdigit((unsigned char)*text) || end[strspn(end, " ")] || value > UINT32_MAX)
-        link_fail(job, "%s is \"%.60s\", which is not a 32-bit number", what, text);
+        link_fail(linker, "%s is \"%.60s\", which is not a 32-bit number", what, text);
     return (uint32_t)value;
 }
 
@@ -68,45 +87,45 @@ static char *trim_in_place(char *text) {
     return text;
 }
 
-char *link_trim(struct link_job *job, const char *text) {
-    return trim_in_place(link_format(job, "%s", text));
+char *link_trim(struct linker *linker, const char *text) {
+    return trim_in_place(link_format(linker, "%s", text));
 }
 
-link_words link_split(struct link_job *job, const char *text, const char *separators) {
-    link_words parts = {0};
-    for (char *rest = link_format(job, "%s", text); rest;)
-        *LINK_APPEND(job, parts) = trim_in_place(strsep(&rest, separators));
+link_strings link_split(struct linker *linker, const char *text, const char *separators) {
+    link_strings parts = {0};
+    for (char *rest = link_format(linker, "%s", text); rest;)
+        *LINK_APPEND(linker, parts) = trim_in_place(strsep(&rest, separators));
     return parts;
 }
 
-bool link_contains(link_words words, const char *word) {
-    LINK_EACH(other, words)
-        if (!strcmp(*other, word))
+bool link_contains(link_strings strings, const char *wanted) {
+    LINK_EACH(other, strings)
+        if (!strcmp(*other, wanted))
             return true;
     return false;
 }
 
-char *link_folder_of(struct link_job *job, const char *path) {
-    return link_format(job, "%.*s", (int)(basename(path) - path), path);
+char *link_folder_of(struct linker *linker, const char *path) {
+    return link_format(linker, "%.*s", (int)(basename(path) - path), path);
 }
 
-char *link_normalize(struct link_job *job, const char *path) {
-    link_words kept = {0};
-    for (char *rest = link_format(job, "%s", path); rest;) {
+char *link_normalize(struct linker *linker, const char *path) {
+    link_strings kept = {0};
+    for (char *rest = link_format(linker, "%s", path); rest;) {
         const char *part = strsep(&rest, "/");
         if (!strcmp(part, "..") && kept.count && strcmp(kept.items[kept.count - 1], "..") != 0)
             kept.count--;
         else if (*part && strcmp(part, ".") != 0)
-            *LINK_APPEND(job, kept) = part;
+            *LINK_APPEND(linker, kept) = part;
     }
-    struct weft_writer *normal = link_buffer(job);
+    struct weft_writer *normal = link_buffer(linker);
     LINK_EACH(part, kept)
         weft_print(normal, "%s%s", part > kept.items || *path == '/' ? "/" : "", *part);
-    return link_text(job, normal);
+    return link_text(linker, normal);
 }
 
-char *link_with_slashes(struct link_job *job, const char *path) {
-    char *copy = link_format(job, "%s", path);
+char *link_with_slashes(struct linker *linker, const char *path) {
+    char *copy = link_format(linker, "%s", path);
     for (char *next = copy; (next = strchr(next, '\\'));)
         *next = '/';
     return copy;

@@ -1,48 +1,44 @@
-/* Open addressing, at most half full. */
+/* A table is libc's search tree, with its root in the arena. */
 #include "linker/support/table.h"
 
 #include <assert.h>
+#include <search.h>
 
-enum {
-    FIRST_CAPACITY = 16
-};
-
-struct link_entry {
+struct node {
     struct link_name name;
     const void *value;
 };
 
-static struct link_entry *entry_for(const struct link_table *table, struct link_name name) {
-    size_t index = 0;
-    memcpy(&index, weft_digest_of(name.start, name.length).bytes, sizeof index);
-    for (;; index++) {
-        struct link_entry *entry = &table->entries[index % table->capacity];
-        if (!entry->value || link_same_names(entry->name, name))
-            return entry;
-    }
+static int compare(const void *first, const void *second) {
+    const struct link_name *a = first, *b = second;
+    if (a->length != b->length)
+        return a->length < b->length ? -1 : 1;
+    return a->length ? memcmp(a->start, b->start, a->length) : 0;
 }
 
-void *link_look_up(const struct link_table *table, struct link_name name) {
-    return table->count ? (void *)entry_for(table, name)->value : NULL;
+void *link_lookup(const struct link_table *table, struct link_name name) {
+    const struct node **found = table->tree ? tfind(&name, table->tree, compare) : NULL;
+    return found ? (void *)(*found)->value : NULL;
 }
 
-static void grow(struct link_job *job, struct link_table *table) {
-    struct link_table old = *table;
-    table->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-    table->entries = link_allocate(job, table->capacity * sizeof *table->entries);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.entries[i].value)
-            *entry_for(table, old.entries[i].name) = old.entries[i];
+static void leave_to_arena(void *node) {
+    (void)node;
 }
 
-bool link_insert(struct link_job *job, struct link_table *table, struct link_name name, const void *value) {
+static void release_tree(void *tree) {
+    tdestroy(*(void **)tree, leave_to_arena);
+}
+
+bool link_insert(struct linker *linker, struct link_table *table, struct link_name name, const void *value) {
     assert(value);
-    if (2 * table->count >= table->capacity)
-        grow(job, table);
-    struct link_entry *entry = entry_for(table, name);
-    if (entry->value)
+    if (link_lookup(table, name))
         return false;
-    *entry = (struct link_entry){name, value};
+    if (!table->tree)
+        table->tree = link_defer(linker, link_allocate(linker, sizeof *table->tree), release_tree);
+    struct node *node = link_allocate(linker, sizeof *node);
+    *node = (struct node){name, value};
+    if (!tsearch(node, table->tree, compare))
+        link_fail(linker, "out of memory");
     table->count++;
     return true;
 }

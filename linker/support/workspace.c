@@ -10,7 +10,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,83 +48,83 @@ static void end_group(void *object) {
     close(watcher->lifeline);
 }
 
-static void start_watcher(struct link_job *job) {
-    struct watcher *watcher = link_keep(job, link_allocate(job, sizeof *watcher), end_group);
+static void start_watcher(struct linker *linker) {
+    struct watcher *watcher = link_defer(linker, link_allocate(linker, sizeof *watcher), end_group);
     int ends[2];
     if (pipe2(ends, O_CLOEXEC))
-        link_fail(job, "cannot make a pipe: %s", strerror(errno));
+        link_fail(linker, "cannot make a pipe: %s", strerror(errno));
     /* A parent that ignores this signal would hand that on, and no tool could be waited for. */
     signal(SIGCHLD, SIG_DFL);
     *watcher = (struct watcher){fork(), ends[1]};
     if (watcher->id <= 0)
         close(ends[1]);
     if (!watcher->id)
-        watch(ends[0], job->folder);
+        watch(ends[0], linker->folder);
     close(ends[0]);
     if (watcher->id < 0 || setpgid(watcher->id, watcher->id))
-        link_fail(job, "cannot start a process: %s", strerror(errno));
-    job->tool_group = watcher->id;
+        link_fail(linker, "cannot start a process: %s", strerror(errno));
+    linker->tool_group = watcher->id;
 }
 
 static void remove_folder(void *path) {
     weft_remove_folder(path);
 }
 
-void link_open_workspace(struct link_job *job) {
-    char *folder = link_allocate(job, PATH_MAX);
+void link_open_workspace(struct linker *linker) {
+    char *folder = link_allocate(linker, PATH_MAX);
     if (!weft_make_scratch(folder, "weft-link", MISREAD_BY_TOOLS))
-        link_fail(job, "found no writable temporary folder with free space; set TMPDIR");
-    job->folder = link_keep(job, folder, remove_folder);
-    start_watcher(job);
+        link_fail(linker, "found no writable temporary folder with free space; set TMPDIR");
+    linker->folder = link_defer(linker, folder, remove_folder);
+    start_watcher(linker);
     /* Through a link, the tools never see the path at which Weft is installed. */
-    if (symlink(link_keep(job, weft_own_path(WEFT_KIT_PATH), free), link_path(job, LINK_KIT)))
-        link_fail(job, "cannot write in %s: %s", folder, strerror(errno));
-    if (access(link_kit_path(job, "digest"), R_OK))
-        link_fail(job, "Weft's " WEFT_KIT_PATH " is not installed: %s", strerror(errno));
+    if (symlink(link_defer(linker, weft_own_path(WEFT_KIT_PATH), free), link_path(linker, LINK_KIT)))
+        link_fail(linker, "cannot write in %s: %s", folder, strerror(errno));
+    if (access(link_kit_path(linker, "digest"), R_OK))
+        link_fail(linker, "Weft's " WEFT_KIT_PATH " is not installed: %s", strerror(errno));
 }
 
-char *link_path(struct link_job *job, const char *name) {
-    return link_format(job, "%s/%s", job->folder, name);
+char *link_path(struct linker *linker, const char *name) {
+    return link_format(linker, "%s/%s", linker->folder, name);
 }
 
-char *link_kit_path(struct link_job *job, const char *name) {
-    return link_format(job, "%s/" LINK_KIT "/%s", job->folder, name);
+char *link_kit_path(struct linker *linker, const char *name) {
+    return link_format(linker, "%s/" LINK_KIT "/%s", linker->folder, name);
 }
 
-const char *link_shown_path(const struct link_job *job, const char *path) {
-    size_t length = strlen(job->folder);
-    return !strncmp(path, job->folder, length) && path[length] == '/' ? path + length + 1 : path;
+const char *link_shown_path(const struct linker *linker, const char *path) {
+    size_t length = strlen(linker->folder);
+    return !strncmp(path, linker->folder, length) && path[length] == '/' ? path + length + 1 : path;
 }
 
-void link_require_file(struct link_job *job, const char *path, int most_mb) {
-    const char *shown = link_shown_path(job, path);
+void link_require_file(struct linker *linker, const char *path, int most_mb) {
+    const char *shown = link_shown_path(linker, path);
     struct stat status;
     if (stat(path, &status) || access(path, R_OK))
-        link_fail(job, "cannot read %s: %s", shown, strerror(errno));
+        link_fail(linker, "cannot read %s: %s", shown, strerror(errno));
     if (!S_ISREG(status.st_mode))
-        link_fail(job, "%s is not a regular file", shown);
+        link_fail(linker, "%s is not a regular file", shown);
     if (status.st_size > (off_t)most_mb << 20)
-        link_fail(job, "%s is larger than the limit of %d MB", shown, most_mb);
+        link_fail(linker, "%s is larger than the limit of %d MB", shown, most_mb);
 }
 
-struct weft_writer *link_read(struct link_job *job, const char *path) {
-    struct weft_writer *contents = link_buffer(job);
-    link_require_file(job, path, WEFT_MOST_FILE_MB);
+struct weft_writer *link_read(struct linker *linker, const char *path) {
+    struct weft_writer *contents = link_buffer(linker);
+    link_require_file(linker, path, WEFT_MOST_FILE_MB);
     if (!weft_put_file(contents, path))
-        link_fail(job, "cannot read %s: %s", link_shown_path(job, path), strerror(errno));
-    link_text(job, contents);
+        link_fail(linker, "cannot read %s: %s", link_shown_path(linker, path), strerror(errno));
+    link_text(linker, contents);
     return contents;
 }
 
-char *link_decode(struct link_job *job, const struct weft_writer *contents, const char *path) {
+char *link_decode(struct linker *linker, const struct weft_writer *contents, const char *path) {
     char *text = weft_decode_text(contents->data, contents->bytes);
     if (!text && errno == EILSEQ)
-        link_fail(job, "%s is not text", link_shown_path(job, path));
-    return link_keep(job, text, free);
+        link_fail(linker, "%s is not text", link_shown_path(linker, path));
+    return link_defer(linker, text, free);
 }
 
-void link_write(struct link_job *job, const char *path, const void *data, size_t bytes) {
-    weft_make_parents(link_format(job, "%s", path));
+void link_write(struct linker *linker, const char *path, const void *data, size_t bytes) {
+    weft_make_parents(link_format(linker, "%s", path));
     if (!weft_replace_file(path, data, bytes))
-        link_fail(job, "cannot write %s: %s", path, strerror(errno));
+        link_fail(linker, "cannot write %s: %s", path, strerror(errno));
 }

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #include <libxml/parser.h>
-#include <string.h>
 
 enum {
     MOST_USER_FILE_MB = 16
@@ -28,58 +27,59 @@ static void keep_quiet(void *context, const char *format, ...) {
 }
 
 /* With no `encoding`, the text's declaration holds. */
-static struct attempt parse(struct link_job *job, const char *text, const char *encoding, int options) {
+static struct attempt parse(struct linker *linker, const char *text, const char *encoding, int options) {
     xmlInitParser();
     xmlSetGenericErrorFunc(NULL, keep_quiet);
-    xmlParserCtxt *parser = link_keep(job, xmlNewParserCtxt(), release_parser);
+    xmlParserCtxt *parser = link_defer(linker, xmlNewParserCtxt(), release_parser);
     options |=
         XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | (encoding ? XML_PARSE_IGNORE_ENC : 0);
     xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)strlen(text), NULL, encoding, options);
-    return (struct attempt){document ? link_keep(job, document, release_document) : NULL,
+    return (struct attempt){document ? link_defer(linker, document, release_document) : NULL,
                             xmlCtxtGetLastError(parser)};
 }
 
-static const xmlNode *root_of(struct link_job *job, struct attempt attempt, const char *shown) {
+static const xmlNode *root_of(struct linker *linker, struct attempt attempt, const char *shown) {
     const xmlNode *root = attempt.document ? xmlDocGetRootElement(attempt.document) : NULL;
     if (root)
         return root;
     const char *cause =
         attempt.error && attempt.error->message ? attempt.error->message : "the file is empty";
-    link_fail(job, "%s:%d: this is not well-formed XML: %.*s", shown, attempt.error ? attempt.error->line : 1,
-              (int)strcspn(cause, "\n"), cause);
+    link_fail(linker, "%s:%d: this is not well-formed XML: %.*s", shown,
+              attempt.error ? attempt.error->line : 1, (int)strcspn(cause, "\n"), cause);
 }
 
-const xmlNode *link_xml_read(struct link_job *job, const char *path, const char *shown) {
-    return root_of(job, parse(job, link_text(job, link_read(job, path)), NULL, XML_PARSE_HUGE), shown);
+const xmlNode *link_xml_read(struct linker *linker, const char *path, const char *shown) {
+    return root_of(linker, parse(linker, link_text(linker, link_read(linker, path)), NULL, XML_PARSE_HUGE),
+                   shown);
 }
 
-const xmlNode *link_xml_read_user_file(struct link_job *job, const char *path, const char *shown) {
-    link_require_file(job, path, MOST_USER_FILE_MB);
-    const struct weft_writer *contents = link_read(job, path);
-    const char *text = link_decode(job, contents, path), *start = text + strspn(text, " \t\n");
+const xmlNode *link_xml_read_user_file(struct linker *linker, const char *path, const char *shown) {
+    link_require_file(linker, path, MOST_USER_FILE_MB);
+    const struct weft_writer *contents = link_read(linker, path);
+    const char *text = link_decode(linker, contents, path), *start = text + strspn(text, " \t\n");
     /* Scripts that write these files often leave a blank line before the declaration. */
-    if (!strncmp(start, "<?xml", strlen("<?xml")))
+    if (link_starts_with(start, "<?xml"))
         text = start;
     /* An editor that changes a file's encoding leaves the declaration as it was. */
     static const char *const encodings[] = {NULL, "UTF-8", "ISO-8859-1"};
     struct attempt attempt = {0};
     size_t first = weft_shows_encoding(contents->data, contents->bytes) ? 1 : 0;
-    for (size_t i = first; !attempt.document && i < sizeof encodings / sizeof *encodings; i++)
-        attempt = parse(job, text, encodings[i], 0);
+    for (size_t i = first; !attempt.document && i < WEFT_COUNT(encodings); i++)
+        attempt = parse(linker, text, encodings[i], 0);
     if (attempt.document && attempt.document->intSubset && attempt.document->intSubset->entities)
-        link_fail(job, "%s declares entities, which are not expanded; write their text in place", shown);
-    return root_of(job, attempt, shown);
+        link_fail(linker, "%s declares entities, which are not expanded; write their text in place", shown);
+    return root_of(linker, attempt, shown);
 }
 
 bool link_xml_is(const xmlNode *node, const char *name) {
     return node->type == XML_ELEMENT_NODE && !strcmp((const char *)node->name, name);
 }
 
-link_nodes link_xml_find(struct link_job *job, const xmlNode *node, const char *name) {
+link_nodes link_xml_find(struct linker *linker, const xmlNode *node, const char *name) {
     link_nodes found = {0};
     for (const xmlNode *next = node; next;) {
         if (link_xml_is(next, name)) {
-            *LINK_APPEND(job, found) = next;
+            *LINK_APPEND(linker, found) = next;
         } else if (next->type == XML_ELEMENT_NODE && next->children) {
             next = next->children;
             continue;

@@ -1,4 +1,4 @@
-/* Reading XML for the length of a job. Names are matched without their namespaces. */
+/* Reading XML for the length of a link. Names are matched without their namespaces. */
 #ifndef WEFT_LINKER_XML_H
 #define WEFT_LINKER_XML_H
 
@@ -10,10 +10,10 @@ typedef LINK_LIST(const xmlNode *) link_nodes;
 
 /* These return the root element, and call the file `shown` in errors. The first is for what a tool wrote,
    which may be of any depth; the second for a user's file, which may be in any encoding. */
-const xmlNode *link_xml_read(struct link_job *job, const char *path, const char *shown);
-const xmlNode *link_xml_read_user_file(struct link_job *job, const char *path, const char *shown);
+const xmlNode *link_xml_read(struct linker *linker, const char *path, const char *shown);
+const xmlNode *link_xml_read_user_file(struct linker *linker, const char *path, const char *shown);
 /* The elements of that name at or below `node`, but not within each other. */
-link_nodes link_xml_find(struct link_job *job, const xmlNode *node, const char *name);
+link_nodes link_xml_find(struct linker *linker, const xmlNode *node, const char *name);
 bool link_xml_is(const xmlNode *node, const char *name);
 /* NULL if it is absent or empty. */
 const char *link_xml_attribute(const xmlNode *node, const char *name);

@@ -5,9 +5,9 @@
 #include "linker/support/workspace.h"
 
 /* Starts a cache key, which changes with the kit and the tools. */
-struct weft_writer *link_key(struct link_job *job, const char *purpose);
+struct weft_writer *link_cache_key(struct linker *linker, const char *purpose);
 /* Returns the entry, or NULL. */
-struct weft_writer *link_recall(struct link_job *job, struct weft_writer *key);
-void link_remember(struct link_job *job, struct weft_writer *key, const struct weft_writer *entry);
+struct weft_writer *link_cache_load(struct linker *linker, struct weft_writer *key);
+void link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry);
 
 #endif

@@ -4,18 +4,14 @@
 #define WEFT_LINKER_NETLIST_H
 
 #include "linker/design/design.h"
-
-typedef LINK_LIST(struct link_pin) link_pins;
+#include "linker/verilog/tokens.h"
 
 /* Adds the options that make Verilator write the netlist to `path`, and then stop. */
-void link_ask_for_netlist(struct link_job *job, link_words *command, const char *path);
+void link_ask_for_netlist(struct linker *linker, link_strings *command, const char *path);
 struct link_netlist {
     link_pins pins; /* of the top module, in order. One that is not packed has 0 bits. */
-    link_memories memories;
+    link_memory_files memories;
 };
-struct link_netlist link_read_netlist(struct link_job *job, const char *path);
-
-/* The text in a constant, which is written as "TEXT" or as 32'h54455854. */
-const char *link_constant_text(struct link_job *job, const char *constant);
+struct link_netlist link_read_netlist(struct linker *linker, const char *path);
 
 #endif

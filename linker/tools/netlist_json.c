@@ -3,14 +3,13 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     DEPTH_OF_STRUCT_MEMBERS = 7
 };
 
-void link_ask_for_netlist(struct link_job *job, link_words *command, const char *path) {
-    link_add_words(job, command, "--json-only", "--json-only-output", path, NULL);
+void link_ask_for_netlist(struct linker *linker, link_strings *command, const char *path) {
+    link_add_strings(linker, command, "--json-only", "--json-only-output", path, NULL);
 }
 
 /* Empties whatever lies deeper than types do. Long expressions would pass the parser's limit on nesting. */
@@ -71,8 +70,8 @@ static void release_json(void *root) {
 }
 
 /* Verilator escapes a name as C does, and then again for JSON. */
-static const char *unescaped(struct link_job *job, const char *name) {
-    char *text = link_format(job, "%s", name), *kept = text;
+static const char *unescaped(struct linker *linker, const char *name) {
+    char *text = link_format(linker, "%s", name), *kept = text;
     for (const char *next = name; *next; next++) {
         bool is_octal = *next == '\\' && strspn(next + 1, "01234567") >= 3;
         next += *next == '\\' && next[1];
@@ -83,23 +82,23 @@ static const char *unescaped(struct link_job *job, const char *name) {
     return text;
 }
 
-static const char *memory_name(struct link_job *job, const char *call) {
+static const char *memory_name(struct linker *linker, const char *call) {
     json_t *node = json_loads(call, JSON_DISABLE_EOF_CHECK, NULL);
     const json_t *name = json_array_get(json_object_get(node, "filenamep"), 0);
     if (node)
-        link_keep(job, node, release_json);
-    return is(name, "CONST") ? link_constant_text(job, unescaped(job, field(name, "name"))) : NULL;
+        link_defer(linker, node, release_json);
+    return is(name, "CONST") ? link_constant_text(linker, unescaped(linker, field(name, "name"))) : NULL;
 }
 
 static bool opens(const char *text, const char *type) {
     static const char opening[] = "{\"type\":\"";
-    return !strncmp(text, opening, strlen(opening)) && !strncmp(text + strlen(opening), type, strlen(type)) &&
+    return link_starts_with(text, opening) && link_starts_with(text + strlen(opening), type) &&
            text[strlen(opening) + strlen(type)] == '"';
 }
 
 /* The calls lie deeper than the parser can go, so the text is scanned. */
-static link_memories read_memories(struct link_job *job, const char *text) {
-    link_memories memories = {0};
+static link_memory_files read_memories(struct linker *linker, const char *text) {
+    link_memory_files memories = {0};
     LINK_LIST(const char *) nodes = {0};
     size_t depth = 0;
     for (; (text = strpbrk(text, "\"{}")); text++) {
@@ -113,25 +112,25 @@ static link_memories read_memories(struct link_job *job, const char *text) {
             while (opens(text, "READMEM") && owner && opens(nodes.items[owner - 1], "BEGIN"))
                 owner--;
             if (opens(text, "READMEM"))
-                *LINK_APPEND(job, memories) = (struct link_memory){
-                    memory_name(job, text), owner && opens(nodes.items[owner - 1], "INITIAL")};
+                *LINK_APPEND(linker, memories) = (struct link_memory_file){
+                    memory_name(linker, text), owner && opens(nodes.items[owner - 1], "INITIAL")};
             if (depth == nodes.count)
-                (void)LINK_APPEND(job, nodes);
+                (void)LINK_APPEND(linker, nodes);
             nodes.items[depth++] = text;
         }
     }
     return memories;
 }
 
-struct link_netlist link_read_netlist(struct link_job *job, const char *path) {
-    char *text = link_text(job, link_read(job, path));
-    link_memories memories = read_memories(job, text);
+struct link_netlist link_read_netlist(struct linker *linker, const char *path) {
+    char *text = link_text(linker, link_read(linker, path));
+    link_memory_files memories = read_memories(linker, text);
     drop_logic(text);
     json_error_t error;
     json_t *root = json_loads(text, 0, &error);
     if (!root)
-        link_fail(job, "cannot read Verilator's netlist: %s", error.text);
-    link_keep(job, root, release_json);
+        link_fail(linker, "cannot read Verilator's netlist: %s", error.text);
+    link_defer(linker, root, release_json);
 
     const json_t *table = find_node(json_object_get(root, "miscsp"), "type", "TYPETABLE");
     /* Modules are sorted from the top down. */
@@ -142,9 +141,9 @@ struct link_netlist link_read_netlist(struct link_job *job, const char *path) {
         const json_t *item = json_array_get(items, i);
         const char *direction = field(item, "direction");
         if (is(item, "VAR") && *direction && strcmp(direction, "NONE") != 0)
-            *LINK_APPEND(job, pins) = (struct link_pin){.name = field(item, "name"),
-                                                        .is_output = strcmp(direction, "INPUT") != 0,
-                                                        .bits = type_bits(types, field(item, "dtypep"))};
+            *LINK_APPEND(linker, pins) = (struct link_pin){.name = field(item, "name"),
+                                                           .is_output = strcmp(direction, "INPUT") != 0,
+                                                           .bits = type_bits(types, field(item, "dtypep"))};
     }
     return (struct link_netlist){pins, memories};
 }

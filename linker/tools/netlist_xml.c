@@ -1,12 +1,11 @@
-/* Verilator's netlist as XML. */
+/* Reads the netlist of a Verilator that writes it as XML. Types are in a table, and go by their ids. */
 #include "linker/support/xml.h"
 #include "linker/tools/netlist.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-void link_ask_for_netlist(struct link_job *job, link_words *command, const char *path) {
-    link_add_words(job, command, "--xml-only", "--xml-output", path, NULL);
+void link_ask_for_netlist(struct linker *linker, link_strings *command, const char *path) {
+    link_add_strings(linker, command, "--xml-only", "--xml-output", path, NULL);
 }
 
 static const xmlNode *find_type(const xmlNode *table, const char *id) {
@@ -26,7 +25,7 @@ static long constant_value(const xmlNode *constant) {
 
 /* Returns 0 for a type that is not packed. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the type is */
-static uint32_t type_bits(struct link_job *job, const xmlNode *table, const xmlNode *type) {
+static uint32_t type_bits(struct linker *linker, const xmlNode *table, const xmlNode *type) {
     if (!type || link_xml_is(type, "unpackarraydtype"))
         return 0;
     if (link_xml_is(type, "basicdtype")) {
@@ -35,35 +34,36 @@ static uint32_t type_bits(struct link_job *job, const xmlNode *table, const xmlN
     }
     if (link_xml_is(type, "structdtype") || link_xml_is(type, "uniondtype")) {
         uint32_t bits = 0;
-        link_nodes members = link_xml_find(job, type, "memberdtype");
+        link_nodes members = link_xml_find(linker, type, "memberdtype");
         LINK_EACH(member, members)
-            bits = type_bits(job, table, *member) + (link_xml_is(type, "structdtype") ? bits : 0);
+            bits = type_bits(linker, table, *member) + (link_xml_is(type, "structdtype") ? bits : 0);
         return bits;
     }
-    uint32_t bits = type_bits(job, table, find_type(table, link_xml_attribute(type, "sub_dtype_id")));
-    link_nodes bounds = link_xml_find(job, type, "const");
+    uint32_t bits = type_bits(linker, table, find_type(table, link_xml_attribute(type, "sub_dtype_id")));
+    link_nodes bounds = link_xml_find(linker, type, "const");
     if (link_xml_is(type, "packarraydtype") && bounds.count == 2)
         bits *= labs(constant_value(bounds.items[0]) - constant_value(bounds.items[1])) + 1;
     return bits;
 }
 
-static link_memories read_memories(struct link_job *job, const xmlNode *root) {
-    link_memories memories = {0};
-    link_nodes calls = link_xml_find(job, root, "readmem");
+static link_memory_files read_memories(struct linker *linker, const xmlNode *root) {
+    link_memory_files memories = {0};
+    link_nodes calls = link_xml_find(linker, root, "readmem");
     LINK_EACH(call, calls) {
         const xmlNode *name = xmlFirstElementChild((xmlNode *)*call), *owner = (*call)->parent;
         while (link_xml_is(owner, "begin"))
             owner = owner->parent;
-        *LINK_APPEND(job, memories) = (struct link_memory){
-            name && link_xml_is(name, "const") ? link_constant_text(job, link_xml_attribute(name, "name"))
+        *LINK_APPEND(linker, memories) = (struct link_memory_file){
+            name && link_xml_is(name, "const") ? link_constant_text(linker, link_xml_attribute(name, "name"))
                                                : NULL,
             link_xml_is(owner, "initial")};
     }
     return memories;
 }
 
-static link_pins read_pins(struct link_job *job, const xmlNode *root) {
-    link_nodes modules = link_xml_find(job, root, "module"), tables = link_xml_find(job, root, "typetable");
+static link_pins read_pins(struct linker *linker, const xmlNode *root) {
+    link_nodes modules = link_xml_find(linker, root, "module"),
+               tables = link_xml_find(linker, root, "typetable");
     link_pins pins = {0};
     LINK_EACH(module, modules) {
         if (!link_xml_attribute(*module, "topModule") || !tables.count)
@@ -73,15 +73,15 @@ static link_pins read_pins(struct link_job *job, const xmlNode *root) {
             if (!direction)
                 continue;
             const xmlNode *type = find_type(tables.items[0], link_xml_attribute(pin, "dtype_id"));
-            *LINK_APPEND(job, pins) = (struct link_pin){.name = link_xml_attribute(pin, "name"),
-                                                        .is_output = strcmp(direction, "input") != 0,
-                                                        .bits = type_bits(job, tables.items[0], type)};
+            *LINK_APPEND(linker, pins) = (struct link_pin){.name = link_xml_attribute(pin, "name"),
+                                                           .is_output = strcmp(direction, "input") != 0,
+                                                           .bits = type_bits(linker, tables.items[0], type)};
         }
     }
     return pins;
 }
 
-struct link_netlist link_read_netlist(struct link_job *job, const char *path) {
-    const xmlNode *root = link_xml_read(job, path, "Verilator's netlist");
-    return (struct link_netlist){read_pins(job, root), read_memories(job, root)};
+struct link_netlist link_read_netlist(struct linker *linker, const char *path) {
+    const xmlNode *root = link_xml_read(linker, path, "Verilator's netlist");
+    return (struct link_netlist){read_pins(linker, root), read_memories(linker, root)};
 }

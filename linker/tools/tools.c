@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -35,15 +34,14 @@ static void close_outputs(void *object) {
     close(process->messages);
 }
 
-/* The tools' messages are read, so they must be in English; and their temporary files go with the job's. */
-static char *const *tool_environment(struct link_job *job) {
-    link_words variables = {0};
+/* The tools' messages are read, so they must be in English; and their temporary files go with the link's. */
+static char *const *tool_environment(struct linker *linker) {
+    link_strings variables = {0};
     for (char **next = environ; next && *next; next++)
-        if (strncmp(*next, "LC_ALL=", strlen("LC_ALL=")) != 0 &&
-            strncmp(*next, "TMPDIR=", strlen("TMPDIR=")) != 0)
-            *LINK_APPEND(job, variables) = *next;
-    link_add_words(job, &variables, "LC_ALL=C", link_format(job, "TMPDIR=%s", job->folder), NULL);
-    *LINK_APPEND(job, variables) = NULL;
+        if (!link_starts_with(*next, "LC_ALL=") && !link_starts_with(*next, "TMPDIR="))
+            *LINK_APPEND(linker, variables) = *next;
+    link_add_strings(linker, &variables, "LC_ALL=C", link_format(linker, "TMPDIR=%s", linker->folder), NULL);
+    *LINK_APPEND(linker, variables) = NULL;
     return (char *const *)variables.items;
 }
 
@@ -67,8 +65,8 @@ static int spawn(struct link_process *process, pid_t group, char *const *words, 
 }
 
 /* With no `folder`, the tool stays in the working folder. */
-static struct link_process *start(struct link_job *job, link_words command, const char *folder) {
-    struct link_process *process = link_allocate(job, sizeof *process);
+static struct link_process *start(struct linker *linker, link_strings command, const char *folder) {
+    struct link_process *process = link_allocate(linker, sizeof *process);
     *process = (struct link_process){
         .program = command.items[0],
         .folder = folder,
@@ -77,40 +75,40 @@ static struct link_process *start(struct link_job *job, link_words command, cons
         .deadline = weft_host_seconds() + (double)weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
     };
     int error = process->product < 0 || process->messages < 0 ? errno : 0;
-    link_keep(job, process, close_outputs);
-    *LINK_APPEND(job, command) = NULL;
+    link_defer(linker, process, close_outputs);
+    *LINK_APPEND(linker, command) = NULL;
     if (!error)
-        error = spawn(process, job->tool_group, (char *const *)command.items, tool_environment(job));
+        error = spawn(process, linker->tool_group, (char *const *)command.items, tool_environment(linker));
     if (error)
-        link_fail(job, "cannot run %s: %s%s", process->program, strerror(error),
+        link_fail(linker, "cannot run %s: %s%s", process->program, strerror(error),
                   error == ENOENT ? "; install Verilator and a C++ compiler, which linking needs" : "");
     return process;
 }
 
-struct link_process *link_start(struct link_job *job, link_words command) {
-    return start(job, command, job->folder);
+struct link_process *link_start(struct linker *linker, link_strings command) {
+    return start(linker, command, linker->folder);
 }
 
-struct link_process *link_start_in_working_folder(struct link_job *job, link_words command) {
-    return start(job, command, NULL);
+struct link_process *link_start_in_working_folder(struct linker *linker, link_strings command) {
+    return start(linker, command, NULL);
 }
 
-static void check_limits(struct link_job *job, const struct link_process *process) {
+static void check_limits(struct linker *linker, const struct link_process *process) {
     if (weft_host_seconds() > process->deadline)
-        link_fail(job, "%s did not end within %" PRIu64 " s; set WEFT_COMPILE_SECONDS to allow more",
+        link_fail(linker, "%s did not end within %" PRIu64 " s; set WEFT_COMPILE_SECONDS to allow more",
                   process->program, weft_setting_number(WEFT_SETTING_COMPILE_SECONDS));
     struct stat product, messages;
     if (!fstat(process->product, &product) && !fstat(process->messages, &messages) &&
         product.st_size + messages.st_size > (off_t)WEFT_MOST_FILE_MB << 20)
-        link_fail(job, "%s printed more than the limit of %d MB; does a macro expand without end?",
+        link_fail(linker, "%s printed more than the limit of %d MB; does a macro expand without end?",
                   process->program, WEFT_MOST_FILE_MB);
 }
 
-static struct weft_writer *read_output(struct link_job *job, int descriptor) {
-    struct weft_writer *text = link_buffer(job);
+static struct weft_writer *read_output(struct linker *linker, int descriptor) {
+    struct weft_writer *text = link_buffer(linker);
     if (!weft_put_open_file(text, descriptor))
-        link_fail(job, "cannot read a tool's output: %s", strerror(errno));
-    link_erase(text, link_path(job, ""));
+        link_fail(linker, "cannot read a tool's output: %s", strerror(errno));
+    link_erase(text, link_path(linker, ""));
     return text;
 }
 
@@ -122,28 +120,28 @@ static int fatal_signal(int status, const char *messages) {
     return status && found ? WTERMSIG((int)strtol(found + strlen(mark), NULL, 10)) : 0;
 }
 
-bool link_wait(struct link_job *job, struct link_process *process, const char **output) {
+bool link_wait(struct linker *linker, struct link_process *process, const char **output) {
     int status = 0;
     pid_t ended = 0;
     while (!(ended = waitpid(process->id, &status, WNOHANG))) {
-        check_limits(job, process);
+        check_limits(linker, process);
         usleep(POLL_MICROSECONDS);
     }
     if (ended < 0)
-        link_fail(job, "cannot wait for %s: %s", process->program, strerror(errno));
-    *output = link_text(job, read_output(job, process->messages));
+        link_fail(linker, "cannot wait for %s: %s", process->program, strerror(errno));
+    *output = link_text(linker, read_output(linker, process->messages));
     int number = fatal_signal(status, *output);
     if (number)
-        link_fail(job, "%s was ended by signal %d (%s)", process->program, number, strsignal(number));
+        link_fail(linker, "%s was ended by signal %d (%s)", process->program, number, strsignal(number));
     /* Verilator does not notice when a write fails. */
     struct statvfs disk;
-    if (!statvfs(job->folder, &disk) && !disk.f_bavail)
-        link_fail(job, "the disk of the temporary folder %s is full; set TMPDIR", job->folder);
+    if (!statvfs(linker->folder, &disk) && !disk.f_bavail)
+        link_fail(linker, "the disk of the temporary folder %s is full; set TMPDIR", linker->folder);
     return !status;
 }
 
-struct weft_writer *link_product(struct link_job *job, const struct link_process *process) {
-    return read_output(job, process->product);
+struct weft_writer *link_standard_output(struct linker *linker, const struct link_process *process) {
+    return read_output(linker, process->product);
 }
 
 void link_erase(struct weft_writer *text, const char *part) {
@@ -155,36 +153,34 @@ void link_erase(struct weft_writer *text, const char *part) {
     text->bytes = kept - text->data + (end - next);
 }
 
-link_words link_verilator(struct link_job *job) {
-    link_words command = {0};
-    link_add_words(job, &command, WEFT_VERILATOR, "--no-timing", "--assert", "--timescale-override",
-                   "1ns/1ns", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK", "-Wno-PROCASSWIRE",
-                   "--Mdir", link_path(job, "model"), "--unroll-count", "1024", "--quiet-exit", NULL);
+link_strings link_verilator(struct linker *linker) {
+    link_strings command = {0};
+    link_add_strings(linker, &command, WEFT_VERILATOR, "--no-timing", "--assert", "--timescale-override",
+                     "1ns/1ns", "-Wno-fatal", "-Wno-lint", "-Wno-style", "-Wno-BLKANDNBLK",
+                     "-Wno-PROCASSWIRE", "--Mdir", link_path(linker, "model"), "--unroll-count", "1024",
+                     "--quiet-exit", NULL);
     return command;
 }
 
 /* Verilator's notes list the linker's files among those that it included or searched. */
 static bool names_own_file(const char *line) {
-    static const char *const own[] = {"weft-sources.sv:", "kernels.sv:", "weft_kernels.sv:", "copies/",
-                                      "model/"};
+    static const char *const own[] = {LINK_SOURCE_LIST ":", LINK_KERNELS_FILE ":", LINK_STAGED "/", "model/"};
     size_t indent = strspn(line, " ");
-    for (size_t i = 0; indent && i < sizeof own / sizeof *own; i++)
-        if (!strncmp(line + indent, own[i], strlen(own[i])))
+    for (size_t i = 0; indent && i < WEFT_COUNT(own); i++)
+        if (link_starts_with(line + indent, own[i]))
             return true;
     return false;
 }
 
-void link_log_errors(struct link_job *job, const char *output) {
+void link_log_errors(struct linker *linker, const char *output) {
     bool in_error = !strstr(output, "%Error");
     unsigned lines = 0;
-    for (const char *line = output; *line && lines < MOST_ERROR_LINES;) {
-        size_t length = strcspn(line, "\n");
-        if (*line == '%')
-            in_error = !strncmp(line, "%Error", strlen("%Error"));
-        if (in_error && !names_own_file(line)) {
-            weft_print(job->log, "%.*s\n", (int)length, line);
+    for (struct link_name line; lines < MOST_ERROR_LINES && link_next_line(&output, &line);) {
+        if (*line.start == '%')
+            in_error = link_starts_with(line.start, "%Error");
+        if (in_error && !names_own_file(line.start)) {
+            weft_print(linker->log, "%.*s\n", LINK_SHOW(line));
             lines++;
         }
-        line += length + (line[length] != '\0');
     }
 }

@@ -1,4 +1,4 @@
-/* The table of warnings. */
+/* Picks warnings out of Verilator's output by a table, which also says what each does to the data. */
 #include "linker/tools/warnings.h"
 
 #include "linker/support/strings.h"
@@ -6,7 +6,6 @@
 #include "linker/verilog/tokens.h"
 
 #include <fnmatch.h>
-#include <string.h>
 
 #define MARK "%Warning-"
 
@@ -29,9 +28,9 @@ static const struct {
     {"WIDTH*:*Too many digits for*", "its upper bits are lost"},
 };
 
-void link_ask_for_warnings(struct link_job *job, link_words *command) {
-    link_add_words(job, command, "-Wwarn-IMPLICIT", "-Wwarn-UNDRIVEN", "-Wwarn-PINMISSING", "-Wwarn-SELRANGE",
-                   "-Wwarn-WIDTH", NULL);
+void link_ask_for_warnings(struct linker *linker, link_strings *command) {
+    link_add_strings(linker, command, "-Wwarn-IMPLICIT", "-Wwarn-UNDRIVEN", "-Wwarn-PINMISSING",
+                     "-Wwarn-SELRANGE", "-Wwarn-WIDTH", NULL);
 }
 
 /* The names in lists of ports, each of which ends at a ; or the next direction. */
@@ -39,7 +38,7 @@ struct port_names {
     struct link_table inputs, others;
 };
 
-static struct port_names find_port_names(struct link_job *job, const char *rtl) {
+static struct port_names find_port_names(struct linker *linker, const char *rtl) {
     struct port_names names = {0};
     struct link_table *list = NULL;
     struct link_lexer lexer = {.next = rtl};
@@ -49,47 +48,47 @@ static struct port_names find_port_names(struct link_job *job, const char *rtl) 
                    : link_token_is(token, "input") ? &names.inputs
                                                    : &names.others;
         else if (list && token.kind == LINK_TOKEN_NAME)
-            link_note(job, list, token.text);
+            link_set_add(linker, list, token.text);
     }
     return names;
 }
 
 /* Verilator does not say which way a missing pin goes, so it counts if every port of its name is an input. */
-static bool is_harmless(struct link_job *job, const char *line, const struct port_names *ports,
-                        link_words idle_pins) {
+static bool is_harmless(struct linker *linker, const char *line, const struct port_names *ports,
+                        link_strings idle_pins) {
     const char *quote = strchr(line, '\'');
-    const char *name = quote ? link_format(job, "%.*s", (int)strcspn(quote + 1, "'"), quote + 1) : "";
-    if (!strncmp(line, "PINMISSING", strlen("PINMISSING")))
-        return !link_look_up(&ports->inputs, link_name_of(name)) ||
-               link_look_up(&ports->others, link_name_of(name));
-    return !strncmp(line, "UNDRIVEN", strlen("UNDRIVEN")) && link_contains(idle_pins, name);
+    const char *name = quote ? link_format(linker, "%.*s", (int)strcspn(quote + 1, "'"), quote + 1) : "";
+    if (link_starts_with(line, "PINMISSING"))
+        return !link_lookup(&ports->inputs, link_name_of(name)) ||
+               link_lookup(&ports->others, link_name_of(name));
+    return link_starts_with(line, "UNDRIVEN") && link_contains(idle_pins, name);
 }
 
-const char *link_pick_warnings(struct link_job *job, const char *output, const char *rtl,
-                               link_words idle_pins) {
-    struct weft_writer *picked = link_buffer(job);
-    struct port_names ports = find_port_names(job, strstr(output, MARK "PINMISSING") ? rtl : "");
+const char *link_pick_warnings(struct linker *linker, const char *output, const char *rtl,
+                               link_strings idle_pins) {
+    struct weft_writer *picked = link_buffer(linker);
+    struct port_names ports = find_port_names(linker, strstr(output, MARK "PINMISSING") ? rtl : "");
     unsigned count = 0;
     for (const char *next = output; (next = strstr(next, MARK));) {
         next += strlen(MARK);
-        const char *line = link_format(job, "%.*s", (int)strcspn(next, "\n"), next);
-        const char *place = line + strcspn(line, " ");
-        place += *place == ' ';
-        if (!strncmp(place, LINK_KIT "/", strlen(LINK_KIT "/")) ||
-            !strncmp(place, "weft_region.sv", strlen("weft_region.sv")) ||
-            is_harmless(job, line, &ports, idle_pins))
+        const char *line = link_format(linker, "%.*s", (int)strcspn(next, "\n"), next);
+        const char *position = line + strcspn(line, " ");
+        position += *position == ' ';
+        if (link_starts_with(position, LINK_KIT "/") || link_starts_with(position, LINK_REGION_FILE) ||
+            is_harmless(linker, line, &ports, idle_pins))
             continue;
-        for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        for (size_t i = 0; i < WEFT_COUNT(kinds); i++)
             if (!fnmatch(kinds[i].pattern, line, 0) && count++ < MOST_WARNINGS)
-                weft_print(picked, "%.*s; %s\n", (int)strlen(place) - (place[strlen(place) - 1] == '.'),
-                           place, kinds[i].consequence);
+                weft_print(picked, "%.*s; %s\n",
+                           (int)strlen(position) - (position[strlen(position) - 1] == '.'), position,
+                           kinds[i].consequence);
     }
     if (count > MOST_WARNINGS)
         weft_print(picked, "and %u more like these\n", count - MOST_WARNINGS);
-    return link_text(job, picked);
+    return link_text(linker, picked);
 }
 
-void link_show_warnings(struct link_job *job, const char *lines) {
-    for (const char *end; (end = strchr(lines, '\n')); lines = end + 1)
-        link_warn(job, "%.*s", (int)(end - lines), lines);
+void link_show_warnings(struct linker *linker, const char *lines) {
+    for (struct link_name line; link_next_line(&lines, &line);)
+        link_warn(linker, "%.*s", LINK_SHOW(line));
 }

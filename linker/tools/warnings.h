@@ -1,15 +1,15 @@
 /* Passes on those of Verilator's warnings that mean wrong data. The rest are about style, and would bury
- * them. */
+   them. */
 #ifndef WEFT_LINKER_WARNINGS_H
 #define WEFT_LINKER_WARNINGS_H
 
-#include "linker/support/state.h"
+#include "linker/support/strings.h"
 
-void link_ask_for_warnings(struct link_job *job, link_words *command);
+void link_ask_for_warnings(struct linker *linker, link_strings *command);
 /* Takes them from Verilator's output, as lines that the cache can keep for the next. `idle_pins` are
    outputs that need no driver. */
-const char *link_pick_warnings(struct link_job *job, const char *output, const char *rtl,
-                               link_words idle_pins);
-void link_show_warnings(struct link_job *job, const char *lines);
+const char *link_pick_warnings(struct linker *linker, const char *output, const char *rtl,
+                               link_strings idle_pins);
+void link_show_warnings(struct linker *linker, const char *lines);
 
 #endif

@@ -7,7 +7,7 @@
 
 #define BLOCK_KEYWORDS LINK_MODULE_KEYWORDS " class function task config covergroup property sequence"
 
-struct weft_digest link_digest_tokens(struct link_job *job, const char *start, const char *end) {
+struct weft_digest link_digest_tokens(struct linker *linker, const char *start, const char *end) {
     struct weft_writer tokens = {0};
     weft_put_raw(&tokens, "", 0);
     struct link_lexer lexer = {.next = start};
@@ -18,7 +18,7 @@ struct weft_digest link_digest_tokens(struct link_job *job, const char *start, c
     struct weft_digest digest = weft_digest_of(tokens.data, tokens.bytes);
     free(tokens.data);
     if (tokens.failed)
-        link_fail(job, "out of memory");
+        link_fail(linker, "out of memory");
     return digest;
 }
 
@@ -35,18 +35,18 @@ static struct link_name read_block_name(struct link_lexer *lexer) {
     }
 }
 
-static void read_block(struct link_job *job, struct link_lexer *lexer, struct link_token opener,
+static void read_block(struct linker *linker, struct link_lexer *lexer, struct link_token opener,
                        struct link_item *item) {
     bool is_module = link_token_is(opener, "module macromodule");
     const char *closer = is_module ? "endmodule"
                          : link_token_is(opener, "covergroup")
                              ? "endgroup"
-                             : link_format(job, "end%.*s", LINK_SHOW(opener.text));
+                             : link_format(linker, "end%.*s", LINK_SHOW(opener.text));
     if (link_token_is(opener, LINK_MODULE_KEYWORDS))
         item->keyword = opener.text;
     struct link_name name = read_block_name(lexer);
     if (name.length)
-        *LINK_APPEND(job, item->names) = name;
+        *LINK_APPEND(linker, item->names) = name;
     int depth = 1;
     for (struct link_token token; depth && (token = link_next_token(lexer)).kind;)
         if (token.kind == LINK_TOKEN_NAME)
@@ -58,7 +58,7 @@ static void read_block(struct link_job *job, struct link_lexer *lexer, struct li
 }
 
 /* Takes the declared names, and an enumeration's, from a typedef, a parameter, a variable or their like. */
-static void read_statement(struct link_job *job, struct link_lexer *lexer, struct link_token token,
+static void read_statement(struct linker *linker, struct link_lexer *lexer, struct link_token token,
                            struct link_item *item) {
     bool declares = !link_token_is(token, "import export bind timeunit timeprecision");
     bool in_value = false, in_enum = false;
@@ -68,14 +68,14 @@ static void read_statement(struct link_job *job, struct link_lexer *lexer, struc
         depth += link_nesting(token);
         in_enum = link_token_is(token, "enum") || (in_enum && (depth || !link_token_is(token, "}")));
         if (token.kind == LINK_TOKEN_NAME && in_enum && depth == 1 && link_token_is(previous, "{ ,"))
-            *LINK_APPEND(job, item->names) = token.text;
+            *LINK_APPEND(linker, item->names) = token.text;
         if (depth > 0)
             continue;
         if (token.kind == LINK_TOKEN_NAME) {
             last = token.text;
         } else if (link_token_is(token, "= , ;")) {
             if (declares && !in_value && last.length)
-                *LINK_APPEND(job, item->names) = last;
+                *LINK_APPEND(linker, item->names) = last;
             in_value = *token.start == '=';
             if (*token.start == ';')
                 return;
@@ -95,7 +95,7 @@ static struct link_token read_opener(struct link_lexer *lexer, struct link_token
                : token;
 }
 
-static link_items read_items(struct link_job *job, const char *text) {
+static link_items read_items(struct linker *linker, const char *text) {
     link_items items = {0};
     struct link_lexer lexer = {.next = text};
     for (struct link_token token;
@@ -103,12 +103,12 @@ static link_items read_items(struct link_job *job, const char *text) {
         struct link_item item = {.start = token.start, .file = lexer.file};
         token = read_opener(&lexer, token);
         if (link_token_is(token, BLOCK_KEYWORDS))
-            read_block(job, &lexer, token, &item);
+            read_block(linker, &lexer, token, &item);
         else
-            read_statement(job, &lexer, token, &item);
+            read_statement(linker, &lexer, token, &item);
         item.end = lexer.next;
-        item.digest = link_digest_tokens(job, item.start, item.end);
-        *LINK_APPEND(job, items) = item;
+        item.digest = link_digest_tokens(linker, item.start, item.end);
+        *LINK_APPEND(linker, items) = item;
     }
     return items;
 }
@@ -120,24 +120,24 @@ const struct link_item *link_find_module(link_items items, struct link_name name
     return NULL;
 }
 
-static void add_imported_names(struct link_job *job, link_items items, struct link_item *import) {
+static void add_imported_names(struct linker *linker, link_items items, struct link_item *import) {
     struct link_lexer lexer = {.next = import->start};
     for (struct link_token token; (token = link_next_token(&lexer)).kind && token.start < import->end;) {
         const struct link_item *package =
             link_token_is(link_peek(lexer), "::") ? link_find_module(items, token.text) : NULL;
         const char *header_end = package ? strchr(package->names.items[0].start, ';') : NULL;
-        link_items members = header_end ? read_items(job, header_end + 1) : (link_items){0};
+        link_items members = header_end ? read_items(linker, header_end + 1) : (link_items){0};
         LINK_EACH(member, members) {
             LINK_EACH(name, member->names)
-                *LINK_APPEND(job, import->names) = *name;
+                *LINK_APPEND(linker, import->names) = *name;
         }
     }
 }
 
-link_items link_items_of(struct link_job *job, const char *text) {
-    link_items items = read_items(job, text);
+link_items link_items_of(struct linker *linker, const char *text) {
+    link_items items = read_items(linker, text);
     LINK_EACH(item, items)
         if (link_token_is(link_peek((struct link_lexer){.next = item->start}), "import"))
-            add_imported_names(job, items, item);
+            add_imported_names(linker, items, item);
     return items;
 }

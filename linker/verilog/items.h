@@ -15,12 +15,12 @@ struct link_item {
 };
 typedef LINK_LIST(struct link_item) link_items;
 
-link_items link_items_of(struct link_job *job, const char *text);
+link_items link_items_of(struct linker *linker, const char *text);
 /* NULL if there is no module, package or the like of that name. */
 const struct link_item *link_find_module(link_items items, struct link_name name);
 
 /* Is the same for texts that differ only in their layout and comments. */
-struct weft_digest link_digest_tokens(struct link_job *job, const char *start, const char *end);
+struct weft_digest link_digest_tokens(struct linker *linker, const char *start, const char *end);
 
 static inline struct link_name link_digest_as_name(const struct weft_digest *digest) {
     return (struct link_name){(const char *)digest->bytes, sizeof digest->bytes};

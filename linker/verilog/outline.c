@@ -27,31 +27,31 @@ static struct link_name find_guard(const char *text) {
 }
 
 struct reader {
-    struct link_job *job;
+    struct linker *linker;
     struct link_outline outline;
     struct link_table instances, packages, expanded, tested; /* what is in those lists */
 };
 
-static void add_once(struct link_job *job, link_names *list, struct link_table *listed,
+static void add_once(struct linker *linker, link_names *list, struct link_table *listed,
                      struct link_name name) {
-    if (link_note(job, listed, name))
-        *LINK_APPEND(job, *list) = name;
+    if (link_set_add(linker, listed, name))
+        *LINK_APPEND(linker, *list) = name;
 }
 
 static void read_directive(struct reader *reader, struct link_token token, struct link_token next) {
     struct link_outline *outline = &reader->outline;
     if (link_token_is(token, "include")) {
         if (next.kind == LINK_TOKEN_STRING && next.end[-1] == '"')
-            *LINK_APPEND(reader->job, outline->includes) = next.text;
+            *LINK_APPEND(reader->linker, outline->includes) = next.text;
     } else if (link_token_is(token, "define ifdef ifndef elsif")) {
         if (link_same_names(next.text, outline->guard))
             return;
         if (link_token_is(token, "define"))
-            *LINK_APPEND(reader->job, outline->defined) = next.text;
+            *LINK_APPEND(reader->linker, outline->defined) = next.text;
         else
-            add_once(reader->job, &outline->tested, &reader->tested, next.text);
+            add_once(reader->linker, &outline->tested, &reader->tested, next.text);
     } else if (!link_token_is(token, OTHER_DIRECTIVES)) {
-        add_once(reader->job, &outline->expanded, &reader->expanded, token.text);
+        add_once(reader->linker, &outline->expanded, &reader->expanded, token.text);
     }
 }
 
@@ -61,19 +61,19 @@ static void read_name(struct reader *reader, struct link_token token, struct lin
     if (link_token_is(next, "automatic static"))
         next = link_next_token(&lexer);
     if (link_token_is(next, "::")) {
-        add_once(reader->job, &outline->packages, &reader->packages, token.text);
+        add_once(reader->linker, &outline->packages, &reader->packages, token.text);
     } else if (next.kind == LINK_TOKEN_NAME && link_token_is(token, LINK_MODULE_KEYWORDS)) {
-        *LINK_APPEND(reader->job, outline->modules) = next.text;
+        *LINK_APPEND(reader->linker, outline->modules) = next.text;
     } else if (next.kind == LINK_TOKEN_NAME && link_token_is(token, "bind")) {
-        *LINK_APPEND(reader->job, outline->bound) = next.text;
+        *LINK_APPEND(reader->linker, outline->bound) = next.text;
     } else if (next.kind == LINK_TOKEN_NAME || next.kind == LINK_TOKEN_DIRECTIVE ||
                link_token_is(next, "# .")) {
-        add_once(reader->job, &outline->instances, &reader->instances, token.text);
+        add_once(reader->linker, &outline->instances, &reader->instances, token.text);
     }
 }
 
-struct link_outline link_outline_of(struct link_job *job, const char *text) {
-    struct reader reader = {.job = job, .outline = {.guard = find_guard(text)}};
+struct link_outline link_outline_of(struct linker *linker, const char *text) {
+    struct reader reader = {.linker = linker, .outline = {.guard = find_guard(text)}};
     struct link_lexer lexer = {.next = text};
     struct link_token previous = {0};
     for (struct link_token token; (token = link_next_token(&lexer)).kind; previous = token) {
@@ -82,6 +82,6 @@ struct link_outline link_outline_of(struct link_job *job, const char *text) {
         else if (token.kind == LINK_TOKEN_NAME && !link_token_is(previous, "."))
             read_name(&reader, token, lexer);
     }
-    reader.outline.digest = link_digest_tokens(job, text, lexer.next);
+    reader.outline.digest = link_digest_tokens(linker, text, lexer.next);
     return reader.outline;
 }

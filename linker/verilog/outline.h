@@ -16,6 +16,6 @@ struct link_outline {
     struct weft_digest digest;   /* of its tokens */
 };
 
-struct link_outline link_outline_of(struct link_job *job, const char *text);
+struct link_outline link_outline_of(struct linker *linker, const char *text);
 
 #endif

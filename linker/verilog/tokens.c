@@ -2,6 +2,7 @@
 #include "linker/verilog/tokens.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 #define SPACE " \t\r\n\f\v"
 
@@ -104,7 +105,7 @@ int link_nesting(struct link_token token) {
     return (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
 }
 
-void link_put_without_tokens(struct weft_writer *out, const char *start, const char *end) {
+void link_put_blanked(struct weft_writer *out, const char *start, const char *end) {
     for (struct link_lexer lexer = {.next = start}; lexer.next < end;) {
         const char *gap = lexer.next;
         struct link_token token = link_next_token(&lexer);
@@ -112,4 +113,20 @@ void link_put_without_tokens(struct weft_writer *out, const char *start, const c
         if (gap < token.start && gap < end)
             weft_put_raw(out, gap, (size_t)((token.start < end ? token.start : end) - gap));
     }
+}
+
+const char *link_constant_text(struct linker *linker, const char *constant) {
+    if (!constant || !*constant)
+        return "";
+    if (*constant == '"')
+        return link_format(linker, "%.*s", (int)strlen(constant) - 2, constant + 1);
+    const char *digits = strchrnul(constant, 'h');
+    struct weft_writer *text = link_buffer(linker);
+    digits += *digits != '\0';
+    for (size_t length = 2 - strlen(digits) % 2; isxdigit((unsigned char)*digits);
+         digits += length, length = 2) {
+        char character = (char)strtoul(link_format(linker, "%.*s", (int)length, digits), NULL, 16);
+        weft_put_raw(text, &character, character != '\0');
+    }
+    return link_text(linker, text);
 }

@@ -4,6 +4,9 @@
 
 #include "linker/support/table.h"
 
+/* Opens the lines by which the preprocessor says which file follows. */
+#define LINK_LINE_MARK "`line "
+
 struct link_token {
     enum {
         LINK_TOKEN_END,
@@ -34,7 +37,10 @@ bool link_token_is(struct link_token token, const char *words);
 /* 1 for an opening bracket of any kind, -1 for a closing one, and else 0. */
 int link_nesting(struct link_token token);
 
-/* Appends the text between the two, less its tokens. So the lines after it keep their numbers. */
-void link_put_without_tokens(struct weft_writer *out, const char *start, const char *end);
+/* The text in a constant, which is written as "TEXT" or as 32'h54455854. */
+const char *link_constant_text(struct linker *linker, const char *constant);
+
+/* Appends the text between the two, less its tokens, so that the lines after it keep their numbers. */
+void link_put_blanked(struct weft_writer *out, const char *start, const char *end);
 
 #endif

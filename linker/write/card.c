@@ -1,7 +1,9 @@
 /* Writes the sources for a card's build. A failure leaves those of an earlier link as they were. */
 #include "base/folders.h"
-#include "linker/design/design.h"
+#include "linker/sources/sources.h"
 #include "linker/tools/tools.h"
+#include "linker/verilog/tokens.h"
+#include "linker/write/write.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -11,13 +13,13 @@
 #define WRITTEN_MARK "// Written with this file: "
 
 struct card {
-    struct link_job *job;
+    struct linker *linker;
     link_outputs files;
     const char *earlier_region; /* the text of an earlier link's; NULL if there was none */
 };
 
 static const char *path_of(const struct card *card, const char *name) {
-    return link_format(card->job, "%s/%s", card->job->request->card_folder, name);
+    return link_format(card->linker, "%s/%s", card->linker->request->card_folder, name);
 }
 
 static bool is_region(const void *head, size_t bytes) {
@@ -35,7 +37,7 @@ static bool is_nothing(const void *head, size_t bytes) {
 
 static _Noreturn void refuse(const struct card *card, const char *path) {
     link_fail(
-        card->job,
+        card->linker,
         "--card would overwrite %s, which is not as an earlier link left it; remove it, or choose another "
         "folder",
         path);
@@ -45,8 +47,8 @@ static void add(struct card *card, const char *name, const void *data, size_t by
     const char *path = path_of(card, name);
     LINK_EACH(other, card->files)
         if (!strcmp(other->path, path))
-            link_fail(card->job, "--card writes a %s of its own; give the data file another name", name);
-    *LINK_APPEND(card->job, card->files) = (struct weft_file){path, data, bytes};
+            link_fail(card->linker, "--card writes a %s of its own; give the data file another name", name);
+    *LINK_APPEND(card->linker, card->files) = (struct weft_file){path, data, bytes};
 }
 
 static void add_source(struct card *card, const char *name, const char *text, weft_recognizer *is_output) {
@@ -56,24 +58,24 @@ static void add_source(struct card *card, const char *name, const char *text, we
     add(card, name, text, strlen(text));
 }
 
-static const char *record_of(struct link_job *job, const void *data, size_t bytes) {
+static const char *record_of(struct linker *linker, const void *data, size_t bytes) {
     uint64_t digest = 0;
     memcpy(&digest, weft_digest_of(data, bytes).bytes, sizeof digest);
-    return link_format(job, WRITTEN_MARK "data %016llx\n", (unsigned long long)digest);
+    return link_format(linker, WRITTEN_MARK "data %016llx\n", (unsigned long long)digest);
 }
 
 static bool is_input(const struct card *card, const struct link_design *design, const char *path) {
-    return link_look_up(&design->listed, link_name_of(link_place_of(card->job, design, path).path));
+    return link_lookup(&design->listed, link_name_of(link_locate(card->linker, design->archives, path).path));
 }
 
 /* A file of the user's that already holds the data is left alone. */
 static void add_data(struct card *card, const struct link_design *design,
                      const struct weft_device_image_file *file, struct weft_writer *records) {
-    struct link_job *job = card->job;
-    const char *path = path_of(card, file->name), *record = record_of(job, file->data, file->bytes);
+    struct linker *linker = card->linker;
+    const char *path = path_of(card, file->name), *record = record_of(linker, file->data, file->bytes);
     if (weft_holds_other_data(path, is_nothing)) {
-        const struct weft_writer *present = link_read(job, path);
-        const char *present_record = record_of(job, present->data, present->bytes);
+        const struct weft_writer *present = link_read(linker, path);
+        const char *present_record = record_of(linker, present->data, present->bytes);
         bool is_own = card->earlier_region && strstr(card->earlier_region, present_record);
         if (!is_own && !strcmp(present_record, record))
             return;
@@ -85,60 +87,61 @@ static void add_data(struct card *card, const struct link_design *design,
 }
 
 /* Vivado has no use for the lines that name files, or for the empty ones. */
-static const char *without_line_marks(struct link_job *job, const char *text) {
-    struct weft_writer *out = link_buffer(job);
-    for (const char *line = text, *end; *line; line = end + (*end != '\0')) {
-        end = strchrnul(line, '\n');
-        const char *start = line + strspn(line, " \t");
-        if (start < end && strncmp(start, "`line ", strlen("`line ")) != 0)
-            weft_print(out, "%.*s\n", (int)(end - line), line);
+static const char *without_line_marks(struct linker *linker, const char *text) {
+    struct weft_writer *out = link_buffer(linker);
+    for (struct link_name line; link_next_line(&text, &line);) {
+        size_t indent = strspn(line.start, " \t");
+        if (indent < line.length && !link_starts_with(line.start + indent, LINK_LINE_MARK))
+            weft_print(out, "%.*s\n", LINK_SHOW(line));
     }
-    return link_text(job, out);
+    return link_text(linker, out);
 }
 
-static struct link_circuit synthesize(struct link_job *job, struct link_design *design) {
+static struct link_circuit circuit_for_card(struct linker *linker, struct link_design *design) {
     const char *texts[WEFT_LIMIT_SLOTS], *problem = NULL;
     for (size_t i = 0; i < design->kernels.count; i++) {
         struct link_kernel *kernel = &design->kernels.items[i];
-        const char *text = link_preprocess(job, design, kernel, true, &problem);
+        const char *text = link_preprocess(linker, design, kernel, true, &problem);
         if (!text) {
-            link_log_errors(job, problem);
-            link_fail(job, "the sources could not be preprocessed for a card");
+            link_log_errors(linker, problem);
+            link_fail(linker, "the sources could not be preprocessed for a card");
         }
-        if (!(texts[i] = link_drop_copies(job, design, kernel, text, &problem)))
-            link_fail(job, "%s", problem);
+        if (!(texts[i] = link_drop_duplicates(linker, design, kernel, text, &problem)))
+            link_fail(linker, "%s", problem);
     }
-    return link_merge(job, design, texts);
+    return link_merge(linker, design, texts);
 }
 
-link_outputs link_prepare_card(struct link_job *job, struct link_design *design,
+link_outputs link_prepare_card(struct linker *linker, struct link_design *design,
                                struct weft_device_image *image) {
-    struct card card = {.job = job};
+    struct card card = {.linker = linker};
     const char *region_path = path_of(&card, LINK_REGION_FILE);
     if (weft_holds_other_data(region_path, is_region))
         refuse(&card, region_path);
     if (!access(region_path, F_OK))
-        card.earlier_region = link_text(job, link_read(job, region_path));
-    struct link_circuit circuit = synthesize(job, design);
-    struct weft_writer *region = link_write_region(job, design, &circuit, image);
-    add_source(&card, PARTS_FILE, link_text(job, link_read(job, link_kit_path(job, PARTS_FILE))), NULL);
-    add_source(&card, LINK_KERNELS_FILE, without_line_marks(job, link_text(job, circuit.rtl)), NULL);
+        card.earlier_region = link_text(linker, link_read(linker, region_path));
+    struct link_circuit circuit = circuit_for_card(linker, design);
+    struct weft_writer *region = link_write_region(linker, design, &circuit, image);
+    add_source(&card, PARTS_FILE, link_text(linker, link_read(linker, link_kit_path(linker, PARTS_FILE))),
+               NULL);
+    add_source(&card, LINK_KERNELS_FILE, without_line_marks(linker, link_text(linker, circuit.rtl)), NULL);
     add_source(&card, "sources.txt", PARTS_FILE "\n" LINK_KERNELS_FILE "\n" LINK_REGION_FILE "\n",
                is_source_list);
     LINK_EACH(file, circuit.data)
         add_data(&card, design, file, region);
-    add(&card, LINK_REGION_FILE, link_text(job, region), region->bytes);
+    add(&card, LINK_REGION_FILE, link_text(linker, region), region->bytes);
     LINK_EACH(file, card.files)
-        if (link_look_up(&design->copies_by_place, link_name_of(link_place_of(job, design, file->path).path)))
-            link_fail(job, "--card would overwrite the input %s; choose another folder", file->path);
+        if (link_lookup(&design->sources_by_path,
+                        link_name_of(link_locate(linker, design->archives, file->path).path)))
+            link_fail(linker, "--card would overwrite the input %s; choose another folder", file->path);
     return card.files;
 }
 
-void link_write_card(struct link_job *job, link_outputs files) {
+void link_write_card(struct linker *linker, link_outputs files) {
     if (!files.count)
         return;
-    weft_make_parents(link_format(job, "%s/", job->request->card_folder));
+    weft_make_parents(link_format(linker, "%s/", linker->request->card_folder));
     const char *failed = weft_replace_files(files.items, files.count);
     if (failed)
-        link_fail(job, "cannot write %s: %s", failed, strerror(errno));
+        link_fail(linker, "cannot write %s: %s", failed, strerror(errno));
 }

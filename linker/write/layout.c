@@ -1,9 +1,8 @@
 /* Gives each argument a place in a parameter block, as for any kernel, and lists the control registers that
    the runtime fills from that block. */
-#include "linker/design/design.h"
+#include "linker/write/write.h"
 
 #include <CL/cl.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -11,7 +10,7 @@ enum {
 };
 
 struct layout {
-    struct link_job *job;
+    struct linker *linker;
     const struct link_kernel *kernel;
     LINK_LIST(struct weft_register) registers;
     uint32_t parameter_words, buffers;
@@ -22,22 +21,23 @@ static void add_register(struct layout *layout, const char *name, struct weft_re
     uint32_t address_bits = link_port_pin(kernel->control, "awaddr")->bits;
     if (entry.offset % WEFT_WORD_BYTES ||
         (entry.offset < WEFT_FIRST_ARGUMENT_OFFSET && kernel->protocol != WEFT_CONTROL_NONE))
-        link_fail(layout->job,
+        link_fail(layout->linker,
                   "kernel %s: argument %s is at offset 0x%x, but must be at a multiple of 4 from 0x10 on",
                   kernel->name, name, entry.offset);
     if (address_bits < 32 && entry.offset >> address_bits)
-        link_fail(layout->job,
+        link_fail(layout->linker,
                   "kernel %s: argument %s reaches offset 0x%x, but port %s has only %u address bits",
                   kernel->name, name, entry.offset, kernel->control->name, address_bits);
     LINK_EACH(other, layout->registers)
         if (other->offset == entry.offset)
-            link_fail(layout->job, "kernel %s: argument %s overlaps another at offset 0x%x", kernel->name,
+            link_fail(layout->linker, "kernel %s: argument %s overlaps another at offset 0x%x", kernel->name,
                       name, entry.offset);
     /* Room stays for the start, and for the bounds that even a kernel without buffers has. */
     if (layout->registers.count + MAX(layout->buffers, 1) + 2 > WEFT_DEVICE_IMAGE_MOST_PAIRS)
-        link_fail(layout->job, "kernel %s: with %s, its buffers and words of arguments come to more than %d",
-                  kernel->name, name, WEFT_DEVICE_IMAGE_MOST_PAIRS - 1);
-    *LINK_APPEND(layout->job, layout->registers) = entry;
+        link_fail(layout->linker,
+                  "kernel %s: with %s, its buffers and words of arguments come to more than %d", kernel->name,
+                  name, WEFT_DEVICE_IMAGE_MOST_PAIRS - 1);
+    *LINK_APPEND(layout->linker, layout->registers) = entry;
 }
 
 static struct weft_argument describe(const struct link_argument *given, uint32_t word) {
@@ -69,9 +69,9 @@ static struct weft_argument place_argument(struct layout *layout, const struct l
     struct weft_argument argument = describe(given, layout->parameter_words);
     uint32_t words = link_words_for_bytes(argument.bytes);
     if (given->space != LINK_STREAM && (!given->bytes || !words))
-        link_fail(layout->job, "kernel %s: argument %s has size 0", layout->kernel->name, given->name);
+        link_fail(layout->linker, "kernel %s: argument %s has size 0", layout->kernel->name, given->name);
     if (words > WEFT_LIMIT_PARAMETER_WORDS - layout->parameter_words)
-        link_fail(layout->job,
+        link_fail(layout->linker,
                   "kernel %s: with %s, its arguments take more than %d bytes; pass some in a buffer",
                   layout->kernel->name, given->name,
                   WEFT_WORD_BYTES * (WEFT_LIMIT_PARAMETER_WORDS - WEFT_PARAM_ARGUMENTS));
@@ -100,11 +100,11 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
         {"group_count", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_GROUP_COUNT},
         {"global_offset", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_GLOBAL_OFFSET},
     };
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(values); i++) {
         for (uint32_t d = 0; d < (values[i].has_dimensions ? 3 : 1); d++) {
             const char *name = values[i].name;
             if (!strcmp(given->value,
-                        values[i].has_dimensions ? link_format(layout->job, "%s_%u", name, d) : name)) {
+                        values[i].has_dimensions ? link_format(layout->linker, "%s_%u", name, d) : name)) {
                 add_register(layout, given->name,
                              (struct weft_register){given->offset, values[i].source, values[i].operand + d});
                 return;
@@ -112,21 +112,21 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
         }
     }
     for (uint32_t i = 0; i < layout->kernel->arguments.count; i++) {
-        if (!strcmp(given->value, link_format(layout->job, "buffer_bytes_%u", i))) {
+        if (!strcmp(given->value, link_format(layout->linker, "buffer_bytes_%u", i))) {
             add_register(layout, given->name,
                          (struct weft_register){given->offset, WEFT_VALUE_BUFFER_BYTES, i});
             return;
         }
     }
-    link_fail(layout->job, "kernel %s: argument %s has the unknown weftValue \"%.60s\"", layout->kernel->name,
-              given->name, given->value);
+    link_fail(layout->linker, "kernel %s: argument %s has the unknown weftValue \"%.60s\"",
+              layout->kernel->name, given->name, given->value);
 }
 
 static uint32_t narrowest_address(const struct link_kernel *kernel) {
     static const char *const signals[] = {"araddr", "awaddr", "req_addr"};
     uint32_t bits = WEFT_DEVICE_IMAGE_ADDRESS_BITS;
     LINK_EACH(port, kernel->ports) {
-        for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        for (size_t i = 0; i < WEFT_COUNT(signals); i++) {
             const struct link_pin *pin = link_port_pin(port, signals[i]);
             bits = pin ? MIN(bits, pin->bits) : bits;
         }
@@ -134,20 +134,20 @@ static uint32_t narrowest_address(const struct link_kernel *kernel) {
     return bits;
 }
 
-static void lay_out_kernel(struct link_job *job, const struct link_kernel *kernel,
+static void lay_out_kernel(struct linker *linker, const struct link_kernel *kernel,
                            struct weft_kernel_info *declared, struct weft_slot_kernel *called) {
-    struct layout layout = {.job = job, .kernel = kernel, .parameter_words = WEFT_PARAM_ARGUMENTS};
-    struct weft_argument *arguments = link_allocate(job, kernel->arguments.count * sizeof *arguments);
+    struct layout layout = {.linker = linker, .kernel = kernel, .parameter_words = WEFT_PARAM_ARGUMENTS};
+    struct weft_argument *arguments = link_allocate(linker, kernel->arguments.count * sizeof *arguments);
     for (size_t i = 0; i < kernel->arguments.count; i++)
         arguments[i] = place_argument(&layout, &kernel->arguments.items[i]);
     LINK_EACH(hidden, kernel->hidden)
         if (kernel->control)
             place_hidden(&layout, hidden);
     if (kernel->protocol != WEFT_CONTROL_NONE)
-        *LINK_APPEND(job, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
-    link_words ports = {0};
+        *LINK_APPEND(linker, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
+    link_strings ports = {0};
     LINK_EACH(port, kernel->ports)
-        *LINK_APPEND(job, ports) = port->name;
+        *LINK_APPEND(linker, ports) = port->name;
 
     *declared = (struct weft_kernel_info){.name = kernel->name,
                                           .attributes = kernel->attributes,
@@ -169,13 +169,13 @@ static void lay_out_kernel(struct link_job *job, const struct link_kernel *kerne
                                         .port_names = ports.items};
 }
 
-void link_lay_out(struct link_job *job, const struct link_design *design, struct weft_device_image *image) {
+void link_lay_out(struct linker *linker, const struct link_design *design, struct weft_device_image *image) {
     size_t count = design->kernels.count;
-    struct weft_kernel_info *declared = link_allocate(job, count * sizeof *declared);
-    image->kernels = link_allocate(job, count * sizeof *image->kernels);
+    struct weft_kernel_info *declared = link_allocate(linker, count * sizeof *declared);
+    image->kernels = link_allocate(linker, count * sizeof *image->kernels);
     for (size_t i = 0; i < count; i++)
-        lay_out_kernel(job, &design->kernels.items[i], &declared[i], &image->kernels[i]);
-    image->binary = link_allocate(job, sizeof *image->binary);
+        lay_out_kernel(linker, &design->kernels.items[i], &declared[i], &image->kernels[i]);
+    image->binary = link_allocate(linker, sizeof *image->binary);
     *image->binary = (struct weft_binary){.kind = WEFT_BINARY_EXECUTABLE,
                                           .has_argument_info = true,
                                           .kernel_count = count,

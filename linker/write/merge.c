@@ -1,13 +1,13 @@
 /* Joins the kernels' texts. What a kernel has in common with an earlier one is kept once. Where it declares
    something else under an earlier name, that name gets a suffix all through the kernel's text. */
-#include "linker/design/design.h"
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
+#include "linker/write/write.h"
 
 #define VENDOR_PREFIX "xpm_"
 
 struct merger {
-    struct link_job *job;
+    struct linker *linker;
     struct weft_writer *out;
     struct link_table declared, kept; /* names, and the digests of items that are in `out` unchanged */
 };
@@ -16,7 +16,7 @@ static bool mentions_any(const struct link_item *item, const struct link_table *
     struct link_lexer lexer = {.next = item->start};
     for (struct link_token token;
          names->count && (token = link_next_token(&lexer)).kind && token.start < item->end;)
-        if (token.kind == LINK_TOKEN_NAME && link_look_up(names, token.text))
+        if (token.kind == LINK_TOKEN_NAME && link_lookup(names, token.text))
             return true;
     return false;
 }
@@ -28,13 +28,13 @@ static struct link_table find_own_names(const struct merger *merger, link_items 
         before = renamed.count;
         for (size_t i = 0; i < items.count; i++) {
             const struct link_item *item = &items.items[i];
-            if (is_own[i] || (link_look_up(&merger->kept, link_digest_as_name(&item->digest)) &&
+            if (is_own[i] || (link_lookup(&merger->kept, link_digest_as_name(&item->digest)) &&
                               !mentions_any(item, &renamed)))
                 continue;
             is_own[i] = true;
             LINK_EACH(name, item->names)
-                if (link_look_up(&merger->declared, *name))
-                    link_note(merger->job, &renamed, *name);
+                if (link_lookup(&merger->declared, *name))
+                    link_set_add(merger->linker, &renamed, *name);
         }
     }
     return renamed;
@@ -50,11 +50,11 @@ static void put_renamed(struct weft_writer *out, const struct link_item *item,
     for (struct link_token token;
          renamed->count && (token = link_next_token(&lexer)).kind && token.start < item->end;
          previous = token) {
-        bool is_renamed = token.kind == LINK_TOKEN_NAME && link_look_up(renamed, token.text);
+        bool is_renamed = token.kind == LINK_TOKEN_NAME && link_lookup(renamed, token.text);
         if (link_token_is(token, ";"))
             in_macro = false;
         else if (!is_renamed && token.kind == LINK_TOKEN_NAME && !link_token_is(previous, "module"))
-            in_macro |= !strncmp(token.text.start, VENDOR_PREFIX, strlen(VENDOR_PREFIX));
+            in_macro |= link_starts_with(token.text.start, VENDOR_PREFIX);
         if (is_renamed &&
             !(in_macro && link_token_is(previous, ".") && link_token_is(link_peek(lexer), "("))) {
             weft_print(out, "%.*s%s", (int)(token.end - rest), rest, suffix);
@@ -66,55 +66,78 @@ static void put_renamed(struct weft_writer *out, const struct link_item *item,
 
 /* Returns the names that got the suffix. */
 static struct link_table add_text(struct merger *merger, const char *text, const char *suffix) {
-    struct link_job *job = merger->job;
-    link_items items = link_items_of(job, text);
-    bool *is_own = link_allocate(job, items.count * sizeof *is_own);
+    struct linker *linker = merger->linker;
+    link_items items = link_items_of(linker, text);
+    bool *is_own = link_allocate(linker, items.count * sizeof *is_own);
     struct link_table renamed = find_own_names(merger, items, is_own);
     LINK_EACH(item, items) {
         weft_put_raw(merger->out, text, (size_t)(item->start - text));
         text = item->end;
         if (!is_own[item - items.items]) {
-            link_put_without_tokens(merger->out, item->start, item->end);
+            link_put_blanked(merger->out, item->start, item->end);
             continue;
         }
         put_renamed(merger->out, item, &renamed, suffix);
         if (!mentions_any(item, &renamed))
-            link_note(job, &merger->kept, link_digest_as_name(&item->digest));
+            link_set_add(linker, &merger->kept, link_digest_as_name(&item->digest));
         LINK_EACH(name, item->names)
-            link_note(job, &merger->declared, *name);
+            link_set_add(linker, &merger->declared, *name);
     }
     weft_put_raw(merger->out, text, strlen(text));
     return renamed;
 }
 
 static void declare_kit(struct merger *merger, const char *file) {
-    struct link_job *job = merger->job;
+    struct linker *linker = merger->linker;
     link_names modules =
-        link_outline_of(job, link_text(job, link_read(job, link_kit_path(job, file)))).modules;
+        link_outline_of(linker, link_text(linker, link_read(linker, link_kit_path(linker, file)))).modules;
     LINK_EACH(name, modules)
-        link_note(job, &merger->declared, *name);
+        link_set_add(linker, &merger->declared, *name);
 }
 
-struct link_circuit link_merge(struct link_job *job, const struct link_design *design, const char **texts) {
-    struct merger merger = {.job = job, .out = link_buffer(job)};
+/* Adds up a hash of each source, less the blank lines and those that name files. So a design has the same id
+   wherever it was linked, and in whatever order its sources were given. Cards hold ids, so this must not
+   change. */
+static uint32_t fingerprint(struct linker *linker, const struct link_circuit *circuit) {
+    uint32_t sum = 0;
+    struct weft_writer *source = link_buffer(linker);
+    const char *text = link_text(linker, circuit->rtl);
+    for (struct link_name line; link_next_line(&text, &line);) {
+        if (!link_starts_with(line.start, LINK_LINE_MARK)) {
+            weft_put_raw(source, line.start, strspn(line.start, " \t\r") < line.length ? line.length : 0);
+        } else if (memmem(line.start, line.length, "\"" LINK_SOURCE_LIST "\"",
+                          strlen(LINK_SOURCE_LIST) + 2)) {
+            sum += link_hash(source->data, source->bytes);
+            source->bytes = 0;
+        }
+    }
+    link_text(linker, source);
+    LINK_EACH(file, circuit->data)
+        sum += link_hash(file->data, file->bytes) * (link_hash(file->name, strlen(file->name)) | 1);
+    return sum + link_hash(source->data, source->bytes);
+}
+
+struct link_circuit link_merge(struct linker *linker, const struct link_design *design, const char **texts) {
+    struct merger merger = {.linker = linker, .out = link_buffer(linker)};
     struct link_circuit circuit = {.rtl = merger.out};
-    if (!design->is_stored)
-        circuit.data = link_gather_data(job, design, texts);
+    if (!design->is_relinked)
+        circuit.data = link_gather_data(linker, design, texts);
     declare_kit(&merger, "weft_region_base.sv");
     declare_kit(&merger, "weft_region_parts.sv");
-    link_note(job, &merger.declared, link_name_of("weft_region"));
+    link_set_add(linker, &merger.declared, link_name_of("weft_region"));
     struct link_table renamed = {0};
     const char *suffix = NULL;
     for (size_t i = 0; i < design->kernels.count; i++) {
-        /* The kernels of a stored image share one text. */
+        /* The kernels of an image that is linked again share one text. */
         if (!i || texts[i] != texts[i - 1]) {
-            suffix = link_format(job, "_of_kernel%zu", i);
+            suffix = link_format(linker, "_of_kernel%zu", i);
             renamed = add_text(&merger, texts[i], suffix);
         }
         const char *module = design->kernels.items[i].module;
-        circuit.modules[i] =
-            link_look_up(&renamed, link_name_of(module)) ? link_format(job, "%s%s", module, suffix) : module;
+        circuit.modules[i] = link_lookup(&renamed, link_name_of(module))
+                                 ? link_format(linker, "%s%s", module, suffix)
+                                 : module;
     }
-    link_text(job, merger.out);
+    circuit.fingerprint = fingerprint(linker, &circuit);
     return circuit;
 }

@@ -1,7 +1,6 @@
 /* Writes the module weft_region, which wires each kernel to its slot. The logic is all in rtl/slot/. */
-#include "linker/design/design.h"
+#include "linker/write/write.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -12,7 +11,7 @@ enum {
 };
 
 struct region {
-    struct link_job *job;
+    struct linker *linker;
     const struct link_design *design;
     const struct link_circuit *circuit;
     struct weft_writer *out;
@@ -22,7 +21,7 @@ struct region {
 #define EMIT(...) weft_print(region->out, __VA_ARGS__)
 
 static const char *wire(const struct region *region, size_t slot, const struct link_pin *pin) {
-    return link_format(region->job, "s%zu_%s", slot, pin->name);
+    return link_format(region->linker, "s%zu_%s", slot, pin->name);
 }
 
 static bool reaches_memory(const struct link_port *port) {
@@ -31,9 +30,9 @@ static bool reaches_memory(const struct link_port *port) {
 
 /* Whether any of the words between the underscores of the pin's name is in the list. */
 static bool has_word(const struct region *region, const struct link_pin *pin, const char *list) {
-    link_words words = link_split(region->job, pin->name, "_0123456789");
+    link_strings words = link_split(region->linker, pin->name, "_0123456789");
     LINK_EACH(word, words)
-        if (strcasestr(list, link_format(region->job, " %s ", *word)))
+        if (strcasestr(list, link_format(region->linker, " %s ", *word)))
             return true;
     return false;
 }
@@ -45,9 +44,9 @@ static const char *clock_or_reset(const struct region *region, size_t slot, cons
     bool is_reset = has_word(region, pin, " rst reset arst areset ");
     if (has_word(region, pin, " rstn resetn arstn aresetn nrst nreset ") ||
         (is_reset && has_word(region, pin, " n ni b ")))
-        return link_format(region->job, "!reset%zu", slot);
+        return link_format(region->linker, "!reset%zu", slot);
     if (is_reset)
-        return link_format(region->job, "reset%zu", slot);
+        return link_format(region->linker, "reset%zu", slot);
     return has_word(region, pin, " clk aclk clock ") ? "clk_i" : NULL;
 }
 
@@ -59,20 +58,20 @@ static void emit_kernel(struct region *region, size_t slot) {
             EMIT("  logic [%u:0] %s;\n", pin->bits - 1, wire(region, slot, pin));
     /* A name after a backslash may be a keyword of SystemVerilog, as plain Verilog's often are. */
     EMIT("\n  \\%s slot%zu_%s (", region->circuit->modules[region->design->slots.items[slot].kernel], slot,
-         link_plain(region->job, region->design->slots.items[slot].name, "_", false, '_'));
+         link_sanitize(region->linker, region->design->slots.items[slot].name, "_", false, '_'));
     LINK_EACH(pin, kernel->pins) {
         const char *net =
             pin->in_port || pin->is_output ? wire(region, slot, pin) : clock_or_reset(region, slot, pin);
         if (!net)
-            link_warn(region->job, "kernel %s: input %s is part of no port, and is tied to 0", kernel->name,
-                      pin->name);
+            link_warn(region->linker, "kernel %s: input %s is part of no port, and is tied to 0",
+                      kernel->name, pin->name);
         has_clock |= net && !strcmp(net, "clk_i");
         EMIT(pin->in_port ? "%s\n      .%s(%s)" : "%s\n      .\\%s (%s)",
              pin == kernel->pins.items ? "" : ",", pin->name, net ? net : "'0");
     }
     EMIT("\n  );\n\n");
     if (!has_clock)
-        link_fail(region->job, "kernel %s has no clock input, such as ap_clk", kernel->name);
+        link_fail(region->linker, "kernel %s has no clock input, such as ap_clk", kernel->name);
 }
 
 static uint32_t id_bits(const struct link_port *port) {
@@ -149,11 +148,11 @@ static void emit_memory_port(struct region *region, size_t slot, size_t index, u
 
 static const char *any_of(const struct region *region, const char *vector, size_t first) {
     size_t count = region->sources - first;
-    return count ? link_format(region->job, "|%s[%zu+:%zu]", vector, first, count) : "1'b0";
+    return count ? link_format(region->linker, "|%s[%zu+:%zu]", vector, first, count) : "1'b0";
 }
 
-static void emit_engine(struct region *region, size_t slot, const struct weft_slot_kernel *called,
-                        size_t first_source) {
+static void emit_controller(struct region *region, size_t slot, const struct weft_slot_kernel *called,
+                            size_t first_source) {
     static const char *const protocols[] = {[WEFT_CONTROL_HANDSHAKE] = "ProtocolHandshake",
                                             [WEFT_CONTROL_CHAIN] = "ProtocolChain",
                                             [WEFT_CONTROL_NONE] = "ProtocolNone"};
@@ -195,7 +194,7 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     for (size_t index = 0; index < kernel->ports.count; index++)
         if (reaches_memory(&kernel->ports.items[index]))
             emit_memory_port(region, slot, index, called->window_count);
-    emit_engine(region, slot, called, first_source);
+    emit_controller(region, slot, called, first_source);
 }
 
 static void emit_stream_end(struct region *region, const char *role, struct weft_device_image_end end) {
@@ -208,7 +207,7 @@ static void emit_stream(struct region *region, const struct weft_device_image_st
     struct weft_device_image_end from = stream->sender, to = stream->receiver;
     const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
     const struct link_port *receiver = &link_kernel_in(region->design, to.slot)->ports.items[to.port];
-    struct weft_writer *wiring = link_buffer(region->job);
+    struct weft_writer *wiring = link_buffer(region->linker);
     uint32_t bits = 0;
     for (size_t i = FIRST_PAYLOAD_SIGNAL; link_signals[LINK_SENDER][i].name; i++) {
         const struct link_pin *output = sender->pins[i], *input = receiver->pins[i];
@@ -227,7 +226,7 @@ static void emit_stream(struct region *region, const struct weft_device_image_st
     }
     const struct link_pin *ready = link_port_pin(receiver, "tready");
     EMIT("  // From %s to %s\n  if (1) begin : gen_slot%u_port%u\n    wire [%u:0] sent, received;\n%s",
-         sender->name, receiver->name, from.slot, from.port, bits - 1, link_text(region->job, wiring));
+         sender->name, receiver->name, from.slot, from.port, bits - 1, link_text(region->linker, wiring));
     EMIT("    assign addresses%u[%u] = '0;\n    assign addresses%u[%u] = '0;\n", from.slot, from.port,
          to.slot, to.port);
     EMIT("    weft_slot_stream #(.Width(%u), .Depth(%u)) u_stream (\n"
@@ -244,7 +243,7 @@ static void emit_stream(struct region *region, const struct weft_device_image_st
 }
 
 /* A slot keeps a fault for its group's next call, which may never come. */
-static void emit_watch(struct region *region) {
+static void emit_final_check(struct region *region) {
     EMIT("  assign running_o = '0");
     for (size_t slot = 0; slot < region->design->slots.count; slot++)
         EMIT(" | (enable%zu ? slot_set_t'('h%x) : '0)", slot, region->design->slots.items[slot].group);
@@ -292,29 +291,27 @@ static const char shared_parts[] =
     "      .access_valid_o(device_o.access_valid), .source_o(device_o.source), .access_o(device_o.access),\n"
     "      .store_data_o(device_o.store_data));\n\n";
 
-struct weft_writer *link_write_region(struct link_job *job, const struct link_design *design,
+struct weft_writer *link_write_region(struct linker *linker, const struct link_design *design,
                                       const struct link_circuit *circuit, struct weft_device_image *image) {
-    struct region *region = &(struct region){job, design, circuit, link_buffer(job), 0};
+    struct region *region = &(struct region){linker, design, circuit, link_buffer(linker), 0};
     for (size_t slot = 0; slot < design->slots.count; slot++)
         emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);
     LINK_EACH(stream, design->streams)
         emit_stream(region, stream);
-    emit_watch(region);
+    emit_final_check(region);
     if (region->sources > MOST_SOURCES)
-        link_fail(job, "the kernels have more than %d AXI masters", MOST_SOURCES / 2);
+        link_fail(linker, "the kernels have more than %d AXI masters", MOST_SOURCES / 2);
     if (!region->sources)
         EMIT("  assign valid = '0;\n  assign accesses[0] = '0;\n  assign store_data[0] = '0;\n");
 
-    const char *body = link_text(job, region->out);
-    uint32_t wiring = 0;
-    memcpy(&wiring, weft_digest_of(body, region->out->bytes).bytes, sizeof wiring);
+    const char *body = link_text(linker, region->out);
     if (!image->id)
-        image->id = (design->fingerprint ^ wiring) | 1;
-    struct weft_writer *module = link_buffer(job);
+        image->id = (circuit->fingerprint ^ link_hash(body, region->out->bytes)) | 1;
+    struct weft_writer *module = link_buffer(linker);
     weft_print(module,
                "%s  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
                "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
                head, image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
-    link_text(job, module);
+    link_text(linker, module);
     return module;
 }

@@ -1,0 +1,14 @@
+/* Learns from Verilator what ports each kernel has, holds them to its description, and connects them. */
+#ifndef WEFT_LINKER_ELABORATE_H
+#define WEFT_LINKER_ELABORATE_H
+
+#include "linker/design/design.h"
+
+/* pins.c: gives each kernel its `rtl`, `pins` and `memories`. */
+void link_elaborate(struct linker *linker, struct link_design *design);
+/* ports.c: gives the kernel its `ports` and `control`, and settles its protocol. */
+void link_find_ports(struct linker *linker, struct link_kernel *kernel);
+/* connectivity.c: gives the design its `slots` and `streams`. */
+void link_connect(struct linker *linker, struct link_design *design);
+
+#endif

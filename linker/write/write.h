@@ -1,0 +1,43 @@
+/* Makes what a link gives: the parts of a device image, and the sources for a card. */
+#ifndef WEFT_LINKER_WRITE_H
+#define WEFT_LINKER_WRITE_H
+
+#include "base/files.h"
+#include "linker/design/design.h"
+
+#define LINK_REGION_OPENING "// The slot region of one image, written by `weft link`.\n"
+
+typedef LINK_LIST(struct weft_device_image_file) link_image_files;
+
+/* The RTL of all the kernels as one text, for the simulator or for a card. */
+struct link_circuit {
+    struct weft_writer *rtl;
+    const char *modules[WEFT_LIMIT_SLOTS]; /* what each kernel's top module is called there */
+    link_image_files data;
+    uint32_t fingerprint; /* of `rtl` and `data` */
+};
+
+/* data_files.c, merge.c: these take a text for each kernel, and rewrite the texts on the way. */
+link_image_files link_gather_data(struct linker *linker, const struct link_design *design,
+                                  const char **texts);
+struct link_circuit link_merge(struct linker *linker, const struct link_design *design, const char **texts);
+
+/* layout.c: says how the runtime calls each kernel. */
+void link_lay_out(struct linker *linker, const struct link_design *design, struct weft_device_image *image);
+
+/* region.c: writes the module weft_region. An image that has no id gets one, from the circuit's fingerprint
+   and the wiring. */
+struct weft_writer *link_write_region(struct linker *linker, const struct link_design *design,
+                                      const struct link_circuit *circuit, struct weft_device_image *image);
+
+/* model.c: compiles the image's sources into its model. */
+void link_build_model(struct linker *linker, struct weft_device_image *image,
+                      const struct weft_writer *region);
+
+/* card.c: prepares the sources for a card's build, and writes them. */
+typedef LINK_LIST(struct weft_file) link_outputs;
+link_outputs link_prepare_card(struct linker *linker, struct link_design *design,
+                               struct weft_device_image *image);
+void link_write_card(struct linker *linker, link_outputs files);
+
+#endif
