@@ -6,10 +6,8 @@
 #include "base/message.h"
 #include "formats/watch.h"
 #include "sim/model/model.h"
+#include "sim/watch/waves.h"
 #include "transport/transport.h"
-
-/* Returns the model's changes since the last call, as VCD text that the caller may write to: see tap.h. */
-typedef char *weft_wave_sampler(void *model);
 
 struct weft_watcher {
     struct weft_model_ops model;

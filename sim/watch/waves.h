@@ -2,7 +2,12 @@
 #ifndef WEFT_SIM_WAVES_H
 #define WEFT_SIM_WAVES_H
 
-#include "sim/watch/watcher.h"
+#include "base/message.h"
+
+#include <stdint.h>
+
+/* Returns the model's changes since the last call, as VCD text that the caller may write to: see tap.h. */
+typedef char *weft_wave_sampler(void *model);
 
 bool weft_waves_open(struct weft_message *error);
 void weft_waves_add(const char *name, weft_wave_sampler *sample, void *model);
