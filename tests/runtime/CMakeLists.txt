@@ -33,6 +33,9 @@ target_link_libraries(runtime_scenarios PRIVATE weft_runtime_rig)
 add_runtime_test(process LABELS runtime
                  ENVIRONMENT "SCENARIOS=$<TARGET_FILE:runtime_scenarios>" "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}")
 add_dependencies(test_runtime_process runtime_scenarios weft_cli)
+add_runtime_test(exit ENVIRONMENT "SCENARIOS=$<TARGET_FILE:runtime_scenarios>" PYOPENCL_NO_CACHE=1
+                 "SCRIPT=${CMAKE_CURRENT_SOURCE_DIR}/exit_while_printing.py")
+add_dependencies(test_runtime_exit runtime_scenarios)
 
 # It leaves objects unreleased on purpose.
 add_runtime_test(lifetime LABELS runtime ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)

@@ -115,6 +115,20 @@ static void release_a_busy_queue(void) {
     rig_close(&rig);
 }
 
+static void close_rig(void) {
+    rig_close(&rig);
+}
+
+/* The handler comes after all of the runtime's own, and so runs before them. */
+static void exit_with_a_read_pending(void) {
+    static cl_uint words[WORDS];
+    rig_open(&rig, NULL, 0);
+    buffer = rig_counting_buffer(&rig, WORDS);
+    rig_churn(&rig, rig.cl.queue, buffer, WORDS, UINT32_MAX, NULL);
+    assert_cl(clEnqueueReadBuffer(rig.cl.queue, buffer, CL_FALSE, 0, sizeof words, words, 0, NULL, NULL));
+    atexit(close_rig);
+}
+
 static void carry_on(int number) {
     (void)number;
 }
@@ -176,6 +190,7 @@ int main(int argc, char **argv) {
                      SCENARIO(endless_kernel),
                      SCENARIO(many_launches),
                      SCENARIO(release_a_busy_queue),
+                     SCENARIO(exit_with_a_read_pending),
                      SCENARIO(interrupted_waits)};
     for (size_t i = 0; argc == 2 && i < WEFT_COUNT(scenarios); i++) {
         if (strcmp(argv[1], scenarios[i].name) == 0) {

@@ -261,7 +261,7 @@ static void starting_the_compiler(void **state) {
 static void loading_an_image(void **state) {
     (void)state;
     if (!getenv("IMAGE"))
-        skip();
+        skip_because("the sanitizers' builds link no image");
     read_binary(getenv("IMAGE"));
     fail_each_request(call_slot, CL_INVALID_BINARY);
 }

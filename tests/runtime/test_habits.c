@@ -154,7 +154,7 @@ static void *build_and_run(void *state) {
 
 static void a_thread_with_a_small_stack_builds_and_waits(void **state) {
 #if defined(__SANITIZE_THREAD__)
-    skip(); /* it needs more for itself */
+    skip_because("ThreadSanitizer needs a larger stack");
 #endif
     pthread_attr_t attributes;
     pthread_t thread;

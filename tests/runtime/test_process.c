@@ -96,7 +96,7 @@ static void a_long_kernel_shows_progress(void **state) {
 static void memory_stays_flat(void **state) {
     (void)state;
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip(); /* their allocators do not report through mallinfo2 */
+    skip_because("the sanitizers' allocators do not report through mallinfo2");
 #endif
     assert_string_equal(run_shell(0, RUN "many_launches"), "the heap grew by little\n");
 }
