@@ -6,7 +6,7 @@
 #define WEFT_JOURNAL_ENTRY_H
 
 #include "formats/watch.h"
-#include "runtime/driver/job.h"
+#include "protocol/counters.h"
 
 struct weft_launch_figures {
     uint64_t failed; /* 0 or 1 */

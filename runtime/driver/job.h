@@ -3,6 +3,8 @@
 #ifndef WEFT_JOB_H
 #define WEFT_JOB_H
 
+#include "protocol/counters.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -86,11 +88,6 @@ struct weft_call {
     uint64_t max_cycles;
     const uint32_t *body; /* see WEFT_OP_CALL */
     uint32_t body_words;
-};
-
-struct weft_counters {
-#define COUNTER(field, NAME) uint64_t field;
-#include "protocol/counters.def"
 };
 
 /* Beyond the hardware's WEFT_FAULT_* codes. */

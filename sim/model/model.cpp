@@ -5,8 +5,8 @@
 #include "Vweft_top___024root.h"
 
 #if VM_TRACE
+#include "sim/model/probe.h"
 #include "sim/model/tap.h"
-#include "sim/watch/probe.h"
 #endif
 
 #include <cstdio>

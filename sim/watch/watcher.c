@@ -3,8 +3,8 @@
 #include "sim/watch/watcher.h"
 
 #include "protocol/protocol.h"
+#include "sim/model/probe.h"
 #include "sim/watch/checker.h"
-#include "sim/watch/probe.h"
 #include "sim/watch/waves.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* Sizes the window that stands in for memory on a card. */
 #include "transport/vfio/lock_limit.h"
 
+#include "base/files.h"
 #include "base/settings.h"
 #include "transport/host_memory.h"
 #include "transport/vfio/pci.h"
@@ -20,20 +21,16 @@ enum {
 
 /* The number after `key` in a file of /proc, or `fallback`. */
 static uint64_t read_entry(const char *path, const char *key, int base, uint64_t fallback) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return fallback;
-    char line[256];
-    bool found = false;
-    while (!found && fgets(line, sizeof line, file))
-        found = !strncmp(line, key, strlen(key));
-    fclose(file);
-    return found ? strtoull(line + strlen(key), NULL, base) : fallback;
+    struct weft_writer file = {0};
+    const char *entry = weft_read_file(path, 1, &file, NULL) ? strstr((char *)file.data, key) : NULL;
+    uint64_t number = entry ? strtoull(entry + strlen(key), NULL, base) : fallback;
+    free(file.data);
+    return number;
 }
 
 /* The capability counts only in the first user namespace, which maps every id to itself. */
 static bool is_exempt(void) {
-    return read_entry("/proc/self/status", "CapEff:", 16, 0) >> CAP_IPC_LOCK & 1 &&
+    return read_entry("/proc/self/status", "\nCapEff:", 16, 0) >> CAP_IPC_LOCK & 1 &&
            read_entry("/proc/self/uid_map", "         0          0", 10, 0) == UINT32_MAX;
 }
 

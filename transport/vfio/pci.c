@@ -1,6 +1,7 @@
 /* Reads /sys/bus/pci. */
 #include "transport/vfio/pci.h"
 
+#include "base/files.h"
 #include "base/settings.h"
 #include "protocol/protocol.h"
 
@@ -18,19 +19,16 @@
 
 /* Gives 0 for an attribute that is absent or no number. */
 static double read_number(const char *address, const char *attribute) {
-    char path[PATH_MAX], text[64] = "";
+    char path[PATH_MAX];
     snprintf(path, sizeof path, DEVICES "/%s/%s", address, attribute);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    bool read = fgets(text, sizeof text, file);
-    fclose(file);
-    if (!read)
-        return 0;
+    struct weft_writer file = {0};
+    const char *text = weft_read_file(path, 1, &file, NULL) ? (char *)file.data : "";
     /* The host program's locale may have another decimal point than Linux. */
     char *end = NULL;
     double whole = (double)strtoul(text, &end, 0);
-    return *end == '.' ? whole + (end[1] - '0') / 10.0 : whole;
+    double number = *end == '.' ? whole + (end[1] - '0') / 10.0 : whole;
+    free(file.data);
+    return number;
 }
 
 static bool read_link_name(const char *address, const char *attribute, char *name, size_t bytes) {

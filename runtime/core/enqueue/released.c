@@ -2,9 +2,9 @@
 #include "runtime/core/enqueue/released.h"
 
 #include "base/clock.h"
+#include "base/status_line.h"
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/core/graph/graph.h"
-#include "runtime/core/schedule/progress.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -61,7 +61,7 @@ static void tell_what_was_left(void) {
     cl_command_queue queue = weft_lock_is_reentered() ? NULL : LIST_FIRST(&weft_released_queues);
     if (queue) {
         const struct weft_kernel_run *run = TAILQ_FIRST(&queue->commands)->kernel_run;
-        weft_progress_erase();
+        weft_status_erase();
         fprintf(stderr, "weft: the program has ended before %s%.200s; clFinish would have waited for it\n",
                 run ? "kernel " : "a command", run ? run->info->name : "");
     }

@@ -1,22 +1,12 @@
 /* A sorted array of extents. */
 #include "runtime/core/memory/extents.h"
 
+#include "base/array.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-static bool make_room(struct weft_extents *extents, size_t more) {
-    if (extents->count + more <= extents->capacity)
-        return true;
-    size_t capacity = 2 * extents->count + more;
-    struct weft_extent *items = realloc(extents->items, capacity * sizeof *items);
-    if (!items)
-        return false;
-    extents->items = items;
-    extents->capacity = capacity;
-    return true;
-}
 
 bool weft_extents_init(struct weft_extents *extents, size_t bytes, uint32_t locations) {
     *extents = (struct weft_extents){.items = malloc(sizeof *extents->items), .count = 1, .capacity = 1};
@@ -91,7 +81,7 @@ static void merge(struct weft_extents *extents, size_t first, size_t end) {
 bool weft_extents_update(struct weft_extents *extents, struct weft_span span, uint32_t keep, uint32_t add) {
     size_t bytes = extents->items[extents->count - 1].span.end;
     assert(span.start <= span.end && span.end <= bytes);
-    if (!make_room(extents, (size_t)(span.start > 0) + (span.end < bytes)))
+    if (!WEFT_RESERVE(*extents, (size_t)(span.start > 0) + (span.end < bytes)))
         return false;
     size_t first = split(extents, span.start);
     size_t end = split(extents, span.end);

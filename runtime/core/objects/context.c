@@ -1,7 +1,7 @@
 /* Makes contexts, and passes messages to their callbacks or to standard error. */
 #include "runtime/core/objects/context.h"
 
-#include "runtime/core/schedule/progress.h"
+#include "base/status_line.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -83,7 +83,7 @@ void weft_context_report(cl_context context, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    weft_progress_erase();
+    weft_status_erase();
     if (!context->notify || !notify(context, text))
         fprintf(stderr, "weft: %s\n", text);
 }

@@ -1,13 +1,12 @@
 /* Opens devices, splits them, and gives the limits that follow from their shape. */
 #include "runtime/core/objects/device.h"
 
-#include "base/bytes.h"
+#include "base/files.h"
 #include "base/settings.h"
 #include "base/thread.h"
 #include "runtime/core/objects/lock.h"
 #include "sim/sim_transport.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -55,10 +54,7 @@ void weft_device_images_finish_at_exit(void) {
 static struct weft_device_image *read_image(const char *path, struct weft_message *error) {
     struct weft_writer file = {0};
     const char *problem = NULL;
-    errno = 0;
-    bool readable = weft_put_file(&file, path);
-    if (!readable)
-        weft_fail(error, "cannot read the image: %s", errno ? strerror(errno) : "it is not a regular file");
+    bool readable = weft_read_file(path, WEFT_MOST_FILE_MB, &file, error);
     struct weft_device_image *image =
         readable ? weft_device_image_parse(file.data, file.bytes, &problem) : NULL;
     if (readable && !image)

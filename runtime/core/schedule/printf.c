@@ -1,8 +1,8 @@
 /* The host's half of printf: clear the header, launch, read the header, read the records, print. */
 #include "runtime/core/schedule/printf.h"
 
+#include "base/status_line.h"
 #include "formats/printf.h"
-#include "runtime/core/schedule/progress.h"
 #include "runtime/core/schedule/submission.h"
 
 #include <stdlib.h>
@@ -51,7 +51,7 @@ static void print_records(struct weft_submission *submission) {
     const struct weft_kernel_run *run = submission->command->kernel_run;
     if (submission->job.outcome.fault)
         return;
-    weft_progress_erase();
+    weft_status_erase();
     bool whole = weft_printf_render(run->code->binary, run->output.records,
                                     submission->job.transfer.row_bytes, stdout);
     fflush(stdout);

@@ -3,6 +3,7 @@
 #include "runtime/core/schedule/progress.h"
 
 #include "base/clock.h"
+#include "base/status_line.h"
 #include "runtime/core/graph/command.h"
 
 #include <inttypes.h>
@@ -16,7 +17,6 @@
 static struct {
     uint64_t sequence; /* of the command that is watched */
     double since, next;
-    bool visible;
 } line;
 
 static bool is_running_kernel(const struct weft_command *command) {
@@ -48,13 +48,12 @@ static void show(const struct weft_command *command, double seconds) {
     char duration[32];
     if (done > 0 && done < 1) {
         format_duration(duration, sizeof duration, seconds * (1 - done) / done);
-        fprintf(stderr, "\r\033[Kweft: kernel %.32s: %d%%, about %s left", run->info->name, (int)(100 * done),
-                duration);
+        weft_status_show("weft: kernel %.32s: %d%%, about %s left", run->info->name, (int)(100 * done),
+                         duration);
     } else {
         format_duration(duration, sizeof duration, seconds);
-        fprintf(stderr, "\r\033[Kweft: kernel %.32s: running for %s", run->info->name, duration);
+        weft_status_show("weft: kernel %.32s: running for %s", run->info->name, duration);
     }
-    line.visible = true;
 }
 
 /* It goes to standard error even if the context has a callback, which may show nothing. */
@@ -64,7 +63,7 @@ static void tell_if_long(struct weft_command *command, double now) {
     if (command->told_long || now - command->running_since < LONG_SECONDS)
         return;
     command->told_long = true;
-    weft_progress_erase();
+    weft_status_erase();
     fprintf(stderr,
             "weft: kernel %.200s has run for %d s; it will fail after %" PRIu64
             " cycles, or after as many as WEFT_MAX_CYCLES says\n",
@@ -82,7 +81,7 @@ void weft_progress_update(void) {
         return;
     const struct weft_command *command = oldest_running_kernel();
     if (!command || command->sequence != line.sequence) {
-        weft_progress_erase();
+        weft_status_erase();
         line.sequence = command ? command->sequence : 0;
         line.since = now;
         line.next = now + FIRST_SHOWN_SECONDS;
@@ -90,10 +89,4 @@ void weft_progress_update(void) {
         show(command, now - line.since);
         line.next = now + REFRESH_SECONDS;
     }
-}
-
-void weft_progress_erase(void) {
-    if (line.visible)
-        fputs("\r\033[K", stderr);
-    line.visible = false;
 }

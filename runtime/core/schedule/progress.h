@@ -4,6 +4,5 @@
 #define WEFT_PROGRESS_H
 
 void weft_progress_update(void);
-void weft_progress_erase(void);
 
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/core/schedule/run.h"
 
 #include "base/clock.h"
+#include "base/status_line.h"
 #include "base/thread.h"
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/schedule/interrupt.h"
@@ -120,7 +121,7 @@ bool weft_run_towards(weft_goal reached, void *argument) {
             return false;
         run_or_watch(&(struct run){reached, argument, UINT64_MAX, .cards_only = false});
     }
-    weft_progress_erase();
+    weft_status_erase();
     return true;
 }
 
