@@ -24,7 +24,7 @@ static void complete(struct linker *linker, struct weft_device_image *image, con
 static void wire_up(struct linker *linker, struct link_design *design) {
     announce(linker, "finding the kernels' ports");
     link_elaborate(linker, design);
-    LINK_EACH(kernel, design->kernels)
+    WEFT_EACH(kernel, design->kernels)
         link_find_ports(linker, kernel);
     link_connect(linker, design);
 }

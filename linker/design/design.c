@@ -10,7 +10,7 @@ struct link_kernel *link_add_kernel(struct linker *linker, struct link_design *d
 }
 
 void link_check_names(struct linker *linker, const struct link_design *design) {
-    LINK_EACH(kernel, design->kernels) {
+    WEFT_EACH(kernel, design->kernels) {
         if (!link_is_kernel_name(kernel->name) || !link_is_identifier(kernel->module))
             link_fail(linker,
                       "%s: the name of kernel \"%.100s\", or of its module, is not a plain identifier",
@@ -64,7 +64,7 @@ unsigned link_affinity(const struct link_design *design, const struct link_kerne
         return location.archive == kernel->home.archive ? LINK_MOST_AFFINITY : 0;
     size_t own = link_common_folders(kernel->home, location);
     unsigned affinity = 1;
-    LINK_EACH(other, design->kernels) {
+    WEFT_EACH(other, design->kernels) {
         size_t theirs = link_common_folders(other->home, location);
         if (theirs > own)
             return 0;

@@ -38,7 +38,7 @@ struct link_argument {
     uint32_t alignment, type_qualifier;
     bool never_written;
 };
-typedef LINK_LIST(struct link_argument) link_arguments;
+typedef WEFT_VECTOR(struct link_argument) link_arguments;
 
 /* A port as kernel.xml declares it. */
 struct link_declared_port {
@@ -57,7 +57,7 @@ struct link_source {
     struct link_location location;
     struct link_outline outline;
 };
-typedef LINK_LIST(const struct link_source *) link_sources;
+typedef WEFT_VECTOR(const struct link_source *) link_sources;
 
 enum link_input_kind {
     LINK_SOURCE,
@@ -80,7 +80,7 @@ struct link_listed_file {
     bool macros_only;
     link_names guards; /* to undefine after it, so that a later `include is not skipped */
 };
-typedef LINK_LIST(struct link_listed_file) link_file_list;
+typedef WEFT_VECTOR(struct link_listed_file) link_file_list;
 
 struct link_parameter {
     const char *name, *value; /* in Verilog */
@@ -91,7 +91,7 @@ struct link_memory_file {
     const char *name; /* NULL if that is known only as the kernel runs */
     bool is_certain;  /* it is read at the start, under no condition */
 };
-typedef LINK_LIST(struct link_memory_file) link_memory_files;
+typedef WEFT_VECTOR(struct link_memory_file) link_memory_files;
 
 struct link_kernel {
     const char *name, *module, *attributes;
@@ -101,8 +101,8 @@ struct link_kernel {
     bool takes_range, is_pipeline;
     uint32_t local_bytes, local_limit, group_size[3];
     link_arguments arguments, hidden;
-    LINK_LIST(struct link_declared_port) declared_ports;
-    LINK_LIST(struct link_parameter) parameters; /* of its module, from its archive; and so are the next */
+    WEFT_VECTOR(struct link_declared_port) declared_ports;
+    WEFT_VECTOR(struct link_parameter) parameters; /* of its module, from its archive; and so are the next */
     link_strings defines;
 
     struct link_location home; /* of its description at first, and then of its top module */
@@ -114,7 +114,7 @@ struct link_kernel {
     link_memory_files memories;
 
     link_pins pins;
-    LINK_LIST(struct link_port) ports;
+    WEFT_VECTOR(struct link_port) ports;
     struct link_port *control; /* not among `ports`; NULL if there is none */
 };
 
@@ -125,9 +125,9 @@ struct link_slot {
 };
 
 struct link_design {
-    LINK_LIST(struct link_kernel) kernels;
+    WEFT_VECTOR(struct link_kernel) kernels;
     bool is_relinked; /* it comes from an image, and has no files but its kernels' `rtl` */
-    LINK_LIST(struct link_input) inputs;
+    WEFT_VECTOR(struct link_input) inputs;
     struct link_table listed; /* their locations */
     link_archives archives;
     link_strings folders;  /* of the inputs and the headers */
@@ -136,8 +136,8 @@ struct link_design {
 
     link_sources sources;
     struct link_table sources_by_path, sources_by_shown;
-    LINK_LIST(struct link_slot) slots;
-    LINK_LIST(struct weft_device_image_stream) streams;
+    WEFT_VECTOR(struct link_slot) slots;
+    WEFT_VECTOR(struct weft_device_image_stream) streams;
 };
 
 static inline const struct link_kernel *link_kernel_in(const struct link_design *design, size_t slot) {

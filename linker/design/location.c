@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 struct link_location link_locate(struct linker *linker, link_archives archives, const char *path) {
-    LINK_EACH(archive, archives)
+    WEFT_EACH(archive, archives)
         if (link_starts_with(path, archive->folder) && path[strlen(archive->folder)] == '/')
             return (struct link_location){link_format(linker, "%s%s", archive->path,
                                                       link_normalize(linker, path + strlen(archive->folder))),

@@ -13,7 +13,7 @@ struct link_archive {
     const char *folder; /* that it was unpacked into */
     const char *path;   /* of its own location */
 };
-typedef LINK_LIST(struct link_archive) link_archives;
+typedef WEFT_VECTOR(struct link_archive) link_archives;
 
 struct link_location link_locate(struct linker *linker, link_archives archives, const char *path);
 /* How many folders the two paths share, from the root on. */

@@ -49,7 +49,7 @@ struct link_pin {
     bool is_output, in_port;
     uint32_t bits;
 };
-typedef LINK_LIST(struct link_pin) link_pins;
+typedef WEFT_VECTOR(struct link_pin) link_pins;
 
 /* A port as the RTL has it. An AXI master is two: its read channels, and its write channels. */
 struct link_port {

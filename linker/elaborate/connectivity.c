@@ -30,7 +30,7 @@ static const char *setting(struct linker *linker, const char *line, const char *
 static void add_slot(struct linker *linker, struct link_design *design, size_t kernel, const char *name) {
     if (!link_is_kernel_name(name))
         link_fail(linker, "the instance name \"%.100s\" is not a plain identifier", name);
-    LINK_EACH(slot, design->slots)
+    WEFT_EACH(slot, design->slots)
         if (!strcmp(slot->name, name))
             link_fail(linker, "two instances are named %s; give each its own name with --instances or nk",
                       name);
@@ -61,7 +61,7 @@ static void add_instances(struct linker *linker, struct link_design *design, con
 
 static size_t count_instances(const struct link_design *design, size_t kernel) {
     size_t count = 0;
-    LINK_EACH(slot, design->slots)
+    WEFT_EACH(slot, design->slots)
         count += slot->kernel == kernel;
     return count;
 }
@@ -90,7 +90,7 @@ static struct weft_device_image_end find_end(struct linker *linker, const struct
     struct weft_device_image_end end = {find_slot(linker, design, parts.items[0]), 0};
     const struct link_kernel *kernel = link_kernel_in(design, end.slot);
     const char *name = parts.items[1];
-    LINK_EACH(argument, kernel->arguments)
+    WEFT_EACH(argument, kernel->arguments)
         if (argument->space == LINK_STREAM && argument->port && !strcmp(argument->name, parts.items[1]))
             name = argument->port;
     for (; end.port < kernel->ports.count; end.port++)
@@ -102,7 +102,7 @@ static struct weft_device_image_end find_end(struct linker *linker, const struct
 }
 
 static bool is_connected(const struct link_design *design, struct weft_device_image_end end) {
-    LINK_EACH(stream, design->streams)
+    WEFT_EACH(stream, design->streams)
         if (!memcmp(&stream->sender, &end, sizeof end) || !memcmp(&stream->receiver, &end, sizeof end))
             return true;
     return false;
@@ -182,13 +182,13 @@ static void check_streams(struct linker *linker, const struct link_design *desig
 
 void link_connect(struct linker *linker, struct link_design *design) {
     const char *value = NULL;
-    LINK_EACH(line, design->settings)
+    WEFT_EACH(line, design->settings)
         if ((value = setting(linker, *line, "nk", "nk")))
             add_instances(linker, design, value);
     for (size_t kernel = 0; kernel < design->kernels.count; kernel++)
         if (!count_instances(design, kernel))
             add_slot(linker, design, kernel, link_format(linker, "%s_1", design->kernels.items[kernel].name));
-    LINK_EACH(line, design->settings)
+    WEFT_EACH(line, design->settings)
         if ((value = setting(linker, *line, "stream_connect", "sc")))
             add_stream(linker, design, value);
     for (size_t slot = 0; slot < design->slots.count; slot++)

@@ -14,17 +14,17 @@ static struct weft_writer *summarize(struct linker *linker, const struct link_ke
     struct weft_writer *summary = link_buffer(linker);
     /* Kernels often leave `interrupt` or `awcache` open. */
     link_strings idle_pins = {0};
-    LINK_EACH(pin, netlist.pins)
+    WEFT_EACH(pin, netlist.pins)
         if (pin->is_output && !strcasestr(pin->name, "data") && !strcasestr(pin->name, "addr"))
             *LINK_APPEND(linker, idle_pins) = pin->name;
     weft_put_string(summary, link_pick_warnings(linker, output, kernel->rtl, idle_pins));
     weft_put_word(summary, netlist.memories.count);
-    LINK_EACH(memory, netlist.memories) {
+    WEFT_EACH(memory, netlist.memories) {
         weft_put_word(summary, memory->name != NULL);
         weft_put_string(summary, memory->name);
         weft_put_word(summary, memory->is_certain);
     }
-    LINK_EACH(pin, netlist.pins) {
+    WEFT_EACH(pin, netlist.pins) {
         if (!pin->bits || !link_is_identifier(pin->name))
             link_fail(linker, "kernel %s: pin %s must be a packed vector with a plain name", kernel->name,
                       pin->name);
@@ -79,7 +79,7 @@ static _Noreturn void explain_failure(struct linker *linker, const struct link_d
         link_log_errors(linker, output);
         link_fail(linker, "the RTL of kernel %s has errors", kernel->name);
     }
-    LINK_EACH(file, design->unusable)
+    WEFT_EACH(file, design->unusable)
         link_warn(linker, "%s is %s, which cannot be linked", *file,
                   strcasestr(*file, ".vhd") ? "VHDL" : "vendor IP");
     if (lacks_top)
@@ -156,7 +156,7 @@ static const struct weft_writer *find_summary(struct linker *linker, struct link
 }
 
 void link_elaborate(struct linker *linker, struct link_design *design) {
-    LINK_EACH(kernel, design->kernels) {
+    WEFT_EACH(kernel, design->kernels) {
         read_summary(linker, kernel, find_summary(linker, design, kernel));
         kernel->is_pipeline = weft_is_pipeline_module(kernel->rtl, kernel->module);
     }

@@ -11,7 +11,7 @@ static bool is_output(const struct link_signal *signal) {
 }
 
 static struct link_pin *find_pin(const struct link_kernel *kernel, const char *name) {
-    LINK_EACH(pin, kernel->pins)
+    WEFT_EACH(pin, kernel->pins)
         if (!strcasecmp(pin->name, name))
             return pin;
     return NULL;
@@ -81,7 +81,7 @@ static void add_port_of(struct linker *linker, struct link_kernel *kernel, const
 
 static const char *list_ports(struct linker *linker, const struct link_kernel *kernel) {
     const char *list = kernel->control ? kernel->control->name : "", *last = "";
-    LINK_EACH(port, kernel->ports) {
+    WEFT_EACH(port, kernel->ports) {
         if (strcmp(port->name, last) != 0)
             list = link_format(linker, "%s%s%s", list, *list ? ", " : "", port->name);
         last = port->name;
@@ -111,7 +111,7 @@ static void check_declared_port(struct linker *linker, const struct link_kernel 
     bool found = declared->kind == LINK_CONTROL && kernel->control;
     if (found)
         compare_port(linker, kernel, declared, kernel->control);
-    LINK_EACH(port, kernel->ports) {
+    WEFT_EACH(port, kernel->ports) {
         if (!strcasecmp(port->name, declared->name)) {
             compare_port(linker, kernel, declared, port);
             found = true;
@@ -137,7 +137,7 @@ static void check_argument_port(struct linker *linker, const struct link_kernel 
                   kernel->name, argument->name);
     if (!argument->port || (!is_buffer && argument->space != LINK_STREAM))
         return;
-    LINK_EACH(port, kernel->ports)
+    WEFT_EACH(port, kernel->ports)
         if (!strcasecmp(port->name, argument->port))
             return;
     link_fail(linker,
@@ -155,17 +155,17 @@ static bool is_on(const struct link_argument *argument, const struct link_port *
 static void check_stream_arguments(struct linker *linker, const struct link_kernel *kernel) {
     const struct link_argument *stray = NULL;
     size_t strays = 0, spare_ports = 0;
-    LINK_EACH(argument, kernel->arguments) {
+    WEFT_EACH(argument, kernel->arguments) {
         bool has_port = argument->space != LINK_STREAM;
-        LINK_EACH(port, kernel->ports)
+        WEFT_EACH(port, kernel->ports)
             has_port |= is_on(argument, port);
         if (!has_port && !(stray && stray->port))
             stray = argument;
         strays += !has_port;
     }
-    LINK_EACH(port, kernel->ports) {
+    WEFT_EACH(port, kernel->ports) {
         bool is_spare = link_is_stream(port);
-        LINK_EACH(argument, kernel->arguments)
+        WEFT_EACH(argument, kernel->arguments)
             is_spare &= !is_on(argument, port);
         spare_ports += is_spare;
     }
@@ -178,19 +178,19 @@ static void check_stream_arguments(struct linker *linker, const struct link_kern
 }
 
 void link_find_ports(struct linker *linker, struct link_kernel *kernel) {
-    LINK_EACH(pin, kernel->pins)
+    WEFT_EACH(pin, kernel->pins)
         add_port_of(linker, kernel, pin);
     if (kernel->ports.count > WEFT_DEVICE_IMAGE_MOST_PORTS)
         link_fail(linker, "kernel %s has more than %d ports", kernel->name, WEFT_DEVICE_IMAGE_MOST_PORTS);
     if (!kernel->protocol)
         kernel->protocol = kernel->control ? WEFT_CONTROL_HANDSHAKE : WEFT_CONTROL_NONE;
-    LINK_EACH(declared, kernel->declared_ports)
+    WEFT_EACH(declared, kernel->declared_ports)
         check_declared_port(linker, kernel, declared);
     if (!kernel->control && (kernel->protocol != WEFT_CONTROL_NONE || find_pin(kernel, "ap_start")))
         link_fail(linker,
                   "kernel %s has no AXI4-Lite control port, such as s_axi_control, to start it through",
                   kernel->name);
-    LINK_EACH(argument, kernel->arguments)
+    WEFT_EACH(argument, kernel->arguments)
         check_argument_port(linker, kernel, argument);
     check_stream_arguments(linker, kernel);
 }

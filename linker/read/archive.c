@@ -9,10 +9,13 @@ static void release_archive(void *archive) {
 }
 
 static zip_t *open_archive(struct linker *linker, const char *path) {
-    link_require_file(linker, path, WEFT_MOST_FILE_MB);
-    zip_t *archive = zip_open(path, ZIP_RDONLY, NULL);
-    if (!archive)
+    const struct weft_writer *file = link_read(linker, path);
+    zip_source_t *source = zip_source_buffer_create(file->data, file->bytes, false, NULL);
+    zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
+    if (!archive) {
+        zip_source_free(source);
         link_fail(linker, "%s is not a zip archive, as an .xo is, or it is damaged", path);
+    }
     link_defer(linker, archive, release_archive);
     if (zip_get_num_entries(archive, 0) > LINK_MOST_FILES)
         link_fail(linker, "%s holds more than the limit of %d files", path, LINK_MOST_FILES);
@@ -43,7 +46,7 @@ struct unpacking {
     zip_t *archive;
     const char *path, *folder;
     zip_uint64_t room;
-    LINK_LIST(zip_stat_t) entries;
+    WEFT_VECTOR(zip_stat_t) entries;
 };
 
 static const char *target_of(const struct unpacking *unpacking, const zip_stat_t *entry) {
@@ -81,13 +84,13 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
                          link_components components) {
     struct linker *linker = unpacking->linker;
     struct link_table listed = {0}, excluded = {0}, present = {0};
-    LINK_EACH(component, components) {
-        LINK_EACH(file, component->files)
+    WEFT_EACH(component, components) {
+        WEFT_EACH(file, component->files)
             link_set_add(linker, &listed, link_name_of(file->name));
-        LINK_EACH(name, component->simulation_files)
+        WEFT_EACH(name, component->simulation_files)
             link_set_add(linker, &excluded, link_name_of(*name));
     }
-    LINK_EACH(entry, unpacking->entries) {
+    WEFT_EACH(entry, unpacking->entries) {
         struct link_name name = link_name_of(entry->name);
         enum link_input_kind kind = link_kind_by_extension(entry->name);
         bool is_listed = link_lookup(&listed, name);
@@ -102,8 +105,8 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
         else if (!is_listed && kind != LINK_SOURCE)
             link_add_folder(linker, design, target);
     }
-    LINK_EACH(component, components) {
-        LINK_EACH(file, component->files) {
+    WEFT_EACH(component, components) {
+        WEFT_EACH(file, component->files) {
             const char *target = link_lookup(&present, link_name_of(file->name));
             if (target)
                 link_add_input(linker, design, target, file->kind);
@@ -115,7 +118,7 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
 static const char *indexed_folder(struct linker *linker, const xmlNode *index,
                                   const struct link_kernel *kernel) {
     link_nodes nodes = index ? link_xml_find(linker, index, "Kernel") : (link_nodes){0};
-    LINK_EACH(node, nodes) {
+    WEFT_EACH(node, nodes) {
         const char *name = link_xml_attribute(*node, "Name"), *folder = link_xml_attribute(*node, "IP");
         if (name && folder && !strcmp(name, kernel->name))
             return link_normalize(linker, link_with_slashes(linker, folder));
@@ -129,7 +132,7 @@ void link_read_archive(struct linker *linker, struct link_design *design, const 
         .linker = linker,
         .archive = open_archive(linker, path),
         .path = path,
-        .folder = link_format(linker, "%s/%.200s#%zu", linker->folder, basename(path), first + 1),
+        .folder = link_format(linker, "%s/%.200s#%zu", linker->scratch.path, basename(path), first + 1),
         .room = (zip_uint64_t)WEFT_MOST_FILE_MB << 20};
     struct link_archive archive = {unpacking.folder, link_locate(linker, design->archives, path).path};
     *LINK_APPEND(linker, design->archives) = archive;
@@ -137,7 +140,7 @@ void link_read_archive(struct linker *linker, struct link_design *design, const 
     link_components components = {0};
     const char *description = NULL;
     const xmlNode *index = NULL;
-    LINK_EACH(entry, unpacking.entries) {
+    WEFT_EACH(entry, unpacking.entries) {
         if (!is_description(entry->name))
             continue;
         const char *file = extract(&unpacking, entry),

@@ -6,8 +6,8 @@ enum {
 };
 
 static void read_configuration(struct linker *linker, struct link_design *design, const char *path) {
-    link_require_file(linker, path, MOST_CONFIGURATION_MB);
-    for (char *rest = link_decode(linker, link_read(linker, path), path); rest;) {
+    for (char *rest = link_decode(linker, link_read_at_most(linker, path, MOST_CONFIGURATION_MB), path);
+         rest;) {
         char *line = strsep(&rest, "\n");
         line[strcspn(line, "#;")] = '\0';
         if (*line)
@@ -30,7 +30,9 @@ static void read_input(struct linker *linker, struct link_design *design, const 
     } else if (link_has_extension(path, ".cfg .ini")) {
         read_configuration(linker, design, path);
     } else if (link_has_extension(path, LINK_SOURCE_EXTENSIONS)) {
-        link_require_file(linker, path, WEFT_MOST_FILE_MB);
+        /* A data file that is missing is named now, and not after Verilator has run. */
+        if (link_has_extension(path, LINK_DATA_EXTENSIONS))
+            link_read(linker, path);
         link_add_input(linker, design, path, link_kind_by_extension(path));
     } else {
         link_fail(linker, "cannot tell what %s is: expected a name that ends in .xml .xo .cfg %s", path,

@@ -12,7 +12,7 @@ static const char *child_text(struct linker *linker, const xmlNode *node, const 
 static link_strings texts_of(struct linker *linker, const xmlNode *node, const char *name) {
     link_nodes nodes = link_xml_find(linker, node, name);
     link_strings texts = {0};
-    LINK_EACH(found, nodes)
+    WEFT_EACH(found, nodes)
         *LINK_APPEND(linker, texts) = link_trim(linker, link_xml_content(*found));
     return texts;
 }
@@ -25,7 +25,7 @@ static const char *purpose_of_view(struct linker *linker, const xmlNode *view) {
 /* That of the view that has the set; or else the set's own name, which Vivado makes from a view's. */
 static const char *purpose_of_set(struct linker *linker, link_nodes views, const xmlNode *set) {
     const char *name = child_text(linker, set, "name"), *purposes = "";
-    LINK_EACH(view, views)
+    WEFT_EACH(view, views)
         if (link_contains(texts_of(linker, *view, "localName"), name))
             purposes = link_format(linker, "%s %s", purposes, purpose_of_view(linker, *view));
     return *purposes ? purposes : name;
@@ -33,7 +33,7 @@ static const char *purpose_of_set(struct linker *linker, link_nodes views, const
 
 static const char *top_module(struct linker *linker, const xmlNode *root, link_nodes views) {
     const char *module = "";
-    LINK_EACH(view, views) {
+    WEFT_EACH(view, views) {
         const char *purpose = purpose_of_view(linker, *view), *name = child_text(linker, *view, "modelName");
         if (*name && strcasestr(purpose, "synthesis") && (!*module || strcasestr(purpose, "verilog")))
             module = name;
@@ -56,7 +56,7 @@ static void read_set(struct linker *linker, struct link_component *component, co
     bool is_for_simulation = strcasestr(purpose, "simulation") || strcasestr(purpose, "testbench") ||
                              strcasestr(purpose, "example");
     link_nodes files = link_xml_find(linker, set, "file"), defines = link_xml_find(linker, set, "define");
-    LINK_EACH(file, files) {
+    WEFT_EACH(file, files) {
         const char *name =
             link_normalize(linker, link_format(linker, "%s%s", component->folder,
                                                link_with_slashes(linker, child_text(linker, *file, "name"))));
@@ -66,7 +66,7 @@ static void read_set(struct linker *linker, struct link_component *component, co
         else if (is_for_simulation)
             *LINK_APPEND(linker, component->simulation_files) = name;
     }
-    LINK_EACH(define, defines)
+    WEFT_EACH(define, defines)
         if (is_for_synthesis)
             *LINK_APPEND(linker, component->defines) = link_format(
                 linker, "%s=%s", child_text(linker, *define, "name"), child_text(linker, *define, "value"));
@@ -81,7 +81,7 @@ struct link_component link_read_component(struct linker *linker, const char *pat
                                        .folder = link_folder_of(linker, name),
                                        .name = child_text(linker, root, "name"),
                                        .module = top_module(linker, root, views)};
-    LINK_EACH(set, sets)
+    WEFT_EACH(set, sets)
         read_set(linker, &component, *set, purpose_of_set(linker, views, *set));
     return component;
 }
@@ -150,7 +150,7 @@ static const xmlNode *setting_for(struct linker *linker, link_nodes values, cons
                                   const char *name) {
     const char *resolve = link_xml_attribute(own, "resolve"),
                *wanted = link_format(linker, "PARAM_VALUE.%s", name);
-    LINK_EACH(value, values) {
+    WEFT_EACH(value, values) {
         const char *id = link_xml_attribute(*value, "id");
         if (id && resolve && !strcmp(resolve, "generated") && !strcmp(id, wanted))
             return *value;
@@ -162,7 +162,7 @@ static void take_parameters(struct linker *linker, struct link_kernel *kernel,
                             const struct link_component *component) {
     link_nodes parameters = link_xml_find(linker, component->root, "modelParameter");
     link_nodes all_values = link_xml_find(linker, component->root, "value");
-    LINK_EACH(parameter, parameters) {
+    WEFT_EACH(parameter, parameters) {
         const char *name = child_text(linker, *parameter, "name"),
                    *type = link_xml_attribute(*parameter, "dataType");
         link_nodes own = link_xml_find(linker, *parameter, "value");
@@ -181,9 +181,9 @@ static void take_parameters(struct linker *linker, struct link_kernel *kernel,
 
 static bool is_sub_core(struct linker *linker, link_components components,
                         const struct link_component *core) {
-    LINK_EACH(component, components) {
+    WEFT_EACH(component, components) {
         link_nodes references = link_xml_find(linker, component->root, "componentRef");
-        LINK_EACH(reference, references) {
+        WEFT_EACH(reference, references) {
             const char *name = link_xml_attribute(*reference, "name");
             if (name && !strcmp(name, core->name))
                 return true;
@@ -207,7 +207,7 @@ void link_apply_component(struct linker *linker, struct link_kernel *kernel, lin
                           const char *folder, bool is_only_kernel) {
     const struct link_component *best = NULL, *tied = NULL;
     int best_score = 0;
-    LINK_EACH(component, components) {
+    WEFT_EACH(component, components) {
         int own = match_score(linker, kernel, component, folder);
         own += !own && is_only_kernel && !is_sub_core(linker, components, component);
         tied = own > best_score ? NULL : own && own == best_score ? component : tied;

@@ -13,11 +13,11 @@ struct link_component_file {
 struct link_component {
     const xmlNode *root;
     const char *shown, *folder, *name;
-    const char *module;                          /* may be empty */
-    LINK_LIST(struct link_component_file) files; /* in the order of their compilation */
+    const char *module;                            /* may be empty */
+    WEFT_VECTOR(struct link_component_file) files; /* in the order of their compilation */
     link_strings simulation_files, defines;
 };
-typedef LINK_LIST(struct link_component) link_components;
+typedef WEFT_VECTOR(struct link_component) link_components;
 
 /* `name` is the file's in its archive. */
 struct link_component link_read_component(struct linker *linker, const char *path, const char *name,

@@ -84,11 +84,11 @@ static struct link_argument read_argument(struct element element) {
 
 /* Puts them in the order of their ids, which the host uses. */
 static void read_arguments(struct linker *linker, struct link_kernel *kernel, link_nodes nodes) {
-    LINK_EACH(node, nodes)
+    WEFT_EACH(node, nodes)
         if (!link_xml_attribute(*node, "weftValue"))
             (void)LINK_APPEND(linker, kernel->arguments);
     uint32_t position = 0;
-    LINK_EACH(node, nodes) {
+    WEFT_EACH(node, nodes) {
         struct element element = element_at(linker, *node, kernel->origin);
         struct link_argument argument = read_argument(element);
         if (argument.value) {
@@ -133,7 +133,7 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
     if (ports.count + arguments.count > MOST_ELEMENTS)
         link_fail(linker, "%s: kernel %.100s has more than the limit of %d ports and arguments",
                   element.position, kernel->name, MOST_ELEMENTS);
-    LINK_EACH(port, ports)
+    WEFT_EACH(port, ports)
         *LINK_APPEND(linker, kernel->declared_ports) = read_port(element_at(linker, *port, kernel->origin));
     read_arguments(linker, kernel, arguments);
 }
@@ -143,7 +143,7 @@ void link_read_kernel_xml(struct linker *linker, struct link_design *design, con
     link_nodes nodes = link_xml_find(linker, link_xml_read_user_file(linker, path, shown), "kernel");
     if (!nodes.count)
         link_fail(linker, "%s has no <kernel> element", shown);
-    LINK_EACH(node, nodes) {
+    WEFT_EACH(node, nodes) {
         struct link_kernel *kernel = link_add_kernel(linker, design, shown);
         kernel->home = link_locate(linker, design->archives, path);
         read_kernel(element_at(linker, *node, shown), kernel);

@@ -34,7 +34,7 @@ bool link_is_defined_by_option(const struct linker *linker, struct link_name mac
 }
 
 bool link_includes_same_name(const struct candidate *user, const struct link_source *header) {
-    LINK_EACH(member, user->closure)
+    WEFT_EACH(member, user->closure)
         if (!strcmp(basename((*member)->path), basename(header->path)))
             return true;
     return false;

@@ -11,7 +11,7 @@ struct candidate {
     struct link_table modules, macros; /* that those declare and define */
     bool is_chosen, is_listed;
 };
-typedef LINK_LIST(struct candidate *) candidate_list;
+typedef WEFT_VECTOR(struct candidate *) candidate_list;
 
 struct link_selection {
     struct linker *linker;
@@ -27,8 +27,8 @@ struct link_selection {
 };
 
 #define EACH_NAME(name, candidate, list)                                                                     \
-    LINK_EACH(member, (candidate)->closure)                                                                  \
-        LINK_EACH(name, (*member)->outline.list)
+    WEFT_EACH(member, (candidate)->closure)                                                                  \
+        WEFT_EACH(name, (*member)->outline.list)
 
 static inline candidate_list providers_of(const struct link_table *index, struct link_name name) {
     const candidate_list *list = link_lookup(index, name);

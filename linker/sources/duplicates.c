@@ -35,11 +35,11 @@ static const char *find_shared_guard(struct linker *linker, const struct link_de
 static bool is_in_hierarchy(struct linker *linker, link_items items, const char *top,
                             struct link_name wanted) {
     struct link_table by_name = {0}, reached = {0};
-    LINK_LIST(const struct link_item *) pending = {0};
-    LINK_EACH(item, items) {
+    WEFT_VECTOR(const struct link_item *) pending = {0};
+    WEFT_EACH(item, items) {
         if (item->keyword.length && item->names.count)
             link_insert(linker, &by_name, item->names.items[0], item);
-        if (!item->keyword.length || link_find_module((link_items){item, 1}, link_name_of(top)))
+        if (!item->keyword.length || link_item_is(item, link_name_of(top)))
             *LINK_APPEND(linker, pending) = item;
     }
     for (size_t i = 0; i < pending.count; i++) {
@@ -62,7 +62,7 @@ const char *link_drop_duplicates(struct linker *linker, const struct link_design
     struct weft_writer *out = link_buffer(linker);
     struct link_table seen = {0}, modules = {0};
     link_items items = link_items_of(linker, text);
-    LINK_EACH(item, items) {
+    WEFT_EACH(item, items) {
         bool is_copy = !link_set_add(linker, &seen, link_digest_as_name(&item->digest));
         bool is_redefinition = !is_copy && item->keyword.length && item->names.count &&
                                !link_insert(linker, &modules, item->names.items[0], item);

@@ -9,7 +9,7 @@ static void append(struct link_selection *selection, struct candidate *candidate
 static void append_definers(struct link_selection *selection, const struct candidate *user,
                             struct link_name macro, bool is_needed) {
     candidate_list providers = providers_of(&selection->by_macro, macro);
-    LINK_EACH(candidate, providers)
+    WEFT_EACH(candidate, providers)
         if (!link_lookup(&selection->listed_macros, macro) &&
             (is_needed || link_header_applies(selection, *candidate, user, macro)))
             append(selection, *candidate);
@@ -23,7 +23,7 @@ static void append_prerequisites(struct link_selection *selection, const struct 
             append_definers(selection, user, *name, true);
     EACH_NAME(name, user, packages) {
         candidate_list providers = providers_of(&selection->by_module, *name);
-        LINK_EACH(candidate, providers)
+        WEFT_EACH(candidate, providers)
             if (!link_lookup(&user->modules, *name))
                 append(selection, *candidate);
     }
@@ -44,7 +44,7 @@ static void append(struct link_selection *selection, struct candidate *candidate
                                     .macros_only =
                                         is_header && !source->outline.modules.count &&
                                         (is_included(selection, source) || !selection->is_widened)};
-    LINK_EACH(member, candidate->closure) {
+    WEFT_EACH(member, candidate->closure) {
         bool is_new = !link_lookup(&selection->listed_files, link_name_of((*member)->location.path));
         if (!file.macros_only)
             link_set_add(linker, &selection->listed_files, link_name_of((*member)->location.path));
@@ -60,9 +60,9 @@ static void append(struct link_selection *selection, struct candidate *candidate
 void link_order_files(struct link_selection *selection) {
     selection->kernel->files = (link_file_list){0};
     selection->listed_files = selection->listed_macros = (struct link_table){0};
-    LINK_EACH(candidate, selection->all)
+    WEFT_EACH(candidate, selection->all)
         (*candidate)->is_listed = false;
-    LINK_EACH(candidate, selection->all)
+    WEFT_EACH(candidate, selection->all)
         append(selection, *candidate);
 }
 
@@ -112,7 +112,7 @@ static void check_macro(const struct link_selection *selection, const struct can
                         struct link_name macro) {
     candidate_list providers = providers_of(&selection->by_macro, macro);
     struct definition first = {0};
-    LINK_EACH(candidate, providers) {
+    WEFT_EACH(candidate, providers) {
         if (!(*candidate)->is_chosen)
             continue;
         struct definition next = definition_in(selection->linker, *candidate, macro);
@@ -127,7 +127,7 @@ static void check_macro(const struct link_selection *selection, const struct can
 
 /* An archive's files are in the order that its component gives. */
 void link_check_macros(const struct link_selection *selection) {
-    LINK_EACH(user, selection->chosen)
+    WEFT_EACH(user, selection->chosen)
         EACH_NAME(name, *user, expanded)
             if (!(*user)->input->location.archive && !link_lookup(&(*user)->macros, *name))
                 check_macro(selection, *user, *name);

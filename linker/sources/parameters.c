@@ -44,11 +44,11 @@ const char *link_set_parameters(struct linker *linker, const struct link_kernel 
     struct weft_writer *out = link_buffer(linker);
     link_items items = link_items_of(linker, text);
     /* There may be several copies of the module, which must stay alike. */
-    LINK_EACH(item, items) {
-        if (!link_find_module((link_items){item, 1}, link_name_of(kernel->module)))
+    WEFT_EACH(item, items) {
+        if (!link_item_is(item, link_name_of(kernel->module)))
             continue;
         const char *module = link_format(linker, "%.*s", (int)(item->end - item->start), item->start);
-        LINK_EACH(parameter, kernel->parameters)
+        WEFT_EACH(parameter, kernel->parameters)
             module = set_parameter(linker, kernel, module, *parameter);
         weft_put_raw(out, text, (size_t)(item->start - text));
         weft_put_raw(out, module, strlen(module));

@@ -15,7 +15,7 @@ static void list_file(struct weft_writer *list, const struct link_kernel *kernel
     const char *after = file->macros_only ? DISCARD_TO "\n" : is_strict ? "`end_keywords\n" : "";
     weft_print(list, "%s`include \"%s\"\n%s`default_nettype wire\n", before, file->source->staged_name,
                after);
-    LINK_EACH(guard, file->guards)
+    WEFT_EACH(guard, file->guards)
         weft_print(list, "`undef %.*s\n", LINK_SHOW(*guard));
 }
 
@@ -24,20 +24,16 @@ static const char *list_sources(struct linker *linker, const struct link_kernel 
     struct weft_writer *list = link_buffer(linker);
     if (for_synthesis)
         weft_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
-    LINK_EACH(file, kernel->files)
+    WEFT_EACH(file, kernel->files)
         list_file(list, kernel, file);
     const char *path = link_path(linker, LINK_SOURCE_LIST), *text = link_text(linker, list);
     link_write(linker, path, text, list->bytes);
     return path;
 }
 
-static void discard_marked(struct weft_writer *text) {
-    for (char *from = (char *)text->data, *to;
-         (from = strstr(from, DISCARD_FROM)) && (to = strstr(from, DISCARD_TO));) {
-        to += strlen(DISCARD_TO);
-        memmove(from, to, strlen(to) + 1);
-        text->bytes -= (size_t)(to - from);
-    }
+static void discard_marked(char *text) {
+    for (char *to; (text = strstr(text, DISCARD_FROM)) && (to = strstr(text, DISCARD_TO));)
+        memmove(text, to + strlen(DISCARD_TO), strlen(to + strlen(DISCARD_TO)) + 1);
 }
 
 static const char *define_option(struct linker *linker, const char *definition) {
@@ -53,7 +49,7 @@ static void add_folders(struct linker *linker, const struct link_design *design,
     link_strings folders = {0};
     for (size_t i = 0; i < linker->request->include_count; i++)
         *LINK_APPEND(linker, folders) = linker->request->includes[i];
-    LINK_EACH(folder, design->folders)
+    WEFT_EACH(folder, design->folders)
         *LINK_APPEND(linker, folders) = *folder;
     unsigned *affinities = link_allocate(linker, folders.count * sizeof *affinities);
     for (size_t i = 0; i < folders.count; i++) {
@@ -75,7 +71,7 @@ const char *link_preprocess(struct linker *linker, struct link_design *design, s
     link_add_strings(linker, &command, "-E", "-Wno-REDEFMACRO",
                      link_format(linker, "-I%s", link_path(linker, LINK_STAGED)), NULL);
     add_folders(linker, design, kernel, &command);
-    LINK_EACH(definition, kernel->defines)
+    WEFT_EACH(definition, kernel->defines)
         *LINK_APPEND(linker, command) = define_option(linker, *definition);
     for (size_t i = 0; i < linker->request->define_count; i++)
         *LINK_APPEND(linker, command) = define_option(linker, linker->request->defines[i]);
@@ -85,14 +81,13 @@ const char *link_preprocess(struct linker *linker, struct link_design *design, s
 
     struct link_process *process = link_start_in_working_folder(linker, command);
     if (!link_wait(linker, process, errors)) {
-        *errors = link_text(linker, link_restore_names(linker, design, *errors));
+        *errors = link_restore_names(linker, design, *errors);
         return NULL;
     }
-    struct weft_writer *text =
-        link_restore_names(linker, design, link_text(linker, link_standard_output(linker, process)));
+    char *text = link_restore_names(linker, design, link_standard_output(linker, process));
     discard_marked(text);
     /* Hints for synthesis, which Verilator would turn into assertions. */
     link_erase(text, "/*verilator full_case*/");
     link_erase(text, "/*verilator parallel_case*/");
-    return link_set_parameters(linker, kernel, link_text(linker, text));
+    return link_set_parameters(linker, kernel, text);
 }

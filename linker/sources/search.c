@@ -59,7 +59,7 @@ static bool ends_in(const char *path, const char *name) {
 static struct link_match nearest_listed(const struct search *search, const char *name) {
     struct link_match found = {0};
     size_t best_score = 0;
-    LINK_EACH(input, search->design->inputs) {
+    WEFT_EACH(input, search->design->inputs) {
         if (input->kind == LINK_SOURCE || !ends_in(input->location.path, name) ||
             is_out_of_reach(search, input->location))
             continue;
@@ -85,7 +85,7 @@ static void consider_listed(struct search *search, struct link_match listed) {
 /* A file that was named along with the sources beside it is theirs. One that lies apart was named for all. */
 static bool lies_apart(const struct search *search, const char *path) {
     struct link_location location = link_locate(search->linker, search->design->archives, path);
-    LINK_EACH(input, search->design->inputs)
+    WEFT_EACH(input, search->design->inputs)
         if (input->kind == LINK_SOURCE && link_in_same_folder(input->location, location))
             return false;
     return link_affinity(search->design, search->kernel, location);
@@ -120,7 +120,7 @@ struct link_match link_find_file(struct linker *linker, const struct link_design
         look_in_named_folders(&search);
     if (beside && consider(&search, beside, 1, true))
         return search.best;
-    LINK_EACH(folder, design->folders)
+    WEFT_EACH(folder, design->folders)
         look_in(&search, *folder, false);
     look_in(&search, ".", true);
     /* Vivado knows a project's memory files by their names alone. */

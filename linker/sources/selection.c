@@ -25,18 +25,18 @@ static void choose(struct link_selection *selection, struct candidate *candidate
    they differ. */
 static void choose_best(struct link_selection *selection, candidate_list providers) {
     size_t best = 0;
-    LINK_EACH(candidate, providers)
+    WEFT_EACH(candidate, providers)
         best = score(selection, *candidate) > best ? score(selection, *candidate) : best;
-    LINK_EACH(candidate, providers)
+    WEFT_EACH(candidate, providers)
         if ((*candidate)->is_chosen && score(selection, *candidate) == best)
             return;
-    LINK_EACH(candidate, providers)
+    WEFT_EACH(candidate, providers)
         if (score(selection, *candidate) == best)
             choose(selection, *candidate);
 }
 
 static bool any_chosen(candidate_list candidates) {
-    LINK_EACH(candidate, candidates)
+    WEFT_EACH(candidate, candidates)
         if ((*candidate)->is_chosen)
             return true;
     return false;
@@ -50,7 +50,7 @@ static void need_module(struct link_selection *selection, const struct candidate
     choose_best(selection, providers);
     /* A shared source that has a module beside it does not get a kernel's in its place. */
     candidate_list neighbours = {0};
-    LINK_EACH(candidate, providers)
+    WEFT_EACH(candidate, providers)
         if (link_in_same_folder((*candidate)->input->location, user->input->location))
             *LINK_APPEND(selection->linker, neighbours) = *candidate;
     if (!any_chosen(neighbours))
@@ -82,13 +82,13 @@ static struct link_selection *choose_hierarchy(struct linker *linker, struct lin
                                                struct link_kernel *kernel) {
     struct link_selection *selection = link_allocate(linker, sizeof *selection);
     *selection = (struct link_selection){.linker = linker, .design = design, .kernel = kernel};
-    LINK_EACH(input, design->inputs)
+    WEFT_EACH(input, design->inputs)
         if (input->source)
             link_add_candidate(selection, input);
     choose_best(selection, providers_of(&selection->by_module, link_name_of(kernel->module)));
     follow_modules(selection, 0);
     size_t count = selection->chosen.count;
-    LINK_EACH(candidate, selection->all)
+    WEFT_EACH(candidate, selection->all)
         if ((*candidate)->input->kind == LINK_SOURCE && binds_into_kernel(selection, *candidate) &&
             affinity_for(selection, *candidate))
             choose(selection, *candidate);
@@ -99,7 +99,7 @@ static struct link_selection *choose_hierarchy(struct linker *linker, struct lin
 static void choose_headers(struct link_selection *selection, const struct candidate *user,
                            struct link_name macro) {
     candidate_list providers = providers_of(&selection->by_macro, macro);
-    LINK_EACH(candidate, providers)
+    WEFT_EACH(candidate, providers)
         if (link_header_applies(selection, *candidate, user, macro))
             choose(selection, *candidate);
 }
@@ -115,7 +115,7 @@ static void follow_macros(struct link_selection *selection) {
                 continue;
             choose_headers(selection, user, *name);
             candidate_list providers = providers_of(&selection->by_macro, *name), near = {0};
-            LINK_EACH(candidate, providers)
+            WEFT_EACH(candidate, providers)
                 if (!is_in_another_archive(selection, *candidate))
                     *LINK_APPEND(selection->linker, near) = *candidate;
             if (!any_chosen(providers) && !link_is_defined_by_option(selection->linker, *name))
@@ -131,7 +131,7 @@ static void warn_of_withheld_macro(struct link_selection *selection, const struc
     if (user->input->location.archive || any_chosen(providers) ||
         link_is_defined_by_option(selection->linker, name))
         return;
-    LINK_EACH(candidate, providers) {
+    WEFT_EACH(candidate, providers) {
         if ((*candidate)->input->location.archive || (*candidate)->input > user->input ||
             ((*candidate)->input->kind != LINK_SOURCE &&
              link_includes_same_name(user, (*candidate)->input->source)))
@@ -148,10 +148,10 @@ static void warn_of_withheld_macro(struct link_selection *selection, const struc
 /* A kernel lives where its top module does. Of several, it takes the one nearest to its description. */
 static struct link_location find_home(const struct link_design *design, const struct link_kernel *kernel) {
     const struct link_input *best = NULL;
-    LINK_EACH(input, design->inputs) {
+    WEFT_EACH(input, design->inputs) {
         if (!input->source || input->location.archive != kernel->home.archive)
             continue;
-        LINK_EACH(name, input->source->outline.modules)
+        WEFT_EACH(name, input->source->outline.modules)
             if (link_same_names(*name, link_name_of(kernel->module)) &&
                 (!best || link_common_folders(kernel->home, input->location) >
                               link_common_folders(kernel->home, best->location)))
@@ -162,7 +162,7 @@ static struct link_location find_home(const struct link_design *design, const st
 
 /* A source that is in no kernel's hierarchy may still define macros or types for its neighbours. */
 static void choose_loose_sources(struct link_selection *selection, const struct link_table *used) {
-    LINK_EACH(candidate, selection->all) {
+    WEFT_EACH(candidate, selection->all) {
         const struct link_input *input = (*candidate)->input;
         if (input->kind == LINK_SOURCE && affinity_for(selection, *candidate) &&
             !link_lookup(used, link_name_of(input->location.path)))
@@ -171,15 +171,15 @@ static void choose_loose_sources(struct link_selection *selection, const struct 
 }
 
 static void note_chosen_files(const struct link_selection *selection, struct link_table *paths) {
-    LINK_EACH(candidate, selection->chosen)
-        LINK_EACH(member, (*candidate)->closure)
+    WEFT_EACH(candidate, selection->chosen)
+        WEFT_EACH(member, (*candidate)->closure)
             link_set_add(selection->linker, paths, link_name_of((*member)->location.path));
 }
 
 static void find_others_headers(struct link_selection *selection, const struct link_table *used) {
     struct link_table own = {0};
     note_chosen_files(selection, &own);
-    LINK_EACH(candidate, selection->all) {
+    WEFT_EACH(candidate, selection->all) {
         struct link_name location = link_name_of((*candidate)->input->location.path);
         if (link_lookup(used, location) && !link_lookup(&own, location))
             link_set_add(selection->linker, &selection->others_headers, location);
@@ -187,23 +187,23 @@ static void find_others_headers(struct link_selection *selection, const struct l
 }
 
 void link_select_sources(struct linker *linker, struct link_design *design) {
-    LINK_EACH(input, design->inputs)
+    WEFT_EACH(input, design->inputs)
         if (input->kind != LINK_DATA_FILE)
             input->source = link_load_source(linker, design, input->path);
     struct link_table used = {0};
-    LINK_EACH(kernel, design->kernels)
+    WEFT_EACH(kernel, design->kernels)
         kernel->home = find_home(design, kernel);
-    LINK_EACH(kernel, design->kernels) {
+    WEFT_EACH(kernel, design->kernels) {
         kernel->selection = choose_hierarchy(linker, design, kernel);
         note_chosen_files(kernel->selection, &used);
     }
-    LINK_EACH(kernel, design->kernels) {
+    WEFT_EACH(kernel, design->kernels) {
         choose_loose_sources(kernel->selection, &used);
         find_others_headers(kernel->selection, &used);
         follow_macros(kernel->selection);
         link_order_files(kernel->selection);
         link_check_macros(kernel->selection);
-        LINK_EACH(candidate, kernel->selection->chosen)
+        WEFT_EACH(candidate, kernel->selection->chosen)
             EACH_NAME(name, *candidate, tested)
                 warn_of_withheld_macro(kernel->selection, *candidate, *name);
     }
@@ -212,7 +212,7 @@ void link_select_sources(struct linker *linker, struct link_design *design) {
 bool link_widen_selection(struct link_kernel *kernel) {
     struct link_selection *selection = kernel->selection;
     bool grew = false;
-    LINK_EACH(candidate, selection->all) {
+    WEFT_EACH(candidate, selection->all) {
         const struct link_input *input = (*candidate)->input;
         bool is_source = input->kind == LINK_SOURCE;
         bool is_wanted = is_source ? !is_in_another_archive(selection, *candidate)

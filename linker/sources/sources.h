@@ -24,8 +24,7 @@ link_sources link_with_headers(struct linker *linker, struct link_design *design
                                const struct link_source *source);
 void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel);
 /* Puts the users' paths in place of the staged ones. */
-struct weft_writer *link_restore_names(struct linker *linker, const struct link_design *design,
-                                       const char *text);
+char *link_restore_names(struct linker *linker, const struct link_design *design, const char *text);
 
 /* selection.c: gives each kernel its `files`. */
 void link_select_sources(struct linker *linker, struct link_design *design);

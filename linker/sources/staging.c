@@ -69,7 +69,7 @@ static link_sources headers_of(struct linker *linker, struct link_design *design
     if (headers)
         return *headers;
     headers = link_allocate(linker, sizeof *headers);
-    LINK_EACH(name, source->outline.includes) {
+    WEFT_EACH(name, source->outline.includes) {
         const char *written = link_format(linker, "%.*s", LINK_SHOW(*name));
         const char *path = link_find_file(linker, design, kernel, source, written, false).path;
         const struct link_source *header = path ? link_load_source(linker, design, path) : NULL;
@@ -87,7 +87,7 @@ link_sources link_with_headers(struct linker *linker, struct link_design *design
     link_set_add(linker, &listed, link_name_of(source->staged_name));
     for (size_t i = 0; i < closure.count; i++) {
         link_sources headers = headers_of(linker, design, kernel, closure.items[i]);
-        LINK_EACH(header, headers)
+        WEFT_EACH(header, headers)
             if (*header && link_set_add(linker, &listed, link_name_of((*header)->staged_name)))
                 *LINK_APPEND(linker, closure) = *header;
     }
@@ -107,22 +107,22 @@ static void stage(struct linker *linker, const struct link_source *source, link_
     }
     weft_print(out, "%s\n", rest);
     const char *text = link_text(linker, out);
-    link_write(linker, link_format(linker, "%s/" LINK_STAGED "/%s", linker->folder, source->staged_name),
-               text, out->bytes);
+    link_write(linker,
+               link_format(linker, "%s/" LINK_STAGED "/%s", linker->scratch.path, source->staged_name), text,
+               out->bytes);
 }
 
 void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {
     struct link_table written = {0};
-    LINK_EACH(file, kernel->files) {
+    WEFT_EACH(file, kernel->files) {
         link_sources closure = link_with_headers(linker, design, kernel, file->source);
-        LINK_EACH(source, closure)
+        WEFT_EACH(source, closure)
             if (link_set_add(linker, &written, link_name_of((*source)->staged_name)))
                 stage(linker, *source, headers_of(linker, design, kernel, *source));
     }
 }
 
-struct weft_writer *link_restore_names(struct linker *linker, const struct link_design *design,
-                                       const char *text) {
+char *link_restore_names(struct linker *linker, const struct link_design *design, const char *text) {
     static const char mark[] = LINK_STAGED "/" STAGED_PREFIX;
     struct weft_writer *named = link_buffer(linker);
     for (const char *found; (found = strstr(text, mark));) {
@@ -135,6 +135,5 @@ struct weft_writer *link_restore_names(struct linker *linker, const struct link_
         text = end + (is_staged ? strlen(STAGED_SUFFIX) : 0);
     }
     weft_put_raw(named, text, strlen(text));
-    link_text(linker, named);
-    return named;
+    return link_text(linker, named);
 }

@@ -77,11 +77,9 @@ void *link_allocate(struct linker *linker, size_t bytes) {
     return link_defer(linker, calloc(1, bytes + 1), free);
 }
 
-void *link_grow(struct linker *linker, void *items, size_t count, size_t item_bytes) {
-    if (count & (count - 1))
-        return items;
-    void *larger = link_allocate(linker, (count ? 2 * count : 1) * item_bytes);
-    return count ? memcpy(larger, items, count * item_bytes) : larger;
+void *link_reallocate(void *linker, void *old, size_t old_bytes, size_t bytes) {
+    void *larger = link_allocate(linker, bytes);
+    return old_bytes ? memcpy(larger, old, old_bytes) : larger;
 }
 
 static void release_buffer(void *buffer) {

@@ -4,16 +4,15 @@
 
 #include "base/array.h"
 #include "base/bytes.h"
+#include "base/process.h"
 #include "linker/support/request.h"
 
 #include <setjmp.h>
-#include <sys/types.h>
 
 struct linker {
     const struct weft_link_request *request;
     struct weft_writer *log;
-    const char *folder; /* private and temporary; see workspace.h */
-    pid_t tool_group;
+    struct weft_scratch scratch; /* see workspace.h */
     struct link_cleanup *cleanups;
     jmp_buf escape;
 };
@@ -33,19 +32,9 @@ void *link_defer(struct linker *linker, void *object, void (*release)(void *obje
 void *link_allocate(struct linker *linker, size_t bytes);
 char *link_format(struct linker *linker, const char *format, ...) LINK_PRINTF(2);
 
-#define LINK_LIST(type)                                                                                      \
-    struct {                                                                                                 \
-        type *items;                                                                                         \
-        size_t count;                                                                                        \
-    }
-
-/* Gives a new, zeroed item at the list's end. Earlier items may move. */
-#define LINK_APPEND(linker, list)                                                                            \
-    ((list).items = link_grow(linker, (list).items, (list).count, sizeof *(list).items),                     \
-     &(list).items[(list).count++])
-void *link_grow(struct linker *linker, void *items, size_t count, size_t item_bytes);
-#define LINK_EACH(item, list)                                                                                \
-    for (__auto_type item = (list).items; item && item < (list).items + (list).count; item++)
+/* Gives a new, zeroed item at the end of a WEFT_VECTOR. If the items move, the old ones stay readable. */
+#define LINK_APPEND(linker, list) WEFT_EXTEND_WITH(list, 1, link_reallocate, linker)
+weft_allocator link_reallocate;
 
 struct weft_writer *link_buffer(struct linker *linker);
 /* The contents, with a NUL after them. Fails the link if memory ran out while they were written. */

@@ -1,4 +1,4 @@
-/* Results last as long as the link, and no argument is changed. */
+/* Results are in the arena, and so last as long as the link. */
 #include "linker/support/strings.h"
 
 #include "base/utf8.h"
@@ -98,8 +98,16 @@ link_strings link_split(struct linker *linker, const char *text, const char *sep
     return parts;
 }
 
+char *link_erase(char *text, const char *part) {
+    char *kept = text, *next = text;
+    for (char *found; (found = strstr(next, part)); next = found + strlen(part))
+        kept = (char *)memmove(kept, next, found - next) + (found - next);
+    memmove(kept, next, strlen(next) + 1);
+    return text;
+}
+
 bool link_contains(link_strings strings, const char *wanted) {
-    LINK_EACH(other, strings)
+    WEFT_EACH(other, strings)
         if (!strcmp(*other, wanted))
             return true;
     return false;
@@ -119,7 +127,7 @@ char *link_normalize(struct linker *linker, const char *path) {
             *LINK_APPEND(linker, kept) = part;
     }
     struct weft_writer *normal = link_buffer(linker);
-    LINK_EACH(part, kept)
+    WEFT_EACH(part, kept)
         weft_print(normal, "%s%s", part > kept.items || *path == '/' ? "/" : "", *part);
     return link_text(linker, normal);
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-typedef LINK_LIST(const char *) link_strings;
+typedef WEFT_VECTOR(const char *) link_strings;
 /* Appends strings up to a NULL. */
 void link_add_strings(struct linker *linker, link_strings *strings, ...) __attribute__((sentinel));
 
@@ -15,7 +15,7 @@ struct link_name {
     const char *start;
     size_t length;
 };
-typedef LINK_LIST(struct link_name) link_names;
+typedef WEFT_VECTOR(struct link_name) link_names;
 
 static inline struct link_name link_name_of(const char *text) {
     return (struct link_name){text, strlen(text)};
@@ -54,6 +54,8 @@ uint32_t link_number(struct linker *linker, const char *text, const char *what);
 link_strings link_split(struct linker *linker, const char *text, const char *separators);
 /* Without the white space at its ends. */
 char *link_trim(struct linker *linker, const char *text);
+/* Takes every `part` out of `text` itself, and returns that. */
+char *link_erase(char *text, const char *part);
 bool link_contains(link_strings strings, const char *wanted);
 /* Windows' tools may write backslashes in a path. */
 char *link_with_slashes(struct linker *linker, const char *path);

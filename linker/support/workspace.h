@@ -20,10 +20,11 @@ char *link_kit_path(struct linker *linker, const char *name);
 /* The name for messages. A file that was unpacked reads as a path into its archive. */
 const char *link_shown_path(const struct linker *linker, const char *path);
 
-/* Fails the link unless `path` is a regular file within the limit. */
-void link_require_file(struct linker *linker, const char *path, int most_mb);
+/* These fail the link unless `path` is a regular file within the limit. The first has WEFT_MOST_FILE_MB. */
 struct weft_writer *link_read(struct linker *linker, const char *path);
-/* As weft_decode_text, but fails the link if the contents of `path` are not text. */
+struct weft_writer *link_read_at_most(struct linker *linker, const char *path, int most_mb);
+/* Returns the contents of `path` with line feeds and no byte-order mark, or fails the link if they are not
+   text. */
 char *link_decode(struct linker *linker, const struct weft_writer *contents, const char *path);
 /* Makes the folders above `path` too. */
 void link_write(struct linker *linker, const char *path, const void *data, size_t bytes);

@@ -1,74 +1,56 @@
-/* A thin layer on libxml2. */
+/* libxml2 gets a file's bytes, and finds their encoding as the XML standard says. */
 #include "linker/support/xml.h"
 
-#include "base/text.h"
-
 #include <libxml/parser.h>
+#include <sys/param.h>
 
 enum {
     MOST_USER_FILE_MB = 16
 };
 
-struct attempt {
-    const xmlDoc *document; /* NULL if it failed */
-    const xmlError *error;
-};
-
-static void release_parser(void *parser) {
-    xmlFreeParserCtxt(parser);
-}
-
 static void release_document(void *document) {
     xmlFreeDoc(document);
 }
 
-static void keep_quiet(void *context, const char *format, ...) {
-    (void)context, (void)format;
+/* The later errors only follow from the first. */
+static void keep_first_error(void *first, const xmlError *error) {
+    struct weft_message *message = first;
+    if (*message->text || error->level != XML_ERR_FATAL || !error->message)
+        return;
+    bool is_encoding = error->domain == XML_FROM_I18N || error->code == XML_ERR_INVALID_CHAR ||
+                       error->code == XML_ERR_INVALID_ENCODING ||
+                       error->code == XML_ERR_UNSUPPORTED_ENCODING || error->code == XML_ERR_DOCUMENT_EMPTY;
+    weft_fail(message, "%d: this is not well-formed XML: %.*s%s", MAX(error->line, 1),
+              (int)strcspn(error->message, "\n"), error->message,
+              is_encoding ? "; it must be saved in the encoding that it declares, or else in UTF-8" : "");
 }
 
-/* With no `encoding`, the text's declaration holds. */
-static struct attempt parse(struct linker *linker, const char *text, const char *encoding, int options) {
-    xmlInitParser();
-    xmlSetGenericErrorFunc(NULL, keep_quiet);
-    xmlParserCtxt *parser = link_defer(linker, xmlNewParserCtxt(), release_parser);
-    options |=
-        XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | (encoding ? XML_PARSE_IGNORE_ENC : 0);
-    xmlDoc *document = xmlCtxtReadMemory(parser, text, (int)strlen(text), NULL, encoding, options);
-    return (struct attempt){document ? link_defer(linker, document, release_document) : NULL,
-                            xmlCtxtGetLastError(parser)};
-}
-
-static const xmlNode *root_of(struct linker *linker, struct attempt attempt, const char *shown) {
-    const xmlNode *root = attempt.document ? xmlDocGetRootElement(attempt.document) : NULL;
-    if (root)
-        return root;
-    const char *cause =
-        attempt.error && attempt.error->message ? attempt.error->message : "the file is empty";
-    link_fail(linker, "%s:%d: this is not well-formed XML: %.*s", shown,
-              attempt.error ? attempt.error->line : 1, (int)strcspn(cause, "\n"), cause);
+static const xmlDoc *parse(struct linker *linker, const char *data, size_t bytes, int options,
+                           const char *shown) {
+    struct weft_message error = {""};
+    xmlSetStructuredErrorFunc(&error, (xmlStructuredErrorFunc)keep_first_error);
+    xmlDoc *document = xmlReadMemory(data, (int)bytes, NULL, NULL, options | XML_PARSE_NONET);
+    xmlSetStructuredErrorFunc(NULL, NULL);
+    if (!document)
+        link_fail(linker, "%s:%s", shown, *error.text ? error.text : "1: the file is empty");
+    return link_defer(linker, document, release_document);
 }
 
 const xmlNode *link_xml_read(struct linker *linker, const char *path, const char *shown) {
-    return root_of(linker, parse(linker, link_text(linker, link_read(linker, path)), NULL, XML_PARSE_HUGE),
-                   shown);
+    const struct weft_writer *file = link_read(linker, path);
+    return xmlDocGetRootElement(parse(linker, (const char *)file->data, file->bytes, XML_PARSE_HUGE, shown));
 }
 
 const xmlNode *link_xml_read_user_file(struct linker *linker, const char *path, const char *shown) {
-    link_require_file(linker, path, MOST_USER_FILE_MB);
-    const struct weft_writer *contents = link_read(linker, path);
-    const char *text = link_decode(linker, contents, path), *start = text + strspn(text, " \t\n");
+    const struct weft_writer *file = link_read_at_most(linker, path, MOST_USER_FILE_MB);
+    const char *data = (const char *)file->data;
     /* Scripts that write these files often leave a blank line before the declaration. */
-    if (link_starts_with(start, "<?xml"))
-        text = start;
-    /* An editor that changes a file's encoding leaves the declaration as it was. */
-    static const char *const encodings[] = {NULL, "UTF-8", "ISO-8859-1"};
-    struct attempt attempt = {0};
-    size_t first = weft_shows_encoding(contents->data, contents->bytes) ? 1 : 0;
-    for (size_t i = first; !attempt.document && i < WEFT_COUNT(encodings); i++)
-        attempt = parse(linker, text, encodings[i], 0);
-    if (attempt.document && attempt.document->intSubset && attempt.document->intSubset->entities)
+    size_t blanks = strspn(data, " \t\r\n");
+    blanks = link_starts_with(data + blanks, "<?xml") ? blanks : 0;
+    const xmlDoc *document = parse(linker, data + blanks, file->bytes - blanks, 0, shown);
+    if (document->intSubset && document->intSubset->entities)
         link_fail(linker, "%s declares entities, which are not expanded; write their text in place", shown);
-    return root_of(linker, attempt, shown);
+    return xmlDocGetRootElement(document);
 }
 
 bool link_xml_is(const xmlNode *node, const char *name) {

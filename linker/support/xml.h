@@ -6,10 +6,10 @@
 
 #include <libxml/tree.h>
 
-typedef LINK_LIST(const xmlNode *) link_nodes;
+typedef WEFT_VECTOR(const xmlNode *) link_nodes;
 
 /* These return the root element, and call the file `shown` in errors. The first is for what a tool wrote,
-   which may be of any depth; the second for a user's file, which may be in any encoding. */
+   which may be of any depth; the second for a user's file. */
 const xmlNode *link_xml_read(struct linker *linker, const char *path, const char *shown);
 const xmlNode *link_xml_read_user_file(struct linker *linker, const char *path, const char *shown);
 /* The elements of that name at or below `node`, but not within each other. */

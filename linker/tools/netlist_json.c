@@ -99,7 +99,7 @@ static bool opens(const char *text, const char *type) {
 /* The calls lie deeper than the parser can go, so the text is scanned. */
 static link_memory_files read_memories(struct linker *linker, const char *text) {
     link_memory_files memories = {0};
-    LINK_LIST(const char *) nodes = {0};
+    WEFT_VECTOR(const char *) nodes = {0};
     size_t depth = 0;
     for (; (text = strpbrk(text, "\"{}")); text++) {
         if (*text == '"') {

@@ -35,7 +35,7 @@ static uint32_t type_bits(struct linker *linker, const xmlNode *table, const xml
     if (link_xml_is(type, "structdtype") || link_xml_is(type, "uniondtype")) {
         uint32_t bits = 0;
         link_nodes members = link_xml_find(linker, type, "memberdtype");
-        LINK_EACH(member, members)
+        WEFT_EACH(member, members)
             bits = type_bits(linker, table, *member) + (link_xml_is(type, "structdtype") ? bits : 0);
         return bits;
     }
@@ -49,7 +49,7 @@ static uint32_t type_bits(struct linker *linker, const xmlNode *table, const xml
 static link_memory_files read_memories(struct linker *linker, const xmlNode *root) {
     link_memory_files memories = {0};
     link_nodes calls = link_xml_find(linker, root, "readmem");
-    LINK_EACH(call, calls) {
+    WEFT_EACH(call, calls) {
         const xmlNode *name = xmlFirstElementChild((xmlNode *)*call), *owner = (*call)->parent;
         while (link_xml_is(owner, "begin"))
             owner = owner->parent;
@@ -65,7 +65,7 @@ static link_pins read_pins(struct linker *linker, const xmlNode *root) {
     link_nodes modules = link_xml_find(linker, root, "module"),
                tables = link_xml_find(linker, root, "typetable");
     link_pins pins = {0};
-    LINK_EACH(module, modules) {
+    WEFT_EACH(module, modules) {
         if (!link_xml_attribute(*module, "topModule") || !tables.count)
             continue;
         for (const xmlNode *pin = (*module)->children; pin; pin = pin->next) {

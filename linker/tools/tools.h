@@ -11,15 +11,12 @@ struct link_process *link_start_in_working_folder(struct linker *linker, link_st
 /* Returns whether the program succeeded, and gives its messages. Fails the link if it was killed, took too
    long or filled the disk. */
 bool link_wait(struct linker *linker, struct link_process *process, const char **output);
-/* Its standard output. This and its messages are without the path of the temporary folder. */
-struct weft_writer *link_standard_output(struct linker *linker, const struct link_process *process);
+/* This and its messages are without the path of the temporary folder. */
+char *link_standard_output(struct linker *linker, const struct link_process *process);
 
 /* The start of a command that reads users' RTL as leniently as a vendor's tools do. */
 link_strings link_verilator(struct linker *linker);
 /* Copies the errors in Verilator's output to the log. */
 void link_log_errors(struct linker *linker, const char *output);
-
-/* Takes every `part` out of `text`. */
-void link_erase(struct weft_writer *text, const char *part);
 
 #endif

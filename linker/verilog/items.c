@@ -113,9 +113,13 @@ static link_items read_items(struct linker *linker, const char *text) {
     return items;
 }
 
-const struct link_item *link_find_module(link_items items, struct link_name name) {
-    LINK_EACH(item, items)
-        if (item->keyword.length && item->names.count && link_same_names(item->names.items[0], name))
+bool link_item_is(const struct link_item *item, struct link_name name) {
+    return item->keyword.length && item->names.count && link_same_names(item->names.items[0], name);
+}
+
+static const struct link_item *find_package(link_items items, struct link_name name) {
+    WEFT_EACH(item, items)
+        if (link_item_is(item, name))
             return item;
     return NULL;
 }
@@ -124,11 +128,11 @@ static void add_imported_names(struct linker *linker, link_items items, struct l
     struct link_lexer lexer = {.next = import->start};
     for (struct link_token token; (token = link_next_token(&lexer)).kind && token.start < import->end;) {
         const struct link_item *package =
-            link_token_is(link_peek(lexer), "::") ? link_find_module(items, token.text) : NULL;
+            link_token_is(link_peek(lexer), "::") ? find_package(items, token.text) : NULL;
         const char *header_end = package ? strchr(package->names.items[0].start, ';') : NULL;
         link_items members = header_end ? read_items(linker, header_end + 1) : (link_items){0};
-        LINK_EACH(member, members) {
-            LINK_EACH(name, member->names)
+        WEFT_EACH(member, members) {
+            WEFT_EACH(name, member->names)
                 *LINK_APPEND(linker, import->names) = *name;
         }
     }
@@ -136,7 +140,7 @@ static void add_imported_names(struct linker *linker, link_items items, struct l
 
 link_items link_items_of(struct linker *linker, const char *text) {
     link_items items = read_items(linker, text);
-    LINK_EACH(item, items)
+    WEFT_EACH(item, items)
         if (link_token_is(link_peek((struct link_lexer){.next = item->start}), "import"))
             add_imported_names(linker, items, item);
     return items;

@@ -13,11 +13,11 @@ struct link_item {
     link_names names;         /* that it declares; an import has those of its package */
     struct weft_digest digest;
 };
-typedef LINK_LIST(struct link_item) link_items;
+typedef WEFT_VECTOR(struct link_item) link_items;
 
 link_items link_items_of(struct linker *linker, const char *text);
-/* NULL if there is no module, package or the like of that name. */
-const struct link_item *link_find_module(link_items items, struct link_name name);
+/* Whether it is the module, package or the like of that name. */
+bool link_item_is(const struct link_item *item, struct link_name name);
 
 /* Is the same for texts that differ only in their layout and comments. */
 struct weft_digest link_digest_tokens(struct linker *linker, const char *start, const char *end);

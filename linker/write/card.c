@@ -5,7 +5,6 @@
 #include "linker/verilog/tokens.h"
 #include "linker/write/write.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #define PARTS_FILE "weft_region_parts.sv"
@@ -45,7 +44,7 @@ static _Noreturn void refuse(const struct card *card, const char *path) {
 
 static void add(struct card *card, const char *name, const void *data, size_t bytes) {
     const char *path = path_of(card, name);
-    LINK_EACH(other, card->files)
+    WEFT_EACH(other, card->files)
         if (!strcmp(other->path, path))
             link_fail(card->linker, "--card writes a %s of its own; give the data file another name", name);
     *LINK_APPEND(card->linker, card->files) = (struct weft_file){path, data, bytes};
@@ -127,10 +126,10 @@ link_outputs link_prepare_card(struct linker *linker, struct link_design *design
     add_source(&card, LINK_KERNELS_FILE, without_line_marks(linker, link_text(linker, circuit.rtl)), NULL);
     add_source(&card, "sources.txt", PARTS_FILE "\n" LINK_KERNELS_FILE "\n" LINK_REGION_FILE "\n",
                is_source_list);
-    LINK_EACH(file, circuit.data)
+    WEFT_EACH(file, circuit.data)
         add_data(&card, design, file, region);
     add(&card, LINK_REGION_FILE, link_text(linker, region), region->bytes);
-    LINK_EACH(file, card.files)
+    WEFT_EACH(file, card.files)
         if (link_lookup(&design->sources_by_path,
                         link_name_of(link_locate(linker, design->archives, file->path).path)))
             link_fail(linker, "--card would overwrite the input %s; choose another folder", file->path);
@@ -141,7 +140,7 @@ void link_write_card(struct linker *linker, link_outputs files) {
     if (!files.count)
         return;
     weft_make_parents(link_format(linker, "%s/", linker->request->card_folder));
-    const char *failed = weft_replace_files(files.items, files.count);
-    if (failed)
-        link_fail(linker, "cannot write %s: %s", failed, strerror(errno));
+    struct weft_message error;
+    if (!weft_write_files(files.items, files.count, &error))
+        link_fail(linker, "%s", error.text);
 }

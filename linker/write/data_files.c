@@ -20,7 +20,7 @@ struct use {
 struct gathering {
     struct linker *linker;
     const struct link_design *design;
-    LINK_LIST(struct use) uses;
+    WEFT_VECTOR(struct use) uses;
     struct link_table files; /* by path */
     size_t bytes;
 };
@@ -29,13 +29,15 @@ struct gathering {
    must stay as they are. */
 static struct weft_device_image_file read_data(struct linker *linker, const char *path) {
     const struct weft_writer *contents = link_read(linker, path);
-    bool is_text = link_has_extension(path, ".mem .hex .mif") ||
-                   (link_has_extension(path, ".txt") && weft_shows_encoding(contents->data, contents->bytes));
-    char *text = is_text ? weft_decode_text(contents->data, contents->bytes) : NULL;
-    if (text)
-        return (struct weft_device_image_file){basename(path), true, link_defer(linker, text, free),
-                                               strlen(text)};
-    return (struct weft_device_image_file){basename(path), true, contents->data, contents->bytes};
+    struct weft_device_image_file file = {basename(path), true, contents->data, contents->bytes};
+    struct weft_text text;
+    if (!link_has_extension(path, ".mem .hex .mif .txt") || !weft_text_decode(&text, file.data, file.bytes))
+        return file;
+    link_defer(linker, text.data, free);
+    if (text.is_binary || (link_has_extension(path, ".txt") && !text.wide_encoding && !text.is_marked))
+        return file;
+    weft_text_normalize(&text);
+    return (struct weft_device_image_file){file.name, true, text.data, text.bytes};
 }
 
 static const struct weft_device_image_file *file_at(struct gathering *gathering, const char *path) {
@@ -67,7 +69,7 @@ static _Noreturn void refuse_ambiguous(struct linker *linker, const struct link_
 static bool has_source_beside(struct linker *linker, const struct link_design *design,
                               const struct link_kernel *kernel, const char *path) {
     struct link_location location = link_locate(linker, design->archives, path);
-    LINK_EACH(file, kernel->files)
+    WEFT_EACH(file, kernel->files)
         if (link_in_same_folder(file->source->location, location))
             return true;
     return false;
@@ -118,14 +120,14 @@ static struct link_table find_written(struct linker *linker, const char *text) {
 }
 
 static bool is_memory(const struct link_kernel *kernel, struct link_name name) {
-    LINK_EACH(memory, kernel->memories)
+    WEFT_EACH(memory, kernel->memories)
         if (memory->name && link_same_names(link_name_of(memory->name), name))
             return true;
     return false;
 }
 
 static bool is_end_of_memory(const struct link_kernel *kernel, struct link_name end) {
-    LINK_EACH(memory, kernel->memories)
+    WEFT_EACH(memory, kernel->memories)
         if (memory->name && ends_with(memory->name, end))
             return true;
     return false;
@@ -161,7 +163,7 @@ static void add_built_names(struct gathering *gathering, const struct link_kerne
     const struct link_source *top =
         link_lookup(&gathering->design->sources_by_path, link_name_of(kernel->home.path));
     bool chooses_as_it_runs = false;
-    LINK_EACH(memory, kernel->memories) {
+    WEFT_EACH(memory, kernel->memories) {
         chooses_as_it_runs |= !memory->name;
         if (!memory->name || link_lookup(&found, link_name_of(memory->name)))
             continue;
@@ -173,7 +175,7 @@ static void add_built_names(struct gathering *gathering, const struct link_kerne
                       "sources, or name it on the command line",
                       kernel->name, memory->name);
     }
-    LINK_EACH(input, gathering->design->inputs) {
+    WEFT_EACH(input, gathering->design->inputs) {
         const char *name = basename(input->path);
         if (chooses_as_it_runs && input->kind == LINK_DATA_FILE &&
             link_affinity(gathering->design, kernel, input->location) &&
@@ -183,7 +185,7 @@ static void add_built_names(struct gathering *gathering, const struct link_kerne
 }
 
 static const struct use *find_conflict(const struct gathering *gathering, const struct use *use) {
-    LINK_EACH(other, gathering->uses)
+    WEFT_EACH(other, gathering->uses)
         if (!strcmp(basename(other->name), basename(use->name)) && differ(other->file, use->file))
             return other;
     return NULL;
@@ -198,7 +200,7 @@ static const char *tagged(struct linker *linker, const char *name, const char *t
 
 /* For the names that the kernel builds, which must all get the same tag; NULL if they need none. */
 static const char *tag_of_kernel(const struct gathering *gathering, const struct link_kernel *kernel) {
-    LINK_EACH(use, gathering->uses)
+    WEFT_EACH(use, gathering->uses)
         if (use->kernel == kernel && !use->literal.kind && find_conflict(gathering, use))
             return link_format(gathering->linker, "_kernel%td", kernel - gathering->design->kernels.items);
     return NULL;
@@ -213,7 +215,7 @@ static bool ends_built_name(const struct gathering *gathering, const struct link
         return false;
     const char *slash = memrchr(start, '/', (size_t)(end - start));
     start = slash ? slash + 1 : start;
-    LINK_EACH(use, gathering->uses)
+    WEFT_EACH(use, gathering->uses)
         if (use->kernel == kernel && !use->literal.kind && start < end &&
             ends_with(use->name, (struct link_name){start, (size_t)(end - start)}))
             return true;
@@ -229,7 +231,7 @@ static const char *rewrite(const struct gathering *gathering, const struct link_
         const char *name = NULL;
         if (token.kind != LINK_TOKEN_STRING)
             continue;
-        LINK_EACH(use, gathering->uses)
+        WEFT_EACH(use, gathering->uses)
             if (use->literal.start == token.start)
                 name = use->packed_name;
         if (!name && tag && ends_built_name(gathering, kernel, token.text))
@@ -247,7 +249,7 @@ static link_image_files pack(struct gathering *gathering) {
     struct linker *linker = gathering->linker;
     link_image_files files = {0};
     struct link_table packed = {0};
-    LINK_EACH(use, gathering->uses) {
+    WEFT_EACH(use, gathering->uses) {
         if (link_insert(linker, &packed, link_name_of(use->packed_name), use))
             *LINK_APPEND(linker, files) =
                 (struct weft_device_image_file){use->packed_name, true, use->file->data, use->file->bytes};
@@ -256,16 +258,16 @@ static link_image_files pack(struct gathering *gathering) {
             refuse_ambiguous(linker, use->kernel, basename(use->name), first->path, use->path);
     }
     /* The rest of the listed files may be for $fopen, under a name that the RTL builds. */
-    LINK_EACH(input, gathering->design->inputs) {
+    WEFT_EACH(input, gathering->design->inputs) {
         const char *name = basename(input->path);
         if (input->kind != LINK_DATA_FILE || !link_has_extension(name, LINK_DATA_EXTENSIONS) ||
             link_lookup(&packed, link_name_of(name)))
             continue;
         bool is_ambiguous = false;
-        LINK_EACH(other, gathering->design->inputs)
+        WEFT_EACH(other, gathering->design->inputs)
             is_ambiguous |= other->kind == LINK_DATA_FILE && !strcmp(basename(other->path), name) &&
                             differ(file_at(gathering, other->path), file_at(gathering, input->path));
-        LINK_EACH(use, gathering->uses)
+        WEFT_EACH(use, gathering->uses)
             is_ambiguous |= !strcmp(basename(use->name), name);
         if (!is_ambiguous && link_set_add(linker, &packed, link_name_of(name)))
             *LINK_APPEND(linker, files) = *file_at(gathering, input->path);
@@ -276,12 +278,12 @@ static link_image_files pack(struct gathering *gathering) {
 link_image_files link_gather_data(struct linker *linker, const struct link_design *design,
                                   const char **texts) {
     struct gathering gathering = {.linker = linker, .design = design};
-    LINK_EACH(kernel, design->kernels)
+    WEFT_EACH(kernel, design->kernels)
         add_built_names(&gathering, kernel,
                         add_literals(&gathering, kernel, texts[kernel - design->kernels.items]));
-    LINK_EACH(kernel, design->kernels) {
+    WEFT_EACH(kernel, design->kernels) {
         const char *tag = tag_of_kernel(&gathering, kernel), **text = &texts[kernel - design->kernels.items];
-        LINK_EACH(use, gathering.uses) {
+        WEFT_EACH(use, gathering.uses) {
             if (use->kernel != kernel)
                 continue;
             const char *own_tag =

@@ -12,7 +12,7 @@ enum {
 struct layout {
     struct linker *linker;
     const struct link_kernel *kernel;
-    LINK_LIST(struct weft_register) registers;
+    WEFT_VECTOR(struct weft_register) registers;
     uint32_t parameter_words, buffers;
 };
 
@@ -28,7 +28,7 @@ static void add_register(struct layout *layout, const char *name, struct weft_re
         link_fail(layout->linker,
                   "kernel %s: argument %s reaches offset 0x%x, but port %s has only %u address bits",
                   kernel->name, name, entry.offset, kernel->control->name, address_bits);
-    LINK_EACH(other, layout->registers)
+    WEFT_EACH(other, layout->registers)
         if (other->offset == entry.offset)
             link_fail(layout->linker, "kernel %s: argument %s overlaps another at offset 0x%x", kernel->name,
                       name, entry.offset);
@@ -125,7 +125,7 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
 static uint32_t narrowest_address(const struct link_kernel *kernel) {
     static const char *const signals[] = {"araddr", "awaddr", "req_addr"};
     uint32_t bits = WEFT_DEVICE_IMAGE_ADDRESS_BITS;
-    LINK_EACH(port, kernel->ports) {
+    WEFT_EACH(port, kernel->ports) {
         for (size_t i = 0; i < WEFT_COUNT(signals); i++) {
             const struct link_pin *pin = link_port_pin(port, signals[i]);
             bits = pin ? MIN(bits, pin->bits) : bits;
@@ -140,13 +140,13 @@ static void lay_out_kernel(struct linker *linker, const struct link_kernel *kern
     struct weft_argument *arguments = link_allocate(linker, kernel->arguments.count * sizeof *arguments);
     for (size_t i = 0; i < kernel->arguments.count; i++)
         arguments[i] = place_argument(&layout, &kernel->arguments.items[i]);
-    LINK_EACH(hidden, kernel->hidden)
+    WEFT_EACH(hidden, kernel->hidden)
         if (kernel->control)
             place_hidden(&layout, hidden);
     if (kernel->protocol != WEFT_CONTROL_NONE)
         *LINK_APPEND(linker, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
     link_strings ports = {0};
-    LINK_EACH(port, kernel->ports)
+    WEFT_EACH(port, kernel->ports)
         *LINK_APPEND(linker, ports) = port->name;
 
     *declared = (struct weft_kernel_info){.name = kernel->name,
@@ -180,7 +180,7 @@ void link_lay_out(struct linker *linker, const struct link_design *design, struc
                                           .has_argument_info = true,
                                           .kernel_count = count,
                                           .kernels = declared};
-    LINK_EACH(slot, design->slots)
+    WEFT_EACH(slot, design->slots)
         image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel};
     image->streams = design->streams.items;
     image->stream_count = design->streams.count;

@@ -32,7 +32,7 @@ static struct link_table find_own_names(const struct merger *merger, link_items 
                               !mentions_any(item, &renamed)))
                 continue;
             is_own[i] = true;
-            LINK_EACH(name, item->names)
+            WEFT_EACH(name, item->names)
                 if (link_lookup(&merger->declared, *name))
                     link_set_add(merger->linker, &renamed, *name);
         }
@@ -70,7 +70,7 @@ static struct link_table add_text(struct merger *merger, const char *text, const
     link_items items = link_items_of(linker, text);
     bool *is_own = link_allocate(linker, items.count * sizeof *is_own);
     struct link_table renamed = find_own_names(merger, items, is_own);
-    LINK_EACH(item, items) {
+    WEFT_EACH(item, items) {
         weft_put_raw(merger->out, text, (size_t)(item->start - text));
         text = item->end;
         if (!is_own[item - items.items]) {
@@ -80,7 +80,7 @@ static struct link_table add_text(struct merger *merger, const char *text, const
         put_renamed(merger->out, item, &renamed, suffix);
         if (!mentions_any(item, &renamed))
             link_set_add(linker, &merger->kept, link_digest_as_name(&item->digest));
-        LINK_EACH(name, item->names)
+        WEFT_EACH(name, item->names)
             link_set_add(linker, &merger->declared, *name);
     }
     weft_put_raw(merger->out, text, strlen(text));
@@ -91,7 +91,7 @@ static void declare_kit(struct merger *merger, const char *file) {
     struct linker *linker = merger->linker;
     link_names modules =
         link_outline_of(linker, link_text(linker, link_read(linker, link_kit_path(linker, file)))).modules;
-    LINK_EACH(name, modules)
+    WEFT_EACH(name, modules)
         link_set_add(linker, &merger->declared, *name);
 }
 
@@ -112,7 +112,7 @@ static uint32_t fingerprint(struct linker *linker, const struct link_circuit *ci
         }
     }
     link_text(linker, source);
-    LINK_EACH(file, circuit->data)
+    WEFT_EACH(file, circuit->data)
         sum += link_hash(file->data, file->bytes) * (link_hash(file->name, strlen(file->name)) | 1);
     return sum + link_hash(source->data, source->bytes);
 }

@@ -134,7 +134,7 @@ static struct weft_writer *build(struct linker *linker, const struct weft_device
         require_success(linker, processes[i]);
 
     const char *library = link_path(linker, "region.so");
-    LINK_EACH(object, objects)
+    WEFT_EACH(object, objects)
         *LINK_APPEND(linker, command) = *object;
     link_add_strings(
         linker, &command, link_kit_path(linker, "libweft_region_runtime.a"), "-shared", "-s", "-pthread",

@@ -31,7 +31,7 @@ static bool reaches_memory(const struct link_port *port) {
 /* Whether any of the words between the underscores of the pin's name is in the list. */
 static bool has_word(const struct region *region, const struct link_pin *pin, const char *list) {
     link_strings words = link_split(region->linker, pin->name, "_0123456789");
-    LINK_EACH(word, words)
+    WEFT_EACH(word, words)
         if (strcasestr(list, link_format(region->linker, " %s ", *word)))
             return true;
     return false;
@@ -53,13 +53,13 @@ static const char *clock_or_reset(const struct region *region, size_t slot, cons
 static void emit_kernel(struct region *region, size_t slot) {
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     bool has_clock = false;
-    LINK_EACH(pin, kernel->pins)
+    WEFT_EACH(pin, kernel->pins)
         if (pin->in_port || pin->is_output)
             EMIT("  logic [%u:0] %s;\n", pin->bits - 1, wire(region, slot, pin));
     /* A name after a backslash may be a keyword of SystemVerilog, as plain Verilog's often are. */
     EMIT("\n  \\%s slot%zu_%s (", region->circuit->modules[region->design->slots.items[slot].kernel], slot,
          link_sanitize(region->linker, region->design->slots.items[slot].name, "_", false, '_'));
-    LINK_EACH(pin, kernel->pins) {
+    WEFT_EACH(pin, kernel->pins) {
         const char *net =
             pin->in_port || pin->is_output ? wire(region, slot, pin) : clock_or_reset(region, slot, pin);
         if (!net)
@@ -108,7 +108,7 @@ static void emit_signals(struct region *region, size_t slot, const struct link_p
 }
 
 static bool has_atomics(const struct link_kernel *kernel) {
-    LINK_EACH(port, kernel->ports)
+    WEFT_EACH(port, kernel->ports)
         if (port->kind == LINK_ATOMIC)
             return true;
     return false;
@@ -296,7 +296,7 @@ struct weft_writer *link_write_region(struct linker *linker, const struct link_d
     struct region *region = &(struct region){linker, design, circuit, link_buffer(linker), 0};
     for (size_t slot = 0; slot < design->slots.count; slot++)
         emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);
-    LINK_EACH(stream, design->streams)
+    WEFT_EACH(stream, design->streams)
         emit_stream(region, stream);
     emit_final_check(region);
     if (region->sources > MOST_SOURCES)

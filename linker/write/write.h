@@ -7,7 +7,7 @@
 
 #define LINK_REGION_OPENING "// The slot region of one image, written by `weft link`.\n"
 
-typedef LINK_LIST(struct weft_device_image_file) link_image_files;
+typedef WEFT_VECTOR(struct weft_device_image_file) link_image_files;
 
 /* The RTL of all the kernels as one text, for the simulator or for a card. */
 struct link_circuit {
@@ -35,7 +35,7 @@ void link_build_model(struct linker *linker, struct weft_device_image *image,
                       const struct weft_writer *region);
 
 /* card.c: prepares the sources for a card's build, and writes them. */
-typedef LINK_LIST(struct weft_file) link_outputs;
+typedef WEFT_VECTOR(struct weft_file) link_outputs;
 link_outputs link_prepare_card(struct linker *linker, struct link_design *design,
                                struct weft_device_image *image);
 void link_write_card(struct linker *linker, link_outputs files);

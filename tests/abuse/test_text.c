@@ -8,24 +8,30 @@
 
 static void saved_files_give_the_same_image(void **state) {
     (void)state;
-    static const char *const filters[] = {
-        "sed 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/'; printf '\\032'",
-        "tr '\\n' '\\r'",
-        "sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16",
-        "iconv -f UTF-8 -t UTF-16BE",
-        "iconv -f UTF-8 -t UTF-32",
-        "iconv -f UTF-8 -t ISO-8859-1",
-        "sed 's/UTF-8/IBM850/' | iconv -f UTF-8 -t IBM850",
-        "sed 's/UTF-8/utf-16/'",
+    /* An XML file must be in the encoding that it declares, and libxml2 reads no UTF-32LE. */
+    static const struct {
+        const char *command;
+        bool suits_xml;
+    } filters[] = {
+        {"sed 's/$/\\r/; 1s/^/\\xef\\xbb\\xbf/'", true},
+        {"tr '\\n' '\\r'", true},
+        {"sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16", true},
+        {"sed 's/UTF-8/UTF-16/' | iconv -f UTF-8 -t UTF-16BE", true},
+        {"sed 's/UTF-8/IBM850/' | iconv -f UTF-8 -t IBM850", true},
+        {"iconv -f UTF-8 -t UTF-32", false},
+        {"iconv -f UTF-8 -t UTF-32LE", false},
+        {"iconv -f UTF-8 -t ISO-8859-1; printf '\\032'", false},
     };
     run_shell(0, LINK "-o clean.img && mkdir saved");
     assert_string_equal(run_shell(0, "lookup_host clean.img lookup 2"), "result 70\n");
     for (size_t i = 0; i < WEFT_COUNT(filters); i++) {
-        setenv("FILTER", filters[i], true);
-        assert_string_equal(
-            run_shell(0, "for file in kernel.xml lookup.*; do sh -c \"$FILTER\" < $file > saved/$file; "
-                         "done && cd saved && " LINK "-o saved.img && cmp saved.img ../clean.img"),
-            "");
+        setenv("FILTER", filters[i].command, true);
+        run_shell(0, "for file in kernel.xml lookup.*; do sh -c \"$FILTER\" < $file > saved/$file; done");
+        if (!filters[i].suits_xml)
+            assert_shell_says(0, "cd saved && ! " LINK "-o saved.img && cp ../kernel.xml .",
+                              "it must be saved in the encoding that it declares");
+        assert_string_equal(run_shell(0, "cd saved && " LINK "-o saved.img && cmp saved.img ../clean.img"),
+                            "");
     }
 }
 

@@ -6,9 +6,9 @@
 #include "tests/fuzz/fuzz.h"
 
 static void add_pin(struct linker *linker, struct link_kernel *kernel, struct link_pin pin) {
-    LINK_EACH(known, kernel->pins)
-    if (!strcasecmp(known->name, pin.name))
-        return;
+    WEFT_EACH (known, kernel->pins)
+        if (!strcasecmp(known->name, pin.name))
+            return;
     if (link_is_identifier(pin.name))
         *LINK_APPEND(linker, kernel->pins) = pin;
 }
@@ -30,10 +30,10 @@ static void invent_pins(struct linker *linker, struct link_kernel *kernel) {
     add_pin(linker, kernel, (struct link_pin){.name = "ap_clk", .bits = 1});
     if (kernel->protocol != WEFT_CONTROL_NONE)
         add_port(linker, kernel, "s_axi_control", LINK_CONTROL, 0);
-    LINK_EACH(port, kernel->declared_ports)
-    if (port->kind != LINK_CONTROL)
-        add_port(linker, kernel, port->name, port->kind, port->data_bits);
-    LINK_EACH(argument, kernel->arguments) {
+    WEFT_EACH (port, kernel->declared_ports)
+        if (port->kind != LINK_CONTROL)
+            add_port(linker, kernel, port->name, port->kind, port->data_bits);
+    WEFT_EACH (argument, kernel->arguments) {
         if (argument->port && argument->space == LINK_GLOBAL)
             add_port(linker, kernel, argument->port, LINK_READ, 0);
         if (argument->port && argument->space == LINK_STREAM)
@@ -45,7 +45,7 @@ static void link_without_tools(struct linker *linker, void *out) {
     struct link_design design = {0};
     struct weft_device_image image = {0};
     link_read_inputs(linker, &design);
-    LINK_EACH(kernel, design.kernels) {
+    WEFT_EACH (kernel, design.kernels) {
         invent_pins(linker, kernel);
         link_find_ports(linker, kernel);
     }
@@ -68,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
     struct weft_link_request request = {.inputs = (const char *[]){"kernel.xml", "links.cfg"},
                                         .input_count = feed ? 2 : 1};
     struct weft_writer log = {0}, file = {0};
-    struct linker linker = {.request = &request, .log = &log, .folder = "unused"};
+    struct linker linker = {.request = &request, .log = &log, .scratch.path = "unused"};
     if (link_run(&linker, link_without_tools, &file)) {
         const char *problem = NULL;
         struct weft_device_image *image = weft_device_image_parse(file.data, file.bytes, &problem);

@@ -27,7 +27,7 @@ static void write_files(const struct file *files) {
         char path[256];
         snprintf(path, sizeof path, "%s", files->path);
         weft_make_parents(path);
-        assert_true(weft_replace_file(path, files->text, strlen(files->text)));
+        assert_true(weft_write_file(path, files->text, strlen(files->text), NULL));
     }
 }
 
