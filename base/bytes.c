@@ -2,7 +2,6 @@
 #include "base/bytes.h"
 
 #include "base/array.h"
-#include "base/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,14 +63,6 @@ void weft_print(struct weft_writer *writer, const char *format, ...) {
     va_start(arguments, format);
     weft_vprint(writer, format, arguments);
     va_end(arguments);
-}
-
-bool weft_put_open_file(struct weft_writer *writer, int descriptor) {
-    return weft_read_descriptor(descriptor, WEFT_MOST_FILE_MB, writer);
-}
-
-bool weft_put_file(struct weft_writer *writer, const char *path) {
-    return weft_read_file(path, WEFT_MOST_FILE_MB, writer, NULL);
 }
 
 const void *weft_get_raw(struct weft_reader *reader, size_t bytes) {

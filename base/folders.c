@@ -1,6 +1,8 @@
 /* Parents, scratch folders, and their removal. */
 #include "base/folders.h"
 
+#include "base/array.h"
+
 #include <ftw.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -35,7 +37,7 @@ void weft_make_private_parents(char *path) {
 
 bool weft_make_scratch(char path[PATH_MAX], const char *prefix, const char *unwanted) {
     const char *places[] = {getenv("TMPDIR"), "/tmp", "/dev/shm", "/var/tmp"};
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(places); i++) {
         struct statvfs disk;
         if (!places[i] || places[i][0] != '/' || strpbrk(places[i], unwanted) || statvfs(places[i], &disk) ||
             (uint64_t)disk.f_bavail * disk.f_frsize < SCRATCH_BYTES)

@@ -123,9 +123,9 @@ bool weft_process_fork(struct weft_process *process, int (*function)(void *), vo
     return process->id;
 }
 
-static bool has_ended(pid_t child) {
+bool weft_process_has_ended(const struct weft_process *process) {
     siginfo_t ended = {0};
-    return waitid(P_PID, child, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid;
+    return waitid(P_PID, process->id, &ended, WEXITED | WNOHANG | WNOWAIT) || ended.si_pid;
 }
 
 static bool has_flooded(const struct weft_process *process) {
@@ -140,7 +140,7 @@ static bool has_flooded(const struct weft_process *process) {
    reach a scratch's group by itself. */
 static struct weft_process_end watch(const struct weft_process *process) {
     unsigned interrupts = weft_supervisor_interrupts();
-    while (!has_ended(process->id)) {
+    while (!weft_process_has_ended(process)) {
         if (process->deadline && weft_host_seconds() > process->deadline)
             return (struct weft_process_end){.how = WEFT_PROCESS_TIMED_OUT};
         if (has_flooded(process))
@@ -148,7 +148,7 @@ static struct weft_process_end watch(const struct weft_process *process) {
         if (process->group && weft_supervisor_interrupted(interrupts))
             kill(-process->group, SIGINT);
         if (poll(&(struct pollfd){.fd = process->descriptors[LIFELINE]}, 1, CHECK_MILLISECONDS) > 0 &&
-            !has_ended(process->id))
+            !weft_process_has_ended(process))
             usleep(EXIT_MICROSECONDS);
     }
     return (struct weft_process_end){.how = WEFT_PROCESS_EXITED};
@@ -185,7 +185,7 @@ bool weft_process_read(const struct weft_process *process, enum weft_stream stre
 
 void weft_process_close(struct weft_process *process) {
     if (process->id) {
-        if (!has_ended(process->id))
+        if (!weft_process_has_ended(process))
             kill(process->id, SIGKILL);
         reap(process);
     }

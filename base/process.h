@@ -67,6 +67,7 @@ bool weft_process_start(struct weft_process *process, const struct weft_process_
 /* Runs `function` in a copy of this process, which shares its streams and dies with the calling thread. The
    result is the exit status. Only for Weft's own programs: a library must not fork its host. */
 bool weft_process_fork(struct weft_process *process, int (*function)(void *), void *argument);
+bool weft_process_has_ended(const struct weft_process *process);
 /* A process that times out or floods is killed, with its scratch's group. */
 struct weft_process_end weft_process_wait(struct weft_process *process);
 /* Appends what the program wrote. Fails as weft_read_descriptor does. */

@@ -1,4 +1,4 @@
-add_executable(weft_cli main.c commands.c)
+add_executable(weft_cli main.c)
 set_target_properties(weft_cli PROPERTIES OUTPUT_NAME weft)
 target_compile_definitions(weft_cli PRIVATE "WEFT_VERSION=\"${PROJECT_VERSION}\"")
 

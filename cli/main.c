@@ -1,13 +1,18 @@
 /* The `weft` program: guards the standard streams, and runs a subcommand. */
 #include "base/settings.h"
-#include "cli/commands.h"
-#include "cli/support/usage.h"
+#include "cli/help/help.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* In the order of the help. */
+static const struct command *const commands[] = {
+    &list_command,     &choose_command,  &exec_command,  &compile_command, &hls_command,  &link_command,
+    &selftest_command, &examine_command, &reset_command, &vm_command,      &help_command, NULL,
+};
 
 /* The next file to be opened would take a closed stream's number, and get its messages. What stands in is
    open the wrong way round, so that using it still fails, and is closed again for `weft exec`'s program. */
@@ -28,16 +33,18 @@ int main(int argc, char **argv) {
     reserve_closed_streams();
     atexit(require_output_written);
     if (argc < 2) {
-        usage_print_overview(stderr, commands);
+        help_print_overview(stderr, commands);
         return EXIT_USAGE;
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts("weft " WEFT_VERSION);
         return EXIT_SUCCESS;
     }
-    const struct command *command = is_help_option(argv[1]) ? &help_command : commands_find(argv[1]);
+    const struct command *command = is_help_option(argv[1]) ? &help_command : command_find(commands, argv[1]);
+    if (command == &help_command)
+        return help_run(commands, argc - 1, argv + 1);
     char problem[256];
-    if (command != &help_command && !weft_settings_check(problem, sizeof problem))
+    if (!weft_settings_check(problem, sizeof problem))
         return command_fail("%s", problem);
     return command->run(argc - 1, argv + 1);
 }

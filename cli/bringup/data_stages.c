@@ -45,7 +45,7 @@ static bool test_to_device(struct selftest *test) {
         uint32_t offset, bytes;
     } pieces[] = {{0, DMA_BYTES}, {1, 1}, {31, 2}, {67, 255}, {4093, 4103}, {12290, 33333}};
     uint32_t *source = words + DMA_BYTES / sizeof *words;
-    for (size_t i = 0; i < sizeof pieces / sizeof *pieces; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(pieces); i++) {
         stage_pattern(source, i * DMA_BYTES, DMA_BYTES, 0);
         memcpy((char *)words + pieces[i].offset, source, pieces[i].bytes);
         if (!stage_write(test, BASE + pieces[i].offset, source, pieces[i].bytes))

@@ -57,7 +57,7 @@ static bool launch(struct selftest *test, uint32_t entry, uint32_t groups, struc
                                       .unit_mask = (1U << weft_driver_shape(test->driver)->units) - 1,
                                       .max_cycles = MOST_CYCLES,
                                       .parameters = parameters,
-                                      .parameter_words = sizeof parameters / sizeof *parameters,
+                                      .parameter_words = WEFT_COUNT(parameters),
                                       .windows = &data,
                                       .window_count = 1}};
     bool well = stage_run_jobs(test, &job, 1);

@@ -79,7 +79,7 @@ int tool_run(const struct command *command, int argc, char **argv,
 
     json_auto_t *document =
         json_pack("{si sb sO}", "version", JSON_VERSION, "ok", walk.all_well, "devices", reports);
-    if (!walk.prints && !json_print(document))
-        return EXIT_FAILURE;
+    if (!walk.prints)
+        json_print(document);
     return walk.all_well ? EXIT_SUCCESS : EXIT_FAILURE;
 }

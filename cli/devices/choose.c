@@ -45,9 +45,7 @@ static int choose(const struct requirement *requirements, size_t count) {
 }
 
 static int run(int argc, char **argv) {
-    struct requirement *requirements = calloc(argc, sizeof *requirements);
-    if (!requirements)
-        return command_fail("out of memory");
+    struct requirement *requirements = need_memory(calloc(argc, sizeof *requirements));
     size_t count = 0;
     for (int kind; (kind = command_take_option(&choose_command, argc, argv));)
         requirements[count++] = parse_requirement(kind, optarg);

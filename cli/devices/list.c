@@ -67,7 +67,8 @@ static int print_json(json_t *devices) {
         }
     }
     json_auto_t *document = json_pack("{s:i, s:O}", "version", JSON_VERSION, "devices", devices);
-    return json_print(document) ? EXIT_SUCCESS : EXIT_FAILURE;
+    json_print(document);
+    return EXIT_SUCCESS;
 }
 
 static int run(int argc, char **argv) {

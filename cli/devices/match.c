@@ -1,6 +1,7 @@
 /* Checks devices against requirements, and ranks those that pass. */
 #include "cli/devices/match.h"
 
+#include "base/array.h"
 #include "cli/support/platform.h"
 #include "cli/support/size.h"
 
@@ -17,7 +18,7 @@ static const struct {
 };
 
 static bool is_amount(const struct requirement *requirement) {
-    return requirement->kind < sizeof amounts / sizeof *amounts;
+    return requirement->kind < WEFT_COUNT(amounts);
 }
 
 static bool has_extension(const json_t *device, const char *name) {

@@ -1,11 +1,12 @@
-/* Reads budget files. */
+/* Finds a budget's header in a table, and reads the rows below it. */
 #include "cli/exec/budget.h"
 
-#include "cli/exec/array.h"
+#include "cli/exec/cells.h"
 #include "cli/support/command.h"
 #include "cli/support/files.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 
 #define VERSION_MARK "Weft cycle budget version"
@@ -22,14 +23,13 @@ struct parser {
     bool for_recording;
     size_t start; /* of the row */
     struct row row, header_row;
-    struct heading *headings; /* of the cells of `header_row` */
+    uint64_t sum;                         /* of the cycles so far */
+    WEFT_VECTOR(struct heading) headings; /* of the cells of `header_row` */
     bool tolerance_in_percent;
 };
 
 static bool refuse(const struct parser *parser, const char *what, const char *cell, const char *problem) {
-    size_t line = 1;
-    for (size_t i = 0; i < parser->start; i++)
-        line += parser->budget->document.text[i] == '\n';
+    size_t line = table_line_number(&parser->budget->table, parser->start);
     command_fail("%s:%zu: %s \"%.80s\" %s", parser->path, line, what, cell, problem);
     return false;
 }
@@ -46,7 +46,7 @@ static bool refuse_column(const struct parser *parser, size_t position, enum col
 static bool is_header(const struct row *row, bool may_be_near) {
     unsigned found = 0;
     for (size_t i = 0; i < row->width; i++) {
-        struct heading heading = heading_of(row->cells[i].text);
+        struct heading heading = heading_of(row_text(row, i));
         found |= (heading.likeness == HEADING_CERTAIN || may_be_near) << heading.column;
     }
     return found >> COLUMN_KERNEL & found >> COLUMN_CYCLES & 1;
@@ -54,41 +54,45 @@ static bool is_header(const struct row *row, bool may_be_near) {
 
 /* Between spaces, "Tolerance (%)" is still one heading. */
 static void join_units(struct row *row) {
+    struct cell *cells = row->cells.items;
     size_t count = 0;
-    for (size_t i = 0; i < row->width; i++) {
-        char *earlier = count ? (char *)row->cells[count - 1].text : NULL;
-        const char *text = row->cells[i].text;
-        if (earlier && *text && strchr("([%", *text))
-            memmove(earlier + strlen(earlier), text, strlen(text) + 1);
-        else
-            row->cells[count++] = row->cells[i];
+    for (size_t i = 0; i < row->cells.count; i++) {
+        if (!count || !*cells[i].text || !strchr("([%", *cells[i].text)) {
+            cells[count++] = cells[i];
+            continue;
+        }
+        struct weft_writer joined = {0};
+        weft_print(&joined, "%s %s", cells[count - 1].text, cells[i].text);
+        free(cells[count - 1].text);
+        free(cells[i].text);
+        cells[count - 1].text = need_text(&joined);
     }
-    row->count = row->width = count;
+    row->cells.count = row->width = count;
 }
 
 static bool parse_header(struct parser *parser) {
     struct budget_header *header = &parser->budget->header;
     struct row *row = &parser->header_row;
-    row_take(row, parser->budget->document.text, parser->start, header->delimiter);
+    table_read_row(&parser->budget->table, parser->start, header->delimiter, row);
     if (header->delimiter == ' ')
         join_units(row);
-    header->count = row->count;
+    header->count = row->cells.count;
     header->width = row->width;
     memset(header->positions, 0xff, sizeof header->positions);
-    parser->headings = need_memory(reallocarray(parser->headings, row->width, sizeof *parser->headings));
+    parser->headings.count = 0;
     for (size_t i = 0; i < row->width; i++) {
-        struct heading heading = parser->headings[i] = heading_of(row->cells[i].text);
+        struct heading heading = *APPEND(parser->headings) = heading_of(row_text(row, i));
         if (heading.column == COLUMNS || heading.likeness != HEADING_CERTAIN)
             continue;
         if (header->positions[heading.column] != SIZE_MAX)
-            return refuse(parser, "the column", row->cells[i].text,
+            return refuse(parser, "the column", row_text(row, i),
                           "repeats an earlier one; remove or rename one");
         header->positions[heading.column] = i;
         if (heading.column == COLUMN_TOLERANCE)
             parser->tolerance_in_percent = heading.in_percent;
     }
     for (size_t i = 0; i < row->width; i++) {
-        struct heading heading = parser->headings[i];
+        struct heading heading = parser->headings.items[i];
         if (heading.likeness == HEADING_NEAR && header->positions[heading.column] == SIZE_MAX)
             return refuse_column(parser, i, heading.column, "may be meant for");
     }
@@ -96,15 +100,15 @@ static bool parse_header(struct parser *parser) {
     return true;
 }
 
-/* A column may explain the tolerance, but one that may hold another would be passed over in silence. */
+/* A column may explain the tolerance, but one that may hold another would be ignored in silence. */
 static bool check_own_columns(const struct parser *parser) {
     bool has_tolerance = parser->budget->header.positions[COLUMN_TOLERANCE] != SIZE_MAX;
     for (size_t i = 0; i < parser->row.width && i < parser->header_row.width; i++) {
-        struct heading heading = parser->headings[i];
+        struct heading heading = parser->headings.items[i];
         double percent = 0;
         if (heading.column == COLUMN_TOLERANCE &&
             heading.likeness == (has_tolerance ? HEADING_NEAR : HEADING_RELATED) &&
-            cell_to_percent(parser->row.cells[i].text, &percent))
+            cell_to_percent(row_text(&parser->row, i), &percent))
             return refuse_column(parser, i, COLUMN_TOLERANCE, "has numbers, and may be meant for");
     }
     return true;
@@ -117,10 +121,8 @@ static const char *text_in(const struct parser *parser, enum column column) {
 }
 
 static struct span span_in(const struct parser *parser, enum column column) {
-    const struct budget_header *header = &parser->budget->header;
-    size_t position = header->positions[column];
-    size_t count = header->delimiter == ' ' ? parser->row.width : parser->row.count;
-    return position < count ? parser->row.cells[position].span : (struct span){0};
+    size_t position = parser->budget->header.positions[column];
+    return position < parser->row.cells.count ? parser->row.cells.items[position].span : (struct span){0};
 }
 
 static bool parse_figures(const struct parser *parser, struct budget_row *row) {
@@ -151,6 +153,14 @@ static bool says_nothing(const struct parser *parser) {
     return true;
 }
 
+/* In lower case the name may well be a kernel's, so then the cycles must add up too. */
+static bool is_total(const struct parser *parser, const struct budget_row *row) {
+    static const char names[] = "@(?(grand )total?(s)|sum)?(:)";
+    if (!fnmatch(names, row->kernel, FNM_EXTMATCH))
+        return parser->sum && row->cycles == parser->sum;
+    return !fnmatch(names, row->kernel, FNM_EXTMATCH | FNM_CASEFOLD);
+}
+
 static bool parse_row(struct parser *parser) {
     struct budget *budget = parser->budget;
     const struct row *cells = &parser->row;
@@ -162,12 +172,12 @@ static bool parse_row(struct parser *parser) {
         return parse_header(parser);
     /* Between spaces, a last column of the user's own takes any number of words. */
     bool ends_in_notes =
-        budget->header.delimiter == ' ' && parser->headings[budget->header.width - 1].column == COLUMNS;
+        budget->header.delimiter == ' ' && parser->headings.items[budget->header.width - 1].column == COLUMNS;
     if (cells->width > budget->header.width && !ends_in_notes)
-        return refuse(parser, "the cell", cells->cells[cells->width - 1].text,
+        return refuse(parser, "the cell", row_text(cells, cells->width - 1),
                       "has no column; write numbers without separators");
     if (says_nothing(parser)) {
-        if (cells->width && !budget->count)
+        if (cells->width && !budget->rows.count)
             budget->table_end = cells->end; /* past a rule under the header */
         return true;
     }
@@ -175,33 +185,32 @@ static bool parse_row(struct parser *parser) {
         return false;
     if (budget_find(budget, row.kernel))
         return refuse(parser, "the kernel", row.kernel, "has two rows; remove one");
-    if (budget->count == MOST_ROWS)
+    if (budget->rows.count == MOST_ROWS)
         return refuse(parser, "the kernel", row.kernel, "is past the limit of 10000 rows");
     row.kernel = need_memory(strdup(row.kernel));
-    budget->rows = array_extend(budget->rows, budget->count, sizeof row);
-    budget->rows[budget->count++] = row;
-    budget->table_end = cells->end;
+    row.is_total = is_total(parser, &row);
+    *APPEND(budget->rows) = row;
+    if (!row.is_total) {
+        parser->sum += row.cycles;
+        budget->table_end = cells->end;
+    }
     return true;
 }
 
-static bool is_comment(const char *line) {
-    line += strspn(line, " \t\"");
+static bool is_comment(const struct parser *parser) {
+    const char *line = parser->budget->table.text.data + parser->start;
+    line += strspn(line, " \t\"\ufeff\u00a0");
     return *line == '#' || !strncmp(line, "```", 3) ||
            strncasecmp(line, VERSION_MARK, strlen(VERSION_MARK)) == 0;
 }
 
-static size_t after_line(const char *text, size_t offset) {
-    offset += strcspn(text + offset, "\n");
-    return offset + (text[offset] != '\0');
-}
-
 static bool check_version(struct parser *parser) {
-    const char *text = parser->budget->document.text;
+    const char *text = parser->budget->table.text.data;
     for (const char *mark = text; (mark = strcasestr(mark, VERSION_MARK)); mark++) {
         if (strtol(mark + strlen(VERSION_MARK), NULL, 10) == 1)
             continue;
         char line[80];
-        snprintf(line, sizeof line, "%.*s", (int)strcspn(mark, "\n"), mark);
+        snprintf(line, sizeof line, "%.*s", (int)strcspn(mark, "\r\n"), mark);
         parser->start = mark - text;
         return refuse(parser, "the format", line, "is not known to this Weft, which reads version 1");
     }
@@ -209,13 +218,13 @@ static bool check_version(struct parser *parser) {
 }
 
 static bool find_header_with(struct parser *parser, const char *delimiters, bool may_be_near) {
-    const char *text = parser->budget->document.text;
-    for (parser->start = 0; text[parser->start]; parser->start = after_line(text, parser->start)) {
-        for (const char *delimiter = delimiters; *delimiter && !is_comment(text + parser->start);
-             delimiter++) {
-            row_take(&parser->row, text, parser->start, *delimiter);
+    const struct table *table = &parser->budget->table;
+    for (parser->start = 0; parser->start < table->text.bytes;
+         parser->start = table_next_line(table, parser->start)) {
+        for (const char *delimiter = delimiters; *delimiter && !is_comment(parser); delimiter++) {
             parser->budget->header.delimiter = *delimiter;
-            if (parser->row.width > 1 && is_header(&parser->row, may_be_near))
+            if (table_read_row(table, parser->start, *delimiter, &parser->row) && parser->row.width > 1 &&
+                is_header(&parser->row, may_be_near))
                 return true;
         }
     }
@@ -233,54 +242,58 @@ static bool find_header(struct parser *parser) {
 
 static bool parse(const char *path, struct budget *budget, bool for_recording) {
     struct parser parser = {.path = path, .budget = budget, .for_recording = for_recording};
-    const char *text = budget->document.text;
     bool parsed = check_version(&parser) && find_header(&parser);
-    for (size_t end = parser.header_row.end; parsed && text[end];) {
-        parser.start = end + 1;
-        if (is_comment(text + parser.start)) {
-            end = parser.start + strcspn(text + parser.start, "\n");
+    for (parser.start = parser.header_row.next; parsed && parser.start < budget->table.text.bytes;) {
+        if (is_comment(&parser)) {
+            parser.start = table_next_line(&budget->table, parser.start);
             continue;
         }
-        row_take(&parser.row, text, parser.start, budget->header.delimiter);
-        parsed = parse_row(&parser);
-        end = parser.row.end;
+        parsed = table_read_row(&budget->table, parser.start, budget->header.delimiter, &parser.row)
+                     ? parse_row(&parser)
+                     : refuse(&parser, "the row", text_in(&parser, COLUMN_KERNEL),
+                              "has a quote that opens a cell and does not close it; remove it, or quote the "
+                              "whole cell");
+        parser.start = parser.row.next;
     }
-    if (parsed && !budget->count && !for_recording)
+    if (parsed && !budget->rows.count && !for_recording)
         parsed = !command_fail("%s lists no kernel; `weft exec --record` fills it", path);
     row_free(&parser.row);
     row_free(&parser.header_row);
-    free(parser.headings);
-    if (!parsed)
-        budget_free(budget);
+    free(parser.headings.items);
     return parsed;
 }
 
 bool budget_read(const char *path, struct budget *budget) {
-    return document_read(&budget->document, path) && parse(path, budget, false);
-}
-
-bool budget_read_old(const char *path, struct budget *budget) {
-    struct stat status;
-    if (stat(path, &status) != 0 ||
-        (!S_ISDIR(status.st_mode) && (!status.st_size || weft_is_written_through(path))))
-        document_from_text(&budget->document, blank_budget);
-    if ((budget->document.text || document_read(&budget->document, path)) && parse(path, budget, true))
+    if (table_read(&budget->table, path) && parse(path, budget, false))
         return true;
-    command_fail("--record replaces only a budget; mend or remove %s, or name another file", path);
+    budget_free(budget);
     return false;
 }
 
+bool budget_read_for_recording(const char *path, struct budget *budget) {
+    struct stat status;
+    bool is_new = stat(path, &status) != 0 ||
+                  (!S_ISDIR(status.st_mode) && (!status.st_size || weft_is_written_through(path)));
+    if (is_new)
+        budget->table.text =
+            (struct weft_text){.data = need_memory(strdup(blank_budget)), .bytes = strlen(blank_budget)};
+    if ((is_new || table_read(&budget->table, path)) && parse(path, budget, true))
+        return true;
+    budget_free(budget);
+    return !command_fail("--record replaces only a budget; mend or remove %s, or name another file", path);
+}
+
 void budget_free(struct budget *budget) {
-    for (size_t i = 0; i < budget->count; i++)
-        free((void *)budget->rows[i].kernel);
-    free(budget->rows);
-    document_free(&budget->document);
+    WEFT_EACH (row, budget->rows)
+        free((void *)row->kernel);
+    free(budget->rows.items);
+    table_free(&budget->table);
     *budget = (struct budget){0};
 }
 
 const struct budget_row *budget_find(const struct budget *budget, const char *kernel) {
-    for (size_t i = 0; i < budget->count; i++)
-        if (strcmp(budget->rows[i].kernel, kernel) == 0)
-            return &budget->rows[i];
+    WEFT_EACH (row, budget->rows)
+        if (strcmp(row->kernel, kernel) == 0)
+            return row;
     return NULL;
 }

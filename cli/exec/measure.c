@@ -27,30 +27,32 @@ static int create_journal(bool profile) {
 
 /* Ctrl-C ends the program, and its profile so far is still shown. */
 static int run_program(const struct measure_options *options, char **argv) {
-    struct ending ending = supervise(argv, options->expects_faults);
-    if (ending.signal)
-        command_fail("%s was ended by a signal: %s", argv[0], strsignal(ending.signal));
-    return ending.status;
+    struct ending end = supervise(argv, options->expects_faults);
+    if (end.signal)
+        command_fail("%s was ended by a signal: %s", argv[0], strsignal(end.signal));
+    return end.status;
 }
 
-static bool record(const char *path, const struct tally *tally, int status) {
-    const char *obstacle = status ? "the program failed" : !tally->count ? "the program ran no kernel" : NULL;
-    for (size_t i = 0; i < tally->count; i++)
-        if (tally->kernels[i].figures.failed)
-            obstacle = "a kernel failed";
-    if (obstacle)
-        command_fail("%s was not written, since %s", path, obstacle);
-    return !obstacle && budget_record(path, tally);
+static bool record(const char *path, const struct run_stats *stats, int status) {
+    const char *reason = status                  ? "the program failed"
+                         : !stats->kernels.count ? "the program ran no kernel"
+                                                 : NULL;
+    WEFT_EACH (kernel, stats->kernels)
+        if (kernel->figures.failed)
+            reason = "a kernel failed";
+    if (reason)
+        command_fail("%s was not written, since %s", path, reason);
+    return !reason && budget_record(path, stats);
 }
 
 static bool check(const struct measure_options *options, const struct budget *budget,
-                  const struct tally *tally, const char *program, int status) {
-    struct verdicts verdicts = verdicts_reach(budget, tally, options->tolerance);
+                  const struct run_stats *stats, const char *program, int status) {
+    struct verdicts verdicts = verdicts_decide(budget, stats, options->tolerance);
     /* A program that failed has not run all that it would, so a table would only hide its own message. */
     if (!status)
         verdicts_print(&verdicts, options->budget);
     bool written = !options->junit || junit_write(options->junit, program, status, &verdicts);
-    free(verdicts.items);
+    free(verdicts.list.items);
     return written && !verdicts.failures;
 }
 
@@ -59,21 +61,21 @@ int measure(const struct measure_options *options, char **argv) {
         return EXIT_FAILURE;
     struct budget budget = {0};
     if (options->budget ? !budget_read(options->budget, &budget)
-                        : options->record && !budget_read_old(options->record, &budget))
+                        : options->record && !budget_read_for_recording(options->record, &budget))
         return EXIT_FAILURE;
     int journal = create_journal(options->profile), status = run_program(options, argv);
 
-    struct tally tally;
-    bool passed = tally_read(journal, &tally);
+    struct run_stats stats;
+    bool passed = stats_read(journal, &stats);
     if (passed && options->profile)
-        profile_print(&tally);
-    for (size_t i = 0; options->expects_faults && i < tally.count; i++)
-        tally.kernels[i].figures.failed = 0;
+        profile_print(&stats);
+    for (size_t i = 0; options->expects_faults && i < stats.kernels.count; i++)
+        stats.kernels.items[i].figures.failed = 0;
     if (passed && options->record)
-        passed = record(options->record, &tally, status);
+        passed = record(options->record, &stats, status);
     if (passed && (options->budget || options->junit))
-        passed = check(options, options->budget ? &budget : &(struct budget){0}, &tally, argv[0], status);
-    tally_free(&tally);
+        passed = check(options, options->budget ? &budget : &(struct budget){0}, &stats, argv[0], status);
+    stats_free(&stats);
     budget_free(&budget);
     close(journal);
     return status ? status : passed ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -18,7 +18,7 @@ static double percent(uint64_t part, uint64_t whole) {
     return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
-static void print_counters(const struct kernel_tally *kernel, int width) {
+static void print_counters(const struct kernel_stats *kernel, int width) {
     const struct weft_launch_figures *figures = &kernel->figures;
     const struct weft_counters *counters = &figures->counters;
     fprintf(stderr, "%-*s %9" PRIu64 " %12" PRIu64, width, kernel->name, kernel->launches, figures->cycles);
@@ -34,13 +34,13 @@ static void print_counters(const struct kernel_tally *kernel, int width) {
     fputc('\n', stderr);
 }
 
-static void print_stalls(const struct kernel_tally *kernel, int width) {
+static void print_stalls(const struct kernel_stats *kernel, int width) {
     const struct weft_counters *counters = &kernel->figures.counters;
     const uint64_t parts[] = {counters->warp_instructions, counters->replays,      counters->stall_memory,
                               counters->stall_barrier,     counters->stall_divide, counters->stall_fetch};
     uint64_t whole = kernel->figures.issue_slots, rest = whole;
     fprintf(stderr, "%-*s", width, kernel->name);
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(parts); i++) {
         fprintf(stderr, " %8.1f%%", percent(parts[i], whole));
         rest -= MIN(rest, parts[i]);
     }
@@ -48,7 +48,7 @@ static void print_stalls(const struct kernel_tally *kernel, int width) {
 }
 
 static int by_cycles(const void *a, const void *b) {
-    const struct line_tally *left = a, *right = b;
+    const struct line_stats *left = a, *right = b;
     if (left->cost.cycles != right->cost.cycles)
         return left->cost.cycles < right->cost.cycles ? 1 : -1;
     return strverscmp(left->location, right->location);
@@ -67,22 +67,22 @@ static void print_source(const char *text) {
     fputc('\n', stderr);
 }
 
-static void print_lines(struct kernel_tally *kernel) {
-    qsort(kernel->lines, kernel->line_count, sizeof *kernel->lines, by_cycles);
-    size_t shown = MIN(kernel->line_count, MOST_LINES);
+static void print_lines(struct kernel_stats *kernel) {
+    qsort(kernel->lines.items, kernel->lines.count, sizeof *kernel->lines.items, by_cycles);
+    size_t shown = MIN(kernel->lines.count, MOST_LINES);
     uint64_t whole = 0, rest = 0;
     int width = 0;
-    for (size_t i = 0; i < kernel->line_count; i++) {
-        whole += kernel->lines[i].cost.cycles;
+    for (size_t i = 0; i < kernel->lines.count; i++) {
+        whole += kernel->lines.items[i].cost.cycles;
         if (i < shown)
-            width = MAX(width, (int)strlen(kernel->lines[i].location));
+            width = MAX(width, (int)strlen(kernel->lines.items[i].location));
         else
-            rest += kernel->lines[i].cost.cycles;
+            rest += kernel->lines.items[i].cost.cycles;
     }
     uint64_t lanes = kernel->figures.lane_slots / MAX(1, kernel->figures.counters.warp_instructions);
     fprintf(stderr, "\n%s, by source line\n%12s %7s %13s %9s\n", kernel->name, "cycles", "share",
             "instructions", "lane use");
-    for (const struct line_tally *line = kernel->lines; line < kernel->lines + shown; line++) {
+    for (const struct line_stats *line = kernel->lines.items; line < kernel->lines.items + shown; line++) {
         const struct weft_cost *cost = &line->cost;
         fprintf(stderr, "%12" PRIu64 " %6.1f%% %13" PRIu64 " %8.1f%%  %-*s  ", cost->cycles,
                 percent(cost->cycles, whole), cost->warp_instructions,
@@ -91,32 +91,31 @@ static void print_lines(struct kernel_tally *kernel) {
     }
     if (rest)
         fprintf(stderr, "%12" PRIu64 " %6.1f%% %23s  %zu more lines\n", rest, percent(rest, whole), "",
-                kernel->line_count - shown);
+                kernel->lines.count - shown);
 }
 
-void profile_print(struct tally *tally) {
-    if (!tally->count) {
+void profile_print(struct run_stats *stats) {
+    if (!stats->kernels.count) {
         fputs("weft: there is no profile, since the program ran no kernel\n", stderr);
         return;
     }
-    struct kernel_tally *end = tally->kernels + tally->count;
     int width = (int)strlen("cycles spent");
     bool any_simt = false;
-    for (const struct kernel_tally *kernel = tally->kernels; kernel < end; kernel++) {
+    WEFT_EACH (kernel, stats->kernels) {
         width = MAX(width, (int)strlen(kernel->name));
         any_simt |= kernel->figures.issue_slots != 0;
     }
     fprintf(stderr, "\n%-*s %9s %12s %13s %9s %11s %12s %14s\n", width, "kernel", "launches", "cycles",
             "instructions", "lane use", "cache hits", "bytes read", "bytes written");
-    for (const struct kernel_tally *kernel = tally->kernels; kernel < end; kernel++)
+    WEFT_EACH (kernel, stats->kernels)
         print_counters(kernel, width);
     if (any_simt)
         fprintf(stderr, "\n%-*s %9s %9s %9s %9s %9s %9s %11s\n", width, "cycles spent", "working", "replays",
                 "memory", "barrier", "divide", "fetch", "few warps");
-    for (const struct kernel_tally *kernel = tally->kernels; kernel < end; kernel++)
+    WEFT_EACH (kernel, stats->kernels)
         if (kernel->figures.issue_slots)
             print_stalls(kernel, width);
-    for (struct kernel_tally *kernel = tally->kernels; kernel < end; kernel++)
-        if (kernel->line_count)
+    WEFT_EACH (kernel, stats->kernels)
+        if (kernel->lines.count)
             print_lines(kernel);
 }

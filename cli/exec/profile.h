@@ -2,9 +2,9 @@
 #ifndef WEFT_CLI_PROFILE_H
 #define WEFT_CLI_PROFILE_H
 
-#include "cli/exec/tally.h"
+#include "cli/exec/stats.h"
 
 /* Prints on stderr. It sorts each kernel's lines. */
-void profile_print(struct tally *tally);
+void profile_print(struct run_stats *stats);
 
 #endif

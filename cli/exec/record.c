@@ -1,5 +1,4 @@
 /* Writes a run's figures into a budget file, in the file's own form. */
-#include "cli/exec/array.h"
 #include "cli/exec/budget.h"
 #include "cli/support/command.h"
 
@@ -11,27 +10,17 @@ static void update_cell(struct budget *budget, struct span cell, uint64_t old, u
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRIu64, figure);
     if (cell.end && (figure != old || !old))
-        document_replace(&budget->document, cell.start, cell.end, digits);
+        table_replace(&budget->table, cell, digits);
 }
 
-static void update_row(struct budget *budget, const struct budget_row *row,
-                       const struct kernel_tally *kernel) {
-    bool launches_lead = row->launches_cell.start < row->cycles_cell.start;
-    if (launches_lead)
-        update_cell(budget, row->launches_cell, row->launches, kernel->launches);
-    update_cell(budget, row->cycles_cell, row->cycles, kernel->figures.cycles);
-    if (!launches_lead)
-        update_cell(budget, row->launches_cell, row->launches, kernel->launches);
-}
-
-static void put_row(struct weft_writer *out, const struct budget_header *header,
-                    const struct kernel_tally *kernel) {
-    weft_print(out, "\n");
+static void put_row(struct weft_writer *out, const struct budget *budget, const struct kernel_stats *kernel) {
+    const struct budget_header *header = &budget->header;
+    weft_print(out, "%s", table_line_end(&budget->table));
     for (size_t i = 0; i < header->count; i++) {
         if (i)
             weft_print(out, "%c", header->delimiter);
         if (i == header->positions[COLUMN_KERNEL])
-            cell_write(out, kernel->name, header->delimiter);
+            table_put_cell(out, kernel->name, header->delimiter);
         else if (i == header->positions[COLUMN_LAUNCHES])
             weft_print(out, "%" PRIu64, kernel->launches);
         else if (i == header->positions[COLUMN_CYCLES])
@@ -41,30 +30,49 @@ static void put_row(struct weft_writer *out, const struct budget_header *header,
     }
 }
 
-static void add_rows(struct budget *budget, const struct tally *tally) {
+static void add_rows(struct budget *budget, const struct run_stats *stats) {
     struct weft_writer rows = {0};
-    for (size_t i = 0; i < tally->count; i++)
-        if (!budget_find(budget, tally->kernels[i].name))
-            put_row(&rows, &budget->header, &tally->kernels[i]);
+    WEFT_EACH (kernel, stats->kernels)
+        if (!budget_find(budget, kernel->name))
+            put_row(&rows, budget, kernel);
     if (rows.bytes || rows.failed)
-        document_replace(&budget->document, budget->table_end, budget->table_end,
-                         need_memory(rows.failed ? NULL : rows.data));
+        table_replace(&budget->table, (struct span){budget->table_end, budget->table_end}, need_text(&rows));
     free(rows.data);
 }
 
-bool budget_record(const char *path, const struct tally *tally) {
-    struct budget budget = {0};
-    if (!budget_read_old(path, &budget))
-        return false;
-    for (const struct budget_row *row = budget.rows; row < budget.rows + budget.count; row++) {
-        const struct kernel_tally *kernel = tally_find(tally, row->kernel);
-        if (kernel)
-            update_row(&budget, row, kernel);
-        else
-            fprintf(stderr, "weft: %s did not run, and keeps its row in %s\n", row->kernel, path);
+static void update_rows(struct budget *budget, const struct run_stats *stats, const char *path) {
+    uint64_t launches = 0, cycles = 0; /* of all kernels that the file will have */
+    WEFT_EACH (kernel, stats->kernels) {
+        launches += kernel->launches;
+        cycles += kernel->figures.cycles;
     }
-    add_rows(&budget, tally);
-    bool saved = document_save(&budget.document, path);
+    WEFT_EACH (row, budget->rows) {
+        const struct kernel_stats *kernel = stats_find(stats, row->kernel);
+        if (kernel) {
+            update_cell(budget, row->launches_cell, row->launches, kernel->launches);
+            update_cell(budget, row->cycles_cell, row->cycles, kernel->figures.cycles);
+        } else if (!row->is_total) {
+            fprintf(stderr, "weft: %s did not run, and keeps its row in %s\n", row->kernel, path);
+            launches += row->launches;
+            cycles += row->cycles;
+        }
+    }
+    WEFT_EACH (row, budget->rows) {
+        if (!row->is_total || stats_find(stats, row->kernel))
+            continue;
+        if (row->launches)
+            update_cell(budget, row->launches_cell, row->launches, launches);
+        update_cell(budget, row->cycles_cell, row->cycles, cycles);
+    }
+}
+
+bool budget_record(const char *path, const struct run_stats *stats) {
+    struct budget budget = {0};
+    if (!budget_read_for_recording(path, &budget))
+        return false;
+    update_rows(&budget, stats, path);
+    add_rows(&budget, stats);
+    bool saved = table_save(&budget.table, path);
     budget_free(&budget);
     return saved;
 }

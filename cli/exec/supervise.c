@@ -1,19 +1,17 @@
 /* The supervisor stands in for its program: it passes on the signals that it is sent. */
 #include "cli/exec/supervise.h"
 
+#include "base/process.h"
 #include "base/settings.h"
 #include "base/supervisor.h"
 #include "cli/support/command.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* As a shell has them. */
@@ -35,9 +33,19 @@ static struct weft_supervisor_page *share_page(void) {
     return page;
 }
 
-static int become(char **argv) {
-    const char *program = argv[0];
-    execvp(program, argv);
+/* The program gets the signals as the supervisor found them. */
+struct launch {
+    char **argv;
+    sigset_t blocked;
+    sighandler_t on_child;
+};
+
+static int exec_program(void *argument) {
+    const struct launch *launch = argument;
+    const char *program = launch->argv[0];
+    signal(SIGCHLD, launch->on_child);
+    sigprocmask(SIG_SETMASK, &launch->blocked, NULL);
+    execvp(program, launch->argv);
     int error = errno;
     bool only_here = error == ENOENT && !strchr(program, '/') && access(program, X_OK) == 0;
     command_fail("cannot run %s: %s", program,
@@ -49,7 +57,7 @@ static sigset_t awaited_signals(void) {
     static const int numbers[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGALRM, SIGUSR1, SIGUSR2};
     sigset_t signals;
     sigemptyset(&signals);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+    for (size_t i = 0; i < WEFT_COUNT(numbers); i++)
         sigaddset(&signals, numbers[i]);
     return signals;
 }
@@ -60,41 +68,35 @@ static bool has_reached(pid_t child, const siginfo_t *sent) {
            (sent->si_signo == SIGINT || sent->si_signo == SIGQUIT);
 }
 
-static int await_child(pid_t child, const sigset_t *signals, struct weft_supervisor_page *page) {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
+static void forward_signals(const struct weft_process *child, const sigset_t *signals,
+                            struct weft_supervisor_page *page) {
+    while (!weft_process_has_ended(child)) {
         siginfo_t sent;
         if (sigwaitinfo(signals, &sent) < 0 || sent.si_signo == SIGCHLD)
             continue;
         if (sent.si_signo == SIGINT)
             page->interrupts++;
-        if (!has_reached(child, &sent))
-            kill(child, sent.si_signo);
+        if (!has_reached(child->id, &sent))
+            kill(child->id, sent.si_signo);
     }
-    return status;
 }
 
 struct ending supervise(char **argv, bool expects_faults) {
     struct weft_supervisor_page *page = share_page();
-    sigset_t signals = awaited_signals(), blocked_before;
-    sigprocmask(SIG_BLOCK, &signals, &blocked_before);
-    sighandler_t on_child_before = signal(SIGCHLD, SIG_DFL);
-    pid_t child = fork();
-    if (!child) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        signal(SIGCHLD, on_child_before);
-        sigprocmask(SIG_SETMASK, &blocked_before, NULL);
-        _exit(become(argv));
-    }
-    if (child < 0)
+    sigset_t signals = awaited_signals();
+    struct launch launch = {.argv = argv, .on_child = signal(SIGCHLD, SIG_DFL)};
+    sigprocmask(SIG_BLOCK, &signals, &launch.blocked);
+    struct weft_process child;
+    if (!weft_process_fork(&child, exec_program, &launch))
         exit(command_fail("cannot run %s: %s", argv[0], strerror(errno)));
-    int status = await_child(child, &signals, page);
-    sigprocmask(SIG_SETMASK, &blocked_before, NULL);
+    forward_signals(&child, &signals, page);
+    struct weft_process_end end = weft_process_wait(&child);
+    sigprocmask(SIG_SETMASK, &launch.blocked, NULL);
 
-    if (WIFSIGNALED(status))
-        return (struct ending){EXIT_SIGNALLED + WTERMSIG(status), WTERMSIG(status)};
-    if (WEXITSTATUS(status) || !page->faults || expects_faults)
-        return (struct ending){.status = WEXITSTATUS(status)};
+    if (end.how == WEFT_PROCESS_SIGNALLED)
+        return (struct ending){EXIT_SIGNALLED + end.code, end.code};
+    if (end.code || !page->faults || expects_faults)
+        return (struct ending){.status = end.code};
     return (struct ending){.status =
                                command_fail("%s ended with status 0, but a kernel or a device failed in "
                                             "it; --expect-faults lets that pass",

@@ -1,7 +1,6 @@
 /* The rules of a budget, and the table of differences. */
 #include "cli/exec/verdict.h"
 
-#include "cli/exec/array.h"
 #include "cli/support/command.h"
 
 #include <inttypes.h>
@@ -11,7 +10,7 @@
 
 static void compare(struct verdict *verdict, double tolerance) {
     const struct budget_row *row = verdict->allowed;
-    const struct kernel_tally *kernel = verdict->measured;
+    const struct kernel_stats *kernel = verdict->measured;
     if (row->tolerance >= 0)
         tolerance = row->tolerance;
     double growth = 100 * ((double)kernel->figures.cycles - (double)row->cycles);
@@ -37,23 +36,21 @@ static void add(struct verdicts *verdicts, struct verdict verdict, double tolera
     else
         snprintf(verdict.text, sizeof verdict.text, "has no budget");
     verdicts->failures += verdict.fails;
-    verdicts->items = array_extend(verdicts->items, verdicts->count, sizeof verdict);
-    verdicts->items[verdicts->count++] = verdict;
+    *APPEND(verdicts->list) = verdict;
 }
 
-struct verdicts verdicts_reach(const struct budget *budget, const struct tally *tally, double tolerance) {
+struct verdicts verdicts_decide(const struct budget *budget, const struct run_stats *stats,
+                                double tolerance) {
     struct verdicts verdicts = {0};
-    for (size_t i = 0; i < budget->count; i++) {
-        const struct budget_row *row = &budget->rows[i];
-        add(&verdicts,
-            (struct verdict){
-                .kernel = row->kernel, .allowed = row, .measured = tally_find(tally, row->kernel)},
-            tolerance);
-    }
-    for (size_t i = 0; i < tally->count; i++)
-        if (!budget_find(budget, tally->kernels[i].name))
-            add(&verdicts, (struct verdict){.kernel = tally->kernels[i].name, .measured = &tally->kernels[i]},
+    WEFT_EACH (row, budget->rows) {
+        const struct kernel_stats *kernel = stats_find(stats, row->kernel);
+        if (kernel || !row->is_total)
+            add(&verdicts, (struct verdict){.kernel = row->kernel, .allowed = row, .measured = kernel},
                 tolerance);
+    }
+    WEFT_EACH (kernel, stats->kernels)
+        if (!budget_find(budget, kernel->name))
+            add(&verdicts, (struct verdict){.kernel = kernel->name, .measured = kernel}, tolerance);
     return verdicts;
 }
 
@@ -74,13 +71,13 @@ void verdicts_print(const struct verdicts *verdicts, const char *path) {
     if (!path && !verdicts->failures)
         return;
     int width = (int)strlen("kernel");
-    for (size_t i = 0; i < verdicts->count; i++)
-        width = MAX(width, (int)strlen(verdicts->items[i].kernel));
+    WEFT_EACH (verdict, verdicts->list)
+        width = MAX(width, (int)strlen(verdict->kernel));
     fprintf(stderr, "%-*s %12s %12s %9s\n", width, "kernel", "budget", "cycles", "change");
-    for (size_t i = 0; i < verdicts->count; i++)
-        print_row(&verdicts->items[i], width);
+    WEFT_EACH (verdict, verdicts->list)
+        print_row(verdict, width);
     if (path && verdicts->failures)
         command_fail("%zu of %zu kernels did not keep to %s; if that is intended, run with --record instead, "
                      "and remove the rows of kernels that are gone",
-                     verdicts->failures, verdicts->count, path);
+                     verdicts->failures, verdicts->list.count, path);
 }

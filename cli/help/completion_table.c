@@ -1,5 +1,4 @@
 /* Writes what may follow each command and option, in the form that completion.bash describes. */
-#include "cli/commands.h"
 #include "cli/help/forms.h"
 
 #include <stdio.h>
@@ -12,12 +11,12 @@ static const struct {
     {"FILE", "@file"}, {"IMAGE", "@file"}, {"BINARY", "@file"}, {"FOLDER", "@directory"}, {"USER", "@user"},
 };
 
-static void print_command_names(void) {
+static void print_command_names(const struct command *const *commands) {
     for (const struct command *const *command = commands; *command; command++)
         printf("%s ", (*command)->name);
 }
 
-static void print_operands(enum operand_kind kind) {
+static void print_operands(const struct command *const *commands, enum operand_kind kind) {
     if (kind == OPERANDS_FILES)
         fputs("@file", stdout);
     else if (kind == OPERANDS_PROGRAM)
@@ -25,21 +24,21 @@ static void print_operands(enum operand_kind kind) {
     else if (kind == OPERANDS_DEVICES)
         fputs("sim pcie", stdout);
     else if (kind == OPERANDS_COMMAND)
-        print_command_names();
+        print_command_names(commands);
 }
 
 static void print_values(const struct command_option *option) {
     for (const struct option_choice *choice = option->choices; choice && choice->word; choice++)
         printf("%s ", choice->word);
-    for (size_t i = 0; i < sizeof value_actions / sizeof *value_actions; i++)
+    for (size_t i = 0; i < WEFT_COUNT(value_actions); i++)
         if (strstr(option->value, value_actions[i].placeholder) == option->value)
             fputs(value_actions[i].action, stdout);
     puts("'");
 }
 
-static void print_command(const struct command *command) {
+static void print_command(const struct command *const *commands, const struct command *command) {
     printf("    ['weft %s']='", command->name);
-    print_operands(command->operand_kind);
+    print_operands(commands, command->operand_kind);
     printf("'\n    ['weft %s -']='", command->name);
     for (const struct command_option *option = command->options; option && option->key; option++) {
         if (option->letter)
@@ -60,11 +59,11 @@ static void print_command(const struct command *command) {
     }
 }
 
-void print_completion_table(void) {
+void print_completion_table(const struct command *const *commands) {
     fputs("declare -gA _weft_table=(\n    ['weft']='", stdout);
-    print_command_names();
+    print_command_names(commands);
     puts("'\n    ['weft -']='--help --version'");
     for (const struct command *const *command = commands; *command; command++)
-        print_command(*command);
+        print_command(commands, *command);
     puts(")");
 }

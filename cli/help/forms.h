@@ -2,9 +2,11 @@
 #ifndef WEFT_CLI_HELP_FORMS_H
 #define WEFT_CLI_HELP_FORMS_H
 
-void print_man_page(void);
+#include "cli/support/command.h"
+
+void print_man_page(const struct command *const *commands);
 
 /* The Bash array that completion.bash reads. */
-void print_completion_table(void);
+void print_completion_table(const struct command *const *commands);
 
 #endif

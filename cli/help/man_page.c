@@ -1,7 +1,5 @@
 /* Writes weft(1) from the tables of commands and settings. */
-#include "cli/commands.h"
 #include "cli/help/forms.h"
-#include "cli/support/usage.h"
 
 static const char opening[] = ".TH WEFT 1 \"\" \"Weft " WEFT_VERSION "\" \"User Commands\"\n"
                               ".ad l\n"
@@ -49,7 +47,7 @@ static void print_entry(const char *label, const char *text) {
 }
 
 static void print_option(const struct command_option *option) {
-    print_entry(usage_option_label(option).text, option->help);
+    print_entry(option_label(option).text, option->help);
     if (!option->choices)
         return;
     puts(".RS");
@@ -73,13 +71,13 @@ static void print_command(const struct command *command) {
     }
 }
 
-void print_man_page(void) {
+void print_man_page(const struct command *const *commands) {
     fputs(opening, stdout);
     puts(".SH COMMANDS");
     for (const struct command *const *command = commands; *command; command++)
         print_command(*command);
     puts(".SH ENVIRONMENT\nThese are read by every program that uses Weft.\nAn empty one counts as unset.");
     for (int i = 0; i < WEFT_SETTING_COUNT; i++)
-        print_entry(usage_setting_label(&weft_settings[i]).text, weft_settings[i].help);
+        print_entry(setting_label(&weft_settings[i]).text, weft_settings[i].help);
     fputs(closing, stdout);
 }

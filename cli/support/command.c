@@ -1,20 +1,20 @@
-/* Messages and option parsing that every subcommand shares. */
+/* What every subcommand gets from its table: option parsing, help and error messages. */
 #include "cli/support/command.h"
 
 #include "cli/support/progress.h"
-#include "cli/support/usage.h"
 
 #include <assert.h>
 #include <err.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     MOST_OPTIONS = 32,
     FIRST_LONG_OPTION = UCHAR_MAX + 1,
+    LINE_WIDTH = 80,
+    OPTION_COLUMN = 28,
 };
 
 int command_fail(const char *format, ...) {
@@ -26,12 +26,84 @@ int command_fail(const char *format, ...) {
     return EXIT_FAILURE;
 }
 
+void *need_memory(void *memory) {
+    if (!memory)
+        exit(command_fail("out of memory"));
+    return memory;
+}
+
+char *need_text(const struct weft_writer *text) {
+    return need_memory(text->failed ? NULL : text->data);
+}
+
+const struct command *command_find(const struct command *const *commands, const char *name) {
+    for (; *commands; commands++)
+        if (strcmp((*commands)->name, name) == 0)
+            return *commands;
+    command_fail("there is no command \"%s\"; `weft help` lists them", name);
+    exit(EXIT_USAGE);
+}
+
+void print_help_entry(FILE *stream, int indent, const char *label, int margin, const char *text) {
+    int column = fprintf(stream, "%*s%s", indent, "", label);
+    bool label_is_too_long = *label && column >= margin;
+    for (const char *word = text; *word; word += strspn(word, " ")) {
+        int length = (int)strcspn(word, " ");
+        if ((word == text && label_is_too_long) || (column > margin && column + 1 + length > LINE_WIDTH)) {
+            fputc('\n', stream);
+            column = 0;
+        }
+        column += fprintf(stream, "%*s%.*s", column > margin ? 1 : margin - column, "", length, word);
+        word += length;
+    }
+    fputc('\n', stream);
+}
+
+struct help_label option_label(const struct command_option *option) {
+    struct help_label label;
+    const char letter[] = {option->letter ? '-' : '\0', option->letter, '\0'};
+    snprintf(label.text, sizeof label.text, "%s%s%s%s%s%s", letter,
+             option->letter && option->name ? ", " : "", option->name ? "--" : "",
+             option->name ? option->name : "", option->value ? " " : "", option->value ? option->value : "");
+    return label;
+}
+
+struct help_label setting_label(const struct weft_setting_info *setting) {
+    struct help_label label;
+    if (setting->numeric)
+        snprintf(label.text, sizeof label.text, "%s (default %" PRIu64 ")", setting->variable,
+                 setting->fallback);
+    else if (setting->text_fallback)
+        snprintf(label.text, sizeof label.text, "%s (default %s)", setting->variable, setting->text_fallback);
+    else
+        snprintf(label.text, sizeof label.text, "%s", setting->variable);
+    return label;
+}
+
+static void print_usage_line(FILE *stream, const struct command *command) {
+    fprintf(stream, "usage: weft %s %s\n", command->name, command->operands);
+}
+
+void command_print_help(const struct command *command) {
+    print_usage_line(stdout, command);
+    printf("\n%s.\n\n", command->summary);
+    for (const struct command_option *option = command->options; option && option->key; option++) {
+        print_help_entry(stdout, 2, option_label(option).text, OPTION_COLUMN, option->help);
+        for (const struct option_choice *choice = option->choices; choice && choice->word; choice++)
+            print_help_entry(stdout, 6, choice->word, OPTION_COLUMN, choice->meaning);
+    }
+    if (command->details) {
+        putchar('\n');
+        print_help_entry(stdout, 0, "", 0, command->details);
+    }
+}
+
 void command_misused(const struct command *command, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vwarnx(format, arguments);
     va_end(arguments);
-    usage_print_line(stderr, command);
+    print_usage_line(stderr, command);
     exit(EXIT_USAGE);
 }
 
@@ -39,8 +111,7 @@ bool is_help_option(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }
 
-/* Returns the option's position in the command's table, or -1 at the end, or else minus getopt's complaint.
- */
+/* Returns the option's position in the command's table, or -1 at the end, or else getopt's error, negated. */
 static int call_getopt(const struct command *command, int argc, char **argv) {
     struct option names[MOST_OPTIONS + 1] = {0}, *name = names;
     /* A plus ends the options at the first operand; the colon tells a missing value from an unknown option.
@@ -87,7 +158,7 @@ int command_take_option(const struct command *command, int argc, char **argv) {
         return 0;
     }
     if (is_help_option(word)) {
-        usage_print(command);
+        command_print_help(command);
         exit(EXIT_SUCCESS);
     }
     if (found == -'?')

@@ -1,10 +1,15 @@
-/* A subcommand of `weft`. To add one, define a `struct command` and list it in commands.c. Its parsing, its
+/* A subcommand of `weft`. To add one, define a `struct command` and list it in main.c. Its parsing, its
    help, its part of the man page and its completion all come from that. */
 #ifndef WEFT_CLI_COMMAND_H
 #define WEFT_CLI_COMMAND_H
 
+#include "base/array.h"
+#include "base/bytes.h"
+#include "base/settings.h"
+
 #include <getopt.h>
-#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     EXIT_USAGE = 2
@@ -45,8 +50,16 @@ struct command {
 extern const struct command list_command, choose_command, exec_command, compile_command, hls_command,
     link_command, selftest_command, examine_command, reset_command, vm_command, help_command;
 
+/* `commands` ends with NULL. Exits if there is none of that name. */
+const struct command *command_find(const struct command *const *commands, const char *name);
+
 /* Prints "weft: " and the message. Returns EXIT_FAILURE. */
 __attribute__((format(printf, 1, 2))) int command_fail(const char *format, ...);
+
+/* These exit if memory ran out. */
+void *need_memory(void *memory);
+char *need_text(const struct weft_writer *text);
+#define APPEND(vector) ((__typeof__((vector).items))need_memory(WEFT_APPEND(vector)))
 
 /* Prints the message and the command's usage line, and exits with EXIT_USAGE. */
 __attribute__((format(printf, 2, 3))) _Noreturn void command_misused(const struct command *command,
@@ -60,5 +73,17 @@ int command_take_option(const struct command *command, int argc, char **argv);
 int option_choice_index(const struct option_choice *choices);
 
 bool is_help_option(const char *argument);
+
+void command_print_help(const struct command *command);
+/* Prints the label, and the text from column `margin` on, folded to the line's width. */
+void print_help_entry(FILE *stream, int indent, const char *label, int margin, const char *text);
+
+struct help_label {
+    char text[96];
+};
+/* Such as "-o, --output IMAGE". */
+struct help_label option_label(const struct command_option *option);
+/* Such as "WEFT_CACHE_MB (default 256)". */
+struct help_label setting_label(const struct weft_setting_info *setting);
 
 #endif

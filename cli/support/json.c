@@ -4,8 +4,6 @@
 #include "base/utf8.h"
 #include "cli/support/command.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 json_t *json_from_text(const char *text) {
@@ -22,13 +20,8 @@ json_t *json_from_text(const char *text) {
     return string;
 }
 
-bool json_print(const json_t *document) {
-    char *text = json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    if (!text) {
-        command_fail("out of memory");
-        return false;
-    }
+void json_print(const json_t *document) {
+    char *text = need_memory(json_dumps(document, JSON_INDENT(2) | JSON_REAL_PRECISION(6)));
     puts(text);
     free(text);
-    return true;
 }

@@ -7,7 +7,6 @@
 
 #include <CL/cl_ext_weft.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,14 +17,13 @@ enum {
 
 /* It does not once the installation has been moved, and one in /usr has no such file. */
 static bool vendor_file_names(const char *library) {
-    char *path = weft_own_path("icd/weft.icd"), named[PATH_MAX] = "";
-    FILE *file = path ? fopen(path, "re") : NULL;
-    if (file && fgets(named, sizeof named, file))
-        named[strcspn(named, "\n")] = '\0';
-    if (file)
-        fclose(file);
+    char *path = need_memory(weft_own_path("icd/weft.icd"));
+    struct weft_writer file = {0};
+    bool is_named = weft_read_file(path, 1, &file, NULL) &&
+                    files_are_same(strsep(&(char *){(char *)file.data}, "\n"), library);
+    free(file.data);
     free(path);
-    return files_are_same(named, library);
+    return is_named;
 }
 
 /* Every loader takes a folder of vendor files. Without one, ocl-icd takes the library in the same variable,

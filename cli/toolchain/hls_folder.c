@@ -31,8 +31,8 @@ static const struct kind {
 
 enum author {
     USER,
-    WEFT_BY_ITS_LOOKS, /* it has no checksum */
-    WEFT_FOR_CERTAIN,
+    WEFT_UNVERIFIED, /* it has no checksum */
+    WEFT_VERIFIED,
 };
 
 static const struct kind *kind_of(const char *name) {
@@ -42,17 +42,11 @@ static const struct kind *kind_of(const char *name) {
     return kind;
 }
 
-static char *text_of(const struct weft_writer *writer) {
-    if (writer->failed)
-        exit(command_fail("out of memory"));
-    return (char *)writer->data;
-}
-
 /* For the caller to free. */
 static char *path_in(const char *folder, const char *name) {
     struct weft_writer path = {0};
     weft_print(&path, "%s/%s", folder, name);
-    return text_of(&path);
+    return need_text(&path);
 }
 
 /* For the caller to free. */
@@ -68,7 +62,7 @@ static char *with_checksum(const char *name, const void *contents, size_t bytes)
             weft_print(&text, "%02x", digest.bytes[i] ^ salt.bytes[i]);
         weft_print(&text, "%s\n", kind->comment_end);
     }
-    return text_of(&text);
+    return need_text(&text);
 }
 
 static enum author author_of_text(const char *name, const char *text) {
@@ -78,16 +72,16 @@ static enum author author_of_text(const char *name, const char *text) {
     const char *title = strstr(text, CHECKSUM_TITLE),
                *line_end = title ? memrchr(text, '\n', title - text) : NULL;
     if (!line_end)
-        return WEFT_BY_ITS_LOOKS;
+        return WEFT_UNVERIFIED;
     char *original = with_checksum(name, text, line_end + 1 - text);
     bool is_unchanged = strcmp(original, text) == 0;
     free(original);
-    return is_unchanged ? WEFT_FOR_CERTAIN : USER;
+    return is_unchanged ? WEFT_VERIFIED : USER;
 }
 
 static enum author author_of(const char *path) {
     struct weft_writer text = {0};
-    bool is_read = weft_put_file(&text, path) && !text.failed && text.bytes;
+    bool is_read = weft_read_file(path, WEFT_MOST_FILE_MB, &text, NULL) && text.bytes;
     enum author author = is_read ? author_of_text(basename(path), (char *)text.data) : USER;
     free(text.data);
     return author;
@@ -127,8 +121,8 @@ static bool remove_stale_modules(const char *folder, const struct weft_writer *o
             continue;
         char *path = path_in(folder, entry->d_name);
         enum author author = author_of(path);
-        bool is_stale = author == WEFT_FOR_CERTAIN ||
-                        (author != USER && describes_module(old_description, entry->d_name));
+        bool is_stale =
+            author == WEFT_VERIFIED || (author != USER && describes_module(old_description, entry->d_name));
         if (is_stale && unlink(path) != 0)
             removed = !command_fail("cannot remove %s, whose kernel is gone: %s", path, strerror(errno));
         free(path);
@@ -144,12 +138,12 @@ static bool replace_files(const char *folder, const struct weft_file *files, siz
             return false;
     struct weft_writer old_description = {0};
     char *description_path = path_in(folder, DESCRIPTION);
-    weft_put_file(&old_description, description_path);
+    weft_read_file(description_path, WEFT_MOST_FILE_MB, &old_description, NULL);
     weft_make_parents(description_path);
-    const char *failed = weft_replace_files(files, count);
-    if (failed)
-        command_fail("cannot write %s: %s", failed, strerror(errno));
-    bool replaced = !failed && remove_stale_modules(folder, &old_description, files, count);
+    struct weft_message error;
+    bool replaced = weft_write_files(files, count, &error)
+                        ? remove_stale_modules(folder, &old_description, files, count)
+                        : !command_fail("%s", error.text);
     free(description_path);
     free(old_description.data);
     return replaced;

@@ -3,15 +3,11 @@
 
 #include "cli/support/files.h"
 #include "cli/support/progress.h"
-#include "cli/support/usage.h"
-#include "cli/toolchain/build_options.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    MOST_SOURCE_BYTES = 64 << 20
+    MOST_SOURCE_MB = 64
 };
 
 static const struct command_option *find_option(const struct command *command, const char *word) {
@@ -25,7 +21,7 @@ static const struct command_option *find_option(const struct command *command, c
 static int take_option(const struct command *command, struct source_build *build, char **words) {
     char *word = words[0];
     if (is_help_option(word)) {
-        usage_print(command);
+        command_print_help(command);
         exit(EXIT_SUCCESS);
     }
     const struct command_option *option = find_option(command, word);
@@ -67,6 +63,26 @@ struct source_build source_build_parse(const struct command *command, int argc, 
     return build;
 }
 
+static void put_quoted(struct weft_writer *out, const char *word, size_t length) {
+    weft_print(out, "\"");
+    for (size_t i = 0; i < length; i++)
+        weft_print(out, word[i] == '"' || word[i] == '\\' ? "\\%c" : "%c", word[i]);
+    weft_print(out, "\" ");
+}
+
+/* As one string for clBuildProgram, which the caller frees. Headers are looked for beside the source first.
+ */
+static char *join_options(const struct source_build *build) {
+    struct weft_writer options = {0};
+    const char *slash = strrchr(build->source, '/');
+    weft_print(&options, "%s", slash ? "-I " : "");
+    if (slash)
+        put_quoted(&options, build->source, slash - build->source + 1);
+    for (size_t i = 0; i < build->option_count; i++)
+        put_quoted(&options, build->options[i], strlen(build->options[i]));
+    return need_text(&options);
+}
+
 static bool compile(const struct source_build *build, const struct weft_build_file *source,
                     struct weft_writer *binary) {
     static const char *const failures[] = {
@@ -75,11 +91,11 @@ static bool compile(const struct source_build *build, const struct weft_build_fi
         [WEFT_BUILD_NO_COMPILER] = "the compiler is not available",
         [WEFT_BUILD_NO_MEMORY] = "out of memory",
     };
-    char *options = build_options_join(build->options, build->option_count, build->source);
+    char *options = join_options(build);
     const struct weft_build_request request = {
         .step = build->step, .options = options, .inputs = source, .input_count = 1};
     struct weft_build_result result = {0};
-    enum weft_build_status status = options ? weft_build(&request, &result) : WEFT_BUILD_NO_MEMORY;
+    enum weft_build_status status = weft_build(&request, &result);
     progress_end();
     if (result.log && *result.log)
         fprintf(stderr, "%s%s", result.log, result.log[strlen(result.log) - 1] == '\n' ? "" : "\n");
@@ -92,11 +108,13 @@ static bool compile(const struct source_build *build, const struct weft_build_fi
 }
 
 bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result) {
-    size_t bytes;
-    char *text = file_read(build->source, MOST_SOURCE_BYTES, &bytes);
-    if (text)
+    struct weft_writer source = {0};
+    bool built = file_read(build->source, MOST_SOURCE_MB, &source);
+    if (built) {
         progress_show("%s", activity);
-    bool built = text && compile(build, &(struct weft_build_file){build->source, text, bytes}, result);
-    free(text);
+        built = compile(build, &(struct weft_build_file){build->source, (char *)source.data, source.bytes},
+                        result);
+    }
+    free(source.data);
     return built;
 }

@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum frame_kind {
-    /* To the guest. First the job, which FRAME_START ends; then standard input, which an empty frame ends. */
+    /* To the guest. First the program, which FRAME_START ends; then standard input, which an empty frame
+     * ends. */
     FRAME_ARGUMENT,
     FRAME_VARIABLE,
     FRAME_FOLDER,

@@ -1,6 +1,8 @@
-/* The guest's first process: gets the card ready as udev would, runs the job, and relays its streams.
+/* The guest's first process: gets the card ready as udev would, runs the program, and relays its streams.
    It reports its own failures on the console, which `weft vm` shows if the guest dies. */
+#include "base/array.h"
 #include "base/files.h"
+#include "base/process.h"
 #include "cli/vm/frames.h"
 
 #include <err.h>
@@ -26,18 +28,24 @@ enum {
     EXIT_CANNOT_START = 125,
 };
 
-struct job {
-    char **arguments, *folder;
-    gid_t *groups;
-    size_t argument_count, group_count;
+/* Each is a pipe's two ends, or for output to a terminal a pseudo-terminal's two sides. */
+struct streams {
+    int input[2], output[2], errors[2];
+};
+
+struct program {
+    WEFT_VECTOR(char *) arguments; /* NULL last */
+    WEFT_VECTOR(gid_t) groups;
+    char *folder;
     struct frame_start start;
+    struct streams streams;
 };
 
 static struct frame frame;
 
 static void *checked(void *memory) {
     if (!memory)
-        err(EXIT_FAILURE, "no memory for the job");
+        err(EXIT_FAILURE, "no memory for the program");
     return memory;
 }
 
@@ -46,26 +54,24 @@ static void receive(int port) {
         errx(EXIT_FAILURE, "the host has gone");
 }
 
-static void receive_job(int port, struct job *job) {
+static void receive_program(int port, struct program *program) {
     clearenv();
     for (receive(port); frame.kind != FRAME_START; receive(port)) {
         if (frame.kind == FRAME_ARGUMENT) {
-            job->arguments = checked(reallocarray(job->arguments, job->argument_count + 2, sizeof(char *)));
-            job->arguments[job->argument_count++] = checked(strdup(frame.data));
-            job->arguments[job->argument_count] = NULL;
+            *(char **)checked(WEFT_APPEND(program->arguments)) = checked(strdup(frame.data));
         } else if (frame.kind == FRAME_GROUP) {
-            job->groups = checked(reallocarray(job->groups, job->group_count + 1, sizeof(gid_t)));
-            memcpy(&job->groups[job->group_count++], frame.data, sizeof(gid_t));
+            memcpy(checked(WEFT_APPEND(program->groups)), frame.data, sizeof(gid_t));
         } else if (frame.kind == FRAME_VARIABLE) {
             char *value = frame.data, *name = strsep(&value, "=");
             setenv(name, value ? value : "", true);
-        } else if (!job->folder) {
-            job->folder = checked(strdup(frame.data));
+        } else if (!program->folder) {
+            program->folder = checked(strdup(frame.data));
         }
     }
-    memcpy(&job->start, frame.data, sizeof job->start);
-    if (!job->arguments || !job->folder)
-        errx(EXIT_FAILURE, "the job is incomplete");
+    memcpy(&program->start, frame.data, sizeof program->start);
+    if (!program->arguments.count || !program->folder)
+        errx(EXIT_FAILURE, "the program is incomplete");
+    checked(WEFT_APPEND(program->arguments));
 }
 
 /* Waits for a file that matches, and returns its name. */
@@ -82,20 +88,15 @@ static char *await_file(const char *pattern) {
 }
 
 /* vfio-pci has been told the card's id, so it takes the card if there is an IOMMU. */
-static void await_card(const struct job *job) {
+static void await_card(const struct program *program) {
     free(await_file(CARD "/resource0"));
     if (access(CARD "/iommu_group", F_OK) != 0)
         return;
     char *group = await_file("/dev/vfio/[0-9]*");
-    if (chown(group, job->start.user, job->start.group) != 0)
+    if (chown(group, program->start.user, program->start.group) != 0)
         err(EXIT_FAILURE, "%s", group);
     free(group);
 }
-
-/* Each is a pipe's two ends, or for output to a terminal a pseudo-terminal's two sides. */
-struct streams {
-    int input[2], output[2], errors[2];
-};
 
 static void open_streams(struct streams *streams, bool terminal) {
     struct termios raw = {0};
@@ -103,11 +104,13 @@ static void open_streams(struct streams *streams, bool terminal) {
     if (pipe(streams->input) != 0 || pipe(streams->errors) != 0 ||
         (terminal ? openpty(&streams->output[0], &streams->output[1], NULL, &raw, NULL)
                   : pipe(streams->output)) != 0)
-        err(EXIT_FAILURE, "cannot make the job's streams");
+        err(EXIT_FAILURE, "cannot make the program's streams");
 }
 
-static _Noreturn void become_job(const struct job *job, const struct streams *streams) {
-    const struct frame_start *start = &job->start;
+static int exec_program(void *argument) {
+    const struct program *program = argument;
+    const struct streams *streams = &program->streams;
+    const struct frame_start *start = &program->start;
     const int ends[] = {streams->input[0], streams->output[1],
                         start->errors_join_output ? streams->output[1] : streams->errors[1]};
     for (int standard = 0; standard < 3; standard++)
@@ -118,13 +121,13 @@ static _Noreturn void become_job(const struct job *job, const struct streams *st
     signal(SIGPIPE, SIG_DFL);
     umask(start->file_mask);
     if (setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){start->lock_limit, start->lock_limit}) != 0 ||
-        setgroups(job->group_count, job->groups) != 0 || setgid(start->group) != 0 ||
+        setgroups(program->groups.count, program->groups.items) != 0 || setgid(start->group) != 0 ||
         setuid(start->user) != 0)
         err(EXIT_CANNOT_START, "cannot become user %u", start->user);
-    if (chdir(job->folder) != 0)
-        err(EXIT_CANNOT_START, "user %u cannot enter %s in the guest", start->user, job->folder);
-    execv(job->arguments[0], job->arguments);
-    err(EXIT_CANNOT_START, "user %u cannot run %s in the guest", start->user, job->arguments[0]);
+    if (chdir(program->folder) != 0)
+        err(EXIT_CANNOT_START, "user %u cannot enter %s in the guest", start->user, program->folder);
+    execv(program->arguments.items[0], program->arguments.items);
+    err(EXIT_CANNOT_START, "user %u cannot run %s in the guest", start->user, program->arguments.items[0]);
 }
 
 static void relay_output(int port, struct pollfd *stream, enum frame_kind kind) {
@@ -138,12 +141,11 @@ static void relay_output(int port, struct pollfd *stream, enum frame_kind kind) 
         stream->fd = -1;
 }
 
-/* The job takes with it whatever it left running, so that its streams end. */
-static uint32_t end_job(pid_t process) {
-    int status = 0;
-    waitpid(process, &status, 0);
+/* The program takes with it whatever it left running, so that its streams end. */
+static uint32_t end_program(struct weft_process *process) {
+    struct weft_process_end end = weft_process_wait(process);
     kill(-1, SIGKILL);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    return end.how == WEFT_PROCESS_SIGNALLED ? 128 + end.code : end.code;
 }
 
 /* Orphans fall to the first process. */
@@ -154,7 +156,7 @@ static void reap_orphans(pid_t process) {
         waitpid(child.si_pid, NULL, 0);
 }
 
-static uint32_t relay(int port, const struct streams *streams, pid_t process) {
+static uint32_t relay(int port, const struct streams *streams, struct weft_process *process) {
     enum {
         OUTPUT,
         ERRORS,
@@ -165,17 +167,17 @@ static uint32_t relay(int port, const struct streams *streams, pid_t process) {
     };
     struct pollfd watched[WATCHED] = {[OUTPUT] = {streams->output[0], POLLIN, 0},
                                       [ERRORS] = {streams->errors[0], POLLIN, 0},
-                                      [PROCESS] = {(int)syscall(SYS_pidfd_open, process, 0), POLLIN, 0},
+                                      [PROCESS] = {(int)syscall(SYS_pidfd_open, process->id, 0), POLLIN, 0},
                                       [PORT] = {port, POLLIN, 0},
                                       [INPUT] = {-1, POLLOUT, 0}};
     uint32_t status = 0;
     while (watched[OUTPUT].fd >= 0 || watched[ERRORS].fd >= 0 || watched[PROCESS].fd >= 0) {
         poll(watched, WATCHED, 100);
-        reap_orphans(process);
+        reap_orphans(process->id);
         relay_output(port, &watched[OUTPUT], FRAME_OUTPUT);
         relay_output(port, &watched[ERRORS], FRAME_ERROR_OUTPUT);
         if (watched[PROCESS].revents) {
-            status = end_job(process);
+            status = end_program(process);
             watched[PROCESS].fd = -1;
         }
         if (watched[PORT].revents) {
@@ -195,31 +197,28 @@ static uint32_t relay(int port, const struct streams *streams, pid_t process) {
 }
 
 int main(void) {
-    /* Ending the job signals every other process, so this must never run anywhere but in the guest. */
+    /* Ending the program signals every other process, so this must never run anywhere but in the guest. */
     if (getpid() != 1)
         errx(EXIT_FAILURE, "only `weft vm` starts this program");
     signal(SIGPIPE, SIG_IGN);
-    static struct job job;
+    static struct program program;
     char *port_name = await_file("/dev/vport*");
     int port = open(port_name, O_RDWR | O_CLOEXEC);
     if (port < 0 || !frame_send(port, FRAME_BOOTED, NULL, 0))
         err(EXIT_FAILURE, "%s", port_name);
     free(port_name);
-    receive_job(port, &job);
-    await_card(&job);
+    receive_program(port, &program);
+    await_card(&program);
 
-    struct streams streams;
-    open_streams(&streams, job.start.output_is_terminal);
+    open_streams(&program.streams, program.start.output_is_terminal);
     frame_send(port, FRAME_STARTED, NULL, 0);
-    pid_t process = fork();
-    if (process < 0)
-        err(EXIT_FAILURE, "cannot start the job");
-    if (process == 0)
-        become_job(&job, &streams);
-    close(streams.input[0]);
-    close(streams.output[1]);
-    close(streams.errors[1]);
-    uint32_t status = relay(port, &streams, process);
+    struct weft_process process;
+    if (!weft_process_fork(&process, exec_program, &program))
+        err(EXIT_FAILURE, "cannot start the program");
+    close(program.streams.input[0]);
+    close(program.streams.output[1]);
+    close(program.streams.errors[1]);
+    uint32_t status = relay(port, &program.streams, &process);
     sync();
     frame_send(port, FRAME_EXIT, &status, sizeof status);
     for (;;)

@@ -16,9 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -38,14 +36,17 @@ __attribute__((format(printf, 2, 3))) static void pass(const char *variable, con
     free(value);
 }
 
-static _Noreturn void become_script(const char *script, int output) {
+static int exec_script(const char *script, int output) {
     char *path = weft_own_path(script);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (path && freopen("/dev/null", "r", stdin) && dup2(output, STDOUT_FILENO) >= 0 &&
         dup2(output, STDERR_FILENO) >= 0)
         execl(path, path, NULL);
     perror(path);
-    _exit(EXIT_FAILURE);
+    return EXIT_FAILURE;
+}
+
+static int exec_fetch(void *output) {
+    return exec_script("libexec/weft-vm-fetch", *(int *)output);
 }
 
 /* The script is silent unless it has something to download, or fails. */
@@ -61,21 +62,28 @@ static void relay_fetch_messages(int messages) {
 }
 
 static bool fetch(struct weft_message *error) {
-    int status = 0, messages[2];
+    int messages[2];
     if (pipe2(messages, O_CLOEXEC) != 0)
         return weft_fail(error, "cannot make a pipe: %s", strerror(errno));
-    pid_t process = fork();
-    if (process == 0)
-        become_script("libexec/weft-vm-fetch", messages[1]);
+    struct weft_process process;
+    bool started = weft_process_fork(&process, exec_fetch, &messages[1]);
     close(messages[1]);
     relay_fetch_messages(messages[0]);
     close(messages[0]);
-    return (process > 0 && waitpid(process, &status, 0) == process && status == 0) ||
+    return (started && !weft_process_wait(&process).code) ||
            weft_fail(error, "could not get what the virtual machine needs");
 }
 
-static _Noreturn void become_qemu(const struct qemu *qemu, const struct qemu_options *options,
-                                  const int far_ends[QEMU_SOCKETS]) {
+struct boot {
+    const struct qemu_options *options;
+    int far_ends[QEMU_SOCKETS];
+    int log;
+};
+
+static int exec_qemu(void *argument) {
+    const struct boot *boot = argument;
+    const struct qemu_options *options = boot->options;
+    const int *far_ends = boot->far_ends;
     for (int i = 0; i < QEMU_SOCKETS; i++)
         fcntl(far_ends[i], F_SETFD, 0);
     pass("vm_port", "%d", far_ends[QEMU_PORT]);
@@ -86,7 +94,7 @@ static _Noreturn void become_qemu(const struct qemu *qemu, const struct qemu_opt
     pass("vm_user", "%u", options->user);
     pass("vm_folder", "%s", options->folder);
     pass("vm_card_id", "%04x:%04x", WEFT_PCI_VENDOR, WEFT_PCI_DEVICE);
-    become_script("libexec/weft-vm-boot", qemu->log);
+    return exec_script("libexec/weft-vm-boot", boot->log);
 }
 
 static bool open_sockets(struct qemu *qemu, int far_ends[QEMU_SOCKETS]) {
@@ -106,25 +114,31 @@ static bool open_sockets(struct qemu *qemu, int far_ends[QEMU_SOCKETS]) {
     return opened;
 }
 
-bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct weft_message *error) {
-    int far_ends[QEMU_SOCKETS];
-    if (!fetch(error))
-        return false;
-    qemu->log = memfd_create("log", MFD_CLOEXEC);
-    bool opened = open_sockets(qemu, far_ends) && qemu->log >= 0 && fcntl(qemu->log, F_SETFL, O_APPEND) == 0;
-    qemu->process = opened ? fork() : -1;
-    if (qemu->process == 0)
-        become_qemu(qemu, options, far_ends);
-    if (qemu->process < 0) {
-        weft_fail(error, "cannot start QEMU: %s", strerror(errno));
-        qemu_close(qemu);
-    }
+static void close_descriptors(const struct qemu *qemu) {
     for (int i = 0; i < QEMU_SOCKETS; i++)
-        close(far_ends[i]);
-    return qemu->process > 0;
+        close(qemu->sockets[i]);
+    close(qemu->log);
 }
 
-/* Passes over the greeting and events. */
+bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct weft_message *error) {
+    /* If this signal came ignored, no exit status could be read. */
+    signal(SIGCHLD, SIG_DFL);
+    if (!fetch(error))
+        return false;
+    struct boot boot = {.options = options, .log = qemu->log = memfd_create("log", MFD_CLOEXEC)};
+    bool started = open_sockets(qemu, boot.far_ends) && qemu->log >= 0 &&
+                   fcntl(qemu->log, F_SETFL, O_APPEND) == 0 &&
+                   weft_process_fork(&qemu->process, exec_qemu, &boot);
+    if (!started) {
+        weft_fail(error, "cannot start QEMU: %s", strerror(errno));
+        close_descriptors(qemu);
+    }
+    for (int i = 0; i < QEMU_SOCKETS; i++)
+        close(boot.far_ends[i]);
+    return started;
+}
+
+/* Skips the greeting and events. */
 static bool execute(int monitor, json_t *command, struct weft_message *error) {
     bool sent = json_dumpfd(command, monitor, 0) == 0;
     json_decref(command);
@@ -153,8 +167,7 @@ bool qemu_plug_card(const struct qemu *qemu, struct weft_message *error) {
 
 /* The guest has written its files out before it reports the exit status, so nothing is lost. */
 void qemu_stop(const struct qemu *qemu) {
-    kill(qemu->process, SIGKILL);
-    waitpid(qemu->process, NULL, 0);
+    kill(qemu->process.id, SIGKILL);
     for (int i = 0; i < QEMU_SOCKETS; i++)
         shutdown(qemu->sockets[i], SHUT_RDWR);
 }
@@ -167,8 +180,7 @@ void qemu_print_log(const struct qemu *qemu) {
         fprintf(stderr, "The last that QEMU and the guest's console said:\n%.*s\n", (int)bytes, tail);
 }
 
-void qemu_close(const struct qemu *qemu) {
-    for (int i = 0; i < QEMU_SOCKETS; i++)
-        close(qemu->sockets[i]);
-    close(qemu->log);
+void qemu_close(struct qemu *qemu) {
+    weft_process_close(&qemu->process);
+    close_descriptors(qemu);
 }

@@ -2,10 +2,7 @@
 #ifndef WEFT_CLI_VM_QEMU_H
 #define WEFT_CLI_VM_QEMU_H
 
-#include "base/message.h"
-
-#include <stdint.h>
-#include <sys/types.h>
+#include "base/process.h"
 
 enum qemu_socket {
     QEMU_PORT,
@@ -23,7 +20,7 @@ struct qemu_options {
 };
 
 struct qemu {
-    pid_t process;
+    struct weft_process process;
     int sockets[QEMU_SOCKETS];
     int card_in_qemu; /* the number by which QEMU knows the card's socket */
     int log;          /* what QEMU and the guest's console have printed */
@@ -32,9 +29,9 @@ struct qemu {
 /* Fetches what is missing, which may print and take a while, and then starts the boot. */
 bool qemu_start(struct qemu *qemu, const struct qemu_options *options, struct weft_message *error);
 bool qemu_plug_card(const struct qemu *qemu, struct weft_message *error);
-/* Ends QEMU, and shuts the sockets down. They and the log stay open until qemu_close. */
+/* Kills QEMU, and shuts the sockets down. Its id, the sockets and the log stay valid until qemu_close. */
 void qemu_stop(const struct qemu *qemu);
 void qemu_print_log(const struct qemu *qemu);
-void qemu_close(const struct qemu *qemu);
+void qemu_close(struct qemu *qemu);
 
 #endif

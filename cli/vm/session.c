@@ -1,4 +1,4 @@
-/* Sends the job, and relays its streams. */
+/* Sends the program, and relays its streams. */
 #include "cli/vm/session.h"
 
 #include "base/files.h"
@@ -42,13 +42,14 @@ static bool send_groups(int port, uid_t user) {
     return true;
 }
 
-bool session_start(int port, const struct session_job *job, struct weft_message *error) {
+bool session_start(int port, const struct session_program *program, struct weft_message *error) {
     char *weft = weft_own_path("bin/weft");
     bool sent =
         weft && send_texts(port, FRAME_ARGUMENT, (char *[]){weft, "exec", "--expect-faults", "--", NULL}) &&
-        send_texts(port, FRAME_ARGUMENT, job->arguments) && send_texts(port, FRAME_VARIABLE, environ) &&
-        frame_send(port, FRAME_FOLDER, job->folder, strlen(job->folder)) &&
-        send_groups(port, job->start.user) && frame_send(port, FRAME_START, &job->start, sizeof job->start);
+        send_texts(port, FRAME_ARGUMENT, program->arguments) && send_texts(port, FRAME_VARIABLE, environ) &&
+        frame_send(port, FRAME_FOLDER, program->folder, strlen(program->folder)) &&
+        send_groups(port, program->start.user) &&
+        frame_send(port, FRAME_START, &program->start, sizeof program->start);
     free(weft);
     if (!sent)
         return weft_fail(error, "cannot send the command to the guest: %s", strerror(errno));

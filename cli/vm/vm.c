@@ -27,7 +27,7 @@ enum {
 
 struct machine {
     struct qemu_options options;
-    struct session_job job;
+    struct session_program program;
     bool own_memory;
     enum weft_injected_fault fault;
 
@@ -95,7 +95,7 @@ static void parse_options(int argc, char **argv, struct machine *machine) {
         else if (option == LOCK_LIMIT)
             lock_limit = optarg;
         else if (option == USER)
-            parse_user(optarg, &machine->job.start);
+            parse_user(optarg, &machine->program.start);
         else if (option == RAM)
             machine->options.ram_bytes = parse_size("--ram", optarg, LEAST_RAM);
         else if (option == INJECT)
@@ -105,11 +105,11 @@ static void parse_options(int argc, char **argv, struct machine *machine) {
     }
     if (optind == argc)
         command_misused(&vm_command, "vm needs a command to run");
-    machine->job.arguments = argv + optind;
-    machine->options.user = machine->job.start.user;
-    machine->job.start.lock_limit = !lock_limit && machine->own_memory ? LINUX_LOCK_LIMIT : RLIM_INFINITY;
+    machine->program.arguments = argv + optind;
+    machine->options.user = machine->program.start.user;
+    machine->program.start.lock_limit = !lock_limit && machine->own_memory ? LINUX_LOCK_LIMIT : RLIM_INFINITY;
     if (lock_limit && strcmp(lock_limit, "unlimited") != 0)
-        machine->job.start.lock_limit = parse_size("--lock-limit", lock_limit, 0);
+        machine->program.start.lock_limit = parse_size("--lock-limit", lock_limit, 0);
 }
 
 /* The guest finds its card by itself, and this `weft` first on the PATH. */
@@ -136,11 +136,11 @@ static void describe_streams(struct frame_start *start) {
 static void *run_card(void *argument) {
     struct machine *machine = argument;
     if (!weft_proxy_serve(machine->qemu.sockets[QEMU_CARD], &machine->card, &machine->card_error))
-        kill(machine->qemu.process, SIGKILL);
+        kill(machine->qemu.process.id, SIGKILL);
     return NULL;
 }
 
-static bool run_job(struct machine *machine, int *exit_status, struct weft_message *error) {
+static bool run_program(struct machine *machine, int *exit_status, struct weft_message *error) {
     int port = machine->qemu.sockets[QEMU_PORT];
     pthread_t card;
     progress_show("booting Linux");
@@ -150,7 +150,7 @@ static bool run_job(struct machine *machine, int *exit_status, struct weft_messa
                       weft_fail(error, "cannot start the card's thread"));
     progress_show("plugging the card in");
     bool started =
-        card_runs && qemu_plug_card(&machine->qemu, error) && session_start(port, &machine->job, error);
+        card_runs && qemu_plug_card(&machine->qemu, error) && session_start(port, &machine->program, error);
     progress_end();
     bool ended = started && session_relay(port, exit_status, error);
     qemu_stop(&machine->qemu);
@@ -167,7 +167,7 @@ static bool run_machine(struct machine *machine, int *exit_status, struct weft_m
     bool ran = qemu_start(&machine->qemu, &machine->options, error);
     if (ran) {
         signal(SIGPIPE, SIG_IGN);
-        ran = run_job(machine, exit_status, error);
+        ran = run_program(machine, exit_status, error);
         if (!ran)
             qemu_print_log(&machine->qemu);
         qemu_close(&machine->qemu);
@@ -179,17 +179,17 @@ static bool run_machine(struct machine *machine, int *exit_status, struct weft_m
 static int run(int argc, char **argv) {
     struct machine machine = {
         .options = {.ram_bytes = INT64_C(2) << 30, .iommu = true},
-        .job.start = {.user = getuid(), .group = getgid()},
+        .program.start = {.user = getuid(), .group = getgid()},
         .own_memory = true,
     };
-    umask(machine.job.start.file_mask = umask(0));
-    describe_streams(&machine.job.start);
+    umask(machine.program.start.file_mask = umask(0));
+    describe_streams(&machine.program.start);
     parse_options(argc, argv, &machine);
 
     struct weft_message error;
     int exit_status = 0;
     char *folder = getcwd(NULL, 0);
-    machine.options.folder = machine.job.folder = folder;
+    machine.options.folder = machine.program.folder = folder;
     bool ran = folder && prepare_environment()
                    ? run_machine(&machine, &exit_status, &error)
                    : weft_fail(&error, "cannot pass on the working directory and PATH: %s", strerror(errno));

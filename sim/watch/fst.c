@@ -127,17 +127,12 @@ static uint32_t add_signal(struct weft_fst *fst, uint32_t bits) {
         put_byte(&fst->values, bits == WEFT_FST_REAL ? 0 : 'x');
         put_byte(&fst->saved_values, bits == WEFT_FST_REAL ? 0 : 'x');
     }
-    struct weft_fst_signal *signals = fst->signals;
-    bool is_full = !(fst->signal_count & (fst->signal_count - 1));
-    if (is_full)
-        signals = reallocarray(signals, 2 * (size_t)fst->signal_count + 1, sizeof *signals);
-    fst->signals = signals ? signals : fst->signals;
-    fst->failed |= !signals || fst->values.failed || fst->saved_values.failed;
-    if (!signals || fst->failed)
+    fst->failed |= !WEFT_RESERVE(fst->signals, 1) || fst->values.failed || fst->saved_values.failed;
+    if (fst->failed)
         return 0;
     put_varint(&fst->widths, bits, false);
-    signals[fst->signal_count] = (struct weft_fst_signal){.bits = bits, .place = place};
-    return ++fst->signal_count;
+    *WEFT_APPEND(fst->signals) = (struct weft_fst_signal){.bits = bits, .place = place};
+    return (uint32_t)fst->signals.count;
 }
 
 uint32_t weft_fst_declare(struct weft_fst *fst, const char *name, uint32_t bits, uint32_t handle) {
@@ -168,7 +163,7 @@ static void start_change(struct weft_fst *fst, struct weft_fst_signal *signal, c
 }
 
 void weft_fst_change_bits(struct weft_fst *fst, uint32_t handle, const char *digits) {
-    struct weft_fst_signal *signal = &fst->signals[handle - 1];
+    struct weft_fst_signal *signal = &fst->signals.items[handle - 1];
     if (signal->bits == 1) {
         start_change(fst, signal, digits, 2, (*digits & 1) << 1);
         return;
@@ -183,7 +178,7 @@ void weft_fst_change_bits(struct weft_fst *fst, uint32_t handle, const char *dig
 }
 
 void weft_fst_change_real(struct weft_fst *fst, uint32_t handle, double value) {
-    struct weft_fst_signal *signal = &fst->signals[handle - 1];
+    struct weft_fst_signal *signal = &fst->signals.items[handle - 1];
     start_change(fst, signal, &value, 1, 1);
     weft_put_raw(&signal->changes, &value, sizeof value);
 }
@@ -192,7 +187,7 @@ static void put_saved_values(struct weft_writer *block, const struct weft_fst *f
     struct weft_writer values = packed(&fst->saved_values);
     put_varint(block, fst->saved_values.bytes, false);
     put_varint(block, values.bytes, false);
-    put_varint(block, fst->signal_count, false);
+    put_varint(block, fst->signals.count, false);
     put_part(block, values);
 }
 
@@ -200,20 +195,20 @@ static void put_saved_values(struct weft_writer *block, const struct weft_fst *f
    changes, and an even one counts signals that have none. */
 static void put_changes(struct weft_writer *block, const struct weft_fst *fst) {
     struct weft_writer index = {0};
-    put_varint(block, fst->signal_count, false);
+    put_varint(block, fst->signals.count, false);
     size_t last_start = block->bytes;
     put_byte(block, 'Z'); /* for zlib */
-    for (uint32_t i = 0; i < fst->signal_count; i++) {
+    for (uint32_t i = 0; i < fst->signals.count; i++) {
         uint64_t unchanged = 0;
-        for (; i < fst->signal_count && !fst->signals[i].changes.bytes; i++)
+        for (; i < fst->signals.count && !fst->signals.items[i].changes.bytes; i++)
             unchanged++;
         if (unchanged)
             put_varint(&index, unchanged << 1, false);
-        if (i == fst->signal_count)
+        if (i == fst->signals.count)
             break;
         put_varint(&index, (block->bytes - last_start) << 1 | 1, true);
         last_start = block->bytes;
-        const struct weft_writer *plain = &fst->signals[i].changes;
+        const struct weft_writer *plain = &fst->signals.items[i].changes;
         struct weft_writer changes = packed(plain);
         put_varint(block, changes.bytes < plain->bytes ? plain->bytes : 0, false);
         put_part(block, changes);
@@ -233,9 +228,9 @@ static void put_times(struct weft_writer *block, const struct weft_fst *fst) {
 static void put_unsaved(struct weft_writer *out, const struct weft_fst *fst) {
     struct weft_writer block = {0};
     uint64_t change_bytes = 0;
-    for (uint32_t i = 0; i < fst->signal_count; i++) {
-        change_bytes += fst->signals[i].changes.bytes;
-        block.failed |= fst->signals[i].changes.failed;
+    for (uint32_t i = 0; i < fst->signals.count; i++) {
+        change_bytes += fst->signals.items[i].changes.bytes;
+        block.failed |= fst->signals.items[i].changes.failed;
     }
     put_long(&block, fst->first_unsaved_time);
     put_long(&block, fst->time);
@@ -247,8 +242,8 @@ static void put_unsaved(struct weft_writer *out, const struct weft_fst *fst) {
 }
 
 static void forget_unsaved(struct weft_fst *fst) {
-    for (uint32_t i = 0; i < fst->signal_count; i++)
-        fst->signals[i].changes.bytes = fst->signals[i].last_change = 0;
+    for (uint32_t i = 0; i < fst->signals.count; i++)
+        fst->signals.items[i].changes.bytes = fst->signals.items[i].last_change = 0;
     fst->unsaved_times.bytes = fst->unsaved_time_count = fst->saved_values.bytes = 0;
     weft_put_raw(&fst->saved_values, fst->values.data, fst->values.bytes);
 }
@@ -256,7 +251,7 @@ static void forget_unsaved(struct weft_fst *fst) {
 static void make_trailer(struct weft_fst *fst) {
     struct weft_writer widths = {0}, hierarchy = {0};
     put_long(&widths, fst->widths.bytes);
-    put_long(&widths, fst->signal_count);
+    put_long(&widths, fst->signals.count);
     put_part(&widths, packed(&fst->widths));
     put_block(&fst->trailer, BLOCK_WIDTHS, widths);
     put_long(&hierarchy, fst->hierarchy.bytes);
@@ -277,7 +272,7 @@ static bool write_header(const struct weft_fst *fst) {
     put_long(&fields, 0);                                  /* the writer's memory */
     put_long(&fields, fst->scope_count);
     put_long(&fields, fst->name_count);
-    put_long(&fields, fst->signal_count);
+    put_long(&fields, fst->signals.count);
     put_long(&fields, fst->block_count);
     put_byte(&fields, (uint8_t)NANOSECONDS);
     /* The writer's name; then no date, the language Verilog, and no offset to the times. */

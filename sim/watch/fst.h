@@ -3,6 +3,7 @@
 #ifndef WEFT_SIM_FST_H
 #define WEFT_SIM_FST_H
 
+#include "base/array.h"
 #include "base/bytes.h"
 
 /* Starts zeroed but for its descriptor. */
@@ -10,8 +11,8 @@ struct weft_fst {
     int descriptor;
     bool failed; /* memory ran out, or the disk is full */
 
-    struct weft_fst_signal *signals; /* by handle, less 1 */
-    uint32_t signal_count, name_count, scope_count;
+    WEFT_VECTOR(struct weft_fst_signal) signals; /* by handle, less 1 */
+    uint32_t name_count, scope_count;
     struct weft_writer hierarchy, widths;
     struct weft_writer trailer; /* those two as they end the file; empty while out of date */
 

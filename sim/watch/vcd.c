@@ -16,15 +16,9 @@ static uint32_t *handle_of(struct weft_vcd *vcd, const char *code) {
     size_t index = 0;
     for (size_t digit = strlen(code); digit--;)
         index = index * ('~' - ' ') + (size_t)(code[digit] - ' ');
-    if (index >= vcd->capacity) {
-        uint32_t *grown = reallocarray(vcd->signals, 2 * index, sizeof *grown);
-        if (!grown)
-            return NULL;
-        memset(grown + vcd->capacity, 0, (2 * index - vcd->capacity) * sizeof *grown);
-        vcd->signals = grown;
-        vcd->capacity = 2 * index;
-    }
-    return &vcd->signals[index];
+    if (index >= vcd->signals.count && !WEFT_EXTEND(vcd->signals, index + 1 - vcd->signals.count))
+        return NULL;
+    return &vcd->signals.items[index];
 }
 
 static char *next_word(char **text) {
@@ -86,7 +80,6 @@ void weft_vcd_convert(struct weft_vcd *vcd, char *text, struct weft_fst *fst) {
 }
 
 void weft_vcd_free(struct weft_vcd *vcd) {
-    free(vcd->signals);
-    vcd->signals = NULL;
-    vcd->capacity = 0;
+    free(vcd->signals.items);
+    memset(&vcd->signals, 0, sizeof vcd->signals);
 }

@@ -9,8 +9,7 @@ struct weft_vcd {
     char name[32]; /* replaces that of the outermost scope */
     /* Models never see the clock fall, so the file has a clock of its own, which stands for all of theirs. */
     uint32_t clock;
-    uint32_t *signals; /* FST handles, by VCD code */
-    size_t capacity;
+    WEFT_VECTOR(uint32_t) signals; /* FST handles, by VCD code */
 };
 
 /* `text` holds whole lines, and all declarations or none. It is cut up in place; its times are ignored. */

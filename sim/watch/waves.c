@@ -132,7 +132,7 @@ static void record(uint64_t cycle) {
     weft_fst_advance(&fst, cycle * PERIOD);
     struct source *source = NULL;
     SLIST_FOREACH(source, &sources, link) {
-        bool is_new = !source->vcd.signals;
+        bool is_new = !source->vcd.signals.count;
         if (source->model)
             weft_vcd_convert(&source->vcd, source->sample(source->model), &fst);
         if (source->model && is_new)

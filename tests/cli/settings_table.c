@@ -44,13 +44,12 @@ static char *with_current_table(const char *page) {
 }
 
 int main(int argc, char **argv) {
-    size_t bytes;
     if (argc < 2)
         errx(2, "usage: settings_table PAGE [--write]");
-    char *page = file_read(argv[1], 1 << 20, &bytes);
-    if (!page)
+    struct weft_writer file = {0};
+    if (!file_read(argv[1], 1, &file))
         return EXIT_FAILURE;
-    char *current = with_current_table(page);
+    char *page = (char *)file.data, *current = with_current_table(page);
     bool right = strcmp(page, current) == 0;
     if (argc > 2 && strcmp(argv[2], "--write") == 0)
         right = file_write(argv[1], current, strlen(current));

@@ -84,14 +84,13 @@ static void exec_sets_only_what_the_user_has_not(void **state) {
 }
 
 static cl_program load_binary(const struct fixture *fixture, const char *path) {
-    size_t bytes;
     cl_int error;
-    char *binary = file_read(path, 1 << 20, &bytes);
-    assert_non_null(binary);
-    cl_program program = clCreateProgramWithBinary(fixture->context, 1, &fixture->device, &bytes,
-                                                   (const unsigned char **)&binary, NULL, &error);
+    struct weft_writer binary = {0};
+    assert_true(file_read(path, 1, &binary));
+    cl_program program = clCreateProgramWithBinary(fixture->context, 1, &fixture->device, &binary.bytes,
+                                                   (const unsigned char **)&binary.data, NULL, &error);
     assert_cl(error);
-    free(binary);
+    free(binary.data);
     return program;
 }
 
@@ -141,21 +140,21 @@ static void a_binary_never_runs_on_the_simt_unit_when_pipelines_are_wanted(void 
     assert_log_contains(&fixture, object, "no printf");
 
     char drivers[2][64];
-    size_t bytes;
-    char *binary = file_read("say.bin", 1 << 20, &bytes);
+    struct weft_writer binary = {0};
+    assert_true(file_read("say.bin", 1, &binary));
     cl_int loaded, linked;
     assert_cl(clGetDeviceInfo(fixture.device, CL_DRIVER_VERSION, sizeof *drivers, drivers[0], NULL));
     setenv("WEFT_HLS", "1", true);
     assert_cl(clGetDeviceInfo(fixture.device, CL_DRIVER_VERSION, sizeof *drivers, drivers[1], NULL));
-    clCreateProgramWithBinary(fixture.context, 1, &fixture.device, &bytes, (const unsigned char **)&binary,
-                              NULL, &loaded);
+    clCreateProgramWithBinary(fixture.context, 1, &fixture.device, &binary.bytes,
+                              (const unsigned char **)&binary.data, NULL, &loaded);
     cl_program failed = clLinkProgram(fixture.context, 0, NULL, NULL, 1, &object, NULL, NULL, &linked);
     unsetenv("WEFT_HLS");
     assert_string_not_equal(drivers[0], drivers[1]);
     assert_int_equal(loaded, CL_INVALID_BINARY);
     assert_int_equal(linked, CL_LINK_PROGRAM_FAILURE);
     assert_log_contains(&fixture, failed, "no printf");
-    free(binary);
+    free(binary.data);
     assert_cl(clReleaseProgram(failed) | clReleaseProgram(object) | clReleaseProgram(executable));
     fixture_close(&fixture);
 }

@@ -3,20 +3,25 @@
 #include "tests/fuzz/fuzz.h"
 
 static void record_again(const struct budget *budget) {
-    if (budget_find(budget, "added") || budget->count > 100)
+    if (budget_find(budget, "added") || budget->rows.count > 100)
         return;
-    const struct budget_row *first = budget->rows;
-    struct kernel_tally kernels[] = {{.name = first->kernel, .launches = 2, .figures.cycles = 12345},
+    /* A total changes with the rest, and new rows go above it. */
+    WEFT_EACH (row, budget->rows)
+        if (row->is_total)
+            return;
+    const struct budget_row *first = budget->rows.items;
+    struct kernel_stats kernels[] = {{.name = first->kernel, .launches = 2, .figures.cycles = 12345},
                                      {.name = "added", .launches = 3, .figures.cycles = 678}};
     for (size_t i = 0; i < 2; i++)
-        REQUIRE(budget_record("budget.csv", &(struct tally){.kernels = &kernels[i], .count = 1}));
+        REQUIRE(budget_record("budget.csv", &(struct run_stats){.kernels = {&kernels[i], 1, 1}}));
     struct budget again = {0};
-    REQUIRE(budget_read("budget.csv", &again) && again.count == budget->count + 1);
-    REQUIRE(again.rows[budget->count].cycles == 678);
-    for (size_t i = 0; i < budget->count; i++) {
-        const struct budget_row *row = &again.rows[i];
-        REQUIRE(!strcmp(row->kernel, budget->rows[i].kernel) && row->tolerance == budget->rows[i].tolerance);
-        REQUIRE(row->cycles == (i ? budget->rows[i].cycles : 12345));
+    REQUIRE(budget_read("budget.csv", &again) && again.rows.count == budget->rows.count + 1);
+    REQUIRE(again.rows.items[budget->rows.count].cycles == 678);
+    for (size_t i = 0; i < budget->rows.count; i++) {
+        const struct budget_row *row = &again.rows.items[i];
+        REQUIRE(!strcmp(row->kernel, budget->rows.items[i].kernel) &&
+                row->tolerance == budget->rows.items[i].tolerance);
+        REQUIRE(row->cycles == (i ? budget->rows.items[i].cycles : 12345));
     }
     budget_free(&again);
 }

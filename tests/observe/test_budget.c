@@ -24,11 +24,35 @@ static void the_limit_is_exact(void **state) {
     (void)state;
     struct budget_row row = {.kernel = "k", .cycles = 1000, .tolerance = 2.5};
     for (uint64_t cycles = 1025; cycles <= 1026; cycles++) {
-        struct kernel_tally kernel = {.name = "k", .figures.cycles = cycles};
-        struct verdicts verdicts = verdicts_reach(&(struct budget){.rows = &row, .count = 1},
-                                                  &(struct tally){.kernels = &kernel, .count = 1}, 50);
+        struct kernel_stats kernel = {.name = "k", .figures.cycles = cycles};
+        struct verdicts verdicts = verdicts_decide(&(struct budget){.rows = {&row, 1, 1}},
+                                                   &(struct run_stats){.kernels = {&kernel, 1, 1}}, 50);
         assert_int_equal(verdicts.failures, cycles == 1026);
-        free(verdicts.items);
+        free(verdicts.list.items);
+    }
+}
+
+static void a_total_is_no_kernel_unless_one_has_its_name(void **state) {
+    (void)state;
+    static const struct {
+        const char *last_row, *second_kernel;
+        size_t failures;
+    } cases[] = {{"Total,10", "b", 0},
+                 {"GRAND TOTAL:,9", "b", 0},
+                 {"total,10", "b", 0},
+                 {"total,9", "b", 1},
+                 {"Total,10", "Total", 1}};
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
+        struct weft_message text = weft_compose("kernel,cycles\na,10\n%s\n", cases[i].last_row);
+        struct kernel_stats kernels[] = {{.name = "a", .figures.cycles = 10},
+                                         {.name = cases[i].second_kernel, .figures.cycles = 20}};
+        struct budget budget = {0};
+        assert_true(file_write("t.csv", text.text, strlen(text.text)) && budget_read("t.csv", &budget));
+        struct verdicts verdicts =
+            verdicts_decide(&budget, &(struct run_stats){.kernels = {kernels, 2, 2}}, 1);
+        assert_int_equal(verdicts.failures, cases[i].failures);
+        free(verdicts.list.items);
+        budget_free(&budget);
     }
 }
 
@@ -60,14 +84,17 @@ static void recording_changes_only_the_figures(void **state) {
         {"| kernel | cycles |\n|---|--:|\n", "| kernel | cycles |\n|---|--:|\n|fir|1200|\n|new|30|\n"},
         {"kernel,cycles,tolerance\nnew,,5%\ncycles,kernel\n1,fir\n",
          "kernel,cycles,tolerance\nnew,30,5%\ncycles,kernel\n1200,fir\n"},
+        {"kernel,cycles\nfir,", "kernel,cycles\nfir,1200\nnew,30"},
+        {"kernel,launches,cycles\nfir,1,7\nidle,1,5\n\nTotal,2,12\n",
+         "kernel,launches,cycles\nfir,2,1200\nidle,1,5\nnew,1,30\n\nTotal,4,1235\n"},
     };
-    struct kernel_tally kernels[] = {{.name = "fir", .launches = 2, .figures.cycles = 1200},
+    struct kernel_stats kernels[] = {{.name = "fir", .launches = 2, .figures.cycles = 1200},
                                      {.name = "new", .launches = 1, .figures.cycles = 30}};
-    const struct tally tally = {.kernels = kernels, .count = WEFT_COUNT(kernels)};
+    const struct run_stats stats = {.kernels = {.items = kernels, .count = WEFT_COUNT(kernels)}};
     for (size_t i = 0; i < WEFT_COUNT(files); i++) {
         assert_true(file_write("own.csv", files[i][0], strlen(files[i][0])));
         run_shell(0, "iconv -c -f UTF-8 -t UTF-16BE own.csv >wide.csv; true");
-        assert_true(budget_record("own.csv", &tally) && budget_record("wide.csv", &tally));
+        assert_true(budget_record("own.csv", &stats) && budget_record("wide.csv", &stats));
         assert_string_equal(run_shell(0, "cat own.csv"), files[i][1]);
         run_shell(0, "iconv -c -f UTF-8 -t UTF-16BE own.csv | cmp - wide.csv");
     }
@@ -86,7 +113,8 @@ static void a_tolerance_is_found_under_its_usual_headings(void **state) {
         const char *text = run_shell(0, commands[i]);
         struct budget budget = {0};
         assert_true(file_write("t.csv", text, strlen(text)) && budget_read("t.csv", &budget));
-        assert_true(budget.count == 1 && budget.rows->cycles == 9 && budget.rows->tolerance == 2.5);
+        assert_true(budget.rows.count == 1 && budget.rows.items->cycles == 9 &&
+                    budget.rows.items->tolerance == 2.5);
         budget_free(&budget);
     }
 }
@@ -125,9 +153,9 @@ static void files_are_read_as_people_save_them(void **state) {
         struct budget budget = {0};
         assert_true(file_write("saved.csv", files[i].text, files[i].bytes));
         assert_true(budget_read("saved.csv", &budget));
-        assert_int_equal(budget.count, 1);
-        assert_string_equal(budget.rows->kernel, "fir");
-        assert_int_equal(budget.rows->cycles, 1234567);
+        assert_int_equal(budget.rows.count, 1);
+        assert_string_equal(budget.rows.items->kernel, "fir");
+        assert_int_equal(budget.rows.items->cycles, 1234567);
         budget_free(&budget);
     }
 }
@@ -150,8 +178,10 @@ static void doubtful_files_are_refused_before_the_run(void **state) {
         {"kernel,Cycles (k)\n", "may be meant for \"cycles\""},
         {"kernel,cycles,Cycles\n", "repeats an earlier one"},
         {"kernel,cycles\nfir,1\nfir,2\n", "bad.csv:3: the kernel \"fir\" has two rows"},
-        {"kernel,cycles,note\na,1,\"two\nlines\"\nb,2,\"stray\na,3,\"x\"\n",
+        {"kernel,cycles,note\ra,1,\"two\r\nlines\"\rb,2,5\" disk\ra,3,\"x\"\r",
          "bad.csv:5: the kernel \"a\" has two rows"},
+        {"kernel,cycles,note\nb,2,\"stray\na,3,\"x\"\n", "bad.csv:2: the row \"b\" has a quote that opens"},
+        {"kernel,cycles,note\nb,2,\"stray\na,3,x\n", "bad.csv:2: the row \"b\" has a quote that opens"},
         {"kernel,cycles\n<<<<<<< HEAD\n", "needs both a kernel and its cycles"},
         {"# Weft cycle budget version 2\n", "is not known to this Weft"},
         {"kernel,cycles\n", "lists no kernel"},
@@ -168,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_recorded_budget_holds_until_the_kernel_slows),
         cmocka_unit_test(the_limit_is_exact),
+        cmocka_unit_test(a_total_is_no_kernel_unless_one_has_its_name),
         cmocka_unit_test(recording_loses_nothing),
         cmocka_unit_test(recording_changes_only_the_figures),
         cmocka_unit_test(a_tolerance_is_found_under_its_usual_headings),

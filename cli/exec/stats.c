@@ -1,0 +1,86 @@
+/* Adds up the journal, in which the program's runtime has left an entry for each launch. */
+#include "cli/exec/stats.h"
+
+#include "base/bytes.h"
+#include "cli/support/command.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+const struct kernel_stats *stats_find(const struct run_stats *stats, const char *name) {
+    WEFT_EACH (kernel, stats->kernels)
+        if (strcmp(kernel->name, name) == 0)
+            return kernel;
+    return NULL;
+}
+
+static struct kernel_stats *kernel_named(struct run_stats *stats, const char *name) {
+    struct kernel_stats *kernel = (struct kernel_stats *)stats_find(stats, name);
+    kernel = kernel ? kernel : APPEND(stats->kernels);
+    kernel->name = name;
+    return kernel;
+}
+
+/* The text tells apart the lines of two programs whose kernels have one name. */
+static struct line_stats *line_at(struct kernel_stats *kernel, const char *location, const char *text) {
+    WEFT_EACH (line, kernel->lines)
+        if (strcmp(line->location, location) == 0 && strcmp(line->text, text) == 0)
+            return line;
+    struct line_stats *line = APPEND(kernel->lines);
+    *line = (struct line_stats){.location = location, .text = text};
+    return line;
+}
+
+static void get_struct(struct weft_reader *in, void *target, size_t bytes) {
+    const void *source = weft_get_raw(in, bytes);
+    if (source)
+        memcpy(target, source, bytes);
+}
+
+static void add_entry(struct run_stats *stats, struct weft_reader *in) {
+    struct kernel_stats *kernel = kernel_named(stats, weft_get_string(in));
+    struct weft_launch_figures launch = {0}, *sum = &kernel->figures;
+    get_struct(in, &launch, sizeof launch);
+    kernel->launches++;
+    sum->failed += launch.failed;
+    sum->cycles += launch.cycles;
+    sum->issue_slots += launch.issue_slots;
+    sum->lane_slots += launch.lane_slots;
+#define COUNTER(field, NAME) sum->counters.field += launch.counters.field;
+#include "protocol/counters.def"
+
+    for (const char *location; *(location = weft_get_string(in));) {
+        struct line_stats *line = line_at(kernel, location, weft_get_string(in));
+        struct weft_cost cost = {0};
+        get_struct(in, &cost, sizeof cost);
+        weft_cost_add(&line->cost, &cost);
+    }
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const struct kernel_stats *)a)->name, ((const struct kernel_stats *)b)->name);
+}
+
+bool stats_read(int journal, struct run_stats *stats) {
+    *stats = (struct run_stats){.journal_bytes = (size_t)lseek(journal, 0, SEEK_END)};
+    if (!stats->journal_bytes)
+        return true;
+    stats->journal = mmap(NULL, stats->journal_bytes, PROT_READ, MAP_PRIVATE, journal, 0);
+    struct weft_reader in = {stats->journal, stats->journal_bytes, stats->journal == MAP_FAILED};
+    while (in.left && !in.failed)
+        add_entry(stats, &in);
+    if (in.failed)
+        command_fail("cannot read the figures that the program's runtime left");
+    else
+        qsort(stats->kernels.items, stats->kernels.count, sizeof *stats->kernels.items, by_name);
+    return !in.failed;
+}
+
+void stats_free(struct run_stats *stats) {
+    WEFT_EACH (kernel, stats->kernels)
+        free(kernel->lines.items);
+    free(stats->kernels.items);
+    if (stats->journal && stats->journal != MAP_FAILED)
+        munmap(stats->journal, stats->journal_bytes);
+}

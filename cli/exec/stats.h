@@ -1,0 +1,31 @@
+/* The figures of a run, added up for each kernel name. */
+#ifndef WEFT_CLI_STATS_H
+#define WEFT_CLI_STATS_H
+
+#include "base/array.h"
+#include "formats/journal_entry.h"
+
+struct line_stats {
+    const char *location, *text;
+    struct weft_cost cost;
+};
+
+struct kernel_stats {
+    const char *name;
+    uint64_t launches;
+    struct weft_launch_figures figures;
+    WEFT_VECTOR(struct line_stats) lines;
+};
+
+struct run_stats {
+    WEFT_VECTOR(struct kernel_stats) kernels; /* in order of name */
+    void *journal;                            /* holds the strings */
+    size_t journal_bytes;
+};
+
+/* Prints why, if it fails. The stats are to be freed either way. */
+bool stats_read(int journal, struct run_stats *stats);
+void stats_free(struct run_stats *stats);
+const struct kernel_stats *stats_find(const struct run_stats *stats, const char *name);
+
+#endif
