@@ -83,8 +83,8 @@ static struct link_circuit merge_again(struct linker *linker, struct link_design
 /* The image keeps its id and all that the runtime reads, and gets this Weft's region. */
 static void link_again(struct linker *linker, const char *path, struct weft_writer *out) {
     const struct weft_link_request *request = linker->request;
-    if (request->input_count > 1 || request->include_count || request->define_count ||
-        request->setting_count || request->kernel_count || request->card_folder)
+    if (request->input_count > 1 || request->configuration_count || request->include_count ||
+        request->define_count || request->setting_count || request->kernel_count || request->card_folder)
         link_fail(linker,
                   "%s is an image, which can only be linked again by itself, with --quick or --traced; for "
                   "anything else, link its sources",
@@ -106,11 +106,14 @@ static void link_inputs(struct linker *linker, void *out) {
     const struct weft_link_request *request = linker->request;
     link_open_workspace(linker);
     for (size_t i = 0; i < request->input_count; i++) {
-        if (request->traced || weft_is_device_image_file(request->inputs[i])) {
+        if (weft_is_device_image_file(request->inputs[i])) {
             link_again(linker, request->inputs[i], out);
             return;
         }
     }
+    if (request->traced)
+        link_fail(linker, "--traced takes an image, and %s is none; link the sources without it first",
+                  request->inputs[0]);
     link_afresh(linker, out);
 }
 

@@ -68,7 +68,7 @@ static void add_setting(struct weft_link_request *request, const char *key) {
 static void take_option(struct invocation *invocation, int option) {
     struct weft_link_request *request = &invocation->request;
     if (option == CONFIGURATION) {
-        request->inputs[request->input_count++] = optarg;
+        request->configurations[request->configuration_count++] = optarg;
     } else if (option == OUTPUT) {
         invocation->output = optarg;
     } else if (option == INCLUDE) {
@@ -118,9 +118,11 @@ static int link_to_file(const struct invocation *invocation) {
 
 static int run(int argc, char **argv) {
     size_t room = (size_t)argc;
-    const char *inputs[room], *includes[room], *defines[room], *settings[room], *arguments[room];
+    const char *inputs[room], *configurations[room], *includes[room], *defines[room], *settings[room],
+        *arguments[room];
     struct weft_link_kernel kernels[room];
     struct invocation invocation = {.request = {.inputs = inputs,
+                                                .configurations = configurations,
                                                 .includes = includes,
                                                 .defines = defines,
                                                 .settings = settings,

@@ -78,7 +78,8 @@ struct link_input {
 struct link_listed_file {
     const struct link_source *source;
     bool macros_only;
-    link_names guards; /* to undefine after it, so that a later `include is not skipped */
+    bool is_plain_verilog; /* it uses SystemVerilog's keywords as names */
+    link_names guards;     /* to undefine after it, so that a later `include is not skipped */
 };
 typedef WEFT_VECTOR(struct link_listed_file) link_file_list;
 
@@ -109,8 +110,7 @@ struct link_kernel {
     struct link_table headers; /* for each source, what its includes resolve to */
     struct link_selection *selection;
     link_file_list files;
-    bool strict_verilog; /* its .v files use SystemVerilog's keywords as names */
-    const char *rtl;     /* its files, preprocessed */
+    const char *rtl; /* its files, preprocessed */
     link_memory_files memories;
 
     link_pins pins;

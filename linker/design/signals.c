@@ -1,6 +1,8 @@
 /* The table of signals. Defaults are AXI's, and DataBits is the port's width. */
 #include "linker/design/signals.h"
 
+#include <assert.h>
+
 /* clang-format off */
 #define OUTPUT(name, bits) {name, LINK_FROM_KERNEL, bits, true, NULL}
 #define OUTPUT_OR(name, bits, value) {name, LINK_FROM_KERNEL, bits, false, value}
@@ -70,5 +72,6 @@ uint32_t link_port_data_bits(const struct link_port *port) {
     size_t i = 0;
     while (link_signals[port->kind][i].bits != LINK_DATA)
         i++;
-    return port->pins[i] ? port->pins[i]->bits : 0;
+    assert(port->pins[i]); /* every kind of port requires its data */
+    return port->pins[i]->bits;
 }

@@ -1,6 +1,8 @@
 /* Gives each kernel its slots, and joins their streams, as v++'s `nk` and `stream_connect` settings say. */
 #include "linker/elaborate/elaborate.h"
 
+#include <assert.h>
+
 #define SECTION "connectivity."
 
 enum {
@@ -36,6 +38,7 @@ static void add_slot(struct linker *linker, struct link_design *design, size_t k
                       name);
     if (design->slots.count == WEFT_LIMIT_SLOTS)
         link_fail(linker, "an image holds at most %d instances of kernels", WEFT_LIMIT_SLOTS);
+    static_assert(WEFT_LIMIT_SLOTS <= 32, "a group has a bit for each slot");
     uint32_t itself = UINT32_C(1) << design->slots.count;
     *LINK_APPEND(linker, design->slots) = (struct link_slot){name, kernel, itself};
 }
@@ -45,6 +48,7 @@ static void add_instances(struct linker *linker, struct link_design *design, con
     link_strings parts = link_split(linker, value, ":");
     if (parts.count < 2 || parts.count > 3)
         link_fail(linker, "nk=%.100s: expected KERNEL:COUNT or KERNEL:COUNT:NAME.NAME...", value);
+    assert(design->kernels.count);
     size_t kernel = 0;
     while (strcmp(design->kernels.items[kernel].name, parts.items[0]) != 0)
         if (++kernel == design->kernels.count)

@@ -7,6 +7,8 @@
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"
 
+#include <assert.h>
+
 /* In the form that the cache keeps. */
 static struct weft_writer *summarize(struct linker *linker, const struct link_kernel *kernel,
                                      const char *path, const char *output) {
@@ -49,11 +51,12 @@ static void read_summary(struct linker *linker, struct link_kernel *kernel,
             *LINK_APPEND(linker, kernel->memories) =
                 (struct link_memory_file){is_known ? name : NULL, is_certain};
     }
-    while (in.left && !in.failed) {
+    while (in.left) {
         struct link_pin *pin = LINK_APPEND(linker, kernel->pins);
         pin->name = weft_get_string(&in);
         pin->is_output = weft_get_word(&in);
         pin->bits = weft_get_word(&in);
+        assert(!in.failed && pin->bits); /* the cache's key covers this form, and a seal its bytes */
     }
 }
 
@@ -113,34 +116,72 @@ static struct attempt elaborate(struct linker *linker, const struct link_design 
     link_add_strings(linker, &command, "--top-module", kernel->module, source,
                      link_kit_path(linker, "weft_region_base.sv"), "-v", link_kit_path(linker, "xpm.sv"),
                      NULL);
-    if (link_wait(linker, link_start(linker, command), &attempt.output)) {
+    if (link_verilate(linker, command, &attempt.output)) {
         attempt.summary = summarize(linker, kernel, netlist, attempt.output);
         link_cache_store(linker, key, attempt.summary);
     }
     return attempt;
 }
 
-static struct attempt compile(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
-                              bool is_strict) {
+/* Verilator takes a comment that starts with its name for a directive, even if it is prose. Returns whether
+   it refused any, which are then gone from the kernel's RTL. */
+static bool drop_refused_comments(struct linker *linker, struct link_kernel *kernel, const char *output) {
+    const char *mark = "Unknown verilator comment: '", *before = kernel->rtl;
+    char *rtl = link_format(linker, "%s", before);
+    for (const char *end; (output = strstr(output, mark)) && (end = strstr(output += strlen(mark), "*/'"));)
+        link_erase(rtl, link_format(linker, "%.*s*/", (int)(end - output), output));
+    kernel->rtl = rtl;
+    return strlen(rtl) < strlen(before);
+}
+
+static struct attempt compile(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {
     struct attempt attempt = {0};
-    kernel->strict_verilog = is_strict;
     const char *text = link_preprocess(linker, design, kernel, false, &attempt.output);
     kernel->rtl = text ? link_drop_duplicates(linker, design, kernel, text, &attempt.conflict) : NULL;
-    return kernel->rtl ? elaborate(linker, design, kernel) : attempt;
+    for (bool again = kernel->rtl; again;
+         again = !attempt.summary && drop_refused_comments(linker, kernel, attempt.output))
+        attempt = elaborate(linker, design, kernel);
+    return attempt;
 }
 
 static bool has_syntax_error(struct attempt attempt) {
     return attempt.is_preprocessed && !attempt.summary && strstr(attempt.output, "syntax error");
 }
 
-/* A .v file may use SystemVerilog, or else use its keywords as names. Only a trial tells which. */
+/* NULL unless the first error lies in one of the kernel's .v files. */
+static struct link_listed_file *verilog_with_error(struct linker *linker, const struct link_kernel *kernel,
+                                                   const char *output) {
+    const char *error = strstr(output, "%Error: ");
+    WEFT_EACH(file, kernel->files)
+        if (error && link_has_extension(file->source->path, ".v") &&
+            link_starts_with(error, link_format(linker, "%%Error: %s:", file->source->shown)))
+            return file;
+    return NULL;
+}
+
+/* A .v file may use SystemVerilog, or else use its keywords as names. Only a trial tells which: first with
+   none of them as plain Verilog, then with all, and then with those that fail, one after another. */
 static struct attempt compile_either_way(struct linker *linker, struct link_design *design,
                                          struct link_kernel *kernel) {
-    struct attempt first = compile(linker, design, kernel, false);
-    if (!has_syntax_error(first))
-        return first;
-    struct attempt second = compile(linker, design, kernel, true);
-    return has_syntax_error(second) ? first : second;
+    struct attempt attempt = compile(linker, design, kernel);
+    if (!has_syntax_error(attempt))
+        return attempt;
+    WEFT_EACH(file, kernel->files)
+        file->is_plain_verilog = link_has_extension(file->source->path, ".v");
+    struct attempt next = compile(linker, design, kernel);
+    if (!has_syntax_error(next))
+        return next;
+    WEFT_EACH(file, kernel->files)
+        file->is_plain_verilog = false;
+    for (struct link_listed_file *file; has_syntax_error(attempt) &&
+                                        (file = verilog_with_error(linker, kernel, attempt.output)) &&
+                                        !file->is_plain_verilog;) {
+        file->is_plain_verilog = true;
+        next = compile(linker, design, kernel);
+        if (!has_syntax_error(next) || verilog_with_error(linker, kernel, next.output) != file)
+            attempt = next;
+    }
+    return attempt;
 }
 
 static const struct weft_writer *find_summary(struct linker *linker, struct link_design *design,

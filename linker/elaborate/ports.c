@@ -66,8 +66,13 @@ static void add_port_of(struct linker *linker, struct link_kernel *kernel, const
         int length = (int)strlen(pin->name) - (int)strlen(key->name);
         if (length < 0 || strcasecmp(pin->name + length, key->name) != 0 || pin->is_output != is_output(key))
             continue;
-        struct link_port port =
-            gather_port(linker, kernel, kind, link_format(linker, "%.*s", length, pin->name));
+        const char *prefix = link_format(linker, "%.*s", length, pin->name);
+        /* A lone `resultvalid` only happens to end as a stream's pin does. */
+        if (length && prefix[length - 1] != '_' &&
+            !find_pin(kernel, link_format(linker, "%s%s", prefix, key[1].name)) &&
+            !find_pin(kernel, link_format(linker, "%s%s", prefix, key[2].name)))
+            continue;
+        struct link_port port = gather_port(linker, kernel, kind, prefix);
         if (kind != LINK_CONTROL) {
             *LINK_APPEND(linker, kernel->ports) = port;
         } else if (kernel->control) {

@@ -1,7 +1,8 @@
-/* Unpacks an .xo: a zip archive that holds a kernel.xml and a packaged IP. */
+/* Unpacks an .xo: a zip archive that holds a kernel.xml and a packaged IP for each of its kernels. */
 #include "linker/read/ip_xact.h"
 #include "linker/read/read.h"
 
+#include <sys/param.h>
 #include <zip.h>
 
 static void release_archive(void *archive) {
@@ -114,6 +115,24 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
     }
 }
 
+/* Each kernel has a kernel.xml. An IP may carry a copy of one, and a sub-core its own, deeper down. */
+static void read_descriptions(const struct unpacking *unpacking, struct link_design *design,
+                              link_strings files) {
+    struct linker *linker = unpacking->linker;
+    struct link_table seen = {0};
+    size_t least_depth = SIZE_MAX;
+    WEFT_EACH(file, files)
+        least_depth = MIN(least_depth, link_split(linker, *file, "/").count);
+    WEFT_EACH(file, files) {
+        const struct weft_writer *contents = link_read(linker, *file);
+        if (link_split(linker, *file, "/").count == least_depth &&
+            link_set_add(linker, &seen, (struct link_name){(const char *)contents->data, contents->bytes}))
+            link_read_kernel_xml(
+                linker, design, *file,
+                link_format(linker, "%s in %s", *file + strlen(unpacking->folder) + 1, unpacking->path));
+    }
+}
+
 /* The folder of the kernel's IP, as the archive's index gives it; or NULL. */
 static const char *indexed_folder(struct linker *linker, const xmlNode *index,
                                   const struct link_kernel *kernel) {
@@ -138,7 +157,7 @@ void link_read_archive(struct linker *linker, struct link_design *design, const 
     *LINK_APPEND(linker, design->archives) = archive;
     list_entries(&unpacking, design);
     link_components components = {0};
-    const char *description = NULL;
+    link_strings descriptions = {0};
     const xmlNode *index = NULL;
     WEFT_EACH(entry, unpacking.entries) {
         if (!is_description(entry->name))
@@ -149,14 +168,13 @@ void link_read_archive(struct linker *linker, struct link_design *design, const 
             index = link_xml_read_user_file(linker, file, shown);
         else if (!strcmp(basename(file), "component.xml"))
             *LINK_APPEND(linker, components) = link_read_component(linker, file, entry->name, shown);
-        /* An IP may carry a copy of its own, deeper down. */
-        else if (!description || strlen(file) < strlen(description))
-            description = file;
+        else
+            *LINK_APPEND(linker, descriptions) = file;
     }
     take_sources(&unpacking, design, components);
-    if (!description)
+    if (!descriptions.count)
         link_fail(linker, "%s holds no kernel.xml; link its sources, and describe them with --kernel", path);
-    link_read_kernel_xml(linker, design, description, link_format(linker, "kernel.xml in %s", path));
+    read_descriptions(&unpacking, design, descriptions);
     for (struct link_kernel *kernel = design->kernels.items + first;
          kernel < design->kernels.items + design->kernels.count; kernel++)
         link_apply_component(linker, kernel, components, indexed_folder(linker, index, kernel),

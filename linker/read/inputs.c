@@ -42,6 +42,8 @@ static void read_input(struct linker *linker, struct link_design *design, const 
 
 void link_read_inputs(struct linker *linker, struct link_design *design) {
     const struct weft_link_request *request = linker->request;
+    for (size_t i = 0; i < request->configuration_count; i++)
+        read_configuration(linker, design, request->configurations[i]);
     for (size_t i = 0; i < request->input_count; i++)
         read_input(linker, design, request->inputs[i]);
     for (size_t i = 0; i < request->kernel_count; i++)

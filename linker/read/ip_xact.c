@@ -5,7 +5,7 @@
 static const char *child_text(struct linker *linker, const xmlNode *node, const char *name) {
     for (const xmlNode *child = node->children; child; child = child->next)
         if (link_xml_is(child, name))
-            return link_trim(linker, link_xml_content(child));
+            return link_xml_content(linker, child);
     return "";
 }
 
@@ -13,7 +13,7 @@ static link_strings texts_of(struct linker *linker, const xmlNode *node, const c
     link_nodes nodes = link_xml_find(linker, node, name);
     link_strings texts = {0};
     WEFT_EACH(found, nodes)
-        *LINK_APPEND(linker, texts) = link_trim(linker, link_xml_content(*found));
+        *LINK_APPEND(linker, texts) = link_xml_content(linker, *found);
     return texts;
 }
 
@@ -125,8 +125,7 @@ static const char *whole_number(struct linker *linker, const char *text) {
 
 /* Returns NULL if the text is not of its format. */
 static const char *in_verilog(struct linker *linker, const xmlNode *value, const char *type) {
-    const char *text = link_trim(linker, link_xml_content(value)),
-               *format = link_xml_attribute(value, "format");
+    const char *text = link_xml_content(linker, value), *format = link_xml_attribute(value, "format");
     format = format ? format : type ? type : "string";
     if (link_starts_with(format, "bool"))
         return !strcasecmp(text, "true") || !strcmp(text, "1")    ? "1'b1"
@@ -170,11 +169,11 @@ static void take_parameters(struct linker *linker, struct link_kernel *kernel,
             continue;
         const xmlNode *setting = setting_for(linker, all_values, own.items[0], name);
         /* Where the two agree, the module's own says best what kind of value it is. */
-        bool agree = !strcmp(link_xml_content(setting), link_xml_content(own.items[0]));
+        bool agree = !strcmp(link_xml_content(linker, setting), link_xml_content(linker, own.items[0]));
         const char *value = agree ? NULL : in_verilog(linker, setting, type);
         if (!value && !(value = in_verilog(linker, own.items[0], type)))
             link_fail(linker, "%s: parameter %.100s has the value \"%.60s\", which is not of its format",
-                      component->shown, name, link_xml_content(own.items[0]));
+                      component->shown, name, link_xml_content(linker, own.items[0]));
         *LINK_APPEND(linker, kernel->parameters) = (struct link_parameter){name, value};
     }
 }

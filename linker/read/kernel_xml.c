@@ -38,6 +38,17 @@ static uint32_t number_or(struct element element, const char *attribute, uint32_
     return link_xml_attribute(element.node, attribute) ? required_number(element, attribute) : fallback;
 }
 
+/* In any of XML Schema's spellings. */
+static bool is_true(struct element element, const char *attribute) {
+    const char *text = text_or(element, attribute, "false");
+    if (!strcasecmp(text, "true") || !strcmp(text, "1"))
+        return true;
+    if (strcasecmp(text, "false") != 0 && strcmp(text, "0") != 0)
+        link_fail(element.linker, "%s: %s is \"%.60s\", but must be true or false", element.position,
+                  attribute, text);
+    return false;
+}
+
 static struct link_declared_port read_port(struct element element) {
     const char *mode = text_or(element, "mode", "");
     bool reads = !strcasecmp(mode, "read_only"), writes = !strcasecmp(mode, "write_only");
@@ -58,7 +69,7 @@ static struct link_argument read_argument(struct element element) {
         .name = required_text(element, "name"),
         .type = text_or(element, "type", ""),
         .port = text_or(element, "port", NULL),
-        .never_written = !strcmp(text_or(element, "weftNeverWritten", ""), "true"),
+        .never_written = is_true(element, "weftNeverWritten"),
         .value = text_or(element, "weftValue", NULL),
         .alignment = number_or(element, "weftAlignment", LOCAL_ALIGNMENT),
         .type_qualifier = number_or(element, "weftTypeQualifier", 0),
@@ -108,7 +119,11 @@ static void read_group_size(struct element element, uint32_t size[3]) {
     if (!text)
         return;
     const char *what = link_format(element.linker, "%s: a part of weftGroupSize", element.position);
-    link_strings parts = link_split(element.linker, text, " ");
+    link_strings parts = link_split(element.linker, link_trim(element.linker, text), " ");
+    if (parts.count > 3)
+        link_fail(element.linker,
+                  "%s: weftGroupSize must be up to three numbers, with one space between them",
+                  element.position);
     for (size_t d = 0; d < 3; d++) {
         size[d] = d < parts.count ? link_number(element.linker, parts.items[d], what) : 1;
         if (!size[d])
@@ -124,7 +139,7 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
     kernel->attributes = text_or(element, "weftAttributes", "");
     kernel->protocol =
         link_protocol_named(linker, text_or(element, "hwControlProtocol", NULL), element.position);
-    kernel->takes_range = !strcmp(text_or(element, "weftRange", ""), "true");
+    kernel->takes_range = is_true(element, "weftRange");
     kernel->local_bytes = number_or(element, "weftLocalBytes", 0);
     kernel->local_limit = number_or(element, "weftLocalLimit", 0);
     read_group_size(element, kernel->group_size);

@@ -3,6 +3,8 @@
 #include "linker/sources/candidates.h"
 #include "linker/verilog/items.h"
 
+#include <assert.h>
+
 static void append(struct link_selection *selection, struct candidate *candidate);
 
 /* NOLINTBEGIN(misc-no-recursion): each candidate is entered once */
@@ -31,6 +33,7 @@ static void append_prerequisites(struct link_selection *selection, const struct 
 
 static void append(struct link_selection *selection, struct candidate *candidate) {
     struct linker *linker = selection->linker;
+    assert(candidate->input->source); /* a data file is no candidate */
     const struct link_source *source = candidate->input->source;
     if (!candidate->is_chosen || candidate->is_listed)
         return;

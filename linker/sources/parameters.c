@@ -4,17 +4,32 @@
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
 
-/* Leaves the lexer after the parameter's name. Returns false if the module has none that can be set. */
+/* Leaves the lexer after the parameter's name. Returns false if the module has none that can be set. The name
+   may be used before it is declared, so it counts only as an entry of a list of parameters. */
 static bool find_declaration(struct link_lexer *lexer, const char *name) {
-    bool is_settable = true;
+    enum {
+        NO_LIST = -1
+    };
+    int depth = 0, list_depth = NO_LIST;
+    bool in_value = false, is_past_header = false;
     struct link_token previous = {0};
     for (struct link_token token; (token = link_next_token(lexer)).kind; previous = token) {
-        if (link_token_is(token, "parameter localparam ;"))
-            is_settable = link_token_is(token, "parameter");
-        else if (is_settable && token.kind == LINK_TOKEN_NAME &&
-                 link_same_names(token.text, link_name_of(name)) && !link_token_is(previous, ". ::") &&
-                 link_token_is(link_peek(*lexer), "= , )"))
+        depth += link_nesting(token);
+        is_past_header |= link_token_is(token, "input");
+        /* The header's list needs no keyword. */
+        if (link_token_is(token, "parameter") ||
+            (!is_past_header && depth == 1 && link_token_is(previous, "#"))) {
+            list_depth = depth;
+            in_value = false;
+        } else if (depth < list_depth || link_token_is(token, "localparam ;")) {
+            list_depth = NO_LIST;
+        } else if (depth == list_depth && link_token_is(token, "= ,")) {
+            in_value = link_token_is(token, "=");
+        } else if (depth == list_depth && !in_value && token.kind == LINK_TOKEN_NAME &&
+                   link_same_names(token.text, link_name_of(name)) &&
+                   link_token_is(link_peek(*lexer), "= , )")) {
             return true;
+        }
     }
     return false;
 }

@@ -6,13 +6,11 @@
 #define DISCARD_FROM "weft_discard_from_here"
 #define DISCARD_TO "weft_discard_to_here"
 
-static void list_file(struct weft_writer *list, const struct link_kernel *kernel,
-                      const struct link_listed_file *file) {
-    bool is_strict = kernel->strict_verilog && link_has_extension(file->source->path, ".v");
-    const char *before = file->macros_only ? DISCARD_FROM "\n"
-                         : is_strict       ? "`begin_keywords \"1364-2005\"\n"
-                                           : "";
-    const char *after = file->macros_only ? DISCARD_TO "\n" : is_strict ? "`end_keywords\n" : "";
+static void list_file(struct weft_writer *list, const struct link_listed_file *file) {
+    const char *before = file->macros_only        ? DISCARD_FROM "\n"
+                         : file->is_plain_verilog ? "`begin_keywords \"1364-2005\"\n"
+                                                  : "";
+    const char *after = file->macros_only ? DISCARD_TO "\n" : file->is_plain_verilog ? "`end_keywords\n" : "";
     weft_print(list, "%s`include \"%s\"\n%s`default_nettype wire\n", before, file->source->staged_name,
                after);
     WEFT_EACH(guard, file->guards)
@@ -25,7 +23,7 @@ static const char *list_sources(struct linker *linker, const struct link_kernel 
     if (for_synthesis)
         weft_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
     WEFT_EACH(file, kernel->files)
-        list_file(list, kernel, file);
+        list_file(list, file);
     const char *path = link_path(linker, LINK_SOURCE_LIST), *text = link_text(linker, list);
     link_write(linker, path, text, list->bytes);
     return path;

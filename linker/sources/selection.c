@@ -2,6 +2,7 @@
    that another's macros and modules never stand in for its own. */
 #include "linker/sources/candidates.h"
 
+#include <assert.h>
 #include <limits.h>
 
 static bool is_in_another_archive(const struct link_selection *selection, const struct candidate *candidate) {
@@ -211,6 +212,7 @@ void link_select_sources(struct linker *linker, struct link_design *design) {
 
 bool link_widen_selection(struct link_kernel *kernel) {
     struct link_selection *selection = kernel->selection;
+    assert(selection && !selection->is_widened);
     bool grew = false;
     WEFT_EACH(candidate, selection->all) {
         const struct link_input *input = (*candidate)->input;

@@ -2,6 +2,7 @@
    `include in a copy names the copy of the header that the search found. */
 #include "linker/sources/sources.h"
 
+#include <assert.h>
 #include <regex.h>
 #include <stdlib.h>
 
@@ -96,6 +97,7 @@ link_sources link_with_headers(struct linker *linker, struct link_design *design
 
 static void stage(struct linker *linker, const struct link_source *source, link_sources headers) {
     struct weft_writer *out = link_buffer(linker);
+    assert(headers.count == source->outline.includes.count);
     const char *rest = source->text;
     for (size_t i = 0; i < headers.count; i++) {
         struct link_name name = source->outline.includes.items[i];

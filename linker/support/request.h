@@ -18,6 +18,8 @@ struct weft_link_request {
        Or one image, which is linked again from the sources that it holds. */
     const char **inputs;
     size_t input_count;
+    const char **configurations; /* paths of v++ configurations, whatever their names end in */
+    size_t configuration_count;
     const char **includes; /* folders */
     size_t include_count;
     const char **defines; /* NAME or NAME=VALUE */

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -99,6 +100,7 @@ link_strings link_split(struct linker *linker, const char *text, const char *sep
 }
 
 char *link_erase(char *text, const char *part) {
+    assert(*part);
     char *kept = text, *next = text;
     for (char *found; (found = strstr(next, part)); next = found + strlen(part))
         kept = (char *)memmove(kept, next, found - next) + (found - next);

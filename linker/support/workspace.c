@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -33,6 +34,7 @@ void link_open_workspace(struct linker *linker) {
 }
 
 char *link_path(struct linker *linker, const char *name) {
+    assert(*linker->scratch.path);
     return link_format(linker, "%s/%s", linker->scratch.path, name);
 }
 

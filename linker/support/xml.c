@@ -73,17 +73,14 @@ link_nodes link_xml_find(struct linker *linker, const xmlNode *node, const char 
     return found;
 }
 
-static const char *text_of(const xmlNode *first) {
-    return first && first->type == XML_TEXT_NODE ? (const char *)first->content : "";
-}
-
 const char *link_xml_attribute(const xmlNode *node, const char *name) {
     for (const xmlAttr *attribute = node->properties; attribute; attribute = attribute->next)
-        if (!strcmp((const char *)attribute->name, name) && *text_of(attribute->children))
-            return text_of(attribute->children);
+        if (!strcmp((const char *)attribute->name, name) && attribute->children &&
+            attribute->children->content && *attribute->children->content)
+            return (const char *)attribute->children->content;
     return NULL;
 }
 
-const char *link_xml_content(const xmlNode *node) {
-    return text_of(node->children);
+const char *link_xml_content(struct linker *linker, const xmlNode *node) {
+    return link_trim(linker, link_defer(linker, xmlNodeGetContent(node), xmlFree));
 }

@@ -17,7 +17,7 @@ link_nodes link_xml_find(struct linker *linker, const xmlNode *node, const char 
 bool link_xml_is(const xmlNode *node, const char *name);
 /* NULL if it is absent or empty. */
 const char *link_xml_attribute(const xmlNode *node, const char *name);
-/* The text in an element. */
-const char *link_xml_content(const xmlNode *node);
+/* All the text in an element, without the white space at its ends. */
+const char *link_xml_content(struct linker *linker, const xmlNode *node);
 
 #endif

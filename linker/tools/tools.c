@@ -107,6 +107,26 @@ link_strings link_verilator(struct linker *linker) {
     return command;
 }
 
+bool link_verilate(struct linker *linker, link_strings command, const char **output) {
+    static const struct {
+        const char *symptom, *options[4];
+    } remedies[] = {
+        /* An optimizer of Verilator 5.006 fails on a sum with $countones, among others. */
+        {"V3Dfg", {"-fno-dfg"}},
+        /* It must unroll a loop that assigns to an array with <=, such as one that clears a memory. */
+        {"BLKLOOPINIT", {"--unroll-count", "65536", "--unroll-stmts", "10000000"}},
+    };
+    bool succeeded = link_wait(linker, link_start(linker, command), output);
+    for (size_t i = 0; i < WEFT_COUNT(remedies) && !succeeded; i++) {
+        const char *const *options = remedies[i].options;
+        if (strstr(*output, remedies[i].symptom)) {
+            link_add_strings(linker, &command, options[0], options[1], options[2], options[3], NULL);
+            succeeded = link_wait(linker, link_start(linker, command), output);
+        }
+    }
+    return succeeded;
+}
+
 /* Verilator's notes list the linker's files among those that it included or searched. */
 static bool names_own_file(const char *line) {
     static const char *const own[] = {LINK_SOURCE_LIST ":", LINK_KERNELS_FILE ":", LINK_STAGED "/", "model/"};

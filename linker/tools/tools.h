@@ -16,6 +16,8 @@ char *link_standard_output(struct linker *linker, const struct link_process *pro
 
 /* The start of a command that reads users' RTL as leniently as a vendor's tools do. */
 link_strings link_verilator(struct linker *linker);
+/* Runs that command as link_wait does, and again with more options where those cure its failure. */
+bool link_verilate(struct linker *linker, link_strings command, const char **output);
 /* Copies the errors in Verilator's output to the log. */
 void link_log_errors(struct linker *linker, const char *output);
 

@@ -25,28 +25,31 @@ struct gathering {
     size_t bytes;
 };
 
-/* $readmemh takes neither a byte-order mark nor UTF-16. A .dat or .txt file may be for $fread, whose bytes
-   must stay as they are. */
-static struct weft_device_image_file read_data(struct linker *linker, const char *path) {
+/* $readmemh takes neither a byte-order mark nor UTF-16. Other files may be for $fread, whose bytes must stay
+   as they are. */
+static struct weft_device_image_file read_data(struct linker *linker, const char *path, bool is_memory) {
     const struct weft_writer *contents = link_read(linker, path);
     struct weft_device_image_file file = {basename(path), true, contents->data, contents->bytes};
+    bool is_text = link_has_extension(path, ".mem .hex .mif");
     struct weft_text text;
-    if (!link_has_extension(path, ".mem .hex .mif .txt") || !weft_text_decode(&text, file.data, file.bytes))
+    if (!(is_text || is_memory || link_has_extension(path, ".txt")) ||
+        !weft_text_decode(&text, file.data, file.bytes))
         return file;
     link_defer(linker, text.data, free);
-    if (text.is_binary || (link_has_extension(path, ".txt") && !text.wide_encoding && !text.is_marked))
+    if (text.is_binary || !(is_text || text.wide_encoding || text.is_marked))
         return file;
     weft_text_normalize(&text);
     return (struct weft_device_image_file){file.name, true, text.data, text.bytes};
 }
 
-static const struct weft_device_image_file *file_at(struct gathering *gathering, const char *path) {
+static const struct weft_device_image_file *file_at(struct gathering *gathering, const char *path,
+                                                    bool is_memory) {
     struct linker *linker = gathering->linker;
     struct weft_device_image_file *file = link_lookup(&gathering->files, link_name_of(path));
     if (file)
         return file;
     file = link_allocate(linker, sizeof *file);
-    *file = read_data(linker, path);
+    *file = read_data(linker, path, is_memory);
     link_insert(linker, &gathering->files, link_name_of(path), file);
     gathering->bytes += file->bytes;
     if (gathering->bytes > (size_t)WEFT_MOST_FILE_MB << 20)
@@ -75,6 +78,13 @@ static bool has_source_beside(struct linker *linker, const struct link_design *d
     return false;
 }
 
+static bool reads_as_memory(const struct link_kernel *kernel, struct link_name name) {
+    WEFT_EACH(memory, kernel->memories)
+        if (memory->name && link_same_names(link_name_of(memory->name), name))
+            return true;
+    return false;
+}
+
 /* Returns whether the file was found. */
 static bool add_use(struct gathering *gathering, struct use use, const struct link_source *user) {
     struct linker *linker = gathering->linker;
@@ -88,8 +98,9 @@ static bool add_use(struct gathering *gathering, struct use use, const struct li
                   link_shown_path(linker, found.path));
     }
     use.path = found.path;
-    use.file = file_at(gathering, found.path);
-    if (found.alternative && differ(use.file, file_at(gathering, found.alternative)))
+    bool is_memory = reads_as_memory(use.kernel, link_name_of(use.name));
+    use.file = file_at(gathering, found.path, is_memory);
+    if (found.alternative && differ(use.file, file_at(gathering, found.alternative, is_memory)))
         refuse_ambiguous(linker, use.kernel, use.name, found.path, found.alternative);
     *LINK_APPEND(linker, gathering->uses) = use;
     return true;
@@ -119,13 +130,6 @@ static struct link_table find_written(struct linker *linker, const char *text) {
     return written;
 }
 
-static bool is_memory(const struct link_kernel *kernel, struct link_name name) {
-    WEFT_EACH(memory, kernel->memories)
-        if (memory->name && link_same_names(link_name_of(memory->name), name))
-            return true;
-    return false;
-}
-
 static bool is_end_of_memory(const struct link_kernel *kernel, struct link_name end) {
     WEFT_EACH(memory, kernel->memories)
         if (memory->name && ends_with(memory->name, end))
@@ -148,7 +152,7 @@ static struct link_table add_literals(struct gathering *gathering, const struct 
             link_token_is(call, "$fopen $readmemh $readmemb") ||
             (link_has_extension(name, LINK_DATA_EXTENSIONS) && !link_token_is(link_peek(lexer), "}"));
         if (link_lookup(&written, token.text) ||
-            !(is_memory(kernel, token.text) || (may_be_read && !is_end_of_memory(kernel, token.text))))
+            !(reads_as_memory(kernel, token.text) || (may_be_read && !is_end_of_memory(kernel, token.text))))
             continue;
         const struct link_source *user = link_lookup(&gathering->design->sources_by_shown, lexer.file);
         if (add_use(gathering, (struct use){.kernel = kernel, .name = name, .literal = token}, user))
@@ -265,12 +269,13 @@ static link_image_files pack(struct gathering *gathering) {
             continue;
         bool is_ambiguous = false;
         WEFT_EACH(other, gathering->design->inputs)
-            is_ambiguous |= other->kind == LINK_DATA_FILE && !strcmp(basename(other->path), name) &&
-                            differ(file_at(gathering, other->path), file_at(gathering, input->path));
+            is_ambiguous |=
+                other->kind == LINK_DATA_FILE && !strcmp(basename(other->path), name) &&
+                differ(file_at(gathering, other->path, false), file_at(gathering, input->path, false));
         WEFT_EACH(use, gathering->uses)
             is_ambiguous |= !strcmp(basename(use->name), name);
         if (!is_ambiguous && link_set_add(linker, &packed, link_name_of(name)))
-            *LINK_APPEND(linker, files) = *file_at(gathering, input->path);
+            *LINK_APPEND(linker, files) = *file_at(gathering, input->path, false);
     }
     return files;
 }

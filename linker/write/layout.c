@@ -3,6 +3,7 @@
 #include "linker/write/write.h"
 
 #include <CL/cl.h>
+#include <assert.h>
 #include <sys/param.h>
 
 enum {
@@ -18,6 +19,7 @@ struct layout {
 
 static void add_register(struct layout *layout, const char *name, struct weft_register entry) {
     const struct link_kernel *kernel = layout->kernel;
+    assert(kernel->control); /* link_find_ports refuses arguments that have no way in */
     uint32_t address_bits = link_port_pin(kernel->control, "awaddr")->bits;
     if (entry.offset % WEFT_WORD_BYTES ||
         (entry.offset < WEFT_FIRST_ARGUMENT_OFFSET && kernel->protocol != WEFT_CONTROL_NONE))

@@ -4,6 +4,8 @@
 #include "linker/verilog/tokens.h"
 #include "linker/write/write.h"
 
+#include <assert.h>
+
 #define VENDOR_PREFIX "xpm_"
 
 struct merger {
@@ -118,6 +120,7 @@ static uint32_t fingerprint(struct linker *linker, const struct link_circuit *ci
 }
 
 struct link_circuit link_merge(struct linker *linker, const struct link_design *design, const char **texts) {
+    assert(design->kernels.count <= WEFT_LIMIT_SLOTS);
     struct merger merger = {.linker = linker, .out = link_buffer(linker)};
     struct link_circuit circuit = {.rtl = merger.out};
     if (!design->is_relinked)

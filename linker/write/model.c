@@ -4,6 +4,7 @@
 #include "linker/tools/warnings.h"
 #include "linker/write/write.h"
 
+#include <assert.h>
 #include <glob.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -35,13 +36,7 @@ static const char *verilate(struct linker *linker, const struct weft_device_imag
     link_write(linker, link_path(linker, LINK_REGION_FILE), region->data, region->bytes);
     *LINK_APPEND(linker, command) = LINK_REGION_FILE;
     const char *output = NULL;
-    bool built = link_wait(linker, link_start(linker, command), &output);
-    /* Verilator must unroll a loop that assigns to an array with <=, such as one that clears a memory. */
-    if (!built && strstr(output, "BLKLOOPINIT")) {
-        link_add_strings(linker, &command, "--unroll-count", "65536", "--unroll-stmts", "10000000", NULL);
-        built = link_wait(linker, link_start(linker, command), &output);
-    }
-    if (!built) {
+    if (!link_verilate(linker, command, &output)) {
         link_log_errors(linker, output);
         link_fail(linker, "Verilator could not build the kernels");
     }
@@ -111,6 +106,7 @@ static size_t fill_units(struct linker *linker, struct unit units[1 + MOST_UNITS
         unit->bytes += stat(paths->gl_pathv[i], &status) ? 0 : status.st_size;
         weft_print(unit->text, "#include \"%s\"\n", name);
     }
+    assert(count <= 1 + MOST_UNITS);
     weft_print(units[1].text, "#include \"region_model.cpp\"\n");
     return count;
 }

@@ -1,6 +1,7 @@
 /* Writes the module weft_region, which wires each kernel to its slot. The logic is all in rtl/slot/. */
 #include "linker/write/write.h"
 
+#include <assert.h>
 #include <sys/param.h>
 
 enum {
@@ -94,6 +95,7 @@ static void emit_signals(struct region *region, size_t slot, const struct link_p
         const struct link_signal *signal = &link_signals[port->kind][i];
         const struct link_pin *pin = port->pins[i];
         const char *net = pin ? wire(region, slot, pin) : signal->value;
+        assert(pin || !signal->required);
         if (signal->role == LINK_CONSTANT_INPUT && pin) {
             EMIT("    assign %s = %s;\n", net, signal->value);
         } else if (signal->role == LINK_FROM_KERNEL) {
@@ -157,6 +159,8 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
                                             [WEFT_CONTROL_CHAIN] = "ProtocolChain",
                                             [WEFT_CONTROL_NONE] = "ProtocolNone"};
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
+    assert(kernel->protocol != WEFT_CONTROL_UNSTATED &&
+           (kernel->control || kernel->protocol == WEFT_CONTROL_NONE));
     EMIT("  if (1) begin : gen_slot%zu\n", slot);
     if (kernel->control)
         emit_signals(region, slot, kernel->control);
@@ -207,9 +211,11 @@ static void emit_stream(struct region *region, const struct weft_device_image_st
     struct weft_device_image_end from = stream->sender, to = stream->receiver;
     const struct link_port *sender = &link_kernel_in(region->design, from.slot)->ports.items[from.port];
     const struct link_port *receiver = &link_kernel_in(region->design, to.slot)->ports.items[to.port];
+    assert(sender->kind == LINK_SENDER && receiver->kind == LINK_RECEIVER);
     struct weft_writer *wiring = link_buffer(region->linker);
     uint32_t bits = 0;
     for (size_t i = FIRST_PAYLOAD_SIGNAL; link_signals[LINK_SENDER][i].name; i++) {
+        assert(!strcmp(link_signals[LINK_SENDER][i].name, link_signals[LINK_RECEIVER][i].name));
         const struct link_pin *output = sender->pins[i], *input = receiver->pins[i];
         if (!output && !strcmp(link_signals[LINK_SENDER][i].name, "tstrb"))
             output = link_port_pin(sender, "tkeep");

@@ -128,6 +128,45 @@ static void archives_are_built_as_their_components_say(void **state) {
         "says k 5 6 7 1\nsays one 11 12 13 011 1 17\nsays zero 1 2 3 010 1 16\n");
 }
 
+/* `a` uses one parameter before its declaration, and has another only as a local one. */
+static void an_archive_gives_all_its_kernels_and_all_their_parameters(void **state) {
+    (void)state;
+    write_files(FILES(
+        {"first_of_the_kernels/kernel.xml", "\n<?xml version='1.0'?>" DESCRIPTION("a", "weftRange=\"0\"")},
+        {"b/kernel.xml", DESCRIPTION("b", "")}, {"copy/kernel.xml", DESCRIPTION("b", "")},
+        {"ip/c/kernel.xml", DESCRIPTION("sub_core", "")},
+        {"ip/a/component.xml", COMPONENT("a", VIEW("synthesis", "a"),
+                                         PARAMETER("W", "long", "<!-- wide -->16") PARAMETER("L", "long", "9")
+                                             PARAMETER("S", "string", "<![CDATA[a<b]]>"),
+                                         SET("a", LISTED("a.sv")), "")},
+        {"ip/a/a.sv",
+         "module a #(localparam L = 2, parameter M = L, S = \"\")(input ap_clk, output [$clog2(W):0] o);\n"
+         "parameter W = 4;\n" SAYS("a %0d %0d %0s", "$bits(o), M, S") "endmodule\n"},
+        {"ip/b/component.xml",
+         COMPONENT("b", VIEW("synthesis", "b"), PARAMETER("W", "long", "7"), SET("b", LISTED("b.sv")), "")},
+        {"ip/b/b.sv", "module b #(int V = 1, W = V)(input ap_clk);\n" SAYS("b %0d", "W") "endmodule\n"}));
+    assert_shell_says(0, "zip -qr k.xo . && " LINK "k.xo && " LOAD,
+                      "the parameter L, which module a does not have\nsays a 5 2 a<b\nsays b 7\n");
+}
+
+/* Each file has something that Verilator, or the search for ports, would stumble over. */
+static void ordinary_habits_of_rtl_are_no_obstacle(void **state) {
+    (void)state;
+    write_files(
+        FILES({"old.v", "module old(output [7:0] do); assign do = 3; endmodule"},
+              {"new.v", "module young(input logic [7:0] i, output logic [31:0] o);\nlogic [31:0] base = 4; "
+                        "always_comb o = base + $countones(i); endmodule"},
+              {"older.v", "module older(input [7:0] bit, output [7:0] byte); assign byte = bit; endmodule"},
+              {"rom.dat", "\ufeff2a\r\n"},
+              {"k.sv", "// Verilator is happy with this.\nmodule k(input ap_clk, output resultvalid);\n"
+                       "wire [7:0] a, b; wire [31:0] c; old p(a); older q(a, b); young r(b, c);\n" ROM(
+                           "m", "\"rom.dat\"") SAYS("%0d %0d", "c, m[0]") "endmodule\n"}));
+    assert_string_equal(run_shell(0, LINK "*.v k.sv --kernel k && " LOAD), "says 6 42\n");
+    assert_shell_says(1,
+                      "sed -i 's/base = 4;/base = ;/' new.v && " LINK "old.v new.v older.v k.sv --kernel k",
+                      "%Error: new.v:2:");
+}
+
 struct trial {
     const struct file *files;
     const char *arguments, *message;
@@ -246,6 +285,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(each_kernel_gets_its_own_files),
         IN_NEW_FOLDER(archives_are_built_as_their_components_say),
+        IN_NEW_FOLDER(an_archive_gives_all_its_kernels_and_all_their_parameters),
+        IN_NEW_FOLDER(ordinary_habits_of_rtl_are_no_obstacle),
         IN_NEW_FOLDER(what_cannot_be_told_apart_or_found_is_refused),
         IN_NEW_FOLDER(kernels_in_one_folder_keep_their_defaults),
         IN_NEW_FOLDER(side_signals_are_not_cut_in_silence),
