@@ -1,6 +1,7 @@
 /* weft-compiler: serves one build request from the client, as client/message.h describes. */
 #include "compiler/hls/hls.h"
-#include "compiler/middle/program.h"
+#include "compiler/middle/middle.h"
+#include "compiler/opencl/source.h"
 #include "compiler/simt/simt.h"
 
 #include <llvm-c/BitWriter.h>
@@ -39,25 +40,13 @@ static struct weft_writer make_result(LLVMModuleRef object, enum weft_build_step
     if (step == WEFT_STEP_COMPILE || options->create_library)
         return serialize(
             wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT));
-    bool wants_pipelines = is_marked_for_hls(object);
+    bool wants_pipelines = LLVMGetNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
     struct program program = prepare_program(object, for_checker && !wants_pipelines);
     if (options->hls_sources)
         return write_pipelines(&program);
     return wants_pipelines && program.kernel_count
                ? link_pipelines(&program, scratch)
                : serialize(build_for_simt(&program, for_checker, scratch));
-}
-
-/* The result may be cached only if no header changed while PoCL was reading. */
-static LLVMModuleRef compile_watched(const struct weft_build_request *request, const struct options *options,
-                                     const char *scratch, struct weft_reply *reply) {
-    struct weft_writer dependencies = {0};
-    reply->cacheable = list_dependencies(request, options, &dependencies);
-    LLVMModuleRef object = compile_source(request, options, scratch, &reply->cacheable);
-    reply->cacheable &= weft_dependencies_hold(dependencies.data, dependencies.bytes);
-    reply->dependencies = dependencies.data;
-    reply->dependency_bytes = dependencies.bytes;
-    return object;
 }
 
 static const char *scratch_to_remove;
@@ -90,14 +79,12 @@ int main(int argc, char **argv) {
     end_with_client(scratch);
     struct options options = parse_options(request.options, request.step);
     struct weft_reply reply = {.status = WEFT_BUILD_OK, .cacheable = true};
-    if (options.hls)
-        adapt_options_for_hls(&options);
     ir_initialize();
     LLVMModuleRef object = request.step == WEFT_STEP_LINK
                                ? link_objects(request.inputs, request.input_count)
-                               : compile_watched(&request, &options, scratch, &reply);
+                               : compile_source(&request, &options, scratch, &reply);
     if (options.hls)
-        mark_for_hls(object);
+        LLVMGetOrInsertNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
     struct weft_writer result = make_result(object, request.step, &options, for_checker, scratch);
     reply.binary = need_memory(result.failed ? NULL : result.data);
     reply.binary_bytes = result.bytes;

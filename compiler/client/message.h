@@ -3,7 +3,7 @@
 #define WEFT_COMPILER_MESSAGE_H
 
 #include "base/bytes.h"
-#include "compiler/client/client.h"
+#include "compiler/client/request.h"
 
 /* Below Weft's root. */
 #define WEFT_HELPER_PATH "libexec/weft-compiler"

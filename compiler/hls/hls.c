@@ -1,39 +1,26 @@
-/* Runs the HLS back end's steps, and chooses how wide each pipeline is. */
+/* Takes each kernel through translation, scheduling and writing, and chooses how many lanes it has. */
 #include "compiler/hls/hls.h"
 
-#include "compiler/hls/translate/values.h"
-#include "compiler/hls/write/verilog.h"
+#include "compiler/hls/graph/graph.h"
+#include "compiler/hls/schedule/plan.h"
+#include "compiler/hls/translate/translate.h"
+#include "compiler/hls/write/text.h"
+#include "compiler/hls/write/write.h"
+#include "linker/link.h"
 #include "protocol/protocol.h"
 
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#define MARK "weft.hls"
-/* Clang keeps this attribute, which means much the same. */
-#define LANES_ATTRIBUTE "intel_reqd_sub_group_size"
+#define REPORT_FILE "report.txt"
 
 enum {
     MOST_DEFAULT_LANES = 8,
     LUT_BUDGET = 24000,
 };
-
-void adapt_options_for_hls(struct options *options) {
-    static const char *const channel_functions[] = {"read_channel", "write_channel", "read_channel_nb",
-                                                    "write_channel_nb"};
-    append_text(&options->macros,
-                "#define __WEFT_HLS__ 1\n#define num_simd_work_items(n) " LANES_ATTRIBUTE "(n)\n");
-    for (size_t i = 0; i < 2 * WEFT_COUNT(channel_functions); i++)
-        append_text(&options->macros,
-                    "#define %s_%s(...) _Pragma(\"GCC error \\\"pipelines have no vendor channels\\\"\") 0\n",
-                    channel_functions[i / 2], i % 2 ? "altera" : "intel");
-}
-
-void mark_for_hls(LLVMModuleRef object) {
-    LLVMGetOrInsertNamedMetadata(object, MARK, strlen(MARK));
-}
-
-bool is_marked_for_hls(LLVMModuleRef object) {
-    return LLVMGetNamedMetadata(object, MARK, strlen(MARK));
-}
 
 static bool calls(LLVMValueRef function, const char *prefix) {
     EACH_INSTRUCTION (instruction, function)
@@ -60,7 +47,7 @@ static bool may_spin(const struct pipeline *pipeline) {
 }
 
 static unsigned requested_lanes(LLVMValueRef function, struct place place) {
-    struct list operands = ir_function_metadata(function, LANES_ATTRIBUTE);
+    struct list operands = ir_function_metadata(function, LANES_METADATA);
     uint64_t lanes = operands.count ? LLVMConstIntGetZExtValue(operands.items[0]) : 0;
     if (lanes > MOST_LANES || (lanes & (lanes - 1)))
         refuse(place, "num_simd_work_items must be 1, 2, 4, 8 or 16");
@@ -140,4 +127,34 @@ struct weft_writer write_pipelines(struct program *program) {
     put_file(&files, "0_library.sv", &library);
     weft_put_raw(&files, modules.data, modules.bytes);
     return files;
+}
+
+struct weft_writer link_pipelines(struct program *program, const char *scratch) {
+    struct weft_writer files = write_pipelines(program), image = {0}, log = {0};
+    struct weft_reader reader = {files.data, files.bytes, files.failed};
+    struct list names = {0};
+    /* An image keeps its sources' paths as they were given. */
+    if (chdir(scratch))
+        fail("cannot enter %s: %s", scratch, strerror(errno));
+    for (uint32_t left = weft_get_count(&reader); left; left--) {
+        const char *name = weft_get_string(&reader);
+        size_t bytes = 0;
+        const char *contents = weft_get_blob(&reader, &bytes);
+        if (!strcmp(name, REPORT_FILE)) {
+            fputs(contents, stderr);
+            continue;
+        }
+        write_file(name, contents, bytes);
+        list_add(&names, name);
+    }
+
+    /* The client keeps the result, and holds the whole build to its deadline. */
+    setenv("TMPDIR", scratch, true);
+    setenv("WEFT_CACHE_MB", "0", true);
+    setenv("WEFT_COMPILE_SECONDS", "86400", true);
+    struct weft_link_request request = {
+        .inputs = (const char **)names.items, .input_count = names.count, .quick = true};
+    if (!weft_link(&request, &image, &log))
+        fail("cannot link the pipelines:\n%s", log.data ? (const char *)log.data : "");
+    return image;
 }

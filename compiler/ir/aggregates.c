@@ -1,4 +1,4 @@
-/* Looks into arrays and structs. */
+/* Finds the members of arrays and structs, and their offsets. */
 #include "compiler/ir/aggregates.h"
 
 bool holds_pointer(LLVMTypeRef type) {

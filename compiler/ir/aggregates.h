@@ -1,6 +1,6 @@
 /* Looks into arrays and structs. */
-#ifndef WEFT_FRONTEND_AGGREGATES_H
-#define WEFT_FRONTEND_AGGREGATES_H
+#ifndef WEFT_COMPILER_IR_AGGREGATES_H
+#define WEFT_COMPILER_IR_AGGREGATES_H
 
 #include "compiler/ir/ir.h"
 

@@ -1,12 +1,11 @@
 /* Conveniences over LLVM's C API, all in its global context. */
-#ifndef WEFT_COMPILER_IR_H
-#define WEFT_COMPILER_IR_H
+#ifndef WEFT_COMPILER_IR_IR_H
+#define WEFT_COMPILER_IR_IR_H
 
-#include "compiler/support/support.h"
+#include "compiler/support/containers.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
 
 /* The body of each loop may erase the current item. */
 #define IR_EACH(type, item, first, next)                                                                     \
@@ -28,18 +27,8 @@
 LLVMValueRef ir_first_instruction(LLVMValueRef function);
 LLVMValueRef ir_next_instruction(LLVMValueRef instruction);
 
-/* Sets LLVM up for a 32-bit device, and routes its errors to the build log. */
-void ir_initialize(void);
-LLVMTargetMachineRef ir_machine(void);
-void ir_set_target(LLVMModuleRef module);
-/* If the pipeline has the scalarizer, loads and stores of vectors are split first. */
-void ir_run_passes(LLVMModuleRef module, const char *pipeline);
-/* Calls `step` on each function that has a body. */
-void ir_for_each_function(LLVMModuleRef module, void (*step)(LLVMValueRef function));
-void ir_verify(LLVMModuleRef module);
-LLVMModuleRef ir_parse(const void *bitcode, size_t bytes);
-/* Consumes `addition`. */
-void ir_link(LLVMModuleRef module, LLVMModuleRef addition);
+/* Calls `pass` on each function that has a body. */
+void ir_for_each_function(LLVMModuleRef module, void (*pass)(LLVMValueRef function));
 
 const char *ir_name(LLVMValueRef value);
 void ir_rename(LLVMValueRef value, const char *name);

@@ -1,6 +1,6 @@
 /* Repairs the source lines of optimised code. */
-#ifndef WEFT_COMPILER_PLACES_H
-#define WEFT_COMPILER_PLACES_H
+#ifndef WEFT_COMPILER_IR_LINES_H
+#define WEFT_COMPILER_IR_LINES_H
 
 #include "compiler/ir/ir.h"
 

@@ -1,6 +1,6 @@
 /* The loops of a function, and an order of its blocks that follows them. */
-#ifndef WEFT_COMPILER_LOOPS_H
-#define WEFT_COMPILER_LOOPS_H
+#ifndef WEFT_COMPILER_IR_LOOPS_H
+#define WEFT_COMPILER_IR_LOOPS_H
 
 #include "compiler/ir/ir.h"
 

@@ -1,6 +1,6 @@
 /* Turns memcpy, memmove and memset into loops. */
-#ifndef WEFT_FRONTEND_BLOCKS_H
-#define WEFT_FRONTEND_BLOCKS_H
+#ifndef WEFT_COMPILER_MIDDLE_COPY_LOOPS_H
+#define WEFT_COMPILER_MIDDLE_COPY_LOOPS_H
 
 #include "compiler/ir/ir.h"
 

@@ -143,16 +143,3 @@ void describe_kernels(struct program *program) {
             ir_attribute(functions.items[i], FUNCTION_ITSELF, MARK_ARGUMENT_INFO) != NULL;
     }
 }
-
-LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel) {
-    return LLVMGetNamedFunction(program->module, format_text(KERNEL_PREFIX "%s", kernel->name));
-}
-
-void fix_group_size(LLVMValueRef function, const struct weft_kernel_info *kernel) {
-    static const char query[] = "__weft_local_size_";
-    EACH_INSTRUCTION (instruction, function) {
-        const char *callee = ir_callee_name(instruction);
-        if (kernel->required_group_size[0] && starts_with(callee, query))
-            ir_replace(instruction, ir_word(kernel->required_group_size[callee[strlen(query)] - '0']));
-    }
-}

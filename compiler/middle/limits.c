@@ -1,5 +1,7 @@
 /* Refuses data that is past one of the device's limits, by that limit's name. */
-#include "compiler/middle/passes.h"
+#include "compiler/middle/limits.h"
+
+#include "compiler/middle/program.h"
 #include "protocol/protocol.h"
 
 enum {

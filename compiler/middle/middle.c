@@ -1,6 +1,9 @@
-/* Links objects, and takes one through the front end's steps. */
-#include "compiler/ir/module.h"
+/* Links objects, and takes the result through the middle end's passes. */
+#include "compiler/middle/middle.h"
+
+#include "compiler/middle/limits.h"
 #include "compiler/middle/passes.h"
+#include "compiler/middle/pointers/pointers.h"
 
 #define SCALAR_CLEANUP "function(scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg)"
 
@@ -79,7 +82,7 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
     ir_run_passes(object, "cgscc(inline," SCALAR_CLEANUP "),globaldce");
     if (program.optimized) {
         ir_for_each_function(object, narrow_sizes);
-        outline_crowded_loops(object);
+        outline_excess_loops(object);
         ir_run_passes(object, "default<O2>");
         ir_run_passes(object, SCALAR_CLEANUP);
     }

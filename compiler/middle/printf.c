@@ -1,4 +1,4 @@
-/* Turns each printf call into a record, as in format/printf_buffer.h, and a call that appends it. */
+/* Turns each printf call into a record, as in formats/printf_buffer.h, and a call that appends it. */
 #include "compiler/middle/passes.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
-/* From the names in the IR back to those in the source. */
-#include "compiler/middle/passes.h"
+/* Translates between the source's names and the IR's, and makes the edits that both back ends need. */
+#include "compiler/middle/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,4 +24,24 @@ const char *split_symbol(const char *symbol, const char **parameters) {
 const char *source_name(const char *symbol) {
     const char *parameters = NULL;
     return split_symbol(symbol, &parameters);
+}
+
+LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel) {
+    return LLVMGetNamedFunction(program->module, format_text(KERNEL_PREFIX "%s", kernel->name));
+}
+
+void fix_group_size(LLVMValueRef function, const struct weft_kernel_info *kernel) {
+    static const char query[] = "__weft_local_size_";
+    EACH_INSTRUCTION (instruction, function) {
+        const char *callee = ir_callee_name(instruction);
+        if (kernel->required_group_size[0] && starts_with(callee, query))
+            ir_replace(instruction, ir_word(kernel->required_group_size[callee[strlen(query)] - '0']));
+    }
+}
+
+void set_device_attributes(LLVMValueRef function) {
+    ir_add_attribute(function, FUNCTION_ITSELF, "nounwind");
+    /* There is no C library, and a store through a null pointer must reach the hardware to be reported. */
+    ir_add_attribute(function, FUNCTION_ITSELF, "no-builtins");
+    ir_add_attribute(function, FUNCTION_ITSELF, "null_pointer_is_valid");
 }

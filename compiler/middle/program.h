@@ -1,19 +1,33 @@
-/* The front end: from OpenCL C, through PoCL, to linked and optimised IR that no back end has shaped yet. */
-#ifndef WEFT_FRONTEND_H
-#define WEFT_FRONTEND_H
+/* The two contracts of the middle end: the object that a front end gives it, and the program that it gives a
+   back end. It knows no source language.
 
-#include "compiler/ir/ir.h"
-#include "compiler/opencl/options.h"
+   An object is an unoptimised LLVM module, and is what a stored object or library holds as bitcode.
+   - Its target is x86-64 with SSE2: pointers have 64 bits, there is one address space, and structs are passed
+     as that processor's calling convention has it.
+   - A kernel has the calling convention spir_kernel, and Clang's metadata for an OpenCL kernel: all the
+     kernel_arg_* nodes, and any of reqd_work_group_size, work_group_size_hint, vec_type_hint and
+     LANES_METADATA.
+   - Built-in functions are declarations with OpenCL C's mangled names, such as _Z3sinf, and `printf` is C's.
+   - A variable is constant, or else it is `local` and has an undefined initial value.
+   - Debug information is a file and a line for each function and instruction, and no more.
+   - The marks below keep the build options that matter after linking. */
+#ifndef WEFT_COMPILER_MIDDLE_PROGRAM_H
+#define WEFT_COMPILER_MIDDLE_PROGRAM_H
+
+#include "compiler/ir/module.h"
 #include "formats/binary.h"
 
-/* Names in the IR start with these, so that no name of the user's meets one of a library. */
-#define KERNEL_PREFIX "kernel."
-#define USER_PREFIX "user."
-#define LOCAL_PREFIX "local."
+/* Function attributes. */
+#define MARK_UNOPTIMIZED "weft-unoptimized"
+#define MARK_ARGUMENT_INFO "weft-argument-info"
+/* Named metadata of the module: its kernels are to become pipelines. */
+#define MARK_HLS "weft.hls"
+/* The lanes that a pipeline is to have. Clang keeps this attribute, which means much the same. */
+#define LANES_METADATA "intel_reqd_sub_group_size"
 
-/* Pointers are 32 bits wide, and arithmetic and memory accesses are scalar. The only functions left undefined
-   are LLVM's intrinsics and those of builtins/primitives.h; the only undefined globals are `local` variables.
-   Instructions carry their source lines. */
+/* In a program, pointers are 32 bits wide, and arithmetic and memory accesses are scalar. The only functions
+   left undefined are LLVM's intrinsics and those of builtins/primitives.h; the only undefined globals are
+   `local` variables. Instructions carry their source lines. */
 struct program {
     LLVMModuleRef module;
     /* All is filled in but what a back end decides: entry, memory sizes and the `uses` flags. */
@@ -22,28 +36,22 @@ struct program {
     bool has_argument_info, optimized;
 };
 
-/* Returns an object: unoptimised bitcode for PoCL's host, which remembers its options. Clears
-   `*repeatable` if the source asks for the time, or whether a file exists. */
-LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
-                             const char *scratch, bool *repeatable);
-/* Lists every file that the source could include. Returns false if that cannot be known. */
-bool list_dependencies(const struct weft_build_request *request, const struct options *options,
-                       struct weft_writer *dependencies);
-LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count);
-/* Consumes the object. If `checked`, an access outside a private variable goes to WEFT_PRIVATE_OVERRUN. */
-struct program prepare_program(LLVMModuleRef object, bool checked);
+/* A program's own names start with these, so that none clashes with a name of a library. */
+#define KERNEL_PREFIX "kernel."
+#define USER_PREFIX "user."
+#define LOCAL_PREFIX "local."
+/* PoCL's library has this before the names of most built-in functions. */
+#define POCL_PREFIX "_cl_"
+
+/* Splits a mangled name such as _Z3sinf. Returns the plain name, and leaves the encoded parameters. */
+const char *split_symbol(const char *symbol, const char **parameters);
+/* What the user calls the function or variable with this name in the IR. */
+const char *source_name(const char *symbol);
 
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel);
 /* Makes constants of the local sizes that the kernel requires, once it has been inlined into `function`. */
 void fix_group_size(LLVMValueRef function, const struct weft_kernel_info *kernel);
-/* What the user calls the function or variable with this name in the IR. */
-const char *source_name(const char *symbol);
-/* For any function that a back end adds. */
+/* For any function that is added to a program. */
 void set_device_attributes(LLVMValueRef function);
-
-/* These fail the build if the size is past its limit. */
-void check_program_bytes(uint64_t bytes);
-void check_private_bytes(const char *function, uint64_t bytes);
-void check_local_bytes(const char *variable, uint64_t bytes);
 
 #endif

@@ -37,13 +37,6 @@ static void retarget_function(LLVMValueRef function) {
     }
 }
 
-void set_device_attributes(LLVMValueRef function) {
-    ir_add_attribute(function, FUNCTION_ITSELF, "nounwind");
-    /* There is no C library, and a store through a null pointer must reach the hardware to be reported. */
-    ir_add_attribute(function, FUNCTION_ITSELF, "no-builtins");
-    ir_add_attribute(function, FUNCTION_ITSELF, "null_pointer_is_valid");
-}
-
 /* `restrict` speaks of one work-item, so it must not hide what others wrote before a barrier or a fence. */
 static void respect_synchronization(LLVMModuleRef module) {
     LLVMValueRef barrier = LLVMGetNamedFunction(module, "__weft_barrier");

@@ -1,5 +1,8 @@
 /* Lays out the user's headers and include folders where PoCL can reach them, and maps those paths back. */
-#include "compiler/middle/passes.h"
+#include "compiler/opencl/headers.h"
+
+#include "compiler/opencl/pocl.h"
+#include "compiler/opencl/prelude.h"
 
 #include <errno.h>
 #include <libgen.h>

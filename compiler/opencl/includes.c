@@ -1,6 +1,8 @@
 /* Finds every file that a source could include, so that the cache notices when one changes, or when a new one
    hides it. It ignores #if, and so lists too many files rather than too few. */
-#include "compiler/middle/passes.h"
+#include "compiler/opencl/includes.h"
+
+#include "compiler/opencl/headers.h"
 
 #include <ctype.h>
 #include <libgen.h>

@@ -1,5 +1,7 @@
 /* Cuts Clang's debug information down to each instruction's file and line, under the user's file names. */
-#include "compiler/middle/passes.h"
+#include "compiler/opencl/lines.h"
+
+#include "compiler/opencl/headers.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* OpenCL's build options, parsed. */
-#ifndef WEFT_FRONTEND_OPTIONS_H
-#define WEFT_FRONTEND_OPTIONS_H
+#ifndef WEFT_COMPILER_OPENCL_OPTIONS_H
+#define WEFT_COMPILER_OPENCL_OPTIONS_H
 
-#include "compiler/support/support.h"
+#include "compiler/support/containers.h"
 
 struct options {
     struct weft_writer macros;   /* a #define or #undef line for each -D and -U */

@@ -1,6 +1,8 @@
 /* Has PoCL compile a source. It runs in a child process, because it changes LLVM's global options. */
+#include "compiler/opencl/pocl.h"
+
 #include "base/folders.h"
-#include "compiler/middle/passes.h"
+#include "compiler/middle/limits.h"
 
 #include <CL/cl.h>
 #include <glob.h>

@@ -1,6 +1,8 @@
 /* Writes the text that PoCL compiles: a prelude that makes its device look like ours, the macros of the build
    options, and the user's source. */
-#include "compiler/middle/passes.h"
+#include "compiler/opencl/prelude.h"
+
+#include "compiler/middle/program.h"
 #include "formats/features.h"
 
 #include <string.h>
@@ -32,6 +34,16 @@ static void forbid_unrepeatable_macros(struct weft_writer *text) {
     append_text(text, "#pragma clang diagnostic pop\n");
 }
 
+static void put_hls_macros(struct weft_writer *text) {
+    static const char *const channel_functions[] = {"read_channel", "write_channel", "read_channel_nb",
+                                                    "write_channel_nb"};
+    append_text(text, "#define __WEFT_HLS__ 1\n#define num_simd_work_items(n) " LANES_METADATA "(n)\n");
+    for (size_t i = 0; i < 2 * WEFT_COUNT(channel_functions); i++)
+        append_text(text,
+                    "#define %s_%s(...) _Pragma(\"GCC error \\\"pipelines have no vendor channels\\\"\") 0\n",
+                    channel_functions[i / 2], i % 2 ? "altera" : "intel");
+}
+
 static void put_prelude(struct weft_writer *text, const struct options *options, enum weft_build_step step) {
     append_text(text, "#line 1 \"<options>\"\n%s", (const char *)options->warnings.data);
     for (size_t i = 0; i < WEFT_COUNT(untrue_warnings); i++)
@@ -52,6 +64,8 @@ static void put_prelude(struct weft_writer *text, const struct options *options,
         append_text(text, "#undef inline\n#define inline __attribute__((hot))\n");
     append_text(text, "#define __inline inline\n#define __inline__ inline\n");
     append_text(text, "#line 1 \"<options>\"\n%s", (const char *)options->macros.data);
+    if (options->hls)
+        put_hls_macros(text);
 }
 
 static void put_file_name(struct weft_writer *text, const char *name) {

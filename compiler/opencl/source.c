@@ -1,5 +1,12 @@
 /* Makes an object of a source, by way of PoCL, and passes on PoCL's messages. */
-#include "compiler/middle/passes.h"
+#include "compiler/opencl/source.h"
+
+#include "compiler/middle/program.h"
+#include "compiler/opencl/headers.h"
+#include "compiler/opencl/includes.h"
+#include "compiler/opencl/lines.h"
+#include "compiler/opencl/pocl.h"
+#include "compiler/opencl/prelude.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -58,8 +65,9 @@ static void apply_options(LLVMModuleRef object, const struct options *options) {
     }
 }
 
-LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
-                             const char *scratch, bool *repeatable) {
+/* Clears `*repeatable` if the source asks for the time, or whether a file exists. */
+static LLVMModuleRef make_object(const struct weft_build_request *request, const struct options *options,
+                                 const char *scratch, bool *repeatable) {
     struct list folders = include_path(request, options);
     const char *pocl_options =
         format_text("-g -cl-opt-disable -cl-kernel-arg-info -cl-std=%s%s%s", options->standard,
@@ -78,5 +86,17 @@ LLVMModuleRef compile_source(const struct weft_build_request *request, const str
     LLVMSetSourceFileName(object, "", 0);
     keep_only_lines(object, folders);
     apply_options(object, options);
+    return object;
+}
+
+/* The result may be cached only if no header changed while PoCL was reading. */
+LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
+                             const char *scratch, struct weft_reply *reply) {
+    struct weft_writer dependencies = {0};
+    reply->cacheable = list_dependencies(request, options, &dependencies);
+    LLVMModuleRef object = make_object(request, options, scratch, &reply->cacheable);
+    reply->cacheable &= weft_dependencies_hold(dependencies.data, dependencies.bytes);
+    reply->dependencies = dependencies.data;
+    reply->dependency_bytes = dependencies.bytes;
     return object;
 }

@@ -1,6 +1,6 @@
-/* A fault in libsimt's memcpy could not name the line that called it. So a copy that may fault, and is too
-   long for the code generator to spell out, becomes a loop in its own line. */
+/* Rewrites the memory accesses that the code generator would get wrong: long copies, and volatile loads. */
 #include "compiler/middle/copy_loops.h"
+#include "compiler/simt/instructions.h"
 #include "compiler/simt/passes.h"
 
 enum {
@@ -34,6 +34,8 @@ static void expand(LLVMValueRef call) {
     ir_replace(call, NULL);
 }
 
+/* A fault in libsimt's memcpy could not name the line that called it. So a copy that may fault, and is too
+   long for the code generator to spell out, becomes a loop in its own line. */
 void expand_long_copies(LLVMValueRef function) {
     EACH_INSTRUCTION (call, function) {
         if (!LLVMIsAMemIntrinsic(call) ||
@@ -44,4 +46,37 @@ void expand_long_copies(LLVMValueRef function) {
             LLVMConstIntGetZExtValue(bytes) / block_unit_bytes(call) > MOST_SPELT_OUT)
             expand(call);
     }
+}
+
+static bool is_private(LLVMValueRef address) {
+    while (LLVMIsAGetElementPtrInst(address))
+        address = LLVMGetOperand(address, 0);
+    return LLVMIsAAllocaInst(address);
+}
+
+/* The pieces go through a variable, which the optimiser removes again, whatever the type. */
+static void lower_load(LLVMValueRef load) {
+    LLVMValueRef function = ir_function_of(load);
+    unsigned bytes = LLVMStoreSizeOfType(ir_layout(function), LLVMTypeOf(load));
+    unsigned piece = 1u << __builtin_ctz(bytes | LLVMGetAlignment(load) | 4);
+    LLVMValueRef copy = LLVMBuildAlloca(ir_before(ir_first_instruction(function)), LLVMTypeOf(load), "");
+    LLVMBuilderRef builder = ir_before(load);
+    for (unsigned offset = 0; offset < bytes; offset += piece) {
+        LLVMValueRef word = emit_volatile_load(
+            builder, ir_byte_offset(builder, LLVMGetOperand(load, 0), ir_word(offset)), piece);
+        LLVMValueRef store =
+            LLVMBuildStore(builder, LLVMBuildTrunc(builder, word, LLVMIntType(8 * piece), ""),
+                           ir_byte_offset(builder, copy, ir_word(offset)));
+        LLVMSetAlignment(store, 1);
+    }
+    ir_replace(load, LLVMBuildLoad2(builder, LLVMTypeOf(load), copy, ""));
+}
+
+/* Volatile and atomic loads bypass the cache, so that a loop that waits for another work-item ends. */
+void lower_volatile_loads(LLVMValueRef function) {
+    EACH_INSTRUCTION (load, function)
+        if (LLVMIsALoadInst(load) &&
+            (LLVMGetVolatile(load) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic) &&
+            !is_private(LLVMGetOperand(load, 0)))
+            lower_load(load);
 }

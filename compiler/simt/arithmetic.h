@@ -1,6 +1,6 @@
 /* Branch-free forms of arithmetic. Each returns what replaces the instruction, or NULL to leave it. */
-#ifndef WEFT_SIMT_ARITHMETIC_H
-#define WEFT_SIMT_ARITHMETIC_H
+#ifndef WEFT_COMPILER_SIMT_ARITHMETIC_H
+#define WEFT_COMPILER_SIMT_ARITHMETIC_H
 
 #include "compiler/ir/ir.h"
 

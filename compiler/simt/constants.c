@@ -1,6 +1,7 @@
 /* Gathers float constants in one table at the start of the program. One `lui` then serves them all, where
    each would otherwise take its own. */
 #include "compiler/ir/loops.h"
+#include "compiler/simt/emit/link.h"
 #include "compiler/simt/passes.h"
 #include "protocol/protocol.h"
 

@@ -1,4 +1,5 @@
 /* A kernel's entry: it starts with no register set, reads the parameter block, and ends the work-item. */
+#include "compiler/simt/emit/stack.h"
 #include "compiler/simt/instructions.h"
 #include "compiler/simt/passes.h"
 #include "protocol/protocol.h"

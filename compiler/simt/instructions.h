@@ -1,6 +1,6 @@
 /* Emits the instructions that the unit has and LLVM does not select, as inline assembly. */
-#ifndef WEFT_SIMT_INSTRUCTIONS_H
-#define WEFT_SIMT_INSTRUCTIONS_H
+#ifndef WEFT_COMPILER_SIMT_INSTRUCTIONS_H
+#define WEFT_COMPILER_SIMT_INSTRUCTIONS_H
 
 #include "compiler/ir/ir.h"
 

@@ -1,6 +1,9 @@
-/* Runs the SIMT back end's steps. */
+/* Runs the SIMT back end's passes, and makes a binary of the result. */
+#include "compiler/simt/simt.h"
+
 #include "compiler/ir/lines.h"
-#include "compiler/ir/module.h"
+#include "compiler/simt/emit/assembly.h"
+#include "compiler/simt/emit/stack.h"
 #include "compiler/simt/passes.h"
 
 #define TIDY "sroa,scalarizer,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
@@ -42,7 +45,7 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, con
     ir_run_passes(module, "globaldce");
     check_data_sizes(program, entries);
     find_uses(program, entries);
-    place_local_variables(program, entries, for_checker);
+    allocate_local_variables(program, entries, for_checker);
     ir_for_each_function(module, give_accesses_lines);
     ir_for_each_function(module, lower_operations);
     gather_float_constants(module);

@@ -1,6 +1,6 @@
-/* The SIMT back end: from the front end's IR to an executable for the SIMT unit. */
-#ifndef WEFT_SIMT_H
-#define WEFT_SIMT_H
+/* The SIMT back end: from the middle end's program to an executable for the SIMT unit. */
+#ifndef WEFT_COMPILER_SIMT_SIMT_H
+#define WEFT_COMPILER_SIMT_SIMT_H
 
 #include "compiler/middle/program.h"
 

@@ -1,4 +1,5 @@
-/* Gives each `local` variable a constant address, clear of all others that some kernel uses along with it. */
+/* Holds variables to the device's limits, and gives each `local` one its address. */
+#include "compiler/middle/limits.h"
 #include "compiler/simt/passes.h"
 #include "protocol/protocol.h"
 
@@ -9,6 +10,33 @@ enum {
     GAPS_END = 32 << 10, /* a gap must not push a variable out of a full-profile device's memory */
 };
 
+static void check_private_variable(const struct program *program, const LLVMValueRef *entries,
+                                   LLVMValueRef variable) {
+    uint64_t bytes =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(program->module), LLVMGetAllocatedType(variable));
+    if (bytes <= WEFT_LIMIT_PRIVATE_BYTES)
+        return;
+    struct map users = {0};
+    ir_mark_users(variable, &users);
+    for (uint32_t i = 0; i < program->kernel_count; i++)
+        if (map_get(&users, entries[i]))
+            check_private_bytes(program->kernels[i].name, bytes);
+}
+
+/* This comes before the code generator spends time and memory on the data. The exact sizes are known, and
+   checked again, after linking. */
+void check_data_sizes(const struct program *program, const LLVMValueRef *entries) {
+    EACH_FUNCTION (function, program->module)
+        EACH_INSTRUCTION (instruction, function)
+            if (LLVMIsAAllocaInst(instruction))
+                check_private_variable(program, entries, instruction);
+    uint64_t bytes = 0;
+    EACH_GLOBAL (global, program->module)
+        if (!LLVMIsDeclaration(global))
+            check_program_bytes(bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(program->module),
+                                                           LLVMGlobalGetValueType(global)));
+}
+
 static void add_variable(struct weft_kernel_info *kernel, struct weft_local_variable variable) {
     struct weft_local_variable *variables = allocate(kernel->local_variable_count + 1, sizeof *variables);
     for (uint32_t i = 0; i < kernel->local_variable_count; i++)
@@ -18,8 +46,9 @@ static void add_variable(struct weft_kernel_info *kernel, struct weft_local_vari
     kernel->local_bytes = variable.offset + variable.bytes;
 }
 
-static void place(struct program *program, const LLVMValueRef *entries, LLVMValueRef variable,
-                  bool with_gap) {
+/* The address is a constant, clear of all other variables that some kernel uses along with this one. */
+static void assign_address(struct program *program, const LLVMValueRef *entries, LLVMValueRef variable,
+                           bool with_gap) {
     struct map users = {0};
     ir_mark_users(variable, &users);
     uint64_t start = 0;
@@ -44,8 +73,8 @@ static void place(struct program *program, const LLVMValueRef *entries, LLVMValu
     free(users.entries);
 }
 
-void place_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps) {
+void allocate_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps) {
     EACH_GLOBAL (global, program->module)
         if (starts_with(ir_name(global), LOCAL_PREFIX))
-            place(program, entries, global, with_gaps);
+            assign_address(program, entries, global, with_gaps);
 }

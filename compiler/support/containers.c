@@ -1,8 +1,6 @@
 /* The map is a hash table with open addressing, and the set is libc's tree. */
 #include "compiler/support/containers.h"
 
-#include "compiler/support/support.h"
-
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,14 +1,17 @@
 /* Lists, maps and sets for the helper program. They fail the build if memory runs out. */
-#ifndef WEFT_COMPILER_CONTAINERS_H
-#define WEFT_COMPILER_CONTAINERS_H
+#ifndef WEFT_COMPILER_SUPPORT_CONTAINERS_H
+#define WEFT_COMPILER_SUPPORT_CONTAINERS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "compiler/support/support.h"
 
 struct list {
     void **items;
     size_t count, capacity;
 };
+
+#define EACH(type, item, list)                                                                               \
+    for (type **item##_at = (type **)(list).items, *item = NULL;                                             \
+         item##_at && item##_at != (type **)(list).items + (list).count && (item = *item##_at); item##_at++)
 
 void list_add(struct list *list, const void *item);
 

@@ -1,11 +1,10 @@
 /* Errors, memory and files for the helper program. It serves one build and exits, so an error ends it on the
    spot and memory is never freed. */
-#ifndef WEFT_COMPILER_SUPPORT_H
-#define WEFT_COMPILER_SUPPORT_H
+#ifndef WEFT_COMPILER_SUPPORT_SUPPORT_H
+#define WEFT_COMPILER_SUPPORT_SUPPORT_H
 
 #include "base/array.h"
 #include "compiler/client/message.h"
-#include "compiler/support/containers.h"
 
 #define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
 

@@ -1,6 +1,6 @@
 /* Arithmetic that takes several nodes, or an operator. */
-#ifndef WEFT_HLS_ARITHMETIC_H
-#define WEFT_HLS_ARITHMETIC_H
+#ifndef WEFT_COMPILER_HLS_GRAPH_ARITHMETIC_H
+#define WEFT_COMPILER_HLS_GRAPH_ARITHMETIC_H
 
 #include "compiler/hls/graph/graph.h"
 

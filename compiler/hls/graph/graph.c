@@ -1,7 +1,6 @@
 /* Makes, folds and shares nodes. */
 #include "compiler/hls/graph/graph.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 enum {
@@ -10,22 +9,8 @@ enum {
     LOOK_DEPTH = 6,
 };
 
-const struct op_info op_infos[] = {
-#define OP(op, class, ...) {CLASS_##class, __VA_ARGS__},
-#include "compiler/hls/graph/operations.def"
-#undef OP
-};
-
 struct cursor cursor;
 static struct node *buckets[HASH_BUCKETS];
-
-void refuse(struct place place, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = format_arguments(format, arguments);
-    va_end(arguments);
-    fail("%s:%u: cannot build a pipeline: %s", place.file, place.line, reason);
-}
 
 struct node *append(struct node node) {
     struct node *copy = allocate(1, sizeof *copy);

@@ -1,7 +1,7 @@
 /* Makes nodes, at the end of the current stretch. Constants are folded, and equal nodes are shared. A value
    is a plain row of bits, whatever its type in the source. */
-#ifndef WEFT_HLS_GRAPH_H
-#define WEFT_HLS_GRAPH_H
+#ifndef WEFT_COMPILER_HLS_GRAPH_GRAPH_H
+#define WEFT_COMPILER_HLS_GRAPH_GRAPH_H
 
 #include "compiler/hls/graph/pipeline.h"
 

@@ -1,13 +1,9 @@
 /* A kernel as hardware. Branches are gone: the kernel is a row of stretches, each a graph of predicated
    operations, with a barrier or the edge of a loop between one and the next. docs/hls.md has the scheme. */
-#ifndef WEFT_HLS_PIPELINE_H
-#define WEFT_HLS_PIPELINE_H
+#ifndef WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
+#define WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
 
 #include "compiler/middle/program.h"
-
-#define EACH(type, item, list)                                                                               \
-    for (type **item##_at = (type **)(list).items, *item = NULL;                                             \
-         item##_at && item##_at != (type **)(list).items + (list).count && (item = *item##_at); item##_at++)
 
 enum op {
 #define OP(name, ...) OP_##name,
@@ -179,6 +175,11 @@ struct pipeline {
     unsigned port_counts[PORT_KINDS];
 };
 
+/* Where an instruction or a function is in the source; `fallback` if the IR does not say. */
+struct place place_of(LLVMValueRef value, struct place fallback);
+struct place place_of_kernel(LLVMValueRef function);
+/* The name of the variable behind a value; NULL if it has none. */
+const char *plain_name(LLVMValueRef value);
 _Noreturn PRINTF_LIKE(2) void refuse(struct place place, const char *format, ...);
 
 static inline enum op_class class_of(const struct node *node) {

@@ -1,5 +1,5 @@
-/* Which accesses must keep their order. */
-#include "compiler/hls/schedule/plan.h"
+/* Compares the memories, buffers, offsets and strides of accesses. */
+#include "compiler/hls/schedule/dependences.h"
 
 #include <CL/cl.h>
 

@@ -1,8 +1,10 @@
 /* Gives each node a segment and a stage, as early as it can run. An access ends a segment for all that
    depends on it. In a pipelined loop, a carried value is read late enough that the iteration before has
    written it. */
+#include "compiler/hls/schedule/schedule.h"
+
 #include "compiler/hls/graph/graph.h"
-#include "compiler/hls/schedule/plan.h"
+#include "compiler/hls/schedule/dependences.h"
 
 #include <sys/param.h>
 

@@ -1,5 +1,8 @@
 /* Turns loads, stores and atomics into aligned accesses of up to a word, each to one memory. */
-#include "compiler/hls/translate/values.h"
+#include "compiler/hls/translate/accesses.h"
+
+#include "compiler/hls/translate/memories.h"
+#include "compiler/ir/aggregates.h"
 
 /* What a pointer may point into. */
 struct targets {

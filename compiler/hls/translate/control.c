@@ -1,9 +1,10 @@
 /* Turns control flow into predicates. Every token passes every block in one order, and goes round a loop
    while any of its lanes wants to; a lane that has left keeps its results until the others have too. */
-#include "compiler/hls/translate/values.h"
+#include "compiler/hls/graph/carried.h"
+#include "compiler/hls/translate/accesses.h"
+#include "compiler/hls/translate/translate.h"
 #include "compiler/ir/loops.h"
 
-#include <ctype.h>
 #include <string.h>
 
 struct control {
@@ -14,22 +15,6 @@ struct control {
     const struct loop **heads, **homes; /* the loop that a block starts, and the innermost around it */
     struct list *sources;               /* blocks that branch to it, each once */
 };
-
-struct place place_of(LLVMValueRef value, struct place fallback) {
-    unsigned length = 0, line = LLVMGetDebugLocLine(value);
-    const char *file = line ? LLVMGetDebugLocFilename(value, &length) : NULL;
-    return file ? (struct place){format_text("%.*s", (int)length, file), line} : fallback;
-}
-
-struct place place_of_kernel(LLVMValueRef function) {
-    return place_of(function, (struct place){"<source>", 1});
-}
-
-/* Clang names a value after its variable or its operation, and the optimiser adds endings. */
-const char *plain_name(LLVMValueRef value) {
-    const char *name = ir_name(value);
-    return isalpha((unsigned char)*name) ? format_text("%.*s", (int)strcspn(name, "."), name) : NULL;
-}
 
 static size_t position_of(const struct control *control, LLVMBasicBlockRef block) {
     return map_get(&control->flow.positions, block) - 1;
@@ -45,65 +30,11 @@ static void start_stretch(struct pipeline *pipeline, enum entrance entrance, str
     list_add(&pipeline->stretches, cursor.stretch);
 }
 
-static struct node *previous(unsigned width) {
-    return append((struct node){.op = OP_PREVIOUS, .width = width});
-}
-
-/* A select in the loop's first stretch: `start` in the first iteration, and then what `keep` has stored for
-   the select's last operand. */
-static struct node *carried(const struct circuit_loop *loop, struct node *start) {
-    struct node *first = make(OP_INPUT, 1, format_text("loop%u_first", loop->id), NULL, NULL, NULL);
-    return choose(first, start, previous(start->width));
-}
-
-static struct node *keep(struct node *value, struct node *reader) {
-    struct node *kept =
-        append((struct node){.op = OP_KEEP, .width = value->width, .operands = {value}, .partner = reader});
-    if (reader)
-        reader->partner = kept;
-    return kept;
-}
-
-static bool lanes_part(const struct pipeline *pipeline, const struct circuit_loop *loop) {
-    return pipeline->lanes > 1 || loop->has_barrier;
-}
-
-/* One bit may be a predicate, which must be false for a lane that never entered. */
-static struct node *export(const struct pipeline *pipeline, struct node *node) {
-    struct circuit_loop *loop = node->scope;
-    struct cursor outside = cursor;
-    struct node *reader = NULL, *value = node;
-    cursor.place = node->place;
-    if (lanes_part(pipeline, loop)) {
-        cursor.stretch = loop->first;
-        struct node *held = node->width == 1 ? carried(loop, constant(1, 0)) : previous(node->width);
-        reader = node->width == 1 ? held->operands[2] : held;
-        cursor.stretch = loop->last;
-        value = choose(loop->active, node, held);
-    }
-    cursor.stretch = loop->last;
-    struct node *kept = keep(value, reader);
-    kept->scope = loop->parent;
-    kept->variable = node->variable;
-    outside.next_id = cursor.next_id;
-    cursor = outside;
-    return kept;
-}
-
-struct node *reach(const struct translation *translation, struct node *node) {
-    while (node->scope && node->scope->closed) {
-        if (!node->exported)
-            node->exported = export(translation->pipeline, node);
-        node = node->exported;
-    }
-    return node;
-}
-
 /* The lanes that take the edge. One that leaves a loop is worked out inside it. */
 static struct node *edge(struct control *control, size_t from, size_t to) {
     LLVMValueRef branch = branch_at(control, from);
     bool is_second = position_of(control, LLVMGetSuccessor(branch, 0)) != to;
-    return reach(&control->translation, control->conditions[2 * from + is_second]);
+    return reach(control->translation.pipeline, control->conditions[2 * from + is_second]);
 }
 
 static void note_edges(struct control *control, size_t position) {

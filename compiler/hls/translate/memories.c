@@ -1,5 +1,7 @@
 /* Finds a kernel's memories. Each array becomes one, with its own addresses above global memory's. */
-#include "compiler/hls/translate/values.h"
+#include "compiler/hls/translate/memories.h"
+
+#include "compiler/hls/graph/graph.h"
 #include "protocol/protocol.h"
 
 #include <string.h>

@@ -1,17 +1,13 @@
-/* Shapes the IR for translation. */
-#include "compiler/hls/schedule/plan.h"
+/* Inlines, unrolls and simplifies the IR until only what can be translated is left. */
+#include "compiler/hls/translate/translate.h"
+#include "compiler/hls/translate/values.h"
 #include "compiler/ir/lines.h"
 #include "compiler/ir/loops.h"
-#include "compiler/ir/module.h"
 #include "compiler/middle/copy_loops.h"
 
 #include <CL/cl.h>
 
 #define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
-
-enum {
-    MOST_LOOPS = 128
-};
 
 static void expand_block_operation(LLVMValueRef call) {
     insert_block_loop(call, block_unit_bytes(call) == 4 ? 4 : 1, LLVMGetOperand(call, 2));
@@ -38,31 +34,12 @@ static void inline_everything(LLVMModuleRef module) {
     EACH_FUNCTION (function, module) {
         if (LLVMIsDeclaration(function))
             continue;
-        ir_remove_attribute(function, FUNCTION_ITSELF, "noinline");
-        ir_add_attribute(function, FUNCTION_ITSELF, "alwaysinline");
+        ir_force_inlining(function);
         EACH_INSTRUCTION (call, function)
             if (LLVMIsACallInst(call))
                 ir_remove_attribute(call, FUNCTION_ITSELF, "noinline");
     }
     ir_run_passes(module, "always-inline,globaldce");
-}
-
-/* Loop passes take time for the whole function at each loop. So a kernel with very many keeps them as the
-   front end optimised them, one by one. */
-static struct list find_crowded(LLVMModuleRef module) {
-    struct list crowded = {0};
-    EACH_FUNCTION (function, module)
-        if (analyze_flow(function).loops.count > MOST_LOOPS)
-            list_add(&crowded, function);
-    return crowded;
-}
-
-static void run_except_on(LLVMModuleRef module, const struct list *skipped, const char *passes) {
-    EACH (void, function, *skipped)
-        ir_add_attribute(function, FUNCTION_ITSELF, "optnone");
-    ir_run_passes(module, passes);
-    EACH (void, function, *skipped)
-        ir_remove_attribute(function, FUNCTION_ITSELF, "optnone");
 }
 
 void prepare_kernels(const struct program *program) {
@@ -79,15 +56,18 @@ void prepare_kernels(const struct program *program) {
                 ir_add_attribute(function, index + 1, "noalias"); /* so that its loads can leave loops */
     }
     ir_run_passes(module, "function(" TIDY ")");
-    struct list crowded = find_crowded(module);
-    run_except_on(module, &crowded,
-                  "function(loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full)," TIDY ",gvn)");
+    /* A kernel with very many loops keeps them as the middle end optimised them, one by one. */
+    struct map with_few_loops = {0};
+    EACH_FUNCTION (function, module)
+        map_set(&with_few_loops, function, analyze_flow(function).loops.count <= MOST_OPTIMIZED_LOOPS);
+    ir_run_passes_on(module, &with_few_loops,
+                     "function(loop-mssa(loop-rotate,licm),loop(indvars,loop-unroll-full)," TIDY ",gvn)");
     EACH_FUNCTION (function, module)
         EACH_INSTRUCTION (call, function)
             if (LLVMIsAMemIntrinsic(call))
                 expand_block_operation(call);
     ir_run_passes(module, "always-inline");
-    run_except_on(module, &crowded, "function(loop(loop-unroll-full))");
+    ir_run_passes_on(module, &with_few_loops, "function(loop(loop-unroll-full))");
     ir_run_passes(module, "function(" TIDY ",adce," LOWER_SWITCH ",fix-irreducible),globaldce");
     ir_for_each_function(module, give_accesses_lines);
     ir_verify(module);

@@ -1,6 +1,9 @@
 /* Turns constants, arguments and instructions without effects into nodes. */
 #include "compiler/hls/translate/values.h"
 
+#include "compiler/hls/graph/carried.h"
+#include "compiler/hls/translate/memories.h"
+
 #include <string.h>
 
 unsigned width_of(const struct translation *translation, LLVMTypeRef type) {
@@ -81,7 +84,7 @@ static struct node *argument_value(const struct translation *translation, LLVMVa
 
 struct node *value_of(struct translation *translation, LLVMValueRef value) {
     if (LLVMIsAInstruction(value))
-        return reach(translation, (struct node *)map_get(&translation->nodes, value));
+        return reach(translation->pipeline, (struct node *)map_get(&translation->nodes, value));
     return LLVMIsAArgument(value) ? argument_value(translation, value) : constant_value(translation, value);
 }
 

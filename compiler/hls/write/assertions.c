@@ -1,7 +1,8 @@
 /* Writes the assertions on memory accesses, and what they need to name a work-item. Only they read it, so
-   synthesis drops it all. They are no part of their own, since a simulator would copy its ports each cycle.
- */
-#include "compiler/hls/write/verilog.h"
+   synthesis drops it all. They have no module of their own, since a simulator would copy its ports each
+   cycle. */
+#include "compiler/hls/write/registers.h"
+#include "compiler/hls/write/sections.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -21,17 +22,6 @@ struct rule {
     const char *all_extents, *one_extent; /* as a message calls them */
     struct list extents;
 };
-
-const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane) {
-    /* The dispatcher still shows a single work-item, whose loops use tokens for their iterations. */
-    bool is_shown = pipeline->is_task || !token;
-    const char *start = is_shown ? "group_start" : format_text("group_start_of[%s]", token);
-    const char *id = is_shown ? "local_id" : format_text("local_id_of[%s]", token);
-    struct weft_writer text = {0};
-    for (int d = 0; d < 3; d++)
-        append_text(&text, "%s\n            %s[%d] + 32'(%s[%s][%d])", d ? "," : "", start, d, id, lane, d);
-    return (char *)text.data;
-}
 
 static const char *name_literal(const char *name) {
     size_t length = strnlen(name, NAME_BYTES);
@@ -176,7 +166,7 @@ static void check_port(struct module *module, const struct port *port) {
         write_rule(module, port->name, &whole);
 }
 
-void write_checks(struct module *module) {
+void write_assertions(struct module *module) {
     append_text(&module->body, "\n  // Only assertions read what follows, up to the lanes.\n");
     if (!module->pipeline->is_task) {
         declare(

@@ -1,48 +1,11 @@
-/* Lays out a kernel's argument registers, and writes its element of kernel.xml. */
-#include "compiler/hls/write/verilog.h"
+/* Writes kernel.xml, which tells `weft link` each kernel's ports and arguments. */
+#include "compiler/hls/write/registers.h"
+#include "compiler/hls/write/text.h"
+#include "compiler/hls/write/write.h"
 #include "formats/device_image.h"
 
 #include <CL/cl.h>
 #include <string.h>
-
-const char *const range_names[RANGE_WORDS] = {
-    "local_size_0",  "local_size_1",    "local_size_2",    "group_count_0",   "group_count_1",
-    "group_count_2", "global_offset_0", "global_offset_1", "global_offset_2", "work_dim"};
-
-static unsigned argument_bytes(const struct weft_argument *argument) {
-    return argument->kind == WEFT_ARGUMENT_BUFFER ? sizeof(uint64_t) : argument->bytes;
-}
-
-unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index) {
-    unsigned word = RANGE_WORDS;
-    for (unsigned i = 0; i < index; i++)
-        word += (argument_bytes(&kernel->arguments[i]) + 3) / 4;
-    return word;
-}
-
-static bool is_pointer(const struct weft_argument *argument) {
-    return argument->kind == WEFT_ARGUMENT_BUFFER || argument->kind == WEFT_ARGUMENT_LOCAL;
-}
-
-unsigned checking_word(const struct weft_kernel_info *kernel) {
-    return argument_word(kernel, kernel->argument_count);
-}
-
-unsigned size_word(const struct weft_kernel_info *kernel, unsigned index) {
-    unsigned word = checking_word(kernel) + 1;
-    for (unsigned i = 0; i < index; i++)
-        word += is_pointer(&kernel->arguments[i]);
-    return word;
-}
-
-bool has_size_words(const struct weft_kernel_info *kernel) {
-    unsigned buffers = 0, words = size_word(kernel, kernel->argument_count);
-    for (unsigned i = 0; i < kernel->argument_count; i++)
-        buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
-    /* A call also carries a window for each buffer, and the start. */
-    return words > size_word(kernel, 0) &&
-           words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
-}
 
 static const char *escaped(const char *text) {
     struct weft_writer out = {0};
@@ -63,7 +26,7 @@ static void write_argument(struct weft_writer *out, const struct weft_kernel_inf
                 "offset=\"0x%x\" type=\"%s\" weftTypeQualifier=\"%u\"%s/>\n",
                 escaped(argument->name), index, space,
                 argument->kind == WEFT_ARGUMENT_BUFFER ? "m_axi_gmem" : "s_axi_control",
-                argument_bytes(argument), FIRST_ARGUMENT_OFFSET + 4 * argument_word(kernel, index),
+                argument_bytes(argument), WEFT_FIRST_ARGUMENT_OFFSET + 4 * argument_word(kernel, index),
                 escaped(argument->type_name), argument->type_qualifier,
                 argument->kind == WEFT_ARGUMENT_LOCAL
                     ? format_text(" weftAlignment=\"%u\"", argument->alignment)
@@ -73,7 +36,7 @@ static void write_argument(struct weft_writer *out, const struct weft_kernel_inf
 
 static void write_hidden(struct weft_writer *out, const char *value, unsigned word) {
     append_text(out, "      <arg name=\"__%s\" offset=\"0x%x\" weftValue=\"%s\"/>\n", value,
-                FIRST_ARGUMENT_OFFSET + 4 * word, value);
+                WEFT_FIRST_ARGUMENT_OFFSET + 4 * word, value);
 }
 
 static void write_size_words(struct weft_writer *out, const struct weft_kernel_info *kernel) {

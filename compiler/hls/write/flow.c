@@ -1,5 +1,5 @@
 /* Writes the parts that move tokens: the dispatcher, segments, loops and barriers. */
-#include "compiler/hls/write/verilog.h"
+#include "compiler/hls/write/sections.h"
 
 struct stream {
     const char *valid, *token;

@@ -1,8 +1,7 @@
 /* Writes the data path: what one lane computes in each stage, and where its values wait. */
-#include "compiler/hls/write/verilog.h"
+#include "compiler/hls/write/sections.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *type_of(unsigned width) {

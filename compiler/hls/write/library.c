@@ -1,7 +1,7 @@
 /* Gathers the hand-written parts into one file. The device's own get the prefix weft_hls_ too, so that both
    can be in one design, and each is guarded, so that several programs' folders link together. */
 #include "base/paths.h"
-#include "compiler/hls/schedule/plan.h"
+#include "compiler/hls/write/write.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 /* Writes a kernel's module, under the contract of a kernel slot. */
-#include "compiler/hls/write/verilog.h"
+#include "compiler/hls/write/registers.h"
+#include "compiler/hls/write/sections.h"
+#include "compiler/hls/write/write.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 struct pin {
@@ -29,25 +30,6 @@ static const struct pin atomic_pins[] = {
     {"req_valid", true, 1},  {"req_ready", false, 1}, {"req_op", true, 5},
     {"req_addr", true, 64},  {"req_data", true, 32},  {"req_compare", true, 32},
     {"rsp_valid", false, 1}, {"rsp_data", false, 32}, {0}};
-
-void declare(struct module *module, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    append_text(&module->signals, "  %s\n", format_arguments(format, arguments));
-    va_end(arguments);
-}
-
-void put_part(struct weft_writer *out, int indent, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *rest = format_arguments(format, arguments);
-    va_end(arguments);
-    append_text(out, "%*sweft_hls_%s (\n%*s.clk_i(ap_clk), .rst_i(reset)", indent, "", strsep(&rest, ";"),
-                indent + 4, "");
-    for (const char *connection; (connection = strsep(&rest, ";"));)
-        append_text(out, ",\n%*s.%s", indent + 4, "", connection);
-    append_text(out, "\n%*s);\n", indent, "");
-}
 
 static void write_pins(struct weft_writer *out, const char *prefix, const struct pin *pins) {
     for (const struct pin *pin = pins; pin->name; pin++)
@@ -97,7 +79,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
     write_control(&module);
     write_flow(&module);
     write_ports(&module);
-    write_checks(&module);
+    write_assertions(&module);
     write_lanes(&module);
 
     append_text(out,

@@ -1,5 +1,7 @@
 /* Writes the memories, and their way to the AXI master. */
-#include "compiler/hls/write/verilog.h"
+#include "compiler/hls/schedule/dependences.h"
+#include "compiler/hls/write/registers.h"
+#include "compiler/hls/write/sections.h"
 
 /* Whether two global accesses may meet depends only on their buffers, and on whether they load. */
 static void add_if_unlike(struct list *accesses, struct node *node) {

@@ -1,7 +1,6 @@
-/* Tells the user what was built. */
+/* Writes the report: each kernel's style, area, operators, loops and memory ports. */
 #include "compiler/hls/schedule/plan.h"
-
-#include <string.h>
+#include "compiler/hls/write/write.h"
 
 static const char *operator_name(const struct node *node) {
     static const char *const names[][2] = {

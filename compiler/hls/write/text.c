@@ -1,7 +1,8 @@
-/* From the names in the source to those in the Verilog. */
-#include "compiler/hls/write/verilog.h"
+/* Turns the source's names into Verilog's, and formats declarations and instances. */
+#include "compiler/hls/write/text.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <string.h>
 
 /* SystemVerilog's, less those that OpenCL C has too. */
@@ -49,4 +50,34 @@ const char *module_name(const struct weft_kernel_info *kernel) {
 const char *node_name(const struct node *node) {
     return format_text("%.40s_%u", node->variable ? identifier(node->variable) : op_infos[node->op].name,
                        node->id);
+}
+
+void declare(struct module *module, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    append_text(&module->signals, "  %s\n", format_arguments(format, arguments));
+    va_end(arguments);
+}
+
+void put_part(struct weft_writer *out, int indent, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *rest = format_arguments(format, arguments);
+    va_end(arguments);
+    append_text(out, "%*sweft_hls_%s (\n%*s.clk_i(ap_clk), .rst_i(reset)", indent, "", strsep(&rest, ";"),
+                indent + 4, "");
+    for (const char *connection; (connection = strsep(&rest, ";"));)
+        append_text(out, ",\n%*s.%s", indent + 4, "", connection);
+    append_text(out, "\n%*s);\n", indent, "");
+}
+
+const char *work_item_of(const struct pipeline *pipeline, const char *token, const char *lane) {
+    /* The dispatcher still shows a single work-item, whose loops use tokens for their iterations. */
+    bool is_shown = pipeline->is_task || !token;
+    const char *start = is_shown ? "group_start" : format_text("group_start_of[%s]", token);
+    const char *id = is_shown ? "local_id" : format_text("local_id_of[%s]", token);
+    struct weft_writer text = {0};
+    for (int d = 0; d < 3; d++)
+        append_text(&text, "%s\n            %s[%d] + 32'(%s[%s][%d])", d ? "," : "", start, d, id, lane, d);
+    return (char *)text.data;
 }

@@ -1,7 +1,7 @@
 /* The host passes a struct or a union of up to 16 bytes in registers, whose types Clang takes from one
-   member. These steps keep the bytes of the other members. */
-#ifndef WEFT_FRONTEND_BY_VALUE_H
-#define WEFT_FRONTEND_BY_VALUE_H
+   member. These passes keep the bytes of the other members. */
+#ifndef WEFT_COMPILER_MIDDLE_POINTERS_BY_VALUE_H
+#define WEFT_COMPILER_MIDDLE_POINTERS_BY_VALUE_H
 
 #include "compiler/ir/ir.h"
 

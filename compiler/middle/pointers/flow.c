@@ -1,6 +1,7 @@
-/* Follows pointers through a program, to find where their upper halves come from and where they are seen. */
+/* Follows pointers forwards from their origins, and backwards from their observers, across calls too. */
+#include "compiler/middle/pointers/flow.h"
+
 #include "compiler/ir/aggregates.h"
-#include "compiler/middle/passes.h"
 
 struct search {
     struct map marks;
@@ -31,6 +32,16 @@ bool is_foreign_constant(LLVMValueRef value) {
     if (LLVMGetConstOpcode(value) == LLVMGetElementPtr)
         return LLVMIsNull(LLVMGetOperand(value, 0)) || is_foreign_constant(LLVMGetOperand(value, 0));
     return LLVMGetConstOpcode(value) == LLVMIntToPtr;
+}
+
+LLVMValueRef wide_constant(LLVMTargetDataRef layout, LLVMValueRef pointer) {
+    LLVMBuilderRef folder = ir_at_end(NULL);
+    if (!is_foreign_constant(pointer))
+        return LLVMBuildPtrToInt(folder, pointer, LLVMInt64Type(), "");
+    if (LLVMGetConstOpcode(pointer) == LLVMIntToPtr)
+        return LLVMBuildIntCast2(folder, LLVMGetOperand(pointer, 0), LLVMInt64Type(), false, "");
+    return LLVMConstAdd(wide_constant(layout, LLVMGetOperand(pointer, 0)),
+                        address_offset(folder, layout, pointer));
 }
 
 static void follow_forwards(struct search *search, LLVMValueRef pointer, LLVMValueRef user) {
@@ -66,7 +77,7 @@ struct map find_foreign_pointers(LLVMModuleRef module) {
 }
 
 /* Two pointers into the device's own objects compare alike in 32 bits, and loops over them stay cheap. */
-static bool views_pointer(LLVMValueRef instruction, const struct map *foreign) {
+static bool observes_pointer(LLVMValueRef instruction, const struct map *foreign) {
     if (LLVMIsAStoreInst(instruction))
         return holds_pointer(ir_accessed_type(instruction));
     if (LLVMIsAPtrToIntInst(instruction))
@@ -75,13 +86,13 @@ static bool views_pointer(LLVMValueRef instruction, const struct map *foreign) {
                                             map_get(foreign, LLVMGetOperand(instruction, 1)));
 }
 
-struct list find_pointer_viewers(LLVMModuleRef module, const struct map *foreign) {
-    struct list viewers = {0};
+struct list find_pointer_observers(LLVMModuleRef module, const struct map *foreign) {
+    struct list observers = {0};
     EACH_FUNCTION (function, module)
         EACH_INSTRUCTION (instruction, function)
-            if (views_pointer(instruction, foreign))
-                list_add(&viewers, instruction);
-    return viewers;
+            if (observes_pointer(instruction, foreign))
+                list_add(&observers, instruction);
+    return observers;
 }
 
 static void follow_backwards(struct search *search, LLVMValueRef pointer) {
@@ -102,14 +113,14 @@ static void follow_backwards(struct search *search, LLVMValueRef pointer) {
             mark(search, LLVMGetOperand(LLVMGetBasicBlockTerminator(block), 0));
 }
 
-void inline_where_pointers_are_seen(LLVMModuleRef module) {
+void inline_where_pointers_are_observed(LLVMModuleRef module) {
     struct map foreign = find_foreign_pointers(module);
-    struct list viewers = find_pointer_viewers(module, &foreign);
+    struct list observers = find_pointer_observers(module, &foreign);
     struct search search = {0};
-    for (size_t i = 0; i < viewers.count; i++) {
-        mark(&search, LLVMGetOperand(viewers.items[i], 0));
-        if (LLVMIsAICmpInst(viewers.items[i]))
-            mark(&search, LLVMGetOperand(viewers.items[i], 1));
+    for (size_t i = 0; i < observers.count; i++) {
+        mark(&search, LLVMGetOperand(observers.items[i], 0));
+        if (LLVMIsAICmpInst(observers.items[i]))
+            mark(&search, LLVMGetOperand(observers.items[i], 1));
     }
     while (search.pending.count)
         follow_backwards(&search, search.pending.items[--search.pending.count]);

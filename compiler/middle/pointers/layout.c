@@ -1,7 +1,7 @@
-/* The source sees 64-bit pointers, and the device has 32-bit ones. This pins every size and offset that a
-   pointer's width decides, while the module still has the host's data layout. */
+/* Rewrites types, addresses and constants that hold pointers in terms of bytes, as the host lays them out. */
 #include "compiler/ir/aggregates.h"
-#include "compiler/middle/passes.h"
+#include "compiler/middle/pointers/flow.h"
+#include "compiler/middle/pointers/pointers.h"
 
 static LLVMTypeRef as_bytes(LLVMTargetDataRef layout, LLVMTypeRef type) {
     return LLVMArrayType(LLVMInt8Type(), LLVMABISizeOfType(layout, type));

@@ -2,8 +2,10 @@
    the host's pointers in its records, or whose union has another member in a pointer's place. So wherever a
    program can see a pointer's value, this computes all 64 bits beside it, as an integer. */
 #include "compiler/ir/aggregates.h"
-#include "compiler/middle/passes.h"
+#include "compiler/ir/module.h"
 #include "compiler/middle/pointers/by_value.h"
+#include "compiler/middle/pointers/flow.h"
+#include "compiler/middle/pointers/pointers.h"
 
 enum {
     UPPER_HALF = 4
@@ -19,16 +21,6 @@ static LLVMValueRef wide_value(struct widening *widening, LLVMValueRef pointer);
 /* With 32-bit pointers, this cast puts zeros in the upper half. */
 static LLVMValueRef lower_half(LLVMBuilderRef builder, LLVMValueRef pointer) {
     return LLVMBuildPtrToInt(builder, pointer, LLVMInt64Type(), "");
-}
-
-LLVMValueRef wide_constant(LLVMTargetDataRef layout, LLVMValueRef pointer) {
-    LLVMBuilderRef folder = ir_at_end(NULL);
-    if (!is_foreign_constant(pointer))
-        return lower_half(folder, pointer);
-    if (LLVMGetConstOpcode(pointer) == LLVMIntToPtr)
-        return LLVMBuildIntCast2(folder, LLVMGetOperand(pointer, 0), LLVMInt64Type(), false, "");
-    return LLVMConstAdd(wide_constant(layout, LLVMGetOperand(pointer, 0)),
-                        address_offset(folder, layout, pointer));
 }
 
 static LLVMValueRef widen_phi(struct widening *widening, LLVMValueRef phi) {
@@ -83,53 +75,54 @@ static LLVMValueRef wide_value(struct widening *widening, LLVMValueRef pointer) 
 }
 
 /* A cast stays behind, since its result may be on record as the wide value of another pointer. */
-static void widen_viewer(struct widening *widening, LLVMValueRef viewer) {
-    LLVMValueRef wide = wide_value(widening, LLVMGetOperand(viewer, 0));
-    if (LLVMIsAStoreInst(viewer)) {
-        LLVMBuilderRef builder = ir_before(viewer);
+static void widen_observer(struct widening *widening, LLVMValueRef observer) {
+    LLVMValueRef wide = wide_value(widening, LLVMGetOperand(observer, 0));
+    if (LLVMIsAStoreInst(observer)) {
+        LLVMBuilderRef builder = ir_before(observer);
         store_beside(
-            viewer,
+            observer,
             LLVMBuildTrunc(builder, LLVMBuildLShr(builder, wide, ir_long(32), ""), LLVMInt32Type(), ""),
             UPPER_HALF);
-    } else if (LLVMIsAICmpInst(viewer)) {
-        LLVMValueRef other = wide_value(widening, LLVMGetOperand(viewer, 1));
-        ir_replace(viewer, LLVMBuildICmp(ir_before(viewer), LLVMGetICmpPredicate(viewer), wide, other, ""));
+    } else if (LLVMIsAICmpInst(observer)) {
+        LLVMValueRef other = wide_value(widening, LLVMGetOperand(observer, 1));
+        ir_replace(observer,
+                   LLVMBuildICmp(ir_before(observer), LLVMGetICmpPredicate(observer), wide, other, ""));
     } else {
-        LLVMReplaceAllUsesWith(viewer,
-                               LLVMBuildIntCast2(ir_before(viewer), wide, LLVMTypeOf(viewer), false, ""));
+        LLVMReplaceAllUsesWith(observer,
+                               LLVMBuildIntCast2(ir_before(observer), wide, LLVMTypeOf(observer), false, ""));
     }
 }
 
-static bool views_foreign_constant(LLVMValueRef expression) {
+static bool observes_foreign_constant(LLVMValueRef expression) {
     LLVMOpcode opcode = LLVMGetConstOpcode(expression);
     return (opcode == LLVMPtrToInt || opcode == LLVMICmp) &&
            (is_foreign_constant(LLVMGetOperand(expression, 0)) ||
             is_foreign_constant(LLVMGetOperand(expression, LLVMGetNumOperands(expression) - 1)));
 }
 
-static void widen_constant_viewers(LLVMValueRef function) {
+static void widen_constant_observers(LLVMValueRef function) {
     EACH_INSTRUCTION (instruction, function)
-        for (LLVMValueRef viewer; (viewer = ir_find_constant(instruction, views_foreign_constant));) {
-            LLVMValueRef wide = wide_constant(ir_layout(function), LLVMGetOperand(viewer, 0));
+        for (LLVMValueRef observer; (observer = ir_find_constant(instruction, observes_foreign_constant));) {
+            LLVMValueRef wide = wide_constant(ir_layout(function), LLVMGetOperand(observer, 0));
             LLVMReplaceAllUsesWith(
-                viewer,
-                LLVMGetConstOpcode(viewer) == LLVMPtrToInt
-                    ? LLVMBuildIntCast2(ir_at_end(NULL), wide, LLVMTypeOf(viewer), false, "")
-                    : LLVMBuildICmp(ir_at_end(NULL), LLVMGetICmpPredicate(viewer), wide,
-                                    wide_constant(ir_layout(function), LLVMGetOperand(viewer, 1)), ""));
+                observer,
+                LLVMGetConstOpcode(observer) == LLVMPtrToInt
+                    ? LLVMBuildIntCast2(ir_at_end(NULL), wide, LLVMTypeOf(observer), false, "")
+                    : LLVMBuildICmp(ir_at_end(NULL), LLVMGetICmpPredicate(observer), wide,
+                                    wide_constant(ir_layout(function), LLVMGetOperand(observer, 1)), ""));
         }
 }
 
 void keep_whole_pointers(LLVMModuleRef module) {
     ir_run_passes(module, "function(mem2reg)");
     ir_for_each_function(module, expose_registers);
-    inline_where_pointers_are_seen(module);
+    inline_where_pointers_are_observed(module);
     ir_run_passes(module, "always-inline,function(mem2reg)");
     ir_for_each_function(module, copy_beside_lone_floats);
-    ir_for_each_function(module, widen_constant_viewers);
+    ir_for_each_function(module, widen_constant_observers);
     struct widening widening = {.layout = LLVMGetModuleDataLayout(module),
                                 .foreign = find_foreign_pointers(module)};
-    struct list viewers = find_pointer_viewers(module, &widening.foreign);
-    for (size_t i = 0; i < viewers.count; i++)
-        widen_viewer(&widening, viewers.items[i]);
+    struct list observers = find_pointer_observers(module, &widening.foreign);
+    for (size_t i = 0; i < observers.count; i++)
+        widen_observer(&widening, observers.items[i]);
 }

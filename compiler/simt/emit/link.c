@@ -1,6 +1,9 @@
 /* Generates machine code, links it with lld, and reads the result into a flat executable. */
+#include "compiler/simt/emit/link.h"
+
 #include "base/paths.h"
-#include "compiler/simt/passes.h"
+#include "compiler/middle/limits.h"
+#include "compiler/simt/emit/assembly.h"
 #include "protocol/protocol.h"
 
 #include <elf.h>
@@ -132,7 +135,7 @@ struct executable link_executable(LLVMModuleRef module, const char *scratch) {
     struct executable executable = {0};
     char *object = format_text("%s/program.o", scratch), *path = format_text("%s/program.elf", scratch);
     char *assembly = generate_assembly(module, &executable.entry_frames);
-    assemble(remove_needless_jumps(mark_source_lines(assembly, &executable.line_marks)), object);
+    assemble(edit_assembly(assembly, &executable.line_marks), object);
     run_linker(object, path, scratch);
     read_executable(&executable, read_file(path).data);
     return executable;

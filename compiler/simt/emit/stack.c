@@ -1,6 +1,9 @@
 /* Finds a kernel's deepest stack by reading the linked machine code, which also holds the calls that the code
    generator added and the routines of libgcc. */
-#include "compiler/simt/passes.h"
+#include "compiler/simt/emit/stack.h"
+
+#include "compiler/middle/limits.h"
+#include "compiler/middle/program.h"
 #include "protocol/protocol.h"
 
 #include <stdlib.h>

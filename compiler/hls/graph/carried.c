@@ -1,0 +1,54 @@
+/* Makes the KEEP and PREVIOUS nodes by which values outlive an iteration. */
+#include "compiler/hls/graph/carried.h"
+
+static struct node *previous(unsigned width) {
+    return append((struct node){.op = OP_PREVIOUS, .width = width});
+}
+
+struct node *carried(const struct circuit_loop *loop, struct node *start) {
+    struct node *first = make(OP_INPUT, 1, format_text("loop%u_first", loop->id), NULL, NULL, NULL);
+    return choose(first, start, previous(start->width));
+}
+
+struct node *keep(struct node *value, struct node *reader) {
+    struct node *kept =
+        append((struct node){.op = OP_KEEP, .width = value->width, .operands = {value}, .partner = reader});
+    if (reader)
+        reader->partner = kept;
+    return kept;
+}
+
+bool lanes_part(const struct pipeline *pipeline, const struct circuit_loop *loop) {
+    return pipeline->lanes > 1 || loop->has_barrier;
+}
+
+/* One bit may be a predicate, which must be false for a lane that never entered. */
+static struct node *export(const struct pipeline *pipeline, struct node *node) {
+    struct circuit_loop *loop = node->scope;
+    struct cursor outside = cursor;
+    struct node *reader = NULL, *value = node;
+    cursor.place = node->place;
+    if (lanes_part(pipeline, loop)) {
+        cursor.stretch = loop->first;
+        struct node *held = node->width == 1 ? carried(loop, constant(1, 0)) : previous(node->width);
+        reader = node->width == 1 ? held->operands[2] : held;
+        cursor.stretch = loop->last;
+        value = choose(loop->active, node, held);
+    }
+    cursor.stretch = loop->last;
+    struct node *kept = keep(value, reader);
+    kept->scope = loop->parent;
+    kept->variable = node->variable;
+    outside.next_id = cursor.next_id;
+    cursor = outside;
+    return kept;
+}
+
+struct node *reach(const struct pipeline *pipeline, struct node *node) {
+    while (node->scope && node->scope->closed) {
+        if (!node->exported)
+            node->exported = export(pipeline, node);
+        node = node->exported;
+    }
+    return node;
+}

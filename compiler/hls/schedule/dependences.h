@@ -1,0 +1,20 @@
+/* Alias analysis: which accesses must keep their order. */
+#ifndef WEFT_COMPILER_HLS_SCHEDULE_DEPENDENCES_H
+#define WEFT_COMPILER_HLS_SCHEDULE_DEPENDENCES_H
+
+#include "compiler/hls/graph/pipeline.h"
+
+/* How two accesses, of which at least one writes, may meet. */
+enum overlap {
+    NEVER,
+    IF_SAME_BUFFER, /* only if the host passes buffers that overlap */
+    POSSIBLE,
+};
+
+enum overlap overlap_of(const struct pipeline *pipeline, const struct node *a, const struct node *b);
+/* Whether `later` must wait until `earlier` is complete. */
+bool must_follow(const struct pipeline *pipeline, const struct node *earlier, const struct node *later);
+/* Sets the loop's `limit` if accesses of different iterations may meet, or else `needs_distinct_buffers`. */
+void check_carried_accesses(const struct pipeline *pipeline, struct circuit_loop *loop);
+
+#endif

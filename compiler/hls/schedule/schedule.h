@@ -1,0 +1,14 @@
+/* Decides in which cycle each node runs. */
+#ifndef WEFT_COMPILER_HLS_SCHEDULE_SCHEDULE_H
+#define WEFT_COMPILER_HLS_SCHEDULE_SCHEDULE_H
+
+#include "compiler/hls/graph/pipeline.h"
+
+/* Removes dead nodes, cuts the stretches into segments, and pipelines a single work-item's loops. */
+void schedule(struct pipeline *pipeline);
+/* The stage in which a node reads its operands. */
+unsigned issue_stage(const struct node *node);
+/* The stages on the way through a stretch. */
+unsigned depth_of(const struct stretch *stretch);
+
+#endif

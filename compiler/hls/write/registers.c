@@ -1,0 +1,43 @@
+/* Numbers the words that carry the range, the arguments and their sizes. */
+#include "compiler/hls/write/registers.h"
+
+#include "formats/device_image.h"
+
+const char *const range_names[RANGE_WORDS] = {
+    "local_size_0",  "local_size_1",    "local_size_2",    "group_count_0",   "group_count_1",
+    "group_count_2", "global_offset_0", "global_offset_1", "global_offset_2", "work_dim"};
+
+unsigned argument_bytes(const struct weft_argument *argument) {
+    return argument->kind == WEFT_ARGUMENT_BUFFER ? sizeof(uint64_t) : argument->bytes;
+}
+
+unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index) {
+    unsigned word = RANGE_WORDS;
+    for (unsigned i = 0; i < index; i++)
+        word += (argument_bytes(&kernel->arguments[i]) + 3) / 4;
+    return word;
+}
+
+bool is_pointer(const struct weft_argument *argument) {
+    return argument->kind == WEFT_ARGUMENT_BUFFER || argument->kind == WEFT_ARGUMENT_LOCAL;
+}
+
+unsigned checking_word(const struct weft_kernel_info *kernel) {
+    return argument_word(kernel, kernel->argument_count);
+}
+
+unsigned size_word(const struct weft_kernel_info *kernel, unsigned index) {
+    unsigned word = checking_word(kernel) + 1;
+    for (unsigned i = 0; i < index; i++)
+        word += is_pointer(&kernel->arguments[i]);
+    return word;
+}
+
+bool has_size_words(const struct weft_kernel_info *kernel) {
+    unsigned buffers = 0, words = size_word(kernel, kernel->argument_count);
+    for (unsigned i = 0; i < kernel->argument_count; i++)
+        buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
+    /* A call also carries a window for each buffer, and the start. */
+    return words > size_word(kernel, 0) &&
+           words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
+}

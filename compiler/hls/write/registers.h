@@ -1,0 +1,24 @@
+/* The layout of a kernel's argument registers, which its module and kernel.xml must agree on. */
+#ifndef WEFT_COMPILER_HLS_WRITE_REGISTERS_H
+#define WEFT_COMPILER_HLS_WRITE_REGISTERS_H
+
+#include "compiler/hls/graph/pipeline.h"
+
+/* The values of the range, which come first among the argument registers. */
+enum {
+    RANGE_WORDS = 10,
+};
+
+extern const char *const range_names[RANGE_WORDS];
+unsigned argument_bytes(const struct weft_argument *argument);
+bool is_pointer(const struct weft_argument *argument);
+/* Counts from the first argument register; `index` may be one past the last argument. */
+unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index);
+
+/* After the arguments come a word that says whether WEFT_CHECK is set, and the size of each pointer argument.
+   A kernel that has no room for them all has none. `index` may be one past the last argument. */
+bool has_size_words(const struct weft_kernel_info *kernel);
+unsigned checking_word(const struct weft_kernel_info *kernel);
+unsigned size_word(const struct weft_kernel_info *kernel, unsigned index);
+
+#endif

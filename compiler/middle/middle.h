@@ -1,0 +1,11 @@
+/* The middle end: from objects to a linked and optimised program that no back end has shaped yet. */
+#ifndef WEFT_COMPILER_MIDDLE_MIDDLE_H
+#define WEFT_COMPILER_MIDDLE_MIDDLE_H
+
+#include "compiler/middle/program.h"
+
+LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count);
+/* Consumes the object. If `checked`, an access outside a private variable goes to WEFT_PRIVATE_OVERRUN. */
+struct program prepare_program(LLVMModuleRef object, bool checked);
+
+#endif

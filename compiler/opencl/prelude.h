@@ -1,0 +1,12 @@
+/* The text that PoCL compiles in place of the user's source. */
+#ifndef WEFT_COMPILER_OPENCL_PRELUDE_H
+#define WEFT_COMPILER_OPENCL_PRELUDE_H
+
+#include "compiler/opencl/options.h"
+
+/* If `repeatable`, the text fails to compile where it asks for the time, or whether a file exists. */
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
+                          bool repeatable);
+void put_source(struct weft_writer *text, const char *source, size_t bytes);
+
+#endif
