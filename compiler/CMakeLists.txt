@@ -11,7 +11,7 @@ function(weft_compile_for_device result)
     get_filename_component(name "${source}" NAME_WE)
     set(output "${CMAKE_CURRENT_BINARY_DIR}/${name}${arg_SUFFIX}")
     add_custom_command(OUTPUT "${output}" DEPENDS "${source}" DEPFILE "${output}.d" VERBATIM
-                       COMMAND "${WEFT_CLANG}" -c -Wall -Werror -I "${PROJECT_SOURCE_DIR}" ${arg_FLAGS}
+                       COMMAND "${WEFT_CLANG}" -c -Wall ${WEFT_WERROR_FLAG} -I "${PROJECT_SOURCE_DIR}" ${arg_FLAGS}
                                -MD -MF "${output}.d" -o "${output}" "${source}")
     list(APPEND outputs "${output}")
   endforeach()
@@ -47,7 +47,7 @@ set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJE
 target_compile_definitions(weft-compiler PRIVATE WEFT_POCL_LIBRARY="${WEFT_POCL_LIBRARY}"
                            WEFT_POCL_BUILTINS="${WEFT_POCL_BUILTINS}" WEFT_LINKER="${WEFT_LINKER}")
 target_include_directories(weft-compiler SYSTEM PRIVATE "${llvm_headers}")
-target_link_libraries(weft-compiler PRIVATE weft_compiler_client OpenCL::OpenCL "${WEFT_LLVM_LIBRARY}")
+target_link_libraries(weft-compiler PRIVATE weft_compiler_client weft_text OpenCL::OpenCL "${WEFT_LLVM_LIBRARY}")
 add_dependencies(weft-compiler weft_device_libraries)
 # The compile cache knows a toolchain by the program's date.
 set_property(TARGET weft-compiler APPEND PROPERTY LINK_DEPENDS ${device_libraries})

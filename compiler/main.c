@@ -1,20 +1,19 @@
 /* weft-compiler: serves one build request from the client, as client/message.h describes. */
+#include "base/files.h"
 #include "compiler/hls/hls.h"
 #include "compiler/middle/middle.h"
 #include "compiler/opencl/source.h"
 #include "compiler/simt/simt.h"
 
 #include <llvm-c/BitWriter.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 static struct weft_build_request read_request(bool *for_checker) {
     struct weft_writer message = {0};
-    weft_put_open_file(&message, STDIN_FILENO);
+    weft_read_descriptor(STDIN_FILENO, WEFT_MOST_FILE_MB, &message);
     struct weft_build_request request;
     if (!weft_get_request(&(struct weft_reader){message.data, message.bytes, message.failed}, &request,
                           for_checker))
@@ -49,22 +48,6 @@ static struct weft_writer make_result(LLVMModuleRef object, enum weft_build_step
                : serialize(build_for_simt(&program, for_checker, scratch));
 }
 
-static const char *scratch_to_remove;
-
-/* A client that dies leaves the scratch folder, and only a new program can remove it from a handler. */
-static void abandon_build(int number) {
-    signal(number, SIG_IGN);
-    kill(-getpid(), number);
-    execl("/bin/rm", "rm", "-rf", "--", scratch_to_remove, NULL);
-    _exit(1);
-}
-
-static void end_with_client(const char *scratch) {
-    scratch_to_remove = scratch;
-    signal(SIGHUP, abandon_build);
-    prctl(PR_SET_PDEATHSIG, SIGHUP);
-}
-
 int main(int argc, char **argv) {
     if (argc != 2 || argv[1][0] != '/') {
         fputs("weft-compiler is started by the OpenCL runtime; to compile a file, use `weft compile`\n",
@@ -76,7 +59,6 @@ int main(int argc, char **argv) {
 
     bool for_checker = false;
     struct weft_build_request request = read_request(&for_checker);
-    end_with_client(scratch);
     struct options options = parse_options(request.options, request.step);
     struct weft_reply reply = {.status = WEFT_BUILD_OK, .cacheable = true};
     ir_initialize();

@@ -1,11 +1,13 @@
-/* Answers a build from the cache, or else from the helper program. */
+/* Answers a build from the cache, or else by running weft-compiler. */
 #include "compiler/client/client.h"
 
 #include "base/cache.h"
 #include "base/paths.h"
+#include "base/process.h"
+#include "base/settings.h"
 #include "compiler/client/message.h"
-#include "compiler/client/spawn.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +15,9 @@
 #include <unistd.h>
 
 bool weft_compiler_available(void) {
-    char *helper = weft_own_path(WEFT_HELPER_PATH);
-    bool available = helper && !access(helper, X_OK);
-    free(helper);
+    char *program = weft_own_path(WEFT_COMPILER_PATH);
+    bool available = program && !access(program, X_OK);
+    free(program);
     return available;
 }
 
@@ -53,10 +55,53 @@ static void remember(struct weft_digest key, const struct weft_reply *reply) {
     free(entry.data);
 }
 
-static enum weft_build_status compile(const char *helper, const struct weft_writer *request,
+/* If the compiler did not end well, a last line of `log` says so. */
+static void collect(struct weft_process *process, int seconds, struct weft_writer *reply,
+                    struct weft_writer *log) {
+    struct weft_process_end end = weft_process_wait(process);
+    if (end.how == WEFT_PROCESS_FLOODED) {
+        weft_print(log, "error: the compiler was stopped after %d MB of output\n", WEFT_MOST_FILE_MB);
+        return;
+    }
+    weft_process_read(process, WEFT_STREAM_REPLY, reply);
+    weft_process_read(process, WEFT_STREAM_ERRORS, log);
+    if (end.how == WEFT_PROCESS_TIMED_OUT)
+        weft_print(log, "error: the compiler was stopped after %d s; WEFT_COMPILE_SECONDS allows more\n",
+                   seconds);
+    else if (end.how == WEFT_PROCESS_SIGNALLED)
+        weft_print(log, "error: the compiler was ended by signal %d (%s)\n", end.code, strsignal(end.code));
+    else if (!reply->bytes)
+        weft_print(log, "error: the compiler ended with no result\n");
+}
+
+static void run_compiler(const char *program, const struct weft_writer *request, struct weft_writer *reply,
+                         struct weft_writer *log) {
+    struct weft_scratch scratch;
+    struct weft_message error;
+    if (!weft_scratch_open(&scratch, "weft", "", &error)) {
+        weft_print(log, "error: cannot run the compiler: %s\n", error.text);
+        return;
+    }
+    const struct weft_process_options options = {.arguments = (const char *[]){program, scratch.path, NULL},
+                                                 .environment =
+                                                     (const char *[]){"LC_ALL=C", "PATH=/usr/bin:/bin", NULL},
+                                                 .input = request->data,
+                                                 .input_bytes = request->bytes,
+                                                 .seconds = weft_setting_number(WEFT_SETTING_COMPILE_SECONDS),
+                                                 .scratch = &scratch};
+    struct weft_process process;
+    if (weft_process_start(&process, &options))
+        collect(&process, (int)options.seconds, reply, log);
+    else
+        weft_print(log, "error: cannot start the compiler: %s\n", strerror(errno));
+    weft_process_close(&process);
+    weft_scratch_close(&scratch);
+}
+
+static enum weft_build_status compile(const char *program, const struct weft_writer *request,
                                       struct weft_digest key, struct weft_build_result *result) {
     struct weft_writer answer = {0}, log = {0};
-    weft_run_helper(helper, request, &answer, &log);
+    run_compiler(program, request, &answer, &log);
     struct weft_reply reply;
     if (!weft_get_reply(answer.data, answer.bytes, &reply))
         reply = (struct weft_reply){.status = WEFT_BUILD_FAILED};
@@ -70,14 +115,14 @@ static enum weft_build_status compile(const char *helper, const struct weft_writ
     return status;
 }
 
-static enum weft_build_status recall_or_compile(const char *helper, const struct weft_writer *request,
+static enum weft_build_status recall_or_compile(const char *program, const struct weft_writer *request,
                                                 struct weft_build_result *result) {
     struct weft_digest key = weft_digest_of(request->data, request->bytes);
     struct weft_writer entry = {0};
     struct weft_reply reply;
     bool cached = weft_cache_load(key, &entry) && weft_get_reply(entry.data, entry.bytes, &reply) &&
                   weft_dependencies_hold(reply.dependencies, reply.dependency_bytes);
-    enum weft_build_status status = cached ? deliver(&reply, result) : compile(helper, request, key, result);
+    enum weft_build_status status = cached ? deliver(&reply, result) : compile(program, request, key, result);
     free(entry.data);
     return status;
 }
@@ -108,19 +153,19 @@ enum weft_build_status weft_build(const struct weft_build_request *request,
         return refuse(result, WEFT_BUILD_FAILED, "the program is", WEFT_MOST_SOURCE_MB, "MB");
     struct weft_writer message = {0};
     weft_put_request(&message, request);
-    put_identity(&message, WEFT_HELPER_PATH);
+    put_identity(&message, WEFT_COMPILER_PATH);
     put_identity(&message, WEFT_BUILTINS_PATH);
     put_identity(&message, WEFT_KIT_PATH "/digest");
-    char *helper = weft_own_path(WEFT_HELPER_PATH);
+    char *program = weft_own_path(WEFT_COMPILER_PATH);
 
     enum weft_build_status status = WEFT_BUILD_NO_MEMORY;
-    if (helper && access(helper, X_OK)) {
-        result->log = strdup("error: " WEFT_HELPER_PATH " is not installed, so only binaries can run\n");
+    if (program && access(program, X_OK)) {
+        result->log = strdup("error: " WEFT_COMPILER_PATH " is not installed, so only binaries can run\n");
         status = WEFT_BUILD_NO_COMPILER;
-    } else if (helper && !message.failed) {
-        status = recall_or_compile(helper, &message, result);
+    } else if (program && !message.failed) {
+        status = recall_or_compile(program, &message, result);
     }
-    free(helper);
+    free(program);
     free(message.data);
     return status;
 }

@@ -1,6 +1,7 @@
 /* Encodes and decodes requests, replies and lists of dependencies. */
 #include "compiler/client/message.h"
 
+#include "base/files.h"
 #include "base/settings.h"
 
 #include <limits.h>
@@ -85,10 +86,10 @@ bool weft_get_reply(const void *data, size_t bytes, struct weft_reply *reply) {
 
 /* Where a file really is decides what its own #include lines find, and what `#pragma once` skips. */
 static struct weft_digest fingerprint(const char *path, const struct weft_writer *contents) {
-    char place[PATH_MAX];
+    char real_path[PATH_MAX];
     if (!contents)
         return (struct weft_digest){{0}};
-    path = realpath(path, place) ? place : path;
+    path = realpath(path, real_path) ? real_path : path;
     const struct weft_digest parts[] = {weft_digest_of(path, strlen(path)),
                                         weft_digest_of(contents->data, contents->bytes)};
     return weft_digest_of(parts, sizeof parts);
@@ -104,7 +105,7 @@ bool weft_dependencies_hold(const void *dependencies, size_t bytes) {
     for (struct weft_reader in = {dependencies, bytes, false}; in.left;) {
         struct weft_writer contents = {0};
         const char *path = weft_get_string(&in);
-        bool present = weft_put_file(&contents, path);
+        bool present = weft_read_file(path, WEFT_MOST_FILE_MB, &contents, NULL);
         struct weft_digest now = fingerprint(path, present ? &contents : NULL);
         free(contents.data);
         const void *then = weft_get_raw(&in, sizeof now);

@@ -1,4 +1,7 @@
-/* What the client and the helper program say to each other. A cache entry is a stored reply. */
+/* What the client and weft-compiler say to each other. A cache entry is a stored reply.
+
+   The compiler takes a scratch folder as its argument, reads the request from standard input, prints the log
+   to standard error, and writes the reply to WEFT_STREAM_REPLY. */
 #ifndef WEFT_COMPILER_MESSAGE_H
 #define WEFT_COMPILER_MESSAGE_H
 
@@ -6,14 +9,8 @@
 #include "compiler/client/request.h"
 
 /* Below Weft's root. */
-#define WEFT_HELPER_PATH "libexec/weft-compiler"
+#define WEFT_COMPILER_PATH "libexec/weft-compiler"
 #define WEFT_BUILTINS_PATH "share/weft/builtins.bc"
-
-/* The helper takes a scratch folder as its argument, reads the request from the file on standard input,
-   prints the log to standard error, and writes the reply here. */
-enum {
-    WEFT_REPLY_DESCRIPTOR = 3
-};
 
 struct weft_reply {
     enum weft_build_status status;

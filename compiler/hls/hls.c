@@ -15,7 +15,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#define REPORT_FILE "report.txt"
+/* The order of the files. */
+enum {
+    REPORT,
+    DESCRIPTION,
+    LIBRARY,
+    FIRST_MODULE,
+};
 
 enum {
     MOST_DEFAULT_LANES = 8,
@@ -95,57 +101,56 @@ static void check_kernels(const struct program *program) {
                      kernels[earlier].name, kernels[i].name, module_name(&kernels[i]));
 }
 
-static void put_file(struct weft_writer *files, const char *name, const struct weft_writer *contents) {
-    weft_put_string(files, name);
-    weft_put_blob(files, contents->data, contents->bytes);
+static struct weft_build_file file_of(const char *name, struct weft_writer contents) {
+    return (struct weft_build_file){name, need_memory(contents.failed ? NULL : contents.data),
+                                    contents.bytes};
 }
 
-struct weft_writer write_pipelines(struct program *program) {
+/* Returns FIRST_MODULE files, and then a module for each kernel. */
+static struct weft_build_file *make_files(struct program *program) {
     check_kernels(program);
     prepare_kernels(program);
-    struct weft_writer modules = {0}, verilog = {0}, library = {0}, description = {0}, report = {0},
-                       files = {0};
-    append_text(&description,
-                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root versionMajor=\"1\" versionMinor=\"6\">\n");
+    struct pipeline *pipelines = allocate(program->kernel_count, sizeof *pipelines);
+    struct weft_build_file *files = allocate(FIRST_MODULE + program->kernel_count, sizeof *files);
+    struct weft_writer verilog = {0}, library = {0}, description = {0}, report = {0};
     for (uint32_t i = 0; i < program->kernel_count; i++) {
-        struct pipeline pipeline = build_pipeline(program, &program->kernels[i]);
+        pipelines[i] = build_pipeline(program, &program->kernels[i]);
         struct weft_writer module = {0};
-        write_verilog(&module, &pipeline);
-        put_file(&modules, format_text("%s.sv", module_name(pipeline.kernel)), &module);
-        weft_put_raw(&verilog, module.data, module.bytes);
-        write_description(&description, &pipeline);
-        if (i)
-            append_text(&report, "\n");
-        write_report(&report, &pipeline);
+        write_verilog(&module, &pipelines[i]);
+        files[FIRST_MODULE + i] = file_of(format_text("%s.sv", module_name(&program->kernels[i])), module);
+        append_text(&verilog, "%s", (const char *)module.data);
+        append_text(&report, "%s", i ? "\n" : "");
+        write_report(&report, &pipelines[i]);
     }
-    append_text(&description, "</root>\n");
-    write_library(&library, (char *)verilog.data);
-
-    weft_put_word(&files, program->kernel_count + 3);
-    put_file(&files, REPORT_FILE, &report);
-    put_file(&files, "kernel.xml", &description);
-    put_file(&files, "0_library.sv", &library);
-    weft_put_raw(&files, modules.data, modules.bytes);
+    write_description(&description, pipelines, program->kernel_count);
+    write_library(&library, (const char *)verilog.data);
+    files[REPORT] = file_of("report.txt", report);
+    files[DESCRIPTION] = file_of("kernel.xml", description);
+    files[LIBRARY] = file_of("0_library.sv", library);
     return files;
 }
 
+struct weft_writer write_pipelines(struct program *program) {
+    const struct weft_build_file *files = make_files(program);
+    struct weft_writer result = {0};
+    weft_put_word(&result, FIRST_MODULE + program->kernel_count);
+    for (size_t i = 0; i < FIRST_MODULE + program->kernel_count; i++) {
+        weft_put_string(&result, files[i].name);
+        weft_put_blob(&result, files[i].data, files[i].bytes);
+    }
+    return result;
+}
+
 struct weft_writer link_pipelines(struct program *program, const char *scratch) {
-    struct weft_writer files = write_pipelines(program), image = {0}, log = {0};
-    struct weft_reader reader = {files.data, files.bytes, files.failed};
-    struct list names = {0};
-    /* An image keeps its sources' paths as they were given. */
+    const struct weft_build_file *files = make_files(program);
+    fputs(files[REPORT].data, stderr);
+    /* A device image keeps its sources' paths as they were given. */
     if (chdir(scratch))
         fail("cannot enter %s: %s", scratch, strerror(errno));
-    for (uint32_t left = weft_get_count(&reader); left; left--) {
-        const char *name = weft_get_string(&reader);
-        size_t bytes = 0;
-        const char *contents = weft_get_blob(&reader, &bytes);
-        if (!strcmp(name, REPORT_FILE)) {
-            fputs(contents, stderr);
-            continue;
-        }
-        write_file(name, contents, bytes);
-        list_add(&names, name);
+    struct list names = {0};
+    for (size_t i = DESCRIPTION; i < FIRST_MODULE + program->kernel_count; i++) {
+        write_file(files[i].name, files[i].data, files[i].bytes);
+        list_add(&names, files[i].name);
     }
 
     /* The client keeps the result, and holds the whole build to its deadline. */
@@ -154,6 +159,7 @@ struct weft_writer link_pipelines(struct program *program, const char *scratch) 
     setenv("WEFT_COMPILE_SECONDS", "86400", true);
     struct weft_link_request request = {
         .inputs = (const char **)names.items, .input_count = names.count, .quick = true};
+    struct weft_writer image = {0}, log = {0};
     if (!weft_link(&request, &image, &log))
         fail("cannot link the pipelines:\n%s", log.data ? (const char *)log.data : "");
     return image;

@@ -2,7 +2,8 @@
    hides it. It ignores #if, and so lists too many files rather than too few. */
 #include "compiler/opencl/includes.h"
 
-#include "compiler/opencl/headers.h"
+#include "base/files.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <libgen.h>
@@ -14,30 +15,42 @@ enum {
 };
 
 struct scan {
-    struct list folders;
-    struct weft_writer *dependencies;
+    struct includes found;
     void *seen_paths, *scanned_files;
     size_t path_count;
-    bool complete;
 };
 
 static void scan_text(struct scan *scan, const char *text, size_t bytes, const char *own_folder);
 
 static void scan_file(struct scan *scan, char *path) {
-    scan->complete &= scan->path_count < MOST_PATHS;
-    if (!scan->complete || !add_name(&scan->seen_paths, path))
+    scan->found.complete &= scan->path_count < MOST_PATHS;
+    if (scan->path_count == MOST_PATHS || !add_name(&scan->seen_paths, path))
         return;
     scan->path_count++;
     struct weft_writer contents = {0};
-    bool present = weft_put_file(&contents, path);
-    weft_put_dependency(scan->dependencies, path, present ? &contents : NULL);
+    bool present = weft_read_file(path, WEFT_MOST_FILE_MB, &contents, NULL);
+    scan->found.complete &= !contents.failed;
+    weft_put_dependency(&scan->found.dependencies, path, present ? &contents : NULL);
     if (!present)
         return;
     /* Headers that include each other through "../" have ever longer paths, but few real folders. */
     const char *folder = dirname(format_text("%s", path)), *real_folder = realpath(folder, NULL);
-    if (add_name(&scan->scanned_files,
-                 format_text("%s/%s", real_folder ? real_folder : folder, basename(format_text("%s", path)))))
-        scan_text(scan, (const char *)contents.data, contents.bytes, folder);
+    const char *name =
+        format_text("%s/%s", real_folder ? real_folder : folder, basename(format_text("%s", path)));
+    if (!add_name(&scan->scanned_files, name))
+        return;
+    /* Clang says what is wrong with a file that is not text, if the source does include it. */
+    struct weft_text text;
+    if (!weft_text_decode(&text, contents.data, contents.bytes)) {
+        scan->found.complete = false;
+        return;
+    }
+    if (text.wide_encoding) {
+        weft_text_normalize(&text);
+        scan->found.has_wide_file = true;
+    }
+    *APPEND(scan->found.files) = (struct weft_build_file){name, text.data, text.bytes};
+    scan_text(scan, text.data, text.bytes, folder);
 }
 
 static void scan_candidates(struct scan *scan, char *name, const char *own_folder) {
@@ -47,8 +60,8 @@ static void scan_candidates(struct scan *scan, char *name, const char *own_folde
     }
     if (own_folder)
         scan_file(scan, format_text("%s/%s", own_folder, name));
-    for (size_t i = 0; i < scan->folders.count; i++)
-        scan_file(scan, format_text("%s/%s", (const char *)scan->folders.items[i], name));
+    EACH (char, folder, scan->found.folders)
+        scan_file(scan, format_text("%s/%s", folder, name));
 }
 
 static char *join_lines(const char *text, size_t bytes) {
@@ -85,6 +98,13 @@ static const char *after_keyword(const char *text) {
     return skip_blanks(text);
 }
 
+int count_climbs(const char *name) {
+    int climbs = 0;
+    for (const char *dots = name; (dots = strstr(dots, "../")); dots++)
+        climbs++;
+    return climbs;
+}
+
 /* NULL if a macro or an escape has a part in the name, or if it may climb out of the scratch folder. */
 static char *plain_name(const char *text) {
     if (*text != '"' && *text != '<')
@@ -97,22 +117,31 @@ static char *plain_name(const char *text) {
 
 static void scan_text(struct scan *scan, const char *text, size_t bytes, const char *own_folder) {
     text = join_lines(text, bytes);
-    scan->complete &= !strstr(text, "?\?=") && !strstr(text, "?\?/");
+    scan->found.complete &= !strstr(text, "?\?=") && !strstr(text, "?\?/");
     for (; (text = strpbrk(text, "#%")); text++) {
         const char *rest = after_keyword(text);
         char *name = rest ? plain_name(rest) : NULL;
         if (name)
             scan_candidates(scan, name, own_folder);
-        scan->complete &= name || !rest;
+        scan->found.complete &= name || !rest;
     }
 }
 
-bool list_dependencies(const struct weft_build_request *request, const struct options *options,
-                       struct weft_writer *dependencies) {
-    struct scan scan = {
-        .folders = include_path(request, options), .dependencies = dependencies, .complete = true};
+static struct list include_path(const struct weft_build_request *request, const struct options *options) {
+    struct list folders = {0};
+    if (strchr(request->inputs->name, '/'))
+        list_add(&folders, dirname(format_text("%s", request->inputs->name)));
+    EACH (char, folder, options->include_folders)
+        list_add(&folders, folder);
+    list_add(&folders, ".");
+    return folders;
+}
+
+struct includes find_includes(const struct weft_build_request *request, const struct options *options) {
+    struct scan scan = {.found = {.folders = include_path(request, options), .complete = true}};
     scan_text(&scan, request->inputs->data, request->inputs->bytes, NULL);
     for (size_t i = 0; i < request->header_count; i++)
         scan_text(&scan, request->headers[i].data, request->headers[i].bytes, NULL);
-    return scan.complete && !dependencies->failed;
+    scan.found.complete &= !scan.found.dependencies.failed;
+    return scan.found;
 }

@@ -1,11 +1,25 @@
-/* The files that a build's result depends on. */
+/* The files that a source could include. */
 #ifndef WEFT_COMPILER_OPENCL_INCLUDES_H
 #define WEFT_COMPILER_OPENCL_INCLUDES_H
 
 #include "compiler/opencl/options.h"
 
-/* Lists every file that the source could include. Returns false if that cannot be known. */
-bool list_dependencies(const struct weft_build_request *request, const struct options *options,
-                       struct weft_writer *dependencies);
+enum {
+    HEADER_DEPTH = 4 /* how many "../" keep a header's name within the scratch folder */
+};
+
+struct includes {
+    /* The user's, in the order in which #include tries them after the headers of the request. */
+    struct list folders;
+    WEFT_VECTOR(struct weft_build_file)
+    files;                           /* those that exist, decoded, by their real folders and names */
+    bool has_wide_file;              /* one is in UTF-16 or UTF-32 */
+    struct weft_writer dependencies; /* as a reply has them */
+    bool complete;                   /* whether the source can include no other file */
+};
+
+int count_climbs(const char *name);
+/* The request's files must have been decoded. */
+struct includes find_includes(const struct weft_build_request *request, const struct options *options);
 
 #endif

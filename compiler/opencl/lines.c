@@ -6,55 +6,54 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-struct place {
+struct location {
     LLVMValueRef value; /* a function, or an instruction of the function before it */
     const char *file;
     unsigned line;
 };
 
-static void record_place(struct list *places, LLVMValueRef value, struct list folders) {
+typedef WEFT_VECTOR(struct location) location_list;
+
+static void record_location(location_list *locations, LLVMValueRef value, struct list folders) {
     unsigned length = 0;
     const char *file = LLVMGetDebugLocFilename(value, &length);
-    struct place *place = allocate(1, sizeof *place),
-                 *previous = places->count ? places->items[places->count - 1] : NULL;
-    *place = (struct place){value, "", LLVMGetDebugLocLine(value)};
     if (length)
-        place->file = with_user_paths(format_text("%.*s", (int)length, file), folders);
-    else if (previous)
-        place->file = previous->file;
-    list_add(places, place);
+        file = with_user_paths(format_text("%.*s", (int)length, file), folders);
+    else
+        file = locations->count ? locations->items[locations->count - 1].file : "";
+    *APPEND(*locations) = (struct location){value, file, LLVMGetDebugLocLine(value)};
 }
 
 static LLVMMetadataRef describe_file(LLVMDIBuilderRef builder, const char *name) {
     return LLVMDIBuilderCreateFile(builder, name, strlen(name), "", 0);
 }
 
-static void attach_place(LLVMDIBuilderRef builder, const struct place *place) {
-    LLVMMetadataRef file = describe_file(builder, place->file);
-    if (LLVMIsAFunction(place->value)) {
-        const char *name = ir_name(place->value);
+static void attach_location(LLVMDIBuilderRef builder, const struct location *location) {
+    LLVMMetadataRef file = describe_file(builder, location->file);
+    if (LLVMIsAFunction(location->value)) {
+        const char *name = ir_name(location->value);
         LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
-        LLVMSetSubprogram(place->value, LLVMDIBuilderCreateFunction(builder, file, name, strlen(name), "", 0,
-                                                                    file, place->line, type, false, true,
-                                                                    place->line, LLVMDIFlagZero, true));
+        LLVMSetSubprogram(location->value, LLVMDIBuilderCreateFunction(
+                                               builder, file, name, strlen(name), "", 0, file, location->line,
+                                               type, false, true, location->line, LLVMDIFlagZero, true));
         return;
     }
-    LLVMMetadataRef scope = LLVMGetSubprogram(ir_function_of(place->value));
+    LLVMMetadataRef scope = LLVMGetSubprogram(ir_function_of(location->value));
     if (LLVMDIScopeGetFile(scope) != file)
         scope = LLVMDIBuilderCreateLexicalBlockFile(builder, scope, file, 0);
-    LLVMInstructionSetDebugLoc(
-        place->value, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(), place->line, 0, scope, NULL));
+    LLVMInstructionSetDebugLoc(location->value, LLVMDIBuilderCreateDebugLocation(
+                                                    LLVMGetGlobalContext(), location->line, 0, scope, NULL));
 }
 
 void keep_only_lines(LLVMModuleRef module, struct list folders) {
-    struct list places = {0};
+    location_list locations = {0};
     EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function))
-            record_place(&places, function, folders);
+            record_location(&locations, function, folders);
         EACH_INSTRUCTION (instruction, function)
             if (!LLVMIsADbgInfoIntrinsic(instruction) &&
                 (LLVMInstructionGetDebugLoc(instruction) || LLVMIsACallInst(instruction)))
-                record_place(&places, instruction, folders);
+                record_location(&locations, instruction, folders);
     }
     LLVMStripModuleDebugInfo(module);
 
@@ -62,7 +61,7 @@ void keep_only_lines(LLVMModuleRef module, struct list folders) {
     LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageOpenCL, describe_file(builder, "program"),
                                    "", 0, true, "", 0, 0, "", 0, LLVMDWARFEmissionLineTablesOnly, 0, false,
                                    false, "", 0, "", 0);
-    for (size_t i = 0; i < places.count; i++)
-        attach_place(builder, places.items[i]);
+    WEFT_EACH (location, locations)
+        attach_location(builder, location);
     LLVMDIBuilderFinalize(builder);
 }

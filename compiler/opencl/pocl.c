@@ -5,12 +5,24 @@
 #include "compiler/middle/limits.h"
 
 #include <CL/cl.h>
+#include <errno.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define LOG_FILE "pocl.log"
+#define BITCODE_FILE "program.bc"
+
+/* The child's exit status. LLVM and `finish` have 0 and 1. */
+enum {
+    COMPILED = 10,
+    REFUSED,
+    NOT_STARTED,
+    NO_BITCODE,
+};
 
 enum {
     MOST_BITCODE_BYTES_PER_BYTE = 15 /* of a program that could fit */
@@ -52,18 +64,33 @@ static const char *without_device_macros(cl_device_id device, const char *source
     return (const char *)text.data;
 }
 
-static bool compile(const char *source, const char *options, const char *cache, const char *log_path) {
-    cl_device_id device = open_device(cache);
+static const char *options_of(const struct pocl_job *job) {
+    struct weft_writer options = {0};
+    /* The macro is the guard of a header that would make a macro of each built-in function's name. */
+    append_text(&options, "-D_KERNEL_RENAMES_H -g -cl-opt-disable -cl-kernel-arg-info -cl-std=%s%s",
+                job->standard, job->switches);
+    EACH (char, option, job->include_options)
+        append_text(&options, " %s", option);
+    return (const char *)options.data;
+}
+
+/* PoCL puts the source here, and #include "../name" must find nothing near it. */
+static const char *working_folder(const struct pocl_job *job) {
+    return format_text("%s/pocl/1/2/3/4", job->scratch);
+}
+
+/* The child's whole life. It leaves LOG_FILE in the scratch folder, and BITCODE_FILE if all went well. */
+static int compile(void *argument) {
+    const struct pocl_job *job = argument;
+    /* Clang counts its warnings aloud, and PoCL searches the working folder before any other. */
+    dup2(STDOUT_FILENO, STDERR_FILENO);
+    cl_device_id device = chdir(working_folder(job)) ? NULL : open_device(working_folder(job));
     cl_context context = device ? clCreateContext(NULL, 1, &device, NULL, NULL, NULL) : NULL;
-    if (!context)
-        return false;
-    source = without_device_macros(device, source);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    const char *source = context ? without_device_macros(device, job->text) : NULL;
+    cl_program program = source ? clCreateProgramWithSource(context, 1, &source, NULL, NULL) : NULL;
     if (!program)
-        return false;
-    /* This is the guard of a header that would make a macro of each built-in function's name. */
-    options = format_text("-D_KERNEL_RENAMES_H %s", options);
-    cl_int status = clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL);
+        return NOT_STARTED;
+    cl_int status = clCompileProgram(program, 1, &device, options_of(job), 0, NULL, NULL, NULL, NULL);
 
     size_t bytes = 0;
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
@@ -71,33 +98,42 @@ static bool compile(const char *source, const char *options, const char *cache, 
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     if (status && !*log)
         log = format_text("error: PoCL refused the program with OpenCL error %d", status);
-    write_file(log_path, log, strlen(log));
+    write_file(FROM_POCL LOG_FILE, log, strlen(log));
+    if (status)
+        return REFUSED;
     glob_t found;
-    return !status && !glob("*/*/program.bc", 0, NULL, &found) &&
-           !rename(found.gl_pathv[0], FROM_POCL "program.bc");
+    bool moved =
+        !glob("*/*/program.bc", 0, NULL, &found) && !rename(found.gl_pathv[0], FROM_POCL BITCODE_FILE);
+    return moved ? COMPILED : NO_BITCODE;
 }
 
-struct weft_writer run_pocl(const char *source, const char *options, const char *scratch, char **log) {
-    /* PoCL puts the source here, and #include "../name" must find nothing near it. */
-    char *cache = format_text("%s/pocl/1/2/3/4", scratch), *log_path = format_text("%s/pocl.log", scratch);
-    weft_make_parents(format_text("%s/", cache));
-    pid_t child = fork();
-    if (!child) {
-        /* Clang counts its warnings aloud, and PoCL searches the working folder before any other. */
-        dup2(STDOUT_FILENO, STDERR_FILENO);
-        _exit(chdir(cache) || !compile(source, options, cache, log_path));
-    }
-    bool compiled = child_succeeded(child, "PoCL's compiler");
-    if (access(log_path, R_OK))
+static struct weft_process_end run_child(const struct pocl_job *job) {
+    weft_make_parents(format_text("%s/", working_folder(job)));
+    struct weft_process child;
+    if (!weft_process_fork(&child, compile, (void *)job))
+        fail("cannot start PoCL's compiler: %s", strerror(errno));
+    return weft_process_wait(&child);
+}
+
+static LLVMModuleRef read_bitcode(const struct pocl_job *job) {
+    const char *path = format_text("%s/" BITCODE_FILE, job->scratch);
+    struct stat status;
+    if (!stat(path, &status))
+        check_program_bytes(status.st_size / MOST_BITCODE_BYTES_PER_BYTE);
+    struct weft_writer bitcode = read_file(path);
+    return ir_parse(bitcode.data, bitcode.bytes);
+}
+
+LLVMModuleRef run_pocl(const struct pocl_job *job, char **log) {
+    struct weft_process_end end = run_child(job);
+    if (end.how == WEFT_PROCESS_SIGNALLED)
+        fail("PoCL's compiler was ended by signal %d (%s)", end.code, strsignal(end.code));
+    if (end.code == NOT_STARTED)
         fail_with(WEFT_BUILD_NO_COMPILER,
                   "cannot start PoCL from %s; install it again, or build Weft with the one that is here",
                   WEFT_POCL_LIBRARY);
-    *log = (char *)read_file(log_path).data;
-    if (!compiled && !**log)
-        fail("PoCL left no bitcode in %s", cache);
-    char *bitcode = format_text("%s/program.bc", scratch);
-    struct stat status;
-    if (compiled && !stat(bitcode, &status))
-        check_program_bytes(status.st_size / MOST_BITCODE_BYTES_PER_BYTE);
-    return compiled ? read_file(bitcode) : (struct weft_writer){0};
+    if (end.code != COMPILED && end.code != REFUSED)
+        fail("PoCL left no bitcode in %s", working_folder(job));
+    *log = (char *)read_file(format_text("%s/" LOG_FILE, job->scratch)).data;
+    return end.code == COMPILED ? read_bitcode(job) : NULL;
 }

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* What Clang defines for the host, and PoCL for its own use. run_pocl takes away PoCL's extensions. */
 static const char foreign_macros[] =
     "__x86_64__ __x86_64 __amd64__ __amd64 __k8 __k8__ __tune_k8__ __MMX__ __SSE__ __SSE2__ __SSE_MATH__ "
@@ -75,20 +73,6 @@ static void put_file_name(struct weft_writer *text, const char *name) {
     append_text(text, "\"\n");
 }
 
-/* A program may be several files joined, each with its own byte-order mark or final NUL. */
-void put_source(struct weft_writer *text, const char *source, size_t bytes) {
-    if (starts_with(source, "\xff\xfe") || starts_with(source, "\xfe\xff"))
-        fail("the source is in UTF-16; save it as UTF-8");
-    for (const char *end = source + bytes; source < end;) {
-        if (starts_with(source, BYTE_ORDER_MARK))
-            source += strlen(BYTE_ORDER_MARK);
-        size_t length = strcspn(source, "\n");
-        weft_put_raw(text, source, length + (source[length] == '\n'));
-        source += length + 1;
-    }
-    append_text(text, "\n");
-}
-
 const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
                           bool repeatable) {
     struct weft_writer text = {0};
@@ -96,6 +80,6 @@ const char *text_for_pocl(const struct weft_build_request *request, const struct
         forbid_unrepeatable_macros(&text);
     put_prelude(&text, options, request->step);
     put_file_name(&text, request->inputs->name);
-    put_source(&text, request->inputs->data, request->inputs->bytes);
+    append_text(&text, "%s\n", (const char *)request->inputs->data);
     return (const char *)text.data;
 }

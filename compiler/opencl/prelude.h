@@ -7,6 +7,5 @@
 /* If `repeatable`, the text fails to compile where it asks for the time, or whether a file exists. */
 const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
                           bool repeatable);
-void put_source(struct weft_writer *text, const char *source, size_t bytes);
 
 #endif

@@ -1,6 +1,7 @@
 /* Makes an object of a source, by way of PoCL, and passes on PoCL's messages. */
 #include "compiler/opencl/source.h"
 
+#include "base/text.h"
 #include "compiler/middle/program.h"
 #include "compiler/opencl/headers.h"
 #include "compiler/opencl/includes.h"
@@ -8,6 +9,7 @@
 #include "compiler/opencl/pocl.h"
 #include "compiler/opencl/prelude.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -67,36 +69,53 @@ static void apply_options(LLVMModuleRef object, const struct options *options) {
 
 /* Clears `*repeatable` if the source asks for the time, or whether a file exists. */
 static LLVMModuleRef make_object(const struct weft_build_request *request, const struct options *options,
-                                 const char *scratch, bool *repeatable) {
-    struct list folders = include_path(request, options);
-    const char *pocl_options =
-        format_text("-g -cl-opt-disable -cl-kernel-arg-info -cl-std=%s%s%s", options->standard,
-                    (const char *)options->for_pocl.data, present_headers(request, folders, scratch));
+                                 const struct includes *includes, const char *scratch, bool *repeatable) {
+    struct pocl_job job = {.text = text_for_pocl(request, options, *repeatable),
+                           .standard = options->standard,
+                           .switches = (const char *)options->for_pocl.data,
+                           .include_options = present_headers(request, includes, scratch),
+                           .scratch = scratch};
     char *log = NULL;
-    struct weft_writer bitcode =
-        run_pocl(text_for_pocl(request, options, *repeatable), pocl_options, scratch, &log);
+    LLVMModuleRef object = run_pocl(&job, &log);
     if (*repeatable && strstr(log, "poisoned identifier")) {
         *repeatable = false;
-        bitcode = run_pocl(text_for_pocl(request, options, false), pocl_options, scratch, &log);
+        job.text = text_for_pocl(request, options, false);
+        object = run_pocl(&job, &log);
     }
-    print_log(log, folders);
-    if (!bitcode.bytes)
+    print_log(log, includes->folders);
+    if (!object)
         finish(&(struct weft_reply){.status = WEFT_BUILD_FAILED});
-    LLVMModuleRef object = ir_parse(bitcode.data, bitcode.bytes);
     LLVMSetSourceFileName(object, "", 0);
-    keep_only_lines(object, folders);
+    keep_only_lines(object, includes->folders);
     apply_options(object, options);
     return object;
 }
 
-/* The result may be cached only if no header changed while PoCL was reading. */
+static const struct weft_build_file *decode_files(const struct weft_build_file *files, size_t count) {
+    struct weft_build_file *decoded = allocate(count, sizeof *decoded);
+    for (size_t i = 0; i < count; i++) {
+        struct weft_text text;
+        if (!weft_text_decode(&text, files[i].data, files[i].bytes) && errno == EILSEQ)
+            fail("%s starts as %s, but has a broken character; save it again, as UTF-8",
+                 *files[i].name ? files[i].name : "the source", text.wide_encoding);
+        need_memory(text.data);
+        weft_text_normalize(&text);
+        decoded[i] = (struct weft_build_file){files[i].name, text.data, text.bytes};
+    }
+    return decoded;
+}
+
 LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
                              const char *scratch, struct weft_reply *reply) {
-    struct weft_writer dependencies = {0};
-    reply->cacheable = list_dependencies(request, options, &dependencies);
-    LLVMModuleRef object = make_object(request, options, scratch, &reply->cacheable);
-    reply->cacheable &= weft_dependencies_hold(dependencies.data, dependencies.bytes);
-    reply->dependencies = dependencies.data;
-    reply->dependency_bytes = dependencies.bytes;
+    struct weft_build_request decoded = *request;
+    decoded.inputs = decode_files(request->inputs, request->input_count);
+    decoded.headers = decode_files(request->headers, request->header_count);
+    struct includes includes = find_includes(&decoded, options);
+    reply->cacheable = includes.complete;
+    LLVMModuleRef object = make_object(&decoded, options, &includes, scratch, &reply->cacheable);
+    reply->dependencies = includes.dependencies.data;
+    reply->dependency_bytes = includes.dependencies.bytes;
+    /* A header may have changed while PoCL was reading it. */
+    reply->cacheable &= weft_dependencies_hold(reply->dependencies, reply->dependency_bytes);
     return object;
 }

@@ -10,6 +10,8 @@ enum {
     GAPS_END = 32 << 10, /* a gap must not push a variable out of a full-profile device's memory */
 };
 
+typedef WEFT_VECTOR(struct weft_local_variable) variables;
+
 static void check_private_variable(const struct program *program, const LLVMValueRef *entries,
                                    LLVMValueRef variable) {
     uint64_t bytes =
@@ -37,18 +39,9 @@ void check_data_sizes(const struct program *program, const LLVMValueRef *entries
                                                            LLVMGlobalGetValueType(global)));
 }
 
-static void add_variable(struct weft_kernel_info *kernel, struct weft_local_variable variable) {
-    struct weft_local_variable *variables = allocate(kernel->local_variable_count + 1, sizeof *variables);
-    for (uint32_t i = 0; i < kernel->local_variable_count; i++)
-        variables[i] = kernel->local_variables[i];
-    variables[kernel->local_variable_count++] = variable;
-    kernel->local_variables = variables;
-    kernel->local_bytes = variable.offset + variable.bytes;
-}
-
 /* The address is a constant, clear of all other variables that some kernel uses along with this one. */
-static void assign_address(struct program *program, const LLVMValueRef *entries, LLVMValueRef variable,
-                           bool with_gap) {
+static void assign_address(struct program *program, const LLVMValueRef *entries, variables *by_kernel,
+                           LLVMValueRef variable, bool with_gap) {
     struct map users = {0};
     ir_mark_users(variable, &users);
     uint64_t start = 0;
@@ -64,9 +57,14 @@ static void assign_address(struct program *program, const LLVMValueRef *entries,
     /* Clang names it "kernel.variable". */
     const char *name = format_text("%s", source_name(source_name(ir_name(variable))));
     check_local_bytes(name, start + bytes);
-    for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (map_get(&users, entries[i]))
-            add_variable(&program->kernels[i], (struct weft_local_variable){name, start, bytes});
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+        if (!map_get(&users, entries[i]))
+            continue;
+        *APPEND(by_kernel[i]) = (struct weft_local_variable){name, start, bytes};
+        program->kernels[i].local_variables = by_kernel[i].items;
+        program->kernels[i].local_variable_count = by_kernel[i].count;
+        program->kernels[i].local_bytes = start + bytes;
+    }
     LLVMReplaceAllUsesWith(variable,
                            LLVMConstIntToPtr(ir_word(WEFT_ADDRESS_LOCAL + start), ir_pointer_type()));
     LLVMDeleteGlobal(variable);
@@ -74,7 +72,8 @@ static void assign_address(struct program *program, const LLVMValueRef *entries,
 }
 
 void allocate_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps) {
+    variables *by_kernel = allocate(program->kernel_count, sizeof *by_kernel);
     EACH_GLOBAL (global, program->module)
         if (starts_with(ir_name(global), LOCAL_PREFIX))
-            assign_address(program, entries, global, with_gaps);
+            assign_address(program, entries, by_kernel, global, with_gaps);
 }

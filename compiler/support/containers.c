@@ -5,14 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void list_add(struct list *list, const void *item) {
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + 8;
-        list->items = need_memory(realloc(list->items, list->capacity * sizeof *list->items));
-    }
-    list->items[list->count++] = (void *)item;
-}
-
 struct map_entry {
     const void *key;
     size_t value;

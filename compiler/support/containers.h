@@ -1,19 +1,23 @@
-/* Lists, maps and sets for the helper program. They fail the build if memory runs out. */
+/* Lists, maps and sets for weft-compiler. They fail the build if memory runs out. */
 #ifndef WEFT_COMPILER_SUPPORT_CONTAINERS_H
 #define WEFT_COMPILER_SUPPORT_CONTAINERS_H
 
 #include "compiler/support/support.h"
 
+/* A WEFT_VECTOR of pointers, with a name so that it can be passed around. */
 struct list {
     void **items;
     size_t count, capacity;
 };
 
+/* Visits the pointers themselves, where WEFT_EACH would visit their addresses. None may be NULL. */
 #define EACH(type, item, list)                                                                               \
     for (type **item##_at = (type **)(list).items, *item = NULL;                                             \
          item##_at && item##_at != (type **)(list).items + (list).count && (item = *item##_at); item##_at++)
 
-void list_add(struct list *list, const void *item);
+static inline void list_add(struct list *list, const void *item) {
+    *APPEND(*list) = (void *)item;
+}
 
 /* Maps pointers to numbers; an absent key has 0. Both kinds of container start zeroed. */
 struct map {

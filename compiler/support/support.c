@@ -1,4 +1,4 @@
-/* Errors, memory, files and small containers. */
+/* The compiler's one exit, and calls that take it when memory or a file fails. */
 #include "compiler/support/support.h"
 
 #include "base/files.h"
@@ -9,13 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 void finish(const struct weft_reply *reply) {
     struct weft_writer message = {0};
     weft_put_reply(&message, reply);
-    _exit(message.failed || !weft_write_all(WEFT_REPLY_DESCRIPTOR, message.data, message.bytes));
+    _exit(message.failed || !weft_write_all(WEFT_STREAM_REPLY, message.data, message.bytes));
 }
 
 static void log_line(const char *severity, const char *format, va_list arguments) {
@@ -88,22 +87,30 @@ uint64_t align_up(uint64_t value, uint64_t alignment) {
 
 struct weft_writer read_file(const char *path) {
     struct weft_writer contents = {0};
-    if (!weft_put_file(&contents, path))
-        fail("cannot read %s: %s", path, strerror(errno));
+    struct weft_message error;
+    if (!weft_read_file(path, WEFT_MOST_FILE_MB, &contents, &error))
+        fail("%s", error.text);
     return contents;
 }
 
 void write_file(const char *path, const void *data, size_t bytes) {
     weft_make_parents(format_text("%s", path));
-    if (!weft_replace_file(path, data, bytes))
-        fail("cannot write %s: %s", path, strerror(errno));
+    struct weft_message error;
+    if (!weft_write_file(path, data, bytes, &error))
+        fail("%s", error.text);
 }
 
-bool child_succeeded(int child, const char *name) {
-    int status = 0;
-    if (child < 0 || waitpid(child, &status, 0) < 0)
-        fail("cannot run %s: %s", name, strerror(errno));
-    if (WIFSIGNALED(status))
-        fail("%s was ended by signal %d", name, WTERMSIG(status));
-    return !WEXITSTATUS(status);
+bool run_tool(const struct weft_process_options *options, struct weft_writer *output) {
+    const char *tool = options->arguments[0];
+    struct weft_process process;
+    if (!weft_process_start(&process, options))
+        fail_with(WEFT_BUILD_NO_COMPILER, "cannot start %s: %s", tool, strerror(errno));
+    struct weft_process_end end = weft_process_wait(&process);
+    if (end.how == WEFT_PROCESS_SIGNALLED)
+        fail("%s was ended by signal %d", tool, end.code);
+    bool succeeded = end.how == WEFT_PROCESS_EXITED && !end.code;
+    append_text(output, "%s", "");
+    weft_process_read(&process, succeeded ? WEFT_STREAM_OUTPUT : WEFT_STREAM_ERRORS, output);
+    weft_process_close(&process);
+    return succeeded;
 }

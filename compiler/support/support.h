@@ -1,10 +1,13 @@
-/* Errors, memory and files for the helper program. It serves one build and exits, so an error ends it on the
-   spot and memory is never freed. */
+/* Errors, memory, text, files and tools for weft-compiler. It serves one build and exits, so an error ends it
+   on the spot, and memory need not be freed. */
 #ifndef WEFT_COMPILER_SUPPORT_SUPPORT_H
 #define WEFT_COMPILER_SUPPORT_SUPPORT_H
 
 #include "base/array.h"
+#include "base/process.h"
 #include "compiler/client/message.h"
+
+#include <assert.h>
 
 #define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
 
@@ -17,6 +20,8 @@ PRINTF_LIKE(1) void note(const char *format, ...);
 
 /* Returns `memory`, and fails the build if it is NULL. */
 void *need_memory(void *memory);
+/* Adds a zeroed item to a WEFT_VECTOR, and returns it. */
+#define APPEND(vector) ((__typeof__((vector).items))need_memory(WEFT_APPEND(vector)))
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
 PRINTF_LIKE(1) char *format_text(const char *format, ...);
@@ -29,7 +34,7 @@ uint64_t align_up(uint64_t value, uint64_t alignment);
 struct weft_writer read_file(const char *path);
 /* Makes the folders above `path` too. */
 void write_file(const char *path, const void *data, size_t bytes);
-/* Waits for a child process, and fails the build if it was killed. Returns whether it succeeded. */
-bool child_succeeded(int child, const char *name);
+/* Returns whether the tool succeeded. `output` gets what it printed if so, and else its errors. */
+bool run_tool(const struct weft_process_options *options, struct weft_writer *output);
 
 #endif

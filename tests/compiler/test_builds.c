@@ -143,7 +143,7 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
         {"kernel void k(global int *p) { if (*p) { k(p + 1); k(p + 2); *p = 1; } }", "'k' is recursive"},
         {"kernel void k(void) { __asm__ volatile(\"nop\"); }", "inline assembly"},
         {"kernel void main(void) {}", "cannot be called 'main'"},
-        {"\xff\xfek", "UTF-16"},
+        {"\xff\xfe\x01\xd8kk", "UTF-16LE, but has a broken character"},
     };
     for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_refused(cases[i][0], NULL, WEFT_BUILD_FAILED, cases[i][1]);

@@ -1,5 +1,6 @@
 /* The compile cache, and the helper process as a guest of any host program. */
 #include "base/cache.h"
+#include "base/files.h"
 #include "tests/compiler/builds.h"
 
 #include <signal.h>
@@ -100,6 +101,28 @@ static void a_link_that_leads_elsewhere_is_noticed(void **state) {
     assert_int_equal(shown_value(source, NULL), 2);
 }
 
+/* The source and the innermost header are wide, and the header between them is not. */
+static void files_in_utf_16_and_32_are_read_and_watched(void **state) {
+    (void)state;
+    static const char *const encodings[] = {"UTF-16", "UTF-16BE", "UTF-32"};
+    run_shell(0, "mkdir sub && echo '#include \"../value.h\"' > sub/outer.h");
+    for (size_t i = 0; i < WEFT_COUNT(encodings); i++) {
+        setenv("ENCODING", encodings[i], true);
+        run_shell(0, "printf '#include <sub/outer.h>\\r\\n%s' '" SHOW("N") "' | iconv -t $ENCODING > k.cl");
+        struct weft_writer source = {0};
+        assert_true(weft_read_file("k.cl", 1, &source, NULL));
+        for (uint32_t value = 1; value <= 2; value++) {
+            setenv("VALUE", value == 1 ? "1" : "2", true);
+            run_shell(0, "printf '#warning here\\r\\n#define N %d' $VALUE | iconv -t $ENCODING > value.h");
+            struct outcome outcome = run_request(&(struct weft_build_request){
+                .inputs = &(struct weft_build_file){NULL, source.data, source.bytes}, .input_count = 1});
+            assert_contains(outcome.log, "warning: ./sub/../value.h:1:2: here");
+            assert_true(outcome.binary && outcome.binary->kernels->required_group_size[0] == value);
+        }
+        free(source.data);
+    }
+}
+
 static void a_damaged_entry_is_replaced(void **state) {
     (void)state;
     build(plain, NULL);
@@ -138,6 +161,8 @@ static void only_a_whole_entry_of_ones_own_is_found(void **state) {
         store(1, "one");
         assert_true(holds(1, "one"));
     }
+    if (geteuid() != 0)
+        skip_because("only root can give an entry to another user");
 }
 
 static void processes_that_fill_the_cache_at_once_find_only_whole_entries(void **state) {
@@ -246,6 +271,7 @@ int main(void) {
         IN_EMPTY_FOLDER(a_header_that_a_macro_names_is_read_again),
         IN_EMPTY_FOLDER(a_header_is_noticed_however_it_is_asked_for),
         IN_EMPTY_FOLDER(a_link_that_leads_elsewhere_is_noticed),
+        IN_EMPTY_FOLDER(files_in_utf_16_and_32_are_read_and_watched),
         IN_EMPTY_FOLDER(a_damaged_entry_is_replaced),
         IN_EMPTY_FOLDER(only_a_whole_entry_of_ones_own_is_found),
         IN_EMPTY_FOLDER(processes_that_fill_the_cache_at_once_find_only_whole_entries),

@@ -1,86 +1,116 @@
 /* Writes kernel.xml, which tells `weft link` each kernel's ports and arguments. */
+#include "base/xml_writer.h"
 #include "compiler/hls/write/registers.h"
 #include "compiler/hls/write/text.h"
 #include "compiler/hls/write/write.h"
 #include "formats/device_image.h"
 
 #include <CL/cl.h>
-#include <string.h>
 
-static const char *escaped(const char *text) {
-    struct weft_writer out = {0};
-    append_text(&out, "%s", "");
-    for (; *text; text++)
-        append_text(&out, strchr("<>&\"", *text) ? "&#%d;" : "%c", *text);
-    return (char *)out.data;
+/* Vitis's numbers. */
+static int address_qualifier(const struct weft_argument *argument) {
+    if (argument->kind == WEFT_ARGUMENT_LOCAL)
+        return 3;
+    return argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT
+               ? 2
+               : argument->kind == WEFT_ARGUMENT_BUFFER;
 }
 
-static void write_argument(struct weft_writer *out, const struct weft_kernel_info *kernel, unsigned index) {
+static void write_offset(struct weft_xml *xml, unsigned word) {
+    weft_xml_attribute(xml, "offset", "0x%x", WEFT_FIRST_ARGUMENT_OFFSET + 4 * word);
+}
+
+static void write_argument(struct weft_xml *xml, const struct weft_kernel_info *kernel, unsigned index) {
     const struct weft_argument *argument = &kernel->arguments[index];
-    int space = argument->kind == WEFT_ARGUMENT_LOCAL ? 3
-                : argument->address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT
-                    ? 2
-                    : argument->kind == WEFT_ARGUMENT_BUFFER;
-    append_text(out,
-                "      <arg name=\"%s\" id=\"%u\" addressQualifier=\"%d\" port=\"%s\" size=\"0x%x\" "
-                "offset=\"0x%x\" type=\"%s\" weftTypeQualifier=\"%u\"%s/>\n",
-                escaped(argument->name), index, space,
-                argument->kind == WEFT_ARGUMENT_BUFFER ? "m_axi_gmem" : "s_axi_control",
-                argument_bytes(argument), WEFT_FIRST_ARGUMENT_OFFSET + 4 * argument_word(kernel, index),
-                escaped(argument->type_name), argument->type_qualifier,
-                argument->kind == WEFT_ARGUMENT_LOCAL
-                    ? format_text(" weftAlignment=\"%u\"", argument->alignment)
-                : argument->never_written ? " weftNeverWritten=\"true\""
-                                          : "");
+    weft_xml_open(xml, "arg");
+    weft_xml_attribute(xml, "name", "%s", argument->name);
+    weft_xml_attribute(xml, "id", "%u", index);
+    weft_xml_attribute(xml, "addressQualifier", "%d", address_qualifier(argument));
+    weft_xml_attribute(xml, "port", argument->kind == WEFT_ARGUMENT_BUFFER ? "m_axi_gmem" : "s_axi_control");
+    weft_xml_attribute(xml, "size", "0x%x", argument_bytes(argument));
+    write_offset(xml, argument_word(kernel, index));
+    weft_xml_attribute(xml, "type", "%s", argument->type_name);
+    weft_xml_attribute(xml, "weftTypeQualifier", "%u", argument->type_qualifier);
+    if (argument->kind == WEFT_ARGUMENT_LOCAL)
+        weft_xml_attribute(xml, "weftAlignment", "%u", argument->alignment);
+    if (argument->never_written)
+        weft_xml_attribute(xml, "weftNeverWritten", "true");
+    weft_xml_close(xml);
 }
 
-static void write_hidden(struct weft_writer *out, const char *value, unsigned word) {
-    append_text(out, "      <arg name=\"__%s\" offset=\"0x%x\" weftValue=\"%s\"/>\n", value,
-                WEFT_FIRST_ARGUMENT_OFFSET + 4 * word, value);
+static void write_hidden(struct weft_xml *xml, const char *value, unsigned word) {
+    weft_xml_open(xml, "arg");
+    weft_xml_attribute(xml, "name", "__%s", value);
+    write_offset(xml, word);
+    weft_xml_attribute(xml, "weftValue", "%s", value);
+    weft_xml_close(xml);
 }
 
-static void write_size_words(struct weft_writer *out, const struct weft_kernel_info *kernel) {
-    write_hidden(out, "checking", checking_word(kernel));
+static void write_arguments(struct weft_xml *xml, const struct weft_kernel_info *kernel) {
+    weft_xml_open(xml, "args");
     for (unsigned i = 0; i < kernel->argument_count; i++)
-        if (is_pointer(&kernel->arguments[i]))
-            write_hidden(out, format_text("buffer_bytes_%u", i), size_word(kernel, i));
+        write_argument(xml, kernel, i);
+    for (unsigned word = 0; word < RANGE_WORDS; word++)
+        write_hidden(xml, range_names[word], word);
+    if (has_size_words(kernel)) {
+        write_hidden(xml, "checking", checking_word(kernel));
+        for (unsigned i = 0; i < kernel->argument_count; i++)
+            if (is_pointer(&kernel->arguments[i]))
+                write_hidden(xml, format_text("buffer_bytes_%u", i), size_word(kernel, i));
+    }
+    weft_xml_close(xml);
 }
 
-static unsigned local_variable_bytes(const struct pipeline *pipeline) {
-    unsigned bytes = 0;
-    EACH (struct memory, memory, pipeline->memories)
-        bytes += memory->kind == MEMORY_LOCAL && memory->origin ? memory->bytes : 0;
-    return bytes;
+static void write_port(struct weft_xml *xml, const char *name, const char *mode, uint32_t range, int bits) {
+    weft_xml_open(xml, "port");
+    weft_xml_attribute(xml, "name", "%s", name);
+    weft_xml_attribute(xml, "mode", "%s", mode);
+    weft_xml_attribute(xml, "range", "0x%X", range);
+    weft_xml_attribute(xml, "dataWidth", "%d", bits);
+    weft_xml_attribute(xml, "portType", "addressable");
+    weft_xml_attribute(xml, "base", "0x0");
+    weft_xml_close(xml);
 }
 
-void write_description(struct weft_writer *out, const struct pipeline *pipeline) {
+static void write_local_memory(struct weft_xml *xml, const struct pipeline *pipeline) {
+    unsigned variable_bytes = 0;
+    EACH (struct memory, memory, pipeline->memories) {
+        /* The arguments' RAM has this size, whatever the device offers its SIMT units. */
+        if (memory->kind == MEMORY_LOCAL && !memory->origin)
+            weft_xml_attribute(xml, "weftLocalLimit", "%u", memory->bytes);
+        else if (memory->kind == MEMORY_LOCAL)
+            variable_bytes += memory->bytes;
+    }
+    weft_xml_attribute(xml, "weftLocalBytes", "%u", variable_bytes);
+}
+
+static void write_kernel(struct weft_xml *xml, const struct pipeline *pipeline) {
     const struct weft_kernel_info *kernel = pipeline->kernel;
     const uint32_t *size = kernel->required_group_size;
-    append_text(out,
-                "  <kernel name=\"%s\" language=\"ip_c\" hwControlProtocol=\"ap_ctrl_hs\" "
-                "weftModule=\"%s\" weftRange=\"true\"",
-                escaped(kernel->name), module_name(kernel));
-    /* The arguments' RAM has this size, whatever the device offers its SIMT units. */
-    for (unsigned i = 0; i < kernel->argument_count; i++) {
-        if (kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL) {
-            append_text(out, " weftLocalLimit=\"%d\"", LOCAL_LIMIT);
-            break;
-        }
-    }
-    append_text(out, " weftLocalBytes=\"%u\" weftAttributes=\"%s\"%s>\n", local_variable_bytes(pipeline),
-                escaped(kernel->attributes),
-                size[0] ? format_text(" weftGroupSize=\"%u %u %u\"", size[0], size[1], size[2]) : "");
-    append_text(out, "    <ports>\n"
-                     "      <port name=\"s_axi_control\" mode=\"slave\" range=\"0x1000\" dataWidth=\"32\" "
-                     "portType=\"addressable\" base=\"0x0\"/>\n"
-                     "      <port name=\"m_axi_gmem\" mode=\"master\" range=\"0xFFFFFFFF\" dataWidth=\"256\" "
-                     "portType=\"addressable\" base=\"0x0\"/>\n"
-                     "    </ports>\n    <args>\n");
-    for (unsigned i = 0; i < kernel->argument_count; i++)
-        write_argument(out, kernel, i);
-    for (unsigned word = 0; word < RANGE_WORDS; word++)
-        write_hidden(out, range_names[word], word);
-    if (has_size_words(kernel))
-        write_size_words(out, kernel);
-    append_text(out, "    </args>\n  </kernel>\n");
+    weft_xml_open(xml, "kernel");
+    weft_xml_attribute(xml, "name", "%s", kernel->name);
+    weft_xml_attribute(xml, "language", "ip_c");
+    weft_xml_attribute(xml, "hwControlProtocol", "ap_ctrl_hs");
+    weft_xml_attribute(xml, "weftModule", "%s", module_name(kernel));
+    weft_xml_attribute(xml, "weftRange", "true");
+    write_local_memory(xml, pipeline);
+    weft_xml_attribute(xml, "weftAttributes", "%s", kernel->attributes);
+    if (size[0])
+        weft_xml_attribute(xml, "weftGroupSize", "%u %u %u", size[0], size[1], size[2]);
+    weft_xml_open(xml, "ports");
+    write_port(xml, "s_axi_control", "slave", 0x1000, 32);
+    write_port(xml, "m_axi_gmem", "master", UINT32_MAX, 256);
+    weft_xml_close(xml);
+    write_arguments(xml, kernel);
+    weft_xml_close(xml);
+}
+
+void write_description(struct weft_writer *out, const struct pipeline *pipelines, size_t count) {
+    struct weft_xml xml = weft_xml_begin(out);
+    weft_xml_open(&xml, "root");
+    weft_xml_attribute(&xml, "versionMajor", "1");
+    weft_xml_attribute(&xml, "versionMinor", "6");
+    for (size_t i = 0; i < count; i++)
+        write_kernel(&xml, &pipelines[i]);
+    weft_xml_end(&xml);
 }

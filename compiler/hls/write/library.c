@@ -1,5 +1,6 @@
 /* Gathers the hand-written parts into one file. The device's own get the prefix weft_hls_ too, so that both
    can be in one design, and each is guarded, so that several programs' folders link together. */
+#include "base/files.h"
 #include "base/paths.h"
 #include "compiler/hls/write/write.h"
 
@@ -24,7 +25,7 @@ static char *read_part(const char *name) {
     for (size_t i = 0; i < WEFT_COUNT(files); i++) {
         struct weft_writer text = {0};
         const char *path = weft_own_path(format_text("share/weft/hls/%s.sv", files[i]));
-        if (path && weft_put_file(&text, path))
+        if (path && weft_read_file(path, WEFT_MOST_FILE_MB, &text, NULL))
             return renamed((char *)text.data);
     }
     fail_with(WEFT_BUILD_NO_COMPILER, "cannot read the part %s in share/weft/hls", name);

@@ -7,7 +7,7 @@
 void write_verilog(struct weft_writer *out, const struct pipeline *pipeline);
 /* Writes the hand-written modules that `verilog` uses, directly or not. */
 void write_library(struct weft_writer *out, const char *verilog);
-void write_description(struct weft_writer *out, const struct pipeline *pipeline);
+void write_description(struct weft_writer *out, const struct pipeline *pipelines, size_t count);
 void write_report(struct weft_writer *out, const struct pipeline *pipeline);
 
 #endif

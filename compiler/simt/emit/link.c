@@ -7,10 +7,8 @@
 #include "protocol/protocol.h"
 
 #include <elf.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char linker_script[] =
     "SECTIONS {\n"
@@ -70,23 +68,13 @@ static void run_linker(char *object, char *path, const char *scratch) {
     char *script_path = format_text("%s/program.ld", scratch),
          *script = format_text(linker_script, WEFT_ADDRESS_PROGRAM);
     write_file(script_path, script, strlen(script));
-    char *arguments[] = {WEFT_LINKER,
-                         "--threads=1",
-                         "--entry=0",
-                         "-T",
-                         script_path,
-                         "-o",
-                         path,
-                         object,
-                         weft_own_path("share/weft/libsimt.a"),
-                         weft_own_path("share/weft/libgcc.a"),
-                         NULL};
-    pid_t child = 0;
-    int error = posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ);
-    if (error)
-        fail_with(WEFT_BUILD_NO_COMPILER, "cannot start the linker %s: %s", arguments[0], strerror(error));
-    if (!child_succeeded(child, "the linker"))
-        fail("the program needs an operation that the device does not have");
+    const char *own = need_memory(weft_own_path("share/weft/libsimt.a")),
+               *libgcc = need_memory(weft_own_path("share/weft/libgcc.a"));
+    const char *arguments[] = {WEFT_LINKER, "--threads=1", "--entry=0", "-T",   script_path, "-o",
+                               path,        object,        own,         libgcc, NULL};
+    struct weft_writer errors = {0};
+    if (!run_tool(&(struct weft_process_options){.arguments = arguments}, &errors))
+        fail("the program needs an operation that the device does not have:\n%s", (const char *)errors.data);
 }
 
 static int compare_routines(const void *a, const void *b) {
