@@ -1,16 +1,22 @@
 /* Parses the WEFT_* variables. */
 #include "base/settings.h"
 
+#include "base/message.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const struct weft_setting_info weft_settings[WEFT_SETTING_COUNT] = {
-#define TEXT(name, fallback, help) {"WEFT_" #name, help, fallback, false, 0, 0, 0},
-#define NUMBER(name, fallback, least, most, help) {"WEFT_" #name, help, NULL, true, fallback, least, most},
-#define FLAG(name, help) {"WEFT_" #name, help, NULL, true, 0, 0, 1},
+#define TEXT(name, value, help) {"WEFT_" #name, help, .text_fallback = (value)},
+#define CHOICE(name, value, help, ...)                                                                       \
+    {"WEFT_" #name, help, value, .choices = (const char *const[]){__VA_ARGS__, NULL}},
+#define NUMBER(name, fallback, least, most, help)                                                            \
+    {"WEFT_" #name, help, NULL, true, fallback, least, most, NULL},
+#define FLAG(name, help) {"WEFT_" #name, help, .numeric = true, .most = 1},
 #include "base/settings.def"
 };
 
@@ -37,6 +43,25 @@ static bool parse_number(const struct weft_setting_info *info, uint64_t *number)
     return true;
 }
 
+/* The word that the value spells, in either case and with any space around it; NULL if it spells none. */
+static const char *find_choice(const struct weft_setting_info *info, const char *value) {
+    static const char spaces[] = " \t\r\n";
+    value += strspn(value, spaces);
+    for (const char *const *word = info->choices; *word; word++) {
+        size_t length = strlen(*word);
+        if (strncasecmp(value, *word, length) == 0 && !value[length + strspn(value + length, spaces)])
+            return *word;
+    }
+    return NULL;
+}
+
+static struct weft_message list_choices(const char *const *words) {
+    struct weft_message list = weft_compose("%s", *words);
+    while (*++words)
+        list = weft_compose("%s%s%s", list.text, words[1] ? ", " : " or ", *words);
+    return list;
+}
+
 bool weft_settings_check(char *problem, size_t problem_bytes) {
     for (const struct weft_setting_info *info = weft_settings; info < weft_settings + WEFT_SETTING_COUNT;
          info++) {
@@ -47,13 +72,21 @@ bool weft_settings_check(char *problem, size_t problem_bytes) {
                      info->variable, value_of(info), info->least, info->most);
             return false;
         }
+        if (info->choices && value_of(info) && !find_choice(info, value_of(info))) {
+            snprintf(problem, problem_bytes, "%s is \"%.60s\", but must be %s", info->variable,
+                     value_of(info), list_choices(info->choices).text);
+            return false;
+        }
     }
     return true;
 }
 
 const char *weft_setting_text(enum weft_setting setting) {
-    const char *value = value_of(&weft_settings[setting]);
-    return value ? value : weft_settings[setting].text_fallback;
+    const struct weft_setting_info *info = &weft_settings[setting];
+    const char *value = value_of(info);
+    if (value && info->choices)
+        value = find_choice(info, value);
+    return value ? value : info->text_fallback;
 }
 
 uint64_t weft_setting_number(enum weft_setting setting) {

@@ -10,7 +10,9 @@ enum weft_setting {
 #define TEXT(name, ...) WEFT_SETTING_##name,
 #define FLAG TEXT
 #define NUMBER TEXT
+#define CHOICE TEXT
 #include "base/settings.def"
+#undef CHOICE
 #undef NUMBER
 #undef FLAG
 #undef TEXT
@@ -22,6 +24,7 @@ struct weft_setting_info {
     const char *text_fallback;
     bool numeric; /* flags are the numbers 0 and 1 */
     uint64_t fallback, least, most;
+    const char *const *choices; /* if it takes only these words; the last is NULL */
 };
 
 extern const struct weft_setting_info weft_settings[WEFT_SETTING_COUNT];

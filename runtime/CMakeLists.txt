@@ -9,6 +9,7 @@ target_link_libraries(weft_runtime PUBLIC weft_headers weft_driver weft_compiler
 target_compile_definitions(weft_runtime PRIVATE
   "WEFT_DRIVER_VERSION=\"${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} patch ${PROJECT_VERSION_PATCH}\""
   CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+include(opencl/names.cmake)
 
 # The loader exports the same names, so calls inside must bind here. Its threads outlive any dlclose.
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/opencl/exports.map")

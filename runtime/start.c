@@ -15,22 +15,20 @@ static const struct {
 } types[] = {
     {"accelerator", CL_DEVICE_TYPE_ACCELERATOR}, {"gpu", CL_DEVICE_TYPE_GPU}, {"cpu", CL_DEVICE_TYPE_CPU}};
 
-static bool read_device_type(struct weft_message *error) {
-    const char *name = weft_setting_text(WEFT_SETTING_DEVICE_TYPE);
-    for (size_t i = 0; i < WEFT_COUNT(types); i++) {
-        if (strcasecmp(name, types[i].name) == 0) {
-            weft_platform.device_type = types[i].type;
-            return true;
-        }
-    }
-    return weft_fail(error, "WEFT_DEVICE_TYPE is \"%.60s\", but must be accelerator, gpu or cpu", name);
+static cl_device_type read_device_type(void) {
+    size_t i = 0;
+    while (i + 1 < WEFT_COUNT(types) &&
+           strcmp(weft_setting_text(WEFT_SETTING_DEVICE_TYPE), types[i].name) != 0)
+        i++;
+    return types[i].type;
 }
 
 static bool read_settings(struct weft_message *error) {
     weft_platform.max_cycles = weft_setting_number(WEFT_SETTING_MAX_CYCLES);
     weft_platform.show_progress = weft_setting_number(WEFT_SETTING_PROGRESS);
     weft_platform.checks = weft_setting_number(WEFT_SETTING_CHECK);
-    return weft_settings_check(error->text, sizeof error->text) && read_device_type(error);
+    weft_platform.device_type = read_device_type();
+    return weft_settings_check(error->text, sizeof error->text);
 }
 
 static void add_device(const char *spec) {

@@ -22,6 +22,7 @@ enum {
     HLS = 1,
     DEVICE_TYPE,
     EXPECT_FAULTS,
+    LOG,
     PROFILE,
     RECORD,
     BUDGET,
@@ -36,10 +37,18 @@ static const struct option_choice device_types[] = {
     {0},
 };
 
+static const struct option_choice log_levels[] = {
+    {"errors", "why each refused call was refused"},
+    {"calls", "that, and every call with its arguments and its result"},
+    {0},
+};
+
 static const struct command_option known_options[] = {
     {HLS, 0, "hls", .help = "build its kernels as hardware pipelines, as `-weft-hls` does"},
     {DEVICE_TYPE, 0, "device-type", "TYPE", .help = "the type that devices report", .choices = device_types},
     {EXPECT_FAULTS, 0, "expect-faults", .help = "do not fail because a kernel or a device did"},
+    {LOG, 0, "log", "LEVEL", .help = "show the program's OpenCL calls on standard error",
+     .choices = log_levels},
     {PROFILE, 0, "profile", .help = "print each kernel's counters, and its cycles by source line"},
     {RECORD, 0, "record", "FILE", .help = "save each kernel's cycles as a budget"},
     {BUDGET, 0, "budget", "FILE", .help = "fail if a kernel's cycles have grown past that budget"},
@@ -86,6 +95,8 @@ static struct measure_options read_options(int argc, char **argv) {
             set(WEFT_SETTING_HLS, "1");
         else if (option == DEVICE_TYPE)
             set(WEFT_SETTING_DEVICE_TYPE, optarg);
+        else if (option == LOG)
+            set(WEFT_SETTING_LOG, optarg);
     }
     if (tolerance && !cell_to_percent(tolerance, &options.tolerance))
         command_misused(&exec_command, "--tolerance is \"%s\", but must be a percentage, such as 2.5",

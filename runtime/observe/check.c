@@ -106,10 +106,11 @@ void weft_check_report(const struct weft_submission *submission) {
             place = weft_compose("%s, " ITEM ", ", weft_line_locate(binary, finding->place.pc).text,
                                  IDS(finding->place));
         describe(finding, binary, &text);
-        weft_context_report(submission->command->event->context,
-                            "kernel %.200s failed a check at %scycle %" PRIu64 ": %s%s", watch->kernel,
-                            place.text, finding->cycle, text.text,
-                            i ? "" : weft_wave_hint(submission->hardware, finding->cycle).text);
-        weft_command_fail(submission->command, CL_OUT_OF_RESOURCES);
+        weft_command_fail(
+            submission->command,
+            weft_context_refuse(submission->command->event->context, CL_OUT_OF_RESOURCES,
+                                "kernel %.200s failed a check at %scycle %" PRIu64 ": %s%s", watch->kernel,
+                                place.text, finding->cycle, text.text,
+                                i ? "" : weft_wave_hint(submission->hardware, finding->cycle).text));
     }
 }

@@ -1,4 +1,4 @@
-/* Entering and leaving an entry point. */
+/* Takes and gives up the lock around an entry point, and returns an object with its status. */
 #include "runtime/opencl/api.h"
 
 #include "runtime/core/memory/mirror.h"
@@ -32,6 +32,6 @@ void *weft_refuse(cl_int status, cl_int *errcode_ret) {
     return weft_return(NULL, status, errcode_ret);
 }
 
-void *weft_return_new(void *object, cl_int *errcode_ret) {
-    return weft_return(object, object ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY, errcode_ret);
+void *weft_return_new(void *object, const char *what, cl_int *errcode_ret) {
+    return weft_return(object, object ? CL_SUCCESS : WEFT_NO_MEMORY("%s", what), errcode_ret);
 }

@@ -1,8 +1,10 @@
-/* Buffers and sub-buffers. */
+/* The entry points that make buffers and sub-buffers, and tell about them. */
 #include "runtime/opencl/api.h"
 
 #include "runtime/core/memory/vitis.h"
-#include "runtime/core/schedule/background.h"
+
+#include <inttypes.h>
+#include <sys/param.h>
 
 enum {
     KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
@@ -11,37 +13,64 @@ enum {
     INTEL_BANK = 7 << 16, /* CL_CHANNEL_1_INTELFPGA to CL_CHANNEL_7_INTELFPGA; there is one bank */
 };
 
-static bool flags_are_valid(cl_mem_flags flags, cl_mem_flags allowed) {
-    return !(flags & ~allowed) && __builtin_popcountll(flags & KERNEL_ACCESS) <= 1 &&
-           __builtin_popcountll(flags & HOST_ACCESS) <= 1 &&
-           (!(flags & CL_MEM_USE_HOST_PTR) || (flags & HOST_POINTER) == CL_MEM_USE_HOST_PTR);
+#define NAMES(flags) weft_flag_names(WEFT_MEMORY_FLAGS, flags).text
+
+static cl_int check_flags(cl_mem_flags flags, cl_mem_flags allowed) {
+    static const cl_mem_flags exclusive[] = {KERNEL_ACCESS, HOST_ACCESS,
+                                             CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR,
+                                             CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR};
+    WEFT_REFUSE_IF(flags & ~allowed, CL_INVALID_VALUE, "flags has %s, which this call does not take",
+                   NAMES(flags & ~allowed));
+    for (size_t i = 0; i < WEFT_COUNT(exclusive); i++)
+        WEFT_REFUSE_IF(__builtin_popcountll(flags & exclusive[i]) > 1, CL_INVALID_VALUE,
+                       "flags has %s, which exclude each other", NAMES(flags & exclusive[i]));
+    return CL_SUCCESS;
 }
 
-static bool some_device_allows(cl_context context, size_t size) {
+static cl_ulong max_allocation(cl_context context) {
+    cl_ulong most = 0;
     for (cl_uint i = 0; i < context->device_count; i++)
-        if (size <= weft_device_max_allocation(context->devices[i]))
-            return true;
-    return false;
+        most = MAX(most, weft_device_max_allocation(context->devices[i]));
+    return most;
+}
+
+static cl_int check_owner(cl_context context, const cl_mem_properties *properties) {
+    WEFT_REQUIRE(context, WEFT_CONTEXT, "context");
+    WEFT_REFUSE_IF(properties && properties[0], CL_INVALID_PROPERTY,
+                   "properties has %s, but Weft's buffers take no properties",
+                   weft_constant_name((int64_t)properties[0]).text);
+    return CL_SUCCESS;
+}
+
+static cl_int check_contents(cl_context context, cl_mem_flags flags, size_t size, const void *host_ptr) {
+    cl_mem_flags reads_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
+    WEFT_TRY(check_flags(flags, KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER | INTEL_BANK));
+    WEFT_REFUSE_IF(!size, CL_INVALID_BUFFER_SIZE, "size is 0");
+    WEFT_REFUSE_IF(size > max_allocation(context), CL_INVALID_BUFFER_SIZE,
+                   "size %zu is more than CL_DEVICE_MAX_MEM_ALLOC_SIZE, which is %" PRIu64, size,
+                   max_allocation(context));
+    WEFT_REFUSE_IF(reads_host && !host_ptr, CL_INVALID_HOST_PTR, "flags has %s, but host_ptr is NULL",
+                   NAMES(reads_host));
+    WEFT_REFUSE_IF(!reads_host && host_ptr, CL_INVALID_HOST_PTR,
+                   "host_ptr is given, but flags has neither CL_MEM_USE_HOST_PTR nor CL_MEM_COPY_HOST_PTR");
+    return CL_SUCCESS;
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
                                     cl_mem_flags flags, size_t size, void *host_ptr, cl_int *errcode_ret) {
     WEFT_ENTER();
-    if (!weft_is(context, WEFT_CONTEXT))
-        return weft_refuse(CL_INVALID_CONTEXT, errcode_ret);
-    if (properties && properties[0])
-        return weft_refuse(CL_INVALID_PROPERTY, errcode_ret);
+    cl_int status = check_owner(context, properties);
+    if (status)
+        return weft_refuse(status, errcode_ret);
     bool host_only = weft_vitis_unwrap(&flags, &host_ptr);
-    if (!flags_are_valid(flags, KERNEL_ACCESS | HOST_ACCESS | HOST_POINTER | INTEL_BANK))
-        return weft_refuse(CL_INVALID_VALUE, errcode_ret);
-    if (!size || !some_device_allows(context, size))
-        return weft_refuse(CL_INVALID_BUFFER_SIZE, errcode_ret);
-    if (!host_ptr != !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
-        return weft_refuse(CL_INVALID_HOST_PTR, errcode_ret);
+    status = check_contents(context, flags, size, host_ptr);
+    if (status)
+        return weft_refuse(status, errcode_ret);
     cl_mem buffer = weft_buffer_create(context, flags ? flags : CL_MEM_READ_WRITE, size, host_ptr, host_only);
     if (buffer)
         buffer->has_properties = properties;
-    return weft_return_new(buffer, errcode_ret);
+    return weft_return(buffer, buffer ? CL_SUCCESS : WEFT_NO_MEMORY("a buffer of %zu bytes", size),
+                       errcode_ret);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
@@ -49,12 +78,12 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
     return clCreateBufferWithProperties(context, NULL, flags, size, host_ptr, errcode_ret);
 }
 
-/* A sub-buffer may narrow its parent's access, but not widen it. */
-static bool widens(cl_mem_flags flags, cl_mem_flags parent) {
+/* The flags that would give a sub-buffer more access than its parent has. */
+static cl_mem_flags widening(cl_mem_flags flags, cl_mem_flags parent) {
     cl_mem_flags kernel_limit = parent & (CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY);
     cl_mem_flags host_limit = parent & HOST_ACCESS;
-    return (kernel_limit && (flags & KERNEL_ACCESS & ~kernel_limit)) ||
-           (host_limit && (flags & HOST_ACCESS & ~(host_limit | CL_MEM_HOST_NO_ACCESS)));
+    return (kernel_limit ? flags & KERNEL_ACCESS & ~kernel_limit : 0) |
+           (host_limit ? flags & HOST_ACCESS & ~(host_limit | CL_MEM_HOST_NO_ACCESS) : 0);
 }
 
 static cl_mem_flags inherit(cl_mem_flags flags, cl_mem_flags parent) {
@@ -65,52 +94,62 @@ static cl_mem_flags inherit(cl_mem_flags flags, cl_mem_flags parent) {
     return flags | (parent & HOST_POINTER);
 }
 
+static cl_int check_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                               const cl_buffer_region *region) {
+    WEFT_REQUIRE(buffer, WEFT_BUFFER, "buffer");
+    WEFT_REFUSE_IF(buffer->parent, CL_INVALID_MEM_OBJECT,
+                   "buffer is itself a sub-buffer; use its parent, and add %zu to the origin",
+                   buffer->offset);
+    WEFT_TRY(check_flags(flags, KERNEL_ACCESS | HOST_ACCESS));
+    WEFT_REFUSE_IF(widening(flags, buffer->flags), CL_INVALID_VALUE,
+                   "flags has %s, which is more access than the buffer's %s allows",
+                   NAMES(widening(flags, buffer->flags)),
+                   NAMES(buffer->flags & (KERNEL_ACCESS | HOST_ACCESS)));
+    WEFT_REFUSE_IF(type != CL_BUFFER_CREATE_TYPE_REGION, CL_INVALID_VALUE,
+                   "buffer_create_type is %s, not CL_BUFFER_CREATE_TYPE_REGION",
+                   weft_constant_name(type).text);
+    WEFT_REFUSE_IF(!region, CL_INVALID_VALUE, "buffer_create_info is NULL");
+    WEFT_REFUSE_IF(!region->size, CL_INVALID_BUFFER_SIZE, "the region's size is 0");
+    WEFT_TRY(weft_check_range(buffer, "origin", region->origin, region->size));
+    WEFT_REFUSE_IF(region->origin % WEFT_BASE_ALIGNMENT, CL_MISALIGNED_SUB_BUFFER_OFFSET,
+                   "origin %zu is not a multiple of %d bytes, as CL_DEVICE_MEM_BASE_ADDR_ALIGN requires",
+                   region->origin, WEFT_BASE_ALIGNMENT);
+    return CL_SUCCESS;
+}
+
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type, const void *info,
                          cl_int *errcode_ret) {
     WEFT_ENTER();
     const cl_buffer_region *region = info;
-    if (!weft_is(buffer, WEFT_BUFFER) || buffer->parent)
-        return weft_refuse(CL_INVALID_MEM_OBJECT, errcode_ret);
-    if (!flags_are_valid(flags, KERNEL_ACCESS | HOST_ACCESS) || widens(flags, buffer->flags) ||
-        type != CL_BUFFER_CREATE_TYPE_REGION || !region)
-        return weft_refuse(CL_INVALID_VALUE, errcode_ret);
-    if (!region->size)
-        return weft_refuse(CL_INVALID_BUFFER_SIZE, errcode_ret);
-    if (region->origin > buffer->bytes || region->size > buffer->bytes - region->origin)
-        return weft_refuse(CL_INVALID_VALUE, errcode_ret);
-    if (region->origin % WEFT_BASE_ALIGNMENT)
-        return weft_refuse(CL_MISALIGNED_SUB_BUFFER_OFFSET, errcode_ret);
+    cl_int status = check_sub_buffer(buffer, flags, type, region);
+    if (status)
+        return weft_refuse(status, errcode_ret);
     return weft_return_new(
         weft_buffer_create_part(buffer, inherit(flags, buffer->flags), region->origin, region->size),
-        errcode_ret);
+        "a sub-buffer", errcode_ret);
 }
 
 cl_int clRetainMemObject(cl_mem buffer) {
     WEFT_ENTER();
-    return weft_retain(buffer, WEFT_BUFFER) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
+    return weft_retain_handle(buffer, WEFT_BUFFER, "memobj");
 }
 
 cl_int clReleaseMemObject(cl_mem buffer) {
     WEFT_ENTER();
-    return weft_release(buffer, WEFT_BUFFER) ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
+    return weft_release_handle(buffer, WEFT_BUFFER, "memobj");
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem buffer, weft_buffer_function notify, void *user_data) {
     WEFT_ENTER();
-    if (!weft_is(buffer, WEFT_BUFFER))
-        return CL_INVALID_MEM_OBJECT;
-    if (!notify)
-        return CL_INVALID_VALUE;
-    if (!weft_background_start())
-        return CL_OUT_OF_HOST_MEMORY;
+    WEFT_REQUIRE(buffer, WEFT_BUFFER, "memobj");
+    WEFT_TRY(weft_prepare_callback(notify));
     return weft_add_destructor(
         &(struct weft_callback){.on_buffer = notify, .subject = buffer, .user_data = user_data});
 }
 
 cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t size, void *value, size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(buffer, WEFT_BUFFER))
-        return CL_INVALID_MEM_OBJECT;
+    WEFT_REQUIRE(buffer, WEFT_BUFFER, "memobj");
     void *host = buffer->flags & CL_MEM_USE_HOST_PTR ? buffer->storage->array + buffer->offset : NULL;
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_MEM_TYPE, cl_mem_object_type, CL_MEM_OBJECT_BUFFER),

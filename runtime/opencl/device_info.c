@@ -161,12 +161,12 @@ static cl_int look_up_hardware(cl_device_id device, struct weft_query query) {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void *value, size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(device, WEFT_DEVICE))
-        return CL_INVALID_DEVICE;
+    WEFT_REQUIRE(device, WEFT_DEVICE, "device");
     struct weft_query query = {name, size, value, size_ret};
     if (name == CL_DEVICE_BUILT_IN_KERNELS || name == CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION)
         return weft_reply_built_in(device, query);
     if (name == CL_DEVICE_COMPILER_AVAILABLE || name == CL_DEVICE_LINKER_AVAILABLE)
         return weft_reply(query, &(cl_bool){weft_compiler_available()}, sizeof(cl_bool));
-    return WEFT_LOOK_UP(query, fixed_answers) == CL_SUCCESS ? CL_SUCCESS : look_up_hardware(device, query);
+    const struct weft_answer *fixed = weft_find_answer(name, fixed_answers, WEFT_COUNT(fixed_answers));
+    return fixed ? weft_reply(query, fixed->data, fixed->bytes) : look_up_hardware(device, query);
 }

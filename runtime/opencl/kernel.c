@@ -1,34 +1,36 @@
-/* Kernels and their arguments. */
+/* The entry points that make kernels, set their arguments and tell about them. */
 #include "runtime/opencl/api.h"
 
 #include "runtime/core/programs/kernel.h"
 #include "runtime/core/programs/slot_code.h"
+#include "runtime/opencl/kernel_names.h"
 
 static cl_int check_program(cl_program program) {
-    if (!weft_is(program, WEFT_PROGRAM))
-        return CL_INVALID_PROGRAM;
-    if (weft_program_is_building(program, program->devices, program->device_count) ||
-        !weft_program_executable(program, NULL))
-        return CL_INVALID_PROGRAM_EXECUTABLE;
-    return CL_SUCCESS;
+    WEFT_REQUIRE(program, WEFT_PROGRAM, "program");
+    WEFT_REFUSE_IF(weft_program_is_building(program, program->devices, program->device_count),
+                   CL_INVALID_PROGRAM_EXECUTABLE, "another thread is building the program");
+    return weft_check_executable(program);
+}
+
+static cl_int create(cl_program program, const char *name, cl_kernel *kernel) {
+    WEFT_TRY(check_program(program));
+    WEFT_REFUSE_IF(!name, CL_INVALID_VALUE, "kernel_name is NULL");
+    return weft_kernel_create(program, name, kernel);
 }
 
 cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *errcode_ret) {
     WEFT_ENTER();
     cl_kernel kernel = NULL;
-    cl_int status = check_program(program);
-    if (!status)
-        status = name ? weft_kernel_create(program, name, &kernel) : CL_INVALID_VALUE;
+    cl_int status = create(program, name, &kernel);
     return weft_return(kernel, status, errcode_ret);
 }
 
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
                                 cl_uint *num_kernels_ret) {
     WEFT_ENTER();
-    cl_int status = check_program(program);
-    if (status)
-        return status;
+    WEFT_TRY(check_program(program));
     const struct weft_binary *binary = weft_program_executable(program, NULL)->binary;
+    cl_int status = CL_SUCCESS;
     cl_uint count = 0;
     for (uint32_t i = 0; i < binary->kernel_count && !status; i++) {
         cl_kernel kernel = NULL;
@@ -39,7 +41,9 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
             kernels[count++] = kernel;
         } else if (!status) {
             weft_discard(kernel);
-            status = kernels ? CL_INVALID_VALUE : CL_SUCCESS;
+            if (kernels)
+                status = WEFT_REFUSAL(CL_INVALID_VALUE, "num_kernels is %u, but the program has %u",
+                                      num_kernels, binary->kernel_count);
             count += !kernels;
         }
     }
@@ -52,59 +56,78 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
 
 cl_kernel clCloneKernel(cl_kernel kernel, cl_int *errcode_ret) {
     WEFT_ENTER();
-    if (!weft_is(kernel, WEFT_KERNEL))
-        return weft_refuse(CL_INVALID_KERNEL, errcode_ret);
-    return weft_return_new(weft_kernel_clone(kernel), errcode_ret);
+    cl_int status = weft_check_handle(kernel, WEFT_KERNEL, "source_kernel");
+    if (status)
+        return weft_refuse(status, errcode_ret);
+    return weft_return_new(weft_kernel_clone(kernel), "a kernel", errcode_ret);
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {
     WEFT_ENTER();
-    return weft_retain(kernel, WEFT_KERNEL) ? CL_SUCCESS : CL_INVALID_KERNEL;
+    return weft_retain_handle(kernel, WEFT_KERNEL, "kernel");
 }
 
 cl_int clReleaseKernel(cl_kernel kernel) {
     WEFT_ENTER();
-    return weft_release(kernel, WEFT_KERNEL) ? CL_SUCCESS : CL_INVALID_KERNEL;
+    return weft_release_handle(kernel, WEFT_KERNEL, "kernel");
 }
 
-static cl_int check_argument(const struct weft_argument *argument, size_t size, const void *value) {
-    switch (argument->kind) {
-    case WEFT_ARGUMENT_VALUE:
-        if (!value)
-            return CL_INVALID_ARG_VALUE;
-        return size == argument->bytes ? CL_SUCCESS : CL_INVALID_ARG_SIZE;
-    case WEFT_ARGUMENT_LOCAL:
-        if (value)
-            return CL_INVALID_ARG_VALUE;
-        return size ? CL_SUCCESS : CL_INVALID_ARG_SIZE;
-    case WEFT_ARGUMENT_BUFFER:
-        return size == sizeof(cl_mem) ? CL_SUCCESS : CL_INVALID_ARG_SIZE;
-    default:
-        if (size != sizeof(cl_mem))
-            return CL_INVALID_ARG_SIZE;
-        if (!value)
-            return CL_INVALID_ARG_VALUE;
-        return argument->kind == WEFT_ARGUMENT_SAMPLER ? CL_INVALID_SAMPLER : CL_INVALID_MEM_OBJECT;
+static cl_int check_index(cl_kernel kernel, cl_uint index) {
+    WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
+    WEFT_REFUSE_IF(index >= kernel->info->argument_count, CL_INVALID_ARG_INDEX,
+                   "arg_index is %u, but kernel %.200s has %u argument%s, counted from 0", index,
+                   kernel->info->name, kernel->info->argument_count,
+                   kernel->info->argument_count == 1 ? "" : "s");
+    return CL_SUCCESS;
+}
+
+static cl_int check_argument(const struct weft_kernel_info *info, cl_uint index, size_t size,
+                             const void *value) {
+#define ARGUMENT weft_describe_argument(info, index).text
+    const struct weft_argument *argument = &info->arguments[index];
+    if (argument->kind == WEFT_ARGUMENT_VALUE) {
+        WEFT_REFUSE_IF(!value, CL_INVALID_ARG_VALUE, "arg_value is NULL, but %s takes a value", ARGUMENT);
+        WEFT_REFUSE_IF(size != argument->bytes, CL_INVALID_ARG_SIZE, "arg_size is %zu, but %s takes %u bytes",
+                       size, ARGUMENT, argument->bytes);
+    } else if (argument->kind == WEFT_ARGUMENT_LOCAL) {
+        WEFT_REFUSE_IF(value, CL_INVALID_ARG_VALUE,
+                       "arg_value is not NULL, but %s is local memory, and takes only a size", ARGUMENT);
+        WEFT_REFUSE_IF(!size, CL_INVALID_ARG_SIZE, "arg_size is 0, but %s is local memory, and needs a size",
+                       ARGUMENT);
+    } else {
+        WEFT_REFUSE_IF(size != sizeof(cl_mem), CL_INVALID_ARG_SIZE,
+                       "arg_size is %zu, but %s takes a handle of %zu bytes", size, ARGUMENT, sizeof(cl_mem));
+        WEFT_REFUSE_IF(!value && argument->kind != WEFT_ARGUMENT_BUFFER, CL_INVALID_ARG_VALUE,
+                       "arg_value is NULL, but %s takes a handle", ARGUMENT);
+        WEFT_REFUSE_IF(argument->kind == WEFT_ARGUMENT_SAMPLER, CL_INVALID_SAMPLER,
+                       "%s is a sampler, and Weft does not support samplers", ARGUMENT);
+        WEFT_REFUSE_IF(argument->kind == WEFT_ARGUMENT_IMAGE, CL_INVALID_MEM_OBJECT,
+                       "%s is an image, and Weft does not support images", ARGUMENT);
     }
+    return CL_SUCCESS;
+#undef ARGUMENT
+}
+
+static cl_int check_buffer_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
+    WEFT_REQUIRE(buffer, WEFT_BUFFER, "the value for %s", weft_describe_argument(kernel->info, index).text);
+    WEFT_REFUSE_IF(buffer->context != kernel->program->context, CL_INVALID_MEM_OBJECT,
+                   "the buffer for %s belongs to another context",
+                   weft_describe_argument(kernel->info, index).text);
+    return CL_SUCCESS;
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
     WEFT_ENTER();
-    if (!weft_is(kernel, WEFT_KERNEL))
-        return CL_INVALID_KERNEL;
-    if (index >= kernel->info->argument_count)
-        return CL_INVALID_ARG_INDEX;
+    WEFT_TRY(check_index(kernel, index));
     const struct weft_argument *argument = &kernel->info->arguments[index];
     if (argument->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE)
         return CL_SUCCESS;
-    cl_int status = check_argument(argument, size, value);
-    if (status)
-        return status;
+    WEFT_TRY(check_argument(kernel->info, index, size, value));
     if (argument->kind == WEFT_ARGUMENT_BUFFER && value) {
         cl_mem buffer = NULL;
         memcpy(&buffer, value, sizeof(cl_mem));
-        if (buffer && (!weft_is(buffer, WEFT_BUFFER) || buffer->context != kernel->program->context))
-            return CL_INVALID_MEM_OBJECT;
+        if (buffer)
+            WEFT_TRY(check_buffer_argument(kernel, index, buffer));
         value = buffer;
     }
     weft_kernel_set_argument(kernel, index, size, value);
@@ -113,8 +136,7 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void *value, size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(kernel, WEFT_KERNEL))
-        return CL_INVALID_KERNEL;
+    WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
     const struct weft_answer answers[] = {
         WEFT_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->info->name),
         WEFT_VALUE(CL_KERNEL_NUM_ARGS, cl_uint, kernel->info->argument_count),
@@ -129,12 +151,9 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size, void *value,
                           size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(kernel, WEFT_KERNEL))
-        return CL_INVALID_KERNEL;
-    if (index >= kernel->info->argument_count)
-        return CL_INVALID_ARG_INDEX;
-    if (!kernel->code->binary->has_argument_info)
-        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    WEFT_TRY(check_index(kernel, index));
+    WEFT_REFUSE_IF(!kernel->code->binary->has_argument_info, CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+                   "the program was built without -cl-kernel-arg-info");
     const struct weft_argument *argument = &kernel->info->arguments[index];
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_KERNEL_ARG_ADDRESS_QUALIFIER, cl_kernel_arg_address_qualifier,
@@ -151,18 +170,20 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
                                 size_t size, void *value, size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(kernel, WEFT_KERNEL))
-        return CL_INVALID_KERNEL;
-    if (!device && kernel->program->device_count == 1)
-        device = kernel->program->devices[0];
-    const struct weft_kernel_info *info =
-        device && weft_is(device, WEFT_DEVICE) ? weft_kernel_info_for(kernel, device) : NULL;
-    if (!info)
-        return CL_INVALID_DEVICE;
+    WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
+    WEFT_REFUSE_IF(!device && kernel->program->device_count > 1, CL_INVALID_DEVICE,
+                   "device is NULL, but the kernel's program has %u devices", kernel->program->device_count);
+    device = device ? device : kernel->program->devices[0];
+    WEFT_REQUIRE(device, WEFT_DEVICE, "device");
+    const struct weft_kernel_info *info = weft_kernel_info_for(kernel, device);
+    WEFT_REFUSE_IF(!info, CL_INVALID_DEVICE, "kernel %.200s has not been built for this device",
+                   kernel->info->name);
     const struct weft_code *code = weft_program_executable(kernel->program, device);
     bool is_task = weft_slot_code_is_task(code, info);
     size_t most = is_task ? 1 : UINT32_MAX;
-    if (name == CL_KERNEL_GLOBAL_WORK_SIZE && code->slots)
+    WEFT_REFUSE_IF(name == CL_KERNEL_GLOBAL_WORK_SIZE && !code->slots, CL_INVALID_VALUE,
+                   "CL_KERNEL_GLOBAL_WORK_SIZE is only for kernels in slots, such as built-in ones");
+    if (name == CL_KERNEL_GLOBAL_WORK_SIZE)
         return weft_reply((struct weft_query){name, size, value, size_ret}, (size_t[]){most, most, most},
                           3 * sizeof most);
     const uint32_t *required = info->required_group_size;

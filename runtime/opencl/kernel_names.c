@@ -1,4 +1,4 @@
-/* Lists the kernels of a program, and a device's built-in ones. */
+/* Lists the kernels of a program and a device's built-in ones, and describes a kernel's argument. */
 #include "runtime/opencl/kernel_names.h"
 
 #include "formats/device_image.h"
@@ -31,4 +31,10 @@ cl_int weft_reply_built_in(cl_device_id device, struct weft_query query) {
         snprintf(kernels[i].name, sizeof kernels[i].name, "%s", binary->kernels[i].name);
     }
     return weft_reply(query, kernels, binary->kernel_count * sizeof *kernels);
+}
+
+struct weft_message weft_describe_argument(const struct weft_kernel_info *kernel, cl_uint index) {
+    const struct weft_argument *argument = &kernel->arguments[index];
+    return weft_compose("argument %u (%.100s %.100s) of kernel %.200s", index, argument->type_name,
+                        argument->name, kernel->name);
 }

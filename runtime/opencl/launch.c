@@ -1,47 +1,75 @@
-/* Launching kernels. */
+/* The entry points that launch a kernel, and the rules for its arguments and its range. */
 #include "runtime/opencl/api.h"
 
 #include "runtime/core/enqueue/launch.h"
 #include "runtime/core/programs/slot_code.h"
+#include "runtime/opencl/kernel_names.h"
 
 static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel) {
-    if (!weft_is(kernel, WEFT_KERNEL))
-        return CL_INVALID_KERNEL;
-    if (kernel->program->context != queue->context)
-        return CL_INVALID_CONTEXT;
-    if (!weft_kernel_info_for(kernel, queue->device))
-        return CL_INVALID_PROGRAM_EXECUTABLE;
-    return weft_kernel_arguments_are_set(kernel) ? CL_SUCCESS : CL_INVALID_KERNEL_ARGS;
-}
-
-/* The hardware counts work-items in 32 bits. */
-static cl_int read_extent(struct weft_range *range, const size_t *offset, const size_t *global) {
-    if (range->dimensions < 1 || range->dimensions > 3)
-        return CL_INVALID_WORK_DIMENSION;
-    for (cl_uint d = 0; d < range->dimensions; d++) {
-        range->global[d] = global ? global[d] : 0;
-        range->offset[d] = offset ? offset[d] : 0;
-        if (range->global[d] > UINT32_MAX)
-            return CL_INVALID_GLOBAL_WORK_SIZE;
-        if (range->offset[d] > UINT32_MAX - range->global[d])
-            return CL_INVALID_GLOBAL_OFFSET;
+    WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
+    const struct weft_kernel_info *info = kernel->info;
+    WEFT_REFUSE_IF(kernel->program->context != queue->context, CL_INVALID_CONTEXT,
+                   "kernel %.200s belongs to another context than the queue", info->name);
+    WEFT_REFUSE_IF(!weft_kernel_info_for(kernel, queue->device), CL_INVALID_PROGRAM_EXECUTABLE,
+                   "kernel %.200s has not been built for the queue's device", info->name);
+    for (cl_uint i = 0; i < info->argument_count; i++) {
+        WEFT_REFUSE_IF(!kernel->arguments[i].set, CL_INVALID_KERNEL_ARGS, "%s is not set",
+                       weft_describe_argument(info, i).text);
+        WEFT_REFUSE_IF(kernel->arguments[i].link.dangling, CL_INVALID_KERNEL_ARGS,
+                       "%s is set to a buffer that has been released", weft_describe_argument(info, i).text);
     }
     return CL_SUCCESS;
 }
 
-static cl_int read_group(struct weft_range *range, const size_t *local, const uint32_t required[3],
+static cl_int read_extent(struct weft_range *range, const size_t *offset, const size_t *global) {
+    WEFT_REFUSE_IF(range->dimensions < 1 || range->dimensions > 3, CL_INVALID_WORK_DIMENSION,
+                   "work_dim is %u, but must be 1, 2 or 3", range->dimensions);
+    for (cl_uint d = 0; d < range->dimensions; d++) {
+        range->global[d] = global ? global[d] : 0;
+        range->offset[d] = offset ? offset[d] : 0;
+        WEFT_REFUSE_IF(range->global[d] > UINT32_MAX, CL_INVALID_GLOBAL_WORK_SIZE,
+                       "global_work_size[%u] is %zu, but the device counts work-items only up to %u", d,
+                       range->global[d], UINT32_MAX);
+        WEFT_REFUSE_IF(range->offset[d] > UINT32_MAX - range->global[d], CL_INVALID_GLOBAL_OFFSET,
+                       "global_work_offset[%u] %zu + global_work_size[%u] %zu is past %u, where the device's "
+                       "count of work-items ends",
+                       d, range->offset[d], d, range->global[d], UINT32_MAX);
+    }
+    return CL_SUCCESS;
+}
+
+static struct weft_message describe_required(const struct weft_kernel_info *info) {
+    const uint32_t *size = info->required_group_size;
+    return weft_compose("kernel %.200s has reqd_work_group_size(%u, %u, %u)", info->name, size[0], size[1],
+                        size[2]);
+}
+
+static cl_int read_group(struct weft_range *range, const size_t *local, const struct weft_kernel_info *info,
                          size_t most) {
+    const uint32_t *required = info->required_group_size;
     if (!local && !required[0])
         return CL_SUCCESS;
     size_t items = 1;
+    bool overflows = false;
     for (cl_uint d = 0; d < 3; d++) {
-        size_t size = !local ? required[d] : d < range->dimensions ? local[d] : 1;
-        if (!size || (required[0] && size != required[d]) || range->global[d] % size)
-            return CL_INVALID_WORK_GROUP_SIZE;
-        if (__builtin_mul_overflow(items, size, &items) || items > most)
-            return CL_INVALID_WORK_GROUP_SIZE;
-        range->local[d] = size;
+        WEFT_REFUSE_IF(d >= range->dimensions && required[d] > 1, CL_INVALID_WORK_GROUP_SIZE,
+                       "work_dim is %u, but %s", range->dimensions, describe_required(info).text);
+        size_t size = range->local[d] = !local ? required[d] : d < range->dimensions ? local[d] : 1;
+        WEFT_REFUSE_IF(!size, CL_INVALID_WORK_GROUP_SIZE, "local_work_size[%u] is 0", d);
+        WEFT_REFUSE_IF(required[0] && size != required[d], CL_INVALID_WORK_GROUP_SIZE,
+                       "local_work_size[%u] is %zu, but %s", d, size, describe_required(info).text);
+        WEFT_REFUSE_IF(!local && range->global[d] % size, CL_INVALID_WORK_GROUP_SIZE,
+                       "global_work_size[%u] %zu is not a multiple of %zu, and %s", d, range->global[d], size,
+                       describe_required(info).text);
+        WEFT_REFUSE_IF(range->global[d] % size, CL_INVALID_WORK_GROUP_SIZE,
+                       "global_work_size[%u] %zu is not a multiple of local_work_size[%u] %zu", d,
+                       range->global[d], d, size);
+        overflows |= __builtin_mul_overflow(items, size, &items);
     }
+    WEFT_REFUSE_IF(
+        overflows || items > most, CL_INVALID_WORK_GROUP_SIZE,
+        "a work-group of %zu x %zu x %zu work-items is more than CL_DEVICE_MAX_WORK_GROUP_SIZE, which is %zu",
+        range->local[0], range->local[1], range->local[2], most);
     return CL_SUCCESS;
 }
 
@@ -49,22 +77,20 @@ static cl_int launch(struct weft_enqueue_args args, cl_kernel kernel, cl_uint di
                      const size_t *offset, const size_t *global, const size_t *local) {
     WEFT_ENTER();
     struct weft_range range = {.dimensions = dimensions, .global = {1, 1, 1}};
-    cl_int status = weft_check_enqueue_args(&args);
-    if (!status)
-        status = check_kernel(args.queue, kernel);
-    if (!status)
-        status = read_extent(&range, offset, global);
-    if (status)
-        return status;
+    WEFT_TRY(weft_check_enqueue_args(&args));
+    WEFT_TRY(check_kernel(args.queue, kernel));
+    WEFT_TRY(read_extent(&range, offset, global));
     if (!range.global[0] || !range.global[1] || !range.global[2])
         return weft_enqueue_nothing(&args);
     cl_device_id device = args.queue->device;
     const struct weft_kernel_info *info = weft_kernel_info_for(kernel, device);
-    if (weft_slot_code_is_task(weft_program_executable(kernel->program, device), info) &&
-        (range.global[0] | range.global[1] | range.global[2]) > 1)
-        return CL_INVALID_GLOBAL_WORK_SIZE;
-    status = read_group(&range, local, info->required_group_size, weft_device_max_group(device));
-    return status ? status : weft_enqueue_launch(&args, kernel, range);
+    WEFT_REFUSE_IF(weft_slot_code_is_task(weft_program_executable(kernel->program, device), info) &&
+                       (range.global[0] | range.global[1] | range.global[2]) > 1,
+                   CL_INVALID_GLOBAL_WORK_SIZE,
+                   "the range is %zu x %zu x %zu, but kernel %.200s runs as one work-item only",
+                   range.global[0], range.global[1], range.global[2], info->name);
+    WEFT_TRY(read_group(&range, local, info, weft_device_max_group(device)));
+    return weft_enqueue_launch(&args, kernel, range);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,

@@ -6,9 +6,17 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+cl_int weft_check_platform(cl_platform_id platform) {
+    WEFT_REFUSE_IF(platform && platform != &weft_platform, CL_INVALID_PLATFORM,
+                   "platform is %p, which is not this platform", (void *)platform);
+    return CL_SUCCESS;
+}
+
 cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms) {
-    if (platforms ? !num_entries : !num_platforms)
-        return CL_INVALID_VALUE;
+    WEFT_REFUSE_IF(platforms && !num_entries, CL_INVALID_VALUE,
+                   "num_entries is 0, but platforms is not NULL");
+    WEFT_REFUSE_IF(!platforms && !num_platforms, CL_INVALID_VALUE,
+                   "platforms and num_platforms are both NULL");
     if (platforms)
         platforms[0] = &weft_platform;
     if (num_platforms)
@@ -18,13 +26,12 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
 
 EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
                                        cl_uint *num_platforms) {
-    return clGetPlatformIDs(num_entries, platforms, num_platforms);
+    return weft_dispatch->clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 
 EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
                                   size_t *size_ret) {
-    if (!weft_is_platform(platform))
-        return CL_INVALID_PLATFORM;
+    WEFT_TRY(weft_check_platform(platform));
     const char *alias = weft_setting_text(WEFT_SETTING_PLATFORM_NAME);
     const char *title = alias ? alias : "Weft";
     const struct weft_answer answers[] = {
@@ -40,12 +47,20 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name
     return WEFT_ANSWER(answers, name, size, value, size_ret);
 }
 
-EXPORTED void *clGetExtensionFunctionAddress(const char *name) {
-    return name && strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)clIcdGetPlatformIDsKHR : NULL;
+static cl_int check_function(cl_platform_id platform, const char *name) {
+    WEFT_REQUIRE_AS(platform, WEFT_PLATFORM, WEFT_NULL_RESULT, "platform");
+    WEFT_REFUSE_IF(!name, WEFT_NULL_RESULT, "func_name is NULL");
+    WEFT_REFUSE_IF(strcmp(name, "clIcdGetPlatformIDsKHR") != 0, WEFT_NULL_RESULT,
+                   "none of Weft's extensions has a function \"%.200s\"", name);
+    return CL_SUCCESS;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
-    return weft_is(platform, WEFT_PLATFORM) ? clGetExtensionFunctionAddress(name) : NULL;
+    return check_function(platform, name) ? NULL : (void *)clIcdGetPlatformIDsKHR;
+}
+
+EXPORTED void *clGetExtensionFunctionAddress(const char *name) {
+    return clGetExtensionFunctionAddressForPlatform(&weft_platform, name);
 }
 
 /* The compiler is a process of its own, which ends with each build. */
@@ -54,5 +69,6 @@ cl_int clUnloadCompiler(void) {
 }
 
 cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
-    return weft_is(platform, WEFT_PLATFORM) ? CL_SUCCESS : CL_INVALID_PLATFORM;
+    WEFT_REQUIRE(platform, WEFT_PLATFORM, "platform");
+    return CL_SUCCESS;
 }

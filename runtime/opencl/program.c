@@ -1,4 +1,4 @@
-/* Creating programs, and asking about them. */
+/* The entry points that make programs from source, binaries or built-in kernels, and tell about them. */
 #include "runtime/opencl/api.h"
 
 #include "runtime/core/programs/built_in.h"
@@ -6,94 +6,109 @@
 #include "runtime/core/programs/slot_code.h"
 #include "runtime/opencl/kernel_names.h"
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
-                                     const size_t *lengths, cl_int *errcode_ret) {
-    WEFT_ENTER();
-    if (!weft_is(context, WEFT_CONTEXT))
-        return weft_refuse(CL_INVALID_CONTEXT, errcode_ret);
-    if (!count || !strings)
-        return weft_refuse(CL_INVALID_VALUE, errcode_ret);
+static cl_int check_source(cl_context context, cl_uint count, const char **strings) {
+    WEFT_REQUIRE(context, WEFT_CONTEXT, "context");
+    WEFT_TRY(weft_check_list(count, strings, "count", "strings"));
     for (cl_uint i = 0; i < count; i++)
-        if (!strings[i])
-            return weft_refuse(CL_INVALID_VALUE, errcode_ret);
-    return weft_return_new(weft_program_from_source(context, count, strings, lengths), errcode_ret);
-}
-
-static cl_int check_devices(cl_context context, cl_uint count, const cl_device_id *devices) {
-    if (!weft_is(context, WEFT_CONTEXT))
-        return CL_INVALID_CONTEXT;
-    if (!count || !devices)
-        return CL_INVALID_VALUE;
-    for (cl_uint i = 0; i < count; i++)
-        if (!weft_context_has(context, devices[i]))
-            return CL_INVALID_DEVICE;
+        WEFT_REFUSE_IF(!strings[i], CL_INVALID_VALUE, "strings[%u] is NULL", i);
     return CL_SUCCESS;
 }
 
-/* An executable runs with no build, so this is the last call that can refuse it. */
-static cl_int check_kind(cl_context context, const struct weft_code *code) {
-    const char *refusal = weft_pipelines_refusal(code, NULL);
-    if (refusal)
-        weft_context_report(context, "%s", refusal);
-    return refusal ? CL_INVALID_BINARY : CL_SUCCESS;
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode_ret) {
+    WEFT_ENTER();
+    cl_int status = check_source(context, count, strings);
+    if (status)
+        return weft_refuse(status, errcode_ret);
+    return weft_return_new(weft_program_from_source(context, count, strings, lengths), "the program's source",
+                           errcode_ret);
 }
 
+static cl_int check_devices(cl_context context, cl_uint count, const cl_device_id *devices) {
+    WEFT_REQUIRE(context, WEFT_CONTEXT, "context");
+    return weft_check_device_list(count, devices, context->devices, context->device_count, "context");
+}
+
+static cl_int load_binary(cl_program program, cl_uint index, size_t length, const unsigned char *binary) {
+    WEFT_REFUSE_IF(!length, CL_INVALID_VALUE, "lengths[%u] is 0", index);
+    WEFT_REFUSE_IF(!binary, CL_INVALID_VALUE, "binaries[%u] is NULL", index);
+    WEFT_TRY(weft_code_load(program->context, binary, length, &program->builds[index].code));
+    /* An executable runs with no build, so this is the last call that can refuse it. */
+    const char *refusal = weft_pipelines_refusal(program->builds[index].code, NULL);
+    if (refusal)
+        return weft_context_refuse(program->context, CL_INVALID_BINARY, "%s", refusal);
+    return weft_slot_code_make_ready(program, index);
+}
+
+/* Each device gets a status, and the first refusal is the call's. */
 static cl_int load_binaries(cl_program program, const size_t *lengths, const unsigned char **binaries,
                             cl_int *binary_status) {
-    cl_int first_error = CL_SUCCESS;
+    struct weft_refusal first = {CL_SUCCESS};
     for (cl_uint i = 0; i < program->device_count; i++) {
-        cl_int status = CL_INVALID_VALUE;
-        if (lengths[i] && binaries[i])
-            status = weft_code_load(program->context, binaries[i], lengths[i], &program->builds[i].code);
-        if (!status)
-            status = check_kind(program->context, program->builds[i].code);
-        if (!status)
-            status = weft_slot_code_make_ready(program, i);
+        cl_int status = load_binary(program, i, lengths[i], binaries[i]);
         if (binary_status)
             binary_status[i] = status;
-        first_error = first_error ? first_error : status;
+        if (status && !first.code) {
+            first = weft_last_refusal;
+            first.code = status;
+        }
     }
-    return first_error;
+    WEFT_REFUSE_IF(first.code, first.code, "%s", first.sentence);
+    return CL_SUCCESS;
 }
 
-cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id *devices,
-                                     const size_t *lengths, const unsigned char **binaries,
-                                     cl_int *binary_status, cl_int *errcode_ret) {
-    WEFT_ENTER();
-    cl_int status = check_devices(context, num_devices, devices);
-    if (status || !lengths || !binaries)
-        return weft_refuse(status ? status : CL_INVALID_VALUE, errcode_ret);
-    cl_program program = weft_program_create(context, WEFT_FROM_BINARY, devices, num_devices);
-    if (!program)
-        return weft_refuse(CL_OUT_OF_HOST_MEMORY, errcode_ret);
-    status = load_binaries(program, lengths, binaries, binary_status);
-    if (status) {
+static cl_int from_binaries(cl_context context, cl_uint count, const cl_device_id *devices,
+                            const size_t *lengths, const unsigned char **binaries, cl_int *binary_status,
+                            cl_program *program) {
+    WEFT_TRY(check_devices(context, count, devices));
+    WEFT_REFUSE_IF(!lengths, CL_INVALID_VALUE, "lengths is NULL");
+    WEFT_REFUSE_IF(!binaries, CL_INVALID_VALUE, "binaries is NULL");
+    *program = weft_program_create(context, WEFT_FROM_BINARY, devices, count);
+    return *program ? load_binaries(*program, lengths, binaries, binary_status) : WEFT_NO_MEMORY("a program");
+}
+
+static cl_int from_built_in(cl_context context, cl_uint count, const cl_device_id *devices, const char *names,
+                            cl_program *program) {
+    WEFT_TRY(check_devices(context, count, devices));
+    WEFT_REFUSE_IF(!names, CL_INVALID_VALUE, "kernel_names is NULL");
+    *program = weft_program_create(context, WEFT_FROM_BINARY, devices, count);
+    return *program ? weft_built_in_choose(*program, names) : WEFT_NO_MEMORY("a program");
+}
+
+static cl_program return_or_discard(cl_program program, cl_int status, cl_int *errcode_ret) {
+    if (program && status) {
         weft_discard(program);
         weft_callbacks_settle();
     }
     return weft_return(program, status, errcode_ret);
 }
 
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices, const cl_device_id *devices,
+                                     const size_t *lengths, const unsigned char **binaries,
+                                     cl_int *binary_status, cl_int *errcode_ret) {
+    WEFT_ENTER();
+    cl_program program = NULL;
+    cl_int status = from_binaries(context, num_devices, devices, lengths, binaries, binary_status, &program);
+    return return_or_discard(program, status, errcode_ret);
+}
+
 cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_devices,
                                              const cl_device_id *devices, const char *kernel_names,
                                              cl_int *errcode_ret) {
     WEFT_ENTER();
-    cl_int status = check_devices(context, num_devices, devices);
-    if (status || !kernel_names)
-        return weft_refuse(status ? status : CL_INVALID_VALUE, errcode_ret);
-    cl_program program = weft_program_create(context, WEFT_FROM_BINARY, devices, num_devices);
-    status = program ? weft_built_in_choose(program, kernel_names) : CL_OUT_OF_HOST_MEMORY;
-    return weft_return(program && status ? weft_discard(program) : program, status, errcode_ret);
+    cl_program program = NULL;
+    cl_int status = from_built_in(context, num_devices, devices, kernel_names, &program);
+    return return_or_discard(program, status, errcode_ret);
 }
 
 cl_int clRetainProgram(cl_program program) {
     WEFT_ENTER();
-    return weft_retain(program, WEFT_PROGRAM) ? CL_SUCCESS : CL_INVALID_PROGRAM;
+    return weft_retain_handle(program, WEFT_PROGRAM, "program");
 }
 
 cl_int clReleaseProgram(cl_program program) {
     WEFT_ENTER();
-    return weft_release(program, WEFT_PROGRAM) ? CL_SUCCESS : CL_INVALID_PROGRAM;
+    return weft_release_handle(program, WEFT_PROGRAM, "program");
 }
 
 static cl_int reply_binary_sizes(cl_program program, struct weft_query query) {
@@ -115,9 +130,22 @@ static cl_int reply_binaries(cl_program program, struct weft_query query) {
     return status;
 }
 
-static cl_int reply_about_executable(const struct weft_code *code, struct weft_query query) {
-    if (!code)
-        return CL_INVALID_PROGRAM_EXECUTABLE;
+cl_int weft_check_executable(cl_program program) {
+    if (weft_program_executable(program, NULL))
+        return CL_SUCCESS;
+    const struct weft_program_build *build = program->builds;
+    while (build < program->builds + program->device_count - 1 && build->status == CL_BUILD_NONE)
+        build++;
+    WEFT_REFUSE_IF(build->status == CL_BUILD_ERROR, CL_INVALID_PROGRAM_EXECUTABLE,
+                   "the program's last build failed; CL_PROGRAM_BUILD_LOG says why");
+    WEFT_REFUSE_IF(build->code, CL_INVALID_PROGRAM_EXECUTABLE,
+                   "the program is a compiled object or a library; clLinkProgram makes an executable of it");
+    return WEFT_REFUSAL(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built yet");
+}
+
+static cl_int reply_about_executable(cl_program program, struct weft_query query) {
+    WEFT_TRY(weft_check_executable(program));
+    const struct weft_code *code = weft_program_executable(program, NULL);
     if (query.name == CL_PROGRAM_KERNEL_NAMES)
         return weft_reply_kernel_names(code->binary, query);
     return weft_reply(query, &(size_t){code->binary->kernel_count}, sizeof(size_t));
@@ -126,15 +154,14 @@ static cl_int reply_about_executable(const struct weft_code *code, struct weft_q
 cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, void *value,
                         size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(program, WEFT_PROGRAM))
-        return CL_INVALID_PROGRAM;
+    WEFT_REQUIRE(program, WEFT_PROGRAM, "program");
     struct weft_query query = {name, size, value, size_ret};
     if (name == CL_PROGRAM_BINARY_SIZES)
         return reply_binary_sizes(program, query);
     if (name == CL_PROGRAM_BINARIES)
         return reply_binaries(program, query);
     if (name == CL_PROGRAM_NUM_KERNELS || name == CL_PROGRAM_KERNEL_NAMES)
-        return reply_about_executable(weft_program_executable(program, NULL), query);
+        return reply_about_executable(program, query);
     const struct weft_answer answers[] = {
         WEFT_VALUE(CL_PROGRAM_REFERENCE_COUNT, cl_uint, weft_reference_count(program)),
         WEFT_VALUE(CL_PROGRAM_CONTEXT, cl_context, program->context),
@@ -160,12 +187,10 @@ static cl_program_binary_type binary_type(const struct weft_code *code) {
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info name, size_t size,
                              void *value, size_t *size_ret) {
     WEFT_ENTER();
-    if (!weft_is(program, WEFT_PROGRAM))
-        return CL_INVALID_PROGRAM;
-    const struct weft_program_build *build =
-        weft_is(device, WEFT_DEVICE) ? weft_program_build_for(program, device) : NULL;
-    if (!build)
-        return CL_INVALID_DEVICE;
+    WEFT_REQUIRE(program, WEFT_PROGRAM, "program");
+    WEFT_REQUIRE(device, WEFT_DEVICE, "device");
+    const struct weft_program_build *build = weft_program_build_for(program, device);
+    WEFT_REFUSE_IF(!build, CL_INVALID_DEVICE, "device is not one of the program's devices");
     const char *options = build->options ? build->options : "";
     const char *log = build->log ? build->log : "";
     const struct weft_answer answers[] = {

@@ -2,8 +2,9 @@
 #include "runtime/opencl/api.h"
 
 cl_int weft_reply(struct weft_query query, const void *data, size_t bytes) {
-    if (query.value && query.capacity < bytes)
-        return CL_INVALID_VALUE;
+    WEFT_REFUSE_IF(query.value && query.capacity < bytes, CL_INVALID_VALUE,
+                   "param_value_size is %zu, but %s needs %zu bytes", query.capacity,
+                   weft_constant_name(query.name).text, bytes);
     if (query.value && data)
         memcpy(query.value, data, bytes);
     if (query.size_ret)
@@ -11,9 +12,16 @@ cl_int weft_reply(struct weft_query query, const void *data, size_t bytes) {
     return CL_SUCCESS;
 }
 
-cl_int weft_look_up(struct weft_query query, const struct weft_answer *answers, size_t count) {
+const struct weft_answer *weft_find_answer(cl_uint name, const struct weft_answer *answers, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (answers[i].name == query.name)
-            return weft_reply(query, answers[i].data, answers[i].bytes);
-    return CL_INVALID_VALUE;
+        if (answers[i].name == name)
+            return &answers[i];
+    return NULL;
+}
+
+cl_int weft_look_up(struct weft_query query, const struct weft_answer *answers, size_t count) {
+    const struct weft_answer *answer = weft_find_answer(query.name, answers, count);
+    WEFT_REFUSE_IF(!answer, CL_INVALID_VALUE, "param_name is %s, which this call does not answer",
+                   weft_constant_name(query.name).text);
+    return weft_reply(query, answer->data, answer->bytes);
 }

@@ -1,5 +1,6 @@
 /* Runs small programs again and again, and fails each of their requests for a resource in turn. Each run must
-   give the right result or a fitting error, and leave nothing behind. */
+   give the right result or a fitting error with its sentence, and leave nothing behind. */
+#include "runtime/core/objects/refusal.h"
 #include "tests/runtime/rig.h"
 #include "tests/runtime/shortage.h"
 #include "tests/support/files.h"
@@ -171,9 +172,13 @@ static struct {
 /* Returns whether the request that was to fail was made. */
 static bool run_trial(void) {
     own = (struct objects){.error = CL_SUCCESS};
+    weft_refusals_are_kept = true;
+    weft_last_refusal.code = CL_SUCCESS;
     shortage_at(trial.request);
     open_context();
     trial.program();
+    if (own.error && own.error != CL_DEVICE_NOT_FOUND)
+        assert_int_equal(weft_last_refusal.code, own.error);
     close_context();
     if (!shortage_end()) {
         assert_cl(own.error);

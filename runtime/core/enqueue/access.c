@@ -24,12 +24,11 @@ uint32_t weft_command_access(struct weft_command *command, struct weft_access ac
     if (access.mode == WEFT_ACCESS_TO_HOST || command->error)
         return 0;
     struct reservation wanted = {access.storage, command->device->hardware};
-    if (!reserved(&wanted) && !weft_run_towards(reserved, &wanted)) {
-        weft_context_report(command->event->context,
-                            "device memory has no room for %zu more bytes; release some buffers",
-                            access.storage->bytes);
-        weft_command_fail(command, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    }
+    if (!reserved(&wanted) && !weft_run_towards(reserved, &wanted))
+        weft_command_fail(
+            command, weft_context_refuse(command->event->context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                                         "device memory has no room for %zu more bytes; release some buffers",
+                                         access.storage->bytes));
     return access.storage->copies[wanted.hardware->index].block.address + (uint32_t)access.span.start;
 }
 

@@ -100,16 +100,15 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
     struct weft_kernel_run *run = command->kernel_run;
     const struct weft_slot_kernel *called = called_kernel(run);
     uint32_t index = (uint32_t)(called - run->code->slots->kernels);
-    if (called->local_limit && local_bytes > called->local_limit) {
-        weft_context_report(command->event->context,
-                            "kernel %.200s needs %" PRIu64 " bytes of local memory, but was built with %u",
-                            run->info->name, local_bytes, called->local_limit);
-        return CL_OUT_OF_RESOURCES;
-    }
+    if (called->local_limit && local_bytes > called->local_limit)
+        return weft_context_refuse(command->event->context, CL_OUT_OF_RESOURCES,
+                                   "kernel %.200s needs %" PRIu64
+                                   " bytes of local memory, but was built with %u",
+                                   run->info->name, local_bytes, called->local_limit);
     uint32_t words = WEFT_CALL_WORDS + WEFT_WINDOW_WORDS * called->window_count + 2 * called->register_count;
     uint32_t *body = run->call_body = calloc(words, sizeof *body);
     if (!body)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("the kernel's arguments");
     weft_hold(run->code);
 
     uint32_t *next = body + WEFT_CALL_WORDS + (size_t)WEFT_WINDOW_WORDS * called->window_count;

@@ -37,16 +37,6 @@ static void choose_group(cl_device_id device, struct weft_range *range) {
     }
 }
 
-static bool local_memory_suffices(const struct weft_command *command, cl_ulong needed) {
-    uint32_t limit = command->device->hardware->shape->local_bytes;
-    if (needed > limit)
-        weft_context_report(command->event->context,
-                            "kernel %.200s needs %" PRIu64
-                            " bytes of local memory, but the device has %" PRIu32,
-                            command->kernel_run->info->name, needed, limit);
-    return needed <= limit;
-}
-
 static void store_range(uint32_t *parameters, const struct weft_range *range) {
     parameters[WEFT_PARAM_WORK_DIM] = range->dimensions;
     for (int d = 0; d < 3; d++) {
@@ -83,7 +73,7 @@ static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
     run->buffers = calloc(count + 1, sizeof *run->buffers);
     run->windows = calloc(count + 1, sizeof *run->windows);
     if (!run->buffers || !run->windows)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("the kernel's list of buffers");
     for (uint32_t i = 0; i < count; i++) {
         const struct weft_argument *argument = &run->info->arguments[i];
         cl_mem buffer = kernel->arguments[i].link.buffer;
@@ -98,13 +88,12 @@ static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
     if (command->error)
         return command->error;
     struct weft_window_rules rules = window_rules(command);
-    if (!weft_windows_assign(run->buffers, count, rules, run->windows, &run->window_count)) {
-        weft_context_report(command->event->context,
-                            "the buffers of kernel %.200s, with the space between them, do not fit in its "
-                            "addresses of %" PRIu32 " bits; give it fewer or smaller ones",
-                            run->info->name, MIN(rules.address_bits, 32));
-        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-    }
+    if (!weft_windows_assign(run->buffers, count, rules, run->windows, &run->window_count))
+        return weft_context_refuse(
+            command->event->context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+            "the buffers of kernel %.200s, with the space between them, do not fit in its "
+            "addresses of %" PRIu32 " bits; give it fewer or smaller ones",
+            run->info->name, MIN(rules.address_bits, 32));
     for (uint32_t i = 0; i < count; i++)
         if (run->buffers[i].storage)
             run->parameters[run->info->arguments[i].word] = run->buffers[i].address;
@@ -116,13 +105,17 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
     size_t parameter_bytes = info->parameter_words * sizeof(uint32_t);
     struct weft_kernel_run *run = command->kernel_run = calloc(1, sizeof *run + parameter_bytes);
     if (!run)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("the kernel's arguments");
     run->code = weft_program_executable(kernel->program, command->device);
     run->info = info;
     memcpy(run->parameters, kernel->parameters, parameter_bytes);
     cl_ulong local_bytes = weft_kernel_lay_out_local(kernel, info, run->parameters);
-    if (!local_memory_suffices(command, local_bytes))
-        return CL_OUT_OF_RESOURCES;
+    uint32_t limit = command->device->hardware->shape->local_bytes;
+    if (local_bytes > limit)
+        return weft_context_refuse(command->event->context, CL_OUT_OF_RESOURCES,
+                                   "kernel %.200s needs %" PRIu64
+                                   " bytes of local memory, but the device has %" PRIu32,
+                                   info->name, local_bytes, limit);
     store_range(run->parameters, range);
     if (run->code->slots) {
         cl_int error = bind_buffers(command, kernel);
@@ -158,6 +151,6 @@ cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kerne
     if (command)
         weft_command_fail(command, describe(command, kernel, &range));
     if (command && !command->error && weft_observer && !weft_observer->launched(command, kernel))
-        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(command, WEFT_NO_MEMORY("observing the launch"));
     return weft_enqueue(args, command);
 }

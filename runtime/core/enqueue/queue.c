@@ -104,7 +104,7 @@ static cl_int append(const struct weft_enqueue_args *args, struct weft_command *
     command->follows_all = weft_queue_is_in_order(queue) || (synchronises && !args->wait_count);
     if ((weft_observer && !weft_observer->enqueued(command, args->waits, args->wait_count)) ||
         !link_dependencies(args, command))
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("the command's dependencies");
     command->event->queue = weft_hold(queue);
     command->event->profiled = queue->properties & CL_QUEUE_PROFILING_ENABLE;
     TAILQ_INSERT_TAIL(&queue->commands, command, queue_link);
@@ -121,8 +121,9 @@ static bool backlog_is_short(void *unused) {
 
 cl_int weft_enqueue(const struct weft_enqueue_args *args, struct weft_command *command) {
     if (!command)
-        return CL_OUT_OF_HOST_MEMORY;
-    cl_int status = command->error ? command->error : append(args, command);
+        return WEFT_NO_MEMORY("a command");
+    cl_int status = command->error ? WEFT_REFUSAL(command->error, "%s", weft_event_failure(command->event))
+                                   : append(args, command);
     if (status) {
         weft_command_free(command);
         weft_callbacks_settle();
@@ -132,8 +133,13 @@ cl_int weft_enqueue(const struct weft_enqueue_args *args, struct weft_command *c
     if (args->blocking) {
         cl_int earlier = weft_wait_for_events(&event, 1), unreported = weft_unreported_take(args->queue);
         /* PyOpenCL takes CL_OUT_OF_RESOURCES for a shortage, and repeats the call in silence. */
-        if (earlier || unreported)
-            status = event->status ? event->status : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        if (event->status)
+            status = WEFT_REFUSAL(event->status, "%s%s",
+                                  event->cause ? "the command was skipped for an earlier failure: " : "",
+                                  weft_event_failure(event));
+        else if (earlier || unreported)
+            status =
+                WEFT_REFUSAL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "%s", weft_last_refusal.sentence);
     } else if (weft_graph_size() > BACKLOG) {
         weft_queue_await(args->queue, weft_graph_sequence() - BACKLOG / 2);
         weft_run_towards(backlog_is_short, NULL);

@@ -23,7 +23,7 @@ cl_int weft_enqueue_transfer(const struct weft_enqueue_args *args, const struct 
         return weft_enqueue_nothing(args);
     struct weft_command *command = weft_queue_create_command(args, 2);
     if (!command)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a command");
     bool dense = target->span.end - target->span.start == region[0] * region[1] * region[2];
     command->engines = WEFT_DMA_MASK;
     command->job.kind = !source->buffer ? WEFT_JOB_WRITE : !target->buffer ? WEFT_JOB_READ : WEFT_JOB_COPY;
@@ -63,7 +63,7 @@ cl_int weft_enqueue_fill(const struct weft_enqueue_args *args, cl_mem buffer, st
         return weft_enqueue_nothing(args);
     struct weft_command *command = weft_queue_create_command(args, 1);
     if (!command)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a command");
     command->engines = WEFT_DMA_MASK;
     command->job.kind = WEFT_JOB_FILL;
     struct weft_fill *fill = &command->job.fill;
@@ -90,7 +90,7 @@ cl_int weft_enqueue_map(const struct weft_enqueue_args *args, cl_mem buffer, str
     struct weft_storage *storage = buffer->storage;
     struct weft_mapping *mapping = weft_storage_reserve_host(storage) ? malloc(sizeof *mapping) : NULL;
     if (!mapping)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a mapping of a buffer of %zu bytes", storage->bytes);
     storage->keeps_host = true;
     *pointer = weft_storage_view(storage) + buffer->offset + span.start;
     *mapping = (struct weft_mapping){.pointer = *pointer, .span = span, .writes = flags != CL_MAP_READ};
@@ -108,8 +108,9 @@ cl_int weft_enqueue_map(const struct weft_enqueue_args *args, cl_mem buffer, str
 
 cl_int weft_enqueue_unmap(const struct weft_enqueue_args *args, cl_mem buffer, const void *pointer) {
     struct weft_mapping *mapping = weft_buffer_take_mapping(buffer, pointer);
-    if (!mapping)
-        return CL_INVALID_VALUE;
+    WEFT_REFUSE_IF(!mapping, CL_INVALID_VALUE,
+                   "mapped_ptr %p is not a mapping of the buffer, which has %u now", pointer,
+                   buffer->map_count);
     cl_int status = mapping->writes
                         ? enqueue_access(args, buffer, mapping->span, WEFT_ACCESS_FROM_HOST)
                         : enqueue_access(args, buffer, (struct weft_span){0}, WEFT_ACCESS_TO_HOST);

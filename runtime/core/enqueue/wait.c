@@ -38,12 +38,14 @@ cl_int weft_wait_for_events(const cl_event *events, cl_uint count) {
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++) {
         weft_event_mark_reported(events[i]);
-        if (events[i]->status < 0)
-            status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+        if (!status && events[i]->status < 0)
+            status =
+                WEFT_REFUSAL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "event_list[%u] %s: %s", i,
+                             events[i]->cause ? "was skipped for an earlier failure" : "ended with an error",
+                             weft_event_failure(events[i]));
     }
     for (cl_uint i = 0; i < count; i++) {
-        cl_int unreported = weft_unreported_take_before(events[i]);
-        status = status ? status : unreported;
+        status = weft_unreported_take_before(events[i], status);
         weft_drop(events[i]);
     }
     return status;

@@ -44,8 +44,8 @@ void weft_command_free(struct weft_command *command) {
 }
 
 void weft_command_fail(struct weft_command *command, cl_int error) {
-    if (!command->error)
-        command->error = error;
+    if (error && !command->error)
+        command->error = weft_event_keep_failure(command->event, error);
 }
 
 void weft_command_move(struct weft_command *command, struct weft_command_list *list) {

@@ -93,6 +93,7 @@ extern const struct weft_observer *weft_observer;
 struct weft_command *weft_command_create(cl_context context, cl_device_id device, cl_command_type type,
                                          size_t most_accesses);
 void weft_command_free(struct weft_command *command);
+/* Only the first error counts. It comes from WEFT_REFUSAL or the like, so that it has a sentence. */
 void weft_command_fail(struct weft_command *command, cl_int error);
 
 /* A command is on at most one of the lists that say what it waits for. `list` may be NULL. */

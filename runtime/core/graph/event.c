@@ -1,8 +1,12 @@
 /* Moves an event's status on, posts its callbacks, and notes whether its failure has been reported. */
 #include "runtime/core/graph/event.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 void weft_event_destroy(void *object) {
     cl_event event = object;
+    free(event->failure);
     weft_drop(event->cause);
     weft_drop(event->queue);
     weft_drop(event->context);
@@ -29,6 +33,20 @@ bool weft_event_ended(cl_event event) {
 
 cl_event weft_event_fault(cl_event event) {
     return event->cause ? event->cause : event;
+}
+
+cl_int weft_event_keep_failure(cl_event event, cl_int status) {
+    free(event->failure);
+    event->failure = weft_refusals_are_kept ? strdup(weft_last_refusal.sentence) : NULL;
+    return status;
+}
+
+const char *weft_event_failure(cl_event event) {
+    cl_event fault = weft_event_fault(event);
+    if (fault->failure)
+        return fault->failure;
+    return fault->type == CL_COMMAND_USER ? "the program gave a user event an error as its status"
+                                          : "the host had no memory left to keep the cause";
 }
 
 void weft_event_forget_failure(cl_event event) {
@@ -59,7 +77,7 @@ cl_int weft_event_add_callback(cl_event event, cl_int status, weft_event_functio
                                                                                   .user_data = user_data,
                                                                                   .status = status});
     if (!callback)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a callback, or for its thread");
     weft_hold(event);
     if (event->status <= status) {
         post(event, callback);

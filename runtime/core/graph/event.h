@@ -26,6 +26,7 @@ struct _cl_event {
     uint64_t sequence; /* of its command */
 
     cl_event cause;            /* held, if its command was skipped: the event whose own failure began that */
+    char *failure;             /* the sentence for its own error, if the log is on */
     bool reported;             /* the program has learnt of its failure from an event */
     bool reported_by_transfer; /* a wait for a later transfer has reported its failure */
     struct weft_event_list *failed_list; /* its queue's, while it is on that: see unreported.h */
@@ -49,6 +50,11 @@ void weft_event_advance(cl_event event, cl_int status);
 
 /* For a failed event: itself, or the one for whose failure its command was skipped. */
 cl_event weft_event_fault(cl_event event);
+/* Takes an error from WEFT_REFUSAL, and keeps its sentence for the later call that will return it. Returns
+ * it. */
+cl_int weft_event_keep_failure(cl_event event, cl_int status);
+/* The sentence of the event's fault. */
+const char *weft_event_failure(cl_event event);
 /* Notes that the program has been given the event's status. */
 void weft_event_mark_reported(cl_event event);
 /* Takes the event off its `failed_list`, which held it. */

@@ -15,7 +15,8 @@ static uint64_t added, ended;
 
 /* The device may have skipped the command already, without saying for whose sake. */
 static void skip(struct weft_command *command, cl_event failed) {
-    weft_command_fail(command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    weft_command_fail(command, WEFT_REFUSAL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                                            "an event that it waits for failed"));
     if (command->error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && !command->event->cause)
         command->event->cause = weft_hold(failed->cause ? failed->cause : failed);
 }
@@ -50,10 +51,10 @@ static void abandon(void *object) {
     cl_event event = object;
     if (weft_event_ended(event))
         return;
+    const char *cause = "a user event was released before its status was set";
     if (!TAILQ_EMPTY(&event->dependants))
-        weft_context_report(event->context, "a user event was released before its status was set; the "
-                                            "commands that wait for it have failed");
-    weft_graph_end_event(event, CL_INVALID_EVENT);
+        weft_context_report(event->context, "%s; the commands that wait for it have failed", cause);
+    weft_graph_end_event(event, weft_event_keep_failure(event, WEFT_REFUSAL(CL_INVALID_EVENT, "%s", cause)));
 }
 
 cl_event weft_graph_add_user_event(cl_context context) {

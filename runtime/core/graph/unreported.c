@@ -32,9 +32,11 @@ static bool uses_host_memory(cl_event event) {
            event->type == CL_COMMAND_WRITE_BUFFER || event->type == CL_COMMAND_WRITE_BUFFER_RECT;
 }
 
-static cl_int take(cl_command_queue queue, cl_event awaited) {
+static cl_int take(cl_command_queue queue, cl_event awaited, cl_int error) {
     unsigned strays = weft_driver_stray_faults(queue->device->hardware->driver);
-    cl_int error = strays == queue->stray_faults ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+    if (!error && strays != queue->stray_faults)
+        error = WEFT_REFUSAL(CL_OUT_OF_RESOURCES,
+                             "the device has had a fault that belongs to no command, as said above");
     queue->stray_faults = strays;
     for (cl_event next = TAILQ_FIRST(&queue->failed); next;) {
         cl_event event = next;
@@ -42,7 +44,9 @@ static cl_int take(cl_command_queue queue, cl_event awaited) {
         if (awaited && (event->reported_by_transfer || !speaks_for(awaited, event)))
             continue;
         if (!error && is_unreported(weft_event_fault(event)))
-            error = weft_event_fault(event)->status;
+            error =
+                WEFT_REFUSAL(weft_event_fault(event)->status,
+                             "an earlier failure has not been reported yet: %s", weft_event_failure(event));
         if (awaited && uses_host_memory(awaited))
             event->reported_by_transfer = true;
         else
@@ -52,9 +56,9 @@ static cl_int take(cl_command_queue queue, cl_event awaited) {
 }
 
 cl_int weft_unreported_take(cl_command_queue queue) {
-    return take(queue, NULL);
+    return take(queue, NULL, CL_SUCCESS);
 }
 
-cl_int weft_unreported_take_before(cl_event event) {
-    return event->queue ? take(event->queue, event) : CL_SUCCESS;
+cl_int weft_unreported_take_before(cl_event event, cl_int status) {
+    return event->queue ? take(event->queue, event, status) : status;
 }

@@ -55,13 +55,14 @@ bool weft_context_has(cl_context context, cl_device_id device) {
            weft_device_find(device, context->devices, context->device_count) >= 0;
 }
 
-bool weft_context_take_device(cl_context context, cl_device_id device) {
+cl_int weft_context_take_device(cl_context context, cl_device_id device) {
     struct weft_message error;
     if (weft_driver_take(device->hardware->driver, &error))
-        return true;
-    weft_context_report(context, "cannot open device \"%.200s\": %s", device->hardware->spec, error.text);
+        return CL_SUCCESS;
+    cl_int status = weft_context_refuse(context, CL_DEVICE_NOT_AVAILABLE, "cannot open device \"%.200s\": %s",
+                                        device->hardware->spec, error.text);
     weft_callbacks_settle();
-    return false;
+    return status;
 }
 
 static bool notify(cl_context context, const char *text) {
@@ -86,4 +87,14 @@ void weft_context_report(cl_context context, const char *format, ...) {
     weft_status_erase();
     if (!context->notify || !notify(context, text))
         fprintf(stderr, "weft: %s\n", text);
+}
+
+cl_int weft_context_refuse(cl_context context, cl_int code, const char *format, ...) {
+    char text[2 * WEFT_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    weft_context_report(context, "%s", text);
+    return WEFT_REFUSAL(code, "%s", text);
 }

@@ -23,9 +23,12 @@ cl_context weft_context_create(const cl_device_id *devices, cl_uint count,
 bool weft_context_has(cl_context context, cl_device_id device);
 
 /* Takes the device for this process, if it is a card that was only listed so far. Tells why if it cannot. */
-bool weft_context_take_device(cl_context context, cl_device_id device);
+cl_int weft_context_take_device(cl_context context, cl_device_id device);
 
 /* Tells the context's callback, or stderr if there is none. */
 void weft_context_report(cl_context context, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Reports a failure, and returns its code with that sentence, as WEFT_REFUSAL does. */
+cl_int weft_context_refuse(cl_context context, cl_int code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -124,7 +124,7 @@ cl_int weft_device_split(cl_device_id parent, const cl_uint *units, cl_uint coun
         if (!part) {
             while (i--)
                 parts[i] = weft_discard(parts[i]);
-            return CL_OUT_OF_HOST_MEMORY;
+            return WEFT_NO_MEMORY("a sub-device");
         }
         part->hardware = parent->hardware;
         part->parent = weft_hold(parent);

@@ -125,7 +125,7 @@ cl_int weft_add_destructor(const struct weft_callback *model) {
     struct weft_object *object = model->subject;
     struct weft_callback *callback = weft_callback_create(model);
     if (!callback)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a callback, or for its thread");
     STAILQ_INSERT_HEAD(&object->destructors, callback, link);
     return CL_SUCCESS;
 }

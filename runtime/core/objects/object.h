@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "runtime/core/objects/callback.h"
+#include "runtime/core/objects/refusal.h"
 
 #include <stddef.h>
 #include <stdint.h>

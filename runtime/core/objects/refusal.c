@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 bool weft_refusals_are_kept;
 _Thread_local struct weft_refusal weft_last_refusal;
@@ -15,8 +14,4 @@ void weft_refusal_keep(cl_int code, const char *format, ...) {
     vsnprintf(refusal.sentence, sizeof refusal.sentence, format, arguments);
     va_end(arguments);
     weft_last_refusal = refusal;
-}
-
-char *weft_refusal_copy(void) {
-    return weft_refusals_are_kept ? strdup(weft_last_refusal.sentence) : NULL;
 }

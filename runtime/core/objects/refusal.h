@@ -40,8 +40,4 @@ extern _Thread_local struct weft_refusal weft_last_refusal;
 
 __attribute__((cold, format(printf, 2, 3))) void weft_refusal_keep(cl_int code, const char *format, ...);
 
-/* The latest sentence, for a failure that a later call will return. The caller frees it. It is NULL if the
-   log is off or memory is short. */
-char *weft_refusal_copy(void);
-
 #endif

@@ -13,6 +13,7 @@ struct error_codes {
     cl_int failed, bad_options, no_compiler;
 };
 
+/* The build log is the sentence for these. */
 static const struct error_codes build_errors = {CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BUILD_OPTIONS,
                                                 CL_COMPILER_NOT_AVAILABLE};
 static const struct error_codes compile_errors = {CL_COMPILE_PROGRAM_FAILURE, CL_INVALID_COMPILER_OPTIONS,
@@ -37,7 +38,7 @@ static cl_int error_code(enum weft_build_status status, const struct error_codes
     case WEFT_BUILD_NO_COMPILER:
         return errors->no_compiler;
     default:
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("running the compiler");
     }
 }
 
@@ -75,9 +76,9 @@ static cl_int record_for(const struct weft_build_args *args, cl_device_id device
     struct weft_program_build *build = weft_program_build_for(args->program, device);
     cl_int status = outcome->status;
     if (!replace_text(&build->options, args->options) || !replace_text(&build->log, outcome->log))
-        status = CL_OUT_OF_HOST_MEMORY;
+        status = WEFT_NO_MEMORY("the build log");
     if (!status && !weft_pipelines_load(outcome->code, device, &build->log))
-        status = origin == WEFT_FROM_LINK ? CL_LINK_PROGRAM_FAILURE : CL_BUILD_PROGRAM_FAILURE;
+        status = origin == WEFT_FROM_LINK ? link_errors.failed : build_errors.failed;
     build->status = status ? CL_BUILD_ERROR : CL_BUILD_SUCCESS;
     if (!status || origin != WEFT_FROM_BINARY) {
         weft_drop(build->code);
@@ -109,7 +110,7 @@ static cl_int translate(const struct weft_build_args *args, enum weft_build_step
                         const struct error_codes *errors) {
     struct weft_build_file *files = calloc(1 + (size_t)args->input_count, sizeof *files);
     if (!files)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("the list of headers");
     files[0] = source_file(args->program, NULL);
     for (cl_uint i = 0; i < args->input_count; i++)
         files[1 + i] = source_file(args->inputs[i], args->input_names[i]);
@@ -128,9 +129,9 @@ struct weft_code *weft_program_linkable(cl_program input, cl_device_id device) {
 /* It holds the inputs' code, since another thread may rebuild them meanwhile. */
 static struct outcome link_for(const struct weft_build_args *args, cl_device_id device,
                                const struct error_codes *errors) {
-    struct outcome outcome = {.status = CL_OUT_OF_HOST_MEMORY};
     struct weft_build_file *files = calloc(args->input_count, sizeof *files);
     struct weft_code **held = calloc(args->input_count, sizeof(struct weft_code *));
+    struct outcome outcome = {.status = files && held ? CL_SUCCESS : WEFT_NO_MEMORY("the list of inputs")};
     if (files && held) {
         size_t count = 0;
         for (cl_uint i = 0; i < args->input_count; i++) {
@@ -155,8 +156,8 @@ static struct outcome complete_binary(const struct weft_build_args *args, cl_dev
     if (refusal) {
         char *log = NULL;
         return asprintf(&log, "error: %s\n", refusal) < 0
-                   ? (struct outcome){.status = CL_OUT_OF_HOST_MEMORY}
-                   : (struct outcome){CL_BUILD_PROGRAM_FAILURE, .log = log};
+                   ? (struct outcome){.status = WEFT_NO_MEMORY("the build log")}
+                   : (struct outcome){build_errors.failed, .log = log};
     }
     if (weft_code_is_executable(code))
         return (struct outcome){.code = weft_hold(code)};

@@ -61,20 +61,18 @@ static cl_int parse(cl_context context, struct weft_code *code, const void *file
     const char *problem = NULL;
     code->binary = weft_is_device_image(file, bytes) ? parse_slot_code(context, code, file, bytes, &problem)
                                                      : weft_binary_parse(file, bytes, &problem);
-    if (!code->binary && problem) {
-        weft_context_report(context, "cannot load a program binary: %s", problem);
-        return CL_INVALID_BINARY;
-    }
+    if (!code->binary && problem)
+        return weft_context_refuse(context, CL_INVALID_BINARY, "cannot load a program binary: %s", problem);
     code->file = weft_duplicate(file, bytes);
     code->file_bytes = bytes;
     if (!code->binary || !code->file)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a binary of %zu bytes", bytes);
     if (code->slots || !weft_code_is_executable(code))
         return CL_SUCCESS;
     /* A kernel can read its program to the end of the last line. */
     code->text = weft_storage_create(context, roundup(code->binary->text_bytes, WEFT_LIMIT_LINE_BYTES));
     if (!code->text || !weft_storage_copy_in(code->text, code->binary->text, code->binary->text_bytes))
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("the kernels' code");
     code->text->keeps_host = true;
     return CL_SUCCESS;
 }
@@ -83,7 +81,7 @@ cl_int weft_code_load(cl_context context, const void *file, size_t bytes, struct
     struct weft_code *loaded = weft_object_create(&code_class);
     *code = NULL;
     if (!loaded)
-        return CL_OUT_OF_HOST_MEMORY;
+        return WEFT_NO_MEMORY("a binary");
     cl_int status = parse(context, loaded, file, bytes);
     if (!status)
         *code = weft_hold(loaded);
@@ -97,4 +95,15 @@ bool weft_code_is_executable(const struct weft_code *code) {
 
 const struct weft_kernel_info *weft_code_find_kernel(const struct weft_code *code, const char *name) {
     return weft_kernel_named(code->binary, (struct weft_name){name, strlen(name)});
+}
+
+struct weft_message weft_code_list_kernels(const struct weft_code *code) {
+    const struct weft_binary *binary = code->binary;
+    uint32_t listed = MIN(binary->kernel_count, 10);
+    struct weft_message list = weft_compose("%.64s", listed ? binary->kernels[0].name : "none");
+    for (uint32_t i = 1; i < listed; i++)
+        list = weft_compose("%s, %.64s", list.text, binary->kernels[i].name);
+    return listed < binary->kernel_count
+               ? weft_compose("%s and %u more", list.text, binary->kernel_count - listed)
+               : list;
 }

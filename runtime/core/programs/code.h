@@ -24,5 +24,7 @@ cl_int weft_code_load(cl_context context, const void *file, size_t bytes, struct
 /* Accepts NULL. */
 bool weft_code_is_executable(const struct weft_code *code);
 const struct weft_kernel_info *weft_code_find_kernel(const struct weft_code *code, const char *name);
+/* As in "add, scale", or "none". */
+struct weft_message weft_code_list_kernels(const struct weft_code *code);
 
 #endif

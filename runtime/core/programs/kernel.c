@@ -1,6 +1,7 @@
 /* Makes kernel objects, stores their arguments, and lays out their local memory. */
 #include "runtime/core/programs/kernel.h"
 
+#include "runtime/core/programs/names.h"
 #include "runtime/core/programs/slot_code.h"
 
 #include <stdlib.h>
@@ -52,24 +53,36 @@ static bool same_arguments(const struct weft_kernel_info *a, const struct weft_k
     return true;
 }
 
+static cl_int refuse_name(const struct weft_code *code, const char *name) {
+    const char *list = code->slots ? strstr(name, ":{") : NULL;
+    WEFT_REFUSE_IF(list && weft_kernel_named(code->binary, (struct weft_name){name, (size_t)(list - name)}),
+                   CL_INVALID_KERNEL_NAME,
+                   "\"%.200s\" names an instance that the image does not have of that kernel", name);
+    return WEFT_REFUSAL(CL_INVALID_KERNEL_NAME, "the program has no kernel \"%.200s\"; it has %s", name,
+                        weft_code_list_kernels(code).text);
+}
+
 cl_int weft_kernel_create(cl_program program, const char *name, cl_kernel *kernel) {
     const struct weft_code *code = weft_program_executable(program, NULL);
     const struct weft_kernel_info *info = weft_code_find_kernel(code, name);
     uint32_t slots = 0;
     if (!info && !(info = weft_slot_code_find_instances(code, name, &slots)))
-        return CL_INVALID_KERNEL_NAME;
+        return refuse_name(code, name);
     for (cl_uint i = 0; i < program->device_count; i++) {
         const struct weft_code *other = program->builds[i].code;
         if (other == code || !weft_code_is_executable(other))
             continue;
         const struct weft_kernel_info *twin = weft_code_find_kernel(other, info->name);
-        if (!twin || !same_arguments(info, twin))
-            return CL_INVALID_KERNEL_DEFINITION;
+        WEFT_REFUSE_IF(!twin, CL_INVALID_KERNEL_DEFINITION,
+                       "the build for the program's device %u lacks kernel %.200s", i, info->name);
+        WEFT_REFUSE_IF(!same_arguments(info, twin), CL_INVALID_KERNEL_DEFINITION,
+                       "kernel %.200s has other arguments in the build for the program's device %u",
+                       info->name, i);
     }
     *kernel = instantiate(program, code, info);
     if (*kernel)
         (*kernel)->slots = slots;
-    return *kernel ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    return *kernel ? CL_SUCCESS : WEFT_NO_MEMORY("a kernel");
 }
 
 cl_kernel weft_kernel_clone(cl_kernel original) {
@@ -96,13 +109,6 @@ void weft_kernel_set_argument(cl_kernel kernel, cl_uint index, size_t bytes, con
     else
         weft_buffer_link_set(&kernel->arguments[index].link, (cl_mem)value);
     kernel->arguments[index].set = true;
-}
-
-bool weft_kernel_arguments_are_set(cl_kernel kernel) {
-    for (uint32_t i = 0; i < kernel->info->argument_count; i++)
-        if (!kernel->arguments[i].set || kernel->arguments[i].link.dangling)
-            return false;
-    return true;
 }
 
 const struct weft_kernel_info *weft_kernel_info_for(cl_kernel kernel, cl_device_id device) {

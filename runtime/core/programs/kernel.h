@@ -27,7 +27,6 @@ cl_kernel weft_kernel_clone(cl_kernel original);
 
 /* `value` suits the argument's kind: its bytes, or a cl_mem or NULL for a buffer. */
 void weft_kernel_set_argument(cl_kernel kernel, cl_uint index, size_t bytes, const void *value);
-bool weft_kernel_arguments_are_set(cl_kernel kernel);
 
 /* The kernel as built for `device`, or NULL. */
 const struct weft_kernel_info *weft_kernel_info_for(cl_kernel kernel, cl_device_id device);

@@ -10,10 +10,9 @@ cl_int weft_slot_code_make_ready(cl_program program, cl_uint index) {
     struct weft_message error;
     if (!build->code->slots)
         return CL_SUCCESS;
-    if (!weft_driver_load_image(program->devices[index]->hardware->driver, build->code->slots, &error)) {
-        weft_context_report(program->context, "cannot load an image: %s", error.text);
-        return CL_INVALID_BINARY;
-    }
+    if (!weft_driver_load_image(program->devices[index]->hardware->driver, build->code->slots, &error))
+        return weft_context_refuse(program->context, CL_INVALID_BINARY, "cannot load an image: %s",
+                                   error.text);
     build->status = CL_BUILD_SUCCESS;
     return CL_SUCCESS;
 }

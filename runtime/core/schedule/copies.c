@@ -10,7 +10,7 @@
 void weft_copies_record(struct weft_command *command, struct weft_storage *storage, struct weft_span span,
                         uint32_t keep, uint32_t add) {
     if (!weft_extents_update(&storage->extents, span, keep, add))
-        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(command, WEFT_NO_MEMORY("the record of where a buffer's bytes are"));
 }
 
 /* No command uses a storage while an upload to it is in flight, so the host still has the bytes. Giving up
@@ -84,7 +84,7 @@ void weft_download(struct weft_command *command, struct weft_hardware *source, s
                    struct weft_span span) {
     char *target = storage->array ? malloc(weft_span_bytes(span)) : storage->host + span.start;
     if (!target) {
-        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(command, WEFT_NO_MEMORY("a download of %zu bytes", weft_span_bytes(span)));
         return;
     }
     uint32_t address = storage->copies[source->index].block.address + (uint32_t)span.start;

@@ -7,17 +7,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void fail(const struct weft_submission *submission, cl_int error, const char *cause,
+static void fail(const struct weft_submission *submission, bool device_is_lost, const char *cause,
                  const char *detail) {
     struct weft_command *command = submission->command;
     if (command->error)
         return;
-    weft_command_fail(command, error);
-    if (command->kernel_run)
-        weft_context_report(command->event->context, "kernel %.200s failed: %s%s",
-                            command->kernel_run->info->name, cause, detail);
-    else
-        weft_context_report(command->event->context, "a transfer failed: %s%s", cause, detail);
+    struct weft_message subject = command->kernel_run
+                                      ? weft_compose("kernel %.200s", command->kernel_run->info->name)
+                                      : weft_compose("a transfer");
+    weft_command_fail(command,
+                      weft_context_refuse(command->event->context,
+                                          device_is_lost ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES,
+                                          "%s failed: %s%s", subject.text, cause, detail));
 }
 
 static bool has_address(uint32_t fault) {
@@ -56,17 +57,19 @@ static void locate(const struct weft_submission *submission, char *text, size_t 
 void weft_fault_report(const struct weft_submission *submission) {
     uint32_t fault = submission->job.outcome.fault;
     if (fault == WEFT_FAULT_DEPENDENCY) {
-        weft_command_fail(submission->command, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        weft_command_fail(submission->command,
+                          WEFT_REFUSAL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                                       "the device skipped a command that waits for one that failed"));
         return;
     }
     if (fault == WEFT_FAULT_SLOT) {
-        fail(submission, CL_OUT_OF_RESOURCES, weft_slot_fault_explain(submission).text, "");
+        fail(submission, false, weft_slot_fault_explain(submission).text, "");
         return;
     }
     char detail[2 * WEFT_MESSAGE_BYTES] = "";
     if (submission->job.kind == WEFT_JOB_LAUNCH)
         locate(submission, detail, sizeof detail);
-    fail(submission, fault == WEFT_FAULT_DEVICE_LOST ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES,
+    fail(submission, fault == WEFT_FAULT_DEVICE_LOST,
          weft_driver_fault_text(submission->hardware->driver, fault), detail);
 }
 
@@ -86,5 +89,5 @@ void weft_fault_report_overrun(const struct weft_submission *submission) {
 }
 
 void weft_fault_refused(const struct weft_submission *submission, const char *cause) {
-    fail(submission, CL_OUT_OF_RESOURCES, cause, "");
+    fail(submission, false, cause, "");
 }

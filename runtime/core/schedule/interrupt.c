@@ -22,7 +22,7 @@ static void fail_commands(void) {
         if (command && command->submission_count)
             busy |= weft_location_of(command->device->hardware);
         if (command && !command->started) {
-            weft_command_fail(command, CL_DEVICE_NOT_AVAILABLE);
+            weft_command_fail(command, WEFT_REFUSAL(CL_DEVICE_NOT_AVAILABLE, "a command failed: " CAUSE));
             weft_graph_touch(command);
         }
     }
@@ -35,8 +35,9 @@ static void fail_user_events(void) {
         cl_event event = next;
         next = TAILQ_NEXT(event, open_link);
         if (event->type == CL_COMMAND_USER) {
-            weft_context_report(event->context, "a user event failed: " CAUSE);
-            weft_graph_end_event(event, CL_DEVICE_NOT_AVAILABLE);
+            cl_int status =
+                weft_context_refuse(event->context, CL_DEVICE_NOT_AVAILABLE, "a user event failed: " CAUSE);
+            weft_graph_end_event(event, weft_event_keep_failure(event, status));
         }
     }
 }

@@ -32,7 +32,7 @@ static enum weft_placement gather(struct weft_command *command, const struct wef
     enum weft_placement placement = WEFT_PLACED;
     WEFT_EACH_MISSING (extent, &storage->extents, access->span, locations) {
         if (!weft_storage_reserve_host(storage))
-            weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+            weft_command_fail(command, WEFT_NO_MEMORY("a copy of a buffer of %zu bytes", storage->bytes));
         if (command->error)
             break;
         if (extent.locations & WEFT_BLANK_LOCATION) {
@@ -81,7 +81,7 @@ static struct weft_access widen_if_fragmented(struct weft_access *access) {
 
 static void absorb(struct weft_command *command, const struct weft_access *access, bool migrates) {
     if (access->storage->array && !weft_mirror_absorb(access->storage, access->span, migrates))
-        weft_command_fail(command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(command, WEFT_NO_MEMORY("the changes in a buffer's host array"));
 }
 
 /* A program that migrates an array times the transfer, so that takes place even if both sides are current.

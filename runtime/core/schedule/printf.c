@@ -39,10 +39,11 @@ bool weft_printf_prepare(struct weft_command *command) {
         if (block.foreign.bytes)
             submit(command, weft_job_clear(block.foreign, command->job.launch.owner), NULL);
     } else if (!hardware->jobs) {
-        weft_context_report(command->event->context,
-                            "kernel %.200s failed: device memory has no room for its printf buffer",
-                            run->info->name);
-        weft_command_fail(command, CL_OUT_OF_RESOURCES);
+        weft_command_fail(
+            command,
+            weft_context_refuse(command->event->context, CL_OUT_OF_RESOURCES,
+                                "kernel %.200s failed: device memory has no room for its printf buffer",
+                                run->info->name));
     }
     return false;
 }
@@ -71,7 +72,7 @@ static void read_records(struct weft_submission *submission) {
         return;
     output->records = malloc(bytes);
     if (!output->records) {
-        weft_command_fail(submission->command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(submission->command, WEFT_NO_MEMORY("the kernel's printf output"));
         return;
     }
     uint32_t address = output->address + WEFT_PRINTF_HEADER_BYTES;

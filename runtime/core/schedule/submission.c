@@ -22,7 +22,7 @@ struct weft_submission *weft_submit(const struct weft_submission *model, const s
     weft_assert_locked();
     struct weft_submission *submission = weft_duplicate(model, sizeof *model);
     if (!submission) {
-        weft_command_fail(model->command, CL_OUT_OF_HOST_MEMORY);
+        weft_command_fail(model->command, WEFT_NO_MEMORY("a job for the device"));
         return NULL;
     }
     submission->job.owner = submission;
