@@ -32,10 +32,8 @@ void weft_put_string(struct weft_writer *writer, const char *text);
 /* As printf and vprintf, with no length before the text. */
 void weft_print(struct weft_writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void weft_vprint(struct weft_writer *writer, const char *format, va_list arguments);
-/* These append all of a regular file, and return false if it cannot be read. One of more than
-   WEFT_MOST_FILE_MB fails the writer too. */
+/* Going away. */
 bool weft_put_file(struct weft_writer *writer, const char *path);
-bool weft_put_open_file(struct weft_writer *writer, int descriptor);
 
 struct weft_reader {
     const uint8_t *next;

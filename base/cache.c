@@ -68,7 +68,8 @@ bool weft_cache_load(struct weft_digest key, struct weft_writer *out) {
     int descriptor = entry_path(key, path) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (descriptor < 0)
         return false;
-    bool found = is_trusted(descriptor) && weft_put_open_file(out, descriptor) && unwrap(out, key);
+    bool found = is_trusted(descriptor) && weft_read_descriptor(descriptor, WEFT_MOST_FILE_MB, out) &&
+                 unwrap(out, key);
     if (found)
         futimens(descriptor, NULL);
     close(descriptor);
@@ -133,7 +134,7 @@ static void make_room(char *path, size_t bytes) {
     closedir(folder);
 }
 
-/* Unlike weft_replace_file, this follows no link that another user left here, makes a file that nobody else
+/* Unlike weft_write_file, this follows no link that another user left here, makes a file that nobody else
    can write, and gives its draft a name that `evict` knows. */
 static void write_entry(const char *path, const struct weft_writer *entry) {
     char draft[PATH_MAX + sizeof DRAFT_SUFFIX];

@@ -191,7 +191,8 @@ static const char *replace_by_drafts(const struct weft_file *files, struct draft
     return NULL;
 }
 
-const char *weft_replace_files(const struct weft_file *files, size_t count) {
+/* Returns NULL, or the path that failed. */
+static const char *replace_files(const struct weft_file *files, size_t count) {
     /* These come first, while Ctrl-C still works, since a pipe may block. */
     for (const struct weft_file *file = files; file < files + count; file++)
         if (weft_is_written_through(file->path) &&
@@ -215,12 +216,8 @@ const char *weft_replace_files(const struct weft_file *files, size_t count) {
     return failed;
 }
 
-bool weft_replace_file(const char *path, const void *data, size_t bytes) {
-    return !weft_replace_files(&(struct weft_file){path, data, bytes}, 1);
-}
-
 bool weft_write_files(const struct weft_file *files, size_t count, struct weft_message *error) {
-    const char *failed = weft_replace_files(files, count);
+    const char *failed = replace_files(files, count);
     if (failed && error)
         weft_fail(error, "cannot write %.600s: %s", failed, strerror(errno));
     return !failed;
@@ -228,10 +225,6 @@ bool weft_write_files(const struct weft_file *files, size_t count, struct weft_m
 
 bool weft_write_file(const char *path, const void *data, size_t bytes, struct weft_message *error) {
     return weft_write_files(&(struct weft_file){path, data, bytes}, 1, error);
-}
-
-bool weft_put_open_file(struct weft_writer *writer, int descriptor) {
-    return weft_read_descriptor(descriptor, WEFT_MOST_FILE_MB, writer);
 }
 
 bool weft_put_file(struct weft_writer *writer, const char *path) {

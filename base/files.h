@@ -31,9 +31,6 @@ struct weft_file {
    links, keeps permissions, and writes through pipes and devices. */
 bool weft_write_files(const struct weft_file *files, size_t count, struct weft_message *error);
 bool weft_write_file(const char *path, const void *data, size_t bytes, struct weft_message *error);
-/* Going away. */
-const char *weft_replace_files(const struct weft_file *files, size_t count);
-bool weft_replace_file(const char *path, const void *data, size_t bytes);
 
 /* Tells one kind of Weft's output by its first bytes, of which it gets up to 256. */
 typedef bool weft_recognizer(const void *head, size_t bytes);

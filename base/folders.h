@@ -9,9 +9,6 @@
 void weft_make_parents(char *path);
 void weft_make_private_parents(char *path);
 
-/* Makes a private folder named PREFIX-XXXXXX, in the first of TMPDIR and the system's temporary folders that
-   has room and none of the `unwanted` characters in its path. */
-bool weft_make_scratch(char path[PATH_MAX], const char *prefix, const char *unwanted);
 /* With all that is in it. */
 bool weft_remove_folder(const char *path);
 

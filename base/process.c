@@ -2,6 +2,7 @@
    may take or discard both the signal and the exit status. */
 #include "base/process.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/folders.h"
@@ -13,9 +14,12 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,6 +28,7 @@ enum {
     DESCRIPTORS,
     NEW_GROUP = 0,
     CALLERS_GROUP = -1,
+    SCRATCH_BYTES = 16 << 20,
     CHECK_MILLISECONDS = 20,
     EXIT_MICROSECONDS = 500, /* from a process's hang-up to its exit status */
 };
@@ -193,6 +198,19 @@ void weft_process_close(struct weft_process *process) {
         close_descriptor(&process->descriptors[i]);
 }
 
+static bool make_folder(char path[PATH_MAX], const char *prefix, const char *unwanted) {
+    const char *places[] = {getenv("TMPDIR"), "/tmp", "/dev/shm", "/var/tmp"};
+    for (size_t i = 0; i < WEFT_COUNT(places); i++) {
+        struct statvfs disk;
+        if (!places[i] || places[i][0] != '/' || strpbrk(places[i], unwanted) || statvfs(places[i], &disk) ||
+            (uint64_t)disk.f_bavail * disk.f_frsize < SCRATCH_BYTES)
+            continue;
+        if (snprintf(path, PATH_MAX, "%s/%s-XXXXXX", places[i], prefix) < PATH_MAX && mkdtemp(path))
+            return true;
+    }
+    return false;
+}
+
 /* The read ends when the caller does. A program that was signalled just now may still add a file. */
 static const char guard_script[] =
     "trap '' HUP INT TERM PIPE; read -r _; kill 0; rm -rf -- \"$1\"; sleep 1; rm -rf -- \"$1\"";
@@ -200,7 +218,7 @@ static const char guard_script[] =
 bool weft_scratch_open(struct weft_scratch *scratch, const char *prefix, const char *unwanted,
                        struct weft_message *error) {
     scratch->group = 0;
-    if (!weft_make_scratch(scratch->path, prefix, unwanted))
+    if (!make_folder(scratch->path, prefix, unwanted))
         return weft_fail(error, "found no writable temporary folder with free space; set TMPDIR");
     const struct weft_process_options guard = {
         .arguments = (const char *[]){"/bin/sh", "-c", guard_script, "weft-guard", scratch->path, NULL},

@@ -1,4 +1,4 @@
-/* The program's side of the page. */
+/* Attaches a program's runtime to the page that `weft exec` shares with it. */
 #include "base/supervisor.h"
 
 #include "base/settings.h"

@@ -92,21 +92,3 @@ void weft_text_normalize(struct weft_text *text) {
 char *weft_text_encode(const char *wide_encoding, const char *data, size_t *bytes) {
     return convert(wide_encoding, true, data, bytes);
 }
-
-char *weft_decode_text(const void *data, size_t bytes) {
-    struct weft_text text;
-    if (weft_text_decode(&text, data, bytes) && !text.is_binary) {
-        weft_text_normalize(&text);
-        return text.data;
-    }
-    free(text.data);
-    errno = EILSEQ;
-    return NULL;
-}
-
-bool weft_shows_encoding(const void *data, size_t bytes) {
-    struct weft_text text;
-    weft_text_decode(&text, data, bytes);
-    free(text.data);
-    return text.wide_encoding || text.is_marked;
-}

@@ -22,8 +22,4 @@ void weft_text_normalize(struct weft_text *text);
 /* The way back: returns UTF-8 `data` in a wide encoding, for the caller to free, and updates `bytes`. */
 char *weft_text_encode(const char *wide_encoding, const char *data, size_t *bytes);
 
-/* Going away. */
-char *weft_decode_text(const void *data, size_t bytes);
-bool weft_shows_encoding(const void *data, size_t bytes);
-
 #endif

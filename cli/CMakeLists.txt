@@ -5,4 +5,3 @@ target_compile_definitions(weft_cli PRIVATE "WEFT_VERSION=\"${PROJECT_VERSION}\"
 foreach(part support devices toolchain exec bringup vm help)
   add_subdirectory(${part})
 endforeach()
-target_link_libraries(weft_linker PRIVATE weft_text)

@@ -1,4 +1,4 @@
-/* What the stages have in common. */
+/* Runs a self-test stage's jobs on the device, and writes and verifies patterns in its memory. */
 #include "cli/bringup/stage.h"
 
 #include "cli/support/progress.h"

@@ -153,12 +153,11 @@ static bool says_nothing(const struct parser *parser) {
     return true;
 }
 
-/* In lower case the name may well be a kernel's, so then the cycles must add up too. */
+/* "total" and "Sum" may well be kernels, so their cycles must add up too. */
 static bool is_total(const struct parser *parser, const struct budget_row *row) {
-    static const char names[] = "@(?(grand )total?(s)|sum)?(:)";
-    if (!fnmatch(names, row->kernel, FNM_EXTMATCH))
-        return parser->sum && row->cycles == parser->sum;
-    return !fnmatch(names, row->kernel, FNM_EXTMATCH | FNM_CASEFOLD);
+    if (fnmatch("@(?(grand )total?(s)|sum)?(:)", row->kernel, FNM_EXTMATCH | FNM_CASEFOLD) != 0)
+        return false;
+    return strchr("GT", *row->kernel) || (parser->sum && row->cycles == parser->sum);
 }
 
 static bool parse_row(struct parser *parser) {

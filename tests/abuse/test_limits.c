@@ -72,7 +72,7 @@ static void an_archive_that_unpacks_to_too_much_is_refused(void **state) {
     struct weft_writer archive = file_contents("k.xo");
     uint8_t *entry = memmem(archive.data, archive.bytes, "PK\1\2", 4);
     memcpy(entry + SIZE_IN_DIRECTORY, &(uint32_t){(WEFT_MOST_FILE_MB << 20) + 1}, sizeof(uint32_t));
-    assert_true(weft_replace_file("k.xo", archive.data, archive.bytes));
+    assert_true(weft_write_file("k.xo", archive.data, archive.bytes, NULL));
     free(archive.data);
     assert_shell_says(1, "weft link -o out k.xo", "k.xo unpacks to more than the limit of 256 MB");
 }

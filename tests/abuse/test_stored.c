@@ -75,7 +75,7 @@ static struct weft_writer read_old_image(void) {
 }
 
 static void assert_refused(struct weft_writer *file, const char *text) {
-    assert_true(weft_replace_file("other.img", file->data, file->bytes));
+    assert_true(weft_write_file("other.img", file->data, file->bytes, NULL));
     free(file->data);
     assert_shell_says(1, "lookup_host other.img lookup 0", text);
     assert_shell_says(1, "WEFT_DEVICES=sim:other.img weft choose", text);
@@ -95,7 +95,7 @@ static void an_image_of_a_later_version_is_refused(void **state) {
 static void save(const struct weft_device_image *image, const char *path) {
     struct weft_writer file = {0};
     weft_device_image_serialize(image, &file);
-    assert_true(weft_replace_file(path, file.data, file.bytes));
+    assert_true(weft_write_file(path, file.data, file.bytes, NULL));
     free(file.data);
 }
 

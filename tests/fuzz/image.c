@@ -1,4 +1,5 @@
 /* An image is refused with a cause, or else names only kernels and parameters that it has. */
+#include "base/files.h"
 #include "formats/device_image.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -9,7 +10,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     struct weft_writer stored = {0}, seed = {0};
     const char *problem = NULL;
-    REQUIRE(weft_put_file(&stored, "stored.img"));
+    REQUIRE(weft_read_file("stored.img", WEFT_MOST_FILE_MB, &stored, NULL));
     struct weft_device_image *image = weft_device_image_parse(stored.data, stored.bytes, &problem);
     REQUIRE(image);
     image->model_bytes = 1;

@@ -37,10 +37,8 @@ static void a_total_is_no_kernel_unless_one_has_its_name(void **state) {
     static const struct {
         const char *last_row, *second_kernel;
         size_t failures;
-    } cases[] = {{"Total,10", "b", 0},
-                 {"GRAND TOTAL:,9", "b", 0},
-                 {"total,10", "b", 0},
-                 {"total,9", "b", 1},
+    } cases[] = {{"Total,10", "b", 0},    {"GRAND TOTAL:,9", "b", 0}, {"total,10", "b", 0},
+                 {"total,9", "b", 1},     {"Sum,9", "b", 1},          {"Sum,10", "b", 0},
                  {"Total,10", "Total", 1}};
     for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
         struct weft_message text = weft_compose("kernel,cycles\na,10\n%s\n", cases[i].last_row);
