@@ -1,7 +1,7 @@
-/* What the tests of abuse share. They run in a scratch folder that holds a copy of the kernel `lookup`, with
+/* What these tests share. They run in a scratch folder that holds a copy of the kernel `lookup`, with
    `weft` and `lookup_host` on the PATH. */
-#ifndef WEFT_TEST_ABUSE_H
-#define WEFT_TEST_ABUSE_H
+#ifndef WEFT_TEST_ROBUSTNESS_H
+#define WEFT_TEST_ROBUSTNESS_H
 
 #include "tests/support/opencl.h"
 #include "tests/support/shell.h"
@@ -17,7 +17,7 @@
 static inline int enter_kernel_folder(void **state) {
     if (scratch_folder_setup(state))
         return -1;
-    run_shell(0, "cp \"$ABUSE\"/kernel/* \"$ABUSE\"/stored/lookup.cl . && mkdir tmp");
+    run_shell(0, "cp \"$ROBUSTNESS\"/kernel/* \"$ROBUSTNESS\"/stored/lookup.cl . && mkdir tmp");
     char *own_tmpdir = realpath("tmp", NULL);
     setenv("OWN_TMPDIR", own_tmpdir, true);
     free(own_tmpdir);

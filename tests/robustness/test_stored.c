@@ -2,12 +2,12 @@
    make its files again: those of version 1 are from Weft 0.1.0 with LLVM 15 and Verilator 5.006. */
 #include "base/files.h"
 #include "formats/device_image.h"
-#include "tests/abuse/common.h"
+#include "tests/robustness/common.h"
 #include "tests/support/files.h"
 
 #include <elf.h>
 
-#define UNPACK_AS_OLD(name) "xz -dc \"$ABUSE\"/stored/" name ".xz > old.img"
+#define UNPACK_AS_OLD(name) "xz -dc \"$ROBUSTNESS\"/stored/" name ".xz > old.img"
 #define UNPACK UNPACK_AS_OLD("version1.img")
 
 enum {
@@ -18,15 +18,15 @@ enum {
 static void a_stored_executable_and_a_stored_object_run(void **state) {
     (void)state;
     static const char printed[] = "entry 3 of four\nresult 110\n";
-    assert_string_equal(run_shell(0, "lookup_host \"$ABUSE\"/stored/version1.bin lookup 3"), printed);
-    assert_string_equal(run_shell(0, "lookup_host \"$ABUSE\"/stored/version1.o lookup 3"), printed);
+    assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version1.bin lookup 3"), printed);
+    assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version1.o lookup 3"), printed);
 }
 
 static void a_stored_image_runs_within_its_stored_budget(void **state) {
     (void)state;
     run_shell(0, UNPACK);
     const char *output = run_shell(
-        0, "weft exec --budget \"$ABUSE\"/stored/version1.csv lookup_host old.img 'lookup:{right}' 0 6");
+        0, "weft exec --budget \"$ROBUSTNESS\"/stored/version1.csv lookup_host old.img 'lookup:{right}' 0 6");
     assert_contains(output, "result 30\nresult 70\n");
     assert_contains(output, "%  ok");
 }

@@ -1,8 +1,8 @@
 /* With any values of the WEFT_* variables, a program gets the right result or a message.
-   usage: test_abuse_settings [FIRST-SEED [COUNT]] */
+   usage: test_robustness_settings [FIRST-SEED [COUNT]] */
 #include "base/random.h"
 #include "base/settings.h"
-#include "tests/abuse/common.h"
+#include "tests/robustness/common.h"
 #include "tests/support/seeds.h"
 
 #include <inttypes.h>
@@ -52,7 +52,7 @@ static void try_seed(uint64_t seed) {
         snprintf(strchr(command, 0), sizeof command - strlen(command), " %s=\"$%s\"", info->variable, holder);
     }
     snprintf(strchr(command, 0), sizeof command - strlen(command),
-             " lookup_host \"$ABUSE\"/stored/version1.bin lookup 0; echo status $?");
+             " lookup_host \"$ROBUSTNESS\"/stored/version1.bin lookup 0; echo status $?");
 
     const char *output = run_shell(0, command);
     bool is_right = strstr(output, "result 30\n") && strstr(output, "status 0\n");

@@ -1,5 +1,5 @@
 /* Files work however they were saved, and users' names stay text in whatever they are written into. */
-#include "tests/abuse/common.h"
+#include "tests/robustness/common.h"
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* Work that is killed, interrupted or endless: it ends with its cause, and leaves no process and no file. */
-#include "tests/abuse/common.h"
+#include "tests/robustness/common.h"
 
 /* Verilator waits for a header that is a pipe. The shell goes on once it has opened that, as descriptor 3.
    A shell's background job would ignore SIGINT. */

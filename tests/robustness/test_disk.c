@@ -1,5 +1,5 @@
 /* A disk that fills: the error says so, a good file stays as it was, and nothing is left behind. */
-#include "tests/abuse/common.h"
+#include "tests/robustness/common.h"
 
 #include <jansson.h>
 
@@ -84,7 +84,7 @@ static void the_limit_on_a_files_size_keeps_the_old_outputs(void **state) {
 
 static void a_trace_that_cannot_go_on_stays_whole_and_spares_the_program(void **state) {
     (void)state;
-#define TRACED "lookup_host \"$ABUSE\"/stored/version1.bin lookup $(seq 100)"
+#define TRACED "lookup_host \"$ROBUSTNESS\"/stored/version1.bin lookup $(seq 100)"
     const char *output = run_shell(0, "ulimit -f 8; WEFT_TRACE=run.json " TRACED);
     assert_contains(output, "File too large; the trace ends here");
     assert_contains(output, "entry 100 of four\nresult 30\n");

@@ -1,7 +1,7 @@
 /* Input past each limit on files in docs/limits.md is refused by name. The large files are sparse. */
 #include "base/files.h"
 #include "compiler/client/client.h"
-#include "tests/abuse/common.h"
+#include "tests/robustness/common.h"
 #include "tests/support/files.h"
 
 #define ONE_MORE(size, file) "truncate -s " size " " file " && echo >> " file " && "
@@ -100,7 +100,7 @@ static void large_sources_and_options_are_refused(void **state) {
 
 static void settings_that_make_no_sense_are_named(void **state) {
     (void)state;
-#define HOST " lookup_host \"$ABUSE\"/stored/version1.bin lookup 0"
+#define HOST " lookup_host \"$ROBUSTNESS\"/stored/version1.bin lookup 0"
     static const struct trial trials[] = {
         {"WEFT_MAX_CYCLES=18446744073709551616 weft list", 1, "WEFT_MAX_CYCLES is \"18446744073709551616\""},
         {"WEFT_CACHE_MB=-1 weft compile lookup.cl -o out", 1, "from 0 to 1048576"},
