@@ -25,7 +25,7 @@ endfunction()
 
 # What the slots use of the device, and what pipelines are built from.
 weft_rtl_subset(region "common/|command/weft_sequencer|slot/weft_region_pkg")
-weft_rtl_subset(pipeline "common/|arith/|memory/weft_memory_pkg")
+weft_rtl_subset(pipeline "common/weft_(pkg|fifo|round_robin)|arith/|memory/weft_memory_pkg")
 file(GLOB hls CONFIGURE_DEPENDS hls/*.sv)
 set(WEFT_REGION_BASE_SOURCES ${region} PARENT_SCOPE)
 set(WEFT_HLS_SOURCES ${pipeline} ${hls} PARENT_SCOPE)

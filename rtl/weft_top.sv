@@ -3,21 +3,28 @@
 module weft_top
   import weft_protocol_pkg::*;
   import weft_pkg::*;
+  import weft_axi_pkg::*;
   import weft_memory_pkg::*;
   import weft_region_pkg::*;
 #(
+    // SIMT units, 1 to 8. They share the gateway to global memory, and nothing else.
     parameter int Units = 1,
+    // Work-items in a warp, which execute an instruction together: 2, 4, 8 or 16.
     parameter int Lanes = 8,
+    // Warps that a unit holds at once, a power of two from 4 to 64. Twelve fill its pipeline; more hide memory's latency.
     parameter int Warps = 32,
+    // Each unit's local memory, data cache and instruction cache: powers of two from 1 KB to 1 MB.
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
     parameter int InstructionCacheBytes = 16384,
+    // Global memory, in pages of 4 KB, and the frequency of clk_i. The device only reports these two to the driver.
     parameter int MemoryPages = 131072,
     parameter int ClockKhz = 125000,
+    // Where the slots for RTL kernels are: nowhere, inside as on a card, or at the pins as in the simulator.
     parameter int Region = RegionNone
 ) (
     input  logic clk_i,
-    input  logic rst_i,
+    input  logic rst_i,     // synchronous; hold it for two cycles
     output logic irq_o,
     output logic busy_o,    // while low, nothing changes but the cycle counter
     output logic running_o, // an engine is between a START and an END
@@ -26,74 +33,15 @@ module weft_top
     output to_region_t   region_o,
     input  from_region_t region_i,
 
-    input  logic        bar_awvalid_i,
-    output logic        bar_awready_o,
-    input  logic [11:0] bar_awaddr_i,
-    input  logic        bar_wvalid_i,
-    output logic        bar_wready_o,
-    input  logic [31:0] bar_wdata_i,
-    output logic        bar_bvalid_o,
-    input  logic        bar_bready_i,
-    output logic [ 1:0] bar_bresp_o,
-    input  logic        bar_arvalid_i,
-    output logic        bar_arready_o,
-    input  logic [11:0] bar_araddr_i,
-    output logic        bar_rvalid_o,
-    input  logic        bar_rready_i,
-    output logic [31:0] bar_rdata_o,
-    output logic [ 1:0] bar_rresp_o,
-
-    output logic         mem_awvalid_o,
-    input  logic         mem_awready_i,
-    output logic         mem_awid_o,
-    output logic [ 31:0] mem_awaddr_o,
-    output logic [  7:0] mem_awlen_o,
-    output logic         mem_wvalid_o,
-    input  logic         mem_wready_i,
-    output logic [255:0] mem_wdata_o,
-    output logic [ 31:0] mem_wstrb_o,
-    output logic         mem_wlast_o,
-    input  logic         mem_bvalid_i,
-    output logic         mem_bready_o,
-    input  logic         mem_bid_i,
-    input  logic [  1:0] mem_bresp_i,
-    output logic         mem_arvalid_o,
-    input  logic         mem_arready_i,
-    output logic         mem_arid_o,
-    output logic [ 31:0] mem_araddr_o,
-    output logic [  7:0] mem_arlen_o,
-    input  logic         mem_rvalid_i,
-    output logic         mem_rready_o,
-    input  logic         mem_rid_i,
-    input  logic [255:0] mem_rdata_i,
-    input  logic [  1:0] mem_rresp_i,
-    input  logic         mem_rlast_i,
-
-    output logic         host_awvalid_o,
-    input  logic         host_awready_i,
-    output logic         host_awid_o,
-    output logic [ 63:0] host_awaddr_o,
-    output logic [  7:0] host_awlen_o,
-    output logic         host_wvalid_o,
-    input  logic         host_wready_i,
-    output logic [255:0] host_wdata_o,
-    output logic [ 31:0] host_wstrb_o,
-    output logic         host_wlast_o,
-    input  logic         host_bvalid_i,
-    output logic         host_bready_o,
-    input  logic         host_bid_i,
-    input  logic [  1:0] host_bresp_i,
-    output logic         host_arvalid_o,
-    input  logic         host_arready_i,
-    output logic         host_arid_o,
-    output logic [ 63:0] host_araddr_o,
-    output logic [  7:0] host_arlen_o,
-    input  logic         host_rvalid_i,
-    output logic         host_rready_o,
-    input  logic         host_rid_i,
-    input  logic [255:0] host_rdata_i,
-    input  logic [  1:0] host_rresp_i,
-    input  logic         host_rlast_i
+    // The registers, of which the low 12 bits of an address choose one.
+    input  lite_request_t  bar_i,
+    output lite_response_t bar_o,
+    // Global memory, with addresses of 32 bits.
+    output axi_request_t   mem_o,
+    input  axi_response_t  mem_i,
+    // The host's memory, for transfers and completion records.
+    output axi_request_t   host_o,
+    input  axi_response_t  host_i
 );
   localparam int Engines = ENGINE_UNIT + Units;
   localparam int Clients = Units + (Region != RegionNone ? 1 : 0);
@@ -108,10 +56,6 @@ module weft_top
     $error("MemoryPages must cover more than 64 KB, and at most 3 GB");
   end
 
-  // Clients count their beats.
-  logic unused_last;
-  assign unused_last = mem_rlast_i ^ host_rlast_i;
-
   weft_bus_if #(.AddressBits(32)) kernel_memory ();
   weft_bus_if #(.AddressBits(32)) dma_memory ();
   weft_bus_if #(.AddressBits(64)) dma_host ();
@@ -119,7 +63,7 @@ module weft_top
 
   logic write, read, fifo_write, abort, clear, recording, ring_error;
   logic [11:0] write_offset, read_offset;
-  word_t write_word, completed;
+  word_t write_word, read_word, completed;
   word_t progress[Units];
   cycle_t cycle;
   logic [63:12] ring_page;
@@ -143,30 +87,18 @@ module weft_top
   assign running_o = running != '0 || region.running != '0;
   logic unused_record;
   assign unused_record = ^{region.overrun, region.record_valid, region.record_word};
-  assign bar_bresp_o = '0;
-  assign bar_rresp_o = '0;
 
   weft_bar u_bar (
       .clk_i,
       .rst_i,
-      .awvalid_i(bar_awvalid_i),
-      .awready_o(bar_awready_o),
-      .awaddr_i(bar_awaddr_i),
-      .wvalid_i(bar_wvalid_i),
-      .wready_o(bar_wready_o),
-      .wdata_i(bar_wdata_i),
-      .bvalid_o(bar_bvalid_o),
-      .bready_i(bar_bready_i),
-      .arvalid_i(bar_arvalid_i),
-      .arready_o(bar_arready_o),
-      .araddr_i(bar_araddr_i),
-      .rvalid_o(bar_rvalid_o),
-      .rready_i(bar_rready_i),
+      .bar_i,
+      .bar_o,
       .write_o(write),
       .write_offset_o(write_offset),
       .write_word_o(write_word),
       .read_o(read),
-      .read_offset_o(read_offset)
+      .read_offset_o(read_offset),
+      .read_word_i(read_word)
   );
 
   weft_registers #(
@@ -186,7 +118,7 @@ module weft_top
       .write_word_i(write_word),
       .read_i(read),
       .read_offset_i(read_offset),
-      .read_word_o(bar_rdata_o),
+      .read_word_o(read_word),
       .fifo_fault_i(fifo_fault),
       .pending_i(pending),
       .running_i(32'(running) | 32'(region.running) << ENGINE_SLOT),
@@ -388,69 +320,21 @@ module weft_top
       .memory(kernel_memory)
   );
 
-  weft_axi_master #(
-      .AddressBits(32)
-  ) u_mem_master (
+  weft_axi_master u_mem_master (
       .clk_i,
       .rst_i(clear),
       .client0(kernel_memory),
       .client1(dma_memory),
-      .awvalid_o(mem_awvalid_o),
-      .awready_i(mem_awready_i),
-      .awid_o(mem_awid_o),
-      .awaddr_o(mem_awaddr_o),
-      .awlen_o(mem_awlen_o),
-      .wvalid_o(mem_wvalid_o),
-      .wready_i(mem_wready_i),
-      .wdata_o(mem_wdata_o),
-      .wstrb_o(mem_wstrb_o),
-      .wlast_o(mem_wlast_o),
-      .bvalid_i(mem_bvalid_i),
-      .bready_o(mem_bready_o),
-      .bid_i(mem_bid_i),
-      .bresp_i(mem_bresp_i),
-      .arvalid_o(mem_arvalid_o),
-      .arready_i(mem_arready_i),
-      .arid_o(mem_arid_o),
-      .araddr_o(mem_araddr_o),
-      .arlen_o(mem_arlen_o),
-      .rvalid_i(mem_rvalid_i),
-      .rready_o(mem_rready_o),
-      .rid_i(mem_rid_i),
-      .rdata_i(mem_rdata_i),
-      .rresp_i(mem_rresp_i)
+      .axi_o(mem_o),
+      .axi_i(mem_i)
   );
 
-  weft_axi_master #(
-      .AddressBits(64)
-  ) u_host_master (
+  weft_axi_master u_host_master (
       .clk_i,
       .rst_i(clear),
       .client0(dma_host),
       .client1(ring_host),
-      .awvalid_o(host_awvalid_o),
-      .awready_i(host_awready_i),
-      .awid_o(host_awid_o),
-      .awaddr_o(host_awaddr_o),
-      .awlen_o(host_awlen_o),
-      .wvalid_o(host_wvalid_o),
-      .wready_i(host_wready_i),
-      .wdata_o(host_wdata_o),
-      .wstrb_o(host_wstrb_o),
-      .wlast_o(host_wlast_o),
-      .bvalid_i(host_bvalid_i),
-      .bready_o(host_bready_o),
-      .bid_i(host_bid_i),
-      .bresp_i(host_bresp_i),
-      .arvalid_o(host_arvalid_o),
-      .arready_i(host_arready_i),
-      .arid_o(host_arid_o),
-      .araddr_o(host_araddr_o),
-      .arlen_o(host_arlen_o),
-      .rvalid_i(host_rvalid_i),
-      .rready_o(host_rready_o),
-      .rid_i(host_rid_i),
-      .rdata_i(host_rdata_i),
-      .rresp_i(host_rresp_i)
+      .axi_o(host_o),
+      .axi_i(host_i)
   );
 endmodule

@@ -42,22 +42,22 @@ static void match_length(struct weft_axi_checker *checker, uint32_t *own, uint32
     ++*own;
 }
 
-void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_pins *pins) {
-    struct weft_axi_offer read = {*pins->arvalid, {weft_axi_read_address(pins), *pins->arlen, *pins->arid}};
-    struct weft_axi_offer write = {*pins->awvalid, {weft_axi_write_address(pins), *pins->awlen, *pins->awid}};
-    struct weft_axi_offer data = {*pins->wvalid, {*pins->wstrb, *pins->wlast}};
-    memcpy(&data.payload[2], pins->wdata, WEFT_LIMIT_LINE_BYTES);
+void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_request *request, const struct weft_axi_response *response) {
+    struct weft_axi_offer read = {request->arvalid, {request->araddr, request->arlen, request->arid}};
+    struct weft_axi_offer write = {request->awvalid, {request->awaddr, request->awlen, request->awid}};
+    struct weft_axi_offer data = {request->wvalid, {request->wstrb, request->wlast}};
+    memcpy(&data.payload[2], request->wdata, WEFT_LIMIT_LINE_BYTES);
 
-    require(checker, *pins->rready && *pins->bready, "AXI: the device was not ready for an answer");
-    if (check_offer(checker, &checker->read_address, &read, *pins->arready))
-        check_burst(checker, read.payload[0], *pins->arlen);
-    if (check_offer(checker, &checker->write_address, &write, *pins->awready)) {
-        check_burst(checker, write.payload[0], *pins->awlen);
-        match_length(checker, &checker->addressed, checker->finished, *pins->awlen);
+    require(checker, request->rready && request->bready, "AXI: the device was not ready for an answer");
+    if (check_offer(checker, &checker->read_address, &read, response->arready))
+        check_burst(checker, read.payload[0], request->arlen);
+    if (check_offer(checker, &checker->write_address, &write, response->awready)) {
+        check_burst(checker, write.payload[0], request->awlen);
+        match_length(checker, &checker->addressed, checker->finished, request->awlen);
     }
-    if (check_offer(checker, &checker->write_data, &data, *pins->wready)) {
-        if (*pins->wlast)
+    if (check_offer(checker, &checker->write_data, &data, response->wready)) {
+        if (request->wlast)
             match_length(checker, &checker->finished, checker->addressed, checker->beats);
-        checker->beats = *pins->wlast ? 0 : checker->beats + 1;
+        checker->beats = request->wlast ? 0 : checker->beats + 1;
     }
 }

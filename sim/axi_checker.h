@@ -21,14 +21,6 @@ struct weft_axi_checker {
 };
 
 /* Call before each edge. */
-void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_pins *pins);
-
-static inline uint64_t weft_axi_read_address(const struct weft_axi_pins *pins) {
-    return pins->araddr64 ? *pins->araddr64 : *pins->araddr32;
-}
-
-static inline uint64_t weft_axi_write_address(const struct weft_axi_pins *pins) {
-    return pins->awaddr64 ? *pins->awaddr64 : *pins->awaddr32;
-}
+void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_request *request, const struct weft_axi_response *response);
 
 #endif

@@ -24,7 +24,7 @@ void weft_axi_memory_start(struct weft_axi_memory *memory, const struct weft_axi
     memory->resolve = resolve;
     memory->context = context;
     memory->random = timing->stall_seed;
-    *pins->rvalid = *pins->bvalid = 0;
+    pins->response->rvalid = pins->response->bvalid = 0;
     weft_axi_memory_drive(memory, 0);
 }
 
@@ -39,38 +39,39 @@ static bool has_bandwidth(const struct weft_axi_memory *memory, uint64_t time, u
 }
 
 void weft_axi_memory_sample(struct weft_axi_memory *memory, uint64_t cycle) {
-    const struct weft_axi_pins *pins = &memory->pins;
+    const struct weft_axi_request *request = memory->pins.request;
+    struct weft_axi_response *response = memory->pins.response;
     uint64_t due = cycle + memory->timing.latency;
     if (memory->timing.stall_seed)
-        weft_axi_check(&memory->checker, pins);
+        weft_axi_check(&memory->checker, request, response);
 
-    if (*pins->arvalid && *pins->arready)
+    if (request->arvalid && response->arready)
         memory->reads[memory->read_tail++ % WEFT_AXI_QUEUE] =
-            (struct weft_axi_burst){weft_axi_read_address(pins), due, *pins->arlen + 1, *pins->arid};
-    if (*pins->awvalid && *pins->awready)
+            (struct weft_axi_burst){request->araddr, due, request->arlen + 1, request->arid};
+    if (request->awvalid && response->awready)
         memory->writes[memory->write_tail++ % WEFT_AXI_QUEUE] =
-            (struct weft_axi_burst){weft_axi_write_address(pins), due, *pins->awlen + 1, *pins->awid};
-    if (*pins->wvalid && *pins->wready) {
+            (struct weft_axi_burst){request->awaddr, due, request->awlen + 1, request->awid};
+    if (request->wvalid && response->wready) {
         struct weft_axi_beat *beat = &memory->beats[memory->beat_tail++ % WEFT_AXI_QUEUE];
-        memcpy(beat->data, pins->wdata, LINE);
-        beat->strobe = *pins->wstrb;
+        memcpy(beat->data, request->wdata, LINE);
+        beat->strobe = request->wstrb;
         beat->due = due;
         spend_bandwidth(memory, &memory->write_time, cycle);
     }
 }
 
 static void offer_read_data(struct weft_axi_memory *memory, uint64_t cycle) {
-    const struct weft_axi_pins *pins = &memory->pins;
+    struct weft_axi_response *response = memory->pins.response;
     struct weft_axi_burst *burst = &memory->reads[memory->read_head % WEFT_AXI_QUEUE];
     if (burst->due > cycle || !has_bandwidth(memory, memory->read_time, cycle))
         return;
     const uint8_t *line = memory->resolve(memory->context, burst->address, false);
     if (line)
-        memcpy(pins->rdata, line, LINE);
-    *pins->rvalid = 1;
-    *pins->rid = burst->id;
-    *pins->rresp = line ? 0 : DECODE_ERROR;
-    *pins->rlast = --burst->beats == 0;
+        memcpy(response->rdata, line, LINE);
+    response->rvalid = 1;
+    response->rid = burst->id;
+    response->rresp = line ? 0 : DECODE_ERROR;
+    response->rlast = --burst->beats == 0;
     burst->address += LINE;
     memory->read_head += burst->beats == 0;
     spend_bandwidth(memory, &memory->read_time, cycle);
@@ -98,9 +99,9 @@ static void offer_write_response(struct weft_axi_memory *memory, uint64_t cycle)
     for (uint64_t beat = 0; beat < burst->beats; beat++)
         stored &=
             store(memory, burst->address + beat * LINE, &memory->beats[memory->beat_head++ % WEFT_AXI_QUEUE]);
-    *memory->pins.bvalid = 1;
-    *memory->pins.bid = burst->id;
-    *memory->pins.bresp = stored ? 0 : DECODE_ERROR;
+    memory->pins.response->bvalid = 1;
+    memory->pins.response->bid = burst->id;
+    memory->pins.response->bresp = stored ? 0 : DECODE_ERROR;
     memory->write_head++;
 }
 
@@ -116,10 +117,10 @@ static uint32_t draw_stalls(struct weft_axi_memory *memory) {
 /* The channels that a slave may hold up for as long as it likes, so that a master whose valid waits for ready
    hangs: an address waits for the first of its data, and data waits for its address. */
 static uint32_t waiting_for_valid(const struct weft_axi_memory *memory) {
-    const struct weft_axi_pins *pins = &memory->pins;
+    const struct weft_axi_request *request = memory->pins.request;
     bool data_is_due = memory->checker.addressed != memory->checker.finished;
-    return (*pins->arvalid ? 0 : READ_ADDRESS) | (*pins->awvalid && *pins->wvalid ? 0 : WRITE_ADDRESS) |
-           (*pins->wvalid && data_is_due ? 0 : WRITE_DATA);
+    return (request->arvalid ? 0 : READ_ADDRESS) | (request->awvalid && request->wvalid ? 0 : WRITE_ADDRESS) |
+           (request->wvalid && data_is_due ? 0 : WRITE_DATA);
 }
 
 /* AXI orders the answers of one id only. */
@@ -139,21 +140,21 @@ static uint32_t misbehave(struct weft_axi_memory *memory) {
 }
 
 void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
-    const struct weft_axi_pins *pins = &memory->pins;
+    struct weft_axi_response *response = memory->pins.response;
     uint32_t stalls = memory->timing.stall_seed ? misbehave(memory) : 0;
     uint32_t reads = memory->read_tail - memory->read_head, writes = memory->write_tail - memory->write_head;
     uint32_t beats = memory->beat_tail - memory->beat_head;
     bool may_write = has_bandwidth(memory, memory->write_time, cycle);
 
     /* The device takes every answer at once; the checker holds it to that. */
-    *pins->rvalid = *pins->bvalid = 0;
+    response->rvalid = response->bvalid = 0;
     if (reads && !(stalls & READ_DATA))
         offer_read_data(memory, cycle);
     if (writes && !(stalls & WRITE_RESPONSE))
         offer_write_response(memory, cycle);
 
-    *pins->arready = reads < WEFT_AXI_QUEUE && !(stalls & READ_ADDRESS);
-    *pins->awready = writes < WEFT_AXI_QUEUE && !(stalls & WRITE_ADDRESS);
-    *pins->wready = beats < WEFT_AXI_QUEUE && may_write && !(stalls & WRITE_DATA);
+    response->arready = reads < WEFT_AXI_QUEUE && !(stalls & READ_ADDRESS);
+    response->awready = writes < WEFT_AXI_QUEUE && !(stalls & WRITE_ADDRESS);
+    response->wready = beats < WEFT_AXI_QUEUE && may_write && !(stalls & WRITE_DATA);
     memory->quiet = !(reads | writes | beats) && may_write && !stalls;
 }

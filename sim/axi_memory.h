@@ -60,7 +60,8 @@ void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle);
 
 /* While this is false, neither call is needed. */
 static inline bool weft_axi_memory_active(const struct weft_axi_memory *memory) {
-    return !memory->quiet || (*memory->pins.arvalid | *memory->pins.awvalid | *memory->pins.wvalid);
+    const struct weft_axi_request *request = memory->pins.request;
+    return !memory->quiet || request->arvalid || request->awvalid || request->wvalid;
 }
 
 #endif

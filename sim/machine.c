@@ -113,12 +113,15 @@ void weft_machine_tick(struct weft_machine *machine) {
     tick();
 }
 
-/* Runs the clock through the edge at which `ready` is high. */
-static bool handshake(struct weft_machine *machine, const uint8_t *ready) {
+enum bar_channel { WRITE_ADDRESS, READ_ADDRESS, READ_DATA };
+
+/* Runs the clock through the edge at which the channel transfers. The host's side of it is high already. */
+static bool handshake(struct weft_machine *machine, enum bar_channel channel) {
+    const struct weft_lite_response *bar = machine->pins.bar.response;
     for (int cycle = 0; cycle < ACCESS_DEADLINE && !machine->error_message; cycle++) {
-        bool transfers = *ready;
+        const bool transfers[] = {[WRITE_ADDRESS] = bar->awready, [READ_ADDRESS] = bar->arready, [READ_DATA] = bar->rvalid};
         weft_machine_tick(machine);
-        if (transfers)
+        if (transfers[channel])
             return true;
     }
     machine->error_message = first_of(machine->error_message, "the BAR did not answer");
@@ -127,22 +130,23 @@ static bool handshake(struct weft_machine *machine, const uint8_t *ready) {
 
 uint32_t weft_machine_read(struct weft_machine *machine, uint32_t offset) {
     const struct weft_bar_pins *bar = &machine->pins.bar;
-    *bar->araddr = offset % WEFT_REG_END;
-    *bar->arvalid = 1;
-    handshake(machine, bar->arready);
-    *bar->arvalid = 0;
-    return handshake(machine, bar->rvalid) ? *bar->rdata : UINT32_MAX;
+    bar->request->araddr = offset % WEFT_REG_END;
+    bar->request->arvalid = 1;
+    handshake(machine, READ_ADDRESS);
+    bar->request->arvalid = 0;
+    return handshake(machine, READ_DATA) ? bar->response->rdata : UINT32_MAX;
 }
 
 /* Posted, as on PCIe. The BAR frees both of its write channels together. */
 void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t value) {
     const struct weft_bar_pins *bar = &machine->pins.bar;
-    *bar->awaddr = offset % WEFT_REG_END;
-    *bar->wdata = value;
-    *bar->awvalid = *bar->wvalid = 1;
-    handshake(machine, bar->awready);
-    *bar->awvalid = *bar->wvalid = 0;
-    handshake(machine, bar->bready);
+    bar->request->awaddr = offset % WEFT_REG_END;
+    bar->request->wdata = value;
+    bar->request->awvalid = bar->request->wvalid = 1;
+    handshake(machine, WRITE_ADDRESS);
+    bar->request->awvalid = bar->request->wvalid = 0;
+    if (!machine->error_message)
+        weft_machine_tick(machine);
 }
 
 void weft_machine_attach(struct weft_machine *machine, struct weft_region *region) {
@@ -156,7 +160,7 @@ void weft_machine_reset(struct weft_machine *machine) {
                           options->resolve_memory, options->context);
     weft_axi_memory_start(&machine->host, &machine->pins.host, &options->host_timing, options->resolve_host,
                           options->context);
-    *machine->pins.bar.bready = *machine->pins.bar.rready = 1;
+    machine->pins.bar.request->bready = machine->pins.bar.request->rready = 1;
     *machine->pins.rst = 1;
     for (int cycle = 0; cycle < RESET_CYCLES; cycle++)
         machine->error_message = edge(machine);

@@ -1,6 +1,7 @@
 // The device's side of DMA: turns both masters' bursts into transfers, and outcomes into their responses.
 // Reads and writes share nothing, so a master may hold back read data until its writes have been taken.
 module weft_axi_slave
+  import weft_axi_pkg::*;
   import weft_pcie_pkg::*;
 (
     input logic clk_i,
@@ -32,9 +33,9 @@ module weft_axi_slave
 
   logic [1:0] arready, awready;
   logic ar_valid, ar_done, ar_windowed, aw_valid, aw_done, aw_windowed, wready;
-  burst_t ar, aw;
+  axi_burst_t ar, aw;
 
-  weft_burst_arbiter u_read_arbiter (
+  weft_burst_mux u_read_mux (
       .clk_i, .rst_i,
       .valid_i({axi_i[1].arvalid, axi_i[0].arvalid}), .ready_o(arready), .burst_i({axi_i[1].ar, axi_i[0].ar}),
       .valid_o(ar_valid), .done_i(ar_done), .windowed_o(ar_windowed), .burst_o(ar));
@@ -44,7 +45,7 @@ module weft_axi_slave
       .burst_valid_i(ar_valid), .burst_done_o(ar_done), .windowed_i(ar_windowed), .burst_i(ar),
       .transfer_valid_o(read_valid_o), .transfer_ready_i(read_ready_i), .transfer_o(read_o));
 
-  weft_burst_arbiter u_write_arbiter (
+  weft_burst_mux u_write_mux (
       .clk_i, .rst_i,
       .valid_i({axi_i[1].awvalid, axi_i[0].awvalid}), .ready_o(awready), .burst_i({axi_i[1].aw, axi_i[0].aw}),
       .valid_o(aw_valid), .done_i(aw_done), .windowed_o(aw_windowed), .burst_o(aw));

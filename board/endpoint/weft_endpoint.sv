@@ -2,6 +2,7 @@
 // AXI ports on the device's clock, and the crossing between them. The clocks need not be related, but the
 // device's must be no faster than the link's.
 module weft_endpoint
+  import weft_axi_pkg::*;
   import weft_pcie_pkg::*;
 #(
     parameter int unsigned ReadTimeoutCycles = 2,

@@ -1,6 +1,7 @@
 // Carries out register commands on the device's AXI4-Lite port, one at a time. It is always ready for a
 // response, which for a read is the command's answer.
 module weft_lite_master
+  import weft_axi_pkg::*;
   import weft_pcie_pkg::*;
 (
     input logic clk_i,
@@ -20,8 +21,11 @@ module weft_lite_master
           awvalid: command_valid_i && command_i.write && !address_taken_q,
           wvalid: command_valid_i && command_i.write && !data_taken_q,
           arvalid: command_valid_i && !command_i.write && !address_taken_q,
-          addr: {command_i.address, 2'b0},
-          wdata: command_i.data
+          awaddr: 32'({command_i.address, 2'b0}),
+          araddr: 32'({command_i.address, 2'b0}),
+          wdata: command_i.data,
+          bready: 1'b1,
+          rready: 1'b1
       };
 
   always_ff @(posedge clk_i) begin
@@ -31,5 +35,5 @@ module weft_lite_master
   end
 
   logic unused;
-  assign unused = ^bar_i.rdata;
+  assign unused = ^{bar_i.rdata, bar_i.bresp, bar_i.rresp};
 endmodule

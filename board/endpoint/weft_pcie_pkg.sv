@@ -1,4 +1,4 @@
-// What the endpoint exchanges with a hard IP's adapter, with the device, and across its clock crossing.
+// What the endpoint exchanges with a hard IP's adapter, and across its clock crossing.
 package weft_pcie_pkg;
   // Five-bit tags work whether or not the host enables extended ones.
   localparam int unsigned Tags = 32;
@@ -93,62 +93,6 @@ package weft_pcie_pkg;
     line_index_t  lines_after;  // in the whole request
     line_t        data;
   } completion_t;
-
-  // Between device and endpoint: weft_top's AXI masters.
-
-  typedef struct packed {
-    logic        id;
-    logic [63:0] addr;
-    logic [7:0]  len;
-  } burst_t;
-
-  typedef struct packed {
-    line_t       data;
-    logic [31:0] strb;
-    logic        last;
-  } write_beat_t;
-
-  typedef struct packed {
-    logic        awvalid;
-    burst_t      aw;
-    logic        wvalid;
-    write_beat_t w;
-    logic        bready;
-    logic        arvalid;
-    burst_t      ar;
-    logic        rready;
-  } axi_request_t;
-
-  typedef struct packed {
-    logic       awready;
-    logic       wready;
-    logic       bvalid;
-    logic       bid;
-    logic [1:0] bresp;
-    logic       arready;
-    logic       rvalid;
-    logic       rid;
-    line_t      rdata;
-    logic [1:0] rresp;
-    logic       rlast;
-  } axi_response_t;
-
-  typedef struct packed {
-    logic        awvalid;
-    logic        wvalid;
-    logic        arvalid;
-    logic [11:0] addr;
-    logic [31:0] wdata;
-  } lite_request_t;
-
-  typedef struct packed {
-    logic        awready;
-    logic        wready;
-    logic        bvalid;
-    logic        arready;
-    logic        rvalid;
-    logic [31:0] rdata;
-  } lite_response_t;
 
   // Across the clock crossing.
 

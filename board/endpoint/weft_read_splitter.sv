@@ -1,15 +1,16 @@
 // Cuts a read burst at each multiple of the request size, and so at each 4 KB boundary.
 module weft_read_splitter
+  import weft_axi_pkg::*;
   import weft_pcie_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
     input logic long_i,  // requests may have 256 bytes rather than 128
 
-    input  logic   burst_valid_i,
-    output logic   burst_done_o,
-    input  logic   windowed_i,
-    input  burst_t burst_i,
+    input  logic       burst_valid_i,
+    output logic       burst_done_o,
+    input  logic       windowed_i,
+    input  axi_burst_t burst_i,
 
     output logic      transfer_valid_o,
     input  logic      transfer_ready_i,

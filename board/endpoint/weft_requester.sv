@@ -39,13 +39,15 @@ module weft_requester
     output logic    idle_o
 );
   // First stage: choose a transfer. Reads and writes take turns.
-  logic chosen_valid_q, writing_q, read_free, write_free, can_read, can_write, accept;
+  logic chosen_valid_q, writing_q, read_free, write_free, accept, unused_index;
+  logic [1:0] grant;
   transfer_t chosen_q;
 
-  assign can_read = read_valid_i && read_free;
-  assign can_write = write_valid_i && write_free;
-  assign write_ready_o = !chosen_valid_q && can_write && !(can_read && writing_q);
-  assign read_ready_o = !chosen_valid_q && can_read && !write_ready_o;
+  weft_round_robin u_arbiter (
+      .clk_i, .rst_i, .requests_i({read_valid_i && read_free, write_valid_i && write_free}),
+      .advance_i(!chosen_valid_q), .grant_o(grant), .index_o(unused_index));
+
+  assign {read_ready_o, write_ready_o} = chosen_valid_q ? '0 : grant;
 
   always_ff @(posedge clk_i) begin
     if (accept) chosen_valid_q <= 1'b0;

@@ -1,20 +1,21 @@
 // Cuts a write burst with any strobes into runs of adjacent bytes, because a TLP may have no holes. Runs also
 // end at each multiple of the payload size. A run's payload leaves before the transfer that describes it.
 module weft_write_splitter
+  import weft_axi_pkg::*;
   import weft_pcie_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
     input logic long_i,  // payloads may have 256 bytes rather than 128
 
-    input  logic   burst_valid_i,
-    output logic   burst_done_o,
-    input  logic   windowed_i,
-    input  burst_t burst_i,
+    input  logic       burst_valid_i,
+    output logic       burst_done_o,
+    input  logic       windowed_i,
+    input  axi_burst_t burst_i,
 
-    input  logic        beat_valid_i,
-    output logic        beat_ready_o,
-    input  write_beat_t beat_i,
+    input  logic      beat_valid_i,
+    output logic      beat_ready_o,
+    input  axi_beat_t beat_i,
 
     output logic  payload_valid_o,
     input  logic  payload_ready_i,

@@ -1,6 +1,7 @@
 // All of an UltraScale+ card but its pins: clock, PCIe block, endpoint and device, with global memory in a
 // window onto the host's. Its shape comes from weft_card_pkg, which the build writes from card.tcl.
 module weft_usp_shell
+  import weft_axi_pkg::*;
   import weft_pcie_pkg::*;
   import weft_card_pkg::*;
 (
@@ -31,7 +32,8 @@ module weft_usp_shell
   tag_set_t writes_sent;
   completion_t completion;
 
-  logic device_clk, device_clk_good, device_rst, irq;
+  logic device_clk, device_clk_good, device_rst, irq, unused_running;
+  weft_region_pkg::to_region_t unused_region;
   lite_request_t bar_request;
   lite_response_t bar_response;
   axi_request_t host_request, memory_request;
@@ -65,9 +67,13 @@ module weft_usp_shell
       .bar_o(bar_request), .bar_i(bar_response), .host_i(host_request), .host_o(host_response),
       .memory_i(memory_request), .memory_o(memory_response));
 
-  weft_device u_device (
-      .clk_i(device_clk), .rst_i(device_rst), .irq_o(irq), .busy_o, .bar_i(bar_request), .bar_o(bar_response),
-      .host_o(host_request), .host_i(host_response), .memory_o(memory_request), .memory_i(memory_response));
+  weft_top #(
+      .Units(Units), .Lanes(Lanes), .Warps(Warps), .LocalBytes(LocalBytes), .CacheBytes(CacheBytes),
+      .InstructionCacheBytes(InstructionCacheBytes), .MemoryPages(MemoryPages), .ClockKhz(ClockKhz), .Region(Region)
+  ) u_top (
+      .clk_i(device_clk), .rst_i(device_rst), .irq_o(irq), .busy_o, .running_o(unused_running),
+      .region_o(unused_region), .region_i('0), .bar_i(bar_request), .bar_o(bar_response),
+      .host_o(host_request), .host_i(host_response), .mem_o(memory_request), .mem_i(memory_response));
 
   // About one blink a second. It has no reset, because it must show the clock whatever else is wrong.
   logic [$clog2(ClockKhz * 1000)-1:0] cycles_q = '0;

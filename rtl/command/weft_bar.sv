@@ -1,70 +1,67 @@
 // The AXI4-Lite slave behind the BAR: turns its five channels into one-cycle reads and writes.
 module weft_bar
   import weft_pkg::*;
+  import weft_axi_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic        awvalid_i,
-    output logic        awready_o,
-    input  logic [11:0] awaddr_i,
-    input  logic        wvalid_i,
-    output logic        wready_o,
-    input  word_t       wdata_i,
-    output logic        bvalid_o,
-    input  logic        bready_i,
-    input  logic        arvalid_i,
-    output logic        arready_o,
-    input  logic [11:0] araddr_i,
-    output logic        rvalid_o,
-    input  logic        rready_i,
+    input  lite_request_t  bar_i,
+    output lite_response_t bar_o,
 
     output logic        write_o,
     output logic [11:0] write_offset_o,
     output word_t       write_word_o,
-    // The word must be on the read data channel from the next cycle until the next read.
     output logic        read_o,
-    output logic [11:0] read_offset_o
+    output logic [11:0] read_offset_o,
+    // It must stand from the cycle after a read until the next read.
+    input  word_t       read_word_i
 );
-  assign write_o = !awready_o && !wready_o && !bvalid_o;
+  logic awready_q, wready_q, bvalid_q, arready_q, rvalid_q;
+
+  logic unused_address;
+  assign unused_address = ^{bar_i.awaddr[31:12], bar_i.araddr[31:12]};
+
+  assign write_o = !awready_q && !wready_q && !bvalid_q;
+  assign bar_o = '{
+          awready: awready_q,
+          wready: wready_q,
+          bvalid: bvalid_q,
+          arready: arready_q,
+          rvalid: rvalid_q,
+          rdata: read_word_i,
+          default: '0
+      };
 
   always_ff @(posedge clk_i) begin
-    if (bready_i) bvalid_o <= 1'b0;
-    if (write_o) begin
-      awready_o <= 1'b1;
-      wready_o  <= 1'b1;
-      bvalid_o  <= 1'b1;
+    if (bar_i.bready) bvalid_q <= 1'b0;
+    if (write_o) {awready_q, wready_q, bvalid_q} <= '1;
+    if (bar_i.awvalid && awready_q) begin
+      awready_q <= 1'b0;
+      write_offset_o <= bar_i.awaddr[11:0];
     end
-    if (awvalid_i && awready_o) begin
-      awready_o <= 1'b0;
-      write_offset_o <= awaddr_i;
-    end
-    if (wvalid_i && wready_o) begin
-      wready_o <= 1'b0;
-      write_word_o <= wdata_i;
+    if (bar_i.wvalid && wready_q) begin
+      wready_q <= 1'b0;
+      write_word_o <= bar_i.wdata;
     end
 
-    if (arready_o) begin
-      if (arvalid_i) begin
-        arready_o <= 1'b0;
+    if (arready_q) begin
+      if (bar_i.arvalid) begin
+        arready_q <= 1'b0;
         read_o <= 1'b1;
-        read_offset_o <= araddr_i;
+        read_offset_o <= bar_i.araddr[11:0];
       end
     end else if (read_o) begin
       read_o   <= 1'b0;
-      rvalid_o <= 1'b1;
-    end else if (rready_i) begin
-      rvalid_o  <= 1'b0;
-      arready_o <= 1'b1;
+      rvalid_q <= 1'b1;
+    end else if (bar_i.rready) begin
+      rvalid_q  <= 1'b0;
+      arready_q <= 1'b1;
     end
 
     if (rst_i) begin
-      awready_o <= 1'b1;
-      wready_o <= 1'b1;
-      bvalid_o <= 1'b0;
-      arready_o <= 1'b1;
-      read_o <= 1'b0;
-      rvalid_o <= 1'b0;
+      {awready_q, wready_q, arready_q} <= '1;
+      {bvalid_q, read_o, rvalid_q} <= '0;
     end
   end
 endmodule

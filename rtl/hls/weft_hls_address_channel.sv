@@ -24,20 +24,22 @@ module weft_hls_address_channel
   localparam int CountBits = $clog2(LinesInFlight);
 
   logic chooses;
+  logic [Clients-1:0] grant;
   logic [CountBits:0] open_q;
 
-  weft_hls_arbiter #(
+  assign chooses = valid_i != '0 && !open_q[CountBits] && (!axi_valid_o || axi_ready_i);
+  assign take_o  = chooses ? grant : '0;
+
+  weft_round_robin #(
       .Count(Clients)
   ) arbiter (
       .clk_i,
       .rst_i,
       .requests_i(valid_i),
-      .enable_i  (!open_q[CountBits] && (!axi_valid_o || axi_ready_i)),
-      .chooses_o (chooses),
-      .choice_o
+      .advance_i(chooses),
+      .grant_o(grant),
+      .index_o(choice_o)
   );
-
-  assign take_o = Clients'(chooses) << choice_o;
 
   weft_hls_queue #(
       .Width(IndexBits + 2),

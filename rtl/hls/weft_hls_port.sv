@@ -18,15 +18,19 @@ module weft_hls_port
     output logic [IndexBits+TokenBits-1:0] tag_o,
     input  logic                           ready_i
 );
-  weft_hls_arbiter #(
+  logic [Accesses-1:0] unused_grant;
+
+  assign chooses_o = requests_i != '0 && (!valid_o || ready_i);
+
+  weft_round_robin #(
       .Count(Accesses)
   ) arbiter (
       .clk_i,
       .rst_i,
       .requests_i,
-      .enable_i(!valid_o || ready_i),
-      .chooses_o,
-      .choice_o
+      .advance_i(chooses_o),
+      .grant_o(unused_grant),
+      .index_o(choice_o)
   );
 
   assign token_o = tokens_i[choice_o];

@@ -48,7 +48,8 @@ module weft_gateway
 
   logic valid_q;
   request_t request_q;
-  client_t client_q, turn_q;
+  client_t client_q, turn;
+  logic [Clients-1:0] grant;
   logic [HazardBits-1:0] hazard_slot_q;
 
   // Writes are numbered and acknowledged in order. A stale number only delays a read.
@@ -90,14 +91,20 @@ module weft_gateway
       && (!atomic_changes_word || atomic_written_q || write_sent);
   assign takes_request = !valid_q || (is_atomic ? atomic_finishes : read_sent || write_sent);
 
-  assign request_pop_o = takes_request ? request_valid_i & Clients'(1) << turn_q : '0;
+  assign request_pop_o = takes_request ? request_valid_i & grant : '0;
   assign store_pop_o = is_write && write_sent ? Clients'(1) << client_q : '0;
 
-  // The next client after `current` that has a request.
-  function automatic client_t next_turn(client_t current, logic [Clients-1:0] asking);
-    logic [Clients-1:0] later = asking & Clients'(-2) << current;
-    return client_t'(lowest_bit(later != '0 ? 16'(later) : 16'(asking)));
-  endfunction
+  weft_round_robin #(
+      .Count(Clients),
+      .Registered(1)
+  ) u_arbiter (
+      .clk_i,
+      .rst_i,
+      .requests_i(request_valid_i),
+      .advance_i(takes_request),
+      .grant_o(grant),
+      .index_o(turn)
+  );
 
   always_ff @(posedge clk_i) begin
     answer_valid_o <= '0;
@@ -133,24 +140,20 @@ module weft_gateway
     end
 
     if (takes_request) begin
-      valid_q <= request_valid_i[turn_q];
+      valid_q <= request_valid_i[turn];
       if (request_valid_i != '0) begin
-        automatic line_address_t line = request_i[turn_q].line;
-        request_q <= request_i[turn_q];
+        automatic line_address_t line = request_i[turn].line;
+        request_q <= request_i[turn];
         hazard_slot_q <= HazardBits'(line ^ line >> HazardBits ^ line >> 2 * HazardBits);
-        hazard_q <= (write_sent || next_write_q != next_ack_q) && !request_unordered_i[turn_q];
+        hazard_q <= (write_sent || next_write_q != next_ack_q) && !request_unordered_i[turn];
         atomic_written_q <= 1'b0;
-        if (Clients > 1) begin
-          client_q <= turn_q;
-          turn_q   <= next_turn(turn_q, request_valid_i);
-        end
+        client_q <= turn;
       end
     end
 
     if (rst_i) begin
       valid_q <= 1'b0;
       client_q <= '0;
-      turn_q <= '0;
       next_write_q <= '0;
       next_ack_q <= '0;
     end

@@ -1,8 +1,6 @@
 // Knows what each warp is doing, picks a ready one each cycle in turn, and opens barriers.
 // A warp has one instruction in flight: it leaves the ready set when picked, and returns on retiring or waking.
-module weft_scheduler
-  import weft_pkg::*;
-#(
+module weft_scheduler #(
     parameter int Warps = 32,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type warp_set_t = logic [Warps-1:0]
@@ -35,41 +33,31 @@ module weft_scheduler
     output logic  resumed_o
 );
   warp_set_t ready_q, parked_q, fresh_q, resumed_q;
-  warp_set_t after_last_pick_q;
+  warp_set_t picked;
+  warp_t picked_warp;
   warp_set_t groups[Warps];
   // The group of a warp that has just parked or ended.
   warp_set_t changed_group_q;
-
-  function automatic warp_set_t with_index_bit(int position);
-    warp_set_t warps;
-    for (int warp = 0; warp < Warps; warp++) warps[warp] = 1'(warp >> position);
-    return warps;
-  endfunction
-
-  localparam warp_set_t WithIndexBit[6] = '{
-      with_index_bit(0), with_index_bit(1), with_index_bit(2), with_index_bit(3), with_index_bit(4), with_index_bit(5)
-  };
 
   assign fresh_o   = fresh_q[warp_o];
   assign resumed_o = resumed_q[warp_o];
   assign any_parked_o = parked_q != '0;
 
-  // The lowest ready warp above the last one picked, or else the lowest of all.
-  task automatic pick(output warp_set_t left);
-    warp_set_t later = ready_q & after_last_pick_q;
-    warp_set_t candidates = later != '0 ? later : ready_q;
-    warp_set_t lowest = candidates & -candidates;
-    warp_t warp = '0;
-    for (int i = 0; i < $bits(warp_t); i++) warp |= warp_t'((lowest & WithIndexBit[i]) != '0) << i;
-    warp_o <= warp;
-    after_last_pick_q <= candidates ^ -candidates;
-    left = ready_q & ~lowest;
-  endtask
+  weft_round_robin #(
+      .Count(Warps)
+  ) u_arbiter (
+      .clk_i,
+      .rst_i(clear_i),
+      .requests_i(ready_q),
+      .advance_i(1'b1),
+      .grant_o(picked),
+      .index_o(picked_warp)
+  );
 
   task automatic schedule();
-    warp_set_t ready = ready_q, parked = parked_q, live = live_o, fresh = fresh_q, resumed = resumed_q;
-    valid_o <= ready != '0 && !stop_i;
-    if (ready != '0) pick(ready);
+    warp_set_t ready = ready_q & ~picked, parked = parked_q, live = live_o, fresh = fresh_q, resumed = resumed_q;
+    valid_o <= ready_q != '0 && !stop_i;
+    warp_o  <= picked_warp;
 
     if (changed_group_q != '0 && (changed_group_q & live & ~parked) == '0) begin
       ready |= changed_group_q & parked;
@@ -113,7 +101,6 @@ module weft_scheduler
       resumed_q <= '0;
       live_o <= '0;
       changed_group_q <= '0;
-      after_last_pick_q <= '0;
     end
   end
 endmodule

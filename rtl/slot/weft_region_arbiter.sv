@@ -28,41 +28,44 @@ module weft_region_arbiter
   typedef logic [index_bits(Sources)-1:0] index_t;
   typedef logic [$clog2(Writes):0] count_t;
 
-  index_t turn_q, writer;
+  index_t turn, writer;
+  logic [Sources-1:0] grant;
   logic [$clog2(AccessCredits):0] credits_q;
   count_t atomic_writes_q, unused_writers, unused_kinds;
   logic sends, ack_is_plain, unused_writer_valid, unused_kind_valid, unused_device;
 
   assign unused_device = ^device_i;
-  assign ready_o = Sources'(credits_q != '0) << turn_q;
-  assign sends = credits_q != '0 && valid_i[turn_q];
+  assign ready_o = credits_q != '0 ? grant : '0;
+  assign sends = credits_q != '0 && valid_i[turn];
   assign answered_o = Sources'(device_i.answered) << device_i.answer_source;
   assign acked_o = Sources'(device_i.acked && ack_is_plain) << writer;
   assign atomics_unsettled_o = atomic_writes_q != '0;
 
-  // The next source after the present one that has an access.
-  function automatic index_t next_turn();
-    index_t next = turn_q;
-    for (int i = Sources - 1; i >= 0; i--) if (valid_i[i]) next = index_t'(i);
-    for (int i = Sources - 1; i > 0; i--) if (valid_i[i] && index_t'(i) > turn_q) next = index_t'(i);
-    return next;
-  endfunction
+  weft_round_robin #(
+      .Count(Sources),
+      .Registered(1)
+  ) u_arbiter (
+      .clk_i,
+      .rst_i(device_i.reset),
+      .requests_i(valid_i),
+      .advance_i(credits_q != '0),
+      .grant_o(grant),
+      .index_o(turn)
+  );
 
   always_ff @(posedge clk_i) begin
     access_valid_o <= sends;
     if (sends) begin
-      source_o <= source_t'(turn_q);
-      access_o <= accesses_i[turn_q];
-      store_data_o <= store_data_i[turn_q];
+      source_o <= source_t'(turn);
+      access_o <= accesses_i[turn];
+      store_data_o <= store_data_i[turn];
     end
-    if (valid_i != '0 && credits_q != '0) turn_q <= next_turn();
     credits_q <= credits_q + $bits(credits_q)'(device_i.access_taken) - $bits(credits_q)'(sends);
     atomic_writes_q <= atomic_writes_q + count_t'(device_i.written && !device_i.written_plainly)
         - count_t'(device_i.acked && !ack_is_plain);
 
     if (device_i.reset) begin
       access_valid_o <= 1'b0;
-      turn_q <= '0;
       credits_q <= $bits(credits_q)'(AccessCredits);
       atomic_writes_q <= '0;
     end

@@ -3,6 +3,7 @@
 module weft_slot
   import weft_protocol_pkg::*;
   import weft_pkg::*;
+  import weft_axi_pkg::*;
   import weft_region_pkg::*;
   import weft_slot_pkg::*;
 #(
@@ -39,7 +40,8 @@ module weft_slot
     input  port_status_t ports_i    [Ports],
     input  logic [63:0]  addresses_i[Ports],
 
-    // The control port. It reads only offset 0, writes whole words, and takes every answer at once.
+    // The kernel's control port, under the names of its pins. The slot reads only offset 0, writes whole words, and takes
+    // every answer at once.
     output logic       awvalid_o,
     input  logic       awready_i,
     output word_t      awaddr_o,
@@ -206,6 +208,12 @@ module weft_slot
       .reported_i
   );
 
+  lite_request_t control_port;
+  logic unused_control;
+  assign {awvalid_o, wvalid_o, arvalid_o} = {control_port.awvalid, control_port.wvalid, control_port.arvalid};
+  assign {awaddr_o, wdata_o} = {control_port.awaddr, control_port.wdata};
+  assign unused_control = ^{control_port.araddr, control_port.bready, control_port.rready};
+
   weft_slot_caller #(
       .Protocol (Protocol),
       .Writes   (Writes),
@@ -218,7 +226,11 @@ module weft_slot
       .silent_o(silent),
       .refused_o(refused),
       .control_o(control),
-      .*
+      .port_o(control_port),
+      .port_i('{
+          awready: awready_i, wready: wready_i, bvalid: bvalid_i, bresp: bresp_i,
+          arready: arready_i, rvalid: rvalid_i, rresp: rresp_i, rdata: rdata_i
+      })
   );
 
   weft_slot_watchdog #(

@@ -35,6 +35,7 @@ module weft_slot_atomics
 
   logic [$clog2(InFlight):0] open_q, unused_backlog;
   logic refused_q, strayed_q, asks, answers, unused_stalls;
+  window_t window;
 
   assign unused_stalls = ^stalls_i[4:1];
   assign req_ready_o = enable_i && !access_valid_o && !open_q[$clog2(InFlight)] && !refused_q && !stalls_i[0];
@@ -48,16 +49,22 @@ module weft_slot_atomics
           unfinished: req_valid_i || access_valid_o
       };
 
+  weft_slot_window_search #(
+      .Buffers(Buffers)
+  ) u_search (
+      .buffers_i,
+      .valid_i  (req_valid_i),
+      .address_i(req_addr_i[31:0]),
+      .window_o (window)
+  );
+
   always_ff @(posedge clk_i) begin
     if (access_ready_i) access_valid_o <= 1'b0;
     strayed_q <= 1'b0;
     if (asks) begin
       automatic word_t address = req_addr_i[31:0];
-      automatic window_t window = '0;
-      automatic view_t view;
+      automatic view_t view = view_of(window, address);
       automatic logic is_inside, allowed;
-      for (int i = 0; i < Buffers; i++) if (is_near(buffers_i[i], address)) window |= buffers_i[i];
-      view = view_of(window, address);
       is_inside = address >= window.first && address[31:2] < window.limit[31:2];
       allowed = (is_inside || view.lenient) && req_addr_i[63:32] == '0 && address[1:0] == '0;
       access_valid_o <= allowed;

@@ -3,6 +3,7 @@
 module weft_slot_caller
   import weft_protocol_pkg::*;
   import weft_pkg::*;
+  import weft_axi_pkg::*;
   import weft_slot_pkg::*;
 #(
     parameter protocol_e Protocol = ProtocolHandshake,
@@ -19,19 +20,8 @@ module weft_slot_caller
     output logic       refused_o,
     output logic [7:0] control_o,  // as it was last read
 
-    output logic       awvalid_o,
-    input  logic       awready_i,
-    output word_t      awaddr_o,
-    output logic       wvalid_o,
-    input  logic       wready_i,
-    output word_t      wdata_o,
-    input  logic       bvalid_i,
-    input  logic [1:0] bresp_i,
-    output logic       arvalid_o,
-    input  logic       arready_i,
-    input  logic       rvalid_i,
-    input  word_t      rdata_i,
-    input  logic [1:0] rresp_i
+    output lite_request_t  port_o,
+    input  lite_response_t port_i
 );
   localparam int DoneBit = 1;
   localparam word_t Continue = 32'h10;
@@ -51,7 +41,7 @@ module weft_slot_caller
   logic [10:0] waited_q;
 
   logic unused_bits;
-  assign unused_bits = ^{rdata_i[31:8], bresp_i[0], rresp_i[0]};
+  assign unused_bits = ^{port_i.rdata[31:8], port_i.bresp[0], port_i.rresp[0]};
 
   assign finished_o = state_q == Finished;
   assign silent_o   = waited_q[$left(waited_q)];
@@ -69,44 +59,43 @@ module weft_slot_caller
       waited_q <= '0;
       refused_o <= 1'b0;
       control_o <= '0;
-      awvalid_o <= 1'b0;
-      wvalid_o <= 1'b0;
-      arvalid_o <= 1'b0;
+      {port_o.awvalid, port_o.wvalid, port_o.arvalid, port_o.araddr} <= '0;
+      {port_o.bready, port_o.rready} <= '1;
     end else begin
-      if (awready_i) awvalid_o <= 1'b0;
-      if (wready_i) wvalid_o <= 1'b0;
-      if (arready_i) arvalid_o <= 1'b0;
+      if (port_i.awready) port_o.awvalid <= 1'b0;
+      if (port_i.wready) port_o.wvalid <= 1'b0;
+      if (port_i.arready) port_o.arvalid <= 1'b0;
       if (!silent_o) waited_q <= waited_q + 1'b1;
 
       case (state_q)
         Next:
         if (32'(written_q) != Writes) begin
-          awaddr_o <= offsets[written_q[IndexBits-1:0]];
-          wdata_o <= values[written_q[IndexBits-1:0]];
-          {awvalid_o, wvalid_o} <= '1;
+          port_o.awaddr <= offsets[written_q[IndexBits-1:0]];
+          port_o.wdata <= values[written_q[IndexBits-1:0]];
+          {port_o.awvalid, port_o.wvalid} <= '1;
           written_q <= written_q + 1'b1;
           state_q <= Write;
         end else begin
-          arvalid_o <= Protocol != ProtocolNone;
+          port_o.arvalid <= Protocol != ProtocolNone;
           state_q <= Protocol != ProtocolNone ? Poll : Finished;
         end
         Write, Release:
-        if (bvalid_i) begin
-          refused_o <= bresp_i[1];
+        if (port_i.bvalid) begin
+          refused_o <= port_i.bresp[1];
           waited_q  <= '0;
           state_q   <= state_q == Write ? Next : Finished;
         end
         Poll:
-        if (rvalid_i) begin
-          refused_o <= rresp_i[1];
+        if (port_i.rvalid) begin
+          refused_o <= port_i.rresp[1];
           waited_q  <= '0;
-          control_o <= rdata_i[7:0];
-          if (!rdata_i[DoneBit]) begin
-            arvalid_o <= 1'b1;
+          control_o <= port_i.rdata[7:0];
+          if (!port_i.rdata[DoneBit]) begin
+            port_o.arvalid <= 1'b1;
           end else if (Protocol == ProtocolChain) begin
-            awaddr_o <= '0;
-            wdata_o <= Continue;
-            {awvalid_o, wvalid_o} <= '1;
+            port_o.awaddr <= '0;
+            port_o.wdata <= Continue;
+            {port_o.awvalid, port_o.wvalid} <= '1;
             state_q <= Release;
           end else begin
             state_q <= Finished;

@@ -34,7 +34,15 @@ package weft_slot_pkg;
     cause_t cause;
   } slot_status_t;
 
-  // The address is a multiple of the beat's size.
+  // What a kernel offers on an AXI address channel, less the id, whose width is the kernel's choice.
+  typedef struct packed {
+    logic [1:0]  burst;
+    logic [2:0]  size;
+    logic [7:0]  len;
+    logic [63:0] addr;
+  } kernel_burst_t;
+
+  // One that has passed the firewall. The address is a multiple of the beat's size.
   typedef struct packed {
     word_t address;
     logic [7:0] length;

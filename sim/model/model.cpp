@@ -79,33 +79,24 @@ static void run_cycle(Vweft_top &top) {
 }
 #endif
 
-#define BIND_AXI(pins, port, bits)                                                                           \
-    pins.awvalid = &top.port##_awvalid_o, pins.awready = &top.port##_awready_i;                              \
-    pins.awid = &top.port##_awid_o, pins.awlen = &top.port##_awlen_o;                                        \
-    pins.awaddr##bits = &top.port##_awaddr_o, pins.araddr##bits = &top.port##_araddr_o;                      \
-    pins.wvalid = &top.port##_wvalid_o, pins.wready = &top.port##_wready_i;                                  \
-    pins.wdata = top.port##_wdata_o.data(), pins.wstrb = &top.port##_wstrb_o;                                \
-    pins.wlast = &top.port##_wlast_o;                                                                        \
-    pins.bvalid = &top.port##_bvalid_i, pins.bready = &top.port##_bready_o;                                  \
-    pins.bid = &top.port##_bid_i, pins.bresp = &top.port##_bresp_i;                                          \
-    pins.arvalid = &top.port##_arvalid_o, pins.arready = &top.port##_arready_i;                              \
-    pins.arid = &top.port##_arid_o, pins.arlen = &top.port##_arlen_o;                                        \
-    pins.rvalid = &top.port##_rvalid_i, pins.rready = &top.port##_rready_o;                                  \
-    pins.rid = &top.port##_rid_i, pins.rdata = top.port##_rdata_i.data();                                    \
-    pins.rresp = &top.port##_rresp_i, pins.rlast = &top.port##_rlast_i
+template <class Struct, class Port> static void bind(Struct *&pins, Port &port) {
+    static_assert(sizeof *pins == sizeof port, "model.h and weft_axi_pkg.sv disagree");
+    pins = reinterpret_cast<Struct *>(&port);
+}
+
+// Verilator gives inputs the same first values as registers.
+template <class Struct, class Port> static void bind_input(Struct *&pins, Port &port) {
+    bind(pins, port);
+    *pins = {};
+}
 
 static void bind(Vweft_top &top, weft_pins &pins) {
-    pins = {};
     pins.rst = &top.rst_i, pins.irq = &top.irq_o, pins.busy = &top.busy_o, pins.running = &top.running_o;
-    weft_bar_pins &bar = pins.bar;
-    bar.awvalid = &top.bar_awvalid_i, bar.awready = &top.bar_awready_o, bar.awaddr = &top.bar_awaddr_i;
-    bar.wvalid = &top.bar_wvalid_i, bar.wready = &top.bar_wready_o, bar.wdata = &top.bar_wdata_i;
-    bar.bvalid = &top.bar_bvalid_o, bar.bready = &top.bar_bready_i;
-    bar.arvalid = &top.bar_arvalid_i, bar.arready = &top.bar_arready_o, bar.araddr = &top.bar_araddr_i;
-    bar.rvalid = &top.bar_rvalid_o, bar.rready = &top.bar_rready_i, bar.rdata = &top.bar_rdata_o;
+    bind_input(pins.bar.request, top.bar_i), bind(pins.bar.response, top.bar_o);
+    bind_input(pins.memory.response, top.mem_i), bind(pins.memory.request, top.mem_o);
+    bind_input(pins.host.response, top.host_i), bind(pins.host.request, top.host_o);
+    top.region_i = {};
     pins.region = {top.region_i.data(), top.region_o.data(), sizeof top.region_i, sizeof top.region_o};
-    BIND_AXI(pins.memory, mem, 32);
-    BIND_AXI(pins.host, host, 64);
 }
 
 weft_model *weft_model_create(weft_pins *pins) {

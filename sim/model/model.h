@@ -11,21 +11,40 @@
 extern "C" {
 #endif
 
-/* An AXI4 master's pins. Of each pair of address pointers, the one that suits the port's width is set. */
+/* The structs of weft_axi_pkg.sv, from their lowest bit up, as Verilator keeps them in 32-bit words. */
+#define WEFT_RTL_STRUCT struct __attribute__((packed, aligned(4), may_alias))
+
+WEFT_RTL_STRUCT weft_axi_request {
+    uint32_t wdata[8], wstrb;
+    uint64_t wlast : 1, araddr : 64, arlen : 8, arid : 1, awaddr : 64, awlen : 8, awid : 1;
+    bool rready : 1, arvalid : 1, bready : 1, wvalid : 1, awvalid : 1;
+};
+
+WEFT_RTL_STRUCT weft_axi_response {
+    uint32_t rdata[8];
+    unsigned rresp : 2, bresp : 2, rlast : 1, rid : 1, bid : 1;
+    bool rvalid : 1, arready : 1, bvalid : 1, wready : 1, awready : 1;
+};
+
+WEFT_RTL_STRUCT weft_lite_request {
+    uint32_t wdata, araddr, awaddr;
+    bool rready : 1, arvalid : 1, bready : 1, wvalid : 1, awvalid : 1;
+};
+
+WEFT_RTL_STRUCT weft_lite_response {
+    uint32_t rdata;
+    unsigned rresp : 2, bresp : 2;
+    bool rvalid : 1, arready : 1, bvalid : 1, wready : 1, awready : 1;
+};
+
 struct weft_axi_pins {
-    const uint8_t *awvalid, *awid, *awlen, *wvalid, *wlast, *bready, *arvalid, *arid, *arlen, *rready;
-    const uint32_t *awaddr32, *araddr32, *wstrb, *wdata;
-    const uint64_t *awaddr64, *araddr64;
-    uint8_t *awready, *wready, *bvalid, *bid, *bresp, *arready, *rvalid, *rid, *rresp, *rlast;
-    uint32_t *rdata;
+    const struct weft_axi_request *request;
+    struct weft_axi_response *response;
 };
 
 struct weft_bar_pins {
-    uint8_t *awvalid, *wvalid, *bready, *arvalid, *rready;
-    uint16_t *awaddr, *araddr;
-    uint32_t *wdata;
-    const uint8_t *awready, *wready, *bvalid, *arready, *rvalid;
-    const uint32_t *rdata;
+    struct weft_lite_request *request;
+    const struct weft_lite_response *response;
 };
 
 struct weft_pins {

@@ -17,7 +17,7 @@ ACROSS_4_GB = -WINDOW_ADDRESS % 2**32 - 0x400  # a global address just below the
 
 async def start(dut, **settings):
     host = Host(dut)
-    device = HollowDevice(find(dut, "u_shell.u_device.u_top"), host.mmcm.CLKOUT0)
+    device = HollowDevice(find(dut, "u_shell.u_top"), host.mmcm.CLKOUT0)
     await host.boot(**settings)
     return host, device
 

@@ -1,13 +1,55 @@
 """Plays weft_top's part on its bare ports: two AXI masters, a bank of registers and the interrupt line."""
 
 import random
+import re
 from collections import deque
 from dataclasses import dataclass, field
 
 import cocotb
+from cards import BOARD
 from cocotb.triggers import Event, RisingEdge
 
 LINE = 32
+PACKAGE = (BOARD.parent / "rtl/common/weft_axi_pkg.sv").read_text()
+STRUCTS = {name: body for body, name in re.findall(r"struct packed \{(.*?)\} (\w+);", PACKAGE, re.DOTALL)}
+TYPE_BITS = {"logic": 1, "word_t": 32, "strobe_t": LINE, "line_t": 8 * LINE}
+
+
+def fields_of(struct, prefix=""):
+    """Names and widths, from the highest bit down. The field aw.addr is called awaddr, as in AXI."""
+    for kind, high, names in re.findall(r"(\w+) +(?:\[(\d+):0\])? *([\w, ]+);", STRUCTS[struct]):
+        for name in names.split(", "):
+            if kind in STRUCTS:
+                yield from fields_of(kind, name)
+            else:
+                yield prefix + name, int(high) + 1 if high else TYPE_BITS[kind]
+
+
+class Port:
+    """A port whose type is a struct, which the simulator shows as one vector."""
+
+    def __init__(self, signal, struct):
+        self.signal, self.driven, self.places = signal, 0, {}
+        low = len(signal)
+        for name, bits in fields_of(struct):
+            low -= bits
+            self.places[name] = low, 2**bits - 1
+        assert low == 0
+
+    def __getitem__(self, name):
+        low, mask = self.places[name]
+        return int(self.signal.value) >> low & mask
+
+    def __setitem__(self, name, value):
+        low, mask = self.places[name]
+        self.signal.value = self.driven = self.driven & ~(mask << low) | value << low
+
+
+class Bus:
+    def __init__(self, top, name, driven, seen):
+        self.name = name
+        self.ours = Port(getattr(top, f"{name}_o"), driven)
+        self.theirs = Port(getattr(top, f"{name}_i"), seen)
 
 
 @dataclass
@@ -24,69 +66,67 @@ class Burst:
 
 
 class Channel:
-    """One AXI channel. Its signals are named by prefix, field and direction, such as host_aw, addr and _o."""
+    """One AXI channel, such as aw, whose name begins the names of its fields."""
 
-    def __init__(self, top, prefix, device):
-        self.top, self.prefix, self.device = top, prefix, device
+    def __init__(self, bus, name, device):
+        self.bus, self.name, self.device = bus, name, device
         self.active = False  # our half of the handshake
-
-    def signal(self, name):
-        return getattr(self.top, self.prefix + name)
 
 
 class Sender(Channel):
     def __init__(self, *arguments):
         super().__init__(*arguments)
-        self.valid, self.ready = self.signal("valid_o"), self.signal("ready_i")
-        self.valid.value = 0
         self.queue = deque()
+        self.reset()
 
     def step(self):
-        if self.active and not self.ready.value:
+        if self.active and not self.bus.theirs[self.name + "ready"]:
             return
         sends = bool(self.queue) and not self.device.hesitates()
         if sends:
             for name, value in self.queue.popleft().items():
-                self.signal(name + "_o").value = value
+                self.bus.ours[self.name + name] = value
         if sends != self.active:
-            self.valid.value = self.active = sends
+            self.bus.ours[self.name + "valid"] = self.active = sends
 
     def reset(self):
         self.queue.clear()
-        self.valid.value = self.active = False
+        self.bus.ours[self.name + "valid"] = self.active = False
 
 
 class Receiver(Channel):
     """Its ready waits for valid, and it holds the other side to AXI's rule that an offer stands unchanged."""
 
-    def __init__(self, top, prefix, fields, device, take):
-        super().__init__(top, prefix, device)
-        self.valid, self.ready = self.signal("valid_i"), self.signal("ready_o")
-        self.fields = {name: self.signal(name + "_i") for name in fields.split()}
-        self.take = take
+    def __init__(self, bus, name, fields, device, take):
+        super().__init__(bus, name, device)
+        self.fields, self.take = fields.split(), take
         self.blocked = False
         self.reset()
 
     def step(self):
-        offer = {name: int(field.value) for name, field in self.fields.items()} if self.valid.value else None
-        assert self.standing in (None, offer), f"{self.prefix}: {self.standing} became {offer} before ready"
+        theirs = self.bus.theirs
+        offer = {name: theirs[self.name + name] for name in self.fields} if theirs[self.name + "valid"] else None
+        assert self.standing in (None, offer), (
+            f"{self.bus.name} {self.name}: {self.standing} became {offer} before ready"
+        )
         if offer is None:
             return
         self.standing = None if self.active else offer
         if self.active:
             self.take(offer)
-        self.ready.value = self.active = not self.blocked and not self.device.hesitates()
+        self.bus.ours[self.name + "ready"] = self.active = not self.blocked and not self.device.hesitates()
 
     def reset(self):
-        self.ready.value = self.active = False
+        self.bus.ours[self.name + "ready"] = self.active = False
         self.standing = None
 
 
 class Master:
     def __init__(self, top, name, device):
-        self.aw, self.w, self.ar = (Sender(top, f"{name}_{channel}", device) for channel in ("aw", "w", "ar"))
-        self.b = Receiver(top, f"{name}_b", "id resp", device, self.take_response)
-        self.r = Receiver(top, f"{name}_r", "id data resp last", device, self.take_line)
+        bus = Bus(top, name, "axi_request_t", "axi_response_t")
+        self.aw, self.w, self.ar = (Sender(bus, channel, device) for channel in ("aw", "w", "ar"))
+        self.b = Receiver(bus, "b", "id resp", device, self.take_response)
+        self.r = Receiver(bus, "r", "id data resp last", device, self.take_line)
         self.channels = [self.aw, self.w, self.ar, self.b, self.r]
         self.writes, self.reads = (deque(), deque()), (deque(), deque())  # for each id
 
@@ -134,10 +174,11 @@ class HollowDevice:
         self.host, self.memory = Master(top, "host", self), Master(top, "mem", self)
         self.registers, self.written = {}, []
         self.addresses, self.words = deque(), deque()
-        self.b, self.r = Sender(top, "bar_b", self), Sender(top, "bar_r", self)
-        self.ar = Receiver(top, "bar_ar", "addr", self, self.take_read)
-        self.aw = Receiver(top, "bar_aw", "addr", self, lambda offer: self.addresses.append(offer["addr"]))
-        self.w = Receiver(top, "bar_w", "data", self, lambda offer: self.words.append(offer["data"]))
+        bar = Bus(top, "bar", "lite_response_t", "lite_request_t")
+        self.b, self.r = Sender(bar, "b", self), Sender(bar, "r", self)
+        self.ar = Receiver(bar, "ar", "addr", self, self.take_read)
+        self.aw = Receiver(bar, "aw", "addr", self, lambda offer: self.addresses.append(offer["addr"]))
+        self.w = Receiver(bar, "w", "data", self, lambda offer: self.words.append(offer["data"]))
         self.channels = [self.aw, self.w, self.ar, self.b, self.r, *self.host.channels, *self.memory.channels]
         top.irq_o.value = 0
         cocotb.start_soon(self.run(RisingEdge(clock)))

@@ -23,48 +23,48 @@ struct master {
 };
 
 static void check_write_response(struct master *master, const struct weft_bar_pins *bar) {
-    assert_true(*bar->bvalid || !master->response_stands);
-    assert_true(!*bar->bvalid ||
+    assert_true(bar->response->bvalid || !master->response_stands);
+    assert_true(!bar->response->bvalid ||
                 (master->responses < master->addresses && master->responses < master->words));
-    master->response_stands = *bar->bvalid && !*bar->bready;
-    master->responses += *bar->bvalid && *bar->bready;
+    master->response_stands = bar->response->bvalid && !bar->request->bready;
+    master->responses += bar->response->bvalid && bar->request->bready;
 }
 
 /* A read sees every write that was answered before it, and none that has not been made. */
 static void check_read_answer(struct master *master, const struct weft_bar_pins *bar) {
-    assert_true(!master->answer_stands || (*bar->rvalid && *bar->rdata == master->standing_answer));
-    if (*bar->rvalid) {
+    assert_true(!master->answer_stands || (bar->response->rvalid && bar->response->rdata == master->standing_answer));
+    if (bar->response->rvalid) {
         assert_true(master->answers < master->reads);
-        assert_in_range(*bar->rdata, master->least_answer, master->words);
-        assert_true(!*bar->rdata || offset_of(*bar->rdata - 1) == master->read_offset);
+        assert_in_range(bar->response->rdata, master->least_answer, master->words);
+        assert_true(!bar->response->rdata || offset_of(bar->response->rdata - 1) == master->read_offset);
     }
-    master->standing_answer = *bar->rdata;
-    master->answer_stands = *bar->rvalid && !*bar->rready;
-    master->answers += *bar->rvalid && *bar->rready;
+    master->standing_answer = bar->response->rdata;
+    master->answer_stands = bar->response->rvalid && !bar->request->rready;
+    master->answers += bar->response->rvalid && bar->request->rready;
 }
 
 static void run_cycle(struct master *master, struct weft_machine *machine, struct random *random) {
     const struct weft_bar_pins *bar = &machine->pins.bar;
-    *bar->awvalid |= master->addresses < WRITES && random_chance(random, 25);
-    *bar->wvalid |= master->words < WRITES && random_chance(random, 25);
-    *bar->awaddr = *bar->awvalid ? offset_of(master->addresses) : random_below(random, WEFT_REG_END);
-    *bar->wdata = *bar->wvalid ? master->words + 1 : random_u32(random);
-    if (!*bar->arvalid) {
-        *bar->arvalid = random_chance(random, 30);
-        *bar->araddr = offset_of(random_u32(random));
+    bar->request->awvalid |= master->addresses < WRITES && random_chance(random, 25);
+    bar->request->wvalid |= master->words < WRITES && random_chance(random, 25);
+    bar->request->awaddr = bar->request->awvalid ? offset_of(master->addresses) : random_below(random, WEFT_REG_END);
+    bar->request->wdata = bar->request->wvalid ? master->words + 1 : random_u32(random);
+    if (!bar->request->arvalid) {
+        bar->request->arvalid = random_chance(random, 30);
+        bar->request->araddr = offset_of(random_u32(random));
     }
     /* A ready may wait for its valid. */
-    *bar->bready = *bar->bvalid && random_chance(random, 50);
-    *bar->rready = *bar->rvalid && random_chance(random, 50);
+    bar->request->bready = bar->response->bvalid && random_chance(random, 50);
+    bar->request->rready = bar->response->rvalid && random_chance(random, 50);
 
     check_read_answer(master, bar);
-    bool takes_address = *bar->awvalid && *bar->awready, takes_word = *bar->wvalid && *bar->wready;
-    bool takes_read = *bar->arvalid && *bar->arready;
+    bool takes_address = bar->request->awvalid && bar->response->awready, takes_word = bar->request->wvalid && bar->response->wready;
+    bool takes_read = bar->request->arvalid && bar->response->arready;
     if (takes_read) {
         assert_int_equal(master->reads++, master->answers);
-        master->read_offset = *bar->araddr;
+        master->read_offset = bar->request->araddr;
         master->least_answer =
-            master->responses - (master->responses && offset_of(master->responses - 1) != *bar->araddr);
+            master->responses - (master->responses && offset_of(master->responses - 1) != bar->request->araddr);
     }
     check_write_response(master, bar);
     weft_machine_tick(machine);
@@ -73,9 +73,9 @@ static void run_cycle(struct master *master, struct weft_machine *machine, struc
     master->words += takes_word;
     master->data_first += master->words > master->addresses;
     master->address_first += master->addresses > master->words;
-    *bar->awvalid &= !takes_address;
-    *bar->wvalid &= !takes_word;
-    *bar->arvalid &= !takes_read;
+    bar->request->awvalid &= !takes_address;
+    bar->request->wvalid &= !takes_word;
+    bar->request->arvalid &= !takes_read;
 }
 
 static void the_bar_takes_its_channels_in_any_order(void **state) {
@@ -103,20 +103,20 @@ static void a_reset_lowers_every_valid(void **state) {
     const struct weft_pins *pins = &rig.machine->pins;
     struct weft_packet fill = fill_packet(WEFT_ADDRESS_GLOBAL, 1 << 20);
     weft_channel_send(&rig.channel, &fill);
-    *pins->bar.rready = 0;
-    *pins->bar.arvalid = 1;
-    for (int cycle = 0; !*pins->memory.wvalid || !*pins->bar.rvalid; cycle++) {
+    pins->bar.request->rready = 0;
+    pins->bar.request->arvalid = 1;
+    for (int cycle = 0; !pins->memory.request->wvalid || !pins->bar.response->rvalid; cycle++) {
         assert_true(cycle < 1000);
         weft_machine_tick(rig.machine);
     }
-    *pins->bar.arvalid = 0;
+    pins->bar.request->arvalid = 0;
     *pins->rst = 1;
     weft_machine_tick(rig.machine);
     for (int cycle = 0; cycle < 8; cycle++) {
-        assert_false(*pins->bar.rvalid | *pins->bar.bvalid);
+        assert_false(pins->bar.response->rvalid | pins->bar.response->bvalid);
         weft_machine_tick(rig.machine);
-        assert_false(*pins->memory.awvalid | *pins->memory.wvalid | *pins->memory.arvalid);
-        assert_false(*pins->host.awvalid | *pins->host.wvalid | *pins->host.arvalid);
+        assert_false(pins->memory.request->awvalid | pins->memory.request->wvalid | pins->memory.request->arvalid);
+        assert_false(pins->host.request->awvalid | pins->host.request->wvalid | pins->host.request->arvalid);
     }
     weft_machine_reset(rig.machine);
     rig_close(&rig);

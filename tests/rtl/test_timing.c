@@ -14,9 +14,9 @@ static void count_edge(const struct weft_machine *machine, void *context) {
     const struct weft_axi_pins *bus = &machine->pins.memory;
     edges->seen++;
     edges->running += *machine->pins.running;
-    if (!edges->first_request && (*bus->arvalid || *bus->awvalid))
+    if (!edges->first_request && (bus->request->arvalid || bus->request->awvalid))
         edges->first_request = edges->seen;
-    if (*bus->rvalid || *bus->bvalid)
+    if (bus->response->rvalid || bus->response->bvalid)
         edges->last_answer = edges->seen;
 }
 

@@ -1,25 +1,28 @@
 // Takes bursts from the two masters in turn, and holds one until it has been dealt with.
 // Master 1 is the one for global memory.
-module weft_burst_arbiter
-  import weft_pcie_pkg::*;
+module weft_burst_mux
+  import weft_axi_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic   [1:0] valid_i,
-    output logic   [1:0] ready_o,
-    input  burst_t [1:0] burst_i,
+    input  logic       [1:0] valid_i,
+    output logic       [1:0] ready_o,
+    input  axi_burst_t [1:0] burst_i,
 
-    output logic   valid_o,
-    input  logic   done_i,
-    output logic   windowed_o,
-    output burst_t burst_o
+    output logic       valid_o,
+    input  logic       done_i,
+    output logic       windowed_o,
+    output axi_burst_t burst_o
 );
   logic vacant, chosen;
+  logic [1:0] grant;
 
   assign vacant  = !valid_o || done_i;
-  assign chosen  = &valid_i ? !windowed_o : valid_i[1];
-  assign ready_o = {vacant && chosen, vacant && !chosen};
+  assign ready_o = vacant ? grant : '0;
+
+  weft_round_robin u_arbiter (
+      .clk_i, .rst_i, .requests_i(valid_i), .advance_i(vacant), .grant_o(grant), .index_o(chosen));
 
   always_ff @(posedge clk_i) begin
     if (vacant) valid_o <= |valid_i;
