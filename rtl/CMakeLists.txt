@@ -6,6 +6,7 @@ set(WEFT_LOCAL_BYTES 32768 CACHE STRING "Local memory of a unit")
 set(WEFT_CACHE_BYTES 32768 CACHE STRING "Data cache of a unit")
 set(WEFT_INSTRUCTION_CACHE_BYTES 16384 CACHE STRING "Instruction cache of a unit")
 set(WEFT_MEMORY_MB 512 CACHE STRING "Simulated global memory: up to 3072")
+option(WEFT_CHECKED_RTL "For testing Weft: assertions in the device and the slots, random first values, line coverage")
 
 math(EXPR memory_pages "${WEFT_MEMORY_MB} * 256")
 set(WEFT_RTL_PARAMETERS -GUnits=${WEFT_UNITS} -GLanes=${WEFT_LANES} -GWarps=${WEFT_WARPS}
@@ -26,6 +27,10 @@ endfunction()
 # What the slots use of the device, and what pipelines are built from.
 weft_rtl_subset(region "common/|command/weft_sequencer|slot/weft_region_pkg")
 weft_rtl_subset(pipeline "common/weft_(pkg|fifo|round_robin)|arith/|memory/weft_memory_pkg")
+if(WEFT_CHECKED_RTL)
+  file(CONFIGURE OUTPUT assertions_on.sv CONTENT "`define WEFT_ASSERT\n")
+  list(PREPEND region "${CMAKE_CURRENT_BINARY_DIR}/assertions_on.sv")
+endif()
 file(GLOB hls CONFIGURE_DEPENDS hls/*.sv)
 set(WEFT_REGION_BASE_SOURCES ${region} PARENT_SCOPE)
 set(WEFT_HLS_SOURCES ${pipeline} ${hls} PARENT_SCOPE)

@@ -337,4 +337,18 @@ module weft_top
       .axi_o(host_o),
       .axi_i(host_i)
   );
+
+`ifdef WEFT_ASSERT
+  /* verilator lint_off UNUSEDSIGNAL */  // It reads only the valids.
+  function automatic logic is_quiet(axi_request_t master, axi_response_t slave);
+    return !(master.arvalid || master.awvalid || master.wvalid || slave.rvalid || slave.bvalid);
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  always_ff @(posedge clk_i) if (!clear) begin
+    // The simulator gives an idle device no edges.
+    IdleDeviceRunsNothing : assert (!busy_o -> !running_o && start == '0 && request_valid == '0);
+    IdleDeviceLeavesTheBusesAlone : assert (!busy_o -> is_quiet(mem_o, mem_i) && is_quiet(host_o, host_i));
+  end
+`endif
 endmodule

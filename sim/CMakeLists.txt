@@ -1,9 +1,23 @@
-# weft_add_model(TARGET verilator-option... [MORE_SOURCES file...]) builds weft_top behind model.h.
-# A program links exactly one model.
+# weft_add_model(TARGET [CHECKED] verilator-option... [MORE_SOURCES file...]) builds weft_top behind model.h.
+# A program links exactly one model. One that is CHECKED runs the assertions, and its registers start at random.
 function(weft_add_model target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" MORE_SOURCES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg CHECKED "" MORE_SOURCES)
+  if(arg_CHECKED OR WEFT_CHECKED_RTL)
+    set(checks --assert -DWEFT_ASSERT --x-initial unique)
+  endif()
+  if(WEFT_CHECKED_RTL)
+    list(APPEND checks --coverage-line)
+  endif()
   weft_verilate(${target} TOP weft_top SOURCES ${WEFT_RTL_SOURCES} ${arg_MORE_SOURCES} RUNTIME weft_verilated_guest
-                OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 ${arg_UNPARSED_ARGUMENTS})
+                OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 ${checks} ${arg_UNPARSED_ARGUMENTS})
+  if(checks)
+    target_compile_definitions(${target} PRIVATE WEFT_CHECKED=1)
+    target_compile_options(${target} PRIVATE -O1)
+  endif()
+  if(WEFT_CHECKED_RTL)
+    target_compile_definitions(${target} PRIVATE VM_COVERAGE=1)
+    target_sources(${target} PRIVATE "${verilator_root}/include/verilated_cov.cpp")
+  endif()
   target_sources(${target} PRIVATE "${PROJECT_SOURCE_DIR}/sim/model/model.cpp")
   # Verilator's library calls back into the shim.
   target_link_options(${target} INTERFACE LINKER:--undefined=weft_model_create)

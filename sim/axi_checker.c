@@ -42,7 +42,8 @@ static void match_length(struct weft_axi_checker *checker, uint32_t *own, uint32
     ++*own;
 }
 
-void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_request *request, const struct weft_axi_response *response) {
+void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_request *request,
+                    const struct weft_axi_response *response) {
     struct weft_axi_offer read = {request->arvalid, {request->araddr, request->arlen, request->arid}};
     struct weft_axi_offer write = {request->awvalid, {request->awaddr, request->awlen, request->awid}};
     struct weft_axi_offer data = {request->wvalid, {request->wstrb, request->wlast}};

@@ -21,6 +21,7 @@ struct weft_axi_checker {
 };
 
 /* Call before each edge. */
-void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_request *request, const struct weft_axi_response *response);
+void weft_axi_check(struct weft_axi_checker *checker, const struct weft_axi_request *request,
+                    const struct weft_axi_response *response);
 
 #endif

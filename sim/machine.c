@@ -49,7 +49,7 @@ static inline void step(struct weft_machine *machine) {
         weft_axi_memory_drive(&machine->host, machine->edges);
         error_message = first_of(error_message, machine->host.checker.violation);
     }
-    machine->settling = *machine->pins.busy ? SETTLE_CYCLES : machine->settling - 1;
+    machine->settling = *machine->pins.needs_edges ? SETTLE_CYCLES : machine->settling - 1;
     if (*machine->pins.irq != machine->irq_was_high) {
         machine->irq_was_high = *machine->pins.irq;
         machine->irq_rose = machine->irq_was_high;
@@ -113,13 +113,18 @@ void weft_machine_tick(struct weft_machine *machine) {
     tick();
 }
 
-enum bar_channel { WRITE_ADDRESS, READ_ADDRESS, READ_DATA };
+enum bar_channel {
+    WRITE_ADDRESS,
+    READ_ADDRESS,
+    READ_DATA
+};
 
 /* Runs the clock through the edge at which the channel transfers. The host's side of it is high already. */
 static bool handshake(struct weft_machine *machine, enum bar_channel channel) {
     const struct weft_lite_response *bar = machine->pins.bar.response;
     for (int cycle = 0; cycle < ACCESS_DEADLINE && !machine->error_message; cycle++) {
-        const bool transfers[] = {[WRITE_ADDRESS] = bar->awready, [READ_ADDRESS] = bar->arready, [READ_DATA] = bar->rvalid};
+        const bool transfers[] = {
+            [WRITE_ADDRESS] = bar->awready, [READ_ADDRESS] = bar->arready, [READ_DATA] = bar->rvalid};
         weft_machine_tick(machine);
         if (transfers[channel])
             return true;

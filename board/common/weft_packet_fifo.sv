@@ -39,4 +39,10 @@ module weft_packet_fifo #(
     end
     if (rst_i) {out_valid_o, head_q, whole_q, tail_q} <= '0;
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    PacketFits : assert (!in_ready_o -> whole_q != head_q);
+  end
+`endif
 endmodule

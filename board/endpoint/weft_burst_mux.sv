@@ -32,4 +32,11 @@ module weft_burst_mux
     end
     if (rst_i) {valid_o, windowed_o} <= '0;
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    BurstStaysIn512Bytes :
+    assert (valid_o -> burst_o.addr[4:0] == '0 && 32'(burst_o.addr[8:5]) + 32'(burst_o.len) < 16);
+  end
+`endif
 endmodule

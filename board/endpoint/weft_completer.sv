@@ -28,7 +28,7 @@ module weft_completer
     output errors_t errors_o
 );
   // 16 us at 250 MHz; a host may give up on a read after 50.
-  localparam int unsigned PatienceBits = 12;
+  localparam int unsigned TimeoutBits = 12;
 
   function automatic logic [1:0] bytes_before(logic [3:0] enables);
     return enables[0] || enables == '0 ? 2'd0 : enables[1] ? 2'd1 : enables[2] ? 2'd2 : 2'd3;
@@ -41,7 +41,7 @@ module weft_completer
   logic second_q;  // at the second word of a read
   logic asked_q;  // the device has been asked for this word
   logic owed_q;  // it has yet to answer, perhaps a read that was given up
-  logic [PatienceBits:0] waited_q;
+  logic [TimeoutBits:0] waited_q;
   logic write, active, refused, empty, for_card, for_device, handed_over, answered, gave_up, word_done;
 
   assign write = access_i.kind == AccessWrite;
@@ -59,7 +59,7 @@ module weft_completer
   assign command_o = '{write: write, address: address_o[11:2], data: access_i.data};
   assign handed_over = command_valid_o && command_ready_i;
   assign answered = write ? handed_over : asked_q && answer_valid_i && connected_i;
-  assign gave_up = for_device && waited_q[PatienceBits] && !handed_over && !answered;
+  assign gave_up = for_device && waited_q[TimeoutBits] && !handed_over && !answered;
   assign word_done = active && (!for_device || answered || gave_up);
   assign access_ready_o = word_done && (write || refused || second_q || access_i.words == 1);
 
@@ -69,9 +69,9 @@ module weft_completer
     if (word_done) {asked_q, second_q} <= {1'b0, !access_ready_o};
     if (!connected_i) {asked_q, owed_q} <= '0;
 
-    // Only a sign of life restores patience, so that a queue of accesses does not wait once for each.
+    // Only a sign of life restarts the timeout, so that a queue of accesses does not wait once for each.
     if (handed_over || (answer_valid_i && connected_i)) waited_q <= '0;
-    else if (for_device && !waited_q[PatienceBits]) waited_q <= waited_q + 1'b1;
+    else if (for_device && !waited_q[TimeoutBits]) waited_q <= waited_q + 1'b1;
 
     errors_o <= error_if(active && refused, ERROR_BAD_ACCESS) | error_if(gave_up, ERROR_DEVICE_SILENT);
     if (rst_i) {second_q, asked_q, owed_q, waited_q, errors_o} <= '0;
@@ -95,4 +95,12 @@ module weft_completer
     end
     if (rst_i) reply_valid_o <= 1'b0;
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    AnswerIsOwed : assert (answer_valid_i && connected_i -> owed_q);
+    AskedWordIsOwed : assert (asked_q -> owed_q);
+    SecondWordIsOfARead : assert (second_q -> access_valid_i && !write);
+  end
+`endif
 endmodule

@@ -163,4 +163,10 @@ module weft_endpoint
       .payload_ready_i(device_payload_ready), .payload_o(device_payload),
       .written_valid_i(device_written_valid),
       .written_ready_o(device_written_ready), .written_i(device_written));
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge device_clk_i) if (!device_rst_o) begin
+    AnswerAlwaysHasRoom : assert (bar_i.rvalid -> unused_answer_ready);
+  end
+`endif
 endmodule

@@ -29,11 +29,11 @@ module weft_read_tracker
   typedef struct packed {
     origin_t     origin;
     line_index_t further_lines;
-  } note_t;
+  } info_t;
 
   tag_set_t waiting, arriving, expired, aged_q;
   tag_t arriving_tag, oldest;
-  note_t note;
+  info_t info;
   logic ours, expected, ended, failed, deliver, final_line, empty;
 
   assign arriving_tag = tag_t'(completion_i.tag);
@@ -41,13 +41,13 @@ module weft_read_tracker
   assign expected = ours && waiting[arriving_tag];
   assign arriving = tag_set_t'(ours) << arriving_tag;
 
-  weft_tag_ring #(.NoteBits($bits(note_t))) u_tags (
+  weft_tag_ring #(.InfoBits($bits(info_t))) u_tags (
       .clk_i, .rst_i, .free_o, .tag_o, .take_i,
-      .take_waits_i(!refused_i), .take_fails_i(refused_i), .note_i({origin_i, further_lines_i}),
+      .take_waits_i(!refused_i), .take_fails_i(refused_i), .info_i({origin_i, further_lines_i}),
       .waiting_o(waiting),
       .end_i(expired | (completion_i.ends_request ? arriving : '0)),
       .fail_i(expired | (completion_i.result != ReadFine ? arriving : '0)),
-      .oldest_ended_o(ended), .oldest_o(oldest), .oldest_failed_o(failed), .oldest_note_o(note),
+      .oldest_ended_o(ended), .oldest_o(oldest), .oldest_failed_o(failed), .oldest_info_o(info),
       .retire_i(deliver && final_line), .empty_o(empty));
 
   // One timer serves all tags: a read that waits through two of its ticks has expired.
@@ -68,8 +68,8 @@ module weft_read_tracker
   outcome_t outcome_q;
   line_index_t delivered_q, lines_after;
 
-  assign lines_after = note.further_lines - delivered_q;
-  assign final_line = delivered_q == note.further_lines;
+  assign lines_after = info.further_lines - delivered_q;
+  assign final_line = delivered_q == info.further_lines;
   assign deliver = ended && (!line_valid_o || line_ready_i);
   assign line_o = '{outcome: outcome_q, data: data_q};
   assign idle_o = empty && !line_valid_o;
@@ -84,8 +84,8 @@ module weft_read_tracker
     if (line_ready_i) line_valid_o <= 1'b0;
     if (deliver) begin
       line_valid_o <= 1'b1;
-      outcome_q <= '{origin: note.origin, failed: failed};
-      outcome_q.origin.last <= note.origin.last && final_line;
+      outcome_q <= '{origin: info.origin, failed: failed};
+      outcome_q.origin.last <= info.origin.last && final_line;
       delivered_q <= final_line ? '0 : delivered_q + 1'b1;
     end
     if (rst_i) {line_valid_o, delivered_q} <= '0;

@@ -125,15 +125,26 @@ module weft_requester
   // A hard IP may drop the writes that it holds when bus mastering goes off, and never report them.
   assign abandoned = bus_master_i ? '0 : unsent;
 
-  weft_tag_ring #(.NoteBits($bits(origin_t))) u_writes (
+  weft_tag_ring #(.InfoBits($bits(origin_t))) u_writes (
       .clk_i, .rst_i, .free_o(write_free), .tag_o(write_tag), .take_i(accept && writing_q),
-      .take_waits_i(!refused && !empty), .take_fails_i(refused), .note_i(chosen_q.origin),
+      .take_waits_i(!refused && !empty), .take_fails_i(refused), .info_i(chosen_q.origin),
       .waiting_o(unsent), .end_i(writes_sent_i | abandoned), .fail_i(abandoned),
       .oldest_ended_o(written_valid_o), .oldest_o(unused_oldest), .oldest_failed_o(written_o.failed),
-      .oldest_note_o(written_o.origin), .retire_i(written_valid_o && written_ready_i), .empty_o(writes_idle));
+      .oldest_info_o(written_o.origin), .retire_i(written_valid_o && written_ready_i), .empty_o(writes_idle));
 
   assign errors_o = read_errors
                   | error_if((accept && !bus_master_i) || abandoned != '0, ERROR_MASTER_OFF)
                   | error_if(accept && chosen_q.origin.windowed && closed_q, ERROR_WINDOW_CLOSED);
   assign idle_o = !chosen_valid_q && !sending_q && reads_idle && writes_idle;
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (request_valid_o) begin
+      RequestHasALegalSize : assert (request_o.words != '0 && 32'(request_o.words) <= 8 * RequestLines);
+      RequestStaysInItsPage : assert (32'(request_o.address[11:2]) + 32'(request_o.words) <= 1024);
+      OneWordHasNoLastEnables : assert ((request_o.words == 1) == (request_o.last_enables == '0));
+    end
+    ReadIsOfWholeLines : assert (read_ready_o -> read_i.address[4:0] == '0 && read_i.bytes[4:0] == '0);
+  end
+`endif
 endmodule

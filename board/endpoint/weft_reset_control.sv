@@ -55,4 +55,11 @@ module weft_reset_control (
     crossing_rst_o <= state_d inside {Clearing, Releasing};
     function_reset_done_o <= function_reset_i && !connected_o && state_q != Draining;
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge link_clk_i) if (!link_rst_i) begin
+    CrossingIsUsedOnlyOutOfReset : assert (connected_o -> !crossing_rst_o && !hold_device_q);
+    FunctionResetEndsDisconnected : assert (function_reset_done_o -> !connected_o);
+  end
+`endif
 endmodule

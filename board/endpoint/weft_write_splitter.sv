@@ -77,4 +77,11 @@ module weft_write_splitter
 
   logic unused;
   assign unused = ^{burst_i.len, burst_i.addr[4:0]};
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    LastBeatMatchesTheLength : assert (step -> beat_i.last == (8'(beats_q) == burst_i.len));
+    TransferFitsOneRequest : assert (transfer_valid_o -> 32'(transfer_o.bytes) <= 32 * RequestLines);
+  end
+`endif
 endmodule

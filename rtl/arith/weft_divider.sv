@@ -33,12 +33,12 @@ module weft_divider
     logic [5:0] shift;      // of the divisor to the left, and later of the result to the right
     logic [5:0] a_shift;    // of the dividend to the left
     logic [9:0] exponent;   // signed; of the quotient's bit 30
-  } job_t;
+  } info_t;
 
   // Fields fill whole words, which simulate fastest. Synthesis drops the bits that no stage reads.
   typedef struct packed {
     logic [TagBits-1:0] tag;
-    job_t               job;
+    info_t              info;
     word_t              reciprocal;
     word_t              digit;
     word_t              quotient;
@@ -68,8 +68,8 @@ module weft_divider
     logic b_negative = is_signed & b[31];
     state.remainder = 64'(negate_if(a_negative, a));
     state.divisor = 64'(negate_if(b_negative, b));
-    state.job.negative = op == RemSigned ? a_negative : a_negative ^ b_negative;
-    state.job.infinite = b == '0 && op inside {DivSigned, DivUnsigned};
+    state.info.negative = op == RemSigned ? a_negative : a_negative ^ b_negative;
+    state.info.infinite = b == '0 && op inside {DivSigned, DivUnsigned};
     return state;
   endfunction
 
@@ -79,18 +79,18 @@ module weft_divider
     state.remainder = 64'(significand(a));
     if (op == DivSqrt) begin
       state.divisor = 64'(significand(a));
-      state.job.exponent = 10'(exponent(a)) + 10'd133;
-      state.job.negative = a[31];
-      state.job.infinite = is_special(a);
-      state.job.zero = is_zero(a);
-      state.job.nan = is_nan(a) || (a[31] && !is_zero(a));
+      state.info.exponent = 10'(exponent(a)) + 10'd133;
+      state.info.negative = a[31];
+      state.info.infinite = is_special(a);
+      state.info.zero = is_zero(a);
+      state.info.nan = is_nan(a) || (a[31] && !is_zero(a));
     end else begin
       state.divisor = 64'(significand(b));
-      state.job.exponent = 10'(exponent(a)) - 10'(exponent(b)) + 10'd126;
-      state.job.negative = a[31] ^ b[31];
-      state.job.infinite = is_special(a) || is_zero(b);
-      state.job.zero = is_zero(a) || is_special(b);
-      state.job.nan = is_nan(a) || is_nan(b) || (state.job.infinite && state.job.zero);
+      state.info.exponent = 10'(exponent(a)) - 10'(exponent(b)) + 10'd126;
+      state.info.negative = a[31] ^ b[31];
+      state.info.infinite = is_special(a) || is_zero(b);
+      state.info.zero = is_zero(a) || is_special(b);
+      state.info.nan = is_nan(a) || is_nan(b) || (state.info.infinite && state.info.zero);
     end
     return state;
   endfunction
@@ -99,7 +99,7 @@ module weft_divider
     state_t state;
     if (is_float(op)) state = accept_floats(op, a, b);
     else state = accept_integers(op, a, b);
-    state.job.op = op;
+    state.info.op = op;
     state.tag = tag;
     return state;
   endfunction
@@ -107,27 +107,27 @@ module weft_divider
   // Integers move left together, but not if the divisor is zero, which leaves the dividend as the
   // remainder. A float dividend goes to bit 62, or to 63 to make a radicand's exponent even.
   function automatic state_t count_shifts(state_t state);
-    state.job.shift = state.divisor[31:0] == '0 ? '0 : 6'(leading_zeros(state.divisor[31:0]));
-    state.job.a_shift = state.job.shift;
-    if (is_float(state.job.op)) begin
+    state.info.shift = state.divisor[31:0] == '0 ? '0 : 6'(leading_zeros(state.divisor[31:0]));
+    state.info.a_shift = state.info.shift;
+    if (is_float(state.info.op)) begin
       logic [4:0] zeros = leading_zeros(32'(state.remainder[23:0]));
-      state.job.exponent -= 10'(zeros);
-      state.job.a_shift = 6'(zeros) + 6'd31 + 6'(state.job.op == DivSqrt && state.job.exponent[0]);
+      state.info.exponent -= 10'(zeros);
+      state.info.a_shift = 6'(zeros) + 6'd31 + 6'(state.info.op == DivSqrt && state.info.exponent[0]);
     end
     return state;
   endfunction
 
   function automatic state_t normalize(state_t state);
-    state.remainder = 64'(state.remainder[31:0]) << state.job.a_shift;
-    state.divisor = {32'b0, state.divisor[31:0] << state.job.shift[4:0]};
-    if (state.job.op == DivFloat) state.job.exponent += 10'(state.job.shift);
-    if (state.job.op == DivSqrt) state.job.exponent >>= 1;
+    state.remainder = 64'(state.remainder[31:0]) << state.info.a_shift;
+    state.divisor = {32'b0, state.divisor[31:0] << state.info.shift[4:0]};
+    if (state.info.op == DivFloat) state.info.exponent += 10'(state.info.shift);
+    if (state.info.op == DivSqrt) state.info.exponent >>= 1;
     return state;
   endfunction
 
   // Leaves a line in the reciprocal, and the place on it in the digit.
   function automatic state_t look_up(state_t state);
-    logic root = state.job.op == DivSqrt;
+    logic root = state.info.op == DivSqrt;
     key_t key = {1'b0, state.divisor[30:15]};
     if (root) key = {1'b1, state.remainder[63], state.divisor[30:16]};
     state.reciprocal = 32'(line_of(key.segment));
@@ -143,7 +143,7 @@ module weft_divider
 
   // The first digit of a root is x / sqrt(x), and the later ones are remainder / (2 * sqrt(x)).
   function automatic state_t estimate(state_t state, int step);
-    logic root = state.job.op == DivSqrt;
+    logic root = state.info.op == DivSqrt;
     int dropped = RemainderBits[step] - 17;
     logic [63:0] product = 64'(17'(state.remainder >> dropped)) * 64'(state.reciprocal[16:0]);
     if (root && step == 0) product <<= 1;
@@ -157,40 +157,40 @@ module weft_divider
     state.remainder -= product << DigitPlace[step];
     state.remainder &= (64'd1 << RemainderBits[step+1]) - 1;
     state.quotient += 32'(state.digit[15:0]) << DigitPlace[step];
-    if (state.job.op == DivSqrt) state.divisor += 64'(state.digit[15:0]) << DigitPlace[step];
+    if (state.info.op == DivSqrt) state.divisor += 64'(state.digit[15:0]) << DigitPlace[step];
     return state;
   endfunction
 
   // Leaves the wanted value in the quotient, and works out how far it must go to the right:
   // 7 places bring bit 30 to a float's leading one.
   function automatic state_t correct(state_t state);
-    logic [32:0] step = state.divisor[32:0] | 33'(state.job.op == DivSqrt);
+    logic [32:0] step = state.divisor[32:0] | 33'(state.info.op == DivSqrt);
     logic [34:0] less = 35'(state.remainder[33:0]) - 35'(step);
-    logic [9:0] denormal_shift = 10'd8 - state.job.exponent;
+    logic [9:0] denormal_shift = 10'd8 - state.info.exponent;
     state.quotient += 32'(!less[34]);
     if (!less[34]) state.remainder = 64'(less[33:0]);
-    if (is_float(state.job.op)) begin
-      state.job.shift = 6'd7;
-      if (state.job.exponent[9] || state.job.exponent == '0) begin
-        state.job.shift = denormal_shift[9:6] != '0 ? '1 : denormal_shift[5:0];
-        state.job.exponent = '0;
+    if (is_float(state.info.op)) begin
+      state.info.shift = 6'd7;
+      if (state.info.exponent[9] || state.info.exponent == '0) begin
+        state.info.shift = denormal_shift[9:6] != '0 ? '1 : denormal_shift[5:0];
+        state.info.exponent = '0;
       end
-    end else if (state.job.op inside {RemSigned, RemUnsigned}) begin
+    end else if (state.info.op inside {RemSigned, RemUnsigned}) begin
       state.quotient = state.remainder[31:0];
     end else begin
-      state.job.shift = '0;
+      state.info.shift = '0;
     end
     return state;
   endfunction
 
   // Leaves in the digit whether to round up. A float's leading one will add one to its exponent.
   function automatic state_t shift_right(state_t state);
-    logic normal = state.job.exponent != '0;
-    logic [5:0] shift = state.job.shift;
+    logic normal = state.info.exponent != '0;
+    logic [5:0] shift = state.info.shift;
     logic [63:0] value = 64'(state.quotient) << 1;
     logic sticky;
     if (normal && state.quotient[31]) shift = 6'd8;
-    else if (normal) state.job.exponent -= 10'd1;
+    else if (normal) state.info.exponent -= 10'd1;
     sticky = (value & LowBits[shift]) != '0 || state.remainder[33:0] != '0;
     value >>= shift;
     state.quotient = value[32:1];
@@ -201,16 +201,16 @@ module weft_divider
   // verilator lint_off UNUSEDSIGNAL
   // Most of the state has served its purpose by now.
   function automatic word_t finish(state_t state);
-    job_t job = state.job;
+    info_t info = state.info;
     // verilator lint_on UNUSEDSIGNAL
-    logic negate = job.negative & !is_float(job.op);
-    logic carry = is_float(job.op) ? state.digit[0] : negate;
-    word_t sum = (state.quotient ^ mask(negate)) + {job.exponent[8:0], 23'b0} + 32'(carry);
-    if (!is_float(job.op)) return sum | mask(job.infinite);
-    if (job.nan) return CanonicalNan;
-    if (job.zero) return {job.negative, 31'b0};
-    if (job.infinite || sum[31] || is_special(sum)) return {job.negative, Infinity[30:0]};
-    return {job.negative, sum[30:0]};
+    logic negate = info.negative & !is_float(info.op);
+    logic carry = is_float(info.op) ? state.digit[0] : negate;
+    word_t sum = (state.quotient ^ mask(negate)) + {info.exponent[8:0], 23'b0} + 32'(carry);
+    if (!is_float(info.op)) return sum | mask(info.infinite);
+    if (info.nan) return CanonicalNan;
+    if (info.zero) return {info.negative, 31'b0};
+    if (info.infinite || sum[31] || is_special(sum)) return {info.negative, Infinity[30:0]};
+    return {info.negative, sum[30:0]};
   endfunction
 
   always_ff @(posedge clk_i) begin

@@ -109,4 +109,13 @@ module weft_command_fifo
       push_o <= '0;
     end
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    WordGoesToOneEngine : assert ($onehot0(push_o));
+    PendingTagHasNotFailed : assert ((pending_o & failed_o) == '0);
+    for (int engine = 0; engine < Engines; engine++)
+      OnlyPendingTagsEnd : assert (ended_i[engine] -> pending_o[ended_tag_i[engine]]);
+  end
+`endif
 endmodule

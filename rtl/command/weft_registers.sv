@@ -80,11 +80,13 @@ module weft_registers
     return '0;
   endfunction
 
+  always_comb begin
+    read_word_o = '0;
+    if (read_i) read_word_o = read_register(32'(read_offset_i));
+  end
+
   always_ff @(posedge clk_i) begin
-    if (read_i) begin
-      read_word_o <= read_register(32'(read_offset_i));
-      if (32'(read_offset_i) == REG_CYCLE_LO) cycle_high_q <= cycle_o[63:32];
-    end
+    if (read_i && 32'(read_offset_i) == REG_CYCLE_LO) cycle_high_q <= cycle_o[63:32];
 
     cycle_o <= cycle_o + 1'b1;
     irq_o   <= completed_i != acknowledged_q || fifo_fault_i != NoFault || ring_error_i;

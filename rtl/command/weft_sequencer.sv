@@ -109,10 +109,10 @@ module weft_sequencer
     end else if (state_q == Wait) begin
       body_o.valid <= 1'b0;
       if (((after_q | needs_q) & pending_i) == '0 && !body_o.valid && !reporting_o && engine_ready_i && !abort_i) begin
-        automatic logic spared = (needs_q & failed_i) != '0;
+        automatic logic skipped = (needs_q & failed_i) != '0;
         // Only a NOP has no body.
-        automatic logic runs = !spared && length_q != '0;
-        fault_q <= spared ? fault_t'(FAULT_DEPENDENCY) : NoFault;
+        automatic logic runs = !skipped && length_q != '0;
+        fault_q <= skipped ? fault_t'(FAULT_DEPENDENCY) : NoFault;
         ran_q <= runs;
         start_o <= runs;
         running_o <= 1'b1;
@@ -159,4 +159,17 @@ module weft_sequencer
       reporting_o <= 1'b0;
     end
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    RunningIsTheRunState : assert (running_o == (state_q == Run));
+    StartsOnlyAPacketThatRuns : assert (start_o -> running_o && ran_q);
+    DoneOnlyWhileRunning : assert (done_i -> running_o && ran_q && !start_o);
+    RunningPacketIsPending : assert (running_o -> pending_i[tag_o]);
+    BodyRestsWhileRunning : assert (running_o -> !body_o.valid);
+    // The stamps and the tag stand until the record has been taken.
+    RunEndAndReportTakeTurns : assert ($onehot0({running_o, ended_o, reporting_o}));
+    ReportedOnlyWhileReporting : assert (reported_i -> reporting_o);
+  end
+`endif
 endmodule

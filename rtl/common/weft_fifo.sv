@@ -41,8 +41,9 @@ module weft_fifo #(
       write_q <= '0;
       read_q  <= '0;
     end else begin
-      assert (!(push_i && backlog_o[IndexBits])) else $error("push into a full queue");
-      assert (!pop_i || valid_o) else $error("pop from an empty queue");
+      // These two guard the queues of users' pipelines too, so they need no WEFT_ASSERT.
+      NoPushWhenFull : assert (!(push_i && backlog_o[IndexBits]));
+      NoPopWhenEmpty : assert (!pop_i || valid_o);
     end
   end
 endmodule

@@ -52,26 +52,28 @@ module weft_round_robin
 
   if (Registered) begin : gen_registered
     always_ff @(posedge clk_i) begin
-      if (advance_i && (requests_i & ~grant_o) != '0) begin
+      if ((requests_i & ~grant_o) != '0) begin
         automatic set_t set = candidates();
-        grant_o <= lowest(set);
-        index_o <= index_of(lowest(set));
-        later_q <= after_lowest(set);
+        if (advance_i) {grant_o, index_o, later_q} <= {lowest(set), index_of(lowest(set)), after_lowest(set)};
       end
       if (rst_i) {grant_o, index_o, later_q} <= {set_t'(1), IndexBits'(0), ~set_t'(1)};
     end
   end else begin : gen_at_once
+    set_t set;
+
     always_comb begin
+      set = '0;
       grant_o = '0;
       index_o = '0;
       if (requests_i != '0) begin
-        grant_o = lowest(candidates());
+        set = candidates();
+        grant_o = lowest(set);
         index_o = index_of(grant_o);
       end
     end
 
     always_ff @(posedge clk_i) begin
-      if (advance_i && requests_i != '0) later_q <= after_lowest(candidates());
+      if (advance_i && requests_i != '0) later_q <= after_lowest(set);
       if (rst_i) later_q <= '0;
     end
   end

@@ -16,12 +16,18 @@ module weft_axi_master
   logic [1:0] read_grant, write_grant;
   logic in_burst_q;
 
-  logic read_free, write_free, write_valid, write_last, stays_open;
-  assign read_free = !axi_o.arvalid || axi_i.arready;
-  assign write_free = (!axi_o.wvalid || axi_i.wready) && (in_burst_q || !axi_o.awvalid || axi_i.awready);
-  assign write_valid = writer ? client1.write_valid : client0.write_valid;
-  assign write_last = writer ? client1.write_last : client0.write_last;
-  assign stays_open = write_valid ? !write_last : in_burst_q;
+  logic read_free, write_free, may_yield0, may_yield1;
+  always_comb begin
+    {read_free, write_free} = '1;
+    if (axi_o.arvalid || axi_o.awvalid || axi_o.wvalid) begin
+      read_free  = !axi_o.arvalid || axi_i.arready;
+      write_free = (!axi_o.wvalid || axi_i.wready) && (in_burst_q || !axi_o.awvalid || axi_i.awready);
+    end
+  end
+
+  // A writer keeps the bus to the end of its burst.
+  assign may_yield0 = client0.write_valid ? client0.write_last : !in_burst_q;
+  assign may_yield1 = client1.write_valid ? client1.write_last : !in_burst_q;
 
   assign client0.read_ready = read_grant[0] && read_free;
   assign client1.read_ready = read_grant[1] && read_free;
@@ -45,7 +51,7 @@ module weft_axi_master
       .clk_i,
       .rst_i,
       .requests_i({client1.write_valid, client0.write_valid}),
-      .advance_i(write_free && !stays_open),
+      .advance_i(write_free && (writer ? may_yield1 : may_yield0)),
       .grant_o(write_grant),
       .index_o(writer)
   );
@@ -56,20 +62,22 @@ module weft_axi_master
       axi_o.arvalid <= reader ? client1.read_valid : client0.read_valid;
       axi_o.ar.id <= reader;
       axi_o.ar.addr <= 64'({reader ? client1.read_line : client0.read_line, LineShift'(0)});
-      axi_o.ar.len <= 8'(reader ? client1.read_length : client0.read_length);
+      axi_o.ar.len <= {4'b0, reader ? client1.read_length : client0.read_length};
     end
 
     if (axi_i.awready) axi_o.awvalid <= 1'b0;
     if (axi_i.wready) axi_o.wvalid <= 1'b0;
     if ((client0.write_valid || client1.write_valid) && write_free) begin
+      automatic logic valid = writer ? client1.write_valid : client0.write_valid;
+      automatic logic last = writer ? client1.write_last : client0.write_last;
       if (!in_burst_q) begin
-        axi_o.awvalid <= write_valid;
+        axi_o.awvalid <= valid;
         axi_o.aw.id <= writer;
         axi_o.aw.addr <= 64'({writer ? client1.write_line : client0.write_line, LineShift'(0)});
-        axi_o.aw.len <= 8'(writer ? client1.write_length : client0.write_length);
+        axi_o.aw.len <= {4'b0, writer ? client1.write_length : client0.write_length};
       end
-      axi_o.wvalid <= write_valid;
-      axi_o.w.last <= write_last;
+      axi_o.wvalid <= valid;
+      axi_o.w.last <= last;
       if (writer) begin
         axi_o.w.data <= client1.write_data;
         axi_o.w.strb <= client1.write_strobe;
@@ -77,7 +85,7 @@ module weft_axi_master
         axi_o.w.data <= client0.write_data;
         axi_o.w.strb <= client0.write_strobe;
       end
-      in_burst_q <= stays_open;
+      if (valid) in_burst_q <= !last;
     end
 
     if (rst_i) begin

@@ -16,12 +16,9 @@ module weft_dma
     weft_bus_if.client memory,
     weft_bus_if.client host
 );
-  localparam int PatternLines = LIMIT_PATTERN_WORDS / LineWords;
-
   logic from_host_q, to_host_q, fill_q;
   word_t source_q, source_high_q, target_q, target_high_q;
   word_t row_bytes_q, rows_q, source_pitch_q, target_pitch_q;
-  word_t pattern[LIMIT_PATTERN_WORDS];
 
   always_ff @(posedge clk_i) begin
     if (body_i.valid) begin
@@ -40,7 +37,7 @@ module weft_dma
         DMA_ROWS: rows_q <= body_i.word;
         DMA_SOURCE_PITCH: source_pitch_q <= body_i.word;
         DMA_TARGET_PITCH: target_pitch_q <= body_i.word;
-        default: pattern[$clog2(LIMIT_PATTERN_WORDS)'(32'(body_i.index) - DMA_WORDS)] <= body_i.word;
+        default: ;
       endcase
     end
   end
@@ -53,12 +50,15 @@ module weft_dma
   line_t source, write_data;
   strobe_t write_strobe;
   buffer_count_t source_backlog;
-  logic [$clog2(PatternLines)-1:0] pattern_line;
 
   logic arrived, may_write, write_ready;
   assign arrived = memory.data_valid || host.data_valid;
   assign may_write = !unacked_q[$high(unacked_q)];
-  assign write_ready = write_valid && may_write && (to_host_q ? host.write_ready : memory.write_ready);
+
+  always_comb begin
+    write_ready = 1'b0;
+    if (write_valid) write_ready = may_write && (to_host_q ? host.write_ready : memory.write_ready);
+  end
 
   always_ff @(posedge clk_i) begin
     done_o <= 1'b0;
@@ -118,6 +118,7 @@ module weft_dma
   weft_dma_writer u_writer (
       .clk_i,
       .rst_i,
+      .body_i,
       .start_i,
       .stop_i(stop_q),
       .fill_i(fill_q),
@@ -131,13 +132,6 @@ module weft_dma
       .source_i(source),
       .source_backlog_i(source_backlog),
       .source_pop_o(source_pop),
-      .pattern_line_o(pattern_line),
-      .pattern_i({
-        pattern[{pattern_line, 3'd7}], pattern[{pattern_line, 3'd6}],
-        pattern[{pattern_line, 3'd5}], pattern[{pattern_line, 3'd4}],
-        pattern[{pattern_line, 3'd3}], pattern[{pattern_line, 3'd2}],
-        pattern[{pattern_line, 3'd1}], pattern[{pattern_line, 3'd0}]
-      }),
       .valid_o(write_valid),
       .ready_i(write_ready),
       .line_o(write_line),
@@ -167,4 +161,12 @@ module weft_dma
   assign host.write_last = write_last;
   assign host.write_data = write_data;
   assign host.write_strobe = write_strobe;
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    DataComesFromOneSide : assert (!(memory.data_valid && host.data_valid));
+    IdleEngineLeavesTheBusesAlone :
+    assert (!running_q -> !(read_valid || write_valid || arrived || memory.ack_valid || host.ack_valid));
+  end
+`endif
 endmodule

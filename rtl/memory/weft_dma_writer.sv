@@ -1,11 +1,14 @@
 // Shifts the source's lines to the target's alignment, or takes the fill pattern, and writes the rows in bursts.
 module weft_dma_writer
+  import weft_protocol_pkg::*;
   import weft_pkg::*;
   import weft_dma_pkg::*;
 (
     input logic clk_i,
     input logic rst_i,
 
+    // It keeps a fill's pattern, which follows the DMA words.
+    input body_t        body_i,
     input logic         start_i,
     // Ends an open burst with empty strobes, and starts no other.
     input logic         stop_i,
@@ -21,8 +24,6 @@ module weft_dma_writer
     input  line_t         source_i,
     input  buffer_count_t source_backlog_i,
     output logic          source_pop_o,
-    output logic [1:0]    pattern_line_o,
-    input  line_t         pattern_i,
 
     output logic          valid_o,
     input  logic          ready_i,
@@ -46,15 +47,21 @@ module weft_dma_writer
   line_address_t line_q;
   line_count_t lines_left_q, sources_left_q;
   line_t previous_q;
+  word_t pattern[LIMIT_PATTERN_WORDS];
   logic in_burst_q, needs_source_q, burst_at_hand_q;
 
   // A burst starts only when its data is at hand, so that it never holds the bus while it waits.
   logic has_data, beat;
   assign has_data = !needs_source_q || (source_valid_i && (in_burst_q || burst_at_hand_q));
-  assign beat = state_q == Write && (!valid_o || ready_i) && (stop_i ? in_burst_q : has_data);
-  assign source_pop_o = source_valid_i && (state_q == Prime || (beat && needs_source_q));
-  assign pattern_line_o = line_q[1:0];
   assign idle_o = state_q == Idle && !valid_o;
+
+  always_comb begin
+    {beat, source_pop_o} = '0;
+    if (state_q != Idle) begin
+      beat = state_q == Write && (!valid_o || ready_i) && (stop_i ? in_burst_q : has_data);
+      source_pop_o = source_valid_i && (state_q == Prime || (beat && needs_source_q));
+    end
+  end
 
   // Coarse steps first, which keeps the later levels narrow.
   function automatic line_t realigned();
@@ -66,6 +73,9 @@ module weft_dma_writer
   endfunction
 
   always_ff @(posedge clk_i) begin
+    if (body_i.valid && 32'(body_i.index) >= DMA_WORDS)
+      pattern[$clog2(LIMIT_PATTERN_WORDS)'(32'(body_i.index)-DMA_WORDS)] <= body_i.word;
+
     if (ready_i) valid_o <= 1'b0;
     if (state_q != Idle) begin
       burst_at_hand_q <= source_backlog_i >= buffer_count_t'(BurstLines)
@@ -77,7 +87,7 @@ module weft_dma_writer
         line_o <= line_q;
         length_o <= burst_length(line_q[3:0], lines_left_q);
         last_o <= burst_ends;
-        if (fill_i) data_o <= pattern_i;
+        if (fill_i) for (int word = 0; word < LineWords; word++) data_o[word] <= pattern[{line_q[1:0], 3'(word)}];
         else data_o <= realigned();
         strobe_o <= stop_i ? '0 : strobe_t'('1) << first_byte_q & strobe_t'('1) >> (row_ends ? ~last_byte_q : '0);
         first_byte_q <= '0;

@@ -63,7 +63,7 @@ module weft_gateway
   backlog_t readers_backlog, writers_backlog;
   reader_t reader;
   client_t writer;
-  logic reader_valid, writer_valid;
+  logic unused_reader_valid, unused_writer_valid;
 
   logic is_read, is_write, is_atomic;
   assign is_read = valid_q && request_q.kind == RequestRead;
@@ -87,9 +87,12 @@ module weft_gateway
   logic read_sent, write_sent, atomic_finishes, takes_request;
   assign read_sent = memory.read_valid && memory.read_ready;
   assign write_sent = memory.write_valid && memory.write_ready;
-  assign atomic_finishes = atomic_ready && !memory.data_valid
-      && (!atomic_changes_word || atomic_written_q || write_sent);
   assign takes_request = !valid_q || (is_atomic ? atomic_finishes : read_sent || write_sent);
+
+  always_comb begin
+    atomic_finishes = 1'b0;
+    if (atomic_ready) atomic_finishes = !memory.data_valid && (!atomic_changes_word || atomic_written_q || write_sent);
+  end
 
   assign request_pop_o = takes_request ? request_valid_i & grant : '0;
   assign store_pop_o = is_write && write_sent ? Clients'(1) << client_q : '0;
@@ -116,8 +119,6 @@ module weft_gateway
       if (memory.ack_valid) acked_o <= Clients'(1) << writer;
       error_o <= Clients'(memory.data_valid && memory.data_error) << reader.client
           | Clients'(memory.ack_valid && memory.ack_error) << writer;
-      assert (!memory.data_valid || reader_valid) else $error("read data that nobody asked for");
-      assert (!memory.ack_valid || writer_valid) else $error("a write response that nobody asked for");
     end
     if (memory.data_valid) begin
       answer_id_o   <= reader.id;
@@ -168,7 +169,7 @@ module weft_gateway
       .push_i(read_sent),
       .data_i({is_atomic, client_q, request_q.id, request_q.strobe_or_expected}),
       .pop_i(memory.data_valid),
-      .valid_o(reader_valid),
+      .valid_o(unused_reader_valid),
       .data_o(reader),
       .backlog_o(readers_backlog)
   );
@@ -182,7 +183,7 @@ module weft_gateway
       .push_i(write_sent),
       .data_i(client_q),
       .pop_i(memory.ack_valid),
-      .valid_o(writer_valid),
+      .valid_o(unused_writer_valid),
       .data_o(writer),
       .backlog_o(writers_backlog)
   );
@@ -204,4 +205,20 @@ module weft_gateway
       .new_o(atomic_new),
       .finish_i(atomic_finishes)
   );
+
+`ifdef WEFT_ASSERT
+  logic unordered_q;
+  line_address_t written_lines[2**$bits(serial_t)];
+
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (takes_request) unordered_q <= request_unordered_i[turn];
+    if (write_sent) written_lines[next_write_q] <= request_q.line;
+    if (read_sent && !unordered_q) begin
+      for (serial_t write = next_ack_q; write != next_write_q; write++)
+        ReadNeverPassesAWriteToItsLine : assert (written_lines[write] != request_q.line);
+    end
+    OneAccessAtATime : assert (!(memory.read_valid && memory.write_valid));
+    OneAnswerAtATime : assert ($onehot0(answer_valid_o));
+  end
+`endif
 endmodule

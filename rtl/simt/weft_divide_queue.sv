@@ -32,45 +32,45 @@ module weft_divide_queue
     lanes_t lanes;
     div_op_e op;
     vector_t a, b;
-  } job_t;
+  } division_t;
   typedef struct packed {
     logic last;
     warp_t warp;
     lane_t lane;
-  } ticket_t;
+  } lane_tag_t;
 
-  logic job_valid, valid_q, done;
-  job_t job;
+  logic division_valid, valid_q, done;
+  division_t division;
   lanes_t fed_q, unfed;
   div_op_e op_q;
   word_t a_q, b_q, result;
-  ticket_t ticket_q, ticket;
+  lane_tag_t tag_q, tag;
   (* ram_style = "block", no_rw_check *) word_t results[Warps][Lanes];
   logic [$clog2(Warps):0] waiting_q;
   logic [$clog2(Warps):0] unused_backlog;
 
   logic last;
   assign busy_o = waiting_q != '0;
-  assign unfed = job.lanes & ~fed_q;
+  assign unfed = division.lanes & ~fed_q;
   assign last  = (unfed & unfed - 1'b1) == '0;
 
   // Each warp has at most one entry.
   weft_fifo #(
-      .Width($bits(job_t)),
+      .Width($bits(division_t)),
       .Depth(Warps)
-  ) u_jobs (
+  ) u_divisions (
       .clk_i,
       .rst_i,
       .push_i,
       .data_i({warp_i, lanes_i, op_i, a_i, b_i}),
-      .pop_i(job_valid && last),
-      .valid_o(job_valid),
-      .data_o(job),
+      .pop_i(division_valid && last),
+      .valid_o(division_valid),
+      .data_o(division),
       .backlog_o(unused_backlog)
   );
 
   weft_divider #(
-      .TagBits($bits(ticket_t))
+      .TagBits($bits(lane_tag_t))
   ) u_divider (
       .clk_i,
       .rst_i,
@@ -78,18 +78,18 @@ module weft_divide_queue
       .op_i(op_q),
       .a_i(a_q),
       .b_i(b_q),
-      .tag_i(ticket_q),
+      .tag_i(tag_q),
       .valid_o(done),
       .result_o(result),
-      .tag_o(ticket)
+      .tag_o(tag)
   );
 
   task automatic feed();
     lane_t lane = lane_t'(lowest_bit(16'(unfed)));
-    op_q <= job.op;
-    a_q <= job.a[lane];
-    b_q <= job.b[lane];
-    ticket_q <= {last, job.warp, lane};
+    op_q <= division.op;
+    a_q <= division.a[lane];
+    b_q <= division.b[lane];
+    tag_q <= {last, division.warp, lane};
     fed_q <= last ? '0 : fed_q | lanes_t'(1) << lane;
   endtask
 
@@ -99,12 +99,12 @@ module weft_divide_queue
     resume_o <= '0;
     if (push_i || busy_o) begin
       if (done) begin
-        for (int lane = 0; lane < Lanes; lane++) if (ticket.lane == lane_t'(lane)) results[ticket.warp][lane] <= result;
-        resume_o <= Warps'(ticket.last) << ticket.warp;
+        for (int lane = 0; lane < Lanes; lane++) if (tag.lane == lane_t'(lane)) results[tag.warp][lane] <= result;
+        resume_o <= Warps'(tag.last) << tag.warp;
       end
-      valid_q <= job_valid;
-      if (job_valid) feed();
-      waiting_q <= waiting_q + $bits(waiting_q)'(push_i) - $bits(waiting_q)'(done && ticket.last);
+      valid_q <= division_valid;
+      if (division_valid) feed();
+      waiting_q <= waiting_q + $bits(waiting_q)'(push_i) - $bits(waiting_q)'(done && tag.last);
     end
     if (rst_i) begin
       valid_q <= 1'b0;

@@ -7,7 +7,7 @@ module weft_execute
 #(
     parameter int Lanes = 8,
     parameter int Warps = 32,
-    parameter type token_t = logic,
+    parameter type instruction_t = logic,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type lanes_t = logic [Lanes-1:0],
     localparam type vector_t = logic [Lanes-1:0][31:0]
@@ -23,25 +23,25 @@ module weft_execute
     input logic     read_resumed_i,
 
     // Stage 0 gathers the operands. What it can answer itself leaves it as a move.
-    input  token_t  token0_i,
-    input  word_t   parameter0_i,
-    input  vector_t ids0_i,
-    output token_t  token1_o,
-    output vector_t a1_o,
-    output word_t   immediate1_o,
+    input  instruction_t stage0_i,
+    input  word_t        parameter0_i,
+    input  vector_t      ids0_i,
+    output instruction_t stage1_o,
+    output vector_t      a1_o,
+    output word_t        immediate1_o,
 
-    input  token_t  token2_i,
-    output vector_t address2_o,
-    output lanes_t  taken2_o,
-    input  token_t  token3_i,
-    input  token_t  token4_i,
-    input  token_t  token5_i,
-    output vector_t operand5_o,
-    output word_t   expected5_o,
-    input  token_t  token6_i,
-    input  token_t  token7_i,
-    input  vector_t loaded7_i,
-    input  lanes_t  lanes_done7_i,
+    input  instruction_t stage2_i,
+    output vector_t      address2_o,
+    output lanes_t       taken2_o,
+    input  instruction_t stage3_i,
+    input  instruction_t stage4_i,
+    input  instruction_t stage5_i,
+    output vector_t      operand5_o,
+    output word_t        expected5_o,
+    input  instruction_t stage6_i,
+    input  instruction_t stage7_i,
+    input  vector_t      loaded7_i,
+    input  lanes_t       lanes_done7_i,
 
     output logic [Warps-1:0] resume_o,
     output logic             dividing_o
@@ -50,9 +50,9 @@ module weft_execute
     $error("The operators' latencies no longer match the stages");
   end
 
-  // Each stage uses a few fields of its token.
-  logic unused_tokens;
-  assign unused_tokens = ^{token2_i, token3_i, token4_i, token5_i, token6_i, token7_i};
+  // Each stage uses a few fields of its instruction.
+  logic unused_fields;
+  assign unused_fields = ^{stage2_i, stage3_i, stage4_i, stage5_i, stage6_i, stage7_i};
 
   sources_t sources0_q;
   word_t immediate0_q, expected2_q, expected3_q, expected4_q;
@@ -73,9 +73,10 @@ module weft_execute
       .b_o(b0),
       .c_o(c0),
       .write_lanes_i(lanes_done7_i),
-      .write_warp_i(token7_i.warp),
-      .write_register_i(token7_i.operation.rd),
-      .write_data_i(token7_i.operation.kind == KindFma ? fused7 : is_memory(token7_i.operation.kind) ? loaded7_i : result7_q)
+      .write_warp_i(stage7_i.warp),
+      .write_register_i(stage7_i.operation.rd),
+      .write_data_i(stage7_i.operation.kind == KindFma ? fused7
+          : is_memory(stage7_i.operation.kind) ? loaded7_i : result7_q)
   );
 
   // Whether a result travels with the instruction, from stage 2 on.
@@ -94,13 +95,13 @@ module weft_execute
   always_ff @(posedge clk_i) begin
     // A sweep writes this zero to every register.
     if (rst_i) result7_q <= '0;
-    else if (carries_late(token6_i.operation.kind)) result7_q <= result6_q;
-    if (carries_late(token5_i.operation.kind)) result6_q <= operand5_o;
-    if (carries_operand(token4_i.operation.kind)) operand5_o <= result4_q;
-    else if (token4_i.operation.kind == KindMul) operand5_o <= product4;
-    else if (token4_i.operation.kind == KindFloat) operand5_o <= converted4;
-    if (carries_operand(token3_i.operation.kind)) result4_q <= result3_q;
-    if (carries_operand(token2_i.operation.kind)) result3_q <= result2;
+    else if (carries_late(stage6_i.operation.kind)) result7_q <= result6_q;
+    if (carries_late(stage5_i.operation.kind)) result6_q <= operand5_o;
+    if (carries_operand(stage4_i.operation.kind)) operand5_o <= result4_q;
+    else if (stage4_i.operation.kind == KindMul) operand5_o <= product4;
+    else if (stage4_i.operation.kind == KindFloat) operand5_o <= converted4;
+    if (carries_operand(stage3_i.operation.kind)) result4_q <= result3_q;
+    if (carries_operand(stage2_i.operation.kind)) result3_q <= result2;
 
     expected5_o <= expected4_q;
     expected4_q <= expected3_q;
@@ -109,10 +110,10 @@ module weft_execute
   end
 
   task automatic gather_operands();
-    token_t token = token0_i;
-    kind_e kind = token.operation.kind;
+    instruction_t instruction = stage0_i;
+    kind_e kind = instruction.operation.kind;
     logic links = kind == KindJump || kind == KindJumpRegister;
-    word_t uniform = kind == KindParameter ? parameter0_i : links ? pc_address(token.pc + 1'b1) : immediate0_q;
+    word_t uniform = kind == KindParameter ? parameter0_i : links ? pc_address(instruction.pc + 1'b1) : immediate0_q;
 
     if (sources0_q.a != '0) a1_o <= a0;
     else a1_o <= '0;
@@ -123,25 +124,25 @@ module weft_execute
 
     if (sources0_q.c != '0) begin
       c1_q <= c0;
-    end else if (kind == KindItem || (kind == KindDivide && token.resumed)) begin
+    end else if (kind == KindItem || (kind == KindDivide && instruction.resumed)) begin
       if (kind == KindItem) c1_q <= ids0_i;
       else c1_q <= quotients0;
-      token.operation = {KindAlu, AluPassC, token.operation.rd};
+      instruction.operation = {KindAlu, AluPassC, instruction.operation.rd};
     end else begin
       c1_q <= '0;
-      if (kind == KindParameter) token.operation = {KindAlu, AluPassB, token.operation.rd};
+      if (kind == KindParameter) instruction.operation = {KindAlu, AluPassB, instruction.operation.rd};
     end
 
     // An atomic has no immediate; what its first lane expects travels in that place.
     if (kind != KindAtomic) immediate1_o <= immediate0_q;
-    else if (sources0_q.b != '0) immediate1_o <= b0[$clog2(Lanes)'(lowest_bit(16'(token.lanes)))];
+    else if (sources0_q.b != '0) immediate1_o <= b0[$clog2(Lanes)'(lowest_bit(16'(instruction.lanes)))];
     else immediate1_o <= '0;
-    token1_o <= token;
+    stage1_o <= instruction;
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (token0_i.operation.kind != KindNone) gather_operands();
-    else token1_o <= '0;
+    if (stage0_i.operation.kind != KindNone) gather_operands();
+    else stage1_o <= '0;
     sources0_q   <= read_sources_i;
     immediate0_q <= read_immediate_i;
   end
@@ -150,8 +151,8 @@ module weft_execute
       .Lanes(Lanes)
   ) u_alu (
       .clk_i,
-      .kind_i(token1_o.operation.kind),
-      .funct_i(token1_o.operation.funct),
+      .kind_i(stage1_o.operation.kind),
+      .funct_i(stage1_o.operation.funct),
       .a_i(a1_o),
       .b_i(b1_q),
       .c_i(c1_q),
@@ -165,8 +166,8 @@ module weft_execute
   ) u_mul (
       .clk_i,
       .rst_i,
-      .valid_i(token1_o.operation.kind == KindMul),
-      .op_i(mul_op_e'(token1_o.operation.funct[1:0])),
+      .valid_i(stage1_o.operation.kind == KindMul),
+      .op_i(mul_op_e'(stage1_o.operation.funct[1:0])),
       .a_i(a1_o),
       .b_i(b1_q),
       .result_o(product4)
@@ -177,8 +178,8 @@ module weft_execute
   ) u_fma (
       .clk_i,
       .rst_i,
-      .valid_i(token1_o.operation.kind == KindFma),
-      .op_i(fma_op_e'(token1_o.operation.funct[2:0])),
+      .valid_i(stage1_o.operation.kind == KindFma),
+      .op_i(fma_op_e'(stage1_o.operation.funct[2:0])),
       .a_i(a1_o),
       .b_i(b1_q),
       .c_i(c1_q),
@@ -190,8 +191,8 @@ module weft_execute
   ) u_float (
       .clk_i,
       .rst_i,
-      .valid_i(token1_o.operation.kind == KindFloat),
-      .op_i(float_op_e'(token1_o.operation.funct[3:0])),
+      .valid_i(stage1_o.operation.kind == KindFloat),
+      .op_i(float_op_e'(stage1_o.operation.funct[3:0])),
       .rounding_i(immediate1_o[2:0]),
       .a_i(a1_o),
       .b_i(b1_q),
@@ -204,10 +205,10 @@ module weft_execute
   ) u_divide (
       .clk_i,
       .rst_i,
-      .push_i(token1_o.operation.kind == KindDivide),
-      .warp_i(token1_o.warp),
-      .lanes_i(token1_o.lanes),
-      .op_i(div_op_e'(token1_o.operation.funct[2:0])),
+      .push_i(stage1_o.operation.kind == KindDivide),
+      .warp_i(stage1_o.warp),
+      .lanes_i(stage1_o.lanes),
+      .op_i(div_op_e'(stage1_o.operation.funct[2:0])),
       .a_i(a1_o),
       .b_i(b1_q),
       .resume_o,

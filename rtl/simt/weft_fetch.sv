@@ -7,7 +7,7 @@ module weft_fetch
     parameter int Lanes = 8,
     parameter int Warps = 32,
     parameter int CacheBytes = 16384,
-    parameter type token_t = logic,
+    parameter type instruction_t = logic,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type lanes_t = logic [Lanes-1:0]
 ) (
@@ -45,7 +45,7 @@ module weft_fetch
     output word_t      read_immediate_o,
     output logic       read_resumed_o,
     // A cycle later.
-    output token_t     token_o,
+    output instruction_t stage0_o,
 
     output logic                       busy_o,
     output logic [Warps-1:0]           wake_o,
@@ -74,7 +74,7 @@ module weft_fetch
   logic hit, missed3_q, usable3_q;
 
   // A miss leaves a gap in the pipeline, and its warp sleeps.
-  assign token_o = usable3_q ? {operation3_q, issue3_q} : '0;
+  assign stage0_o = usable3_q ? {operation3_q, issue3_q} : '0;
   assign read_warp_o = issue2_q.warp;
   assign read_resumed_o = issue2_q.resumed;
 

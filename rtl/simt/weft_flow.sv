@@ -2,8 +2,8 @@
 //
 // Each lane has its own place: a call depth and a PC. A warp runs the lanes that are deepest in calls, then lowest
 // in the program, which reconverges them with no help from the compiler. The lanes left behind are `waiting`, and
-// the first of their places is the `rival`; the table of places is consulted only when the running lanes split,
-// leave, or reach the rival. A converged warp has no state here at all.
+// the first of their places is the reconvergence point, `rejoin`; the table of places is consulted only when the
+// running lanes split, leave, or reach that point. A converged warp has no state here at all.
 //
 // Fairness: lanes that keep polling memory in a loop while others wait are `deferred` until those have had a turn.
 module weft_flow
@@ -55,7 +55,7 @@ module weft_flow
     lanes_t waiting, deferred, parked;
     logic [2:0] polls;
     logic [4:0] height;
-    place_t rival;
+    place_t rejoin;
   } state_t;
 
   typedef struct packed {
@@ -76,8 +76,8 @@ module weft_flow
   lanes_t goes3_q, stays3_q, candidates3_q, candidates4_q;
   place_t go_place3_q, stay_place3_q, best4_q;
   logic [Lanes-1:0][31:0] places3_q, places4_q, places5_q;
-  logic [3:0][31:0] rivals6_q;
-  place_t rival_a7_q, rival_b7_q;
+  logic [3:0][31:0] quarters6_q;
+  place_t half_a7_q, half_b7_q;
 
   assign {parks7_o, exits7_o, diverged7_o, active7_o, pc7_o} = next7_q;
 
@@ -85,10 +85,10 @@ module weft_flow
     return a < b ? a : b;
   endfunction
 
-  // Stage 7: the last round for the new rival.
+  // Stage 7: the last round for the new reconvergence point.
   function automatic state_t final_state();
     state_t state = state7_q;
-    if (split7_q) state.rival = first(rival_a7_q, rival_b7_q);
+    if (split7_q) state.rejoin = first(half_a7_q, half_b7_q);
     return state;
   endfunction
 
@@ -97,8 +97,8 @@ module weft_flow
     state7_q <= state6_q;
     split7_q <= split6_q;
     if (split6_q) begin
-      rival_a7_q <= first(place_t'(rivals6_q[0]), place_t'(rivals6_q[1]));
-      rival_b7_q <= first(place_t'(rivals6_q[2]), place_t'(rivals6_q[3]));
+      half_a7_q <= first(place_t'(quarters6_q[0]), place_t'(quarters6_q[1]));
+      half_b7_q <= first(place_t'(quarters6_q[2]), place_t'(quarters6_q[3]));
     end
   endtask
 
@@ -107,12 +107,12 @@ module weft_flow
     split6_q <= split5_q;
     if (split5_q) begin
       for (int quarter = 0; quarter < 4; quarter++) begin
-        place_t rival = Nowhere;
+        place_t rejoin = Nowhere;
         for (int lane = quarter; lane < Lanes; lane += 4) begin
           place_t place = place_t'(places5_q[lane]) | {$bits(place_t) {!state5_q.waiting[lane]}};
-          rival = lane < 4 ? place : first(rival, place);
+          rejoin = lane < 4 ? place : first(rejoin, place);
         end
-        rivals6_q[quarter] <= 32'(rival);
+        quarters6_q[quarter] <= 32'(rejoin);
       end
     end
   endtask
@@ -134,14 +134,14 @@ module weft_flow
         places5_q <= places4_q;
       end else begin
         // The lanes that were set aside become candidates. Their best place is not known, so the warp issues
-        // with no lanes, against a rival that nothing precedes, until this pipeline has found it.
+        // with no lanes, against a reconvergence point that nothing precedes, until it has been found.
         next.active = '0;
         next.parks = state.deferred == '0 && state.parked != '0;
         next.exits = state.deferred == '0 && state.parked == '0;
         state.waiting = state.deferred != '0 ? state.deferred : state.parked;
         if (state.deferred == '0) state.parked = '0;
         state.deferred = '0;
-        state.rival = '0;
+        state.rejoin = '0;
       end
     end
     next5_q  <= next;
@@ -152,14 +152,14 @@ module weft_flow
   task automatic compare_places();
     place_t go = (candidates3_q & goes3_q) != '0 ? go_place3_q : Nowhere;
     place_t stay = (candidates3_q & stays3_q) != '0 ? stay_place3_q : Nowhere;
-    place_t rival = state3_q.waiting != '0 ? state3_q.rival : Nowhere;
-    logic go_leads = go < rival, stay_leads = stay < rival;
+    place_t rejoin = state3_q.waiting != '0 ? state3_q.rejoin : Nowhere;
+    logic go_leads = go < rejoin, stay_leads = stay < rejoin;
     logic split = split3_q || !(go_leads || stay_leads);
     state4_q <= state3_q;
     split4_q <= split;
     if (split) begin
       candidates4_q <= candidates3_q;
-      best4_q <= go_leads && go < stay ? go : stay_leads ? stay : rival;
+      best4_q <= go_leads && go < stay ? go : stay_leads ? stay : rejoin;
       for (int lane = 0; lane < Lanes; lane++) begin
         place_t goes = {$bits(place_t) {goes3_q[lane]}}, stays = {$bits(place_t) {stays3_q[lane]}};
         place_t kept = place_t'(places3_q[lane]);
@@ -173,7 +173,7 @@ module weft_flow
     logic jumps = kind2_i == KindJump || kind2_i == KindJumpRegister;
     lanes_t leaving = kind2_i == KindBarrier || kind2_i == KindExit ? active2_i : '0;
     logic [4:0] go_height;
-    if (!diverged2_i) state = '{height: ConvergedHeight, rival: state2_q.rival, default: '0};
+    if (!diverged2_i) state = '{height: ConvergedHeight, rejoin: state2_q.rejoin, default: '0};
     go_height = state.height;
     if (jumps) go_height += 5'(funct2_i[FunctReturn]) - 5'(funct2_i[FunctCall]);
     go_place3_q <= {go_height, target2_q};

@@ -45,8 +45,8 @@ module weft_item_ids
   endfunction
 
   always_comb begin
+    ids_o = '0;
     if (valid_q) ids_o = select_ids();
-    else ids_o = '0;
   end
 
   function automatic ids_t new_ids();

@@ -17,8 +17,9 @@ module weft_load_store
     localparam type vector_t = logic [Lanes-1:0][31:0]
 ) (
     input logic   clk_i,
-    input epoch_t epoch_i,
+    input epoch_t epoch_i,  // the launch's number, which is part of every tag
 
+    // Erases a row of every bank.
     input logic                 sweep_i,
     input row_t                 sweep_index_i,
     // A line from memory takes the write port; it enters the cache unless a store has outdated it.
@@ -27,37 +28,44 @@ module weft_load_store
     input line_address_t        fill_line_i,
     input line_t                fill_data_i,
 
+    // A number at the end of a name is a stage. weft_coalescer has given each bank to one lane, and this is the address
+    // of that lane's line, which the bank reads.
     input kind_e kind4_i,
     input line_t bank_lines4_i,
 
     input kind_e     kind5_i,
     input funct_t    funct5_i,
+    // Each lane's key: its address, with local memory moved to its work-group's rows and private memory interleaved.
     input vector_t   keys5_i,
+    // The lanes whose word their bank has read. The others lost their bank, and wait for a later pass.
     input lanes_t    served5_i,
+    // The lanes whose address is misaligned, or past their local or private memory. Any of them makes a fault.
     input lanes_t    refused5_i,
+    // The leader is the first lane of this pass. It is always served, and only its line can be written to memory.
     input lane_t     leader5_i,
     input word_t     leader_key5_i,
-    input bank_set_t in_leader_line5_i,
-    input vector_t   operand5_i,
-    input word_t     expected5_i,
+    input bank_set_t in_leader_line5_i,  // the banks that have read the leader's line
+    input vector_t   operand5_i,         // what each lane stores, or gives to an atomic
+    input word_t     expected5_i,        // what the leader's compare-and-swap expects
     // What memory sent for the leader of a resumed warp. Using it, not the cache, guarantees progress.
     input logic      resumed5_i,
     input line_t     answer5_i,
 
     input kind_e  kind6_i,
     input funct_t funct6_i,
-    input lanes_t lanes6_i,
+    input lanes_t lanes6_i,      // those that have yet to do the instruction
     input logic   resumed6_i,
-    input logic   port_ready_i,
+    input logic   port_ready_i,  // weft_memory_port has room for a request
 
     output vector_t result7_o,
-    output lanes_t  remaining7_o,
+    output lanes_t  remaining7_o,  // those for which the warp must issue it again
     output fault_t  fault7_o,
     // The lane that faulted or that asks memory, and its key.
     output lane_t   lane7_o,
     output word_t   key7_o,
     // Every lane's key, for a store or an atomic.
     output vector_t keys7_o,
+    // A request for global memory, and what goes with it. If all lanes are in one line, a miss starts a prefetch.
     output logic    request7_o,
     output logic    one_line7_o,
     output word_t   operand7_o,
@@ -71,10 +79,10 @@ module weft_load_store
   localparam int LocalStart = LocalRows > CacheRows ? 0 : CacheRows;
   localparam int CacheStart = LocalRows > CacheRows ? LocalRows : 0;
 
-  typedef logic [$bits(epoch_t)+$bits(line_address_t)-IndexBits-1:0] stamp_t;
+  typedef logic [$bits(epoch_t)+$bits(line_address_t)-IndexBits-1:0] cache_tag_t;
   typedef struct packed {
-    stamp_t stamp;
-    word_t  word;
+    cache_tag_t tag;
+    word_t word;
   } entry_t;
   typedef struct packed {
     bank_set_t banks;
@@ -91,14 +99,14 @@ module weft_load_store
     return is_local(line) ? row_t'(LocalStart) | row_t'(line) & row_t'(LocalRows - 1) : cache_row(line);
   endfunction
 
-  function automatic stamp_t stamp_of(line_address_t line);
-    return stamp_t'({epoch_i, line} >> IndexBits);
+  function automatic cache_tag_t tag_of(line_address_t line);
+    return cache_tag_t'({epoch_i, line} >> IndexBits);
   endfunction
 
   // This cycle's write, and the two before it, which stage 6 has not seen in what it read.
   write_t write_q, written1_q, written2_q;
   line_t write_rows_q;
-  stamp_t write_stamp_q;
+  cache_tag_t write_tag_q;
 
   line_t bank_lines5_q;
   logic [LineWords-1:0][2**$clog2($bits(entry_t))-1:0] entries5_q;
@@ -110,7 +118,7 @@ module weft_load_store
 
     always_ff @(posedge clk_i) begin
       if (reads4) entries5_q[bank] <= $bits(entries5_q[0])'(entries[row_of(line_of(bank_lines4_i[bank]))]);
-      if (write_q.banks[bank]) entries[row_t'(write_rows_q[bank])] <= {write_stamp_q, store_data7_o[bank]};
+      if (write_q.banks[bank]) entries[row_t'(write_rows_q[bank])] <= {write_tag_q, store_data7_o[bank]};
     end
   end
 
@@ -173,7 +181,7 @@ module weft_load_store
     end
 
     write_rows_q  <= rows6_q;
-    write_stamp_q <= atomic ? '0 : stamp_of(line);
+    write_tag_q <= atomic ? '0 : tag_of(line);
     if (atomic) store_data7_o <= {LineWords{atomic_result(op, old6_q, operand6_q)}};
     else
       for (int bank = 0; bank < LineWords; bank++)
@@ -214,7 +222,7 @@ module weft_load_store
     row_t row = sweep_i ? sweep_index_i : cache_row(fill_line_i);
     write = {{LineWords{sweep_i || fill_current_i}}, 1'b0, row};
     for (int bank = 0; bank < LineWords; bank++) write_rows_q[bank] <= 32'(row);
-    write_stamp_q <= sweep_i ? '0 : stamp_of(fill_line_i);
+    write_tag_q <= sweep_i ? '0 : tag_of(fill_line_i);
     store_data7_o <= fill_data_i;
   endtask
 
@@ -274,7 +282,7 @@ module weft_load_store
       line_address_t line = line_of(bank_lines5_q[bank]);
       entry_t entry = entry_t'(entries5_q[bank]);
       words6_q[bank] <= entry.word;
-      hits |= bank_set_t'((entry.stamp == stamp_of(line) && !bypasses) || is_local(line)) << bank;
+      hits |= bank_set_t'((entry.tag == tag_of(line) && !bypasses) || is_local(line)) << bank;
     end
     hits6_q <= hits | answered;
     if (resumed5_i) for (int bank = 0; bank < LineWords; bank++) if (answered[bank]) words6_q[bank] <= answer5_i[bank];

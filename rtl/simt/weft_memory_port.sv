@@ -222,4 +222,11 @@ module weft_memory_port
       .data_o(store_data_o),
       .backlog_o(unused_store_backlog)
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    AnswersAreForOpenRequests : assert (32'(answer_i) + 32'(acked_i) <= 32'(open_q));
+    IdlePortAsksNothing : assert (idle_o -> !request_valid_o);
+  end
+`endif
 endmodule

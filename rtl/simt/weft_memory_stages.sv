@@ -9,7 +9,7 @@ module weft_memory_stages
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
     parameter int SweepBits = 12,
-    parameter type token_t = logic,
+    parameter type instruction_t = logic,
     localparam type lane_t = logic [$clog2(Lanes)-1:0],
     localparam type lanes_t = logic [Lanes-1:0],
     localparam type vector_t = logic [Lanes-1:0][31:0],
@@ -34,16 +34,16 @@ module weft_memory_stages
     input  word_t window_mapping_i,
     output logic  entering_window_o,
 
-    input token_t  token1_i,
-    input token_t  token2_i,
-    input vector_t address2_i,
-    input token_t  token3_i,
-    input token_t  token4_i,
-    input token_t  token5_i,
-    input vector_t operand5_i,
-    input word_t   expected5_i,
-    input token_t  token6_i,
-    input token_t  token7_i,
+    input instruction_t stage1_i,
+    input instruction_t stage2_i,
+    input vector_t      address2_i,
+    input instruction_t stage3_i,
+    input instruction_t stage4_i,
+    input instruction_t stage5_i,
+    input vector_t      operand5_i,
+    input word_t        expected5_i,
+    input instruction_t stage6_i,
+    input instruction_t stage7_i,
 
     output vector_t          loaded7_o,
     output lanes_t           remaining7_o,
@@ -88,9 +88,9 @@ module weft_memory_stages
   segment_t window_segment;
   window_t window;
 
-  // Each stage uses a few fields of its token, and each memory a few bits of the sweep's index.
-  logic unused_tokens;
-  assign unused_tokens = ^{sweep_index_i, token1_i, token2_i, token3_i, token4_i, token5_i, token6_i, token7_i};
+  // Each stage uses a few fields of its instruction, and each memory a few bits of the sweep's index.
+  logic unused_fields;
+  assign unused_fields = ^{sweep_index_i, stage1_i, stage2_i, stage3_i, stage4_i, stage5_i, stage6_i, stage7_i};
 
   weft_coalescer #(
       .Lanes(Lanes),
@@ -103,17 +103,17 @@ module weft_memory_stages
       .launch_i,
       .launch_warp_i,
       .launch_row_i,
-      .kind1_i(token1_i.operation.kind),
-      .warp1_i(token1_i.warp),
-      .kind2_i(token2_i.operation.kind),
-      .size2_i(token2_i.operation.funct[1:0]),
-      .warp2_i(token2_i.warp),
-      .lanes2_i(token2_i.lanes),
+      .kind1_i(stage1_i.operation.kind),
+      .warp1_i(stage1_i.warp),
+      .kind2_i(stage2_i.operation.kind),
+      .size2_i(stage2_i.operation.funct[1:0]),
+      .warp2_i(stage2_i.warp),
+      .lanes2_i(stage2_i.lanes),
       .address2_i,
-      .kind3_i(token3_i.operation.kind),
-      .lanes3_i(token3_i.lanes),
-      .kind4_i(token4_i.operation.kind),
-      .lanes4_i(token4_i.lanes),
+      .kind3_i(stage3_i.operation.kind),
+      .lanes3_i(stage3_i.lanes),
+      .kind4_i(stage4_i.operation.kind),
+      .lanes4_i(stage4_i.lanes),
       .bank_lines4_o(bank_lines4),
       .keys5_o(keys5),
       .served5_o(served5),
@@ -136,10 +136,10 @@ module weft_memory_stages
       .fill_current_i(fill_current),
       .fill_line_i(fill_line),
       .fill_data_i(fill_data),
-      .kind4_i(token4_i.operation.kind),
+      .kind4_i(stage4_i.operation.kind),
       .bank_lines4_i(bank_lines4),
-      .kind5_i(token5_i.operation.kind),
-      .funct5_i(token5_i.operation.funct),
+      .kind5_i(stage5_i.operation.kind),
+      .funct5_i(stage5_i.operation.funct),
       .keys5_i(keys5),
       .served5_i(served5),
       .refused5_i(refused5),
@@ -148,12 +148,12 @@ module weft_memory_stages
       .in_leader_line5_i(in_leader_line5),
       .operand5_i,
       .expected5_i,
-      .resumed5_i(token5_i.resumed),
+      .resumed5_i(stage5_i.resumed),
       .answer5_i(answer5),
-      .kind6_i(token6_i.operation.kind),
-      .funct6_i(token6_i.operation.funct),
-      .lanes6_i(token6_i.lanes),
-      .resumed6_i(token6_i.resumed),
+      .kind6_i(stage6_i.operation.kind),
+      .funct6_i(stage6_i.operation.funct),
+      .lanes6_i(stage6_i.lanes),
+      .resumed6_i(stage6_i.resumed),
       .port_ready_i(port_ready),
       .result7_o(loaded7_o),
       .remaining7_o,
@@ -173,11 +173,11 @@ module weft_memory_stages
   ) u_misses (
       .clk_i,
       .rst_i,
-      .asks_i(request7_o && token7_i.operation.kind != KindStore),
-      .cached_read_i(request7_o && token7_i.operation.kind == KindLoad && !token7_i.operation.funct[FunctVolatile]),
-      .writes_i(request7_o && token7_i.operation.kind != KindLoad),
+      .asks_i(request7_o && stage7_i.operation.kind != KindStore),
+      .cached_read_i(request7_o && stage7_i.operation.kind == KindLoad && !stage7_i.operation.funct[FunctVolatile]),
+      .writes_i(request7_o && stage7_i.operation.kind != KindLoad),
       .one_line_i(one_line7),
-      .warp_i(token7_i.warp),
+      .warp_i(stage7_i.warp),
       .line_i(line_of(key7_o)),
       .joined_o(joined),
       .prefetch_o(prefetch),
@@ -193,8 +193,8 @@ module weft_memory_stages
       .fill_data_o(fill_data),
       .wake_o,
       .resume_o,
-      .read_i(token4_i.resumed),
-      .read_warp_i(token4_i.warp),
+      .read_i(stage4_i.resumed),
+      .read_warp_i(stage4_i.warp),
       .read_data_o(answer5)
   );
 
@@ -227,13 +227,13 @@ module weft_memory_stages
       .window_i(window),
       .window_found_i(window_found),
       .valid_i(request7_o),
-      .kind_i(token7_i.operation.kind),
-      .funct_i(token7_i.operation.funct),
-      .pc_i(token7_i.pc),
-      .warp_i(token7_i.warp),
+      .kind_i(stage7_i.operation.kind),
+      .funct_i(stage7_i.operation.funct),
+      .pc_i(stage7_i.pc),
+      .warp_i(stage7_i.warp),
       .lane_i(lane7_o),
       .key_i(key7_o),
-      .store_lanes_i(token7_i.lanes & ~remaining7_o),
+      .store_lanes_i(stage7_i.lanes & ~remaining7_o),
       .store_keys_i(keys7),
       .operand_i(operand7),
       .strobe_or_expected_i(strobe_or_expected7),
@@ -262,4 +262,27 @@ module weft_memory_stages
       .line_written_o,
       .idle_o
   );
+
+`ifdef WEFT_ASSERT
+  line_t bank_lines5_q;
+  always_ff @(posedge clk_i) bank_lines5_q <= bank_lines4;
+
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (is_memory(stage5_i.operation.kind) && refused5 == '0) begin
+      LeaderIsServed : assert (served5[leader5]);
+      ServedLanesAreAsking : assert ((served5 & ~stage5_i.lanes) == '0);
+      AtomicServesOneLane : assert (stage5_i.operation.kind == KindAtomic -> $onehot(served5));
+      for (int lane = 0; lane < Lanes; lane++) begin
+        if (served5[lane]) begin
+          automatic line_address_t line = line_of(keys5[lane]);
+          BankHasReadTheServedLine : assert (line_of(bank_lines5_q[bank_of(keys5[lane])]) == line);
+          StoreToMemoryIsOneLine :
+          assert (stage5_i.operation.kind == KindStore && !is_local(line) -> line == line_of(leader_key5));
+        end
+      end
+    end
+    LocalAccessStaysInTheUnit : assert (request7_o -> !is_local(line_of(key7_o)));
+    FaultAsksNothingOfMemory : assert (fault7_o != NoFault -> !request7_o);
+  end
+`endif
 endmodule

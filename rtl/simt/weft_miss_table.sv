@@ -145,4 +145,11 @@ module weft_miss_table
       fill_data_o <= '0;
     end
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    OnlyPendingLinesAreFilled : assert (fill_o -> pending_q[fill_slot_q]);
+    PrefetchTakesAFreeCycle : assert (prefetch_taken_i -> !asks_i && !writes_i);
+  end
+`endif
 endmodule

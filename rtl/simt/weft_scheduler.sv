@@ -14,9 +14,10 @@ module weft_scheduler #(
     input  logic      launch_i,
     input  warp_t     launch_warp_i,
     input  warp_set_t launch_group_i,
-    output warp_set_t live_o,
+    output warp_set_t live_o,  // reserved, and not yet exited
     output logic      any_parked_o,
 
+    // A warp that retires is ready again, unless it sleeps until it is woken, parks at a barrier, or exits.
     input logic  retire_i,
     input warp_t retire_warp_i,
     input logic  retire_sleeps_i,
@@ -29,8 +30,8 @@ module weft_scheduler #(
 
     output logic  valid_o,
     output warp_t warp_o,
-    output logic  fresh_o,
-    output logic  resumed_o
+    output logic  fresh_o,   // it has yet to retire an instruction
+    output logic  resumed_o  // it was woken by resume_i
 );
   warp_set_t ready_q, parked_q, fresh_q, resumed_q;
   warp_set_t picked;
@@ -103,4 +104,21 @@ module weft_scheduler #(
       changed_group_q <= '0;
     end
   end
+
+`ifdef WEFT_ASSERT
+  // In the pipeline, asleep, or reserved and not yet launched.
+  warp_set_t away;
+  assign away = live_o & ~ready_q & ~parked_q;
+
+  always_ff @(posedge clk_i) if (!clear_i) begin
+    ReadyAndParkedAreDisjoint : assert ((ready_q & parked_q) == '0);
+    ReadyAndParkedAreLive : assert (((ready_q | parked_q) & ~live_o) == '0);
+    OnlyFreeWarpsAreReserved : assert ((reserve_i & live_o) == '0);
+    LaunchedWarpIsReserved : assert (launch_i -> away[launch_warp_i] && launch_group_i[launch_warp_i]);
+    PickedWarpIsAway : assert (valid_o -> away[warp_o]);
+    RetiringWarpIsAway : assert (retire_i -> away[retire_warp_i]);
+    OnlySleepersAreWoken : assert (((wake_i | resume_i) & ~away) == '0 && (wake_i & resume_i) == '0);
+    NoWarpParksAndExits : assert (retire_i -> !(retire_parks_i && retire_exits_i));
+  end
+`endif
 endmodule

@@ -78,9 +78,9 @@ module weft_unit
     lanes_t active;  // the lanes at this instruction
     lanes_t lanes;  // those of them that have yet to do it
     pc_t pc;
-  } token_t;
+  } instruction_t;
 
-  token_t token0, token1, token2_q, token3_q, token4_q, token5_q, token6_q, token7_q;
+  instruction_t stage0, stage1, stage2_q, stage3_q, stage4_q, stage5_q, stage6_q, stage7_q;
 
   // Launch and work-items.
   layout_t layout;
@@ -106,16 +106,16 @@ module weft_unit
   assign detail_o = fault_detail | counter_detail;
 
   always_ff @(posedge clk_i) begin
-    token7_q <= token6_q;
-    token6_q <= token5_q;
-    token5_q <= token4_q;
-    token4_q <= token3_q;
-    token3_q <= token2_q;
-    token2_q <= token1;
-    // The registers are erased by tokens that are no instructions, and only write.
+    stage7_q <= stage6_q;
+    stage6_q <= stage5_q;
+    stage5_q <= stage4_q;
+    stage4_q <= stage3_q;
+    stage3_q <= stage2_q;
+    stage2_q <= stage1;
+    // The registers are erased by empty stages that only write.
     if (sweep) begin
-      {token7_q.operation.rd, token7_q.warp} <= sweep_index[RegisterIndexBits-1:0];
-      token7_q.lanes <= '1;
+      {stage7_q.operation.rd, stage7_q.warp} <= sweep_index[RegisterIndexBits-1:0];
+      stage7_q.lanes <= '1;
     end
   end
 
@@ -146,11 +146,11 @@ module weft_unit
   logic retires7, completes7, next_diverged7, parks7, exits7;
   pc_t next_pc7;
 
-  assign kind7 = token7_q.operation.kind;
+  assign kind7 = stage7_q.operation.kind;
   assign retires7 = kind7 != KindNone;
-  assign remaining7 = kind7 == KindDivide ? token7_q.lanes : unserved7;
+  assign remaining7 = kind7 == KindDivide ? stage7_q.lanes : unserved7;
   assign completes7 = remaining7 == '0;
-  assign lanes_done7 = token7_q.lanes & ~remaining7;
+  assign lanes_done7 = stage7_q.lanes & ~remaining7;
 
   logic unused_fields;
   assign unused_fields = ^{read_operation.rd, read_operation.funct[4]};
@@ -194,13 +194,13 @@ module weft_unit
       .sweep_o(sweep),
       .sweep_index_o(sweep_index),
       .retire_i(retires7),
-      .pc_i(token7_q.pc),
-      .warp_i(token7_q.warp),
-      .lanes_i(token7_q.lanes),
+      .pc_i(stage7_q.pc),
+      .warp_i(stage7_q.warp),
+      .lanes_i(stage7_q.lanes),
       .accesses_i(request7 || memory_fault7 != NoFault),
       .access_lane_i(memory_lane7),
       .address_i(key7),
-      .instruction_fault_i(kind7 == KindFault ? fault_t'(token7_q.operation.funct) : memory_fault7),
+      .instruction_fault_i(kind7 == KindFault ? fault_t'(stage7_q.operation.funct) : memory_fault7),
       .address_fault_i(address_fault),
       .strayed_i(strayed),
       .address_place_i(address_place),
@@ -221,8 +221,8 @@ module weft_unit
       .start_i,
       .stop_i(stop),
       .retire_i(retires7),
-      .completes_i(completes7 && token7_q.active != '0),
-      .load_hit_i(kind7 == KindLoad && completes7 && !token7_q.resumed),
+      .completes_i(completes7 && stage7_q.active != '0),
+      .load_hit_i(kind7 == KindLoad && completes7 && !stage7_q.resumed),
       .lanes_done_i(lanes_done7),
       .line_read_i(line_read),
       .line_written_i(line_written),
@@ -291,7 +291,7 @@ module weft_unit
       .live_o(live),
       .any_parked_o(any_parked),
       .retire_i(retires7),
-      .retire_warp_i(token7_q.warp),
+      .retire_warp_i(stage7_q.warp),
       .retire_sleeps_i(kind7 == KindDivide || kind7 == KindFault || (request7 && kind7 != KindStore)),
       .retire_parks_i(parks7),
       .retire_exits_i(exits7),
@@ -307,7 +307,7 @@ module weft_unit
       .Lanes(Lanes),
       .Warps(Warps),
       .CacheBytes(InstructionCacheBytes),
-      .token_t(token_t)
+      .instruction_t(instruction_t)
   ) u_fetch (
       .clk_i,
       .rst_i(clear),
@@ -324,18 +324,18 @@ module weft_unit
       .fresh_i(picked_fresh),
       .resumed_i(picked_resumed),
       .retire_i(retires7),
-      .retire_warp_i(token7_q.warp),
-      .retire_pc_i(completes7 ? next_pc7 : token7_q.pc),
-      .retire_active_i(completes7 ? next_active7 : token7_q.active),
+      .retire_warp_i(stage7_q.warp),
+      .retire_pc_i(completes7 ? next_pc7 : stage7_q.pc),
+      .retire_active_i(completes7 ? next_active7 : stage7_q.active),
       .retire_lanes_i(completes7 ? next_active7 : remaining7),
-      .retire_diverged_i(completes7 ? next_diverged7 : token7_q.diverged),
+      .retire_diverged_i(completes7 ? next_diverged7 : stage7_q.diverged),
       .read_o(read),
       .read_warp_o(read_warp),
       .read_operation_o(read_operation),
       .read_sources_o(read_sources),
       .read_immediate_o(read_immediate),
       .read_resumed_o(read_resumed),
-      .token_o(token0),
+      .stage0_o(stage0),
       .busy_o(fetching),
       .wake_o(fetch_wake),
       .request_o(fetch_request),
@@ -348,7 +348,7 @@ module weft_unit
   weft_execute #(
       .Lanes  (Lanes),
       .Warps  (Warps),
-      .token_t(token_t)
+      .instruction_t(instruction_t)
   ) u_execute (
       .clk_i,
       .rst_i(clear),
@@ -358,22 +358,22 @@ module weft_unit
       .read_sources_i(read_sources),
       .read_immediate_i(read_immediate),
       .read_resumed_i(read_resumed),
-      .token0_i(token0),
+      .stage0_i(stage0),
       .parameter0_i(parameter0),
       .ids0_i(ids0),
-      .token1_o(token1),
+      .stage1_o(stage1),
       .a1_o(a1),
       .immediate1_o(immediate1),
-      .token2_i(token2_q),
+      .stage2_i(stage2_q),
       .address2_o(address2),
       .taken2_o(taken2),
-      .token3_i(token3_q),
-      .token4_i(token4_q),
-      .token5_i(token5_q),
+      .stage3_i(stage3_q),
+      .stage4_i(stage4_q),
+      .stage5_i(stage5_q),
       .operand5_o(operand5),
       .expected5_o(expected5),
-      .token6_i(token6_q),
-      .token7_i(token7_q),
+      .stage6_i(stage6_q),
+      .stage7_i(stage7_q),
       .loaded7_i(loaded7),
       .lanes_done7_i(lanes_done7),
       .resume_o(divide_resume),
@@ -385,22 +385,22 @@ module weft_unit
       .Warps(Warps)
   ) u_flow (
       .clk_i,
-      .kind1_i(token1.operation.kind),
-      .warp1_i(token1.warp),
-      .active1_i(token1.active),
-      .diverged1_i(token1.diverged),
+      .kind1_i(stage1.operation.kind),
+      .warp1_i(stage1.warp),
+      .active1_i(stage1.active),
+      .diverged1_i(stage1.diverged),
       .a1_i(a1),
       .immediate1_i(immediate1),
-      .kind2_i(token2_q.operation.kind),
-      .funct2_i(token2_q.operation.funct),
-      .warp2_i(token2_q.warp),
-      .pc2_i(token2_q.pc),
-      .active2_i(token2_q.active),
-      .diverged2_i(token2_q.diverged),
+      .kind2_i(stage2_q.operation.kind),
+      .funct2_i(stage2_q.operation.funct),
+      .warp2_i(stage2_q.warp),
+      .pc2_i(stage2_q.pc),
+      .active2_i(stage2_q.active),
+      .diverged2_i(stage2_q.diverged),
       .taken2_i(taken2),
-      .warp4_i(token4_q.warp),
+      .warp4_i(stage4_q.warp),
       .completes7_i(completes7),
-      .warp7_i(token7_q.warp),
+      .warp7_i(stage7_q.warp),
       .pc7_o(next_pc7),
       .active7_o(next_active7),
       .diverged7_o(next_diverged7),
@@ -414,7 +414,7 @@ module weft_unit
       .LocalBytes(LocalBytes),
       .CacheBytes(CacheBytes),
       .SweepBits(SweepBits),
-      .token_t(token_t)
+      .instruction_t(instruction_t)
   ) u_memory (
       .clk_i,
       .rst_i(clear),
@@ -431,16 +431,16 @@ module weft_unit
       .launch_i(launch),
       .launch_warp_i(launch_warp),
       .launch_row_i(launch_row),
-      .token1_i(token1),
-      .token2_i(token2_q),
+      .stage1_i(stage1),
+      .stage2_i(stage2_q),
       .address2_i(address2),
-      .token3_i(token3_q),
-      .token4_i(token4_q),
-      .token5_i(token5_q),
+      .stage3_i(stage3_q),
+      .stage4_i(stage4_q),
+      .stage5_i(stage5_q),
       .operand5_i(operand5),
       .expected5_i(expected5),
-      .token6_i(token6_q),
-      .token7_i(token7_q),
+      .stage6_i(stage6_q),
+      .stage7_i(stage7_q),
       .loaded7_o(loaded7),
       .remaining7_o(unserved7),
       .fault7_o(memory_fault7),
@@ -469,4 +469,25 @@ module weft_unit
       .written_i,
       .acked_i
   );
+
+`ifdef WEFT_ASSERT
+  instruction_t [7:0] stages;
+  assign stages = {stage7_q, stage6_q, stage5_q, stage4_q, stage3_q, stage2_q, stage1, stage0};
+
+  always_ff @(posedge clk_i) if (!clear) begin
+    automatic warp_set_t in_flight = '0;
+    for (int stage = 0; stage < 8; stage++) begin
+      if (stages[stage].operation.kind != KindNone) begin
+        OneInstructionOfAWarpInFlight : assert (!in_flight[stages[stage].warp]);
+        in_flight[stages[stage].warp] = 1'b1;
+      end
+    end
+    // The register file and the other tables of warps rely on this.
+    NoReadOfAWarpInFlight : assert (read -> !in_flight[read_warp]);
+    IdleUnitHasAnEmptyPipeline : assert (idle -> in_flight == '0 && port_idle);
+    StartsOnlyWhenReady : assert (start_i -> ready_o);
+    LanesToDoAreActive : assert (retires7 -> (stage7_q.lanes & ~stage7_q.active) == '0);
+    ResumedWarpMakesProgress : assert (retires7 && stage7_q.resumed -> lanes_done7 != '0);
+  end
+`endif
 endmodule

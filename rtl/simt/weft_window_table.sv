@@ -40,7 +40,6 @@ module weft_window_table
 
     if (sweep_i || busy_o) epochs[sweep_i ? sweep_index_i : segment_q] <= sweep_i ? '0 : epoch_i;
     if (busy_o) begin
-      assert (rst_i || !enter_i) else $error("a window came before the last was entered");
       windows[segment_q] <= entering_q;
       segment_q <= segment_q + 1'b1;
       busy_o <= segment_q != entering_q.near_last[31:SegmentShift];
@@ -54,4 +53,11 @@ module weft_window_table
     end
     if (rst_i) busy_o <= 1'b0;
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    WindowsComeOneAtATime : assert (busy_o -> !enter_i);
+    NoReadWhileWriting : assert (busy_o -> !read_i);
+  end
+`endif
 endmodule

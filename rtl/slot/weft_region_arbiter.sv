@@ -98,4 +98,11 @@ module weft_region_arbiter
       .data_o(ack_is_plain),
       .backlog_o(unused_kinds)
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!device_i.reset) begin
+    OnlySpentCreditsReturn : assert (32'(credits_q) + 32'(device_i.access_taken) <= AccessCredits);
+    AnswerIsForASource : assert (device_i.answered -> 32'(device_i.answer_source) < Sources);
+  end
+`endif
 endmodule

@@ -129,10 +129,23 @@ module weft_region_port
         lines[pushed_q[IndexBits-1:0]] <= region_i.store_data;
         pushed_q <= pushed_q + 1'b1;
       end
+    end else if (rst_i) begin
+      region_o <= '0;
+    end
 
-      // The region learns of a reset a cycle late, and what it sends meanwhile is void.
-      reset_q <= rst_i;
-      if (rst_i || reset_q) {overrun_o, ended_o, reporting_o, gathered_q, request_valid_o, pushed_q, fetched_q} <= '0;
+    // The region learns of a reset a cycle late, and what it sends meanwhile is void.
+    reset_q <= rst_i;
+    if (rst_i || reset_q) {overrun_o, ended_o, reporting_o, gathered_q, request_valid_o, pushed_q, fetched_q} <= '0;
+  end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    if (present && !reset_q) begin
+      RegionKeepsToItsCredits :
+      assert (region_i.access_valid -> 32'((IndexBits + 1)'(pushed_q - fetched_q)) + 32'(request_valid_o) < AccessCredits);
+      RecordWaitsForRoom : assert (region_i.status.record_valid -> !reporting_o);
+      RecordHasNoGaps : assert (gathering_o -> region_i.status.record_valid);
     end
   end
+`endif
 endmodule

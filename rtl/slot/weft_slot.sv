@@ -11,9 +11,9 @@ module weft_slot
     parameter int Index = 0,
     parameter slot_set_t Group = 1,  // itself, and the slots that it is linked to by any chain of streams
     parameter protocol_e Protocol = ProtocolHandshake,
-    parameter int Buffers = 1,
-    parameter int Writes = 1,
-    parameter int Ports = 1
+    parameter int Buffers = 1,  // windows in a call's packet
+    parameter int Writes = 1,  // control registers that a call writes
+    parameter int Ports = 1  // that report to the watchdog: read and write halves of masters, atomics, streams
 ) (
     input logic       clk_i,
     input to_region_t device_i,
@@ -57,7 +57,7 @@ module weft_slot
     input  logic [1:0] rresp_i
 );
   logic pushed, full, start, running, reporting, finished, silent, refused, moved, unhindered;
-  logic unfinished, group_failed, group_trips;
+  logic unfinished, group_failed, group_resets;
   body_t body;
   cycle_t age;
   cause_t cause;
@@ -79,32 +79,32 @@ module weft_slot
           listening: !reset_o,
           moved: moved,
           unhindered: unhindered,
-          trips: group_failed,
+          resets_group: group_failed,
           cause: cause
       };
 
   always_comb begin
     unfinished  = in_flight_q != '0 || atomics_unsettled_i;
-    group_trips = 1'b0;
+    group_resets = 1'b0;
     for (int i = 0; i < Ports; i++) unfinished |= ports_i[i].unfinished;
-    for (int i = 0; i < Slots; i++) group_trips |= Group[i] && statuses_i[i].trips;
+    for (int i = 0; i < Slots; i++) group_resets |= Group[i] && statuses_i[i].resets_group;
   end
 
   // The first slot of the group with a fault; this one if there is none.
-  function automatic int culprit();
+  function automatic int faulty_slot();
     for (int i = 0; i < Slots; i++) if (Group[i] && statuses_i[i].cause != NoCause) return i;
     return Index;
   endfunction
 
-  function automatic logic must_trip();
-    return device_i.aborting || statuses_i[culprit()].cause != NoCause;
+  function automatic logic must_reset();
+    return device_i.aborting || statuses_i[faulty_slot()].cause != NoCause;
   endfunction
 
   always_ff @(posedge clk_i) begin
     done_q <= 1'b0;
     if (start) called_q <= 1'b1;
     // A fault in a kernel that nobody has called waits for the group's next call, which can report it.
-    group_failed <= enable_o && !group_trips && must_trip();
+    group_failed <= enable_o && !group_resets && must_reset();
 
     if (reset_o) begin
       if (reset_cycles_q != '1) begin
@@ -114,18 +114,18 @@ module weft_slot
         done_q <= failing_q;
         failing_q <= 1'b0;
       end
-    end else if (group_trips) begin
+    end else if (group_resets) begin
       reset_o <= 1'b1;
       reset_cycles_q <= '0;
       enable_o <= 1'b0;
       if (enable_o) begin
         failing_q <= 1'b1;
         failed_at_q <= age;
-        report_q <= 32'({control, cause != NoCause ? {port, 8'(cause)} : {8'(culprit()), 8'(CAUSE_LINKED)}});
-        address_q <= cause != NoCause ? address : 64'(statuses_i[culprit()].cause);
+        report_q <= 32'({control, cause != NoCause ? {port, 8'(cause)} : {8'(faulty_slot()), 8'(CAUSE_LINKED)}});
+        address_q <= cause != NoCause ? address : 64'(statuses_i[faulty_slot()].cause);
       end
     end else if (enable_o) begin
-      if (finished && !unfinished && !must_trip() && !halt_i && !refused) begin
+      if (finished && !unfinished && !must_reset() && !halt_i && !refused) begin
         enable_o <= 1'b0;
         done_q <= 1'b1;
         address_q <= address;
@@ -263,4 +263,15 @@ module weft_slot
       .seed_i  (seed_q),
       .stalls_o
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!device_i.reset) begin
+    KernelInResetIsNotCalled : assert (reset_o -> !enable_o);
+    CallIsOfARunningPacket : assert (enable_o || called_q -> running);
+    WindowsStandDuringACall : assert (enable_o -> !body.valid);
+    AnswersAreForAccessesInFlight : assert (16'(answered_i) + 16'(acked_i) <= in_flight_q);
+    CallEndsAfterItsAccesses : assert (done_q -> in_flight_q == '0);
+    NoAccessOutsideACall : assert (issued_i -> enable_o || failing_q);
+  end
+`endif
 endmodule

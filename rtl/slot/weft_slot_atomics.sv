@@ -43,7 +43,7 @@ module weft_slot_atomics
   assign answers = rsp_valid_o && rsp_ready_i;
   assign status_o = '{
           cause: refused_q ? cause_t'(CAUSE_ATOMIC_RANGE) : NoCause,
-          holdup: NoCause,
+          blocked_by: NoCause,
           strayed: strayed_q,
           moved: answered_i,
           unfinished: req_valid_i || access_valid_o

@@ -15,7 +15,7 @@ package weft_slot_pkg;
   // What each of a kernel's ports tells its slot.
   typedef struct packed {
     cause_t cause;  // of a fault; it stands until the kernel is reset
-    cause_t holdup;  // what to blame if nothing moves again
+    cause_t blocked_by;  // what to blame if nothing moves again
     logic strayed;  // it has just dropped a stray write, which a lenient window allows
     logic moved;
     logic unfinished;  // it still has something for memory
@@ -30,7 +30,7 @@ package weft_slot_pkg;
     logic listening;  // its kernel is out of reset
     logic moved;
     logic unhindered;  // it runs, and nothing visible holds it up
-    logic trips;  // all slots that streams link it to must reset their kernels now
+    logic resets_group;  // all slots that streams link it to must reset their kernels now
     cause_t cause;
   } slot_status_t;
 

@@ -49,10 +49,10 @@ module weft_slot_reader
   word_t asked_address, delivered_address;
   logic [$bits(line_t)-1:0] line;
   cause_t cause;
-  logic [$clog2(Lines):0] reserved_q, unused_backlog;
+  logic [$clog2(Lines):0] reserved_q, backlog;
   logic [7:0] unused;
 
-  assign unused[3] = ^stalls_i[4:2];
+  assign unused[3] = ^{stalls_i[4:2], backlog};
 
   assign access_valid_o = enable_i && wants_line && !reserved_q[$clog2(Lines)];
   assign access_o = '{
@@ -63,7 +63,7 @@ module weft_slot_reader
       };
   assign asks = access_valid_o && access_ready_i;
   assign delivers = delivering && line_valid && (!rvalid_o || rready_i) && !stalls_i[1];
-  assign status_o = '{cause: cause, holdup: NoCause, strayed: 1'b0, moved: delivers, unfinished: access_valid_o};
+  assign status_o = '{cause: cause, blocked_by: NoCause, strayed: 1'b0, moved: delivers, unfinished: access_valid_o};
 
   function automatic burst_t lines_of(burst_t beats);
     logic [11:0] last_byte = beats.address[11:0] + ((12'(beats.length) + 1'b1) << beats.size) - 1'b1;
@@ -166,6 +166,12 @@ module weft_slot_reader
       .pop_i(delivers && ends_line),
       .valid_o(line_valid),
       .data_o(line),
-      .backlog_o(unused_backlog)
+      .backlog_o(backlog)
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    AnswerHasRoomReserved : assert (32'(backlog) + 32'(line_valid) + 32'(answered_i) <= 32'(reserved_q));
+  end
+`endif
 endmodule

@@ -32,14 +32,14 @@ module weft_slot_stream
 
   assign sender_status_o = '{
           cause: unsteady ? cause_t'(CAUSE_T_UNSTEADY) : NoCause,
-          holdup: sender_valid_i && 32'(backlog) >= Depth ? cause_t'(CAUSE_STREAM_FULL) : NoCause,
+          blocked_by: sender_valid_i && 32'(backlog) >= Depth ? cause_t'(CAUSE_STREAM_FULL) : NoCause,
           strayed: 1'b0,
           moved: push,
           unfinished: 1'b0
       };
   assign receiver_status_o = '{
           cause: NoCause,
-          holdup: receiver_ready_i && !has_beat ? cause_t'(CAUSE_STREAM_EMPTY) : NoCause,
+          blocked_by: receiver_ready_i && !has_beat ? cause_t'(CAUSE_STREAM_EMPTY) : NoCause,
           strayed: 1'b0,
           moved: pop,
           unfinished: 1'b0

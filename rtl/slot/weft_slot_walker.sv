@@ -68,4 +68,13 @@ module weft_slot_walker
       .data_o({id_o, burst}),
       .backlog_o(backlog)
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    BurstIsAligned : assert (push_i -> (burst_i.address & ~('1 << burst_i.size)) == '0);
+    BurstStaysInItsPage :
+    assert (push_i -> (burst_i.address & PageMask) + (32'(burst_i.length) << burst_i.size) <= PageMask);
+    StepIsWithinABurst : assert (step_i -> valid_o);
+  end
+`endif
 endmodule

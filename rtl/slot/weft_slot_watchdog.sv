@@ -33,8 +33,8 @@ module weft_slot_watchdog
   word_t idle_cycles_q, deadlock_cycles_q, idle_q, stuck_q;
 
   always_ff @(posedge clk_i) begin
-    automatic cause_t holdup = NoCause, cause = NoCause;
-    automatic logic [7:0] held_port = '0, port = '0;
+    automatic cause_t blocked_by = NoCause, cause = NoCause;
+    automatic logic [7:0] blocked_port = '0, port = '0;
     automatic logic moved = 1'b0, on_stream = 1'b0;
 
     if (body_i.valid) begin
@@ -47,17 +47,17 @@ module weft_slot_watchdog
       endcase
     end
 
-    // The causes of a holdup are numbered from the most telling on.
+    // The causes of a blockage are numbered from the most telling on.
     for (int i = 0; i < Ports; i++) begin
       moved |= ports_i[i].moved;
-      if (ports_i[i].holdup != NoCause && (holdup == NoCause || ports_i[i].holdup < holdup)
+      if (ports_i[i].blocked_by != NoCause && (blocked_by == NoCause || ports_i[i].blocked_by < blocked_by)
           && (!kernel_done_i || ports_i[i].unfinished)) begin
-        holdup = ports_i[i].holdup;
-        held_port = 8'(i);
+        blocked_by = ports_i[i].blocked_by;
+        blocked_port = 8'(i);
       end
     end
-    on_stream = holdup == cause_t'(CAUSE_STREAM_FULL) || holdup == cause_t'(CAUSE_STREAM_EMPTY);
-    if (control_silent_i) holdup = cause_t'(CAUSE_CONTROL_SILENT);
+    on_stream = blocked_by == cause_t'(CAUSE_STREAM_FULL) || blocked_by == cause_t'(CAUSE_STREAM_EMPTY);
+    if (control_silent_i) blocked_by = cause_t'(CAUSE_CONTROL_SILENT);
     moved_o <= moved;
     unhindered_o <= enable_i && !(on_stream || control_silent_i || kernel_done_i);
 
@@ -65,12 +65,12 @@ module weft_slot_watchdog
     idle_q  <= enable_i && !anything_moved_i ? idle_q + 1'b1 : '0;
     stuck_q <= enable_i && !anything_moved_i && !any_unhindered_i ? stuck_q + 1'b1 : '0;
     if (enable_i) begin
-      port = held_port;
-      if (deadlock_cycles_q != '0 && stuck_q == deadlock_cycles_q) cause = holdup;
-      if (idle_cycles_q != '0 && idle_q == idle_cycles_q) cause = holdup != NoCause ? holdup : cause_t'(CAUSE_IDLE);
+      port = blocked_port;
+      if (deadlock_cycles_q != '0 && stuck_q == deadlock_cycles_q) cause = blocked_by;
+      if (idle_cycles_q != '0 && idle_q == idle_cycles_q) cause = blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
       // A kernel that has been still for half of its time is more likely held up than slow.
       if (age_o == max_cycles_q)
-        cause = holdup != NoCause && 64'(idle_q) > age_o >> 1 ? holdup : cause_t'(CAUSE_CYCLE_LIMIT);
+        cause = blocked_by != NoCause && 64'(idle_q) > age_o >> 1 ? blocked_by : cause_t'(CAUSE_CYCLE_LIMIT);
       if (control_refused_i) cause = cause_t'(CAUSE_CONTROL_ERROR);
       if (bus_error_i) cause = cause_t'(CAUSE_BUS);
     end

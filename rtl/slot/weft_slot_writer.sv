@@ -43,7 +43,7 @@ module weft_slot_writer
 );
   localparam int Lines = 128;
   localparam int Beats = 16;
-  localparam int Outbox = 8;
+  localparam int SendQueue = 8;
   localparam int DataBytes = DataBits / 8;
   localparam int PieceBytes = DataBytes < LIMIT_LINE_BYTES ? DataBytes : LIMIT_LINE_BYTES;
 
@@ -72,7 +72,7 @@ module weft_slot_writer
   logic [63:0] request_address;
   logic [$clog2(Beats):0] beats;
   logic [$clog2(Lines):0] lines;
-  logic [$clog2(Outbox):0] unsent;
+  logic [$clog2(SendQueue):0] unsent;
   word_t sent_address;
   strobe_t sent_strobe;
 
@@ -86,7 +86,7 @@ module weft_slot_writer
 
   assign unused_stalls = ^stalls_i[1:0];
   assign access_o = '{is_write: 1'b1, address: sent_address, strobe_or_expected: sent_strobe, default: '0};
-  assign packs = enable_i && in_burst && beat_valid && 32'(unsent) < Outbox - 2
+  assign packs = enable_i && in_burst && beat_valid && 32'(unsent) < SendQueue - 2
       && 32'(lines) < Lines - 2 && cause_q == NoCause;
   assign retires = oldest_valid && (!oldest.sent || acks_q != '0)
       && (!oldest.ends_burst || ((!bvalid_o || bready_i) && !stalls_i[4]));
@@ -95,7 +95,7 @@ module weft_slot_writer
   assign address_o = request_cause != NoCause ? request_address : 64'(address_q);
   assign status_o = '{
           cause: request_cause != NoCause ? request_cause : cause_q,
-          holdup: is_open ? cause_t'(CAUSE_WRITE_OPEN) : NoCause,
+          blocked_by: is_open ? cause_t'(CAUSE_WRITE_OPEN) : NoCause,
           strayed: strayed_q,
           moved: packs,
           unfinished: is_open || sends_q || strayed_q || unsent != '0 || access_valid_o
@@ -233,8 +233,8 @@ module weft_slot_writer
   // Packing goes on while a line waits for its turn.
   weft_fifo #(
       .Width($bits(word_t) + $bits(strobe_t) + $bits(line_t)),
-      .Depth(Outbox)
-  ) u_outbox (
+      .Depth(SendQueue)
+  ) u_send_queue (
       .clk_i,
       .rst_i,
       .push_i(sends_q),
@@ -258,4 +258,11 @@ module weft_slot_writer
       .data_o(oldest),
       .backlog_o(lines)
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    AcksAreForPackedLines : assert (32'(acks_q) + 32'(acked_i) <= 32'(lines) + 32'(oldest_valid));
+    NoEmptyLineIsSent : assert (access_valid_o -> sent_strobe != '0);
+  end
+`endif
 endmodule

@@ -9,6 +9,10 @@
 #include "sim/model/tap.h"
 #endif
 
+#if WEFT_CHECKED
+#include "sim/model/checks.h"
+#endif
+
 #include <cstdio>
 #include <new>
 
@@ -16,6 +20,9 @@
 struct LoneContext : VerilatedContext {
     LoneContext() {
         threads(1);
+#if WEFT_CHECKED
+        start_at_random(*this);
+#endif
     }
 };
 
@@ -25,6 +32,9 @@ struct weft_model {
     char error_message[256] = "";
 #if VM_TRACE
     WaveTap tap;
+#endif
+#if VM_COVERAGE
+    CoverageFile coverage{context};
 #endif
 };
 
@@ -92,6 +102,11 @@ template <class Struct, class Port> static void bind_input(Struct *&pins, Port &
 
 static void bind(Vweft_top &top, weft_pins &pins) {
     pins.rst = &top.rst_i, pins.irq = &top.irq_o, pins.busy = &top.busy_o, pins.running = &top.running_o;
+#if WEFT_CHECKED
+    pins.needs_edges = needs_edges(pins.busy);
+#else
+    pins.needs_edges = pins.busy;
+#endif
     bind_input(pins.bar.request, top.bar_i), bind(pins.bar.response, top.bar_o);
     bind_input(pins.memory.response, top.mem_i), bind(pins.memory.request, top.mem_o);
     bind_input(pins.host.response, top.host_i), bind(pins.host.request, top.host_o);
@@ -103,7 +118,7 @@ weft_model *weft_model_create(weft_pins *pins) {
     try {
         auto *model = new weft_model;
         bind(model->top, *pins);
-        model->top.clk_i = 1;
+        model->top.clk_i = model->top.rst_i = 1;
         model->top.eval();
         return model;
     } catch (const std::exception &) {
@@ -119,6 +134,10 @@ void weft_model_destroy(weft_model *model) {
 
 const char *weft_model_edge(weft_model *model) {
     evaluating = model;
+#if WEFT_CHECKED
+    // The reset takes a few edges to reach every register.
+    model->context.assertOn(!model->top.rst_i);
+#endif
     run_cycle(model->top);
     return model->error_message[0] ? model->error_message : nullptr;
 }

@@ -50,6 +50,7 @@ struct weft_bar_pins {
 struct weft_pins {
     uint8_t *rst;
     const uint8_t *irq, *busy, *running;
+    const uint8_t *needs_edges; /* the busy pin, unless a test has turned the skipping of idle cycles off */
     struct weft_bar_pins bar;
     struct weft_axi_pins memory, host;
     struct weft_edge_pins region;

@@ -22,8 +22,11 @@ static struct group {
      "!(*control*|*ctrl*)_@(ar|aw|r|w|b|t)@(valid|ready|addr|len|data|last)?( *)",
      {0}},
     {"Device", "/device*/weft_top", "@(cycle|pending|running|irq_o)?( *)", {0}},
-    {"SIMT: retiring", "/device*/weft_top/gen_unit*/u_unit/token7_q", "@(pc|warp|lanes)?( *)", {0}},
-    {"Global memory", "/device*/weft_top", "mem_@(ar|aw|r|w|b)@(valid|ready|addr)_[io]?( *)", {0}},
+    {"SIMT: retiring", "/device*/weft_top/gen_unit*/u_unit/stage7_q", "@(pc|warp|lanes)?( *)", {0}},
+    {"Global memory",
+     "/device*/weft_top/mem_[io]?(/ar|/aw)",
+     "@(@(ar|aw|r|w|b)@(valid|ready)|addr)?( *)",
+     {0}},
 };
 
 enum {

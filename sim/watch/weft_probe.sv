@@ -10,16 +10,16 @@ module weft_probe
     input logic [31:0]  pending_i,
     input from_region_t region_i
 );
-  // A work-item is known by its seat in the unit: warp x Lanes + lane.
+  // A work-item is known by its hardware thread in the unit: warp x Lanes + lane.
   import "DPI-C" function void weft_probe_pending(int unsigned tags);
   import "DPI-C" function void weft_probe_start(int unsigned unit);
   import "DPI-C" function void weft_probe_item(
-    int unsigned unit, int unsigned seat, bit opens_group, int unsigned x, int unsigned y, int unsigned z
+    int unsigned unit, int unsigned thread, bit opens_group, int unsigned x, int unsigned y, int unsigned z
   );
   import "DPI-C" function void weft_probe_access(
-    int unsigned unit, int unsigned seat, int unsigned pc, int unsigned address, int unsigned bytes, bit writes
+    int unsigned unit, int unsigned thread, int unsigned pc, int unsigned address, int unsigned bytes, bit writes
   );
-  import "DPI-C" function void weft_probe_stop(int unsigned unit, int unsigned seat, int unsigned pc, bit exits);
+  import "DPI-C" function void weft_probe_stop(int unsigned unit, int unsigned thread, int unsigned pc, bit exits);
   import "DPI-C" function void weft_probe_retire(
     int unsigned unit, int unsigned warp, int unsigned pc, int unsigned lanes, bit completes
   );
@@ -45,7 +45,7 @@ module weft_probe
     endfunction
 
     always_ff @(posedge clk_i) begin
-      automatic kind_e kind2 = `WEFT_UNIT.token2_q.operation.kind, kind7 = `WEFT_UNIT.token7_q.operation.kind;
+      automatic kind_e kind2 = `WEFT_UNIT.stage2_q.operation.kind, kind7 = `WEFT_UNIT.stage7_q.operation.kind;
 
       if (`WEFT_UNIT.start_i) weft_probe_start(unit);
       if (`WEFT_UNIT.item_valid)
@@ -53,19 +53,19 @@ module weft_probe
 
       if (is_memory(kind2)) begin
         for (int lane = 0; lane < Lanes; lane++) begin
-          if (`WEFT_UNIT.token2_q.lanes[lane])
-            weft_probe_access(unit, 32'(`WEFT_UNIT.token2_q.warp) * Lanes + lane, pc_address(`WEFT_UNIT.token2_q.pc),
+          if (`WEFT_UNIT.stage2_q.lanes[lane])
+            weft_probe_access(unit, 32'(`WEFT_UNIT.stage2_q.warp) * Lanes + lane, pc_address(`WEFT_UNIT.stage2_q.pc),
                               `WEFT_UNIT.address2[lane],
-                              kind2 == KindAtomic ? 4 : 1 << `WEFT_UNIT.token2_q.operation.funct[1:0], kind2 != KindLoad);
+                              kind2 == KindAtomic ? 4 : 1 << `WEFT_UNIT.stage2_q.operation.funct[1:0], kind2 != KindLoad);
         end
       end
 
       if (kind7 != KindNone) begin
-        automatic int unsigned pc = pc_address(`WEFT_UNIT.token7_q.pc);
-        weft_probe_retire(unit, 32'(`WEFT_UNIT.token7_q.warp), pc, 32'(`WEFT_UNIT.lanes_done7), `WEFT_UNIT.completes7);
+        automatic int unsigned pc = pc_address(`WEFT_UNIT.stage7_q.pc);
+        weft_probe_retire(unit, 32'(`WEFT_UNIT.stage7_q.warp), pc, 32'(`WEFT_UNIT.lanes_done7), `WEFT_UNIT.completes7);
         for (int lane = 0; lane < Lanes; lane++) begin
           if ((kind7 == KindBarrier || kind7 == KindExit) && `WEFT_UNIT.lanes_done7[lane])
-            weft_probe_stop(unit, 32'(`WEFT_UNIT.token7_q.warp) * Lanes + lane, pc, kind7 == KindExit);
+            weft_probe_stop(unit, 32'(`WEFT_UNIT.stage7_q.warp) * Lanes + lane, pc, kind7 == KindExit);
         end
       end
     end

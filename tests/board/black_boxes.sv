@@ -5,6 +5,7 @@
 // verilator lint_off UNUSED
 
 // Every input of pcie4_uscale_plus and pcie4c_uscale_plus, and the outputs that the adapter uses.
+(* blackbox *)
 module weft_pcie_block #(
     localparam int Lanes = `LINK_LANES,
     localparam int Bits  = `STREAM_BITS,
@@ -57,6 +58,7 @@ module weft_pcie_block #(
 );
 endmodule
 
+(* blackbox *)
 module IBUFDS_GTE4 #(
     parameter logic [1:0] REFCLK_HROW_CK_SEL = '0
 ) (
@@ -65,12 +67,14 @@ module IBUFDS_GTE4 #(
 );
 endmodule
 
+(* blackbox *)
 module IBUFDS (
     input  logic I, IB,
     output logic O
 );
 endmodule
 
+(* blackbox *)
 module MMCME4_BASE #(
     parameter real CLKIN1_PERIOD = 0.0,
     parameter int  DIVCLK_DIVIDE = 1,
@@ -83,6 +87,7 @@ module MMCME4_BASE #(
   int period_ps = int'(1000 * CLKIN1_PERIOD * DIVCLK_DIVIDE * CLKOUT0_DIVIDE_F / CLKFBOUT_MULT_F);
 endmodule
 
+(* blackbox *)
 module BUFG (
     input  logic I,
     output logic O

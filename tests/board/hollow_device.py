@@ -105,7 +105,9 @@ class Receiver(Channel):
 
     def step(self):
         theirs = self.bus.theirs
-        offer = {name: theirs[self.name + name] for name in self.fields} if theirs[self.name + "valid"] else None
+        offer = (
+            {name: theirs[self.name + name] for name in self.fields} if theirs[self.name + "valid"] else None
+        )
         assert self.standing in (None, offer), (
             f"{self.bus.name} {self.name}: {self.standing} became {offer} before ready"
         )

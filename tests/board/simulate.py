@@ -27,7 +27,9 @@ SHRUNK = {
     "ReadTimeoutCycles": 2000,
 }
 VERILATOR_OPTIONS = """--cc --vpi --prefix Vtop --timescale 1ns/1ps --no-timing --no-skip-identical
-    --assert --x-initial unique -Wno-lint"""
+    --assert -DWEFT_ASSERT --x-initial unique -Wno-lint"""
+# A folder for the counts of lines, if they are wanted.
+COVERAGE = os.environ.get("WEFT_TEST_COVERAGE")
 # A newer Verilator queues inertial writes, and this cocotb never applies the queue. So it is told of none.
 IMMEDIATE_WRITES = """#include "vpi_user.h"
 #undef vpiInertialDelay
@@ -65,9 +67,8 @@ def build_model(build, suite, folder):
 
     for stale in folder.glob("Vtop*.cpp"):
         stale.unlink()
-    subprocess.run(
-        [*build.verilator([visible, *sources]), *VERILATOR_OPTIONS.split(), "--Mdir", folder], check=True
-    )
+    options = [*VERILATOR_OPTIONS.split(), *(["--coverage-line"] if COVERAGE else [])]
+    subprocess.run([*build.verilator([visible, *sources]), *options, "--Mdir", folder], check=True)
     compile_model(folder)
 
 
@@ -80,7 +81,10 @@ def compile_model(folder):
         "library": [f"verilated{part}.cpp" for part in ("", "_dpi", "_threads", "_vpi")],
         "main": ["lib/verilator/verilator.cpp"],
     }
+    if COVERAGE:
+        parts["coverage"] = ["verilated_cov.cpp"]
     compiler = ["ccache", "c++"] if shutil.which("ccache") else ["c++"]
+    compiler.append(f"-DVM_COVERAGE={int(bool(COVERAGE))}")
     folders = [f"-I{path}" for path in (include, include / "vltstd", cocotb.config.share_dir)]
     for part, names in parts.items():
         includes = "".join(f'#include "{name}"\n' for name in names)
@@ -113,6 +117,8 @@ def run_suite(build, suite, folder):
         cwd=folder,
         check=True,
     )
+    if COVERAGE:
+        shutil.move(folder / "coverage.dat", Path(COVERAGE) / f"{folder.name}.dat")
     cases = list(ElementTree.parse(results).iter("testcase"))
     failed = sum(case.find("failure") is not None for case in cases)
     print(f"{len(cases) - failed} passed, {failed} failed")

@@ -8,7 +8,7 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from cards import BOARD, WAIVERS, Build
+from cards import BOARD, Build
 from netlist import elaborate
 
 CARDS = sorted(path.parent for path in BOARD.glob("cards/*/card.tcl"))
@@ -46,7 +46,7 @@ class BuildTest(unittest.TestCase):
         for card in CARDS:
             with self.subTest(card.name):
                 build = Build(card, self.folder)
-                subprocess.run([*build.verilator(), "--lint-only", "-Wall", *WAIVERS], check=True)
+                subprocess.run([*build.verilator(), "--lint-only", "-Wall", "-DWEFT_ASSERT"], check=True)
                 self.assertEqual(self.constraint_faults(build), [])
                 self.assertEqual(build.commands[-1][0], "write_cfgmem")
 

@@ -1,6 +1,5 @@
 # The RTL's blocks against references written in C, through the driver alone, with the RTL's assertions on.
-weft_add_model(weft_checked_model ${WEFT_RTL_PARAMETERS} -GRegion=2 --assert)
-target_compile_options(weft_checked_model PRIVATE -O1)
+weft_add_model(weft_checked_model CHECKED ${WEFT_RTL_PARAMETERS} -GRegion=2)
 
 add_library(weft_rtl_bench STATIC assembler.c bench.c rig.c)
 target_link_libraries(weft_rtl_bench PUBLIC weft_driver_core weft_checked_model)
@@ -13,3 +12,23 @@ endforeach()
 weft_add_cmocka_test(rtl_noise SOURCES test_noise.c good_packets.c stream.c LIBRARIES weft_rtl_bench LABELS rtl)
 target_compile_definitions(test_rtl_noise PRIVATE "IMAGE=\"${PROJECT_BINARY_DIR}/tests/slots/kernels.img\"")
 add_dependencies(test_rtl_noise weft_test_image)
+
+# weft_add_runtime_on(TARGET MODEL) builds libweft once more, on another model.
+function(weft_add_runtime_on target model)
+  add_library(${target} SHARED $<TARGET_OBJECTS:weft_runtime>)
+  target_link_libraries(${target} PRIVATE weft_driver_core ${model} weft_compiler_client Threads::Threads)
+  target_link_options(${target} PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--no-undefined)
+endfunction()
+
+weft_add_runtime_on(weft_checked weft_checked_model)
+
+# A quick part of the OpenCL tests, under the assertions. `scripts/long assertions` runs them all.
+foreach(name algorithms atomics control memory)
+  weft_add_test(rtl_checked_${name} COMMAND test_kernels_${name} LABELS rtl
+                ENVIRONMENT "OCL_ICD_VENDORS=$<TARGET_FILE:weft_checked>" WEFT_MAX_CYCLES=50000000)
+  set_tests_properties(rtl_checked_${name} PROPERTIES DEPENDS kernels_${name})
+endforeach()
+
+weft_add_cmocka_test(rtl_idle SOURCES test_idle.c LIBRARIES weft_test_support LABELS rtl
+                     ENVIRONMENT "CHECKED=$<TARGET_FILE:weft_checked>" "PROGRAMS=$<TARGET_FILE_DIR:test_rtl_idle>")
+add_dependencies(test_rtl_idle weft weft_checked slots_timeline test_runtime_faults test_runtime_graph test_runtime_time)

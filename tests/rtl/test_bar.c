@@ -32,7 +32,8 @@ static void check_write_response(struct master *master, const struct weft_bar_pi
 
 /* A read sees every write that was answered before it, and none that has not been made. */
 static void check_read_answer(struct master *master, const struct weft_bar_pins *bar) {
-    assert_true(!master->answer_stands || (bar->response->rvalid && bar->response->rdata == master->standing_answer));
+    assert_true(!master->answer_stands ||
+                (bar->response->rvalid && bar->response->rdata == master->standing_answer));
     if (bar->response->rvalid) {
         assert_true(master->answers < master->reads);
         assert_in_range(bar->response->rdata, master->least_answer, master->words);
@@ -47,7 +48,8 @@ static void run_cycle(struct master *master, struct weft_machine *machine, struc
     const struct weft_bar_pins *bar = &machine->pins.bar;
     bar->request->awvalid |= master->addresses < WRITES && random_chance(random, 25);
     bar->request->wvalid |= master->words < WRITES && random_chance(random, 25);
-    bar->request->awaddr = bar->request->awvalid ? offset_of(master->addresses) : random_below(random, WEFT_REG_END);
+    bar->request->awaddr =
+        bar->request->awvalid ? offset_of(master->addresses) : random_below(random, WEFT_REG_END);
     bar->request->wdata = bar->request->wvalid ? master->words + 1 : random_u32(random);
     if (!bar->request->arvalid) {
         bar->request->arvalid = random_chance(random, 30);
@@ -58,13 +60,14 @@ static void run_cycle(struct master *master, struct weft_machine *machine, struc
     bar->request->rready = bar->response->rvalid && random_chance(random, 50);
 
     check_read_answer(master, bar);
-    bool takes_address = bar->request->awvalid && bar->response->awready, takes_word = bar->request->wvalid && bar->response->wready;
+    bool takes_address = bar->request->awvalid && bar->response->awready,
+         takes_word = bar->request->wvalid && bar->response->wready;
     bool takes_read = bar->request->arvalid && bar->response->arready;
     if (takes_read) {
         assert_int_equal(master->reads++, master->answers);
         master->read_offset = bar->request->araddr;
-        master->least_answer =
-            master->responses - (master->responses && offset_of(master->responses - 1) != bar->request->araddr);
+        master->least_answer = master->responses - (master->responses &&
+                                                    offset_of(master->responses - 1) != bar->request->araddr);
     }
     check_write_response(master, bar);
     weft_machine_tick(machine);
@@ -115,7 +118,8 @@ static void a_reset_lowers_every_valid(void **state) {
     for (int cycle = 0; cycle < 8; cycle++) {
         assert_false(pins->bar.response->rvalid | pins->bar.response->bvalid);
         weft_machine_tick(rig.machine);
-        assert_false(pins->memory.request->awvalid | pins->memory.request->wvalid | pins->memory.request->arvalid);
+        assert_false(pins->memory.request->awvalid | pins->memory.request->wvalid |
+                     pins->memory.request->arvalid);
         assert_false(pins->host.request->awvalid | pins->host.request->wvalid | pins->host.request->arvalid);
     }
     weft_machine_reset(rig.machine);

@@ -120,8 +120,11 @@ static void an_overrun_is_reported(void **state) {
                                  .after = 1U << weft_channel_send(&rig.channel, &slow),
                                  .length = WEFT_LAUNCH_WORDS + WEFT_LIMIT_PARAMETER_WORDS,
                                  .body[WEFT_LAUNCH_PARAMETER_WORDS] = WEFT_LIMIT_PARAMETER_WORDS};
+    /* The driver is told of more room than there is. */
+    uint32_t queue_words = rig.channel.queue_words;
+    rig.channel.queue_words *= 2;
     /* The unit takes the first out of the queue, and the others stay in it. */
-    for (uint32_t words = 0; words < rig.channel.queue_words; words += WEFT_PACKET_BODY + launch.length)
+    for (uint32_t words = 0; words < queue_words; words += WEFT_PACKET_BODY + launch.length)
         weft_channel_send(&rig.channel, &launch);
     assert_int_equal(weft_channel_read(&rig.channel, WEFT_REG_FIFO_FAULT), WEFT_FAULT_NONE);
     weft_channel_send(&rig.channel, &launch);

@@ -108,12 +108,26 @@ static void an_idle_device_keeps_the_shared_time(void **state) {
     bench_close(&busy);
 }
 
+/* What rtl_idle relies on. */
+static void a_test_can_have_an_idle_device_clocked(void **state) {
+    (void)state;
+    setenv("WEFT_TEST_CLOCK_IDLE", "1", 1);
+    struct bench bench = bench_open(0);
+    unsetenv("WEFT_TEST_CLOCK_IDLE");
+    uint64_t edges = bench.machine->edges;
+    weft_clock_run(1000);
+    assert_false(*bench.machine->pins.busy);
+    assert_int_equal(bench.machine->edges - edges, 1000);
+    bench_close(&bench);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_lasts_the_edges_counted),
         cmocka_unit_test(a_kernel_lasts_the_edges_counted),
         cmocka_unit_test(memory_has_the_latency_and_bandwidth_asked_for),
         cmocka_unit_test(an_idle_device_keeps_the_shared_time),
+        cmocka_unit_test(a_test_can_have_an_idle_device_clocked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

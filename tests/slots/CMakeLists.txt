@@ -39,18 +39,21 @@ add_dependencies(test_slots_lifetime weft)
 
 weft_add_cmocka_test(slots_reset SOURCES test_reset.c LIBRARIES weft_slots_rig weft_driver)
 
-weft_add_test(slots_lint COMMAND "${VERILATOR}" --lint-only -Wall --top-module weft_region
-              "${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt" "${kit}/weft_region_base.sv" ${card_sources} -v "${kit}/xpm.sv")
+# The device with the region inside it. The region's own parts are read where they are written, so that a warning, an
+# assertion or a count of coverage names the right line.
+file(STRINGS "${PROJECT_SOURCE_DIR}/rtl/slot/sources.txt" inside)
+list(TRANSFORM inside PREPEND "${PROJECT_SOURCE_DIR}/rtl/slot/")
+list(APPEND inside "${card}/weft_kernels.sv" "${card}/weft_region.sv")
+weft_add_test(slots_lint COMMAND "${VERILATOR}" --lint-only -Wall --top-module weft_top -GRegion=1 -DWEFT_ASSERT
+              "${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt" ${WEFT_RTL_SOURCES} ${inside} -v "${kit}/xpm.sv")
 
-# The same runtime on one model of the device with the region inside it, as a card has it. The SIMT unit has no part in
-# the comparison, so it is as small as can be.
-weft_add_model(weft_flat_model -GRegion=1 -GLanes=2 -GWarps=4 -Wno-fatal -Wno-lint -Wno-style
-               -v "${kit}/xpm.sv" MORE_SOURCES ${card_sources})
+# The same runtime on one model of the device with the region inside it, as a card has it, and under the slots'
+# assertions. The SIMT unit has no part in the comparison, so it is as small as can be.
+weft_add_model(weft_flat_model CHECKED -GRegion=1 -GLanes=2 -GWarps=4 -Wno-fatal -Wno-lint -Wno-style
+               -v "${kit}/xpm.sv" MORE_SOURCES ${inside})
 add_dependencies(weft_flat_model weft_test_image)
 target_compile_options(weft_flat_model PRIVATE -O0)
-add_library(weft_flat SHARED $<TARGET_OBJECTS:weft_runtime>)
-target_link_libraries(weft_flat PRIVATE weft_driver_core weft_flat_model weft_compiler_client Threads::Threads)
-target_link_options(weft_flat PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--no-undefined)
+weft_add_runtime_on(weft_flat weft_flat_model)
 
 add_executable(slots_timeline timeline.c)
 target_link_libraries(slots_timeline PRIVATE weft_slots_rig)
