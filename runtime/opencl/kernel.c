@@ -116,7 +116,10 @@ static cl_int check_buffer_argument(cl_kernel kernel, cl_uint index, cl_mem buff
     return CL_SUCCESS;
 }
 
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+/* The most frequent call. The room that the sentences take on the stack would keep its checks from being
+ * inlined. */
+__attribute__((flatten)) cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size,
+                                               const void *value) {
     WEFT_ENTER();
     WEFT_TRY(check_index(kernel, index));
     const struct weft_argument *argument = &kernel->info->arguments[index];
