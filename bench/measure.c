@@ -1,4 +1,5 @@
 /* Takes one measurement on the first OpenCL device, checks the results, and prints the figures on a line. */
+#include "base/array.h"
 #include "bench/host.h"
 #include "bench/workloads.h"
 
@@ -165,7 +166,7 @@ static const struct {
 };
 
 int main(int argc, char **argv) {
-    const size_t kinds = sizeof measurements / sizeof *measurements;
+    const size_t kinds = WEFT_COUNT(measurements);
     long count = argc == 4 ? strtol(argv[3], NULL, 10) : 0;
     for (size_t i = 0; i < kinds; i++) {
         if (count >= (long)measurements[i].least_count && strcmp(argv[1], measurements[i].name) == 0) {
