@@ -26,7 +26,7 @@ set(WEFT_SKIPPED_STATUS 77)
 
 # weft_add_test(NAME COMMAND word... [LABELS label...] [TIMEOUT seconds] [ENVIRONMENT name=value...])
 function(weft_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "COMMAND;LABELS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS;TIMEOUT;ENVIRONMENT")
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 600)
   endif()

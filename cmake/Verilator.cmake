@@ -9,8 +9,8 @@ message(STATUS "Verilator ${WEFT_VERILATOR_VERSION}: ${VERILATOR}")
 if(WEFT_VERILATOR_VERSION VERSION_LESS 5.006)
   message(FATAL_ERROR "Weft needs Verilator 5.006 or later, but ${VERILATOR} is ${WEFT_VERILATOR_VERSION}. "
                       "Install a newer one, and set VERILATOR to it.")
-elseif(NOT WEFT_VERILATOR_VERSION MATCHES "^5\\.(006|052)$")
-  message(WARNING "Weft is tested with Verilator 5.006 and 5.052, not ${WEFT_VERILATOR_VERSION}. "
+elseif(NOT WEFT_VERILATOR_VERSION MATCHES "^5\\.(006|020|032|052)$")
+  message(WARNING "Weft has run with Verilator 5.006, 5.020, 5.032 and 5.052, not ${WEFT_VERILATOR_VERSION}. "
                   "Run the tests before you rely on this build.")
 endif()
 

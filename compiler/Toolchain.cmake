@@ -28,9 +28,8 @@ elseif(WEFT_LLVM_MAJOR LESS oldest_llvm OR WEFT_LLVM_MAJOR GREATER newest_llvm)
   message(FATAL_ERROR "Weft works with a PoCL that is built on LLVM ${oldest_llvm} to ${newest_llvm}, but "
                       "${WEFT_POCL_LIBRARY} is built on LLVM ${WEFT_LLVM_MAJOR}. docs/installing.md names some that work.")
 endif()
-if(NOT WEFT_LLVM_MAJOR EQUAL oldest_llvm AND NOT WEFT_LLVM_MAJOR EQUAL newest_llvm)
-  message(WARNING "Weft is tested with LLVM ${oldest_llvm} and ${newest_llvm}, not ${WEFT_LLVM_MAJOR}. "
-                  "Run the tests before you rely on this build.")
+if(WEFT_LLVM_MAJOR EQUAL 17)
+  message(WARNING "Weft has not been tried with LLVM ${WEFT_LLVM_MAJOR}. Run the tests before you rely on this build.")
 endif()
 set(WEFT_LLVM_MAJOR ${WEFT_LLVM_MAJOR} CACHE INTERNAL "")
 
