@@ -12,7 +12,9 @@
 #define VERSION_MARK "Weft cycle budget version"
 
 enum {
-    MOST_ROWS = 10000
+    MOST_ROWS = 10000,
+    MOST_SEARCHED_BYTES =
+        1 << 20, /* for the header, so that a large file of another kind is refused quickly */
 };
 
 static const char blank_budget[] = "# " VERSION_MARK " 1\nkernel,launches,cycles,tolerance\n";
@@ -218,13 +220,15 @@ static bool check_version(struct parser *parser) {
 
 static bool find_header_with(struct parser *parser, const char *delimiters, bool may_be_near) {
     const struct table *table = &parser->budget->table;
-    for (parser->start = 0; parser->start < table->text.bytes;
+    size_t searched = 0;
+    for (parser->start = 0; parser->start < table->text.bytes && searched < MOST_SEARCHED_BYTES;
          parser->start = table_next_line(table, parser->start)) {
         for (const char *delimiter = delimiters; *delimiter && !is_comment(parser); delimiter++) {
             parser->budget->header.delimiter = *delimiter;
             if (table_read_row(table, parser->start, *delimiter, &parser->row) && parser->row.width > 1 &&
                 is_header(&parser->row, may_be_near))
                 return true;
+            searched += parser->row.next - parser->start;
         }
     }
     return false;

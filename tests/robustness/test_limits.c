@@ -18,6 +18,7 @@ static void large_files_are_refused(void **state) {
         {ONE_MORE("16M", "k.xml") LINK_XML, 1, "k.xml is larger than the limit of 16 MB"},
         {ONE_MORE("1M", "k.cfg") LINK "-o out k.cfg", 1, "k.cfg is larger than the limit of 1 MB"},
         {ONE_MORE("4M", "k.csv") "weft exec --budget k.csv true", 1, "larger than the limit of 4 M"},
+        {"yes 'x\",\"' | head -c 4M > k.csv; weft exec --budget k.csv true", 1, "is not a budget"},
         {"weft exec --budget /dev/zero true", 1, "larger than the limit of 4 M"},
         {"mkfifo pipe.v && " LINK "-o out pipe.v", 1, "pipe.v is not a regular file"},
     };
