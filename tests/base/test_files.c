@@ -19,7 +19,7 @@ static void files_and_pipes_are_read_up_to_the_limit(void **state) {
     assert_true(weft_write_file("small", "abc", 3, &error));
     run_shell(0, "truncate -s 1M full; mkfifo pipe; (timeout 60 cp full pipe) > /dev/null 2>&1 &");
     assert_true(weft_read_file("small", 1, &contents, &error));
-    assert_string_equal(contents.data, "abc");
+    assert_string_equal((char *)contents.data, "abc");
     assert_true(weft_read_file("full", 1, &contents, &error));
     assert_true(weft_read_file_or_pipe("pipe", 1, &contents, &error));
     assert_int_equal(contents.bytes, 3 + (2 << 20));

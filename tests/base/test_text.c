@@ -79,8 +79,8 @@ static void xml_holds_any_text(void **state) {
     weft_xml_close(&xml);
     weft_xml_end(&xml);
     assert_false(out.failed);
-    assert_string_equal(out.data, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a>\n"
-                                  "  <b c=\"&lt;&quot;&amp;&#10;??é?\">]]&gt;&amp;????é</b>\n</a>\n");
+    assert_string_equal((char *)out.data, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<a>\n"
+                                          "  <b c=\"&lt;&quot;&amp;&#10;??é?\">]]&gt;&amp;????é</b>\n</a>\n");
     free(out.data);
 }
 

@@ -43,7 +43,7 @@ static void waves_agree_with_the_stamps_and_change_none(void **state) {
     struct reading reading = read_waves("fst2vcd run.fst");
     assert_int_equal(reading.unit_start, printed_start(plain, "copy"));
     assert_int_equal(reading.unit_end - reading.unit_start, printed_cycles(plain, "copy"));
-    assert_shell_says(0, "cat run.gtkw", "\ndevice0.weft_top.mem_araddr_o[31:0]\n");
+    assert_shell_says(0, "cat run.gtkw", "\ndevice0.weft_top.mem_o.ar.addr[63:0]\n");
     free(plain);
 }
 
