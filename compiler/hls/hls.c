@@ -43,27 +43,27 @@ static struct pipeline build_with(struct pipeline pipeline, unsigned lanes) {
     return pipeline;
 }
 
-/* Lanes move in step, so one that spins on a lock would hold up its neighbour who has it. */
+/* Lanes move in lockstep, so one that spins on a lock would hold up its neighbour who has it. */
 static bool may_spin(const struct pipeline *pipeline) {
     EACH (struct port, port, pipeline->ports)
         EACH (struct node, node, port->accesses)
-            if (node->stretch->loop && node->access.ordered && (node->in_table || node->in_register))
+            if (node->hyperblock->loop && node->access.ordered && (node->in_table || node->in_register))
                 return true;
     return false;
 }
 
-static unsigned requested_lanes(LLVMValueRef function, struct place place) {
+static unsigned requested_lanes(LLVMValueRef function, struct location location) {
     struct list operands = ir_function_metadata(function, LANES_METADATA);
     uint64_t lanes = operands.count ? LLVMConstIntGetZExtValue(operands.items[0]) : 0;
     if (lanes > MOST_LANES || (lanes & (lanes - 1)))
-        refuse(place, "num_simd_work_items must be 1, 2, 4, 8 or 16");
+        refuse(location, "num_simd_work_items must be 1, 2, 4, 8 or 16");
     return lanes;
 }
 
-static void check_arguments(const struct weft_kernel_info *kernel, struct place place) {
+static void check_arguments(const struct weft_kernel_info *kernel, struct location location) {
     for (unsigned i = 0; i < kernel->argument_count; i++)
         if (kernel->arguments[i].kind > WEFT_ARGUMENT_LOCAL)
-            refuse(place, "the argument '%s' is an image or a sampler", kernel->arguments[i].name);
+            refuse(location, "the argument '%s' is an image or a sampler", kernel->arguments[i].name);
 }
 
 static struct pipeline build_pipeline(const struct program *program, const struct weft_kernel_info *kernel) {
@@ -72,9 +72,9 @@ static struct pipeline build_pipeline(const struct program *program, const struc
         .kernel = kernel, .function = function, .has_barrier = calls(function, "__weft_barrier")};
     blank.is_task = !blank.has_barrier && !calls(function, "__weft_global_id") &&
                     !calls(function, "__weft_local_id") && !calls(function, "__weft_group_id");
-    cursor.place = place_of_kernel(function);
-    check_arguments(kernel, cursor.place);
-    unsigned lanes = requested_lanes(function, cursor.place);
+    cursor.location = location_of_kernel(function);
+    check_arguments(kernel, cursor.location);
+    unsigned lanes = requested_lanes(function, cursor.location);
     find_memories(&blank);
     struct pipeline best = build_with(blank, lanes && !blank.is_task ? lanes : 1);
     while (!lanes && !best.is_task && !may_spin(&best) && best.lanes < MOST_DEFAULT_LANES) {

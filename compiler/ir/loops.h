@@ -4,7 +4,7 @@
 
 #include "compiler/ir/ir.h"
 
-/* A run of `order`, which starts with the loop's header. */
+/* A range of `order`, which starts with the loop's header. */
 struct loop {
     size_t first, count;
     bool innermost;

@@ -35,18 +35,18 @@ static bool wants_load(LLVMValueRef instruction, LLVMValueRef operand) {
            !LLVMIsAPHINode(instruction) && !LLVMIsAStoreInst(instruction);
 }
 
-/* Loads the block's constants at each use or, given a place, up to a number of them there. */
-static void load_in_block(struct table *table, LLVMBasicBlockRef block, LLVMValueRef place,
+/* Loads the block's constants at each use or, given `hoist_to`, up to a number of them before that. */
+static void load_in_block(struct table *table, LLVMBasicBlockRef block, LLVMValueRef hoist_to,
                           struct map *hoisted) {
     EACH_IN_BLOCK (instruction, block)
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
             LLVMValueRef operand = LLVMGetOperand(instruction, i);
             if (!wants_load(instruction, operand) ||
-                (place && hoisted->count == MOST_KEPT_IN_REGISTERS && !map_get(hoisted, operand)))
+                (hoist_to && hoisted->count == MOST_KEPT_IN_REGISTERS && !map_get(hoisted, operand)))
                 continue;
-            if (place)
+            if (hoist_to)
                 map_set(hoisted, operand, 1);
-            LLVMSetOperand(instruction, i, load_constant(table, operand, place ? place : instruction));
+            LLVMSetOperand(instruction, i, load_constant(table, operand, hoist_to ? hoist_to : instruction));
         }
 }
 

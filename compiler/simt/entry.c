@@ -29,7 +29,7 @@ LLVMValueRef build_entry(const struct program *program, const struct weft_kernel
     set_device_attributes(entry);
     ir_add_attribute(entry, FUNCTION_ITSELF, "convergent");
     LLVMBuilderRef builder = ir_at_end(LLVMAppendBasicBlock(entry, ""));
-    /* The kernel is about to be inlined and deleted, so the entry can take over its place in the source. */
+    /* The kernel is about to be inlined and deleted, so the entry can take over its source location. */
     LLVMMetadataRef scope = LLVMGetSubprogram(function);
     LLVMSetSubprogram(entry, scope);
     LLVMSetCurrentDebugLocation2(builder, LLVMDIBuilderCreateDebugLocation(LLVMGetGlobalContext(),

@@ -75,7 +75,7 @@ static void rewrite_each(LLVMValueRef function, LLVMValueRef (*rewrite)(LLVMBuil
     }
 }
 
-/* Each step may leave work for the later ones. */
+/* Each rewrite may leave work for the later ones. */
 void lower_operations(LLVMValueRef function) {
     rewrite_each(function, lower_instruction);
     rewrite_each(function, lower_float_conversion);

@@ -29,7 +29,7 @@ void delay_loop_updates(LLVMValueRef function) {
                 delay_update(phi, LLVMGetIncomingValue(phi, i));
 }
 
-/* A warp runs its lanes with the lowest address first, so they meet again wherever their paths join. */
+/* A warp runs its lanes with the lowest address first, so they reconverge wherever their paths join. */
 void order_blocks(LLVMValueRef function) {
     struct flow flow = analyze_flow(function);
     for (size_t i = 1; i < flow.order.count; i++)

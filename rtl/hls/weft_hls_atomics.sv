@@ -1,4 +1,4 @@
-// Sends a bundle's atomics on global memory to the slot's atomic port, lane by lane.
+// Sends a warp's atomics on global memory to the slot's atomic port, lane by lane.
 module weft_hls_atomics
   import weft_pkg::*;
   import weft_hls_pipeline_pkg::*;

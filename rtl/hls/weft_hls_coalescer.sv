@@ -1,4 +1,4 @@
-// Takes a bundle's accesses to global memory apart into steps, one for each line that they touch.
+// Takes a warp's accesses to global memory apart into transactions, one for each line that they touch.
 module weft_hls_coalescer
   import weft_pkg::*;
   import weft_hls_pipeline_pkg::*;
@@ -8,7 +8,7 @@ module weft_hls_coalescer
     input  logic                      clk_i,
     input  logic                      rst_i,
     input  access_t                   accesses_i[Lanes],
-    input  logic                      step_i,
+    input  logic                      issue_i,
     output line_address_t             line_o,
     output logic          [Lanes-1:0] lanes_o,
     output logic                      last_o
@@ -28,7 +28,7 @@ module weft_hls_coalescer
   always_ff @(posedge clk_i) begin
     if (rst_i) begin
       served_q <= '0;
-    end else if (step_i) begin
+    end else if (issue_i) begin
       served_q <= last_o ? '0 : served_q | lanes_o;
     end
   end

@@ -1,4 +1,4 @@
-// Deals out a range's work-items in order, a bundle a cycle, each with a free token. With Shared, a
+// Dispatches a range's work-items in order, a warp a cycle, each with a free token. With Shared, a
 // work-group also holds a slot, its copy of local memory, until all its tokens are back.
 module weft_hls_dispatcher
   import weft_pkg::*;
@@ -7,7 +7,7 @@ module weft_hls_dispatcher
     parameter int TokenBits = 7,
     parameter int Tokens = 128,
     parameter int SlotBits = 2,
-    parameter int PlaceBits = 6,
+    parameter int WarpBits = 6,
     parameter bit Shared = 1'b0
 ) (
     input  logic                          clk_i,
@@ -24,18 +24,18 @@ module weft_hls_dispatcher
     output logic  [    Lanes-1:0][2:0][7:0] local_id_o,
     output word_t [2:0]                   group_id_o,
     output word_t [2:0]                   group_start_o,  // the global id of the group's first item
-    output logic  [PlaceBits-1:0]         last_place_o,   // all ones until a whole group is out
+    output logic  [ WarpBits-1:0]         last_warp_o,    // all ones until a whole group is out
     input  logic                          retire_i,
     input  logic  [TokenBits-1:0]         retired_token_i,
     input  logic  [ SlotBits-1:0]         retired_slot_i
 );
   typedef logic [TokenBits:0] count_t;
 
-  logic running_q, deals, has_fresh, has_used;
+  logic running_q, dispatches, has_fresh, has_used;
   logic [2:0][7:0] item_q, last_item_q;
   word_t [2:0] group_q, start_q;
   logic [SlotBits-1:0] slot_q;
-  logic [PlaceBits-1:0] place_q;
+  logic [WarpBits-1:0] warp_q;
   logic [TokenBits-1:0] used_token;
   count_t fresh_q, live_q;
   count_t slot_tokens_q[2 ** SlotBits];
@@ -48,13 +48,13 @@ module weft_hls_dispatcher
       .rst_i,
       .push_i (retire_i),
       .data_i (retired_token_i),
-      .pop_i  (deals && !has_fresh),
+      .pop_i  (dispatches && !has_fresh),
       .valid_o(has_used),
       .data_o (used_token)
   );
 
   assign has_fresh = fresh_q != count_t'(Tokens);
-  assign deals = running_q && (has_fresh || has_used) && (!Shared || place_q != '0 || slot_tokens_q[slot_q] == '0);
+  assign dispatches = running_q && (has_fresh || has_used) && (!Shared || warp_q != '0 || slot_tokens_q[slot_q] == '0);
   assign busy_o = running_q || live_q != '0;
 
   task automatic next_group();
@@ -68,10 +68,10 @@ module weft_hls_dispatcher
     end
     running_q <= !carry;
     slot_q <= slot_q + 1'b1;
-    last_place_o <= place_q;
+    last_warp_o <= warp_q;
   endtask
 
-  task automatic deal();
+  task automatic dispatch();
     logic [2:0][7:0] item = item_q;
     logic ended = 1'b0;
     for (int l = 0; l < Lanes; l++) begin
@@ -92,18 +92,18 @@ module weft_hls_dispatcher
     group_start_o <= start_q;
     fresh_q <= fresh_q + count_t'(has_fresh);
     item_q <= ended ? '0 : item;
-    place_q <= ended ? '0 : place_q + 1'b1;
+    warp_q <= ended ? '0 : warp_q + 1'b1;
     if (ended) next_group();
   endtask
 
   always_ff @(posedge clk_i) begin
-    valid_o <= deals && !rst_i;
-    live_q  <= live_q + count_t'(deals) - count_t'(retire_i);
-    if (deals) deal();
+    valid_o <= dispatches && !rst_i;
+    live_q  <= live_q + count_t'(dispatches) - count_t'(retire_i);
+    if (dispatches) dispatch();
     for (int s = 0; s < 2 ** SlotBits; s++) begin
       if (rst_i || !Shared) slot_tokens_q[s] <= '0;
       else
-        slot_tokens_q[s] <= slot_tokens_q[s] + count_t'(deals && slot_q == SlotBits'(s)) -
+        slot_tokens_q[s] <= slot_tokens_q[s] + count_t'(dispatches && slot_q == SlotBits'(s)) -
             count_t'(retire_i && retired_slot_i == SlotBits'(s));
     end
     if (start_i) begin
@@ -113,8 +113,8 @@ module weft_hls_dispatcher
       group_q <= '0;
       start_q <= global_offset_i;
       slot_q <= '0;
-      place_q <= '0;
-      last_place_o <= '1;
+      warp_q <= '0;
+      last_warp_o <= '1;
     end
     if (rst_i) begin
       running_q <= 1'b0;

@@ -1,6 +1,6 @@
 // What generated pipelines and their parts share.
 //
-// A token is the number of a bundle of work-items, one to a lane. Only tokens move: a bundle's values
+// A warp is one work-item in each lane, and a token is its number. Only tokens move: a warp's values
 // wait in tables that its token indexes. A stream is a valid bit and a token, and is never stalled,
 // because every queue has room for all tokens at once.
 package weft_hls_pipeline_pkg;
@@ -25,7 +25,7 @@ package weft_hls_pipeline_pkg;
     word_t address;
   } access_t;
 
-  // Bursts stay within aligned runs of four lines, and so within a page.
+  // Bursts stay within aligned blocks of four lines, and so within a page.
   typedef struct packed {
     line_address_t line;
     logic [1:0] more_lines;

@@ -1,5 +1,5 @@
 // A local or a private array, in one bank of block RAM for each lane. Local words are interleaved, so
-// lanes that meet in a bank take turns, unless they load the same word. A private bank is its lane's own.
+// lanes that conflict in a bank take turns, unless they load the same word. A private bank is its lane's own.
 //
 // Block RAM keeps its contents through a reset, and takes long to clear. So each word has a mark, and
 // reads as zero until it is written. Marks are cleared many at a time. An access outside the array
@@ -18,7 +18,7 @@ module weft_hls_ram
 ) (
     input  logic                               clk_i,
     input  logic                               rst_i,
-    input  logic                               forget_i,  // a launch has ended
+    input  logic                               invalidate_i,  // a launch has ended
     input  logic                               valid_i,
     input  logic    [           TagBits-1:0]   tag_i,
     input  logic    [index_bits(Copies)-1:0]   copy_i,
@@ -144,7 +144,7 @@ module weft_hls_ram
       cleared_q  <= cleared_q + 1'b1;
       clearing_q <= cleared_q != '1;
     end
-    if (rst_i || forget_i) begin
+    if (rst_i || invalidate_i) begin
       cleared_q  <= '0;
       clearing_q <= 1'b1;
     end

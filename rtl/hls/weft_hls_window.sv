@@ -1,5 +1,5 @@
-// Lets a token into a stretch only when none inside has the same low bits. Those bits can then index
-// the tables that only this stretch uses, which makes them much smaller.
+// Lets a token into a hyperblock only when none inside has the same low bits. Those bits can then index
+// the tables that only this hyperblock uses, which makes them much smaller.
 module weft_hls_window #(
     parameter int TokenBits  = 8,
     parameter int WindowBits = 6

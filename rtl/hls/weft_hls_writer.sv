@@ -31,7 +31,7 @@ module weft_hls_writer
   line_address_t line, line_q;
   beat_t beat_q;
   logic [Lanes-1:0] lanes;
-  logic last, steps, is_open_q, sends, has_store, finishes;
+  logic last, issues, is_open_q, sends, has_store, finishes;
   logic [1:0] idle_q;
   logic [$clog2(LinesInFlight):0] unused_backlog;
   logic [StoreBits:0] stores_q;
@@ -44,15 +44,15 @@ module weft_hls_writer
       .clk_i,
       .rst_i,
       .accesses_i,
-      .step_i (steps),
+      .issue_i(issues),
       .line_o (line),
       .lanes_o(lanes),
       .last_o (last)
   );
 
-  assign steps = valid_i && !stores_q[StoreBits] && sent_q - acknowledged_q < number_t'(LinesInFlight - 1);
-  assign ready_o = steps && last;
-  assign sends = is_open_q && (steps ? line != line_q : idle_q == '1);
+  assign issues = valid_i && !stores_q[StoreBits] && sent_q - acknowledged_q < number_t'(LinesInFlight - 1);
+  assign ready_o = issues && last;
+  assign sends = is_open_q && (issues ? line != line_q : idle_q == '1);
   assign finishes = has_store && signed'(number_t'(oldest_number - acknowledged_q)) < 0;
 
   weft_hls_bursts bursts (
@@ -111,9 +111,9 @@ module weft_hls_writer
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (steps) gather_lanes();
-    is_open_q <= steps || (is_open_q && !sends);
-    idle_q <= steps ? '0 : idle_q + 1'b1;
+    if (issues) gather_lanes();
+    is_open_q <= issues || (is_open_q && !sends);
+    idle_q <= issues ? '0 : idle_q + 1'b1;
     sent_q <= sent_q + number_t'(sends);
     acknowledged_q <= acknowledged_q + number_t'(acknowledged_i);
     stores_q <= stores_q + (StoreBits + 1)'(ready_o) - (StoreBits + 1)'(finishes);

@@ -19,7 +19,7 @@ static int setup(void **state) {
     return 0;
 }
 
-static void lanes_part_and_meet(void **state) {
+static void lanes_diverge_and_reconverge(void **state) {
     run_twins(*state, "branches", RANGE(999, 37), ARGUMENTS(ARRAY(out), ARRAY(in)));
 }
 
@@ -56,7 +56,7 @@ static void arithmetic_is_bit_exact(void **state) {
     run_twins(*state, "floats", RANGE(WORDS, 64), ARGUMENTS(ARRAY(out), ARRAY(in)));
 }
 
-static void iterations_overlap_unless_buffers_coincide(void **state) {
+static void iterations_overlap_unless_buffers_alias(void **state) {
     int count = WORDS - 1;
     struct twin_cycles cycles =
         run_twins(*state, "task", RANGE(1, 1), ARGUMENTS(ARRAY(out), ARRAY(in), VALUE(count)));
@@ -85,13 +85,13 @@ static void a_sub_buffer_may_overlap_its_parent(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(lanes_part_and_meet),
+        cmocka_unit_test(lanes_diverge_and_reconverge),
         cmocka_unit_test(barriers_work_in_loops),
         cmocka_unit_test(arguments_and_ids_arrive),
         cmocka_unit_test(an_item_keeps_its_own_order),
         cmocka_unit_test(atomics_add_up_and_a_lock_opens),
         cmocka_unit_test(arithmetic_is_bit_exact),
-        cmocka_unit_test(iterations_overlap_unless_buffers_coincide),
+        cmocka_unit_test(iterations_overlap_unless_buffers_alias),
         cmocka_unit_test(a_sub_buffer_may_overlap_its_parent),
     };
     return cmocka_run_group_tests(tests, setup, twins_teardown);

@@ -63,7 +63,7 @@ static void width_and_unrolling_are_the_users_choice(void **state) {
                       "    for (int i = 0; i < 300; i++) x *= x;\n"
                       "    a[get_global_id(0)] = x;\n"
                       "}\n");
-    assert_contains(report, "bundles of 16 work-items");
+    assert_contains(report, "warps of 16 work-items");
     assert_contains(report, "3 float multiply");
 }
 

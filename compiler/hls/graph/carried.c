@@ -5,7 +5,7 @@ static struct node *previous(unsigned width) {
     return append((struct node){.op = OP_PREVIOUS, .width = width});
 }
 
-struct node *carried(const struct circuit_loop *loop, struct node *start) {
+struct node *carried(const struct pipeline_loop *loop, struct node *start) {
     struct node *first = make(OP_INPUT, 1, format_text("loop%u_first", loop->id), NULL, NULL, NULL);
     return choose(first, start, previous(start->width));
 }
@@ -18,24 +18,24 @@ struct node *keep(struct node *value, struct node *reader) {
     return kept;
 }
 
-bool lanes_part(const struct pipeline *pipeline, const struct circuit_loop *loop) {
+bool lanes_diverge(const struct pipeline *pipeline, const struct pipeline_loop *loop) {
     return pipeline->lanes > 1 || loop->has_barrier;
 }
 
 /* One bit may be a predicate, which must be false for a lane that never entered. */
-static struct node *export(const struct pipeline *pipeline, struct node *node) {
-    struct circuit_loop *loop = node->scope;
+static struct node *keep_live_out(const struct pipeline *pipeline, struct node *node) {
+    struct pipeline_loop *loop = node->scope;
     struct cursor outside = cursor;
     struct node *reader = NULL, *value = node;
-    cursor.place = node->place;
-    if (lanes_part(pipeline, loop)) {
-        cursor.stretch = loop->first;
+    cursor.location = node->location;
+    if (lanes_diverge(pipeline, loop)) {
+        cursor.hyperblock = loop->first;
         struct node *held = node->width == 1 ? carried(loop, constant(1, 0)) : previous(node->width);
         reader = node->width == 1 ? held->operands[2] : held;
-        cursor.stretch = loop->last;
+        cursor.hyperblock = loop->last;
         value = choose(loop->active, node, held);
     }
-    cursor.stretch = loop->last;
+    cursor.hyperblock = loop->last;
     struct node *kept = keep(value, reader);
     kept->scope = loop->parent;
     kept->variable = node->variable;
@@ -44,11 +44,11 @@ static struct node *export(const struct pipeline *pipeline, struct node *node) {
     return kept;
 }
 
-struct node *reach(const struct pipeline *pipeline, struct node *node) {
+struct node *value_after_loops(const struct pipeline *pipeline, struct node *node) {
     while (node->scope && node->scope->closed) {
-        if (!node->exported)
-            node->exported = export(pipeline, node);
-        node = node->exported;
+        if (!node->live_out)
+            node->live_out = keep_live_out(pipeline, node);
+        node = node->live_out;
     }
     return node;
 }

@@ -5,13 +5,13 @@
 #include "compiler/hls/graph/graph.h"
 
 /* Whether lanes can leave the loop at different times, so that each must know whether it is still in. */
-bool lanes_part(const struct pipeline *pipeline, const struct circuit_loop *loop);
-/* A select in the loop's first stretch: `start` in the first iteration, and then what `keep` has stored for
-   the select's last operand. */
-struct node *carried(const struct circuit_loop *loop, struct node *start);
+bool lanes_diverge(const struct pipeline *pipeline, const struct pipeline_loop *loop);
+/* A select in the loop's first hyperblock: `start` in the first iteration, and then what `keep` has stored
+   for the select's last operand. */
+struct node *carried(const struct pipeline_loop *loop, struct node *start);
 /* `reader` is the PREVIOUS node that gets the value in the next iteration; NULL if there is none. */
 struct node *keep(struct node *value, struct node *reader);
-/* The value of `node` in the current stretch, which may come after the node's loop. */
-struct node *reach(const struct pipeline *pipeline, struct node *node);
+/* The value of `node` in the current hyperblock, which may come after the node's loop. */
+struct node *value_after_loops(const struct pipeline *pipeline, struct node *node);
 
 #endif

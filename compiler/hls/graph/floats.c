@@ -18,7 +18,7 @@ enum {
 };
 
 void refuse_precision(void) {
-    refuse(cursor.place,
+    refuse(cursor.location,
            "this computes in double precision, or calls a built-in that does, and pipelines have only "
            "float; write constants as 1.0f, or build with -cl-single-precision-constant");
 }
@@ -83,7 +83,7 @@ struct node *integer_to_float(struct node *a, unsigned width, bool is_signed) {
     if (significant_bits(a) <= 32)
         return convert("FloatFromUint", resize(a, 32, false), NEAREST_EVEN);
     if (a->width > 64)
-        refuse(cursor.place, "conversions are limited to 64 bits");
+        refuse(cursor.location, "conversions are limited to 64 bits");
     a = resize(a, 64, is_signed);
     return is_signed ? with_sign(sign_of(a), wide_to_float(negate_if(sign_of(a), a))) : wide_to_float(a);
 }

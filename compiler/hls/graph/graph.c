@@ -18,13 +18,13 @@ struct node *append(struct node node) {
     if (class_of(copy) == CLASS_FREE)
         return copy;
     if (cursor.next_id == MOST_NODES)
-        refuse(cursor.place, "with calls inlined and loops unrolled, the kernel has over %d operations",
+        refuse(cursor.location, "with calls inlined and loops unrolled, the kernel has over %d operations",
                MOST_NODES);
     copy->id = cursor.next_id++;
-    copy->place = cursor.place;
-    copy->stretch = cursor.stretch;
-    copy->scope = cursor.stretch->loop;
-    list_add(&cursor.stretch->nodes, copy);
+    copy->location = cursor.location;
+    copy->hyperblock = cursor.hyperblock;
+    copy->scope = cursor.hyperblock->loop;
+    list_add(&cursor.hyperblock->nodes, copy);
     return copy;
 }
 
@@ -37,12 +37,12 @@ static bool same_work(const struct node *a, const struct node *b) {
 static struct node *share(struct node node) {
     uint64_t hash = node.op + 64 * node.width + node.number * 0x10001;
     if (class_of(&node) != CLASS_FREE)
-        hash += (uintptr_t)cursor.stretch << 16;
+        hash += (uintptr_t)cursor.hyperblock << 16;
     for (int i = 0; i < MOST_OPERANDS; i++)
         hash = (hash + (uintptr_t)node.operands[i]) * 0x9e3779b97f4a7c15;
     struct node **bucket = &buckets[(hash >> 32) % HASH_BUCKETS];
     for (struct node *old = *bucket; old; old = old->same_hash)
-        if (same_work(old, &node) && (!old->stretch || old->stretch == cursor.stretch))
+        if (same_work(old, &node) && (!old->hyperblock || old->hyperblock == cursor.hyperblock))
             return old;
     node.same_hash = *bucket;
     return *bucket = append(node);

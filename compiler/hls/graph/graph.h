@@ -1,5 +1,5 @@
-/* Makes nodes, at the end of the current stretch. Constants are folded, and equal nodes are shared. A value
-   is a plain row of bits, whatever its type in the source. */
+/* Makes nodes, at the end of the current hyperblock. Constants are folded, and equal nodes are shared. A
+   value is a plain row of bits, whatever its type in the source. */
 #ifndef WEFT_COMPILER_HLS_GRAPH_GRAPH_H
 #define WEFT_COMPILER_HLS_GRAPH_GRAPH_H
 
@@ -7,8 +7,8 @@
 
 /* Where new nodes go, and the line that they come from. */
 extern struct cursor {
-    struct stretch *stretch;
-    struct place place;
+    struct hyperblock *hyperblock;
+    struct location location;
     unsigned next_id;
 } cursor;
 

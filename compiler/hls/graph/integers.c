@@ -68,7 +68,7 @@ static struct node *divide_unsigned(struct node *a, struct node *b, bool wants_r
         return wants_remainder ? binary(OP_AND, a, like(a, b->number - 1))
                                : shift_right(a, bits_for(b->number), false);
     if (significant_bits(a) > 64 || significant_bits(b) > 64)
-        refuse(cursor.place, "division is limited to 64 bits");
+        refuse(cursor.location, "division is limited to 64 bits");
     if (significant_bits(a) > 32) {
         struct node *both = make(OP_DIVIDE64, 128, NULL, resize(a, 64, false), resize(b, 64, false), NULL);
         return resize(slice(both, wants_remainder ? 64 : 0, 64), width, false);

@@ -11,26 +11,26 @@ const struct op_info op_infos[] = {
 #undef OP
 };
 
-void refuse(struct place place, const char *format, ...) {
+void refuse(struct location location, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *reason = format_arguments(format, arguments);
     va_end(arguments);
-    fail("%s:%u: cannot build a pipeline: %s", place.file, place.line, reason);
+    fail("%s:%u: cannot build a pipeline: %s", location.file, location.line, reason);
 }
 
-struct place place_of(LLVMValueRef value, struct place fallback) {
+struct location location_of(LLVMValueRef value, struct location fallback) {
     unsigned length = 0, line = LLVMGetDebugLocLine(value);
     const char *file = line ? LLVMGetDebugLocFilename(value, &length) : NULL;
-    return file ? (struct place){format_text("%.*s", (int)length, file), line} : fallback;
+    return file ? (struct location){format_text("%.*s", (int)length, file), line} : fallback;
 }
 
-struct place place_of_kernel(LLVMValueRef function) {
-    return place_of(function, (struct place){"<source>", 1});
+struct location location_of_kernel(LLVMValueRef function) {
+    return location_of(function, (struct location){"<source>", 1});
 }
 
 /* Clang names a value after its variable or its operation, and the optimiser adds endings. */
-const char *plain_name(LLVMValueRef value) {
+const char *variable_name(LLVMValueRef value) {
     const char *name = ir_name(value);
     return isalpha((unsigned char)*name) ? format_text("%.*s", (int)strcspn(name, "."), name) : NULL;
 }

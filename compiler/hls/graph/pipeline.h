@@ -1,5 +1,11 @@
-/* A kernel as hardware. Branches are gone: the kernel is a row of stretches, each a graph of predicated
-   operations, with a barrier or the edge of a loop between one and the next. docs/hls.md has the scheme. */
+/* A kernel as hardware. docs/hls.md has the scheme, and these are its terms.
+
+   A hyperblock is code whose branches have become predicates. A kernel is a sequence of them, with a barrier
+   or the edge of a loop between one and the next.
+   A segment is a part of a hyperblock that is scheduled statically and never stalls. Accesses to memory lie
+   between segments.
+   A warp is the work-items, one in each lane, that move through the pipeline together.
+   A token is the number that stands for a warp in flight, or for an iteration of a pipelined loop. */
 #ifndef WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
 #define WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
 
@@ -35,7 +41,7 @@ enum {
     LOCAL_LIMIT = 32768,
 };
 
-struct place {
+struct location {
     const char *file;
     unsigned line;
 };
@@ -82,7 +88,7 @@ struct access {
     unsigned bytes;
     bool ordered;            /* atomic or volatile */
     unsigned epoch;          /* the fences before it */
-    unsigned latest_segment; /* of this access and those before it in its stretch */
+    unsigned latest_segment; /* of this access and those before it in its hyperblock */
     struct port *port;
     unsigned index; /* within the port */
 };
@@ -94,26 +100,26 @@ struct node {
     uint64_t number;  /* a constant's value, or a slice's lowest bit */
     const char *text; /* takes the place of $t in the operation's Verilog */
     const char *variable;
-    struct place place;
-    struct stretch *stretch;
-    struct circuit_loop *scope; /* the innermost loop in which it changes */
-    struct node *partner;       /* a PREVIOUS and its KEEP */
-    struct node *exported;      /* its value after its loop */
+    struct location location;
+    struct hyperblock *hyperblock;
+    struct pipeline_loop *scope; /* the innermost loop in which it changes */
+    struct node *partner;        /* a PREVIOUS and its KEEP */
+    struct node *live_out;       /* its value after its loop */
     struct node *same_hash;
     struct access access;
 
     bool live;
     struct time earliest, time; /* `time` is when its value is there */
     unsigned first_use;         /* the segment, plus 1 */
-    bool in_register, in_table, leaves_stretch;
+    bool in_register, in_table, leaves_hyperblock;
     unsigned longest_delay;
 };
 
-struct circuit_loop {
+struct pipeline_loop {
     unsigned id;
-    struct place place;
-    struct circuit_loop *parent;
-    struct stretch *first, *last;
+    struct location location;
+    struct pipeline_loop *parent;
+    struct hyperblock *first, *last;
     struct node *active, *again;
     bool closed, has_barrier;
     /* Whether one work-item's iterations overlap; then also how far, and else why not. */
@@ -134,14 +140,14 @@ struct segment {
     struct list accesses; /* which start as a token leaves it */
 };
 
-struct stretch {
+struct hyperblock {
     enum entrance entrance;
-    struct place place;
-    struct circuit_loop *loop; /* the innermost around it */
-    struct list nodes;         /* operands first */
-    struct segment *segments;  /* the last starts no access */
+    struct location location;
+    struct pipeline_loop *loop; /* the innermost around it */
+    struct list nodes;          /* operands first */
+    struct segment *segments;   /* the last starts no access */
     unsigned segment_count;
-    unsigned window_bits; /* if not 0, so many bits of a token tell it from all others in the stretch */
+    unsigned window_bits; /* if not 0, so many bits of a token tell it from all others in the hyperblock */
 };
 
 enum port_kind {
@@ -167,7 +173,7 @@ struct pipeline {
     bool is_task; /* asks for no id, and so runs one work-item at a time */
     bool has_barrier;
     unsigned lanes;
-    struct list stretches, loops, memories;
+    struct list hyperblocks, loops, memories;
     struct map memories_by_origin;
     /* Chosen after scheduling. */
     unsigned token_bits, slot_bits;
@@ -176,18 +182,18 @@ struct pipeline {
 };
 
 /* Where an instruction or a function is in the source; `fallback` if the IR does not say. */
-struct place place_of(LLVMValueRef value, struct place fallback);
-struct place place_of_kernel(LLVMValueRef function);
+struct location location_of(LLVMValueRef value, struct location fallback);
+struct location location_of_kernel(LLVMValueRef function);
 /* The name of the variable behind a value; NULL if it has none. */
-const char *plain_name(LLVMValueRef value);
-_Noreturn PRINTF_LIKE(2) void refuse(struct place place, const char *format, ...);
+const char *variable_name(LLVMValueRef value);
+_Noreturn PRINTF_LIKE(2) void refuse(struct location location, const char *format, ...);
 
 static inline enum op_class class_of(const struct node *node) {
     return op_infos[node->op].class;
 }
 
-static inline bool is_pipelined(const struct stretch *stretch) {
-    return stretch->loop && stretch->loop->pipelined;
+static inline bool is_pipelined(const struct hyperblock *hyperblock) {
+    return hyperblock->loop && hyperblock->loop->pipelined;
 }
 
 /* The bits that count up to, but not including, `count`. */

@@ -14,14 +14,15 @@ static uint64_t unrestricted(const struct pipeline *pipeline, uint64_t buffers) 
     return buffers;
 }
 
-enum overlap overlap_of(const struct pipeline *pipeline, const struct node *a, const struct node *b) {
+enum alias alias_of(const struct pipeline *pipeline, const struct node *a, const struct node *b) {
     const struct access *x = &a->access, *y = &b->access;
     if (x->memory != y->memory || a->op == OP_DIVISION || (a->op == OP_LOAD && b->op == OP_LOAD))
-        return NEVER;
+        return NO_ALIAS;
     if (x->memory->kind != MEMORY_GLOBAL || (x->buffers & y->buffers) ||
         (x->buffers | y->buffers) >> (ARGUMENT_BITS - 1))
-        return POSSIBLE;
-    return unrestricted(pipeline, x->buffers) && unrestricted(pipeline, y->buffers) ? IF_SAME_BUFFER : NEVER;
+        return MAY_ALIAS;
+    return unrestricted(pipeline, x->buffers) && unrestricted(pipeline, y->buffers) ? ALIAS_IF_BUFFERS_DO
+                                                                                    : NO_ALIAS;
 }
 
 static bool is_fenced(const struct node *a, const struct node *b) {
@@ -40,16 +41,16 @@ bool must_follow(const struct pipeline *pipeline, const struct node *earlier, co
     int64_t distance = 0;
     bool apart = find_distance(earlier, later, &distance) &&
                  (distance >= earlier->access.bytes || -distance >= later->access.bytes);
-    return is_fenced(earlier, later) || (!apart && overlap_of(pipeline, earlier, later) != NEVER);
+    return is_fenced(earlier, later) || (!apart && alias_of(pipeline, earlier, later) != NO_ALIAS);
 }
 
 /* Whether the node's low bits grow by a constant in each iteration. A narrow counter may wrap. */
-static bool find_stride(const struct node *node, const struct circuit_loop *loop, unsigned depth,
+static bool find_stride(const struct node *node, const struct pipeline_loop *loop, unsigned depth,
                         uint32_t *stride) {
     struct node *const *operands = node->operands;
     uint32_t other = 0;
     *stride = 0;
-    if (node->stretch != loop->first)
+    if (node->hyperblock != loop->first)
         return true;
     if (node->op == OP_SELECT && operands[2]->op == OP_PREVIOUS && node->width >= 32) {
         const struct node *next = operands[2]->partner->operands[0];
@@ -72,8 +73,8 @@ static bool find_stride(const struct node *node, const struct circuit_loop *loop
     return true;
 }
 
-/* True if the pair moves on by more than it covers. */
-static bool outruns_itself(const struct circuit_loop *loop, const struct node *a, const struct node *b) {
+/* True if the pair of accesses moves on in each iteration by at least the bytes that it covers. */
+static bool stride_separates(const struct pipeline_loop *loop, const struct node *a, const struct node *b) {
     int64_t distance = 0;
     uint32_t stride = 0;
     if (!find_distance(a, b, &distance) || !find_stride(a->operands[ADDRESS], loop, LOOK_DEPTH, &stride))
@@ -82,18 +83,18 @@ static bool outruns_itself(const struct circuit_loop *loop, const struct node *a
     return distance + b->access.bytes <= step && a->access.bytes - distance <= step;
 }
 
-void check_carried_accesses(const struct pipeline *pipeline, struct circuit_loop *loop) {
+void check_carried_accesses(const struct pipeline *pipeline, struct pipeline_loop *loop) {
     struct list earlier = {0};
     EACH (struct node, b, loop->first->nodes) {
         if (class_of(b) != CLASS_ACCESS)
             continue;
         EACH (struct node, a, earlier) {
-            enum overlap overlap = outruns_itself(loop, a, b) ? NEVER : overlap_of(pipeline, a, b);
-            loop->needs_distinct_buffers |= overlap == IF_SAME_BUFFER;
-            if (overlap == POSSIBLE || is_fenced(a, b)) {
+            enum alias alias = stride_separates(loop, a, b) ? NO_ALIAS : alias_of(pipeline, a, b);
+            loop->needs_distinct_buffers |= alias == ALIAS_IF_BUFFERS_DO;
+            if (alias == MAY_ALIAS || is_fenced(a, b)) {
                 loop->limit =
                     format_text("the order of the %s on line %u and the %s on line %u", op_infos[a->op].name,
-                                a->place.line, op_infos[b->op].name, b->place.line);
+                                a->location.line, op_infos[b->op].name, b->location.line);
                 return;
             }
         }

@@ -1,4 +1,4 @@
-/* Sizes the hardware around a schedule: ports, tokens, and the places where values wait. */
+/* Sizes the hardware around a schedule: ports, tokens, and the storage in which values wait. */
 #include "compiler/hls/schedule/plan.h"
 
 enum {
@@ -57,8 +57,8 @@ static void assign_port(struct pipeline *pipeline, struct map *ports, struct nod
 }
 
 enum storage storage_for(const struct pipeline *pipeline, const struct node *value, const struct node *user) {
-    bool is_alone = pipeline->is_task && (value->op == OP_KEEP || !is_pipelined(value->stretch));
-    bool is_near = value->stretch == user->stretch && value->time.segment == user->time.segment &&
+    bool is_alone = pipeline->is_task && (value->op == OP_KEEP || !is_pipelined(value->hyperblock));
+    bool is_near = value->hyperblock == user->hyperblock && value->time.segment == user->time.segment &&
                    class_of(value) <= CLASS_OPERATOR && class_of(user) != CLASS_ACCESS;
     unsigned distance = issue_stage(user) - value->time.stage;
     if (is_near && distance == 0)
@@ -74,14 +74,14 @@ static void reserve_storage(const struct pipeline *pipeline, struct node *value,
     enum storage storage = storage_for(pipeline, value, user);
     value->in_register |= storage == STORAGE_REGISTER;
     value->in_table |= storage == STORAGE_TABLE;
-    value->leaves_stretch |= value->stretch != user->stretch || value->op == OP_KEEP;
+    value->leaves_hyperblock |= value->hyperblock != user->hyperblock || value->op == OP_KEEP;
     if (storage == STORAGE_DELAY_LINE && issue_stage(user) - value->time.stage > value->longest_delay)
         value->longest_delay = issue_stage(user) - value->time.stage;
 }
 
 unsigned table_bits(const struct pipeline *pipeline, const struct node *value) {
-    return value->stretch->window_bits && !value->leaves_stretch ? value->stretch->window_bits
-                                                                 : pipeline->token_bits;
+    return value->hyperblock->window_bits && !value->leaves_hyperblock ? value->hyperblock->window_bits
+                                                                       : pipeline->token_bits;
 }
 
 static uint64_t bytes_in(const struct pipeline *pipeline, enum memory_kind kind) {
@@ -101,15 +101,15 @@ unsigned copies_of(const struct pipeline *pipeline, const struct memory *memory)
                : 1U << (memory->kind == MEMORY_LOCAL ? pipeline->slot_bits : pipeline->token_bits);
 }
 
-static unsigned cycles_through(const struct stretch *stretch) {
-    unsigned cycles = ENTRY_CYCLES + depth_of(stretch);
-    for (unsigned i = 0; i < stretch->segment_count; i++) {
+static unsigned cycles_through(const struct hyperblock *hyperblock) {
+    unsigned cycles = ENTRY_CYCLES + depth_of(hyperblock);
+    for (unsigned i = 0; i < hyperblock->segment_count; i++) {
         bool is_far = false;
-        EACH (struct node, node, stretch->segments[i].accesses)
+        EACH (struct node, node, hyperblock->segments[i].accesses)
             is_far |= node->access.memory->kind == MEMORY_GLOBAL;
-        cycles += is_far ? ACCESS_CYCLES + STREAM_CYCLES * is_pipelined(stretch)
-                  : stretch->segments[i].accesses.count ? RAM_CYCLES
-                                                        : 0;
+        cycles += is_far ? ACCESS_CYCLES + STREAM_CYCLES * is_pipelined(hyperblock)
+                  : hyperblock->segments[i].accesses.count ? RAM_CYCLES
+                                                           : 0;
     }
     return cycles;
 }
@@ -119,12 +119,12 @@ static unsigned clamp(unsigned value, unsigned least, unsigned most) {
     return value > least ? value : least;
 }
 
-/* Enough to keep the longest stretch busy. With a barrier, a whole group must fit, and two are better. */
+/* Enough to keep the longest hyperblock busy. With a barrier, a whole group must fit, and two are better. */
 static void count_tokens(struct pipeline *pipeline) {
     unsigned cycles = 0, least = 1;
-    EACH (struct stretch, stretch, pipeline->stretches)
-        if ((!pipeline->is_task || is_pipelined(stretch)) && cycles_through(stretch) > cycles)
-            cycles = cycles_through(stretch);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        if ((!pipeline->is_task || is_pipelined(hyperblock)) && cycles_through(hyperblock) > cycles)
+            cycles = cycles_through(hyperblock);
     if (pipeline->is_task) {
         pipeline->token_bits = clamp(bits_for(cycles), 1, MOST_TOKEN_BITS);
         return;
@@ -135,28 +135,29 @@ static void count_tokens(struct pipeline *pipeline) {
         least = clamp(bits_for((items + pipeline->lanes - 1) / pipeline->lanes), 1, RANGE_TOKEN_BITS);
     pipeline->token_bits =
         clamp(bits_for(cycles), least < LEAST_TOKEN_BITS ? LEAST_TOKEN_BITS : least + 1, RANGE_TOKEN_BITS);
-    uint64_t bundle_bytes = bytes_in(pipeline, MEMORY_PRIVATE) * pipeline->lanes;
-    while (pipeline->token_bits > least && bundle_bytes << pipeline->token_bits > AMPLE_PRIVATE_BYTES)
+    uint64_t warp_bytes = bytes_in(pipeline, MEMORY_PRIVATE) * pipeline->lanes;
+    while (pipeline->token_bits > least && warp_bytes << pipeline->token_bits > AMPLE_PRIVATE_BYTES)
         pipeline->token_bits--;
-    if (bundle_bytes << pipeline->token_bits > MOST_PRIVATE_BYTES)
-        refuse(((struct stretch *)pipeline->stretches.items[0])->place,
+    if (warp_bytes << pipeline->token_bits > MOST_PRIVATE_BYTES)
+        refuse(((struct hyperblock *)pipeline->hyperblocks.items[0])->location,
                "the private arrays of a whole work-group take over %d MB; set a small reqd_work_group_size",
                MOST_PRIVATE_BYTES >> 20);
 }
 
-/* Most tokens of a group wait at a barrier, and few are in the short stretch after it. */
+/* Most tokens of a group wait at a barrier, and few are in the short hyperblock after it. */
 static void add_windows(const struct pipeline *pipeline) {
-    EACH (struct stretch, stretch, pipeline->stretches) {
-        unsigned bits = clamp(bits_for(cycles_through(stretch)), LEAST_WINDOW_BITS, MOST_TOKEN_BITS);
-        if (stretch->entrance == FROM_BARRIER && stretch->segment_count > 1 && bits < pipeline->token_bits)
-            stretch->window_bits = bits;
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
+        unsigned bits = clamp(bits_for(cycles_through(hyperblock)), LEAST_WINDOW_BITS, MOST_TOKEN_BITS);
+        if (hyperblock->entrance == FROM_BARRIER && hyperblock->segment_count > 1 &&
+            bits < pipeline->token_bits)
+            hyperblock->window_bits = bits;
     }
 }
 
 void plan(struct pipeline *pipeline) {
     struct map ports = {0};
-    EACH (struct stretch, stretch, pipeline->stretches)
-        EACH (struct node, node, stretch->nodes) {
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        EACH (struct node, node, hyperblock->nodes) {
             if (class_of(node) == CLASS_ACCESS)
                 assign_port(pipeline, &ports, node);
             for (int i = 0; i < MOST_OPERANDS; i++)
@@ -183,8 +184,8 @@ static unsigned node_luts(const struct pipeline *pipeline, const struct node *no
 
 unsigned estimate_luts(const struct pipeline *pipeline) {
     unsigned lane = 0, shared = 0;
-    EACH (struct stretch, stretch, pipeline->stretches)
-        EACH (struct node, node, stretch->nodes)
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        EACH (struct node, node, hyperblock->nodes)
             lane += node_luts(pipeline, node);
     EACH (struct port, port, pipeline->ports) {
         shared += port_kinds[port->kind].luts + port->accesses.count * op_infos[OP_LOAD].luts;

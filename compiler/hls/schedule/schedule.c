@@ -30,16 +30,16 @@ static void mark_live(struct node *root) {
 }
 
 static void remove_dead_nodes(const struct pipeline *pipeline) {
-    EACH (struct stretch, stretch, pipeline->stretches)
-        EACH (struct node, node, stretch->nodes)
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        EACH (struct node, node, hyperblock->nodes)
             if (node->op == OP_STORE || node->access.ordered || node->op == OP_AGAIN || node->op == OP_TRAP)
                 mark_live(node);
-    EACH (struct stretch, stretch, pipeline->stretches) {
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
         struct list live = {0};
-        EACH (struct node, node, stretch->nodes)
+        EACH (struct node, node, hyperblock->nodes)
             if (node->live)
                 list_add(&live, node);
-        stretch->nodes = live;
+        hyperblock->nodes = live;
     }
 }
 
@@ -47,9 +47,9 @@ static void remove_dead_nodes(const struct pipeline *pipeline) {
 static void share_dividers(const struct pipeline *pipeline) {
     static struct memory none = {.kind = MEMORY_NONE, .name = "a divider"};
     struct list divisions = {0};
-    EACH (struct stretch, stretch, pipeline->stretches)
-        EACH (struct node, node, stretch->nodes)
-            if (node->op == OP_DIVIDE && !(pipeline->is_task && stretch->loop))
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        EACH (struct node, node, hyperblock->nodes)
+            if (node->op == OP_DIVIDE && !(pipeline->is_task && hyperblock->loop))
                 list_add(&divisions, node);
     if (pipeline->lanes > 1 || divisions.count <= MOST_OWN_DIVIDERS)
         return;
@@ -80,19 +80,19 @@ static struct time operands_ready(const struct node *node) {
     struct time time = node->earliest;
     for (int i = 0; i < MOST_OPERANDS; i++) {
         const struct node *operand = node->operands[i];
-        if (!operand || operand->stretch != node->stretch)
+        if (!operand || operand->hyperblock != node->hyperblock)
             continue;
         struct time ready = operand->time;
         if (class_of(node) == CLASS_OPERATOR && class_of(operand) == CLASS_LOGIC)
             ready = (struct time){ready.segment, ready.stage + 1, 0};
         time = later(time, ready);
     }
-    if (node->op == OP_KEEP && node->partner && node->partner->stretch == node->stretch)
+    if (node->op == OP_KEEP && node->partner && node->partner->hyperblock == node->hyperblock)
         time = later(time, node->partner->time);
     return time;
 }
 
-/* The accesses that have been placed in a stretch, in order. */
+/* The accesses that have been scheduled in a hyperblock, in order. */
 struct history {
     struct list all, changing; /* the second leaves out plain loads */
 };
@@ -125,7 +125,7 @@ static unsigned segment_in_order(const struct pipeline *pipeline, const struct h
     return segment;
 }
 
-static void place_node(const struct pipeline *pipeline, struct node *node, struct history *history) {
+static void schedule_node(const struct pipeline *pipeline, struct node *node, struct history *history) {
     struct time time = operands_ready(node);
     unsigned delay = op_infos[node->op].delay;
     if (class_of(node) == CLASS_ACCESS) {
@@ -140,11 +140,11 @@ static void place_node(const struct pipeline *pipeline, struct node *node, struc
     }
 }
 
-static void place_nodes(const struct pipeline *pipeline, const struct stretch *stretch) {
+static void schedule_nodes(const struct pipeline *pipeline, const struct hyperblock *hyperblock) {
     static struct history history;
     history.all.count = history.changing.count = 0;
-    EACH (struct node, node, stretch->nodes)
-        place_node(pipeline, node, &history);
+    EACH (struct node, node, hyperblock->nodes)
+        schedule_node(pipeline, node, &history);
 }
 
 /* What must wait for the node, were it computed later. A carried value is in a table anyway. */
@@ -152,7 +152,7 @@ static unsigned operand_bits(const struct node *node) {
     unsigned bits = 0;
     for (int i = 0; i < MOST_OPERANDS; i++) {
         const struct node *operand = node->operands[i];
-        if (operand && operand->stretch == node->stretch && operand->op != OP_PREVIOUS &&
+        if (operand && operand->hyperblock == node->hyperblock && operand->op != OP_PREVIOUS &&
             class_of(operand) != CLASS_ACCESS)
             bits += operand->width;
     }
@@ -160,14 +160,15 @@ static unsigned operand_bits(const struct node *node) {
 }
 
 static void note_use(struct node *value, const struct node *user, unsigned segment) {
-    if (value && value->stretch == user->stretch && (!value->first_use || segment + 1 < value->first_use))
+    if (value && value->hyperblock == user->hyperblock &&
+        (!value->first_use || segment + 1 < value->first_use))
         value->first_use = segment + 1;
 }
 
 /* Moves logic to the segment that first needs it, where that leaves no more to be stored. */
-static void sink_logic(const struct stretch *stretch) {
-    for (size_t i = stretch->nodes.count; i--;) {
-        struct node *node = stretch->nodes.items[i];
+static void sink_logic(const struct hyperblock *hyperblock) {
+    for (size_t i = hyperblock->nodes.count; i--;) {
+        struct node *node = hyperblock->nodes.items[i];
         unsigned segment = node->time.segment - (class_of(node) == CLASS_ACCESS);
         if (class_of(node) == CLASS_LOGIC && node->op != OP_INPUT && node->first_use &&
             operand_bits(node) <= node->width + 2)
@@ -178,9 +179,9 @@ static void sink_logic(const struct stretch *stretch) {
     }
 }
 
-static size_t forget_delays(const struct stretch *stretch) {
+static size_t reset_earliest(const struct hyperblock *hyperblock) {
     size_t carried = 0;
-    EACH (struct node, node, stretch->nodes) {
+    EACH (struct node, node, hyperblock->nodes) {
         node->earliest = (struct time){0};
         carried += node->op == OP_PREVIOUS;
     }
@@ -189,16 +190,16 @@ static size_t forget_delays(const struct stretch *stretch) {
 
 /* Delays each read until it is in the segment of its write, and less than `interval` stages before it.
    Returns NULL if that settles, or else a value whose own cycle is too long. */
-static const struct node *try_interval(const struct pipeline *pipeline, const struct stretch *stretch,
+static const struct node *try_interval(const struct pipeline *pipeline, const struct hyperblock *hyperblock,
                                        unsigned interval) {
     const struct node *moved = NULL;
-    for (size_t rounds = 2 * forget_delays(stretch) + 4; rounds; rounds--) {
-        place_nodes(pipeline, stretch);
+    for (size_t rounds = 2 * reset_earliest(hyperblock) + 4; rounds; rounds--) {
+        schedule_nodes(pipeline, hyperblock);
         bool changes_segment = false;
-        EACH (struct node, node, stretch->nodes)
+        EACH (struct node, node, hyperblock->nodes)
             changes_segment |= node->op == OP_PREVIOUS && node->partner->time.segment > node->time.segment;
         moved = NULL;
-        EACH (struct node, node, stretch->nodes) {
+        EACH (struct node, node, hyperblock->nodes) {
             if (node->op != OP_PREVIOUS)
                 continue;
             struct time written = node->partner->time;
@@ -218,10 +219,10 @@ static const struct node *try_interval(const struct pipeline *pipeline, const st
 static const char *describe_carried(const struct node *previous) {
     const struct node *next = previous->partner->operands[0];
     return format_text("the value that line %u carries to the next iteration",
-                       next->place.line ? next->place.line : previous->place.line);
+                       next->location.line ? next->location.line : previous->location.line);
 }
 
-static void find_interval(const struct pipeline *pipeline, struct circuit_loop *loop) {
+static void find_interval(const struct pipeline *pipeline, struct pipeline_loop *loop) {
     unsigned low = 1, high = 1;
     EACH (struct node, node, loop->first->nodes)
         high += op_infos[node->op].delay + 1;
@@ -244,7 +245,7 @@ static void find_interval(const struct pipeline *pipeline, struct circuit_loop *
     loop->pipelined = !try_interval(pipeline, loop->first, low);
 }
 
-static void try_pipelining(const struct pipeline *pipeline, struct circuit_loop *loop) {
+static void try_pipelining(const struct pipeline *pipeline, struct pipeline_loop *loop) {
     if (loop->first != loop->last) {
         loop->limit = "the loop inside it";
         return;
@@ -253,19 +254,19 @@ static void try_pipelining(const struct pipeline *pipeline, struct circuit_loop 
     if (!loop->limit)
         find_interval(pipeline, loop);
     if (!loop->pipelined)
-        forget_delays(loop->first);
+        reset_earliest(loop->first);
 }
 
-static void make_segments(struct stretch *stretch, unsigned *next_id) {
-    stretch->segment_count = 1;
-    EACH (struct node, node, stretch->nodes)
-        if (node->time.segment >= stretch->segment_count)
-            stretch->segment_count = node->time.segment + 1;
-    stretch->segments = allocate(stretch->segment_count, sizeof *stretch->segments);
-    for (unsigned i = 0; i < stretch->segment_count; i++)
-        stretch->segments[i] = (struct segment){.id = (*next_id)++, .stages = 1};
-    EACH (struct node, node, stretch->nodes) {
-        struct segment *segment = &stretch->segments[node->time.segment];
+static void make_segments(struct hyperblock *hyperblock, unsigned *next_id) {
+    hyperblock->segment_count = 1;
+    EACH (struct node, node, hyperblock->nodes)
+        if (node->time.segment >= hyperblock->segment_count)
+            hyperblock->segment_count = node->time.segment + 1;
+    hyperblock->segments = allocate(hyperblock->segment_count, sizeof *hyperblock->segments);
+    for (unsigned i = 0; i < hyperblock->segment_count; i++)
+        hyperblock->segments[i] = (struct segment){.id = (*next_id)++, .stages = 1};
+    EACH (struct node, node, hyperblock->nodes) {
+        struct segment *segment = &hyperblock->segments[node->time.segment];
         if (class_of(node) == CLASS_ACCESS)
             list_add(&segment[-1].accesses, node);
         if (node->time.stage >= segment->stages)
@@ -273,10 +274,10 @@ static void make_segments(struct stretch *stretch, unsigned *next_id) {
     }
 }
 
-unsigned depth_of(const struct stretch *stretch) {
+unsigned depth_of(const struct hyperblock *hyperblock) {
     unsigned depth = 0;
-    for (unsigned i = 0; i < stretch->segment_count; i++)
-        depth += stretch->segments[i].stages;
+    for (unsigned i = 0; i < hyperblock->segment_count; i++)
+        depth += hyperblock->segments[i].stages;
     return depth;
 }
 
@@ -284,19 +285,19 @@ void schedule(struct pipeline *pipeline) {
     remove_dead_nodes(pipeline);
     share_dividers(pipeline);
     if (pipeline->is_task)
-        EACH (struct circuit_loop, loop, pipeline->loops)
+        EACH (struct pipeline_loop, loop, pipeline->loops)
             try_pipelining(pipeline, loop);
     unsigned segments = 0;
-    EACH (struct stretch, stretch, pipeline->stretches) {
-        place_nodes(pipeline, stretch);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
+        schedule_nodes(pipeline, hyperblock);
         if (!pipeline->is_task) {
-            sink_logic(stretch);
-            place_nodes(pipeline, stretch);
+            sink_logic(hyperblock);
+            schedule_nodes(pipeline, hyperblock);
         }
-        make_segments(stretch, &segments);
+        make_segments(hyperblock, &segments);
     }
     /* The decision leaves the loop's last stage together with its token. */
-    EACH (struct circuit_loop, loop, pipeline->loops) {
+    EACH (struct pipeline_loop, loop, pipeline->loops) {
         unsigned last = loop->last->segment_count - 1;
         if (!loop->pipelined)
             loop->again->time = (struct time){last, loop->last->segments[last].stages - 1, 0};

@@ -4,11 +4,11 @@
 
 #include "compiler/hls/graph/pipeline.h"
 
-/* Removes dead nodes, cuts the stretches into segments, and pipelines a single work-item's loops. */
+/* Removes dead nodes, cuts the hyperblocks into segments, and pipelines a single work-item's loops. */
 void schedule(struct pipeline *pipeline);
 /* The stage in which a node reads its operands. */
 unsigned issue_stage(const struct node *node);
-/* The stages on the way through a stretch. */
-unsigned depth_of(const struct stretch *stretch);
+/* The stages on the way through a hyperblock. */
+unsigned depth_of(const struct hyperblock *hyperblock);
 
 #endif

@@ -118,7 +118,7 @@ static struct node *access_targets(struct translation *translation, const struct
         result = result ? choose(chosen, value, result) : value;
     }
     if (!result)
-        refuse(cursor.place, "this writes to constant memory");
+        refuse(cursor.location, "this writes to constant memory");
     return result;
 }
 
@@ -146,7 +146,7 @@ static struct node *atomic(struct translation *translation, LLVMValueRef instruc
     model.op = OP_ATOMIC;
     model.text = atomic_name(instruction);
     if (!model.text || data->width != 32)
-        refuse(cursor.place, "there is no hardware for this atomic operation");
+        refuse(cursor.location, "there is no hardware for this atomic operation");
     bool subtracts = !compares && LLVMGetAtomicRMWBinOp(instruction) == LLVMAtomicRMWBinOpSub;
     model.width = 32;
     model.access.bytes = 4;

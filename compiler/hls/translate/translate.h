@@ -6,7 +6,7 @@
 
 /* Leaves each kernel as one function, with no switch, no block copy and no loop of several entries. */
 void prepare_kernels(const struct program *program);
-/* Makes the stretches and loops, for the pipeline's number of lanes. Its memories must have been found. */
+/* Makes the hyperblocks and loops, for the pipeline's number of lanes. Its memories must have been found. */
 void translate(struct pipeline *pipeline);
 
 #endif

@@ -84,15 +84,15 @@ static struct node *argument_value(const struct translation *translation, LLVMVa
 
 struct node *value_of(struct translation *translation, LLVMValueRef value) {
     if (LLVMIsAInstruction(value))
-        return reach(translation->pipeline, (struct node *)map_get(&translation->nodes, value));
+        return value_after_loops(translation->pipeline, (struct node *)map_get(&translation->nodes, value));
     return LLVMIsAArgument(value) ? argument_value(translation, value) : constant_value(translation, value);
 }
 
 static struct node *dispatched(const struct translation *translation, unsigned width, const char *signal) {
-    struct stretch *current = cursor.stretch;
-    cursor.stretch = translation->pipeline->stretches.items[0];
+    struct hyperblock *current = cursor.hyperblock;
+    cursor.hyperblock = translation->pipeline->hyperblocks.items[0];
     struct node *input = make(OP_INPUT, width, signal, NULL, NULL, NULL);
-    cursor.stretch = current;
+    cursor.hyperblock = current;
     return resize(input, 32, false);
 }
 
@@ -107,7 +107,8 @@ static struct node *query(const struct translation *translation, const char *nam
         return binary(OP_ADD, start, query(translation, format_text("local_id_%c", dimension)));
     }
     if (!strcmp(name, "printf_buffer"))
-        refuse(cursor.place, "hardware has no printf; remove the call, or run this kernel on the SIMT unit");
+        refuse(cursor.location,
+               "hardware has no printf; remove the call, or run this kernel on the SIMT unit");
     const char *signal =
         !strcmp(name, "work_dim") ? name : format_text("%.*s[%c]", (int)strlen(name) - 2, name, dimension);
     return make(OP_ARGUMENT, 32, signal, NULL, NULL, NULL);
@@ -122,11 +123,11 @@ static struct node *call(struct translation *translation, LLVMValueRef instructi
     if (starts_with(name, "__weft_"))
         return query(translation, name + strlen("__weft_"));
     if (!starts_with(name, "llvm."))
-        refuse(cursor.place, "'%s' is recursive, and so cannot be inlined", source_name(name));
+        refuse(cursor.location, "'%s' is recursive, and so cannot be inlined", source_name(name));
     struct node *result = integer_intrinsic(name + strlen("llvm."), width, operands);
     result = result ? result : float_intrinsic(name + strlen("llvm."), width, operands);
     if (!result)
-        refuse(cursor.place, "there is no hardware for %s", name);
+        refuse(cursor.location, "there is no hardware for %s", name);
     return result;
 }
 
@@ -182,7 +183,7 @@ static struct node *scalar(struct translation *translation, LLVMValueRef value, 
     case LLVMCall:
         return call(translation, value, width, operands);
     default:
-        refuse(cursor.place, "there is no hardware for `%.200s`", LLVMPrintValueToString(value));
+        refuse(cursor.location, "there is no hardware for `%.200s`", LLVMPrintValueToString(value));
     }
 }
 
@@ -214,7 +215,7 @@ static struct node *address(struct translation *translation, LLVMValueRef value)
     struct node *base = value_of(translation, LLVMGetOperand(value, 0));
     LLVMTypeRef type = LLVMGetGEPSourceElementType(value);
     if (ir_is_kind(value, LLVMVectorTypeKind))
-        refuse(cursor.place, "there is no hardware for vectors of pointers");
+        refuse(cursor.location, "there is no hardware for vectors of pointers");
     for (int i = 1; i < LLVMGetNumOperands(value); i++) {
         struct node *index = resize(value_of(translation, LLVMGetOperand(value, i)), 32, true);
         if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {

@@ -82,7 +82,7 @@ static void declare_sites(struct module *module, const struct port *port) {
     struct weft_writer lines = {0}, origins = {0};
     EACH (struct node, node, port->accesses) {
         const char *separator = !node->access.index ? "" : node->access.index % 16 ? ", " : ",\n      ";
-        append_text(&lines, "%s%u", separator, node->place.line);
+        append_text(&lines, "%s%u", separator, node->location.line);
         append_text(&origins, "%s%d", separator, origin_of(module->pipeline->kernel, &node->access));
     }
     declare(module, "localparam int %s_Lines[%zu] = '{%s};", port->name, port->accesses.count,

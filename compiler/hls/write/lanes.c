@@ -13,7 +13,7 @@ static unsigned delay_bits(const struct node *node) {
 }
 
 static const char *token_at(const struct node *node, unsigned stage) {
-    return format_text("segment%u_token[%u]", node->stretch->segments[node->time.segment].id, stage);
+    return format_text("segment%u_token[%u]", node->hyperblock->segments[node->time.segment].id, stage);
 }
 
 static const char *table_entry(const struct pipeline *pipeline, const struct node *value, const char *token) {
@@ -103,18 +103,18 @@ static void write_operator(struct weft_writer *out, const struct pipeline *pipel
     if (node->operands[2])
         extra = format_text("%s%s(%s);", extra, node->op == OP_FMA ? "c_i" : "rounding_i",
                             operand(pipeline, node, 2));
-    put_part(out, 4, "%s %s_unit;valid_i(segment%u_valid[%u]);%sa_i(%s);b_i(%s);result_o(%s)",
-             op_infos[node->op].verilog, name, node->stretch->segments[node->time.segment].id,
-             issue_stage(node), extra, operand(pipeline, node, 0), operand(pipeline, node, 1), name);
+    put_instance(out, 4, "%s %s_unit;valid_i(segment%u_valid[%u]);%sa_i(%s);b_i(%s);result_o(%s)",
+                 op_infos[node->op].verilog, name, node->hyperblock->segments[node->time.segment].id,
+                 issue_stage(node), extra, operand(pipeline, node, 0), operand(pipeline, node, 1), name);
 }
 
 static void write_trap(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
-    bool is_first = node->stretch->entrance == FROM_DISPATCHER && !node->time.segment && !node->time.stage;
+    bool is_first = node->hyperblock->entrance == FROM_DISPATCHER && !node->time.segment && !node->time.stage;
     append_text(
         out,
         "      assert (reset || !%s)\n"
         "      else $error(\"reached unreachable code (work-item (%%0d, %%0d, %%0d), line %u)\", %s);\n",
-        operand(pipeline, node, 0), node->place.line,
+        operand(pipeline, node, 0), node->location.line,
         work_item_of(pipeline, is_first ? NULL : token_at(node, node->time.stage), "l"));
 }
 
@@ -137,15 +137,15 @@ static void write_stage(struct weft_writer *out, const struct pipeline *pipeline
             continue;
         append_text(&text, "      automatic %s %s = %s;%s\n", type_of(node->width), node_name(node),
                     expression(pipeline, node),
-                    node->place.line == line ? "" : format_text("  // line %u", node->place.line));
-        line = node->place.line;
+                    node->location.line == line ? "" : format_text("  // line %u", node->location.line));
+        line = node->location.line;
     }
     EACH (struct node, node, *nodes)
         write_effect(&text, pipeline, node);
     if (!text.bytes)
         return;
     const struct node *first = nodes->items[0];
-    unsigned segment = first->stretch->segments[first->time.segment].id, stage = first->time.stage;
+    unsigned segment = first->hyperblock->segments[first->time.segment].id, stage = first->time.stage;
     append_text(
         out,
         "    always_ff @(posedge ap_clk) if (segment%u_valid[%u]) begin : segment%u_stage%u\n%s    end\n",
@@ -167,14 +167,14 @@ static void write_segment(struct weft_writer *out, const struct pipeline *pipeli
         append_text(out, "\n    // Segment %u.\n%s", segment->id, (char *)work.data);
 }
 
-static void write_stretch(struct weft_writer *out, const struct pipeline *pipeline,
-                          const struct stretch *stretch) {
-    struct list *nodes = allocate(stretch->segment_count, sizeof *nodes);
-    EACH (struct node, node, stretch->nodes)
+static void write_hyperblock(struct weft_writer *out, const struct pipeline *pipeline,
+                             const struct hyperblock *hyperblock) {
+    struct list *nodes = allocate(hyperblock->segment_count, sizeof *nodes);
+    EACH (struct node, node, hyperblock->nodes)
         if (class_of(node) != CLASS_ACCESS)
             list_add(&nodes[node->time.segment], node);
-    for (unsigned i = 0; i < stretch->segment_count; i++)
-        write_segment(out, pipeline, &stretch->segments[i], &nodes[i]);
+    for (unsigned i = 0; i < hyperblock->segment_count; i++)
+        write_segment(out, pipeline, &hyperblock->segments[i], &nodes[i]);
 }
 
 static void write_request(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
@@ -187,7 +187,7 @@ static void write_request(struct weft_writer *out, const struct pipeline *pipeli
         "      if (%s_chooses && %s_choice == %u) begin  // line %u\n"
         "        %s_accesses[l] <= '{wanted: %s_lanes[l], kind: %s, op: %s, size: 2'd%u, expected: %s,\n"
         "            data: %s, address: %s};\n      end\n",
-        port, port, access->index, node->place.line, port, node_name(node),
+        port, port, access->index, node->location.line, port, node_name(node),
         node->op == OP_LOAD && access->ordered ? "VolatileLoad" : op_infos[node->op].verilog,
         node->text ? node->text : "AtomicSwap", bits_for(access->bytes),
         read_with(pipeline, node->operands[EXPECTED], node, token),
@@ -237,11 +237,11 @@ void write_lanes(struct module *module) {
         "  // A value waits one stage in a register (_q), longer in a delay line (_delay), and for a later\n"
         "  // segment in a table (_table).\n"
         "  for (genvar l = 0; l < Lanes; l++) begin : gen_lane\n");
-    EACH (struct stretch, stretch, pipeline->stretches)
-        EACH (struct node, node, stretch->nodes)
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        EACH (struct node, node, hyperblock->nodes)
             declare_storage(out, pipeline, node);
-    EACH (struct stretch, stretch, pipeline->stretches)
-        write_stretch(out, pipeline, stretch);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        write_hyperblock(out, pipeline, hyperblock);
     EACH (struct port, port, pipeline->ports)
         write_port(out, pipeline, port);
     append_text(out, "  end\n");

@@ -1,4 +1,4 @@
-/* Gathers the hand-written parts into one file. The device's own get the prefix weft_hls_ too, so that both
+/* Gathers the hand-written modules into one file. The device's own get the prefix weft_hls_ too, so that both
    can be in one design, and each is guarded, so that several programs' folders link together. */
 #include "base/files.h"
 #include "base/paths.h"
@@ -20,7 +20,7 @@ static char *renamed(const char *text) {
     return (char *)out.data;
 }
 
-static char *read_part(const char *name) {
+static char *read_module(const char *name) {
     const char *files[] = {name, format_text(PREFIX "%s", name + strlen(OWN_PREFIX))};
     for (size_t i = 0; i < WEFT_COUNT(files); i++) {
         struct weft_writer text = {0};
@@ -28,11 +28,11 @@ static char *read_part(const char *name) {
         if (path && weft_read_file(path, WEFT_MOST_FILE_MB, &text, NULL))
             return renamed((char *)text.data);
     }
-    fail_with(WEFT_BUILD_NO_COMPILER, "cannot read the part %s in share/weft/hls", name);
+    fail_with(WEFT_BUILD_NO_COMPILER, "cannot read the module %s in share/weft/hls", name);
 }
 
-/* A part follows all that it uses. A use is an indented instance, or names a package. */
-static void add_parts(struct weft_writer *out, const char *text, struct list *added) {
+/* A module follows all that it uses. A use is an indented instance, or names a package. */
+static void add_modules(struct weft_writer *out, const char *text, struct list *added) {
     for (const char *use = text; (use = strstr(use, OWN_PREFIX)); use++) {
         size_t length = strspn(use, NAME_LETTERS);
         bool is_new = starts_with(use + length, "::") ||
@@ -43,13 +43,13 @@ static void add_parts(struct weft_writer *out, const char *text, struct list *ad
         if (!is_new)
             continue;
         list_add(added, name);
-        const char *part = read_part(name);
-        add_parts(out, part, added);
+        const char *definition = read_module(name);
+        add_modules(out, definition, added);
         append_text(out, "\n`ifndef %s_defined\n`define %s_defined\n%s%s`endif\n", name, name,
                     strstr(name, "_pkg")
                         ? "// verilator lint_off UNUSEDPARAM\n// No kernel needs every constant.\n"
                         : "",
-                    part);
+                    definition);
     }
 }
 
@@ -59,5 +59,5 @@ void write_library(struct weft_writer *out, const char *verilog) {
         "// The parts of Weft that the pipelines in this folder are built from. Read this file first.\n\n"
         "// verilator lint_off DECLFILENAME\n"
         "// One file holds all parts, so that the folder needs no list of sources.\n");
-    add_parts(out, verilog, &(struct list){0});
+    add_modules(out, verilog, &(struct list){0});
 }

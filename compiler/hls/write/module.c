@@ -54,7 +54,7 @@ static void write_control(struct module *module) {
                     pin->name);
     declare(module, "logic reset, launch, busy, ended;\n  logic [31:0] registers[%u];", words);
     append_text(&module->body, "\n  assign reset = !ap_rst_n;\n");
-    put_part(
+    put_instance(
         &module->body, 2,
         "control #(.Words(%u)) control%s;start_o(launch);busy_i(busy);end_o(ended);arguments_o(registers)",
         words, (char *)connections.data);
@@ -97,7 +97,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
     append_text(out,
                 "\n);\n  localparam int Lanes = %u;\n  localparam int TokenBits = %u;\n"
                 "  localparam int Tokens = 2 ** TokenBits;\n  localparam int SlotBits = %u;\n"
-                "  localparam int PlaceBits = %u;\n\n  typedef logic [TokenBits-1:0] token_t;\n\n"
+                "  localparam int WarpBits = %u;\n\n  typedef logic [TokenBits-1:0] token_t;\n\n"
                 "%s%sendmodule\n// verilator lint_on UNUSEDSIGNAL\n",
                 pipeline->lanes, pipeline->token_bits, pipeline->slot_bits,
                 bits_for(MOST_GROUP_ITEMS / pipeline->lanes), (char *)module.signals.data,

@@ -3,7 +3,7 @@
 #include "compiler/hls/write/registers.h"
 #include "compiler/hls/write/sections.h"
 
-/* Whether two global accesses may meet depends only on their buffers, and on whether they load. */
+/* Whether two global accesses may alias depends only on their buffers, and on whether they load. */
 static void add_if_unlike(struct list *accesses, struct node *node) {
     EACH (struct node, old, *accesses)
         if (old->access.buffers == node->access.buffers && (old->op == OP_LOAD) == (node->op == OP_LOAD))
@@ -34,12 +34,12 @@ static void write_buffer_check(struct module *module, const struct list *accesse
     uint64_t partners[ARGUMENT_BITS] = {0};
     EACH (struct node, a, *accesses)
         EACH (struct node, b, *accesses)
-            if (overlap_of(module->pipeline, a, b) == IF_SAME_BUFFER)
+            if (alias_of(module->pipeline, a, b) == ALIAS_IF_BUFFERS_DO)
                 for (uint64_t left = a->access.buffers; left; left &= left - 1)
                     partners[__builtin_ctzll(left)] |= b->access.buffers;
-    declare(module, "logic buffers_coincide;");
+    declare(module, "logic buffers_alias;");
     append_text(&module->body, "\n  // Whether a buffer that is written overlaps another argument's.\n"
-                               "  always_ff @(posedge ap_clk) if (launch) buffers_coincide <= 1'b0");
+                               "  always_ff @(posedge ap_clk) if (launch) buffers_alias <= 1'b0");
     for (unsigned i = 0; i < ARGUMENT_BITS; i++)
         for (unsigned j = 0; j < i; j++)
             if (partners[i] >> j & 1)
@@ -48,30 +48,30 @@ static void write_buffer_check(struct module *module, const struct list *accesse
     append_text(&module->body, ";\n");
 }
 
-/* A reader drops its cache whenever a write that may concern it has taken effect. */
-static const char *when_to_forget(const struct pipeline *pipeline, const struct port *reader,
-                                  const struct list *accesses) {
-    enum overlap worst = NEVER;
+/* A reader invalidates its cache whenever a write that may concern it has taken effect. */
+static const char *when_to_invalidate(const struct pipeline *pipeline, const struct port *reader,
+                                      const struct list *accesses) {
+    enum alias worst = NO_ALIAS;
     EACH (struct node, load, reader->accesses)
         EACH (struct node, other, *accesses)
-            if (overlap_of(pipeline, load, other) > worst)
-                worst = overlap_of(pipeline, load, other);
-    return worst == NEVER      ? "launch"
-           : worst == POSSIBLE ? "launch || written"
-                               : "launch || (written && buffers_coincide)";
+            if (alias_of(pipeline, load, other) > worst)
+                worst = alias_of(pipeline, load, other);
+    return worst == NO_ALIAS    ? "launch"
+           : worst == MAY_ALIAS ? "launch || written"
+                                : "launch || (written && buffers_alias)";
 }
 
-static const char *memory_part(const struct pipeline *pipeline, const struct port *port,
-                               const struct list *accesses, const char **connections) {
+static const char *memory_module(const struct pipeline *pipeline, const struct port *port,
+                                 const struct list *accesses, const char **connections) {
     const struct memory *memory = port->memory;
     unsigned index = port->index;
     const char *name = port->name, *results = format_text("results_o(%s_results)", name);
     switch (port->kind) {
     case PORT_READER:
         *connections = format_text(
-            "%s;forget_i(%s);burst_valid_o(read_burst_valid[%u]);burst_o(read_bursts[%u]);"
+            "%s;invalidate_i(%s);burst_valid_o(read_burst_valid[%u]);burst_o(read_bursts[%u]);"
             "burst_take_i(read_burst_take[%u]);line_valid_i(line_valid[%u]);line_i(m_axi_gmem_rdata)",
-            results, when_to_forget(pipeline, port, accesses), index, index, index, index);
+            results, when_to_invalidate(pipeline, port, accesses), index, index, index, index);
         return "reader #(";
     case PORT_WRITER:
         *connections =
@@ -91,10 +91,10 @@ static const char *memory_part(const struct pipeline *pipeline, const struct por
         *connections = results;
         return "division #(";
     default:
-        *connections = format_text(pipeline->is_task ? "%s;forget_i(ended);copy_i(1'b0)"
+        *connections = format_text(pipeline->is_task ? "%s;invalidate_i(ended);copy_i(1'b0)"
                                    : memory->kind == MEMORY_LOCAL
-                                       ? "%s;forget_i(ended);copy_i(slot_of[%s_tag[TokenBits-1:0]])"
-                                       : "%s;forget_i(ended);copy_i(%s_tag[TokenBits-1:0])",
+                                       ? "%s;invalidate_i(ended);copy_i(slot_of[%s_tag[TokenBits-1:0]])"
+                                       : "%s;invalidate_i(ended);copy_i(%s_tag[TokenBits-1:0])",
                                    results, name);
         return format_text("ram #(.Private(1'b%d), .Base(32'h%x), .Bytes(%u), .Copies(%u), ",
                            memory->kind == MEMORY_PRIVATE, memory->base, memory->bytes,
@@ -116,17 +116,17 @@ static void write_port(struct module *module, const struct port *port, const str
         declare(module, "logic [31:0] %s_results[Lanes];", name);
     append_text(&module->body, "\n  // A port to %s.\n",
                 port->kind == PORT_RAM ? identifier(port->memory->name) : port->memory->name);
-    put_part(&module->body, 2,
-             "port #(.TokenBits(TokenBits), .Accesses(%zu)) %s_port;requests_i(%s_requests);"
-             "tokens_i(%s_tokens);chooses_o(%s_chooses);choice_o(%s_choice);token_o(%s_token);"
-             "valid_o(%s_valid);tag_o(%s_tag);ready_i(%s_ready)",
-             count, name, name, name, name, name, name, name, name, name);
-    const char *part = memory_part(module->pipeline, port, accesses, &connections);
-    put_part(&module->body, 2,
-             "%s.Lanes(Lanes), .TagBits(TokenBits + %u)) %s;valid_i(%s_valid);tag_i(%s_tag);"
-             "accesses_i(%s_accesses);ready_o(%s_ready);done_o(%s_done);"
-             "tag_o({%s_answered, %s_answered_token});%s",
-             part, index_bits, name, name, name, name, name, name, name, name, connections);
+    put_instance(&module->body, 2,
+                 "port #(.TokenBits(TokenBits), .Accesses(%zu)) %s_port;requests_i(%s_requests);"
+                 "tokens_i(%s_tokens);chooses_o(%s_chooses);choice_o(%s_choice);token_o(%s_token);"
+                 "valid_o(%s_valid);tag_o(%s_tag);ready_i(%s_ready)",
+                 count, name, name, name, name, name, name, name, name, name);
+    const char *type = memory_module(module->pipeline, port, accesses, &connections);
+    put_instance(&module->body, 2,
+                 "%s.Lanes(Lanes), .TagBits(TokenBits + %u)) %s;valid_i(%s_valid);tag_i(%s_tag);"
+                 "accesses_i(%s_accesses);ready_o(%s_ready);done_o(%s_done);"
+                 "tag_o({%s_answered, %s_answered_token});%s",
+                 type, index_bits, name, name, name, name, name, name, name, name, connections);
 }
 
 static void write_read_bus(struct module *module, unsigned readers) {
@@ -137,12 +137,12 @@ static void write_read_bus(struct module *module, unsigned readers) {
     }
     declare(module, "logic [%u:0] read_burst_valid, read_burst_take, line_valid;\n  burst_t read_bursts[%u];",
             readers - 1, readers);
-    put_part(&module->body, 2,
-             "read_bus #(.Clients(%u)) read_bus;burst_valid_i(read_burst_valid);bursts_i(read_bursts);"
-             "burst_take_o(read_burst_take);line_valid_o(line_valid);arvalid_o(m_axi_gmem_arvalid);"
-             "arready_i(m_axi_gmem_arready);araddr_o(m_axi_gmem_araddr);arlen_o(m_axi_gmem_arlen);"
-             "rvalid_i(m_axi_gmem_rvalid);rlast_i(m_axi_gmem_rlast)",
-             readers);
+    put_instance(&module->body, 2,
+                 "read_bus #(.Clients(%u)) read_bus;burst_valid_i(read_burst_valid);bursts_i(read_bursts);"
+                 "burst_take_o(read_burst_take);line_valid_o(line_valid);arvalid_o(m_axi_gmem_arvalid);"
+                 "arready_i(m_axi_gmem_arready);araddr_o(m_axi_gmem_araddr);arlen_o(m_axi_gmem_arlen);"
+                 "rvalid_i(m_axi_gmem_rvalid);rlast_i(m_axi_gmem_rlast)",
+                 readers);
 }
 
 static void write_write_bus(struct module *module, unsigned writers) {
@@ -156,14 +156,15 @@ static void write_write_bus(struct module *module, unsigned writers) {
     declare(module, "logic [%u:0] write_burst_valid, write_burst_take, beat_valid, beat_take;", writers - 1);
     declare(module, "burst_t write_bursts[%u];\n  beat_t beats[%u];\n  logic [2:0] acknowledged[%u];",
             writers, writers, writers);
-    put_part(&module->body, 2,
-             "write_bus #(.Clients(%u)) write_bus;burst_valid_i(write_burst_valid);bursts_i(write_bursts);"
-             "burst_take_o(write_burst_take);beat_valid_i(beat_valid);beats_i(beats);"
-             "beat_take_o(beat_take);acknowledged_o(acknowledged);awvalid_o(m_axi_gmem_awvalid);"
-             "awready_i(m_axi_gmem_awready);awaddr_o(m_axi_gmem_awaddr);awlen_o(m_axi_gmem_awlen);"
-             "wvalid_o(m_axi_gmem_wvalid);wready_i(m_axi_gmem_wready);wdata_o(m_axi_gmem_wdata);"
-             "wstrb_o(m_axi_gmem_wstrb);wlast_o(m_axi_gmem_wlast);bvalid_i(m_axi_gmem_bvalid)",
-             writers);
+    put_instance(
+        &module->body, 2,
+        "write_bus #(.Clients(%u)) write_bus;burst_valid_i(write_burst_valid);bursts_i(write_bursts);"
+        "burst_take_o(write_burst_take);beat_valid_i(beat_valid);beats_i(beats);"
+        "beat_take_o(beat_take);acknowledged_o(acknowledged);awvalid_o(m_axi_gmem_awvalid);"
+        "awready_i(m_axi_gmem_awready);awaddr_o(m_axi_gmem_awaddr);awlen_o(m_axi_gmem_awlen);"
+        "wvalid_o(m_axi_gmem_wvalid);wready_i(m_axi_gmem_wready);wdata_o(m_axi_gmem_wdata);"
+        "wstrb_o(m_axi_gmem_wstrb);wlast_o(m_axi_gmem_wlast);bvalid_i(m_axi_gmem_bvalid)",
+        writers);
 }
 
 void write_ports(struct module *module) {

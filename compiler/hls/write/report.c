@@ -18,8 +18,8 @@ static const char *operator_name(const struct node *node) {
 static void write_operators(struct weft_writer *out, const struct pipeline *pipeline) {
     struct list names = {0};
     struct map counts = {0};
-    EACH (struct stretch, stretch, pipeline->stretches)
-        EACH (struct node, node, stretch->nodes) {
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        EACH (struct node, node, hyperblock->nodes) {
             const char *name = operator_name(node);
             if (name && !map_get(&counts, name))
                 list_add(&names, name);
@@ -37,9 +37,10 @@ struct loop_figures {
     const struct port *busiest;
 };
 
-static void add_stretch(struct loop_figures *figures, struct map *accesses, const struct stretch *stretch) {
-    figures->depth += depth_of(stretch);
-    EACH (struct node, node, stretch->nodes) {
+static void add_hyperblock(struct loop_figures *figures, struct map *accesses,
+                           const struct hyperblock *hyperblock) {
+    figures->depth += depth_of(hyperblock);
+    EACH (struct node, node, hyperblock->nodes) {
         if (class_of(node) != CLASS_ACCESS)
             continue;
         size_t count = map_get(accesses, node->access.port) + 1;
@@ -52,8 +53,8 @@ static void add_stretch(struct loop_figures *figures, struct map *accesses, cons
 }
 
 static void write_loop(struct weft_writer *out, const struct pipeline *pipeline,
-                       const struct circuit_loop *loop, const struct loop_figures *figures) {
-    append_text(out, "    line %u: depth %u, ", loop->place.line, figures->depth);
+                       const struct pipeline_loop *loop, const struct loop_figures *figures) {
+    append_text(out, "    line %u: depth %u, ", loop->location.line, figures->depth);
     if (pipeline->is_task && !loop->pipelined) {
         append_text(out, "not pipelined: the initiation interval is a whole iteration, limited by %s\n",
                     loop->limit);
@@ -66,7 +67,7 @@ static void write_loop(struct weft_writer *out, const struct pipeline *pipeline,
         limit = format_text("the %u accesses that share %s", interval, figures->busiest->name);
     }
     append_text(out, "initiation interval %u%s, limited by %s\n", interval,
-                pipeline->is_task ? "" : " between bundles", interval > 1 ? limit : "nothing");
+                pipeline->is_task ? "" : " between warps", interval > 1 ? limit : "nothing");
     if (loop->pipelined && loop->needs_distinct_buffers)
         append_text(out, "      iterations run one at a time in a launch where a written buffer overlaps "
                          "another argument's\n");
@@ -75,11 +76,11 @@ static void write_loop(struct weft_writer *out, const struct pipeline *pipeline,
 static void write_loops(struct weft_writer *out, const struct pipeline *pipeline) {
     struct loop_figures *figures = allocate(pipeline->loops.count, sizeof *figures);
     struct map *accesses = allocate(pipeline->loops.count, sizeof *accesses);
-    EACH (struct stretch, stretch, pipeline->stretches)
-        if (stretch->loop)
-            add_stretch(&figures[stretch->loop->id], &accesses[stretch->loop->id], stretch);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        if (hyperblock->loop)
+            add_hyperblock(&figures[hyperblock->loop->id], &accesses[hyperblock->loop->id], hyperblock);
     append_text(out, "  Loops\n");
-    EACH (struct circuit_loop, loop, pipeline->loops)
+    EACH (struct pipeline_loop, loop, pipeline->loops)
         write_loop(out, pipeline, loop, &figures[loop->id]);
 }
 
@@ -97,7 +98,7 @@ static void write_memories(struct weft_writer *out, const struct pipeline *pipel
         else
             append_text(out, "    %s: %s global memory, on line", port->name, uses[port->kind]);
         EACH (struct node, node, port->accesses)
-            append_text(out, " %u", node->place.line);
+            append_text(out, " %u", node->location.line);
         append_text(out, "\n");
     }
     EACH (struct memory, memory, pipeline->memories)
@@ -107,13 +108,13 @@ static void write_memories(struct weft_writer *out, const struct pipeline *pipel
 
 void write_report(struct weft_writer *out, const struct pipeline *pipeline) {
     unsigned depth = 0;
-    EACH (struct stretch, stretch, pipeline->stretches)
-        depth += depth_of(stretch);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        depth += depth_of(hyperblock);
     append_text(out, "Kernel %s\n", pipeline->kernel->name);
     if (pipeline->is_task)
         append_text(out, "  Style: single work-item\n");
     else
-        append_text(out, "  Style: range, in bundles of %u work-items; up to %u bundles in flight\n",
+        append_text(out, "  Style: range, in warps of %u work-items; up to %u warps in flight\n",
                     pipeline->lanes, 1U << pipeline->token_bits);
     append_text(out, "  Depth: %u stages, without waits for memory\n  Estimated area: %u LUTs\n", depth,
                 estimate_luts(pipeline));

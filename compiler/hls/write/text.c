@@ -59,7 +59,7 @@ void declare(struct module *module, const char *format, ...) {
     va_end(arguments);
 }
 
-void put_part(struct weft_writer *out, int indent, const char *format, ...) {
+void put_instance(struct weft_writer *out, int indent, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *rest = format_arguments(format, arguments);

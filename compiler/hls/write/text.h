@@ -13,7 +13,7 @@ struct module {
 PRINTF_LIKE(2) void declare(struct module *module, const char *format, ...);
 /* Adds an instance of a library module, which has a clock and a reset. The text is its type and name, and
    then each other connection after a ';'. */
-PRINTF_LIKE(3) void put_part(struct weft_writer *out, int indent, const char *format, ...);
+PRINTF_LIKE(3) void put_instance(struct weft_writer *out, int indent, const char *format, ...);
 /* With all but letters, digits and '_' replaced. */
 const char *identifier(const char *text);
 const char *module_name(const struct weft_kernel_info *kernel);
