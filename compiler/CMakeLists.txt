@@ -45,7 +45,8 @@ add_executable(weft-compiler ${sources})
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec"
                                                INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_definitions(weft-compiler PRIVATE WEFT_POCL_LIBRARY="${WEFT_POCL_LIBRARY}"
-                           WEFT_POCL_BUILTINS="${WEFT_POCL_BUILTINS}" WEFT_LINKER="${WEFT_LINKER}")
+                           WEFT_POCL_BUILTINS="${WEFT_POCL_BUILTINS}" WEFT_CLANG="${WEFT_CLANG}"
+                           WEFT_LINKER="${WEFT_LINKER}")
 target_include_directories(weft-compiler SYSTEM PRIVATE "${llvm_headers}")
 target_link_libraries(weft-compiler PRIVATE weft_compiler_client weft_text OpenCL::OpenCL "${WEFT_LLVM_LIBRARY}")
 add_dependencies(weft-compiler weft_device_libraries)

@@ -1,7 +1,6 @@
 /* Takes each kernel through translation, scheduling and writing, and chooses how many lanes it has. */
 #include "compiler/hls/hls.h"
 
-#include "compiler/hls/graph/graph.h"
 #include "compiler/hls/schedule/plan.h"
 #include "compiler/hls/translate/translate.h"
 #include "compiler/hls/write/text.h"
@@ -26,6 +25,7 @@ enum {
 enum {
     MOST_DEFAULT_LANES = 8,
     LUT_BUDGET = 24000,
+    MOST_PRIVATE_BYTES = 8 << 20,
 };
 
 static bool calls(LLVMValueRef function, const char *prefix) {
@@ -66,23 +66,33 @@ static void check_arguments(const struct weft_kernel_info *kernel, struct locati
             refuse(location, "the argument '%s' is an image or a sampler", kernel->arguments[i].name);
 }
 
+static bool is_within_budget(const struct pipeline *pipeline) {
+    return estimate_luts(pipeline) <= LUT_BUDGET && private_bytes(pipeline) <= MOST_PRIVATE_BYTES;
+}
+
 static struct pipeline build_pipeline(const struct program *program, const struct weft_kernel_info *kernel) {
     LLVMValueRef function = kernel_function(program, kernel);
     struct pipeline blank = {
         .kernel = kernel, .function = function, .has_barrier = calls(function, "__weft_barrier")};
     blank.is_task = !blank.has_barrier && !calls(function, "__weft_global_id") &&
                     !calls(function, "__weft_local_id") && !calls(function, "__weft_group_id");
-    cursor.location = location_of_kernel(function);
-    check_arguments(kernel, cursor.location);
-    unsigned lanes = requested_lanes(function, cursor.location);
+    struct location location = location_of_kernel(function);
+    check_arguments(kernel, location);
+    unsigned lanes = requested_lanes(function, location);
     find_memories(&blank);
     struct pipeline best = build_with(blank, lanes && !blank.is_task ? lanes : 1);
-    while (!lanes && !best.is_task && !may_spin(&best) && best.lanes < MOST_DEFAULT_LANES) {
+    while (!lanes && !best.is_task && !may_spin(&best) && best.lanes < MOST_DEFAULT_LANES &&
+           is_within_budget(&best)) {
         struct pipeline wider = build_with(blank, 2 * best.lanes);
-        if (estimate_luts(&wider) > LUT_BUDGET)
+        if (!is_within_budget(&wider))
             break;
         best = wider;
     }
+    if (!best.is_task && private_bytes(&best) > MOST_PRIVATE_BYTES)
+        refuse(location, "the private arrays of the work-items in flight take over %d MB; %s",
+               MOST_PRIVATE_BYTES >> 20,
+               best.has_barrier ? "set a small reqd_work_group_size"
+                                : "use fewer lanes, or pass the arrays in global buffers");
     return best;
 }
 

@@ -36,7 +36,15 @@ void check_features(LLVMModuleRef module) {
             if (LLVMIsACallInst(instruction) && LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
                 fail("'%s' has inline assembly, which the device does not support",
                      source_name(ir_name(function)));
+            if (LLVMIsAAllocaInst(instruction) && !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
+                fail("'%s' allocates private memory whose size is not a constant, which the device does not "
+                     "support; declare an array",
+                     source_name(ir_name(function)));
         }
+    size_t assembly_bytes = 0;
+    LLVMGetModuleInlineAsm(module, &assembly_bytes);
+    if (assembly_bytes)
+        fail("the program has inline assembly outside its functions, which the device does not support");
 }
 
 void check_definitions(LLVMModuleRef module) {

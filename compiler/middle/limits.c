@@ -27,21 +27,27 @@ void check_local_bytes(const char *variable, uint64_t bytes) {
              variable);
 }
 
-void check_addressable(LLVMModuleRef module) {
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-    EACH_FUNCTION (function, module)
-        EACH_INSTRUCTION (variable, function) {
-            uint64_t bytes =
-                LLVMIsAAllocaInst(variable) ? LLVMABISizeOfType(layout, LLVMGetAllocatedType(variable)) : 0;
-            if (bytes > INT32_MAX)
-                check_private_bytes(source_name(ir_name(function)), bytes);
-        }
+/* An array that is only somewhat too large may yet be optimised away, and so is left to the back end. */
+static void check_private_variables(LLVMValueRef function) {
+    EACH_INSTRUCTION (variable, function) {
+        uint64_t bytes = LLVMIsAAllocaInst(variable)
+                             ? LLVMABISizeOfType(ir_layout(function), LLVMGetAllocatedType(variable))
+                             : 0;
+        if (bytes > WEFT_LIMIT_PROGRAM_BYTES)
+            check_private_bytes(source_name(ir_name(function)), bytes);
+    }
+}
+
+void check_variable_sizes(LLVMModuleRef module) {
+    ir_for_each_function(module, check_private_variables);
+    uint64_t used_bytes = 0;
     EACH_GLOBAL (global, module) {
-        uint64_t bytes =
-            LLVMIsDeclaration(global) ? 0 : LLVMABISizeOfType(layout, LLVMGlobalGetValueType(global));
-        if (bytes > INT32_MAX && LLVMIsGlobalConstant(global))
-            check_program_bytes(bytes);
-        else if (bytes > INT32_MAX)
+        if (LLVMIsDeclaration(global))
+            continue;
+        uint64_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(global));
+        if (!LLVMIsGlobalConstant(global))
             check_local_bytes(source_name(ir_name(global)), bytes);
+        else
+            check_program_bytes(LLVMGetFirstUse(global) ? used_bytes += bytes : bytes);
     }
 }

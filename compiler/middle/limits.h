@@ -7,7 +7,7 @@
 void check_program_bytes(uint64_t bytes);
 void check_private_bytes(const char *function, uint64_t bytes);
 void check_local_bytes(const char *variable, uint64_t bytes);
-/* Fails the build if a variable is so large that its size would wrap around in 32-bit arithmetic. */
-void check_addressable(LLVMModuleRef module);
+/* For an object. Afterwards, every variable's size fits in 32 bits. */
+void check_variable_sizes(LLVMModuleRef module);
 
 #endif

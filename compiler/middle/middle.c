@@ -64,7 +64,7 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
     struct program program = {.module = object, .optimized = true};
     describe_kernels(&program);
     name_functions(&program);
-    check_addressable(object);
+    check_variable_sizes(object);
     lower_printf(object);
     keep_whole_pointers(object);
     freeze_pointer_layouts(object);

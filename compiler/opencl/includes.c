@@ -116,6 +116,7 @@ static char *plain_name(const char *text) {
 }
 
 static void scan_text(struct scan *scan, const char *text, size_t bytes, const char *own_folder) {
+    scan->found.text_bytes += bytes;
     text = join_lines(text, bytes);
     scan->found.complete &= !strstr(text, "?\?=") && !strstr(text, "?\?/");
     for (; (text = strpbrk(text, "#%")); text++) {

@@ -15,6 +15,7 @@ struct includes {
     files;                           /* those that exist, decoded, by their real folders and names */
     bool has_wide_file;              /* one is in UTF-16 or UTF-32 */
     struct weft_writer dependencies; /* as a reply has them */
+    size_t text_bytes;               /* of the request and the files together */
     bool complete;                   /* whether the source can include no other file */
 };
 

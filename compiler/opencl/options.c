@@ -19,7 +19,8 @@ static const struct {
     unsigned use;
 } switches[] = {
     {"-w", WHEN_COMPILING | FOR_POCL},
-    {"-Werror", WHEN_COMPILING | FOR_POCL},
+    {"-Werror", WHEN_COMPILING},
+    {"-Wno-error", WHEN_COMPILING},
     {"-g", WHEN_COMPILING},
     {"-cl-opt-disable", WHEN_COMPILING},
     {"-O0", WHEN_COMPILING},
@@ -117,7 +118,7 @@ static int identifier_length(const char *text) {
 }
 
 static void add_macro(struct options *options, char letter, char *value) {
-    if (!isalpha((unsigned char)*value) && *value != '_' && *value != '$')
+    if (!identifier_length(value) || isdigit((unsigned char)*value))
         REFUSE("the build option -%c needs a macro name, not '%s'", letter, value);
     for (char *newline = value; (newline = strpbrk(newline, "\r\n"));)
         *newline = ' ';
@@ -136,7 +137,7 @@ static void add_warning(struct options *options, const char *word) {
     while (!starts_with(word, forms[form][0]))
         form++;
     const char *name = word + strlen(forms[form][0]);
-    if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789+-#")])
+    if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789+-#=")])
         REFUSE("'%s' is not a build option", word);
     append_text(&options->warnings, "#pragma clang diagnostic %s \"-W%s\"\n", forms[form][1], name);
 }
@@ -166,6 +167,8 @@ static void set_switch(struct options *options, const char *word, bool linking) 
         REFUSE("'%s' is not a %s option", word, linking ? "link" : "build");
     if (switches[i].use & FOR_POCL)
         append_text(&options->for_pocl, " %s", word);
+    if (starts_with(word, "-W"))
+        options->warnings_are_errors = !strcmp(word, "-Werror");
     options->unoptimized |= !strcmp(word, "-cl-opt-disable") || !strcmp(word, "-O0");
     options->argument_info |= !strcmp(word, "-cl-kernel-arg-info");
     options->denormals_are_zero |= !strcmp(word, "-cl-denorms-are-zero");
@@ -189,13 +192,16 @@ struct options parse_options(const char *text, enum weft_build_step step) {
             list_add(&options.include_folders, value_of(word, &words));
         else if (!linking && starts_with(word, "-cl-std="))
             set_standard(&options, word + strlen("-cl-std="));
-        else if (!linking && starts_with(word, "-W") && strcmp(word, "-Werror") != 0)
+        else if (!linking && starts_with(word, "-W") && strcmp(word, "-Werror") != 0 &&
+                 strcmp(word, "-Wno-error") != 0)
             add_warning(&options, word);
         else if (is_vendor_tuning(word))
             note("the option %s is for another vendor's device, and has no effect", word);
         else
             set_switch(&options, word, linking);
     }
+    if (options.warnings_are_errors)
+        append_text(&options.for_pocl, " -Werror");
     if (options.enable_link_options && !options.create_library)
         REFUSE("-enable-link-options needs -create-library");
     return options;

@@ -10,7 +10,8 @@ struct options {
     struct list include_folders;
     struct weft_writer for_pocl; /* options that PoCL takes as they are */
     const char *standard;
-    bool unoptimized, argument_info, denormals_are_zero, create_library, enable_link_options;
+    bool warnings_are_errors, unoptimized, argument_info, denormals_are_zero, create_library,
+        enable_link_options;
     bool hls, hls_sources; /* with the second, the result is Verilog and not a binary */
 };
 

@@ -1,16 +1,24 @@
-/* Has PoCL compile a source. It runs in a child process, because it changes LLVM's global options. */
+/* Has PoCL compile a source. It runs in a child process, because it changes LLVM's global options.
+
+   Clang builds an array's whole initial value before anything can ask for its size, and a line of source can
+   make that take minutes and gigabytes. So the child stops once it has taken far more memory than its text
+   explains. The sizes are then checked in the program's skeleton, and if they fit it is compiled again. */
 #include "compiler/opencl/pocl.h"
 
 #include "base/folders.h"
 #include "compiler/middle/limits.h"
+#include "compiler/opencl/skeleton.h"
 
 #include <CL/cl.h>
 #include <errno.h>
 #include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #define LOG_FILE "pocl.log"
@@ -22,11 +30,44 @@ enum {
     REFUSED,
     NOT_STARTED,
     NO_BITCODE,
+    OVER_BUDGET,
 };
 
 enum {
-    MOST_BITCODE_BYTES_PER_BYTE = 15 /* of a program that could fit */
+    MOST_BITCODE_BYTES_PER_BYTE = 15, /* of a program that could fit */
+    /* A small program takes about a third of the least budget. */
+    LEAST_BUDGET_KB = 96 << 10,
+    BUDGET_BYTES_PER_SOURCE_BYTE = 128,
+    BUDGET_CHECK_MICROSECONDS = 10000,
 };
+
+struct attempt {
+    const struct pocl_job *job;
+    bool has_budget;
+};
+
+static long most_resident_kb;
+
+static long resident_kb(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+static void check_budget(int signal) {
+    (void)signal;
+    if (resident_kb() > most_resident_kb)
+        _exit(OVER_BUDGET);
+}
+
+/* A timer, since under a limit on its memory Clang could report the lack as an error in the source. */
+static void keep_to_budget(size_t source_bytes) {
+    most_resident_kb =
+        resident_kb() + LEAST_BUDGET_KB + (long)(source_bytes * BUDGET_BYTES_PER_SOURCE_BYTE >> 10);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = check_budget, .sa_flags = SA_RESTART}, NULL);
+    struct timeval period = {.tv_usec = BUDGET_CHECK_MICROSECONDS};
+    setitimer(ITIMER_PROF, &(struct itimerval){period, period}, NULL);
+}
 
 static cl_device_id open_device(const char *cache) {
     setenv("OCL_ICD_VENDORS", WEFT_POCL_LIBRARY, true);
@@ -51,7 +92,7 @@ static void *device_info(cl_device_id device, cl_device_info query, size_t *byte
 }
 
 /* Each version of PoCL has more extensions and features, and defines a macro for each. */
-static const char *without_device_macros(cl_device_id device, const char *source) {
+static const char *without_device_macros(cl_device_id device, const struct pocl_job *job) {
     static const cl_device_info lists[] = {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES};
     struct weft_writer text = {0};
     for (size_t i = 0; i < WEFT_COUNT(lists); i++) {
@@ -60,7 +101,7 @@ static const char *without_device_macros(cl_device_id device, const char *source
         for (size_t j = 0; j < bytes / sizeof *items; j++)
             append_text(&text, "#undef %s\n", items[j].name);
     }
-    append_text(&text, "%s", source);
+    append_text(&text, "%s%s", job->guard, job->text);
     return (const char *)text.data;
 }
 
@@ -81,15 +122,18 @@ static const char *working_folder(const struct pocl_job *job) {
 
 /* The child's whole life. It leaves LOG_FILE in the scratch folder, and BITCODE_FILE if all went well. */
 static int compile(void *argument) {
-    const struct pocl_job *job = argument;
+    const struct attempt *attempt = argument;
+    const struct pocl_job *job = attempt->job;
     /* Clang counts its warnings aloud, and PoCL searches the working folder before any other. */
     dup2(STDOUT_FILENO, STDERR_FILENO);
     cl_device_id device = chdir(working_folder(job)) ? NULL : open_device(working_folder(job));
     cl_context context = device ? clCreateContext(NULL, 1, &device, NULL, NULL, NULL) : NULL;
-    const char *source = context ? without_device_macros(device, job->text) : NULL;
+    const char *source = context ? without_device_macros(device, job) : NULL;
     cl_program program = source ? clCreateProgramWithSource(context, 1, &source, NULL, NULL) : NULL;
     if (!program)
         return NOT_STARTED;
+    if (attempt->has_budget)
+        keep_to_budget(job->source_bytes);
     cl_int status = clCompileProgram(program, 1, &device, options_of(job), 0, NULL, NULL, NULL, NULL);
 
     size_t bytes = 0;
@@ -98,6 +142,7 @@ static int compile(void *argument) {
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     if (status && !*log)
         log = format_text("error: PoCL refused the program with OpenCL error %d", status);
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     write_file(FROM_POCL LOG_FILE, log, strlen(log));
     if (status)
         return REFUSED;
@@ -107,10 +152,10 @@ static int compile(void *argument) {
     return moved ? COMPILED : NO_BITCODE;
 }
 
-static struct weft_process_end run_child(const struct pocl_job *job) {
+static struct weft_process_end run_child(const struct pocl_job *job, bool has_budget) {
     weft_make_parents(format_text("%s/", working_folder(job)));
     struct weft_process child;
-    if (!weft_process_fork(&child, compile, (void *)job))
+    if (!weft_process_fork(&child, compile, &(struct attempt){job, has_budget}))
         fail("cannot start PoCL's compiler: %s", strerror(errno));
     return weft_process_wait(&child);
 }
@@ -124,8 +169,48 @@ static LLVMModuleRef read_bitcode(const struct pocl_job *job) {
     return ir_parse(bitcode.data, bitcode.bytes);
 }
 
+/* NULL if the preprocessor finds an error. PoCL has no way to run it alone, so this uses PoCL's Clang. */
+static const char *preprocess(const struct pocl_job *job) {
+    static const char *const fixed[] = {WEFT_CLANG,      "-E",      "-P",           "-w", "-x", "cl",
+                                        "-cl-no-stdinc", "-Xclang", "-cl-ext=-all", "-"};
+    struct list arguments = {0};
+    for (size_t i = 0; i < WEFT_COUNT(fixed); i++)
+        list_add(&arguments, fixed[i]);
+    list_add(&arguments, format_text("-cl-std=%s", job->standard));
+    EACH (char, option, job->include_options)
+        list_add(&arguments, option);
+    list_add(&arguments, NULL);
+    const struct weft_process_options options = {.arguments = (const char **)arguments.items,
+                                                 .folder = working_folder(job),
+                                                 .input = job->text,
+                                                 .input_bytes = strlen(job->text)};
+    struct weft_writer output = {0};
+    return run_tool(&options, &output) ? (const char *)output.data : NULL;
+}
+
+static void check_skeleton(const struct pocl_job *job) {
+    const char *text = preprocess(job);
+    if (!text)
+        return;
+    /* In a folder of its own, so that its bitcode is never taken for the program's. */
+    struct pocl_job skeleton = {.guard = "",
+                                .text = make_skeleton(text),
+                                .standard = job->standard,
+                                .switches = " -w",
+                                .scratch = format_text("%s/skeleton", job->scratch)};
+    skeleton.source_bytes = strlen(skeleton.text);
+    struct weft_process_end end = run_child(&skeleton, true);
+    if (end.how == WEFT_PROCESS_EXITED && end.code == COMPILED)
+        check_variable_sizes(read_bitcode(&skeleton));
+}
+
 LLVMModuleRef run_pocl(const struct pocl_job *job, char **log) {
-    struct weft_process_end end = run_child(job);
+    struct weft_process_end end = run_child(job, true);
+    /* LLVM aborts when it asks for more memory than the machine has. */
+    if (end.how == WEFT_PROCESS_SIGNALLED || end.code == OVER_BUDGET) {
+        check_skeleton(job);
+        end = run_child(job, false);
+    }
     if (end.how == WEFT_PROCESS_SIGNALLED)
         fail("PoCL's compiler was ended by signal %d (%s)", end.code, strsignal(end.code));
     if (end.code == NOT_STARTED)

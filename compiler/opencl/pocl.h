@@ -9,8 +9,10 @@
 #define FROM_POCL "../../../../../"
 
 struct pocl_job {
-    const char *text, *standard, *switches, *scratch;
+    const char *guard, *text; /* PoCL compiles the one and then the other */
+    const char *standard, *switches, *scratch;
     struct list include_options;
+    size_t source_bytes; /* with the headers */
 };
 
 /* Returns NULL if PoCL refused the text. Its messages go to `log`. */

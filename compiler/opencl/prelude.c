@@ -24,12 +24,13 @@ static const char *const untrue_warnings[] = {
 static const char *const unrepeatable_macros[] = {"__has_include", "__has_include_next", "__has_embed",
                                                   "__DATE__",      "__TIME__",           "__TIMESTAMP__"};
 
-static void forbid_unrepeatable_macros(struct weft_writer *text) {
-    append_text(text, "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n");
+const char *guard_repeatability(void) {
+    struct weft_writer text = {0};
+    append_text(&text, "#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n");
     for (size_t i = 0; i < WEFT_COUNT(unrepeatable_macros); i++)
-        append_text(text, "#undef %s\n#pragma GCC poison %s\n", unrepeatable_macros[i],
-                    unrepeatable_macros[i]);
-    append_text(text, "#pragma clang diagnostic pop\n");
+        append_text(&text, "#undef %1$s\n#pragma GCC poison %1$s\n", unrepeatable_macros[i]);
+    append_text(&text, "#pragma clang diagnostic pop\n");
+    return (const char *)text.data;
 }
 
 static void put_hls_macros(struct weft_writer *text) {
@@ -73,11 +74,8 @@ static void put_file_name(struct weft_writer *text, const char *name) {
     append_text(text, "\"\n");
 }
 
-const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
-                          bool repeatable) {
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options) {
     struct weft_writer text = {0};
-    if (repeatable)
-        forbid_unrepeatable_macros(&text);
     put_prelude(&text, options, request->step);
     put_file_name(&text, request->inputs->name);
     append_text(&text, "%s\n", (const char *)request->inputs->data);

@@ -4,8 +4,8 @@
 
 #include "compiler/opencl/options.h"
 
-/* If `repeatable`, the text fails to compile where it asks for the time, or whether a file exists. */
-const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
-                          bool repeatable);
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options);
+/* Lines after which a text fails to compile where it asks for the time, or whether a file exists. */
+const char *guard_repeatability(void);
 
 #endif

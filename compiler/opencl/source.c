@@ -70,16 +70,18 @@ static void apply_options(LLVMModuleRef object, const struct options *options) {
 /* Clears `*repeatable` if the source asks for the time, or whether a file exists. */
 static LLVMModuleRef make_object(const struct weft_build_request *request, const struct options *options,
                                  const struct includes *includes, const char *scratch, bool *repeatable) {
-    struct pocl_job job = {.text = text_for_pocl(request, options, *repeatable),
+    struct pocl_job job = {.guard = *repeatable ? guard_repeatability() : "",
+                           .text = text_for_pocl(request, options),
                            .standard = options->standard,
                            .switches = (const char *)options->for_pocl.data,
                            .include_options = present_headers(request, includes, scratch),
+                           .source_bytes = includes->text_bytes,
                            .scratch = scratch};
     char *log = NULL;
     LLVMModuleRef object = run_pocl(&job, &log);
     if (*repeatable && strstr(log, "poisoned identifier")) {
         *repeatable = false;
-        job.text = text_for_pocl(request, options, false);
+        job.guard = "";
         object = run_pocl(&job, &log);
     }
     print_log(log, includes->folders);

@@ -35,14 +35,15 @@ static void expand(LLVMValueRef call) {
 }
 
 /* A fault in libsimt's memcpy could not name the line that called it. So a copy that may fault, and is too
-   long for the code generator to spell out, becomes a loop in its own line. */
+   long for the code generator to spell out, becomes a loop in its own line. So does a volatile one, whose
+   loads must bypass the cache. */
 void expand_long_copies(LLVMValueRef function) {
     EACH_INSTRUCTION (call, function) {
         if (!LLVMIsAMemIntrinsic(call) ||
             !(may_fault(LLVMGetOperand(call, 0)) || may_fault(LLVMGetOperand(call, 1))))
             continue;
         LLVMValueRef bytes = LLVMGetOperand(call, 2);
-        if (!LLVMIsAConstantInt(bytes) ||
+        if (is_volatile_block(call) || !LLVMIsAConstantInt(bytes) ||
             LLVMConstIntGetZExtValue(bytes) / block_unit_bytes(call) > MOST_SPELT_OUT)
             expand(call);
     }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static void macros_take_a_shell_s_quoting(void **state) {
     (void)state;
@@ -12,6 +13,7 @@ static void macros_take_a_shell_s_quoting(void **state) {
         "Y + 10 * sizeof QUOTE(S) + 100 * F(2) + 1000 * sizeof T") "#endif";
     assert_int_equal(shown_value(source, "-D S=\"a b\" -D Y\t-D'F(x)=x' -DT=\\\"t\\\" -DGONE -UGONE\n"),
                      2241);
+    assert_int_equal(shown_value(SHOW("π"), "-Dπ=3"), 3);
     assert_int_equal(shown_value(SHOW("B"), "-D 'A\\' -U 'C\\' -DB=7"), 7);
 }
 
@@ -40,6 +42,7 @@ static void other_compilers_options_are_taken(void **state) {
     assert_contains(build(unused, "-O3 -Wall -I /home/o'neill").log, "unused variable 'y'");
     assert_string_equal(build(unused, "-O0 -Werror -Wno-unused-comparison").log, "");
     assert_refused(unused, "-Werror=unused-variable", WEFT_BUILD_FAILED, "unused variable 'y'");
+    assert_contains(build(unused, "-Werror -Wno-error -Wformat=2").log, "warning: ");
     assert_refused(unused, "-Wl,-s", WEFT_BUILD_BAD_OPTIONS, "'-Wl,-s'");
     assert_contains(build("", "-cl-nv-maxrregcount=32").log, "has no effect");
 }
@@ -142,11 +145,51 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
         {"struct s { int a[600]; }; kernel void k(struct s x) {}", "arguments of kernel 'k'"},
         {"kernel void k(global int *p) { if (*p) { k(p + 1); k(p + 2); *p = 1; } }", "'k' is recursive"},
         {"kernel void k(void) { __asm__ volatile(\"nop\"); }", "inline assembly"},
+        {"__asm__(\"nop\"); kernel void k(void) {}", "inline assembly"},
+        {"kernel void k(global size_t *p) { *p = (size_t)__builtin_alloca(*p); }",
+         "'k' allocates private memory"},
         {"kernel void main(void) {}", "cannot be called 'main'"},
         {"\xff\xfe\x01\xd8kk", "UTF-16LE, but has a broken character"},
     };
     for (size_t i = 0; i < WEFT_COUNT(cases); i++)
         assert_refused(cases[i][0], NULL, WEFT_BUILD_FAILED, cases[i][1]);
+}
+
+/* Clang would take 700 MB or more to build any of these. No process that this test starts may grow so large.
+ */
+static void huge_data_is_refused_before_it_is_built(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"constant char t[N] = \"a\" \"b\";", "", "16 MB"},
+        {"constant char t[100 * (long)N] = {\"ab\"};", "", "16 MB"},
+        {"constant char t[N] = {[N - 1] = 1};", "", "16 MB"},
+        {"constant char t[] = {1, [0 ... N] = '}', [3] = 2};", "", "16 MB"},
+        {"constant struct { int n; char a[N]; } s = {1, \"ab\"};", "constant char *t = s.a;", "16 MB"},
+        {"typedef char text[N];", "text t = \"ab\";", "'k' needs 700000000 bytes of private"},
+        {"struct s { short a[N]; };", "struct s v; v = (struct s){.a[N - 1] = 1}; short *t = v.a;",
+         "'k' needs 1400000000 bytes"},
+        {"constant char t[N] = __DATE__;", "", "16 MB"},
+        {"", "local char t[N];", "CL_DEVICE_LOCAL_MEM_SIZE"},
+    };
+    for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
+        char source[512];
+        snprintf(source, sizeof source,
+                 "%s kernel void k(global int *p) { %s constant char *text; text = \"= {\"; *p = t[*p] + "
+                 "text[*p]; }",
+                 cases[i][0], cases[i][1]);
+        assert_refused(source, "-DN=700000000", WEFT_BUILD_FAILED, cases[i][2]);
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    assert_in_range(usage.ru_maxrss, 1, 600 << 10);
+}
+
+/* Clang outgrows its first budget on this, though nothing is past a limit. */
+static void large_data_within_the_limit_is_built_whole(void **state) {
+    (void)state;
+    struct outcome outcome = try_step(WEFT_STEP_COMPILE, "constant char t[12000000] = \"a table\";", NULL);
+    assert_int_equal(outcome.status, WEFT_BUILD_OK);
+    assert_in_range(outcome.container.bytes, 10000000, 13000000);
 }
 
 static void only_kernels_that_compute_in_double_get_a_note(void **state) {
@@ -331,7 +374,7 @@ static void instructions_know_their_source_lines(void **state) {
     static const char source[] =
         "#include \"h.h\"\nkernel void k(global int *p) {\n  set(p);\n  atomic_inc(p + 1);\n}",
                       helper[] = "void set(global int *p) {\n  *p = 3;\n}";
-    struct weft_build_file input = {"\xc3\xa4 \"b\".cl", source, strlen(source)},
+    struct weft_build_file input = {"\xc3\xa4\t\"b\".cl", source, strlen(source)},
                            header = {"h.h", helper, strlen(helper)};
     const struct weft_binary *binary =
         run_request(&(struct weft_build_request){WEFT_STEP_BUILD, NULL, &input, 1, &header, 1}).binary;
@@ -340,6 +383,18 @@ static void instructions_know_their_source_lines(void **state) {
     assert_int_equal(line_of(binary, STORE)->line, 2);
     assert_string_equal(line_of(binary, ATOMIC)->file, input.name);
     assert_int_equal(line_of(binary, ATOMIC)->line, 4);
+}
+
+static void a_volatile_struct_is_read_past_the_cache(void **state) {
+    (void)state;
+    static const char source[] = SOURCE(
+        typedef struct { int a[6]; } record;
+        kernel void k(global record *copy, global volatile record *shared) { *copy = *shared; });
+    const struct weft_binary *binary = build(source, NULL).binary;
+    unsigned loads = 0;
+    for (size_t i = 0; i < binary->text_bytes; i += sizeof(uint32_t))
+        loads += (binary->text[i] & 0x7f) == WEFT_OPCODE_LOAD_VOLATILE;
+    assert_in_range(loads, 1, 6);
 }
 
 static void a_program_may_have_no_kernel(void **state) {
@@ -359,6 +414,8 @@ int main(void) {
         cmocka_unit_test(files_may_be_saved_in_any_common_way),
         cmocka_unit_test(errors_carry_the_user_s_lines_and_names),
         cmocka_unit_test(what_cannot_run_gets_a_plain_line),
+        cmocka_unit_test(huge_data_is_refused_before_it_is_built),
+        cmocka_unit_test(large_data_within_the_limit_is_built_whole),
         cmocka_unit_test(only_kernels_that_compute_in_double_get_a_note),
         cmocka_unit_test(objects_and_libraries_link),
         cmocka_unit_test(arguments_are_described),
@@ -368,6 +425,7 @@ int main(void) {
         cmocka_unit_test(names_of_built_ins_are_free_for_the_user),
         cmocka_unit_test(the_checker_gets_gaps_between_local_variables),
         cmocka_unit_test(instructions_know_their_source_lines),
+        cmocka_unit_test(a_volatile_struct_is_read_past_the_cache),
         cmocka_unit_test(a_program_may_have_no_kernel),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);

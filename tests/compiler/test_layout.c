@@ -93,6 +93,21 @@ static void a_pointer_keeps_its_upper_half(void **state) {
     run_both_ways(state, source, words, expected, sizeof expected);
 }
 
+static void a_table_may_hold_addresses_as_integers(void **state) {
+    static const char source[] = SOURCE(
+        constant int values[] = {11, 22, 33};
+        constant ulong addresses[] = {(ulong)values, (ulong)&values[2]};
+        constant struct { char tag; ulong address; } records[] = {{4, 0x500000006}, {7, (ulong)&values[1]}};
+        kernel void test(global ulong *out, global ulong *in) {
+            int odd = in[1] & 1;
+            out[0] = *(constant int *)addresses[odd];
+            out[1] = *(constant int *)records[odd].address + records[odd].tag;
+            out[2] = records[!odd].address;
+        });
+    const uint64_t expected[] = {33, 29, 0x500000006};
+    run_both_ways(state, source, words, expected, sizeof expected);
+}
+
 static void one_pointer_serves_vectors_of_several_shapes(void **state) {
     static const char source[] = "kernel void test(global ulong *out, global ulong *in) {\n"
                                  "  union { ulong2 l; uint4 i; uint3 t; uchar16 c; } u;\n"
@@ -111,6 +126,7 @@ int main(void) {
         cmocka_unit_test(a_union_with_a_pointer_keeps_its_other_members),
         cmocka_unit_test(a_returned_pointer_has_no_stale_upper_half),
         cmocka_unit_test(a_pointer_keeps_its_upper_half),
+        cmocka_unit_test(a_table_may_hold_addresses_as_integers),
         cmocka_unit_test(one_pointer_serves_vectors_of_several_shapes),
     };
     return cmocka_run_group_tests(tests, fixture_setup, fixture_teardown);

@@ -25,6 +25,17 @@ static void a_keyword_can_name_a_kernel(void **state) {
     run_shell(0, "\"$VERILATOR\" --lint-only -Wall out/*.sv && grep -q 'name=\"table\"' out/kernel.xml");
 }
 
+static void no_name_or_empty_argument_spoils_the_verilog(void **state) {
+    (void)state;
+    synthesize(0, "struct empty {}; constant int verilator_table[] = {1, 5, 7, 2};\n"
+                  "kernel void reset(struct empty nothing, global int *p) {\n"
+                  "    int weft_hls_sum = 0;\n"
+                  "    for (int i = 0; i < *p; i++) weft_hls_sum += verilator_table[p[i]];\n"
+                  "    *p = weft_hls_sum;\n"
+                  "}\n");
+    run_shell(0, "\"$VERILATOR\" --lint-only -Wall out/*.sv");
+}
+
 static void kernels_may_be_named_in_any_script(void **state) {
     (void)state;
     synthesize(0, "kernel void 加(global int *a) { ++*a; } kernel void 减(global int *a) { --*a; }");
@@ -65,6 +76,17 @@ static void width_and_unrolling_are_the_users_choice(void **state) {
                       "}\n");
     assert_contains(report, "warps of 16 work-items");
     assert_contains(report, "3 float multiply");
+}
+
+#define FIVE_ARRAYS                                                                                          \
+    "kernel void k(global int *p) { int i = get_global_id(0), a[32000], b[32000], c[32000], d[32000], "      \
+    "e[32000]; a[*p] = b[*p] = c[*p] = d[*p] = e[*p] = i; p[i] = a[i] + b[i] + c[i] + d[i] + e[i]; }"
+
+static void the_default_lanes_leave_room_for_private_arrays(void **state) {
+    (void)state;
+    assert_contains(synthesize(0, FIVE_ARRAYS), "warps of 4 work-items");
+    assert_contains(synthesize(1, "__attribute__((num_simd_work_items(8)))" FIVE_ARRAYS),
+                    "8 MB; use fewer lanes");
 }
 
 static void a_refusal_names_the_line(void **state) {
@@ -118,10 +140,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verilog_is_clean),
         cmocka_unit_test(a_keyword_can_name_a_kernel),
+        cmocka_unit_test(no_name_or_empty_argument_spoils_the_verilog),
         cmocka_unit_test(kernels_may_be_named_in_any_script),
         cmocka_unit_test(kernels_that_would_share_a_module_are_refused),
         cmocka_unit_test(the_report_explains_each_loop),
         cmocka_unit_test(width_and_unrolling_are_the_users_choice),
+        cmocka_unit_test(the_default_lanes_leave_room_for_private_arrays),
         cmocka_unit_test(a_refusal_names_the_line),
         cmocka_unit_test(too_many_kernels_are_refused),
         cmocka_unit_test(many_buffers_leave_out_their_sizes),

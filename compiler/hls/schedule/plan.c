@@ -1,6 +1,8 @@
 /* Sizes the hardware around a schedule: ports, tokens, and the storage in which values wait. */
 #include "compiler/hls/schedule/plan.h"
 
+#include <sys/param.h>
+
 enum {
     ACCESS_CYCLES = 90, /* for global memory, with the queues on the way */
     STREAM_CYCLES = 50, /* more for one lane, which is slow to fill a burst */
@@ -11,7 +13,6 @@ enum {
     MOST_TOKEN_BITS = 11,
     RANGE_TOKEN_BITS = 8,
     AMPLE_PRIVATE_BYTES = 256 << 10,
-    MOST_PRIVATE_BYTES = 8 << 20,
     AMPLE_LOCAL_BYTES = 32 << 10,
     MOST_SLOT_BITS = 3,
     LUT_BITS = 56,
@@ -101,6 +102,11 @@ unsigned copies_of(const struct pipeline *pipeline, const struct memory *memory)
                : 1U << (memory->kind == MEMORY_LOCAL ? pipeline->slot_bits : pipeline->token_bits);
 }
 
+uint64_t private_bytes(const struct pipeline *pipeline) {
+    return bytes_in(pipeline, MEMORY_PRIVATE) * pipeline->lanes
+           << (pipeline->is_task ? 0 : pipeline->token_bits);
+}
+
 static unsigned cycles_through(const struct hyperblock *hyperblock) {
     unsigned cycles = ENTRY_CYCLES + depth_of(hyperblock);
     for (unsigned i = 0; i < hyperblock->segment_count; i++) {
@@ -135,13 +141,11 @@ static void count_tokens(struct pipeline *pipeline) {
         least = clamp(bits_for((items + pipeline->lanes - 1) / pipeline->lanes), 1, RANGE_TOKEN_BITS);
     pipeline->token_bits =
         clamp(bits_for(cycles), least < LEAST_TOKEN_BITS ? LEAST_TOKEN_BITS : least + 1, RANGE_TOKEN_BITS);
-    uint64_t warp_bytes = bytes_in(pipeline, MEMORY_PRIVATE) * pipeline->lanes;
-    while (pipeline->token_bits > least && warp_bytes << pipeline->token_bits > AMPLE_PRIVATE_BYTES)
+    while (pipeline->token_bits > least && private_bytes(pipeline) > AMPLE_PRIVATE_BYTES)
         pipeline->token_bits--;
-    if (warp_bytes << pipeline->token_bits > MOST_PRIVATE_BYTES)
-        refuse(((struct hyperblock *)pipeline->hyperblocks.items[0])->location,
-               "the private arrays of a whole work-group take over %d MB; set a small reqd_work_group_size",
-               MOST_PRIVATE_BYTES >> 20);
+    /* Otherwise a barrier would wait for warps that cannot start. */
+    assert(!pipeline->has_barrier ||
+           (uint64_t)pipeline->lanes << pipeline->token_bits >= MIN(items, MOST_GROUP_ITEMS));
 }
 
 /* Most tokens of a group wait at a barrier, and few are in the short hyperblock after it. */

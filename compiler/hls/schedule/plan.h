@@ -7,6 +7,8 @@
 /* Gives out ports and tokens, and decides where each value waits. */
 void plan(struct pipeline *pipeline);
 unsigned estimate_luts(const struct pipeline *pipeline);
+/* Of all work-items in flight. */
+uint64_t private_bytes(const struct pipeline *pipeline);
 
 /* Where an operand comes from. */
 enum storage {

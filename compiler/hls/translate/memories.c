@@ -1,7 +1,6 @@
 /* Finds a kernel's memories. Each array becomes one, with its own addresses above global memory's. */
 #include "compiler/hls/translate/memories.h"
 
-#include "compiler/hls/graph/graph.h"
 #include "protocol/protocol.h"
 
 #include <string.h>
@@ -22,8 +21,7 @@ struct memory *memory_of(const struct pipeline *pipeline, LLVMValueRef origin) {
     struct memory *memory = LLVMIsAArgument(origin)
                                 ? pipeline->memories.items[1]
                                 : (struct memory *)map_get(&pipeline->memories_by_origin, origin);
-    if (!memory)
-        refuse(cursor.location, "a private array's size must be a constant");
+    assert(memory);
     return memory;
 }
 
@@ -83,7 +81,7 @@ void find_memories(struct pipeline *pipeline) {
             add_memory(&search, MEMORY_LOCAL, "arguments", NULL, LOCAL_LIMIT);
     EACH_INSTRUCTION (instruction, pipeline->function) {
         search.location = location_of(instruction, search.location);
-        if (LLVMIsAAllocaInst(instruction) && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)))
+        if (LLVMIsAAllocaInst(instruction))
             add_memory(&search, MEMORY_PRIVATE,
                        variable_name(instruction) ? variable_name(instruction) : "array", instruction,
                        bytes_of(&search, LLVMGetAllocatedType(instruction)) *

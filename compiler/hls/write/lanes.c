@@ -214,7 +214,7 @@ static void write_port(struct weft_writer *out, const struct pipeline *pipeline,
 
 static void write_table(struct module *module, const struct memory *memory) {
     unsigned words = 1U << index_bits_of(memory);
-    append_text(&module->signals, "  localparam logic [31:0] Table%x[%u] = '{  // %s", memory->base, words,
+    append_text(&module->signals, "  localparam logic [31:0] Table%x[%u] = '{  // `%s`", memory->base, words,
                 identifier(memory->name));
     for (unsigned i = 0; i < words; i++) {
         uint32_t word = 0;

@@ -68,6 +68,8 @@ static void write_control(struct module *module) {
     }
     for (unsigned i = 0; i < kernel->argument_count; i++) {
         unsigned count = (kernel->arguments[i].bytes + 3) / 4;
+        if (!count) /* an empty struct */
+            continue;
         name_words(module, format_text("[%u:0]", 32 * count - 1), format_text("argument%u", i),
                    argument_word(kernel, i), count);
         append_text(&module->body, "  // `%s`\n", identifier(kernel->arguments[i].name));
@@ -86,6 +88,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
                 "// The OpenCL kernel `%s` as a pipeline, written by `weft hls`.\n\n"
                 "// verilator lint_off UNUSEDSIGNAL\n"
                 "// Values keep the width of their type, and each part shows all that any kernel may need.\n"
+                "// verilator lint_off VARHIDDEN\n// The kernel may have the name of one of its signals.\n"
                 "module %s\n  import weft_hls_arith_pkg::*;\n  import weft_hls_memory_pkg::*;\n"
                 "  import weft_hls_pipeline_pkg::*;\n(\n    input  logic         ap_clk,\n"
                 "    input  logic         ap_rst_n",
@@ -98,7 +101,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
                 "\n);\n  localparam int Lanes = %u;\n  localparam int TokenBits = %u;\n"
                 "  localparam int Tokens = 2 ** TokenBits;\n  localparam int SlotBits = %u;\n"
                 "  localparam int WarpBits = %u;\n\n  typedef logic [TokenBits-1:0] token_t;\n\n"
-                "%s%sendmodule\n// verilator lint_on UNUSEDSIGNAL\n",
+                "%s%sendmodule\n// verilator lint_on UNUSEDSIGNAL\n// verilator lint_on VARHIDDEN\n",
                 pipeline->lanes, pipeline->token_bits, pipeline->slot_bits,
                 bits_for(MOST_GROUP_ITEMS / pipeline->lanes), (char *)module.signals.data,
                 (char *)module.body.data);

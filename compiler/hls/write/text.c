@@ -47,8 +47,11 @@ const char *module_name(const struct weft_kernel_info *kernel) {
     return needs_prefix ? format_text("kernel_%s", name) : name;
 }
 
+/* A name that starts as the library's do would be taken for a use of one of its modules. */
 const char *node_name(const struct node *node) {
-    return format_text("%.40s_%u", node->variable ? identifier(node->variable) : op_infos[node->op].name,
+    const char *variable = node->variable ? identifier(node->variable) : NULL;
+    return format_text("%.40s_%u",
+                       variable && !starts_with(variable, "weft_") ? variable : op_infos[node->op].name,
                        node->id);
 }
 

@@ -54,12 +54,21 @@ static LLVMValueRef padding(uint64_t bytes) {
     return LLVMConstNull(LLVMArrayType(LLVMInt8Type(), bytes));
 }
 
+static bool is_wide_address(LLVMValueRef expression) {
+    return LLVMGetConstOpcode(expression) == LLVMPtrToInt && ir_is_integer(expression, 64);
+}
+
+static bool holds_wide_address(LLVMValueRef value) {
+    return (LLVMIsAConstantArray(value) || LLVMIsAConstantStruct(value)) &&
+           ir_find_constant(value, is_wide_address);
+}
+
 /* Returns a packed constant whose size and offsets on the device are those of `value` on the host. */
 static LLVMValueRef pin_constant(LLVMTargetDataRef layout, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value);
-    if (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMPtrToInt && ir_is_integer(value, 64))
+    if (LLVMIsAConstantExpr(value) && is_wide_address(value))
         return pin_constant(layout, LLVMGetOperand(value, 0));
-    if (!holds_pointer(type))
+    if (!holds_pointer(type) && !holds_wide_address(value))
         return value;
     if (LLVMIsUndef(value))
         return LLVMGetUndef(as_bytes(layout, type));

@@ -89,8 +89,11 @@ static char *last_string(const char *text) {
         } else if (*text == '\\' && isdigit((unsigned char)text[1])) {
             *end++ = (char)((text[1] - '0') << 6 | (text[2] - '0') << 3 | (text[3] - '0'));
             text += 3;
+        } else if (*text == '\\') {
+            static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+            const char *letter = strchr(letters, *++text);
+            *end++ = *(letter ? meanings + (letter - letters) : text);
         } else if (inside) {
-            text += *text == '\\';
             *end++ = *text;
         }
     }
