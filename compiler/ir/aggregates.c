@@ -22,6 +22,9 @@ bool is_struct(LLVMTypeRef type) {
 }
 
 unsigned member_count(LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+        return LLVMGetVectorSize(type);
+    assert(is_struct(type) || LLVMGetTypeKind(type) == LLVMArrayTypeKind);
     return is_struct(type) ? LLVMCountStructElementTypes(type) : LLVMGetArrayLength(type);
 }
 

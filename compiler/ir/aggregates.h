@@ -8,7 +8,7 @@
 bool holds_pointer(LLVMTypeRef type);
 bool is_struct(LLVMTypeRef type);
 
-/* These take an array or a struct. */
+/* These take an array, a struct or a vector. */
 unsigned member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
 uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned index);

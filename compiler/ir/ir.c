@@ -150,8 +150,10 @@ LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMVa
 }
 
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
-    if (LLVMGetFirstUse(instruction))
+    if (LLVMGetFirstUse(instruction)) {
+        assert(replacement && LLVMTypeOf(replacement) == LLVMTypeOf(instruction));
         LLVMReplaceAllUsesWith(instruction, replacement);
+    }
     LLVMInstructionEraseFromParent(instruction);
 }
 

@@ -41,8 +41,7 @@ static struct bounds look_up(struct checker *checker, LLVMValueRef load) {
     LLVMBuilderRef builder = ir_after(load);
     LLVMValueRef address = address_of(builder, load);
     struct bounds found = {ir_word(0), ir_word(UINT32_MAX)};
-    for (size_t i = 0; i < checker->shared.count; i++) {
-        const struct bounds *variable = checker->shared.items[i];
+    EACH (struct bounds, variable, checker->shared) {
         LLVMValueRef offset = LLVMBuildSub(builder, address, variable->start, "");
         found = select_bounds(builder, LLVMBuildICmp(builder, LLVMIntULE, offset, variable->bytes, ""),
                               variable, &found);
@@ -156,8 +155,8 @@ static void check_function(LLVMValueRef function) {
     EACH_IN_BLOCK (variable, LLVMGetEntryBasicBlock(function))
         if (LLVMIsAAllocaInst(variable) && is_stored(variable, &(struct map){0}))
             list_add(&stored, variable);
-    for (size_t i = 0; i < stored.count; i++)
-        set_apart(&checker, stored.items[i]);
+    EACH (void, variable, stored)
+        set_apart(&checker, variable);
     EACH_INSTRUCTION (access, function) {
         LLVMTypeRef type = ir_accessed_type(access);
         if (type)

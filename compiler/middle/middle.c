@@ -19,6 +19,7 @@ static LLVMModuleRef open_object(const struct weft_build_file *file) {
 }
 
 LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count) {
+    assert(count);
     LLVMModuleRef module = open_object(&binaries[0]);
     for (size_t i = 1; i < count; i++)
         ir_link(module, open_object(&binaries[i]));
@@ -86,6 +87,7 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
         ir_run_passes(object, "default<O2>");
         ir_run_passes(object, SCALAR_CLEANUP);
     }
+    assert(LLVMPointerSize(LLVMGetModuleDataLayout(object)) == sizeof(uint32_t));
     find_unwritten_buffers(&program);
     note_double_precision(&program, &double_kernels);
     return program;

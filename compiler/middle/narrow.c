@@ -26,8 +26,7 @@ static LLVMValueRef guard_of(const struct flow *flow, LLVMValueRef sum) {
     if (!test || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) != LLVMIntULT ||
         LLVMGetOperand(test, 0) != counter || block == header)
         return NULL;
-    for (size_t i = 0; i < flow->loops.count; i++) {
-        const struct loop *loop = flow->loops.items[i];
+    EACH (struct loop, loop, flow->loops) {
         if (flow->order.items[loop->first] == header && loop_contains(flow, loop, block) &&
             !loop_contains(flow, loop, LLVMGetSuccessor(branch, 1)) && loop_predecessor(flow, loop))
             return test;
@@ -50,8 +49,7 @@ static bool result_fits(const struct flow *flow, const struct map *fitting, LLVM
         return operand_fits(fitting, instruction, 1) && operand_fits(fitting, instruction, 2);
     case LLVMAdd: {
         LLVMValueRef guard = guard_of(flow, instruction);
-        return guard && LLVMGetOperand(instruction, 1) == LLVMConstInt(LLVMInt64Type(), 1, false) &&
-               operand_fits(fitting, guard, 1);
+        return guard && LLVMGetOperand(instruction, 1) == ir_long(1) && operand_fits(fitting, guard, 1);
     }
     case LLVMPHI:
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
@@ -104,8 +102,7 @@ static LLVMValueRef narrow_division(LLVMValueRef division) {
     LLVMBuilderRef builder = ir_before(division);
     LLVMValueRef dividend = low_word(builder, LLVMGetOperand(division, 0)),
                  divisor = LLVMGetOperand(division, 1);
-    LLVMValueRef small =
-        LLVMBuildICmp(builder, LLVMIntULE, divisor, LLVMConstInt(LLVMInt64Type(), UINT32_MAX, false), "");
+    LLVMValueRef small = LLVMBuildICmp(builder, LLVMIntULE, divisor, ir_long(UINT32_MAX), "");
     divisor = LLVMBuildSelect(builder, small, low_word(builder, divisor), ir_word(UINT32_MAX), "");
     LLVMValueRef result =
         LLVMBuildSelect(builder, small, LLVMBuildUDiv(builder, dividend, divisor, ""), ir_word(0), "");
@@ -125,7 +122,6 @@ void narrow_sizes(LLVMValueRef function) {
                     : opcode == LLVMPHI && map_get(&fitting, instruction))
             list_add(&chosen, instruction);
     }
-    for (size_t i = 0; i < chosen.count; i++)
-        ir_replace(chosen.items[i],
-                   (LLVMIsAPHINode(chosen.items[i]) ? narrow_phi : narrow_division)(chosen.items[i]));
+    EACH (void, wide, chosen)
+        ir_replace(wide, (LLVMIsAPHINode(wide) ? narrow_phi : narrow_division)(wide));
 }

@@ -35,8 +35,7 @@ static struct dominance *find_dominators(const struct flow *flow) {
     struct dominance *tree = allocate(flow->order.count, sizeof *tree);
     for (size_t i = 0; i < flow->order.count; i++)
         tree[i] = (struct dominance){.node = i, .dominator = i};
-    for (size_t i = 0; i < flow->loops.count; i++) {
-        const struct loop *loop = flow->loops.items[i];
+    EACH (struct loop, loop, flow->loops) {
         for (size_t member = loop->first; member < loop->first + loop->count; member++) {
             tree[member].node = loop->first;
             tree[member].in_loop = true;

@@ -17,8 +17,7 @@ static LLVMValueRef to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_
 static LLVMValueRef upper_word(LLVMBuilderRef builder, LLVMValueRef value) {
     if (LLVMIsAZExtInst(value) && bits_of(LLVMGetOperand(value, 0)) <= 32)
         return ir_word(0);
-    return to_word(builder, LLVMBuildLShr(builder, value, LLVMConstInt(LLVMInt64Type(), 32, false), ""),
-                   false);
+    return to_word(builder, LLVMBuildLShr(builder, value, ir_long(32), ""), false);
 }
 
 static const char *rounding_mode(LLVMValueRef value) {
@@ -155,7 +154,7 @@ static LLVMValueRef select_wide(LLVMBuilderRef builder, LLVMValueRef word, LLVMV
         emit_select(builder, word, to_word(builder, then, false), to_word(builder, otherwise, false));
     LLVMValueRef upper =
         emit_select(builder, word, upper_word(builder, then), upper_word(builder, otherwise));
-    upper = LLVMBuildShl(builder, LLVMBuildZExt(builder, upper, wide, ""), LLVMConstInt(wide, 32, false), "");
+    upper = LLVMBuildShl(builder, LLVMBuildZExt(builder, upper, wide, ""), ir_long(32), "");
     return LLVMBuildBitCast(builder, LLVMBuildOr(builder, upper, LLVMBuildZExt(builder, lower, wide, ""), ""),
                             type, "");
 }

@@ -52,8 +52,7 @@ static void load_in_block(struct table *table, LLVMBasicBlockRef block, LLVMValu
 
 static void load_in_function(struct table *table, LLVMValueRef function) {
     struct flow flow = analyze_flow(function);
-    for (size_t i = 0; i < flow.loops.count; i++) {
-        const struct loop *loop = flow.loops.items[i];
+    EACH (struct loop, loop, flow.loops) {
         LLVMBasicBlockRef before = loop->innermost ? loop_predecessor(&flow, loop) : NULL;
         struct map hoisted = {0};
         for (size_t j = 0; before && j < loop->count; j++)

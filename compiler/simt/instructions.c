@@ -16,6 +16,7 @@ enum {
 /* An instruction that names memory among its constraints has side effects; any other is a pure function. */
 static LLVMValueRef emit(LLVMBuilderRef builder, LLVMTypeRef result, const char *text,
                          const char *constraints, LLVMValueRef *operands, unsigned count) {
+    assert(count <= MOST_OPERANDS);
     LLVMTypeRef types[MOST_OPERANDS];
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(operands[i]);
@@ -69,6 +70,7 @@ LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, bool
 }
 
 LLVMValueRef emit_volatile_load(LLVMBuilderRef builder, LLVMValueRef address, unsigned bytes) {
+    assert(bytes == 1 || bytes == 2 || bytes == 4);
     unsigned funct3 = bytes == 4 ? 2 : 3 + bytes; /* as in lw, lbu and lhu */
     return emit(builder, LLVMInt32Type(),
                 format_text(".insn i %d, %u, $0, 0($1)", WEFT_OPCODE_LOAD_VOLATILE, funct3), "=r,r,~{memory}",

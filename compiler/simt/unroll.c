@@ -85,8 +85,7 @@ static void request_unrolling(LLVMValueRef latch, unsigned count) {
 /* Lanes with different trip counts would each wait through both the unrolled loop and its remainder. */
 void choose_unrolling(LLVMValueRef function) {
     struct flow flow = analyze_flow(function);
-    for (size_t i = 0; i < flow.loops.count; i++) {
-        const struct loop *loop = flow.loops.items[i];
+    EACH (struct loop, loop, flow.loops) {
         LLVMValueRef latch = LLVMGetBasicBlockTerminator(flow.order.items[loop->first + loop->count - 1]);
         if (!loop->innermost || !LLVMIsABranchInst(latch) || !LLVMIsConditional(latch) ||
             LLVMGetMetadata(latch, ir_metadata_kind("llvm.loop")) || has_early_exit(&flow, loop) ||

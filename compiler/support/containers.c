@@ -33,6 +33,7 @@ static void grow_map(struct map *map) {
 }
 
 void map_set(struct map *map, const void *key, size_t value) {
+    assert(key); /* NULL marks a free entry */
     if (2 * map->count >= map->capacity)
         grow_map(map);
     struct map_entry *entry = find_entry(map, key);

@@ -11,6 +11,7 @@ struct node *carried(const struct pipeline_loop *loop, struct node *start) {
 }
 
 struct node *keep(struct node *value, struct node *reader) {
+    assert(!reader || (reader->op == OP_PREVIOUS && !reader->partner && reader->width == value->width));
     struct node *kept =
         append((struct node){.op = OP_KEEP, .width = value->width, .operands = {value}, .partner = reader});
     if (reader)
@@ -45,6 +46,7 @@ static struct node *keep_live_out(const struct pipeline *pipeline, struct node *
 }
 
 struct node *value_after_loops(const struct pipeline *pipeline, struct node *node) {
+    assert(node); /* a value is defined before it is used, and phis before their loops */
     while (node->scope && node->scope->closed) {
         if (!node->live_out)
             node->live_out = keep_live_out(pipeline, node);

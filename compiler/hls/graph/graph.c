@@ -78,6 +78,7 @@ static bool is_all_ones(const struct node *node) {
 }
 
 static int64_t signed_value(const struct node *node) {
+    assert(is_small_constant(node) && node->width);
     return (int64_t)(node->number << (64 - node->width)) >> (64 - node->width);
 }
 
@@ -123,6 +124,7 @@ struct node *binary(enum op op, struct node *a, struct node *b) {
         /* A longer shift has no defined result. */
         return a->width == 1 ? a : make(op, a->width, NULL, a, resize(b, bits_for(a->width), false), NULL);
     }
+    assert(op >= OP_ADD && op <= OP_LESS && op != OP_NOT && a->width == b->width);
     if (is_small_constant(a) && is_small_constant(b))
         return fold_constants(op, a, b);
     if (a->op == OP_CONSTANT && b->op != OP_CONSTANT && op != OP_SUB && op <= OP_EQUAL)
@@ -138,6 +140,7 @@ struct node *invert(struct node *a) {
 }
 
 struct node *choose(struct node *condition, struct node *then, struct node *otherwise) {
+    assert(condition->width == 1 && then->width == otherwise->width);
     if (condition->op == OP_CONSTANT || then == otherwise)
         return condition->number ? then : otherwise;
     if (condition->op == OP_NOT)
@@ -146,6 +149,7 @@ struct node *choose(struct node *condition, struct node *then, struct node *othe
 }
 
 struct node *slice(struct node *a, unsigned lowest, unsigned width) {
+    assert(lowest + width <= a->width);
     struct node *first = a->operands[0], *second = a->operands[1];
     if (width == a->width)
         return a;

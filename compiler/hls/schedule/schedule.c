@@ -281,6 +281,25 @@ unsigned depth_of(const struct hyperblock *hyperblock) {
     return depth;
 }
 
+static bool is_ready_for(const struct node *operand, const struct node *user) {
+    if (!operand || operand->hyperblock != user->hyperblock)
+        return true;
+    return operand->time.segment < user->time.segment ||
+           (operand->time.segment == user->time.segment && class_of(user) != CLASS_ACCESS &&
+            operand->time.stage <= issue_stage(user));
+}
+
+/* Nothing in the hardware waits for an operand, or for the value that an iteration leaves to the next. */
+static void assert_causal(const struct hyperblock *hyperblock) {
+    EACH (struct node, node, hyperblock->nodes) {
+        for (int i = 0; i < MOST_OPERANDS; i++)
+            assert(is_ready_for(node->operands[i], node));
+        if (node->op == OP_PREVIOUS && is_pipelined(hyperblock))
+            assert(node->partner->time.segment == node->time.segment &&
+                   node->partner->time.stage < node->time.stage + hyperblock->loop->interval);
+    }
+}
+
 void schedule(struct pipeline *pipeline) {
     remove_dead_nodes(pipeline);
     share_dividers(pipeline);
@@ -302,4 +321,6 @@ void schedule(struct pipeline *pipeline) {
         if (!loop->pipelined)
             loop->again->time = (struct time){last, loop->last->segments[last].stages - 1, 0};
     }
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        assert_causal(hyperblock);
 }

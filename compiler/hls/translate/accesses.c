@@ -25,13 +25,10 @@ static void add_target(struct targets *targets, struct memory *memory) {
 }
 
 static void trace_argument(const struct pipeline *pipeline, LLVMValueRef parameter, struct targets *targets) {
-    for (unsigned i = 0; i < pipeline->kernel->argument_count; i++) {
-        if (LLVMGetParam(pipeline->function, i) != parameter)
-            continue;
-        bool is_local = pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL;
-        add_target(targets, is_local ? memory_of(pipeline, parameter) : pipeline->memories.items[0]);
-        targets->buffers |= is_local ? 0 : UINT64_C(1) << (i < ARGUMENT_BITS ? i : ARGUMENT_BITS - 1);
-    }
+    unsigned i = ir_parameter_index(parameter);
+    bool is_local = pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL;
+    add_target(targets, is_local ? memory_of(pipeline, parameter) : pipeline->memories.items[0]);
+    targets->buffers |= is_local ? 0 : UINT64_C(1) << (i < ARGUMENT_BITS ? i : ARGUMENT_BITS - 1);
 }
 
 /* A pointer that comes from memory, or from an integer, may point anywhere. */
@@ -58,14 +55,10 @@ static void put_constant(struct translation *translation, LLVMValueRef value, ui
     LLVMTypeRef type = LLVMTypeOf(value);
     if (LLVMIsUndef(value) || LLVMIsNull(value))
         return;
-    if (ir_is_kind(value, LLVMArrayTypeKind)) {
-        size_t stride = LLVMABISizeOfType(translation->layout, LLVMGetElementType(type));
-        for (unsigned i = 0; i < LLVMGetArrayLength(type); i++)
-            put_constant(translation, LLVMGetAggregateElement(value, i), to + i * stride);
-    } else if (ir_is_kind(value, LLVMStructTypeKind)) {
-        for (unsigned i = 0; i < LLVMCountStructElementTypes(type); i++)
+    if (is_struct(type) || ir_is_kind(value, LLVMArrayTypeKind)) {
+        for (unsigned i = 0; i < member_count(type); i++)
             put_constant(translation, LLVMGetAggregateElement(value, i),
-                         to + LLVMOffsetOfElement(translation->layout, type, i));
+                         to + member_offset(translation->layout, type, i));
     } else {
         struct node *bits = value_of(translation, value);
         bits = resize(bits, align_up(bits->width, 8), false);
@@ -160,7 +153,7 @@ static struct node *atomic(struct translation *translation, LLVMValueRef instruc
 static struct node *transfer(struct translation *translation, LLVMValueRef instruction,
                              const struct targets *targets, struct node model) {
     bool stores = LLVMIsAStoreInst(instruction);
-    LLVMTypeRef type = LLVMTypeOf(stores ? LLVMGetOperand(instruction, 0) : instruction);
+    LLVMTypeRef type = ir_accessed_type(instruction);
     unsigned left = LLVMStoreSizeOfType(translation->layout, type), unit = LLVMGetAlignment(instruction);
     struct node *data =
         stores ? resize(value_of(translation, LLVMGetOperand(instruction, 0)), 8 * left, false) : NULL;
@@ -191,6 +184,5 @@ struct node *access_memory(struct translation *translation, LLVMValueRef instruc
         .access = {.buffers = targets.unknown || !targets.buffers ? UINT64_MAX : targets.buffers,
                    .epoch = translation->fences}};
     model.operands[ADDRESS] = split_offset(value_of(translation, pointer), &model.access.offset);
-    bool is_plain = LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction);
-    return (is_plain ? transfer : atomic)(translation, instruction, &targets, model);
+    return (ir_accessed_type(instruction) ? transfer : atomic)(translation, instruction, &targets, model);
 }

@@ -40,6 +40,7 @@ static struct node *edge(struct control *control, size_t from, size_t to) {
 
 static void note_edges(struct control *control, size_t position) {
     LLVMValueRef branch = branch_at(control, position);
+    assert(LLVMGetNumSuccessors(branch) <= 2); /* switches have been lowered */
     struct node *predicate = control->predicates[position], *condition = constant(1, 1);
     if (LLVMGetNumSuccessors(branch) == 2 && LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1))
         condition = value_of(&control->translation, LLVMGetCondition(branch));
@@ -217,10 +218,8 @@ static void index_blocks(struct control *control) {
 }
 
 void translate(struct pipeline *pipeline) {
-    struct control control = {
-        .translation = {.pipeline = pipeline,
-                        .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(pipeline->function))},
-        .flow = analyze_flow(pipeline->function)};
+    struct control control = {.translation = {.pipeline = pipeline, .layout = ir_layout(pipeline->function)},
+                              .flow = analyze_flow(pipeline->function)};
     index_blocks(&control);
     cursor = (struct cursor){.location = location_of_kernel(pipeline->function)};
     start_hyperblock(pipeline, FROM_DISPATCHER, NULL);

@@ -54,7 +54,7 @@ static void add_memory(struct memory_search *search, enum memory_kind kind, cons
 }
 
 static uint64_t bytes_of(const struct memory_search *search, LLVMTypeRef type) {
-    return LLVMABISizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(search->pipeline->function)), type);
+    return LLVMABISizeOfType(ir_layout(search->pipeline->function), type);
 }
 
 static void find_variables(struct memory_search *search, LLVMValueRef value) {

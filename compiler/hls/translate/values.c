@@ -3,6 +3,7 @@
 
 #include "compiler/hls/graph/carried.h"
 #include "compiler/hls/translate/memories.h"
+#include "compiler/ir/aggregates.h"
 
 #include <string.h>
 
@@ -10,25 +11,13 @@ unsigned width_of(const struct translation *translation, LLVMTypeRef type) {
     return LLVMSizeOfTypeInBits(translation->layout, type);
 }
 
-static unsigned element_count(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMVectorTypeKind   ? LLVMGetVectorSize(type)
-           : kind == LLVMArrayTypeKind  ? LLVMGetArrayLength(type)
-           : kind == LLVMStructTypeKind ? LLVMCountStructElementTypes(type)
-                                        : 0;
-}
-
 /* Steps into an element of `*type`, and returns its lowest bit. */
 static unsigned enter(const struct translation *translation, LLVMTypeRef *type, unsigned index) {
     LLVMTypeRef outer = *type;
-    if (LLVMGetTypeKind(outer) == LLVMStructTypeKind) {
-        *type = LLVMStructGetTypeAtIndex(outer, index);
-        return 8 * LLVMOffsetOfElement(translation->layout, outer, index);
-    }
-    *type = LLVMGetElementType(outer);
-    return index * (LLVMGetTypeKind(outer) == LLVMVectorTypeKind
-                        ? width_of(translation, *type)
-                        : 8 * LLVMABISizeOfType(translation->layout, *type));
+    *type = member_type(outer, index);
+    return LLVMGetTypeKind(outer) == LLVMVectorTypeKind
+               ? index * width_of(translation, *type)
+               : 8 * member_offset(translation->layout, outer, index);
 }
 
 static struct node *integer_constant(LLVMValueRef value, unsigned width) {
@@ -54,7 +43,7 @@ static struct node *constant_value(struct translation *translation, LLVMValueRef
     if (LLVMIsAConstantExpr(value))
         return compute(translation, value);
     struct node *result = constant(width, 0);
-    for (unsigned i = 0; i < element_count(LLVMTypeOf(value)); i++) {
+    for (unsigned i = 0; i < member_count(LLVMTypeOf(value)); i++) {
         LLVMTypeRef type = LLVMTypeOf(value);
         unsigned lowest = enter(translation, &type, i);
         if (width_of(translation, type))
@@ -71,9 +60,7 @@ static struct node *argument_bits(const struct translation *translation, unsigne
 
 static struct node *argument_value(const struct translation *translation, LLVMValueRef parameter) {
     const struct pipeline *pipeline = translation->pipeline;
-    unsigned index = 0;
-    while (LLVMGetParam(pipeline->function, index) != parameter)
-        index++;
+    unsigned index = ir_parameter_index(parameter);
     struct node *bits = argument_bits(translation, index);
     enum weft_argument_kind kind = pipeline->kernel->arguments[index].kind;
     if (kind == WEFT_ARGUMENT_LOCAL)
@@ -218,7 +205,7 @@ static struct node *address(struct translation *translation, LLVMValueRef value)
         refuse(cursor.location, "there is no hardware for vectors of pointers");
     for (int i = 1; i < LLVMGetNumOperands(value); i++) {
         struct node *index = resize(value_of(translation, LLVMGetOperand(value, i)), 32, true);
-        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+        if (i > 1 && is_struct(type)) {
             base = binary(OP_ADD, base, like(base, enter(translation, &type, index->number) / 8));
             continue;
         }

@@ -117,10 +117,10 @@ void inline_where_pointers_are_observed(LLVMModuleRef module) {
     struct map foreign = find_foreign_pointers(module);
     struct list observers = find_pointer_observers(module, &foreign);
     struct search search = {0};
-    for (size_t i = 0; i < observers.count; i++) {
-        mark(&search, LLVMGetOperand(observers.items[i], 0));
-        if (LLVMIsAICmpInst(observers.items[i]))
-            mark(&search, LLVMGetOperand(observers.items[i], 1));
+    EACH (void, observer, observers) {
+        mark(&search, LLVMGetOperand(observer, 0));
+        if (LLVMIsAICmpInst(observer))
+            mark(&search, LLVMGetOperand(observer, 1));
     }
     while (search.pending.count)
         follow_backwards(&search, search.pending.items[--search.pending.count]);

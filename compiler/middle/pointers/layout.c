@@ -4,6 +4,7 @@
 #include "compiler/middle/pointers/pointers.h"
 
 static LLVMTypeRef as_bytes(LLVMTargetDataRef layout, LLVMTypeRef type) {
+    assert(LLVMABISizeOfType(layout, type) <= UINT32_MAX);
     return LLVMArrayType(LLVMInt8Type(), LLVMABISizeOfType(layout, type));
 }
 
@@ -107,6 +108,7 @@ static void pin_global(LLVMModuleRef module, LLVMValueRef global) {
 
 void freeze_pointer_layouts(LLVMModuleRef module) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+    assert(LLVMPointerSize(layout) == sizeof(uint64_t));
     EACH_FUNCTION (function, module) {
         pin_passed_types(layout, function, LLVMCountParams(function));
         EACH_INSTRUCTION (instruction, function)
@@ -115,8 +117,8 @@ void freeze_pointer_layouts(LLVMModuleRef module) {
     struct list globals = {0};
     EACH_GLOBAL (global, module)
         list_add(&globals, global);
-    for (size_t i = 0; i < globals.count; i++) {
-        pin_constant_addresses(ir_at_end(NULL), layout, globals.items[i]);
-        pin_global(module, globals.items[i]);
+    EACH (void, global, globals) {
+        pin_constant_addresses(ir_at_end(NULL), layout, global);
+        pin_global(module, global);
     }
 }

@@ -123,6 +123,6 @@ void keep_whole_pointers(LLVMModuleRef module) {
     struct widening widening = {.layout = LLVMGetModuleDataLayout(module),
                                 .foreign = find_foreign_pointers(module)};
     struct list observers = find_pointer_observers(module, &widening.foreign);
-    for (size_t i = 0; i < observers.count; i++)
-        widen_observer(&widening, observers.items[i]);
+    EACH (void, observer, observers)
+        widen_observer(&widening, observer);
 }

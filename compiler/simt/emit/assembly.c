@@ -74,8 +74,8 @@ static struct weft_writer remove_needless_jumps(struct list lines) {
             lines.items[i] = "";
     }
     struct weft_writer text = {0};
-    for (size_t i = 0; i < lines.count; i++)
-        append_text(&text, "%s\n", (const char *)lines.items[i]);
+    EACH (char, line, lines)
+        append_text(&text, "%s\n", line);
     return text;
 }
 
@@ -142,8 +142,8 @@ struct weft_writer edit_assembly(char *assembly, struct list *marks) {
 void set_source_lines(struct weft_binary *binary, const struct list *marks) {
     struct weft_source_line *lines = allocate(marks->count, sizeof *lines);
     uint32_t count = 0;
-    for (size_t i = 0; i < marks->count; i++) {
-        const struct weft_source_line *mark = marks->items[i];
+    EACH (struct weft_source_line, mark, *marks) {
+        assert(!count || lines[count - 1].address <= mark->address);
         count -= count && lines[count - 1].address == mark->address;
         if (!count || lines[count - 1].line != mark->line || lines[count - 1].file != mark->file)
             lines[count++] = *mark;

@@ -93,8 +93,9 @@ static void read_symbols(struct executable *executable, const uint8_t *file, con
             executable->routines[executable->routine_count++] =
                 (struct routine){name, symbol->st_value, symbol->st_size};
         } else if (starts_with(name, LINE_PREFIX)) {
-            struct weft_source_line *mark =
-                executable->line_marks.items[strtoul(name + strlen(LINE_PREFIX), NULL, 10)];
+            size_t index = strtoul(name + strlen(LINE_PREFIX), NULL, 10);
+            assert(index < executable->line_marks.count);
+            struct weft_source_line *mark = executable->line_marks.items[index];
             mark->address = symbol->st_value;
         }
     }

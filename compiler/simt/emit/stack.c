@@ -21,6 +21,7 @@ enum {
     FUNCT3_AND = 7,
     SUBTRACT = 1 << 30,
     SP = 2,
+    NOP = OP_IMM,
 };
 
 #define IN_PROGRESS SIZE_MAX
@@ -110,13 +111,16 @@ static uint64_t deepest_stack(const struct executable *executable, const struct 
 
 static void prepend(struct executable *executable, struct weft_kernel_info *kernel, uint32_t instruction) {
     kernel->entry -= sizeof instruction;
+    assert(decode(executable, kernel->entry).word == NOP); /* one of the ENTRY_PREFIX_WORDS */
     memcpy(executable->data + (kernel->entry - WEFT_ADDRESS_PROGRAM), &instruction, sizeof instruction);
 }
 
 void set_up_stack(struct executable *executable, LLVMValueRef entry, struct weft_kernel_info *kernel) {
     const struct routine *routine = executable->routines;
-    while (strcmp(routine->name, ir_name(entry)) != 0)
+    const struct routine *end = routine + executable->routine_count;
+    while (routine < end && strcmp(routine->name, ir_name(entry)) != 0)
         routine++;
+    assert(routine < end);
     uint64_t frame = align_up(map_get(&executable->entry_frames, entry), 16);
     uint64_t bytes = frame + deepest_stack(executable, routine, &(struct map){0});
     check_private_bytes(kernel->name, bytes);
@@ -128,9 +132,7 @@ void set_up_stack(struct executable *executable, LLVMValueRef entry, struct weft
     if (pointer & 0xfff)
         prepend(executable, kernel, pointer << 20 | SP << 15 | SP << 7 | OP_IMM);
     prepend(executable, kernel, ((pointer + 0x800) & 0xfffff000) | SP << 7 | LUI);
-    for (size_t i = 0; i < executable->line_marks.count; i++) {
-        struct weft_source_line *mark = executable->line_marks.items[i];
+    EACH (struct weft_source_line, mark, executable->line_marks)
         if (mark->address == routine->address)
             mark->address = kernel->entry;
-    }
 }
