@@ -1,7 +1,7 @@
 /* Runs a kernel twice, and compares its buffers. */
 #include "tests/hls/twins.h"
 
-#include "base/bytes.h"
+#include "base/files.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ char *read_sources(const char *folder, const char *const *names) {
     for (; *names; names++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s/%s/%s.cl", WEFT_SOURCE_FOLDER, folder, *names);
-        assert_true(weft_put_file(&source, path));
+        assert_true(weft_read_file(path, WEFT_MOST_FILE_MB, &source, NULL));
     }
     return (char *)source.data;
 }
