@@ -32,8 +32,6 @@ void weft_put_string(struct weft_writer *writer, const char *text);
 /* As printf and vprintf, with no length before the text. */
 void weft_print(struct weft_writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void weft_vprint(struct weft_writer *writer, const char *format, va_list arguments);
-/* Going away. */
-bool weft_put_file(struct weft_writer *writer, const char *path);
 
 struct weft_reader {
     const uint8_t *next;

@@ -226,7 +226,3 @@ bool weft_write_files(const struct weft_file *files, size_t count, struct weft_m
 bool weft_write_file(const char *path, const void *data, size_t bytes, struct weft_message *error) {
     return weft_write_files(&(struct weft_file){path, data, bytes}, 1, error);
 }
-
-bool weft_put_file(struct weft_writer *writer, const char *path) {
-    return weft_read_file(path, WEFT_MOST_FILE_MB, writer, NULL);
-}
