@@ -6,14 +6,8 @@
 #include "linker/sources/sources.h"
 #include "linker/write/write.h"
 
-static void announce(const struct linker *linker, const char *activity) {
-    if (linker->request->on_step)
-        linker->request->on_step(activity);
-}
-
 static void complete(struct linker *linker, struct weft_device_image *image, const struct weft_writer *region,
                      struct weft_writer *out) {
-    announce(linker, "compiling the simulation model");
     link_build_model(linker, image, region);
     weft_device_image_serialize(image, out);
     link_text(linker, out);
@@ -22,7 +16,6 @@ static void complete(struct linker *linker, struct weft_device_image *image, con
 }
 
 static void wire_up(struct linker *linker, struct link_design *design) {
-    announce(linker, "finding the kernels' ports");
     link_elaborate(linker, design);
     WEFT_EACH(kernel, design->kernels)
         link_find_ports(linker, kernel);
@@ -32,7 +25,6 @@ static void wire_up(struct linker *linker, struct link_design *design) {
 static void link_afresh(struct linker *linker, struct weft_writer *out) {
     struct link_design design = {0};
     struct weft_device_image image = {0};
-    announce(linker, "reading the sources");
     link_read_inputs(linker, &design);
     link_select_sources(linker, &design);
     wire_up(linker, &design);

@@ -28,10 +28,9 @@ struct weft_link_request {
     size_t setting_count;
     const struct weft_link_kernel *kernels;
     size_t kernel_count;
-    const char *card_folder;               /* if not NULL, gets the sources for a card's build */
-    bool quick;                            /* compile sooner, and simulate more slowly */
-    bool traced;                           /* the one input is an image, and its new model has waves */
-    void (*on_step)(const char *activity); /* if not NULL, is told each step as it begins */
+    const char *card_folder; /* if not NULL, gets the sources for a card's build */
+    bool quick;              /* compile sooner, and simulate more slowly */
+    bool traced;             /* the one input is an image, and its new model has waves */
 };
 
 #endif

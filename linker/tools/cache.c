@@ -1,4 +1,4 @@
-/* A key starts with the kit's digest. */
+/* A key starts with the kit's digest, which stands for the tools and the linker itself. */
 #include "linker/tools/cache.h"
 
 #include "base/cache.h"

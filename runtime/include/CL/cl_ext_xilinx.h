@@ -34,6 +34,9 @@ typedef struct cl_mem_ext_ptr_t {
 /* An int, as programs combine it with others in arrays of int. */
 #define XCL_MEM_TOPOLOGY (-0x7fffffff - 1)
 
+/* The helper library of Vitis programs needs this name to compile. clGetDeviceInfo refuses it. */
+#define CL_DEVICE_PCIE_BDF 0x1120
+
 /* Weft provides none of the functions below, and clGetExtensionFunctionAddressForPlatform gives NULL for
    them. The helper library that comes with most Vitis programs names their types, whether it uses them or
    not. */
