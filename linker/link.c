@@ -6,9 +6,9 @@
 #include "linker/sources/sources.h"
 #include "linker/write/write.h"
 
-static void complete(struct linker *linker, struct weft_device_image *image, const struct weft_writer *region,
-                     struct weft_writer *out) {
-    link_build_model(linker, image, region);
+static void complete(struct linker *linker, const struct link_circuit *circuit, struct weft_writer *region,
+                     struct weft_device_image *image, struct weft_writer *out) {
+    link_build_model(linker, circuit, link_text(linker, region), image);
     weft_device_image_serialize(image, out);
     link_text(linker, out);
     if (out->bytes > (size_t)WEFT_MOST_FILE_MB << 20)
@@ -28,23 +28,12 @@ static void link_afresh(struct linker *linker, struct weft_writer *out) {
     link_read_inputs(linker, &design);
     link_select_sources(linker, &design);
     wire_up(linker, &design);
-    const char *texts[WEFT_LIMIT_SLOTS];
-    for (size_t i = 0; i < design.kernels.count; i++)
-        texts[i] = design.kernels.items[i].rtl;
-    struct link_circuit circuit = link_merge(linker, &design, texts);
-
-    link_lay_out(linker, &design, &image);
-    for (size_t i = 0; i < design.kernels.count; i++)
-        image.kernels[i].module = circuit.modules[i];
-    const struct weft_writer *region = link_write_region(linker, &design, &circuit, &image);
-    link_image_files files = circuit.data;
-    *LINK_APPEND(linker, files) =
-        (struct weft_device_image_file){LINK_KERNELS_FILE, false, circuit.rtl->data, circuit.rtl->bytes};
-    image.files = files.items;
-    image.file_count = files.count;
+    struct link_circuit circuit = link_merge(linker, &design);
+    link_lay_out(linker, &design, &circuit, &image);
+    struct weft_writer *region = link_write_region(linker, &design, &circuit, &image);
     link_outputs card =
         linker->request->card_folder ? link_prepare_card(linker, &design, &image) : (link_outputs){0};
-    complete(linker, &image, region, out);
+    complete(linker, &circuit, region, &image, out);
     link_write_card(linker, card);
 }
 
@@ -58,13 +47,11 @@ static struct link_circuit merge_again(struct linker *linker, struct link_design
     struct weft_device_image_file *rtl = NULL;
     for (uint32_t i = 0; i < image->file_count; i++)
         rtl = image->files[i].is_data ? rtl : &image->files[i];
-    const char *texts[WEFT_LIMIT_SLOTS];
-    for (size_t i = 0; i < design->kernels.count; i++)
-        texts[i] = rtl ? rtl->data : "";
-    struct link_circuit circuit = link_merge(linker, design, texts);
+    WEFT_EACH(kernel, design->kernels)
+        kernel->rtl = rtl ? rtl->data : "";
+    struct link_circuit circuit = link_merge(linker, design);
     if (rtl)
-        *rtl =
-            (struct weft_device_image_file){LINK_KERNELS_FILE, false, circuit.rtl->data, circuit.rtl->bytes};
+        *rtl = link_rtl_file(&circuit);
     for (size_t i = 0; i < design->kernels.count; i++) {
         image->kernels[i].module = design->kernels.items[i].module = circuit.modules[i];
         design->kernels.items[i].rtl = link_text(linker, circuit.rtl);
@@ -91,7 +78,7 @@ static void link_again(struct linker *linker, const char *path, struct weft_writ
     link_read_device_image(linker, &design, image);
     struct link_circuit circuit = merge_again(linker, &design, image);
     wire_up(linker, &design);
-    complete(linker, image, link_write_region(linker, &design, &circuit, image), out);
+    complete(linker, &circuit, link_write_region(linker, &design, &circuit, image), image, out);
 }
 
 static void link_inputs(struct linker *linker, void *out) {

@@ -1,8 +1,6 @@
 /* Adds kernels and files to a design, and tells to which kernels a file belongs. */
 #include "linker/design/design.h"
 
-#include <assert.h>
-
 struct link_kernel *link_add_kernel(struct linker *linker, struct link_design *design, const char *origin) {
     if (design->kernels.count == WEFT_LIMIT_SLOTS)
         link_fail(linker, "%s: an image holds at most %d kernels", origin, WEFT_LIMIT_SLOTS);

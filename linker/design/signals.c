@@ -1,8 +1,6 @@
 /* The table of signals. Defaults are AXI's, and DataBits is the port's width. */
 #include "linker/design/signals.h"
 
-#include <assert.h>
-
 /* clang-format off */
 #define OUTPUT(name, bits) {name, LINK_FROM_KERNEL, bits, true, NULL}
 #define OUTPUT_OR(name, bits, value) {name, LINK_FROM_KERNEL, bits, false, value}

@@ -1,8 +1,6 @@
 /* Gives each kernel its slots, and joins their streams, as v++'s `nk` and `stream_connect` settings say. */
 #include "linker/elaborate/elaborate.h"
 
-#include <assert.h>
-
 #define SECTION "connectivity."
 
 enum {
@@ -10,22 +8,18 @@ enum {
     MOST_DEPTH = 1 << 20,
 };
 
-static bool is_word(const char *text, size_t length, const char *word) {
-    return strlen(word) == length && !strncasecmp(text, word, length);
-}
-
 /* The value of a line KEY=VALUE with one of these keys, which may follow v++'s section name; else NULL. The
    other lines of a v++ configuration concern only Vitis. */
-static const char *setting(struct linker *linker, const char *line, const char *key, const char *short_key) {
+static const char *setting(struct linker *linker, const char *line, const char *keys) {
     const char *own = line + strspn(line, " \t-");
     if (link_starts_with(own, SECTION))
         own += strlen(SECTION);
     size_t length = strcspn(own, " \t=:");
-    if (!is_word(own, length, key) && !is_word(own, length, short_key))
+    if (!link_is_among((struct link_name){own, length}, keys, strncasecmp))
         return NULL;
     const char *sign = own + length + strspn(own + length, " \t");
     if (*sign != '=')
-        link_fail(linker, "the line \"%.100s\" must have the form %s=VALUE", line, key);
+        link_fail(linker, "the line \"%.100s\" must have the form %.*s=VALUE", line, (int)length, own);
     return link_trim(linker, sign + 1);
 }
 
@@ -187,13 +181,13 @@ static void check_streams(struct linker *linker, const struct link_design *desig
 void link_connect(struct linker *linker, struct link_design *design) {
     const char *value = NULL;
     WEFT_EACH(line, design->settings)
-        if ((value = setting(linker, *line, "nk", "nk")))
+        if ((value = setting(linker, *line, "nk")))
             add_instances(linker, design, value);
     for (size_t kernel = 0; kernel < design->kernels.count; kernel++)
         if (!count_instances(design, kernel))
             add_slot(linker, design, kernel, link_format(linker, "%s_1", design->kernels.items[kernel].name));
     WEFT_EACH(line, design->settings)
-        if ((value = setting(linker, *line, "stream_connect", "sc")))
+        if ((value = setting(linker, *line, "stream_connect sc")))
             add_stream(linker, design, value);
     for (size_t slot = 0; slot < design->slots.count; slot++)
         check_streams(linker, design, slot);

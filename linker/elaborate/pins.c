@@ -2,12 +2,9 @@
    and the names of its memory files. */
 #include "linker/elaborate/elaborate.h"
 #include "linker/sources/sources.h"
-#include "linker/tools/cache.h"
 #include "linker/tools/netlist.h"
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"
-
-#include <assert.h>
 
 /* In the form that the cache keeps. */
 static struct weft_writer *summarize(struct linker *linker, const struct link_kernel *kernel,
@@ -72,16 +69,13 @@ static _Noreturn void explain_failure(struct linker *linker, const struct link_d
     const char *output = attempt.output;
     if (attempt.conflict)
         link_fail(linker, "%s", attempt.conflict);
-    if (!attempt.is_preprocessed) {
-        link_log_errors(linker, output);
-        link_fail(linker, "the sources could not be preprocessed");
-    }
+    if (!attempt.is_preprocessed)
+        link_fail_after_tool(linker, output, "the sources could not be preprocessed");
     const char *mark = "Cannot find file containing module: '", *missing = strstr(output, mark);
     bool lacks_top = strstr(output, "Specified --top-module") || strstr(output, "No top level module");
-    if (strstr(output, "syntax error") || (!missing && !lacks_top)) {
-        link_log_errors(linker, output);
-        link_fail(linker, "the RTL of kernel %s has errors", kernel->name);
-    }
+    if (strstr(output, "syntax error") || (!missing && !lacks_top))
+        link_fail_after_tool(linker, output,
+                             link_format(linker, "the RTL of kernel %s has errors", kernel->name));
     WEFT_EACH(file, design->unusable)
         link_warn(linker, "%s is %s, which cannot be linked", *file,
                   strcasestr(*file, ".vhd") ? "VHDL" : "vendor IP");
@@ -105,10 +99,10 @@ static struct attempt elaborate(struct linker *linker, const struct link_design 
     if (attempt.summary)
         return attempt;
 
-    const char *source = link_path(linker, LINK_KERNELS_FILE), *netlist = link_path(linker, "netlist");
-    link_write(linker, source, kernel->rtl, strlen(kernel->rtl));
+    const char *source = link_write_text(linker, LINK_KERNELS_FILE, kernel->rtl),
+               *netlist = link_path(linker, "netlist");
     link_strings command = link_verilator(linker);
-    link_ask_for_warnings(linker, &command);
+    link_add_strings(linker, &command, LINK_WARNING_OPTIONS, NULL);
     /* These are the RTL's own checks of its parameters. An image that was once linked stays linkable. */
     if (!design->is_relinked)
         link_add_strings(linker, &command, "-Werror-USERERROR", "-Werror-USERFATAL", NULL);
@@ -184,21 +178,16 @@ static struct attempt compile_either_way(struct linker *linker, struct link_desi
     return attempt;
 }
 
-static const struct weft_writer *find_summary(struct linker *linker, struct link_design *design,
-                                              struct link_kernel *kernel) {
-    struct attempt first =
-        design->is_relinked ? elaborate(linker, design, kernel) : compile_either_way(linker, design, kernel);
-    const struct weft_writer *summary = first.summary;
-    if (!summary && !first.conflict && !design->is_relinked && link_widen_selection(kernel))
-        summary = compile_either_way(linker, design, kernel).summary;
-    if (!summary)
-        explain_failure(linker, design, kernel, first);
-    return summary;
-}
-
 void link_elaborate(struct linker *linker, struct link_design *design) {
     WEFT_EACH(kernel, design->kernels) {
-        read_summary(linker, kernel, find_summary(linker, design, kernel));
+        struct attempt first = design->is_relinked ? elaborate(linker, design, kernel)
+                                                   : compile_either_way(linker, design, kernel);
+        const struct weft_writer *summary = first.summary;
+        if (!summary && !first.conflict && !design->is_relinked && link_widen_selection(kernel))
+            summary = compile_either_way(linker, design, kernel).summary;
+        if (!summary)
+            explain_failure(linker, design, kernel, first);
+        read_summary(linker, kernel, summary);
         kernel->is_pipeline = weft_is_pipeline_module(kernel->rtl, kernel->module);
     }
 }

@@ -28,20 +28,6 @@ static bool is_description(const char *name) {
            !strcmp(name, "xo.xml");
 }
 
-static void unpack(struct linker *linker, zip_t *archive, const zip_stat_t *entry, const char *target,
-                   const char *shown) {
-    void *data = link_allocate(linker, entry->size + 1);
-    zip_file_t *file = zip_fopen_index(archive, entry->index, 0);
-    /* The checksum is tested by the read that finds the end. */
-    bool whole = file && zip_fread(file, data, entry->size) == (zip_int64_t)entry->size &&
-                 !zip_fread(file, (char *)data + entry->size, 1);
-    if (file)
-        zip_fclose(file);
-    if (!whole)
-        link_fail(linker, "%s is damaged or encrypted", shown);
-    link_write(linker, target, data, entry->size);
-}
-
 struct unpacking {
     struct linker *linker;
     zip_t *archive;
@@ -49,10 +35,6 @@ struct unpacking {
     zip_uint64_t room;
     WEFT_VECTOR(zip_stat_t) entries;
 };
-
-static const char *target_of(const struct unpacking *unpacking, const zip_stat_t *entry) {
-    return link_format(unpacking->linker, "%s/%s", unpacking->folder, entry->name);
-}
 
 static const char *extract(struct unpacking *unpacking, const zip_stat_t *entry) {
     struct linker *linker = unpacking->linker;
@@ -62,8 +44,18 @@ static const char *extract(struct unpacking *unpacking, const zip_stat_t *entry)
     if (entry->size > unpacking->room)
         link_fail(linker, "%s unpacks to more than the limit of %d MB", unpacking->path, WEFT_MOST_FILE_MB);
     unpacking->room -= entry->size;
-    unpack(linker, unpacking->archive, entry, target_of(unpacking, entry), shown);
-    return target_of(unpacking, entry);
+    char *data = link_allocate(linker, entry->size + 1);
+    zip_file_t *file = zip_fopen_index(unpacking->archive, entry->index, 0);
+    /* The checksum is tested by the read that finds the end. */
+    bool whole = file && zip_fread(file, data, entry->size) == (zip_int64_t)entry->size &&
+                 !zip_fread(file, data + entry->size, 1);
+    if (file)
+        zip_fclose(file);
+    if (!whole)
+        link_fail(linker, "%s is damaged or encrypted", shown);
+    const char *target = link_format(linker, "%s/%s", unpacking->folder, entry->name);
+    link_write(linker, target, data, entry->size);
+    return target;
 }
 
 static void list_entries(struct unpacking *unpacking, struct link_design *design) {

@@ -6,13 +6,10 @@ enum {
 };
 
 static void read_configuration(struct linker *linker, struct link_design *design, const char *path) {
-    for (char *rest = link_decode(linker, link_read_at_most(linker, path, MOST_CONFIGURATION_MB), path);
-         rest;) {
-        char *line = strsep(&rest, "\n");
-        line[strcspn(line, "#;")] = '\0';
-        if (*line)
-            *LINK_APPEND(linker, design->settings) = line;
-    }
+    const char *text = link_decode(linker, link_read_at_most(linker, path, MOST_CONFIGURATION_MB), path);
+    for (struct link_name line; link_next_line(&text, &line);)
+        *LINK_APPEND(linker, design->settings) =
+            link_format(linker, "%.*s", (int)strcspn(line.start, "#;\n"), line.start);
 }
 
 static void read_input(struct linker *linker, struct link_design *design, const char *path) {

@@ -4,12 +4,7 @@
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
 
-static bool are_alike(const struct weft_digest *a, const struct weft_digest *b) {
-    return !memcmp(a, b, sizeof *a);
-}
-
-/* The second file with a guard would be skipped in silence, and its users would get the first one's macros.
- */
+/* A second file with the same guard would be skipped in silence, leaving the first one's macros. */
 static const char *find_shared_guard(struct linker *linker, const struct link_design *design,
                                      const struct link_kernel *kernel, const char *text) {
     struct link_table guards = {0};
@@ -23,7 +18,7 @@ static const char *find_shared_guard(struct linker *linker, const struct link_de
             continue;
         link_insert(linker, &guards, source->outline.guard, source);
         const struct link_source *first = link_lookup(&guards, source->outline.guard);
-        if (!are_alike(&first->outline.digest, &source->outline.digest))
+        if (memcmp(&first->outline.digest, &source->outline.digest, sizeof(struct weft_digest)) != 0)
             return link_format(linker,
                                "kernel %s: %s and %s differ, but the macro %.*s guards both, so the second "
                                "would be skipped; give each a guard of its own",
@@ -43,9 +38,8 @@ static bool is_in_hierarchy(struct linker *linker, link_items items, const char 
             *LINK_APPEND(linker, pending) = item;
     }
     for (size_t i = 0; i < pending.count; i++) {
-        struct link_lexer lexer = {.next = pending.items[i]->start};
-        for (struct link_token token;
-             (token = link_next_token(&lexer)).kind && token.start < pending.items[i]->end;) {
+        struct link_lexer lexer = {.next = pending.items[i]->start, .end = pending.items[i]->end};
+        LINK_EACH_TOKEN(token, lexer) {
             const struct link_item *used =
                 token.kind == LINK_TOKEN_NAME ? link_lookup(&by_name, token.text) : NULL;
             if (used && link_set_add(linker, &reached, token.text))

@@ -3,8 +3,6 @@
 #include "linker/sources/candidates.h"
 #include "linker/verilog/items.h"
 
-#include <assert.h>
-
 static void append(struct link_selection *selection, struct candidate *candidate);
 
 /* NOLINTBEGIN(misc-no-recursion): each candidate is entered once */

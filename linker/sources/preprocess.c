@@ -24,9 +24,7 @@ static const char *list_sources(struct linker *linker, const struct link_kernel 
         weft_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
     WEFT_EACH(file, kernel->files)
         list_file(list, file);
-    const char *path = link_path(linker, LINK_SOURCE_LIST), *text = link_text(linker, list);
-    link_write(linker, path, text, list->bytes);
-    return path;
+    return link_write_text(linker, LINK_SOURCE_LIST, link_text(linker, list));
 }
 
 static void discard_marked(char *text) {
@@ -51,15 +49,14 @@ static void add_folders(struct linker *linker, const struct link_design *design,
         *LINK_APPEND(linker, folders) = *folder;
     unsigned *affinities = link_allocate(linker, folders.count * sizeof *affinities);
     for (size_t i = 0; i < folders.count; i++) {
-        struct link_location location = link_locate(
-            linker, design->archives, link_format(linker, "%s/", *folders.items[i] ? folders.items[i] : "."));
+        struct link_location location =
+            link_locate(linker, design->archives, link_format(linker, "%s/", folders.items[i]));
         affinities[i] = link_affinity(design, kernel, location) + !location.archive;
     }
     for (unsigned affinity = LINK_MOST_AFFINITY; affinity; affinity--)
         for (size_t i = 0; i < folders.count; i++)
             if (affinities[i] == affinity)
-                *LINK_APPEND(linker, *command) =
-                    link_format(linker, "-I%s", *folders.items[i] ? folders.items[i] : ".");
+                *LINK_APPEND(linker, *command) = link_format(linker, "-I%s", folders.items[i]);
 }
 
 const char *link_preprocess(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
@@ -77,7 +74,7 @@ const char *link_preprocess(struct linker *linker, struct link_design *design, s
         link_add_strings(linker, &command, "--pp-comments", "-DSYNTHESIS", NULL);
     *LINK_APPEND(linker, command) = list_sources(linker, kernel, for_synthesis);
 
-    struct link_process *process = link_start_in_working_folder(linker, command);
+    struct link_process *process = link_start(linker, command, NULL);
     if (!link_wait(linker, process, errors)) {
         *errors = link_restore_names(linker, design, *errors);
         return NULL;

@@ -46,21 +46,13 @@ static const char *path_in(struct linker *linker, const char *folder, const char
     return link_format(linker, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
 }
 
-static void look_in(struct search *search, const char *folder, bool is_explicit) {
-    consider(search, path_in(search->linker, folder, search->name), 0, is_explicit);
-}
-
-static bool ends_in(const char *path, const char *name) {
-    size_t length = strlen(name), whole = strlen(path);
-    return whole > length && path[whole - length - 1] == '/' && !strcmp(path + whole - length, name);
-}
-
 /* Among the files that the command line or an archive lists, takes the one nearest to its user. */
 static struct link_match nearest_listed(const struct search *search, const char *name) {
     struct link_match found = {0};
+    struct link_name end = link_name_of(link_format(search->linker, "/%s", name));
     size_t best_score = 0;
     WEFT_EACH(input, search->design->inputs) {
-        if (input->kind == LINK_SOURCE || !ends_in(input->location.path, name) ||
+        if (input->kind == LINK_SOURCE || !link_ends_with(input->location.path, end) ||
             is_out_of_reach(search, input->location))
             continue;
         size_t score = (size_t)link_affinity(search->design, search->kernel, input->location) * PATH_MAX +
@@ -93,7 +85,8 @@ static bool lies_apart(const struct search *search, const char *path) {
 
 static void look_in_named_folders(struct search *search) {
     for (size_t i = 0; i < search->linker->request->include_count; i++)
-        look_in(search, search->linker->request->includes[i], true);
+        consider(search, path_in(search->linker, search->linker->request->includes[i], search->name), 0,
+                 true);
 }
 
 struct link_match link_find_file(struct linker *linker, const struct link_design *design,
@@ -121,8 +114,8 @@ struct link_match link_find_file(struct linker *linker, const struct link_design
     if (beside && consider(&search, beside, 1, true))
         return search.best;
     WEFT_EACH(folder, design->folders)
-        look_in(&search, *folder, false);
-    look_in(&search, ".", true);
+        consider(&search, path_in(linker, *folder, name), 0, false);
+    consider(&search, name, 0, true);
     /* Vivado knows a project's memory files by their names alone. */
     if (is_data && !search.best.path)
         consider_listed(&search, nearest_listed(&search, basename(name)));

@@ -2,7 +2,6 @@
    that another's macros and modules never stand in for its own. */
 #include "linker/sources/candidates.h"
 
-#include <assert.h>
 #include <limits.h>
 
 static bool is_in_another_archive(const struct link_selection *selection, const struct candidate *candidate) {

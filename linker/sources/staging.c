@@ -2,7 +2,6 @@
    `include in a copy names the copy of the header that the search found. */
 #include "linker/sources/sources.h"
 
-#include <assert.h>
 #include <regex.h>
 #include <stdlib.h>
 
@@ -33,10 +32,6 @@ static const char *read_source(struct linker *linker, const char *path) {
     return text;
 }
 
-static const char *staged_name(struct linker *linker, size_t index) {
-    return link_format(linker, STAGED_PREFIX "%zu" STAGED_SUFFIX, index);
-}
-
 const struct link_source *link_load_source(struct linker *linker, struct link_design *design,
                                            const char *path) {
     struct link_location location = link_locate(linker, design->archives, path);
@@ -52,7 +47,7 @@ const struct link_source *link_load_source(struct linker *linker, struct link_de
         .path = path,
         .location = location,
         .shown = link_sanitize(linker, link_shown_path(linker, path), "/._-+#=@,~:", true, '?'),
-        .staged_name = staged_name(linker, design->sources.count),
+        .staged_name = link_format(linker, STAGED_PREFIX "%zu" STAGED_SUFFIX, design->sources.count),
         .text = read_source(linker, path)};
     source->outline = link_outline_of(linker, source->text);
     *LINK_APPEND(linker, design->sources) = source;
@@ -108,10 +103,8 @@ static void stage(struct linker *linker, const struct link_source *source, link_
         rest = name.start + name.length;
     }
     weft_print(out, "%s\n", rest);
-    const char *text = link_text(linker, out);
-    link_write(linker,
-               link_format(linker, "%s/" LINK_STAGED "/%s", linker->scratch.path, source->staged_name), text,
-               out->bytes);
+    link_write_text(linker, link_format(linker, LINK_STAGED "/%s", source->staged_name),
+                    link_text(linker, out));
 }
 
 void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {

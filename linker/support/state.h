@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "linker/support/request.h"
 
+#include <assert.h>
 #include <setjmp.h>
 
 struct linker {

@@ -3,7 +3,6 @@
 
 #include "base/utf8.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -27,22 +26,17 @@ uint32_t link_hash(const void *data, size_t bytes) {
     return word;
 }
 
-bool link_has_extension(const char *path, const char *extensions) {
-    const char *own = strrchr(basename(path), '.');
-    for (const char *next = extensions; own && *next; next += strspn(next, " ")) {
-        size_t length = strcspn(next, " ");
-        if (strlen(own) == length && !strncasecmp(own, next, length))
+bool link_is_among(struct link_name name, const char *words,
+                   int (*compare)(const char *, const char *, size_t)) {
+    for (size_t length; (length = strcspn(words, " ")); words += length + (words[length] == ' '))
+        if (length == name.length && !compare(name.start, words, length))
             return true;
-        next += length;
-    }
     return false;
 }
 
-bool link_is_identifier(const char *text) {
-    const char *end = text;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end != text && !*end && !isdigit((unsigned char)*text);
+bool link_has_extension(const char *path, const char *extensions) {
+    const char *own = strrchr(basename(path), '.');
+    return own && link_is_among(link_name_of(own), extensions, strncasecmp);
 }
 
 /* The bytes of the character that starts here, or 0 if link_plain would replace it. */
@@ -52,11 +46,19 @@ static size_t plain_length(const char *text, const char *kept, bool keeps_unicod
     return *text && (isalnum((unsigned char)*text) || strchr(kept, *text));
 }
 
-bool link_is_kernel_name(const char *text) {
+static bool is_name(const char *text, const char *signs, bool takes_unicode) {
     const char *end = text;
-    for (size_t length; (length = plain_length(end, "_$", true));)
+    for (size_t length; (length = plain_length(end, signs, takes_unicode));)
         end += length;
     return end != text && !*end && !isdigit((unsigned char)*text);
+}
+
+bool link_is_identifier(const char *text) {
+    return is_name(text, "_", false);
+}
+
+bool link_is_kernel_name(const char *text) {
+    return is_name(text, "_$", true);
 }
 
 char *link_sanitize(struct linker *linker, const char *text, const char *kept, bool keeps_unicode,
@@ -80,22 +82,18 @@ uint32_t link_number(struct linker *linker, const char *text, const char *what) 
     return (uint32_t)value;
 }
 
-static char *trim_in_place(char *text) {
-    while (isspace((unsigned char)*text))
-        text++;
-    for (char *end = text + strlen(text); end > text && isspace((unsigned char)end[-1]); end--)
-        end[-1] = '\0';
-    return text;
-}
-
 char *link_trim(struct linker *linker, const char *text) {
-    return trim_in_place(link_format(linker, "%s", text));
+    text += strspn(text, " \t\r\n\f\v");
+    int length = (int)strlen(text);
+    while (length && isspace((unsigned char)text[length - 1]))
+        length--;
+    return link_format(linker, "%.*s", length, text);
 }
 
 link_strings link_split(struct linker *linker, const char *text, const char *separators) {
     link_strings parts = {0};
     for (char *rest = link_format(linker, "%s", text); rest;)
-        *LINK_APPEND(linker, parts) = trim_in_place(strsep(&rest, separators));
+        *LINK_APPEND(linker, parts) = link_trim(linker, strsep(&rest, separators));
     return parts;
 }
 

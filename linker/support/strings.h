@@ -32,11 +32,19 @@ static inline bool link_starts_with(const char *text, const char *start) {
     return !strncmp(text, start, strlen(start));
 }
 
+static inline bool link_ends_with(const char *text, struct link_name end) {
+    size_t length = strlen(text);
+    return length >= end.length && !memcmp(text + length - end.length, end.start, end.length);
+}
+
 /* Takes the next line off `text`, without its line feed. Returns false if none is left. */
 bool link_next_line(const char **text, struct link_name *line);
 /* The first 32 bits of a digest. Images' ids are made of these. */
 uint32_t link_hash(const void *data, size_t bytes);
 
+/* Whether it is one of `words`, which spaces separate, by strncmp or strncasecmp. */
+bool link_is_among(struct link_name name, const char *words,
+                   int (*compare)(const char *, const char *, size_t));
 /* Whether the path ends in one of `extensions`, such as ".v .sv", in either case. */
 bool link_has_extension(const char *path, const char *extensions);
 /* Of ASCII letters, digits and underscores. */

@@ -1,7 +1,6 @@
 /* A table is libc's search tree, with its root in the arena. */
 #include "linker/support/table.h"
 
-#include <assert.h>
 #include <search.h>
 
 struct node {

@@ -6,7 +6,6 @@
 #include "base/paths.h"
 #include "base/text.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -44,7 +43,7 @@ char *link_kit_path(struct linker *linker, const char *name) {
 
 const char *link_shown_path(const struct linker *linker, const char *path) {
     size_t length = strlen(linker->scratch.path);
-    return !strncmp(path, linker->scratch.path, length) && path[length] == '/' ? path + length + 1 : path;
+    return link_starts_with(path, linker->scratch.path) && path[length] == '/' ? path + length + 1 : path;
 }
 
 struct weft_writer *link_read_at_most(struct linker *linker, const char *path, int most_mb) {
@@ -74,4 +73,10 @@ void link_write(struct linker *linker, const char *path, const void *data, size_
     weft_make_parents(link_format(linker, "%s", path));
     if (!weft_write_file(path, data, bytes, &error))
         link_fail(linker, "%s", error.text);
+}
+
+const char *link_write_text(struct linker *linker, const char *name, const char *text) {
+    const char *path = link_path(linker, name);
+    link_write(linker, path, text, strlen(text));
+    return path;
 }

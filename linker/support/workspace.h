@@ -28,5 +28,7 @@ struct weft_writer *link_read_at_most(struct linker *linker, const char *path, i
 char *link_decode(struct linker *linker, const struct weft_writer *contents, const char *path);
 /* Makes the folders above `path` too. */
 void link_write(struct linker *linker, const char *path, const void *data, size_t bytes);
+/* Writes a text into the temporary folder, and returns its path. */
+const char *link_write_text(struct linker *linker, const char *name, const char *text);
 
 #endif

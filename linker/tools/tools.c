@@ -1,6 +1,7 @@
 /* A tool runs in the group of the link's temporary folder, and has WEFT_COMPILE_SECONDS to end. */
 #include "linker/tools/tools.h"
 
+#include "base/cache.h"
 #include "base/settings.h"
 
 #include <errno.h>
@@ -34,8 +35,7 @@ static const char *const *tool_environment(struct linker *linker) {
     return variables.items;
 }
 
-/* With no `folder`, the tool stays in the working folder. */
-static struct link_process *start(struct linker *linker, link_strings command, const char *folder) {
+struct link_process *link_start(struct linker *linker, link_strings command, const char *folder) {
     struct link_process *process = link_allocate(linker, sizeof *process);
     process->program = command.items[0];
     *LINK_APPEND(linker, command) = NULL;
@@ -50,14 +50,6 @@ static struct link_process *start(struct linker *linker, link_strings command, c
         link_fail(linker, "cannot run %s: %s%s", process->program, strerror(error),
                   error == ENOENT ? "; install Verilator and a C++ compiler, which linking needs" : "");
     return process;
-}
-
-struct link_process *link_start(struct linker *linker, link_strings command) {
-    return start(linker, command, linker->scratch.path);
-}
-
-struct link_process *link_start_in_working_folder(struct linker *linker, link_strings command) {
-    return start(linker, command, NULL);
 }
 
 static char *read_stream(struct linker *linker, const struct link_process *process, enum weft_stream stream) {
@@ -116,12 +108,12 @@ bool link_verilate(struct linker *linker, link_strings command, const char **out
         /* It must unroll a loop that assigns to an array with <=, such as one that clears a memory. */
         {"BLKLOOPINIT", {"--unroll-count", "65536", "--unroll-stmts", "10000000"}},
     };
-    bool succeeded = link_wait(linker, link_start(linker, command), output);
+    bool succeeded = link_wait(linker, link_start(linker, command, linker->scratch.path), output);
     for (size_t i = 0; i < WEFT_COUNT(remedies) && !succeeded; i++) {
         const char *const *options = remedies[i].options;
         if (strstr(*output, remedies[i].symptom)) {
             link_add_strings(linker, &command, options[0], options[1], options[2], options[3], NULL);
-            succeeded = link_wait(linker, link_start(linker, command), output);
+            succeeded = link_wait(linker, link_start(linker, command, linker->scratch.path), output);
         }
     }
     return succeeded;
@@ -137,7 +129,7 @@ static bool names_own_file(const char *line) {
     return false;
 }
 
-void link_log_errors(struct linker *linker, const char *output) {
+void link_fail_after_tool(struct linker *linker, const char *output, const char *summary) {
     bool in_error = !strstr(output, "%Error");
     unsigned lines = 0;
     for (struct link_name line; lines < MOST_ERROR_LINES && link_next_line(&output, &line);) {
@@ -148,4 +140,25 @@ void link_log_errors(struct linker *linker, const char *output) {
             lines++;
         }
     }
+    link_fail(linker, "%s", summary);
+}
+
+struct weft_writer *link_cache_key(struct linker *linker, const char *purpose) {
+    struct weft_writer *key = link_read(linker, link_kit_path(linker, "digest"));
+    weft_put_string(key, purpose);
+    return key;
+}
+
+static struct weft_digest digest_of(struct linker *linker, struct weft_writer *key) {
+    const char *bytes = link_text(linker, key);
+    return weft_digest_of(bytes, key->bytes);
+}
+
+struct weft_writer *link_cache_load(struct linker *linker, struct weft_writer *key) {
+    struct weft_writer *entry = link_buffer(linker);
+    return weft_cache_load(digest_of(linker, key), entry) ? entry : NULL;
+}
+
+void link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry) {
+    weft_cache_store(digest_of(linker, key), entry->data, entry->bytes);
 }

@@ -1,13 +1,13 @@
-/* Runs Verilator and the C++ compiler, and reads what they print. */
+/* Runs Verilator and the C++ compiler, reads what they print, and keeps what they make in the compile cache.
+ */
 #ifndef WEFT_LINKER_TOOLS_H
 #define WEFT_LINKER_TOOLS_H
 
 #include "linker/support/workspace.h"
 
-/* Starts a tool in the temporary folder. A model keeps the names of its files, so give it relative ones. */
-struct link_process *link_start(struct linker *linker, link_strings command);
-/* For a tool that reads the user's relative paths. */
-struct link_process *link_start_in_working_folder(struct linker *linker, link_strings command);
+/* A model keeps the names of its files, so run a tool in the temporary folder and give it relative ones. A
+   tool that reads the user's relative paths needs the working folder, which is NULL. */
+struct link_process *link_start(struct linker *linker, link_strings command, const char *folder);
 /* Returns whether the program succeeded, and gives its messages. Fails the link if it was killed, took too
    long or filled the disk. */
 bool link_wait(struct linker *linker, struct link_process *process, const char **output);
@@ -18,7 +18,13 @@ char *link_standard_output(struct linker *linker, const struct link_process *pro
 link_strings link_verilator(struct linker *linker);
 /* Runs that command as link_wait does, and again with more options where those cure its failure. */
 bool link_verilate(struct linker *linker, link_strings command, const char **output);
-/* Copies the errors in Verilator's output to the log. */
-void link_log_errors(struct linker *linker, const char *output);
+/* Copies the errors in a tool's output to the log, and fails the link with `summary`. */
+_Noreturn void link_fail_after_tool(struct linker *linker, const char *output, const char *summary);
+
+/* Starts a cache key, which changes with the kit, the tools and the linker itself. */
+struct weft_writer *link_cache_key(struct linker *linker, const char *purpose);
+/* Returns the entry, or NULL. */
+struct weft_writer *link_cache_load(struct linker *linker, struct weft_writer *key);
+void link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry);
 
 #endif

@@ -28,11 +28,6 @@ static const struct {
     {"WIDTH*:*Too many digits for*", "its upper bits are lost"},
 };
 
-void link_ask_for_warnings(struct linker *linker, link_strings *command) {
-    link_add_strings(linker, command, "-Wwarn-IMPLICIT", "-Wwarn-UNDRIVEN", "-Wwarn-PINMISSING",
-                     "-Wwarn-SELRANGE", "-Wwarn-WIDTH", NULL);
-}
-
 /* The names in lists of ports, each of which ends at a ; or the next direction. */
 struct port_names {
     struct link_table inputs, others;
@@ -42,7 +37,7 @@ static struct port_names find_port_names(struct linker *linker, const char *rtl)
     struct port_names names = {0};
     struct link_table *list = NULL;
     struct link_lexer lexer = {.next = rtl};
-    for (struct link_token token; (token = link_next_token(&lexer)).kind;) {
+    LINK_EACH_TOKEN(token, lexer) {
         if (link_token_is(token, "input output inout ;"))
             list = link_token_is(token, ";")       ? NULL
                    : link_token_is(token, "input") ? &names.inputs

@@ -5,7 +5,9 @@
 
 #include "linker/support/strings.h"
 
-void link_ask_for_warnings(struct linker *linker, link_strings *command);
+#define LINK_WARNING_OPTIONS                                                                                 \
+    "-Wwarn-IMPLICIT", "-Wwarn-UNDRIVEN", "-Wwarn-PINMISSING", "-Wwarn-SELRANGE", "-Wwarn-WIDTH"
+
 /* Takes them from Verilator's output, as lines that the cache can keep for the next. `idle_pins` are
    outputs that need no driver. */
 const char *link_pick_warnings(struct linker *linker, const char *output, const char *rtl,

@@ -10,8 +10,8 @@
 struct weft_digest link_digest_tokens(struct linker *linker, const char *start, const char *end) {
     struct weft_writer tokens = {0};
     weft_put_raw(&tokens, "", 0);
-    struct link_lexer lexer = {.next = start};
-    for (struct link_token token; (token = link_next_token(&lexer)).kind && token.start < end;) {
+    struct link_lexer lexer = {.next = start, .end = end};
+    LINK_EACH_TOKEN(token, lexer) {
         weft_put_raw(&tokens, token.start, (size_t)(token.end - token.start));
         weft_put_raw(&tokens, " ", 1);
     }
@@ -125,8 +125,8 @@ static const struct link_item *find_package(link_items items, struct link_name n
 }
 
 static void add_imported_names(struct linker *linker, link_items items, struct link_item *import) {
-    struct link_lexer lexer = {.next = import->start};
-    for (struct link_token token; (token = link_next_token(&lexer)).kind && token.start < import->end;) {
+    struct link_lexer lexer = {.next = import->start, .end = import->end};
+    LINK_EACH_TOKEN(token, lexer) {
         const struct link_item *package =
             link_token_is(link_peek(lexer), "::") ? find_package(items, token.text) : NULL;
         const char *header_end = package ? strchr(package->names.items[0].start, ';') : NULL;

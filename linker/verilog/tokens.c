@@ -60,13 +60,7 @@ static struct link_token token_at(const char *start) {
 }
 
 static bool is_listed(struct link_name name, const char *words) {
-    for (const char *word = words; *word; word += *word == ' ') {
-        size_t length = strcspn(word, " ");
-        if (link_same_names(name, (struct link_name){word, length}))
-            return true;
-        word += length;
-    }
-    return false;
+    return link_is_among(name, words, strncmp);
 }
 
 /* Returns false for a directive that is the preprocessor's. */
@@ -88,6 +82,8 @@ static bool pass_directive(struct link_lexer *lexer, struct link_name name) {
 struct link_token link_next_token(struct link_lexer *lexer) {
     for (;;) {
         struct link_token token = token_at(after_space(lexer->next));
+        if (lexer->end && token.start >= lexer->end)
+            return spanning(LINK_TOKEN_END, token.start, 0, token.start);
         lexer->next = token.end;
         if (token.kind != LINK_TOKEN_DIRECTIVE || !pass_directive(lexer, token.text))
             return token;

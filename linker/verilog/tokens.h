@@ -22,11 +22,14 @@ struct link_token {
 /* Copy one to look ahead. */
 struct link_lexer {
     const char *next;
+    const char *end;       /* no token starts there or later; may be NULL */
     struct link_name file; /* as the last `line gave it */
 };
 
 /* Passes over comments, and over the directives that outlast preprocessing. */
 struct link_token link_next_token(struct link_lexer *lexer);
+
+#define LINK_EACH_TOKEN(token, lexer) for (struct link_token token; (token = link_next_token(&(lexer))).kind;)
 
 static inline struct link_token link_peek(struct link_lexer lexer) {
     return link_next_token(&lexer);

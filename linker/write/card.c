@@ -96,19 +96,16 @@ static const char *without_line_marks(struct linker *linker, const char *text) {
     return link_text(linker, out);
 }
 
+/* Replaces each kernel's `rtl` with its text for synthesis. */
 static struct link_circuit circuit_for_card(struct linker *linker, struct link_design *design) {
-    const char *texts[WEFT_LIMIT_SLOTS], *problem = NULL;
-    for (size_t i = 0; i < design->kernels.count; i++) {
-        struct link_kernel *kernel = &design->kernels.items[i];
-        const char *text = link_preprocess(linker, design, kernel, true, &problem);
-        if (!text) {
-            link_log_errors(linker, problem);
-            link_fail(linker, "the sources could not be preprocessed for a card");
-        }
-        if (!(texts[i] = link_drop_duplicates(linker, design, kernel, text, &problem)))
+    WEFT_EACH(kernel, design->kernels) {
+        const char *problem = NULL, *text = link_preprocess(linker, design, kernel, true, &problem);
+        if (!text)
+            link_fail_after_tool(linker, problem, "the sources could not be preprocessed for a card");
+        if (!(kernel->rtl = link_drop_duplicates(linker, design, kernel, text, &problem)))
             link_fail(linker, "%s", problem);
     }
-    return link_merge(linker, design, texts);
+    return link_merge(linker, design);
 }
 
 link_outputs link_prepare_card(struct linker *linker, struct link_design *design,

@@ -62,11 +62,10 @@ static bool differ(const struct weft_device_image_file *a, const struct weft_dev
     return a != b && (a->bytes != b->bytes || memcmp(a->data, b->data, a->bytes) != 0);
 }
 
-static _Noreturn void refuse_ambiguous(struct linker *linker, const struct link_kernel *kernel,
-                                       const char *name, const char *first, const char *second) {
-    link_fail(linker,
-              "kernel %s reads %s, which may be %s or %s, and they differ; leave one out, or rename it",
-              kernel->name, name, link_shown_path(linker, first), link_shown_path(linker, second));
+static _Noreturn void refuse_ambiguous(struct linker *linker, const struct use *use, const char *other) {
+    link_fail(
+        linker, "kernel %s reads %s, which may be %s or %s, and they differ; leave one out, or rename it",
+        use->kernel->name, use->name, link_shown_path(linker, use->path), link_shown_path(linker, other));
 }
 
 static bool has_source_beside(struct linker *linker, const struct link_design *design,
@@ -101,14 +100,9 @@ static bool add_use(struct gathering *gathering, struct use use, const struct li
     bool is_memory = reads_as_memory(use.kernel, link_name_of(use.name));
     use.file = file_at(gathering, found.path, is_memory);
     if (found.alternative && differ(use.file, file_at(gathering, found.alternative, is_memory)))
-        refuse_ambiguous(linker, use.kernel, use.name, found.path, found.alternative);
+        refuse_ambiguous(linker, &use, found.alternative);
     *LINK_APPEND(linker, gathering->uses) = use;
     return true;
-}
-
-static bool ends_with(const char *name, struct link_name end) {
-    size_t length = strlen(name);
-    return length >= end.length && !memcmp(name + length - end.length, end.start, end.length);
 }
 
 /* Whether a mode for writing follows the name, as in $fopen("log.txt", "w"), or $writememh comes before. */
@@ -132,17 +126,16 @@ static struct link_table find_written(struct linker *linker, const char *text) {
 
 static bool is_end_of_memory(const struct link_kernel *kernel, struct link_name end) {
     WEFT_EACH(memory, kernel->memories)
-        if (memory->name && ends_with(memory->name, end))
+        if (memory->name && link_ends_with(memory->name, end))
             return true;
     return false;
 }
 
 /* Takes the strings that name files whole, and returns the names that need no further search. */
-static struct link_table add_literals(struct gathering *gathering, const struct link_kernel *kernel,
-                                      const char *text) {
+static struct link_table add_literals(struct gathering *gathering, const struct link_kernel *kernel) {
     struct linker *linker = gathering->linker;
-    struct link_table written = find_written(linker, text), found = find_written(linker, text);
-    struct link_lexer lexer = {.next = text};
+    struct link_table written = find_written(linker, kernel->rtl), found = find_written(linker, kernel->rtl);
+    struct link_lexer lexer = {.next = kernel->rtl};
     struct link_token previous = {0}, call = {0};
     for (struct link_token token; (token = link_next_token(&lexer)).kind; call = previous, previous = token) {
         if (token.kind != LINK_TOKEN_STRING || !token.text.length)
@@ -221,17 +214,18 @@ static bool ends_built_name(const struct gathering *gathering, const struct link
     start = slash ? slash + 1 : start;
     WEFT_EACH(use, gathering->uses)
         if (use->kernel == kernel && !use->literal.kind && start < end &&
-            ends_with(use->name, (struct link_name){start, (size_t)(end - start)}))
+            link_ends_with(use->name, (struct link_name){start, (size_t)(end - start)}))
             return true;
     return false;
 }
 
 static const char *rewrite(const struct gathering *gathering, const struct link_kernel *kernel,
-                           const char *text, const char *tag) {
+                           const char *tag) {
     struct linker *linker = gathering->linker;
+    const char *text = kernel->rtl;
     struct weft_writer *out = link_buffer(linker);
     struct link_lexer lexer = {.next = text};
-    for (struct link_token token; (token = link_next_token(&lexer)).kind;) {
+    LINK_EACH_TOKEN(token, lexer) {
         const char *name = NULL;
         if (token.kind != LINK_TOKEN_STRING)
             continue;
@@ -259,7 +253,7 @@ static link_image_files pack(struct gathering *gathering) {
                 (struct weft_device_image_file){use->packed_name, true, use->file->data, use->file->bytes};
         const struct use *first = link_lookup(&packed, link_name_of(use->packed_name));
         if (differ(first->file, use->file))
-            refuse_ambiguous(linker, use->kernel, basename(use->name), first->path, use->path);
+            refuse_ambiguous(linker, use, first->path);
     }
     /* The rest of the listed files may be for $fopen, under a name that the RTL builds. */
     WEFT_EACH(input, gathering->design->inputs) {
@@ -280,14 +274,12 @@ static link_image_files pack(struct gathering *gathering) {
     return files;
 }
 
-link_image_files link_gather_data(struct linker *linker, const struct link_design *design,
-                                  const char **texts) {
+link_image_files link_gather_data(struct linker *linker, struct link_design *design) {
     struct gathering gathering = {.linker = linker, .design = design};
     WEFT_EACH(kernel, design->kernels)
-        add_built_names(&gathering, kernel,
-                        add_literals(&gathering, kernel, texts[kernel - design->kernels.items]));
+        add_built_names(&gathering, kernel, add_literals(&gathering, kernel));
     WEFT_EACH(kernel, design->kernels) {
-        const char *tag = tag_of_kernel(&gathering, kernel), **text = &texts[kernel - design->kernels.items];
+        const char *tag = tag_of_kernel(&gathering, kernel);
         WEFT_EACH(use, gathering.uses) {
             if (use->kernel != kernel)
                 continue;
@@ -298,7 +290,7 @@ link_image_files link_gather_data(struct linker *linker, const struct link_desig
                     : NULL;
             use->packed_name = tagged(linker, basename(use->name), own_tag ? own_tag : "");
         }
-        *text = rewrite(&gathering, kernel, *text, tag);
+        kernel->rtl = rewrite(&gathering, kernel, tag);
     }
     return pack(&gathering);
 }

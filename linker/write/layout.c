@@ -3,7 +3,6 @@
 #include "linker/write/write.h"
 
 #include <CL/cl.h>
-#include <assert.h>
 #include <sys/param.h>
 
 enum {
@@ -88,7 +87,7 @@ static struct weft_argument place_argument(struct layout *layout, const struct l
     return argument;
 }
 
-static void place_hidden(struct layout *layout, const struct link_argument *given) {
+static struct weft_register hidden_register(const struct layout *layout, const struct link_argument *given) {
     static const struct {
         const char *name;
         bool has_dimensions;
@@ -102,24 +101,15 @@ static void place_hidden(struct layout *layout, const struct link_argument *give
         {"group_count", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_GROUP_COUNT},
         {"global_offset", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_GLOBAL_OFFSET},
     };
-    for (size_t i = 0; i < WEFT_COUNT(values); i++) {
-        for (uint32_t d = 0; d < (values[i].has_dimensions ? 3 : 1); d++) {
-            const char *name = values[i].name;
-            if (!strcmp(given->value,
-                        values[i].has_dimensions ? link_format(layout->linker, "%s_%u", name, d) : name)) {
-                add_register(layout, given->name,
-                             (struct weft_register){given->offset, values[i].source, values[i].operand + d});
-                return;
-            }
-        }
-    }
-    for (uint32_t i = 0; i < layout->kernel->arguments.count; i++) {
-        if (!strcmp(given->value, link_format(layout->linker, "buffer_bytes_%u", i))) {
-            add_register(layout, given->name,
-                         (struct weft_register){given->offset, WEFT_VALUE_BUFFER_BYTES, i});
-            return;
-        }
-    }
+    for (size_t i = 0; i < WEFT_COUNT(values); i++)
+        for (uint32_t d = 0; d < (values[i].has_dimensions ? 3 : 1); d++)
+            if (!strcmp(given->value, values[i].has_dimensions
+                                          ? link_format(layout->linker, "%s_%u", values[i].name, d)
+                                          : values[i].name))
+                return (struct weft_register){given->offset, values[i].source, values[i].operand + d};
+    for (uint32_t i = 0; i < layout->kernel->arguments.count; i++)
+        if (!strcmp(given->value, link_format(layout->linker, "buffer_bytes_%u", i)))
+            return (struct weft_register){given->offset, WEFT_VALUE_BUFFER_BYTES, i};
     link_fail(layout->linker, "kernel %s: argument %s has the unknown weftValue \"%.60s\"",
               layout->kernel->name, given->name, given->value);
 }
@@ -136,15 +126,15 @@ static uint32_t narrowest_address(const struct link_kernel *kernel) {
     return bits;
 }
 
-static void lay_out_kernel(struct linker *linker, const struct link_kernel *kernel,
-                           struct weft_kernel_info *declared, struct weft_slot_kernel *called) {
+static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struct link_kernel *kernel,
+                                              const char *module, struct weft_kernel_info *declared) {
     struct layout layout = {.linker = linker, .kernel = kernel, .parameter_words = WEFT_PARAM_ARGUMENTS};
     struct weft_argument *arguments = link_allocate(linker, kernel->arguments.count * sizeof *arguments);
     for (size_t i = 0; i < kernel->arguments.count; i++)
         arguments[i] = place_argument(&layout, &kernel->arguments.items[i]);
     WEFT_EACH(hidden, kernel->hidden)
         if (kernel->control)
-            place_hidden(&layout, hidden);
+            add_register(&layout, hidden->name, hidden_register(&layout, hidden));
     if (kernel->protocol != WEFT_CONTROL_NONE)
         *LINK_APPEND(linker, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
     link_strings ports = {0};
@@ -158,25 +148,27 @@ static void lay_out_kernel(struct linker *linker, const struct link_kernel *kern
                                           .argument_count = kernel->arguments.count,
                                           .arguments = arguments};
     memcpy(declared->required_group_size, kernel->group_size, sizeof kernel->group_size);
-    *called = (struct weft_slot_kernel){.module = kernel->module,
-                                        .protocol = kernel->protocol,
-                                        .takes_range = kernel->takes_range,
-                                        .is_pipeline = kernel->is_pipeline,
-                                        .local_limit = kernel->local_limit,
-                                        .address_bits = narrowest_address(kernel),
-                                        .window_count = MAX(layout.buffers, 1),
-                                        .register_count = layout.registers.count,
-                                        .registers = layout.registers.items,
-                                        .port_count = ports.count,
-                                        .port_names = ports.items};
+    return (struct weft_slot_kernel){.module = module,
+                                     .protocol = kernel->protocol,
+                                     .takes_range = kernel->takes_range,
+                                     .is_pipeline = kernel->is_pipeline,
+                                     .local_limit = kernel->local_limit,
+                                     .address_bits = narrowest_address(kernel),
+                                     .window_count = MAX(layout.buffers, 1),
+                                     .register_count = layout.registers.count,
+                                     .registers = layout.registers.items,
+                                     .port_count = ports.count,
+                                     .port_names = ports.items};
 }
 
-void link_lay_out(struct linker *linker, const struct link_design *design, struct weft_device_image *image) {
+void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,
+                  struct weft_device_image *image) {
     size_t count = design->kernels.count;
     struct weft_kernel_info *declared = link_allocate(linker, count * sizeof *declared);
     image->kernels = link_allocate(linker, count * sizeof *image->kernels);
     for (size_t i = 0; i < count; i++)
-        lay_out_kernel(linker, &design->kernels.items[i], &declared[i], &image->kernels[i]);
+        image->kernels[i] =
+            lay_out_kernel(linker, &design->kernels.items[i], circuit->modules[i], &declared[i]);
     image->binary = link_allocate(linker, sizeof *image->binary);
     *image->binary = (struct weft_binary){.kind = WEFT_BINARY_EXECUTABLE,
                                           .has_argument_info = true,
@@ -186,4 +178,8 @@ void link_lay_out(struct linker *linker, const struct link_design *design, struc
         image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel};
     image->streams = design->streams.items;
     image->stream_count = design->streams.count;
+    link_image_files files = circuit->data;
+    *LINK_APPEND(linker, files) = link_rtl_file(circuit);
+    image->files = files.items;
+    image->file_count = files.count;
 }

@@ -4,8 +4,6 @@
 #include "linker/verilog/tokens.h"
 #include "linker/write/write.h"
 
-#include <assert.h>
-
 #define VENDOR_PREFIX "xpm_"
 
 struct merger {
@@ -15,9 +13,8 @@ struct merger {
 };
 
 static bool mentions_any(const struct link_item *item, const struct link_table *names) {
-    struct link_lexer lexer = {.next = item->start};
-    for (struct link_token token;
-         names->count && (token = link_next_token(&lexer)).kind && token.start < item->end;)
+    struct link_lexer lexer = {.next = item->start, .end = names->count ? item->end : item->start};
+    LINK_EACH_TOKEN(token, lexer)
         if (token.kind == LINK_TOKEN_NAME && link_lookup(names, token.text))
             return true;
     return false;
@@ -46,11 +43,10 @@ static struct link_table find_own_names(const struct merger *merger, link_items 
 static void put_renamed(struct weft_writer *out, const struct link_item *item,
                         const struct link_table *renamed, const char *suffix) {
     const char *rest = item->start;
-    struct link_lexer lexer = {.next = rest};
+    struct link_lexer lexer = {.next = rest, .end = item->end};
     struct link_token previous = {0};
     bool in_macro = false;
-    for (struct link_token token;
-         renamed->count && (token = link_next_token(&lexer)).kind && token.start < item->end;
+    for (struct link_token token; renamed->count && (token = link_next_token(&lexer)).kind;
          previous = token) {
         bool is_renamed = token.kind == LINK_TOKEN_NAME && link_lookup(renamed, token.text);
         if (link_token_is(token, ";"))
@@ -89,14 +85,6 @@ static struct link_table add_text(struct merger *merger, const char *text, const
     return renamed;
 }
 
-static void declare_kit(struct merger *merger, const char *file) {
-    struct linker *linker = merger->linker;
-    link_names modules =
-        link_outline_of(linker, link_text(linker, link_read(linker, link_kit_path(linker, file)))).modules;
-    WEFT_EACH(name, modules)
-        link_set_add(linker, &merger->declared, *name);
-}
-
 /* Adds up a hash of each source, less the blank lines and those that name files. So a design has the same id
    wherever it was linked, and in whatever order its sources were given. Cards hold ids, so this must not
    change. */
@@ -119,27 +107,30 @@ static uint32_t fingerprint(struct linker *linker, const struct link_circuit *ci
     return sum + link_hash(source->data, source->bytes);
 }
 
-struct link_circuit link_merge(struct linker *linker, const struct link_design *design, const char **texts) {
+struct link_circuit link_merge(struct linker *linker, struct link_design *design) {
     assert(design->kernels.count <= WEFT_LIMIT_SLOTS);
     struct merger merger = {.linker = linker, .out = link_buffer(linker)};
     struct link_circuit circuit = {.rtl = merger.out};
     if (!design->is_relinked)
-        circuit.data = link_gather_data(linker, design, texts);
-    declare_kit(&merger, "weft_region_base.sv");
-    declare_kit(&merger, "weft_region_parts.sv");
-    link_set_add(linker, &merger.declared, link_name_of("weft_region"));
+        circuit.data = link_gather_data(linker, design);
+    const char *kit = link_format(linker, "%s%smodule weft_region;",
+                                  link_read(linker, link_kit_path(linker, "weft_region_base.sv"))->data,
+                                  link_read(linker, link_kit_path(linker, "weft_region_parts.sv"))->data);
+    link_names taken = link_outline_of(linker, kit).modules;
+    WEFT_EACH(name, taken)
+        link_set_add(linker, &merger.declared, *name);
+
     struct link_table renamed = {0};
     const char *suffix = NULL;
     for (size_t i = 0; i < design->kernels.count; i++) {
+        const struct link_kernel *kernel = &design->kernels.items[i];
         /* The kernels of an image that is linked again share one text. */
-        if (!i || texts[i] != texts[i - 1]) {
+        if (!i || kernel->rtl != kernel[-1].rtl) {
             suffix = link_format(linker, "_of_kernel%zu", i);
-            renamed = add_text(&merger, texts[i], suffix);
+            renamed = add_text(&merger, kernel->rtl, suffix);
         }
-        const char *module = design->kernels.items[i].module;
-        circuit.modules[i] = link_lookup(&renamed, link_name_of(module))
-                                 ? link_format(linker, "%s%s", module, suffix)
-                                 : module;
+        circuit.modules[i] = link_format(linker, "%s%s", kernel->module,
+                                         link_lookup(&renamed, link_name_of(kernel->module)) ? suffix : "");
     }
     circuit.fingerprint = fingerprint(linker, &circuit);
     return circuit;

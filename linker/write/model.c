@@ -1,10 +1,8 @@
 /* Has Verilator and the C++ compiler turn an image's sources into the library that simulates them. */
-#include "linker/tools/cache.h"
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"
 #include "linker/write/write.h"
 
-#include <assert.h>
 #include <glob.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -17,8 +15,7 @@ enum {
 };
 
 /* Returns the warnings that are worth showing. */
-static const char *verilate(struct linker *linker, const struct weft_device_image *image,
-                            const struct weft_writer *region) {
+static const char *verilate(struct linker *linker, const struct link_circuit *circuit, const char *region) {
     link_strings command = link_verilator(linker);
     link_add_strings(linker, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "0", "--output-split",
                      "10000", "--output-split-cfuncs", "2000", "--top-module", "weft_region",
@@ -26,20 +23,12 @@ static const char *verilate(struct linker *linker, const struct weft_device_imag
                      LINK_KIT "/xpm.sv", NULL);
     if (linker->request->traced)
         link_add_strings(linker, &command, "--trace", "--trace-structs", "--trace-underscore", NULL);
-    for (const struct weft_device_image_file *file = image->files; file < image->files + image->file_count;
-         file++) {
-        if (file->is_data)
-            continue;
-        link_write(linker, link_path(linker, file->name), file->data, file->bytes);
-        *LINK_APPEND(linker, command) = file->name;
-    }
-    link_write(linker, link_path(linker, LINK_REGION_FILE), region->data, region->bytes);
-    *LINK_APPEND(linker, command) = LINK_REGION_FILE;
+    link_write_text(linker, LINK_KERNELS_FILE, link_text(linker, circuit->rtl));
+    link_write_text(linker, LINK_REGION_FILE, region);
+    link_add_strings(linker, &command, LINK_KERNELS_FILE, LINK_REGION_FILE, NULL);
     const char *output = NULL;
-    if (!link_verilate(linker, command, &output)) {
-        link_log_errors(linker, output);
-        link_fail(linker, "Verilator could not build the kernels");
-    }
+    if (!link_verilate(linker, command, &output))
+        link_fail_after_tool(linker, output, "Verilator could not build the kernels");
     return link_pick_warnings(linker, output, "", (link_strings){0});
 }
 
@@ -59,23 +48,21 @@ struct unit {
 static struct link_process *compile(struct linker *linker, struct unit unit, const char *level,
                                     link_strings *objects) {
     const char *source = link_format(linker, "unit%zu.cpp", objects->count);
-    const char *object = link_format(linker, "%s.o", source), *text = link_text(linker, unit.text);
-    link_write(linker, link_path(linker, source), text, unit.text->bytes);
+    const char *object = link_format(linker, "%s.o", source);
+    link_write_text(linker, source, link_text(linker, unit.text));
     *LINK_APPEND(linker, *objects) = object;
     link_strings command = compiler(linker);
     link_add_strings(linker, &command, level, "-I", WEFT_VERILATOR_ROOT "/include", "-I",
                      WEFT_VERILATOR_ROOT "/include/vltstd", "-I", "model", "-I", LINK_KIT,
                      "-fmacro-prefix-map=" WEFT_VERILATOR_ROOT "=verilator", "-c", source, "-o", object,
                      NULL);
-    return link_start(linker, command);
+    return link_start(linker, command, linker->scratch.path);
 }
 
 static void require_success(struct linker *linker, struct link_process *process) {
     const char *output = NULL;
-    if (link_wait(linker, process, &output))
-        return;
-    link_log_errors(linker, output);
-    link_fail(linker, "the kernels' model could not be compiled");
+    if (!link_wait(linker, process, &output))
+        link_fail_after_tool(linker, output, "the kernels' model could not be compiled");
 }
 
 static void release_paths(void *paths) {
@@ -112,10 +99,10 @@ static size_t fill_units(struct linker *linker, struct unit units[1 + MOST_UNITS
 }
 
 /* Returns an entry for the cache: the warnings, and then the library. */
-static struct weft_writer *build(struct linker *linker, const struct weft_device_image *image,
-                                 const struct weft_writer *region) {
+static struct weft_writer *build(struct linker *linker, const struct link_circuit *circuit,
+                                 const char *region) {
     struct weft_writer *entry = link_buffer(linker);
-    weft_put_string(entry, verilate(linker, image, region));
+    weft_put_string(entry, verilate(linker, circuit, region));
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];
     link_strings objects = {0}, command = compiler(linker);
@@ -140,25 +127,23 @@ static struct weft_writer *build(struct linker *linker, const struct weft_device
     /* The host may bring an older libstdc++, so the model has its own. Unloading frees that one's reserve for
        exceptions. */
     link_add_strings(linker, &command, "-static-libstdc++", "-Wl,-fini=_ZN9__gnu_cxx9__freeresEv", NULL);
-    require_success(linker, link_start(linker, command));
+    require_success(linker, link_start(linker, command, linker->scratch.path));
     const struct weft_writer *model = link_read(linker, library);
     weft_put_raw(entry, model->data, model->bytes);
     link_text(linker, entry);
     return entry;
 }
 
-void link_build_model(struct linker *linker, struct weft_device_image *image,
-                      const struct weft_writer *region) {
+void link_build_model(struct linker *linker, const struct link_circuit *circuit, const char *region,
+                      struct weft_device_image *image) {
     struct weft_writer *key = link_cache_key(linker, linker->request->traced  ? "traced model"
                                                      : linker->request->quick ? "quick model"
                                                                               : "model");
-    for (const struct weft_device_image_file *file = image->files; file < image->files + image->file_count;
-         file++)
-        weft_put_blob(key, file->data, file->bytes);
-    weft_put_blob(key, region->data, region->bytes);
+    weft_put_string(key, link_text(linker, circuit->rtl));
+    weft_put_string(key, region);
     struct weft_writer *model = link_cache_load(linker, key);
     if (!model) {
-        model = build(linker, image, region);
+        model = build(linker, circuit, region);
         link_cache_store(linker, key, model);
     }
     struct weft_reader entry = {model->data, model->bytes, false};

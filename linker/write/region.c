@@ -1,7 +1,6 @@
 /* Writes the module weft_region, which wires each kernel to its slot. The logic is all in rtl/slot/. */
 #include "linker/write/write.h"
 
-#include <assert.h>
 #include <sys/param.h>
 
 enum {
@@ -33,22 +32,22 @@ static bool reaches_memory(const struct link_port *port) {
 static bool has_word(const struct region *region, const struct link_pin *pin, const char *list) {
     link_strings words = link_split(region->linker, pin->name, "_0123456789");
     WEFT_EACH(word, words)
-        if (strcasestr(list, link_format(region->linker, " %s ", *word)))
+        if (link_is_among(link_name_of(*word), list, strncasecmp))
             return true;
     return false;
 }
 
 /* All of a kernel's clocks are the device's. Returns NULL for an input that is no clock and no reset. */
 static const char *clock_or_reset(const struct region *region, size_t slot, const struct link_pin *pin) {
-    if (pin->bits != 1 || has_word(region, pin, " en enable "))
+    if (pin->bits != 1 || has_word(region, pin, "en enable"))
         return NULL;
-    bool is_reset = has_word(region, pin, " rst reset arst areset ");
-    if (has_word(region, pin, " rstn resetn arstn aresetn nrst nreset ") ||
-        (is_reset && has_word(region, pin, " n ni b ")))
+    bool is_reset = has_word(region, pin, "rst reset arst areset");
+    if (has_word(region, pin, "rstn resetn arstn aresetn nrst nreset") ||
+        (is_reset && has_word(region, pin, "n ni b")))
         return link_format(region->linker, "!reset%zu", slot);
     if (is_reset)
         return link_format(region->linker, "reset%zu", slot);
-    return has_word(region, pin, " clk aclk clock ") ? "clk_i" : NULL;
+    return has_word(region, pin, "clk aclk clock") ? "clk_i" : NULL;
 }
 
 static void emit_kernel(struct region *region, size_t slot) {
@@ -318,6 +317,5 @@ struct weft_writer *link_write_region(struct linker *linker, const struct link_d
                "%s  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
                "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
                head, image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
-    link_text(linker, module);
     return module;
 }

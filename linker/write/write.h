@@ -17,22 +17,26 @@ struct link_circuit {
     uint32_t fingerprint; /* of `rtl` and `data` */
 };
 
-/* data_files.c, merge.c: these take a text for each kernel, and rewrite the texts on the way. */
-link_image_files link_gather_data(struct linker *linker, const struct link_design *design,
-                                  const char **texts);
-struct link_circuit link_merge(struct linker *linker, const struct link_design *design, const char **texts);
+static inline struct weft_device_image_file link_rtl_file(const struct link_circuit *circuit) {
+    return (struct weft_device_image_file){LINK_KERNELS_FILE, false, circuit->rtl->data, circuit->rtl->bytes};
+}
 
-/* layout.c: says how the runtime calls each kernel. */
-void link_lay_out(struct linker *linker, const struct link_design *design, struct weft_device_image *image);
+/* data_files.c, merge.c: these take each kernel's `rtl`, and rewrite it on the way. */
+link_image_files link_gather_data(struct linker *linker, struct link_design *design);
+struct link_circuit link_merge(struct linker *linker, struct link_design *design);
+
+/* layout.c: fills in all of the image but its id and its model. */
+void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,
+                  struct weft_device_image *image);
 
 /* region.c: writes the module weft_region. An image that has no id gets one, from the circuit's fingerprint
    and the wiring. */
 struct weft_writer *link_write_region(struct linker *linker, const struct link_design *design,
                                       const struct link_circuit *circuit, struct weft_device_image *image);
 
-/* model.c: compiles the image's sources into its model. */
-void link_build_model(struct linker *linker, struct weft_device_image *image,
-                      const struct weft_writer *region);
+/* model.c: compiles the circuit and the text of weft_region into the image's model. */
+void link_build_model(struct linker *linker, const struct link_circuit *circuit, const char *region,
+                      struct weft_device_image *image);
 
 /* card.c: prepares the sources for a card's build, and writes them. */
 typedef WEFT_VECTOR(struct weft_file) link_outputs;

@@ -50,10 +50,10 @@ static void link_without_tools(struct linker *linker, void *out) {
         link_find_ports(linker, kernel);
     }
     link_connect(linker, &design);
-    link_lay_out(linker, &design, &image);
-    struct link_circuit circuit = {0};
+    struct link_circuit circuit = {.rtl = link_buffer(linker)};
     for (size_t i = 0; i < design.kernels.count; i++)
         circuit.modules[i] = design.kernels.items[i].module;
+    link_lay_out(linker, &design, &circuit, &image);
     link_write_region(linker, &design, &circuit, &image);
     weft_device_image_serialize(&image, out);
 }
