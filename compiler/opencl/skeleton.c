@@ -62,6 +62,7 @@ struct scan {
     char recent[3];        /* the first letters of the tokens before this one, from the nearest */
     int depth;             /* in brackets */
     int assignment_depth;  /* of the '=' whose right side this is; else -1 */
+    int kept_list_depth;   /* inside a list whose items give an array its length; else -1 */
 };
 
 static void replace(struct scan *scan, const char *start, const char *end, const char *replacement) {
@@ -69,29 +70,37 @@ static void replace(struct scan *scan, const char *start, const char *end, const
     scan->copied = end;
 }
 
-/* After ')' it is a compound literal's. */
+static bool starts_item(const struct scan *scan) {
+    return scan->depth == scan->kept_list_depth && (scan->recent[0] == '{' || scan->recent[0] == ',');
+}
+
+/* A list after ')' is a compound literal's. */
 static bool opens_list(const struct scan *scan, const char *token) {
+    char before = scan->recent[0];
     return *token == '{' &&
-           (scan->recent[0] == '=' || (scan->recent[0] == ')' && scan->assignment_depth >= 0));
+           (before == '=' || (before == ')' && scan->assignment_depth >= 0) || starts_item(scan));
 }
 
 /* As in `name[9] = "ab"` or `type name = "ab"`, but not in the assignment `name = "ab"`. */
 static bool opens_string(const struct scan *scan, const char *token) {
-    return *token == '"' && scan->recent[0] == '=' && !scan->no_length &&
-           (strchr("])", scan->recent[1]) ||
-            (is_word_letter(scan->recent[1]) && is_word_letter(scan->recent[2])));
+    const char *recent = scan->recent;
+    bool declares =
+        recent[1] == ']' || recent[1] == ')' || (is_word_letter(recent[1]) && is_word_letter(recent[2]));
+    return *token == '"' && !scan->no_length && ((recent[0] == '=' && declares) || starts_item(scan));
 }
 
 /* Returns the next token. */
 static const char *scan_token(struct scan *scan, const char *token) {
     const char *next = after_token(token);
-    if (opens_list(scan, token)) {
-        const char *length = scan->no_length ? designated_length(token) : NULL;
+    bool is_list = opens_list(scan, token);
+    const char *length = is_list && scan->no_length ? designated_length(token) : NULL;
+    if (length)
+        replace(scan, scan->no_length, scan->no_length, length);
+    if (is_list && scan->no_length && !length) {
+        scan->kept_list_depth = ++scan->depth;
+    } else if (is_list) {
         next = after_group(token);
-        if (length)
-            replace(scan, scan->no_length, scan->no_length, length);
-        if (length || !scan->no_length)
-            replace(scan, token, next, "{}");
+        replace(scan, token, next, "{}");
     } else if (opens_string(scan, token)) {
         while (*next == '"')
             next = after_token(next);
@@ -107,13 +116,15 @@ static const char *scan_token(struct scan *scan, const char *token) {
         scan->assignment_depth = scan->depth;
     else if (*token == ';' || scan->depth < scan->assignment_depth)
         scan->assignment_depth = -1;
+    if (scan->depth < scan->kept_list_depth)
+        scan->kept_list_depth = -1;
     memmove(scan->recent + 1, scan->recent, sizeof scan->recent - 1);
     scan->recent[0] = *token;
     return next;
 }
 
 const char *make_skeleton(const char *text) {
-    struct scan scan = {.copied = text, .assignment_depth = -1};
+    struct scan scan = {.copied = text, .assignment_depth = -1, .kept_list_depth = -1};
     for (const char *token = text; *token;)
         token = scan_token(&scan, token);
     append_text(&scan.out, "%s", scan.copied);

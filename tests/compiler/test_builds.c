@@ -165,6 +165,7 @@ static void huge_data_is_refused_before_it_is_built(void **state) {
         {"constant char t[N] = {[N - 1] = 1};", "", "16 MB"},
         {"constant char t[] = {1, [0 ... N] = '}', [3] = 2};", "", "16 MB"},
         {"constant struct { int n; char a[N]; } s = {1, \"ab\"};", "constant char *t = s.a;", "16 MB"},
+        {"constant char rows[][N] = {\"ab\", {[N - 1] = 1}};", "constant char *t = rows[1];", "16 MB"},
         {"typedef char text[N];", "text t = \"ab\";", "'k' needs 700000000 bytes of private"},
         {"struct s { short a[N]; };", "struct s v; v = (struct s){.a[N - 1] = 1}; short *t = v.a;",
          "'k' needs 1400000000 bytes"},
