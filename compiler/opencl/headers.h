@@ -1,13 +1,27 @@
-/* Where PoCL finds the user's headers. */
+/* The user's headers: which files a source could include, and where PoCL finds them. */
 #ifndef WEFT_COMPILER_OPENCL_HEADERS_H
 #define WEFT_COMPILER_OPENCL_HEADERS_H
 
-#include "compiler/opencl/includes.h"
+#include "compiler/opencl/options.h"
 
+struct includes {
+    /* The user's, in the order in which #include tries them after the headers of the request. */
+    struct list folders;
+    WEFT_VECTOR(struct weft_build_file)
+    files;                           /* those that exist, decoded, by their real folders and names */
+    bool has_wide_file;              /* one is in UTF-16 or UTF-32 */
+    struct weft_writer dependencies; /* as a reply has them */
+    size_t text_bytes;               /* of the request and the files together */
+    bool complete;                   /* whether the source can include no other file */
+};
+
+/* The request's files must have been decoded. */
+struct includes find_includes(const struct weft_build_request *request, const struct options *options);
 /* Returns the -I options by which PoCL finds the request's headers, and then the include folders. */
 struct list present_headers(const struct weft_build_request *request, const struct includes *includes,
                             const char *scratch);
-/* Replaces the paths under which PoCL saw headers by the user's own. */
-char *with_user_paths(char *text, struct list folders);
+/* Replaces the paths under which PoCL saw headers by the user's own. `folders` is those of `struct includes`.
+ */
+char *with_user_paths(char *text, const void *folders);
 
 #endif

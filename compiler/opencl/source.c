@@ -2,10 +2,9 @@
 #include "compiler/opencl/source.h"
 
 #include "base/text.h"
+#include "compiler/ir/lines.h"
 #include "compiler/middle/program.h"
 #include "compiler/opencl/headers.h"
-#include "compiler/opencl/includes.h"
-#include "compiler/opencl/lines.h"
 #include "compiler/opencl/pocl.h"
 #include "compiler/opencl/prelude.h"
 
@@ -29,7 +28,7 @@ static bool misses_images(const char *log) {
 static void print_log(char *log, struct list folders) {
     drop_spellings(log);
     bool wants_images = misses_images(log);
-    log = with_user_paths(log, folders);
+    log = with_user_paths(log, &folders);
     void *printed = NULL; /* PoCL runs the preprocessor twice, and keeps the messages of both runs */
     for (const char *line; (line = strsep(&log, "\n"));)
         if (*line && !(starts_with(line, "Device ") && strstr(line, "failed to build")) &&
@@ -88,7 +87,7 @@ static LLVMModuleRef make_object(const struct weft_build_request *request, const
     if (!object)
         finish(&(struct weft_reply){.status = WEFT_BUILD_FAILED});
     LLVMSetSourceFileName(object, "", 0);
-    keep_only_lines(object, includes->folders);
+    keep_only_lines(object, with_user_paths, &includes->folders);
     apply_options(object, options);
     return object;
 }

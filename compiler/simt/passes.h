@@ -10,7 +10,7 @@ void expand_long_copies(LLVMValueRef function);
 void lower_volatile_loads(LLVMValueRef function);
 void choose_unrolling(LLVMValueRef function);
 /* `entries` has a function for each kernel. */
-void check_data_sizes(const struct program *program, const LLVMValueRef *entries);
+void check_private_sizes(const struct program *program, const LLVMValueRef *entries);
 void allocate_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps);
 void lower_operations(LLVMValueRef function);
 void gather_float_constants(LLVMModuleRef module);

@@ -43,7 +43,7 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, con
         optimize(module);
 
     ir_run_passes(module, "globaldce");
-    check_data_sizes(program, entries);
+    check_private_sizes(program, entries);
     find_uses(program, entries);
     allocate_local_variables(program, entries, for_checker);
     ir_for_each_function(module, give_accesses_lines);

@@ -25,18 +25,13 @@ static void check_private_variable(const struct program *program, const LLVMValu
             check_private_bytes(program->kernels[i].name, bytes);
 }
 
-/* This comes before the code generator spends time and memory on the data. The exact sizes are known, and
-   checked again, after linking. */
-void check_data_sizes(const struct program *program, const LLVMValueRef *entries) {
+/* This comes before the code generator lays out a frame that may not fit its offsets. The exact size of a
+   stack is known, and checked again, after linking. */
+void check_private_sizes(const struct program *program, const LLVMValueRef *entries) {
     EACH_FUNCTION (function, program->module)
         EACH_INSTRUCTION (instruction, function)
             if (LLVMIsAAllocaInst(instruction))
                 check_private_variable(program, entries, instruction);
-    uint64_t bytes = 0;
-    EACH_GLOBAL (global, program->module)
-        if (!LLVMIsDeclaration(global))
-            check_program_bytes(bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(program->module),
-                                                           LLVMGlobalGetValueType(global)));
 }
 
 /* The address is a constant, clear of all other variables that some kernel uses along with this one. */
