@@ -61,9 +61,13 @@ static unsigned requested_lanes(LLVMValueRef function, struct location location)
 }
 
 static void check_arguments(const struct weft_kernel_info *kernel, struct location location) {
-    for (unsigned i = 0; i < kernel->argument_count; i++)
+    for (unsigned i = 0; i < kernel->argument_count; i++) {
         if (kernel->arguments[i].kind > WEFT_ARGUMENT_LOCAL)
             refuse(location, "the argument '%s' is an image or a sampler", kernel->arguments[i].name);
+        if (!kernel->arguments[i].bytes)
+            refuse(location, "the argument '%s' is an empty struct; remove it, or give it a member",
+                   kernel->arguments[i].name);
+    }
 }
 
 static bool is_within_budget(const struct pipeline *pipeline) {

@@ -25,10 +25,10 @@ static void a_keyword_can_name_a_kernel(void **state) {
     run_shell(0, "\"$VERILATOR\" --lint-only -Wall out/*.sv && grep -q 'name=\"table\"' out/kernel.xml");
 }
 
-static void no_name_or_empty_argument_spoils_the_verilog(void **state) {
+static void no_name_of_the_user_s_spoils_the_verilog(void **state) {
     (void)state;
-    synthesize(0, "struct empty {}; constant int verilator_table[] = {1, 5, 7, 2};\n"
-                  "kernel void reset(struct empty nothing, global int *p) {\n"
+    synthesize(0, "constant int verilator_table[] = {1, 5, 7, 2};\n"
+                  "kernel void reset(global int *p) {\n"
                   "    int weft_hls_sum = 0;\n"
                   "    for (int i = 0; i < *p; i++) weft_hls_sum += verilator_table[p[i]];\n"
                   "    *p = weft_hls_sum;\n"
@@ -98,6 +98,7 @@ static void a_refusal_names_the_line(void **state) {
         {"int f(int n)\n{ return n < 2 ? n : f(n - 1) * f(n - 2); } "
          "kernel void k(global int *a) { *a = f(*a); }",
          "recursive"},
+        {"struct empty {};\nkernel void k(struct empty x) {}", "'x' is an empty struct"},
         {"\n__attribute__((num_simd_work_items(3))) kernel void k(void) {}", "1, 2, 4, 8 or 16"},
     };
     for (size_t i = 0; i < WEFT_COUNT(cases); i++) {
@@ -140,7 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verilog_is_clean),
         cmocka_unit_test(a_keyword_can_name_a_kernel),
-        cmocka_unit_test(no_name_or_empty_argument_spoils_the_verilog),
+        cmocka_unit_test(no_name_of_the_user_s_spoils_the_verilog),
         cmocka_unit_test(kernels_may_be_named_in_any_script),
         cmocka_unit_test(kernels_that_would_share_a_module_are_refused),
         cmocka_unit_test(the_report_explains_each_loop),

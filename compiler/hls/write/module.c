@@ -68,8 +68,7 @@ static void write_control(struct module *module) {
     }
     for (unsigned i = 0; i < kernel->argument_count; i++) {
         unsigned count = (kernel->arguments[i].bytes + 3) / 4;
-        if (!count) /* an empty struct */
-            continue;
+        assert(count);
         name_words(module, format_text("[%u:0]", 32 * count - 1), format_text("argument%u", i),
                    argument_word(kernel, i), count);
         append_text(&module->body, "  // `%s`\n", identifier(kernel->arguments[i].name));
