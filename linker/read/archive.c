@@ -12,7 +12,7 @@ static void release_archive(void *archive) {
 static zip_t *open_archive(struct linker *linker, const char *path) {
     const struct weft_writer *file = link_read(linker, path);
     zip_source_t *source = zip_source_buffer_create(file->data, file->bytes, false, NULL);
-    zip_t *archive = source ? zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
+    zip_t *archive = source && file->bytes ? zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
     if (!archive) {
         zip_source_free(source);
         link_fail(linker, "%s is not a zip archive, as an .xo is, or it is damaged", path);

@@ -42,6 +42,7 @@ static void bad_sources(void **state) {
         {":", "--traced " BROKEN, "--traced takes an image, and broken.sv is none"},
         {":", "parts.sv", "no kernel is described"},
         {"echo text > k.xo", "k.xo", "k.xo is not a zip archive"},
+        {"touch k.xo", "k.xo", "k.xo is not a zip archive"},
         {"zip -q k.xo parts.sv", "k.xo", "k.xo holds no kernel.xml"},
         {ONLY("vadd") "touch vadd.vhd && zip -q k.xo kernel.xml vadd.vhd", "k.xo",
          "vadd.vhd in k.xo is VHDL"},
