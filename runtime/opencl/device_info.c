@@ -4,7 +4,6 @@
 #include "base/settings.h"
 #include "compiler/client/client.h"
 #include "formats/features.h"
-#include "formats/printf.h"
 #include "runtime/opencl/extensions.h"
 #include "runtime/opencl/kernel_names.h"
 

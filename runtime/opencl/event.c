@@ -4,7 +4,6 @@
 #include "runtime/core/enqueue/released.h"
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/core/graph/graph.h"
-#include "runtime/core/graph/unreported.h"
 
 #include <CL/cl_ext_weft.h>
 

@@ -1,8 +1,6 @@
 /* Lists the kernels of a program and a device's built-in ones, and describes a kernel's argument. */
 #include "runtime/opencl/kernel_names.h"
 
-#include "formats/device_image.h"
-
 #include <stdio.h>
 
 cl_int weft_reply_kernel_names(const struct weft_binary *binary, struct weft_query query) {

@@ -1,7 +1,6 @@
 /* The entry points that make programs from source, binaries or built-in kernels, and tell about them. */
 #include "runtime/opencl/api.h"
 
-#include "runtime/core/programs/built_in.h"
 #include "runtime/core/programs/pipelines.h"
 #include "runtime/core/programs/slot_code.h"
 #include "runtime/opencl/kernel_names.h"
@@ -72,7 +71,7 @@ static cl_int from_built_in(cl_context context, cl_uint count, const cl_device_i
     WEFT_TRY(check_devices(context, count, devices));
     WEFT_REFUSE_IF(!names, CL_INVALID_VALUE, "kernel_names is NULL");
     *program = weft_program_create(context, WEFT_FROM_BINARY, devices, count);
-    return *program ? weft_built_in_choose(*program, names) : WEFT_NO_MEMORY("a program");
+    return *program ? weft_slot_code_choose_built_in(*program, names) : WEFT_NO_MEMORY("a program");
 }
 
 static cl_program return_or_discard(cl_program program, cl_int status, cl_int *errcode_ret) {

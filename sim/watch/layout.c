@@ -8,8 +8,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char first_line[] = "[*] Written by Weft. Save over it, and it is left alone.\n";
 

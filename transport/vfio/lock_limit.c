@@ -7,7 +7,6 @@
 #include "transport/vfio/pci.h"
 
 #include <linux/capability.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>

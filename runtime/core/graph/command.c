@@ -1,4 +1,4 @@
-/* Builds and frees commands. */
+/* Makes commands, and frees them with all that they took on the host and on the device. */
 #include "runtime/core/graph/command.h"
 
 #include <stdlib.h>
@@ -22,10 +22,26 @@ struct weft_command *weft_command_create(cl_context context, cl_device_id device
     return command;
 }
 
+static void free_kernel_run(struct weft_kernel_run *run, struct weft_hardware *hardware) {
+    if (!run)
+        return;
+    if (run->output.address) {
+        weft_driver_free(hardware->driver, run->output.address, WEFT_PRINTF_BUFFER_BYTES);
+        hardware->printf_buffers--;
+    }
+    if (run->call_body)
+        weft_drop(run->code);
+    free(run->output.records);
+    free(run->call_body);
+    free(run->buffers);
+    free(run->windows);
+    free(run);
+}
+
 void weft_command_free(struct weft_command *command) {
     if (command->observation)
         weft_observer->free(command->observation);
-    weft_kernel_run_free(command->kernel_run, command->device->hardware);
+    free_kernel_run(command->kernel_run, command->device->hardware);
     for (size_t i = 0; i < command->access_count; i++) {
         struct weft_storage *storage = command->accesses[i].storage;
         storage->users--;

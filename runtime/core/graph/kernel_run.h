@@ -27,7 +27,4 @@ struct weft_kernel_run {
     uint32_t parameters[];
 };
 
-/* Accepts NULL. */
-void weft_kernel_run_free(struct weft_kernel_run *run, struct weft_hardware *hardware);
-
 #endif

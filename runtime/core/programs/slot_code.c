@@ -1,9 +1,10 @@
-/* Readies a device image for a program, and finds its kernels and their instances. */
+/* Readies a device image for a program, be it a binary or a device's built-in one, and finds its kernels. */
 #include "runtime/core/programs/slot_code.h"
 
 #include "runtime/core/programs/names.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 cl_int weft_slot_code_make_ready(cl_program program, cl_uint index) {
     struct weft_program_build *build = &program->builds[index];
@@ -43,4 +44,34 @@ uint32_t weft_slot_code_kernel_index(const struct weft_code *code, const struct 
 
 bool weft_slot_code_is_task(const struct weft_code *code, const struct weft_kernel_info *kernel) {
     return code->slots && !code->slots->kernels[weft_slot_code_kernel_index(code, kernel)].takes_range;
+}
+
+static cl_int keep_only(struct weft_code *code, const char *names) {
+    uint32_t chosen = 0;
+    for (struct weft_name name; weft_next_name(&names, "; \t\r\n", &name);) {
+        const struct weft_kernel_info *kernel = weft_kernel_named(code->binary, name);
+        WEFT_REFUSE_IF(!kernel, CL_INVALID_VALUE, "the device has no built-in kernel \"%.*s\"; it has %s",
+                       (int)MIN(name.length, 200), name.text, weft_code_list_kernels(code).text);
+        chosen |= UINT32_C(1) << (kernel - code->binary->kernels);
+    }
+    struct weft_kernel_info *kept = (struct weft_kernel_info *)code->binary->kernels;
+    code->binary->kernel_count = (uint32_t)__builtin_popcount(chosen);
+    for (uint32_t rest = chosen; rest; rest &= rest - 1)
+        *kept++ = code->slots->binary->kernels[__builtin_ctz(rest)];
+    return chosen ? CL_SUCCESS : WEFT_REFUSAL(CL_INVALID_VALUE, "kernel_names is empty");
+}
+
+cl_int weft_slot_code_choose_built_in(cl_program program, const char *names) {
+    for (cl_uint i = 0; i < program->device_count; i++) {
+        const struct weft_device_image *image = program->devices[i]->hardware->built_in;
+        struct weft_program_build *build = &program->builds[i];
+        WEFT_REFUSE_IF(!image, CL_INVALID_VALUE,
+                       "device_list[%u] has no built-in kernels; a device that WEFT_DEVICES names as "
+                       "sim:IMAGE has those of the image",
+                       i);
+        WEFT_TRY(weft_code_load(program->context, image->file, image->file_bytes, &build->code));
+        WEFT_TRY(keep_only(build->code, names));
+        build->status = CL_BUILD_SUCCESS;
+    }
+    return CL_SUCCESS;
 }

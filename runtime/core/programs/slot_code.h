@@ -8,6 +8,9 @@
 /* If the program's binary for its `index`th device is an image, loads it there, so that it needs no build. */
 cl_int weft_slot_code_make_ready(cl_program program, cl_uint index);
 
+/* Gives the program some kernels of the images in its devices' names, sim:IMAGE. Semicolons separate them. */
+cl_int weft_slot_code_choose_built_in(cl_program program, const char *names);
+
 /* Takes a name of the form KERNEL:{INSTANCE,...} apart. Returns the kernel, or NULL. */
 const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_code *code, const char *name,
                                                              uint32_t *slots);

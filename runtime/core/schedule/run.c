@@ -137,7 +137,7 @@ void weft_run_cards(weft_goal reached, void *argument) {
     run_or_watch(&(struct run){reached, argument, UINT64_MAX, .cards_only = true});
 }
 
-bool weft_goal_event_ended(void *event) {
+static bool has_ended(void *event) {
     return weft_event_ended(event);
 }
 
@@ -148,6 +148,6 @@ void weft_run_poll(cl_event event) {
     sequence = weft_graph_sequence();
     weft_graph_flush();
     if (!clock_is_taken() && weft_scheduler_has_work())
-        take_clock(&(struct run){.reached = weft_goal_event_ended, .argument = event, .cycles_left = cycles});
+        take_clock(&(struct run){.reached = has_ended, .argument = event, .cycles_left = cycles});
     cycles = weft_event_ended(event) ? FIRST_POLL : MIN(2 * cycles, LONGEST_POLL);
 }

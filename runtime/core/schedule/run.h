@@ -5,8 +5,6 @@
 #include "runtime/core/graph/event.h"
 #include "runtime/core/objects/lock.h"
 
-bool weft_goal_event_ended(void *event);
-
 /* Flushes every queue, and runs the devices until the goal is reached. */
 void weft_run_until(weft_goal reached, void *argument);
 
