@@ -2,6 +2,7 @@
    folders, each with its share of the size limit, so that a store looks at only a part of them. */
 #include "base/cache.h"
 
+#include "base/array.h"
 #include "base/files.h"
 #include "base/folders.h"
 #include "base/settings.h"
@@ -104,22 +105,20 @@ static int latest_first(const void *a, const void *b) {
 
 /* Keeps the entries that were used last, as far as they leave `wanted` bytes free. */
 static void evict(DIR *folder, uint64_t wanted) {
-    struct weft_writer list = {0};
+    WEFT_VECTOR(struct resident) residents = {0};
     struct resident resident;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (describe_resident(folder, entry->d_name, &resident))
-            weft_put_raw(&list, &resident, sizeof resident);
-    struct resident *residents = (struct resident *)list.data;
-    size_t count = list.bytes / sizeof resident;
-    if (count)
-        qsort(residents, count, sizeof resident, latest_first);
+        if (describe_resident(folder, entry->d_name, &resident) && WEFT_RESERVE(residents, 1))
+            *WEFT_APPEND(residents) = resident;
+    if (residents.count)
+        qsort(residents.items, residents.count, sizeof resident, latest_first);
     uint64_t limit = folder_limit();
-    for (size_t i = 0; i < count; i++) {
-        wanted += residents[i].bytes;
+    WEFT_EACH (next, residents) {
+        wanted += next->bytes;
         if (wanted > limit)
-            unlinkat(dirfd(folder), residents[i].name, 0);
+            unlinkat(dirfd(folder), next->name, 0);
     }
-    free(list.data);
+    free(residents.items);
 }
 
 static void make_room(char *path, size_t bytes) {

@@ -2,6 +2,7 @@
 #include "formats/binary.h"
 
 #include "base/bytes.h"
+#include "base/files.h"
 #include "protocol/protocol.h"
 
 #include <stdlib.h>
@@ -183,26 +184,22 @@ static bool get_binary(struct weft_reader *in, struct weft_binary *binary, uint3
     return get_lines(in, binary);
 }
 
-static bool starts_with(const void *data, size_t bytes, const char *magic) {
-    return bytes >= strlen(magic) && !memcmp(data, magic, strlen(magic));
-}
-
 static const char *describe_foreign(const void *data, size_t bytes) {
-    if (starts_with(data, bytes, "xclbin"))
+    if (weft_opens_with(data, bytes, "xclbin"))
         return "this is an AMD/Xilinx xclbin, which only that vendor's runtime loads; build from source "
                "instead";
-    if (starts_with(data, bytes, "\177ELF") && memmem(data, bytes, ".acl.", 5))
+    if (weft_opens_with(data, bytes, "\177ELF") && memmem(data, bytes, ".acl.", 5))
         return "this is an Intel/Altera aocx, which only that vendor's runtime loads; build from source "
                "instead";
-    if (starts_with(data, bytes, "poclbin"))
+    if (weft_opens_with(data, bytes, "poclbin"))
         return "this is a binary for one of PoCL's devices; build from source instead";
-    if (starts_with(data, bytes, "\003\002\043\007"))
+    if (weft_opens_with(data, bytes, "\003\002\043\007"))
         return "this is SPIR-V, which the device does not take; build from source instead";
     return "this is not a Weft program binary";
 }
 
 static const char *check_header(const void *data, size_t bytes, struct weft_reader *in, uint32_t *version) {
-    if (!starts_with(data, bytes, MAGIC))
+    if (!weft_opens_with(data, bytes, MAGIC))
         return describe_foreign(data, bytes);
     *in = weft_unseal(data, bytes);
     weft_get_raw(in, MAGIC_BYTES);

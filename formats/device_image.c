@@ -2,6 +2,7 @@
 #include "formats/device_image.h"
 
 #include "base/bytes.h"
+#include "base/files.h"
 #include "formats/device_image_version1.h"
 
 #include <CL/cl.h>
@@ -199,7 +200,7 @@ static bool get_image(struct weft_reader *in, struct weft_device_image *image, u
 }
 
 bool weft_is_device_image(const void *data, size_t bytes) {
-    return bytes >= MAGIC_BYTES && !memcmp(data, MAGIC, MAGIC_BYTES);
+    return weft_opens_with(data, bytes, MAGIC);
 }
 
 bool weft_is_device_image_file(const char *path) {

@@ -1,6 +1,7 @@
 /* Turns printf records into text. A conversion that is malformed or has no argument prints as written. */
 #include "formats/printf.h"
 
+#include "base/array.h"
 #include "base/bytes.h"
 #include "protocol/protocol.h"
 
@@ -63,7 +64,7 @@ static unsigned parse_length(const char **format) {
         char text[3];
         unsigned bytes;
     } modifiers[] = {{"hh", 1}, {"hl", 4}, {"ll", 8}, {"h", 2}, {"l", 8}, {"z", 8}, {"t", 8}};
-    for (size_t i = 0; i < sizeof modifiers / sizeof *modifiers; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(modifiers); i++) {
         size_t length = strlen(modifiers[i].text);
         if (!strncmp(*format, modifiers[i].text, length)) {
             *format += length;

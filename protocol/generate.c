@@ -1,5 +1,7 @@
 /* Prints protocol.def as a SystemVerilog package ("sv") or as the manual's reference page ("md"). */
 #include <stdio.h>
+
+#include "base/array.h"
 #include <string.h>
 
 struct entry {
@@ -12,7 +14,7 @@ static const struct entry entries[] = {
 #define ITEM(prefix, name, value, meaning) {#prefix, #name, #value, meaning, value},
 #include "protocol/protocol.def"
 };
-static const struct entry *const end = entries + sizeof entries / sizeof *entries;
+static const struct entry *const end = entries + WEFT_COUNT(entries);
 
 static void print_package(void) {
     puts("// Generated from protocol/protocol.def.");

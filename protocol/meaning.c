@@ -1,6 +1,8 @@
 /* protocol.def as a table of text. */
 #include "protocol/meaning.h"
 
+#include "base/array.h"
+
 #include <string.h>
 
 const char *weft_protocol_meaning(const char *group, uint32_t value, const char *unknown) {
@@ -13,7 +15,7 @@ const char *weft_protocol_meaning(const char *group, uint32_t value, const char 
 #define ITEM(prefix, name, value, meaning) {#prefix, value, meaning},
 #include "protocol/protocol.def"
     };
-    for (size_t i = 0; i < sizeof items / sizeof *items; i++)
+    for (size_t i = 0; i < WEFT_COUNT(items); i++)
         if (items[i].value == value && !strcmp(items[i].group, group))
             return items[i].meaning;
     return unknown;

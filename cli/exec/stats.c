@@ -2,11 +2,14 @@
 #include "cli/exec/stats.h"
 
 #include "base/bytes.h"
+#include "base/files.h"
 #include "cli/support/command.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
+
+enum {
+    MOST_JOURNAL_MB = 4000 /* about as much as a writer holds */
+};
 
 const struct kernel_stats *stats_find(const struct run_stats *stats, const char *name) {
     WEFT_EACH (kernel, stats->kernels)
@@ -63,16 +66,14 @@ static int by_name(const void *a, const void *b) {
 }
 
 bool stats_read(int journal, struct run_stats *stats) {
-    *stats = (struct run_stats){.journal_bytes = (size_t)lseek(journal, 0, SEEK_END)};
-    if (!stats->journal_bytes)
-        return true;
-    stats->journal = mmap(NULL, stats->journal_bytes, PROT_READ, MAP_PRIVATE, journal, 0);
-    struct weft_reader in = {stats->journal, stats->journal_bytes, stats->journal == MAP_FAILED};
+    *stats = (struct run_stats){0};
+    bool is_read = weft_read_descriptor(journal, MOST_JOURNAL_MB, &stats->journal);
+    struct weft_reader in = {stats->journal.data, stats->journal.bytes, !is_read};
     while (in.left && !in.failed)
         add_entry(stats, &in);
     if (in.failed)
         command_fail("cannot read the figures that the program's runtime left");
-    else
+    else if (stats->kernels.count)
         qsort(stats->kernels.items, stats->kernels.count, sizeof *stats->kernels.items, by_name);
     return !in.failed;
 }
@@ -81,6 +82,5 @@ void stats_free(struct run_stats *stats) {
     WEFT_EACH (kernel, stats->kernels)
         free(kernel->lines.items);
     free(stats->kernels.items);
-    if (stats->journal && stats->journal != MAP_FAILED)
-        munmap(stats->journal, stats->journal_bytes);
+    free(stats->journal.data);
 }

@@ -3,6 +3,7 @@
 #define WEFT_CLI_STATS_H
 
 #include "base/array.h"
+#include "base/bytes.h"
 #include "formats/journal_entry.h"
 
 struct line_stats {
@@ -19,8 +20,7 @@ struct kernel_stats {
 
 struct run_stats {
     WEFT_VECTOR(struct kernel_stats) kernels; /* in order of name */
-    void *journal;                            /* holds the strings */
-    size_t journal_bytes;
+    struct weft_writer journal;               /* holds the strings */
 };
 
 /* Prints why, if it fails. The stats are to be freed either way. */

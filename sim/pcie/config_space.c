@@ -1,6 +1,7 @@
 /* The registers' values after a reset, and the bits that the host may change. */
 #include "sim/pcie/config_space.h"
 
+#include "base/array.h"
 #include "protocol/protocol.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static const struct {
 
 void weft_config_reset(struct weft_config_space *space, uint32_t subsystem) {
     memset(space, 0, sizeof *space);
-    for (size_t i = 0; i < sizeof registers / sizeof *registers; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(registers); i++) {
         memcpy(space->bytes + registers[i].offset, &registers[i].value, registers[i].length);
         memcpy(space->writable + registers[i].offset, &registers[i].writable, registers[i].length);
     }

@@ -1,6 +1,7 @@
 /* Chooses the layout's signals, and writes it. */
 #include "sim/watch/layout.h"
 
+#include "base/array.h"
 #include "base/bytes.h"
 #include "base/output.h"
 
@@ -8,6 +9,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char first_line[] = "[*] Written by Weft. Save over it, and it is left alone.\n";
 
@@ -27,10 +29,6 @@ static struct group {
      {0}},
 };
 
-enum {
-    GROUPS = sizeof groups / sizeof *groups
-};
-
 /* GTKWave spells it device0.weft_top.pending[31:0]. */
 static void put_signal(struct weft_writer *lines, const char *scope, const char *name) {
     for (const char *letter = scope + 1; *letter; letter++)
@@ -42,7 +40,7 @@ static void put_signal(struct weft_writer *lines, const char *scope, const char 
 }
 
 void weft_layout_offer(const char *scope, const char *name) {
-    for (struct group *group = groups; group < groups + GROUPS; group++)
+    for (struct group *group = groups; group < groups + WEFT_COUNT(groups); group++)
         if (fnmatch(group->scope, scope, FNM_EXTMATCH) == 0 &&
             fnmatch(group->signal, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
             put_signal(&group->lines, scope, name);
@@ -55,15 +53,17 @@ static bool is_own_layout(const void *head, size_t bytes) {
 void weft_layout_write(const char *wave_path, uint64_t start_time) {
     char path[PATH_MAX + sizeof ".gtkw"];
     snprintf(path, sizeof path, "%.*s.gtkw", weft_stem_length(wave_path), wave_path);
-    FILE *file = weft_holds_other_data(path, is_own_layout) ? NULL : fopen(path, "we");
-    if (!file)
+    if (weft_holds_other_data(path, is_own_layout))
         return;
+    struct weft_writer text = {0};
     /* After the zoom come the markers. "@200" makes the next line a heading, and "@22" shows hexadecimal. */
-    fprintf(file, "%s[dumpfile] \"%s\"\n[savefile] \"%s\"\n[timestart] %" PRIu64 "\n[size] 1400 900\n",
-            first_line, wave_path, path, start_time);
-    fputs("*-8.0 -1\n[signals_width] 260\n@22\nclk\n", file);
-    for (const struct group *group = groups; group < groups + GROUPS; group++)
+    weft_print(&text, "%s[dumpfile] \"%s\"\n[savefile] \"%s\"\n[timestart] %" PRIu64 "\n[size] 1400 900\n",
+               first_line, wave_path, path, start_time);
+    weft_print(&text, "*-8.0 -1\n[signals_width] 260\n@22\nclk\n");
+    for (const struct group *group = groups; group < groups + WEFT_COUNT(groups); group++)
         if (group->lines.bytes)
-            fprintf(file, "@200\n-%s\n@22\n%s", group->title, (const char *)group->lines.data);
-    fclose(file);
+            weft_print(&text, "@200\n-%s\n@22\n%s", group->title, (const char *)group->lines.data);
+    if (!text.failed)
+        weft_write_file(path, text.data, text.bytes, NULL);
+    free(text.data);
 }

@@ -1,6 +1,7 @@
 /* Sizes the window that stands in for memory on a card. */
 #include "transport/vfio/lock_limit.h"
 
+#include "base/array.h"
 #include "base/files.h"
 #include "base/settings.h"
 #include "transport/host_memory.h"
@@ -57,7 +58,7 @@ struct weft_window_size weft_window_size(uint64_t built_bytes) {
         {lockable_bytes() & -MEGABYTE, "the lock limit", true},
     };
     struct weft_window_size size = {built_bytes, "the bitstream", false};
-    for (size_t i = 0; i < sizeof bounds / sizeof *bounds; i++)
+    for (size_t i = 0; i < WEFT_COUNT(bounds); i++)
         if (bounds[i].bytes < size.bytes)
             size = bounds[i];
     return size;

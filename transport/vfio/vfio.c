@@ -1,6 +1,7 @@
 /* VFIO's calls, and what each of their failures means. */
 #include "transport/vfio/vfio.h"
 
+#include "base/array.h"
 #include "protocol/protocol.h"
 #include "transport/vfio/host_scripts.h"
 #include "transport/vfio/lock_limit.h"
@@ -178,7 +179,7 @@ static void let_go(struct weft_vfio *vfio) {
         munmap((void *)vfio->bar, WEFT_PCI_BAR_BYTES);
     vfio->bar = NULL;
     int *descriptors[] = {&vfio->device, &vfio->group, &vfio->container, &vfio->interrupt, &vfio->eviction};
-    for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++) {
+    for (size_t i = 0; i < WEFT_COUNT(descriptors); i++) {
         if (*descriptors[i] >= 0)
             close(*descriptors[i]);
         *descriptors[i] = -1;
