@@ -1,3 +1,4 @@
+/* Reports the faults that belong to no job, for any transport. */
 #include "transport/transport.h"
 
 #include "base/supervisor.h"

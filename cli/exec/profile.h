@@ -1,4 +1,4 @@
-/* `weft exec --profile`. */
+/* Prints the tables of `weft exec --profile`. */
 #ifndef WEFT_CLI_PROFILE_H
 #define WEFT_CLI_PROFILE_H
 

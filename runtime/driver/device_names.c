@@ -1,3 +1,4 @@
+/* Lists the entries of WEFT_DEVICES, or else the cards that are found, and opens the transport for each. */
 #include "runtime/driver/device_names.h"
 
 #include "base/settings.h"

@@ -24,8 +24,8 @@ bool weft_journal_open(struct weft_message *error) {
     return !path || journal >= 0 || weft_fail(error, "cannot write %.300s: %s", path, strerror(errno));
 }
 
-static void put_stretch(struct weft_writer *entry, const struct weft_submission *submission, uint32_t pc,
-                        const struct weft_cost *cost) {
+static void put_line_cost(struct weft_writer *entry, const struct weft_submission *submission, uint32_t pc,
+                          const struct weft_cost *cost) {
     const struct weft_binary *binary = submission->command->kernel_run->code->binary;
     const struct weft_source_line *line = weft_line_at(binary, pc);
     size_t length = 0;
@@ -45,7 +45,7 @@ static void put_costs(struct weft_writer *entry, const struct weft_submission *s
         bool goes_on = sum.cycles && word + 1 < watch->cost_count &&
                        weft_line_at(binary, pc) == weft_line_at(binary, pc + sizeof pc);
         if (sum.cycles && !goes_on) {
-            put_stretch(entry, submission, pc, &sum);
+            put_line_cost(entry, submission, pc, &sum);
             sum = (struct weft_cost){0};
         }
     }

@@ -1,4 +1,4 @@
-/* What the trace shows. */
+/* Draws commands, jobs and the waits between them as the slices and arrows of a trace. */
 #include "runtime/observe/trace.h"
 
 #include "base/settings.h"

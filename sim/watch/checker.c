@@ -1,4 +1,4 @@
-/* The rules of WEFT_CHECK. */
+/* The rules of WEFT_CHECK: accesses stay in their buffers, and a whole group reaches each barrier. */
 #include "sim/watch/checker.h"
 
 #include "formats/printf_buffer.h"
@@ -6,29 +6,29 @@
 
 #include <string.h>
 
-static struct weft_item_position place_of(const struct weft_checker *checker, struct weft_deed deed) {
-    const uint32_t *item = checker->seats[deed.seat].item;
-    return (struct weft_item_position){deed.pc, {item[0], item[1], item[2]}};
+static struct weft_item_position place_of(const struct weft_checker *checker, struct weft_item_event event) {
+    const uint32_t *item = checker->threads[event.thread].item;
+    return (struct weft_item_position){event.pc, {item[0], item[1], item[2]}};
 }
 
-static void add_finding(struct weft_deed deed, struct weft_finding finding) {
-    struct weft_watch *watch = deed.watch;
+static void add_finding(struct weft_item_event event, struct weft_finding finding) {
+    struct weft_watch *watch = event.watch;
     for (size_t i = 0; i < watch->finding_count; i++)
         if (watch->findings[i].place.pc == finding.place.pc)
             return;
-    finding.cycle = deed.cycle;
+    finding.cycle = event.cycle;
     if (watch->finding_count < WEFT_MOST_FINDINGS)
         watch->findings[watch->finding_count++] = finding;
 }
 
-void weft_checker_seat(struct weft_checker *checker, uint32_t seat, bool opens_group,
-                       const uint32_t item[3]) {
+void weft_checker_start_item(struct weft_checker *checker, uint32_t thread, bool opens_group,
+                             const uint32_t item[3]) {
     if (opens_group) {
-        checker->newest_group = seat;
-        checker->groups[seat] = (struct weft_group_state){0};
+        checker->newest_group = thread;
+        checker->groups[thread] = (struct weft_group_state){0};
     }
-    memcpy(checker->seats[seat].item, item, sizeof checker->seats[seat].item);
-    checker->seats[seat].group = checker->newest_group;
+    memcpy(checker->threads[thread].item, item, sizeof checker->threads[thread].item);
+    checker->threads[thread].group = checker->newest_group;
 }
 
 static bool is_global(uint32_t address) {
@@ -66,38 +66,38 @@ static bool is_allowed(const struct weft_watch *watch, struct weft_finding *find
     return false;
 }
 
-void weft_checker_access(const struct weft_checker *checker, struct weft_deed deed, uint32_t address,
+void weft_checker_access(const struct weft_checker *checker, struct weft_item_event event, uint32_t address,
                          uint32_t bytes, bool writes) {
     /* Hardware itself guards private and constant memory. */
     if (!is_global(address) && !is_local(address))
         return;
-    const uint32_t *printed = deed.watch->printf_buffer;
+    const uint32_t *printed = event.watch->printf_buffer;
     if (printed && address - *printed < WEFT_PRINTF_HEADER_BYTES + WEFT_PRINTF_CAPACITY)
         return;
     struct weft_finding finding = {
-        .place = place_of(checker, deed), .address = address, .bytes = bytes, .writes = writes};
-    if (!is_allowed(deed.watch, &finding))
-        add_finding(deed, finding);
+        .place = place_of(checker, event), .address = address, .bytes = bytes, .writes = writes};
+    if (!is_allowed(event.watch, &finding))
+        add_finding(event, finding);
 }
 
 void weft_checker_slot_write(struct weft_watch *const *watches, uint64_t cycle, uint32_t address,
                              uint32_t bytes) {
     struct weft_finding finding = {.address = address, .bytes = bytes, .writes = true};
-    struct weft_deed deed = {.cycle = cycle};
+    struct weft_item_event event = {.cycle = cycle};
     for (int slot = 0; slot < WEFT_LIMIT_SLOTS; slot++) {
         const struct weft_allowed_range *nearest = finding.nearest;
         if (watches[slot] && is_allowed(watches[slot], &finding))
             return;
         if (finding.nearest != nearest)
-            deed.watch = watches[slot];
+            event.watch = watches[slot];
     }
-    if (deed.watch)
-        add_finding(deed, finding);
+    if (event.watch)
+        add_finding(event, finding);
 }
 
-void weft_checker_stop(struct weft_checker *checker, struct weft_deed deed, bool ends) {
-    struct weft_group_state *group = &checker->groups[checker->seats[deed.seat].group];
-    struct weft_item_position place = place_of(checker, deed);
+void weft_checker_stop(struct weft_checker *checker, struct weft_item_event event, bool ends) {
+    struct weft_group_state *group = &checker->groups[checker->threads[event.thread].group];
+    struct weft_item_position place = place_of(checker, event);
     if (ends && !group->ended++)
         group->first_ended = place;
     if (!ends && !group->waiting++)
@@ -107,12 +107,12 @@ void weft_checker_stop(struct weft_checker *checker, struct weft_deed deed, bool
     if (group->waiting && group->ended) {
         finding.kind = WEFT_FINDING_BARRIER_MISSED;
         finding.other = group->first_ended;
-        add_finding(deed, finding);
+        add_finding(event, finding);
     } else if (!ends && place.pc != group->first_waiting.pc) {
         finding.kind = WEFT_FINDING_BARRIERS_DIFFER;
         finding.other = place;
-        add_finding(deed, finding);
+        add_finding(event, finding);
     }
-    if (group->waiting + group->ended == deed.watch->group_size)
+    if (group->waiting + group->ended == event.watch->group_size)
         group->waiting = 0;
 }

@@ -88,8 +88,8 @@ void weft_probe_pending(unsigned tags) {
         weft_waves_save();
 }
 
-static struct weft_deed deed_of(unsigned unit, unsigned seat, unsigned pc) {
-    return (struct weft_deed){evaluating->running[WEFT_ENGINE_UNIT + unit], seat, pc, now()};
+static struct weft_item_event event_of(unsigned unit, unsigned thread, unsigned pc) {
+    return (struct weft_item_event){evaluating->running[WEFT_ENGINE_UNIT + unit], thread, pc, now()};
 }
 
 void weft_probe_start(unsigned unit) {
@@ -97,36 +97,37 @@ void weft_probe_start(unsigned unit) {
     memset(evaluating->last_source_word[unit], 0, sizeof evaluating->last_source_word[unit]);
 }
 
-void weft_probe_item(unsigned unit, unsigned seat, uint8_t opens_group, unsigned x, unsigned y, unsigned z) {
-    weft_checker_seat(&evaluating->checkers[unit], seat, opens_group, (uint32_t[]){x, y, z});
+void weft_probe_item(unsigned unit, unsigned thread, uint8_t opens_group, unsigned x, unsigned y,
+                     unsigned z) {
+    weft_checker_start_item(&evaluating->checkers[unit], thread, opens_group, (uint32_t[]){x, y, z});
 }
 
-void weft_probe_access(unsigned unit, unsigned seat, unsigned pc, unsigned address, unsigned bytes,
+void weft_probe_access(unsigned unit, unsigned thread, unsigned pc, unsigned address, unsigned bytes,
                        uint8_t writes) {
-    struct weft_deed deed = deed_of(unit, seat, pc);
-    if (deed.watch && deed.watch->checks)
-        weft_checker_access(&evaluating->checkers[unit], deed, address, bytes, writes);
+    struct weft_item_event event = event_of(unit, thread, pc);
+    if (event.watch && event.watch->checks)
+        weft_checker_access(&evaluating->checkers[unit], event, address, bytes, writes);
 }
 
-void weft_probe_stop(unsigned unit, unsigned seat, unsigned pc, uint8_t exits) {
-    struct weft_deed deed = deed_of(unit, seat, pc);
-    if (deed.watch && deed.watch->checks)
-        weft_checker_stop(&evaluating->checkers[unit], deed, exits);
+void weft_probe_stop(unsigned unit, unsigned thread, unsigned pc, uint8_t exits) {
+    struct weft_item_event event = event_of(unit, thread, pc);
+    if (event.watch && event.watch->checks)
+        weft_checker_stop(&evaluating->checkers[unit], event, exits);
 }
 
 void weft_probe_retire(unsigned unit, unsigned warp, unsigned pc, unsigned lanes, uint8_t completes) {
-    struct weft_deed deed = deed_of(unit, 0, pc);
+    struct weft_item_event event = event_of(unit, 0, pc);
     size_t word = (pc - WEFT_ADDRESS_PROGRAM) / sizeof(uint32_t);
-    if (!deed.watch || word >= deed.watch->cost_count)
+    if (!event.watch || word >= event.watch->cost_count)
         return;
     size_t *caller = &evaluating->last_source_word[unit][warp];
-    if (deed.watch->has_line[word] || !*caller)
+    if (event.watch->has_line[word] || !*caller)
         *caller = word + 1;
-    struct weft_cost *cost = &deed.watch->costs[*caller - 1];
-    cost->cycles += deed.cycle - evaluating->last_retirement[unit];
+    struct weft_cost *cost = &event.watch->costs[*caller - 1];
+    cost->cycles += event.cycle - evaluating->last_retirement[unit];
     cost->warp_instructions += completes && lanes;
     cost->lane_instructions += (unsigned)__builtin_popcount(lanes);
-    evaluating->last_retirement[unit] = deed.cycle;
+    evaluating->last_retirement[unit] = event.cycle;
 }
 
 void weft_probe_slot_write(unsigned address, unsigned strobes) {

@@ -1,4 +1,4 @@
-/* Builds the packets of calls. */
+/* Turns a launch of a slot's kernel into a call: its limits, its windows and its register writes. */
 #include "runtime/core/enqueue/call.h"
 
 #include "base/settings.h"

@@ -1,4 +1,4 @@
-/* A sorted array of extents. */
+/* Keeps a sorted array of extents, which split and merge as bytes move between locations. */
 #include "runtime/core/memory/extents.h"
 
 #include "base/array.h"
