@@ -1,6 +1,7 @@
 /* Draws the status line with carriage returns and spaces, which work on any terminal. */
 #include "base/status_line.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -51,4 +52,15 @@ void weft_status_show(const char *format, ...) {
 void weft_status_erase(void) {
     if (is_shown)
         draw((char[MOST_COLUMNS]){""});
+}
+
+/* In one write, so that it is not mixed with the lines of other processes. */
+void weft_warn(const char *format, ...) {
+    char text[PIPE_BUF];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    weft_status_erase();
+    fprintf(stderr, "weft: %s\n", text);
 }

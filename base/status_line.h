@@ -6,5 +6,7 @@
 __attribute__((format(printf, 1, 2))) void weft_status_show(const char *format, ...);
 /* Call this before printing anything else. It costs nothing when no line is shown. */
 void weft_status_erase(void);
+/* Puts a message of Weft's in the line's place, where it stays. */
+__attribute__((format(printf, 1, 2))) void weft_warn(const char *format, ...);
 
 #endif

@@ -2,10 +2,10 @@
 #include "runtime/start.h"
 
 #include "base/settings.h"
+#include "base/status_line.h"
 #include "base/supervisor.h"
 #include "runtime/observe/observe.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +37,7 @@ static void add_device(const char *spec) {
     if (device)
         weft_platform.devices[weft_platform.device_count++] = device;
     else
-        fprintf(stderr, "weft: cannot open device \"%.200s\": %s\n", spec, error.text);
+        weft_warn("cannot open device \"%.200s\": %s", spec, error.text);
 }
 
 static bool add_devices(struct weft_message *error) {
@@ -64,7 +64,7 @@ static void start(void) {
     started = true;
     struct weft_message error;
     if (!read_settings(&error) || !add_devices(&error))
-        fprintf(stderr, "weft: %s\n", error.text);
+        weft_warn("%s", error.text);
     weft_observe_start();
 }
 
@@ -73,10 +73,10 @@ static void suggest_type(cl_device_type wanted) {
     static cl_device_type suggested;
     for (size_t i = 0; i < WEFT_COUNT(types) && weft_is_supervised(); i++) {
         if (wanted & ~suggested & types[i].type)
-            fprintf(stderr,
-                    "weft: the program asks for a device of the type %s, and Weft's are of the type %s; "
-                    "`weft exec --device-type %s` or WEFT_DEVICE_TYPE=%s changes that\n",
-                    types[i].name, weft_setting_text(WEFT_SETTING_DEVICE_TYPE), types[i].name, types[i].name);
+            weft_warn("the program asks for a device of the type %s, and Weft's are of the type %s; "
+                      "`weft exec --device-type %s` or WEFT_DEVICE_TYPE=%s changes that",
+                      types[i].name, weft_setting_text(WEFT_SETTING_DEVICE_TYPE), types[i].name,
+                      types[i].name);
     }
     suggested |= wanted;
 }

@@ -1,6 +1,7 @@
 /* Reports the faults that belong to no job, for any transport. */
 #include "transport/transport.h"
 
+#include "base/status_line.h"
 #include "base/supervisor.h"
 
 #include <stdarg.h>
@@ -12,7 +13,7 @@ void weft_transport_report_fault(struct weft_transport *transport, const char *f
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "weft: %s\n", text);
+    weft_warn("%s", text);
     __atomic_add_fetch(&transport->stray_faults, 1, __ATOMIC_RELAXED);
     weft_supervisor_count_fault();
 }

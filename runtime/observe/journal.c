@@ -5,13 +5,13 @@
 #include "base/bytes.h"
 #include "base/files.h"
 #include "base/settings.h"
+#include "base/status_line.h"
 #include "formats/journal_entry.h"
 #include "runtime/core/programs/lines.h"
 #include "runtime/observe/observation.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +70,6 @@ void weft_journal_add(const struct weft_submission *submission) {
         put_costs(&entry, submission);
     weft_put_string(&entry, "");
     if (entry.failed || !weft_write_all(journal, entry.data, entry.bytes))
-        fprintf(stderr, "weft: a launch is missing from the figures of `weft exec`: %s\n", strerror(errno));
+        weft_warn("a launch is missing from the figures of `weft exec`: %s", strerror(errno));
     free(entry.data);
 }

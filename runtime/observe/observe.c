@@ -2,6 +2,7 @@
 #include "runtime/observe/observe.h"
 
 #include "base/settings.h"
+#include "base/status_line.h"
 #include "runtime/core/programs/lines.h"
 #include "runtime/observe/check.h"
 #include "runtime/observe/journal.h"
@@ -9,7 +10,6 @@
 #include "runtime/observe/trace.h"
 #include "sim/watch/watcher.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static bool watching, profiling;
@@ -85,13 +85,13 @@ void weft_observe_start(void) {
     watching = weft_watcher_is_wanted();
     profiling = weft_setting_number(WEFT_SETTING_PROFILE);
     if (!weft_trace_open(&error))
-        fprintf(stderr, "weft: WEFT_TRACE: %s\n", error.text);
+        weft_warn("WEFT_TRACE: %s", error.text);
     if (!weft_journal_open(&error))
-        fprintf(stderr, "weft: WEFT_JOURNAL: %s\n", error.text);
+        weft_warn("WEFT_JOURNAL: %s", error.text);
     if (watching || weft_trace_is_on() || weft_setting_text(WEFT_SETTING_JOURNAL))
         weft_observer = &observer;
     for (cl_uint i = 0; watching && i < weft_platform.device_count; i++)
         if (!weft_platform.devices[i]->hardware->shape->simulated)
-            fprintf(stderr, "weft: %s is a card, so it has no waves, checks or cycles by line\n",
-                    weft_platform.devices[i]->hardware->spec);
+            weft_warn("%s is a card, so it has no waves, checks or cycles by line",
+                      weft_platform.devices[i]->hardware->spec);
 }

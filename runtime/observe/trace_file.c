@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/files.h"
 #include "base/output.h"
+#include "base/status_line.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -133,8 +134,8 @@ static void give_up(int error) {
     bool is_whole = output.regular && written_bytes &&
                     lseek(output.descriptor, written_bytes, SEEK_SET) >= 0 && write_closing() &&
                     !ftruncate(output.descriptor, written_bytes + (off_t)strlen(closing));
-    fprintf(stderr, "weft: WEFT_TRACE: cannot write %s: %s%s\n", output.path, strerror(error),
-            is_whole ? "; the trace ends here" : "");
+    weft_warn("WEFT_TRACE: cannot write %s: %s%s", output.path, strerror(error),
+              is_whole ? "; the trace ends here" : "");
     close(output.descriptor);
     is_open = false;
 }

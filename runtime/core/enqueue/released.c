@@ -61,9 +61,8 @@ static void tell_what_was_left(void) {
     cl_command_queue queue = weft_lock_is_reentered() ? NULL : LIST_FIRST(&weft_released_queues);
     if (queue) {
         const struct weft_kernel_run *run = TAILQ_FIRST(&queue->commands)->kernel_run;
-        weft_status_erase();
-        fprintf(stderr, "weft: the program has ended before %s%.200s; clFinish would have waited for it\n",
-                run ? "kernel " : "a command", run ? run->info->name : "");
+        weft_warn("the program has ended before %s%.200s; clFinish would have waited for it",
+                  run ? "kernel " : "a command", run ? run->info->name : "");
     }
     weft_unlock();
 }

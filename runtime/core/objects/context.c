@@ -86,7 +86,7 @@ void weft_context_report(cl_context context, const char *format, ...) {
     va_end(arguments);
     weft_status_erase();
     if (!context->notify || !notify(context, text))
-        fprintf(stderr, "weft: %s\n", text);
+        weft_warn("%s", text);
 }
 
 cl_int weft_context_refuse(cl_context context, cl_int code, const char *format, ...) {

@@ -63,11 +63,9 @@ static void tell_if_long(struct weft_command *command, double now) {
     if (command->told_long || now - command->running_since < LONG_SECONDS)
         return;
     command->told_long = true;
-    weft_status_erase();
-    fprintf(stderr,
-            "weft: kernel %.200s has run for %d s; it will fail after %" PRIu64
-            " cycles, or after as many as WEFT_MAX_CYCLES says\n",
-            command->kernel_run->info->name, LONG_SECONDS, weft_platform.max_cycles);
+    weft_warn("kernel %.200s has run for %d s; it will fail after %" PRIu64
+              " cycles, or after as many as WEFT_MAX_CYCLES says",
+              command->kernel_run->info->name, LONG_SECONDS, weft_platform.max_cycles);
 }
 
 void weft_progress_update(void) {
