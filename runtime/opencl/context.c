@@ -1,4 +1,5 @@
 /* The entry points that make contexts, and tell about them. */
+#include "runtime/core/objects/lock.h"
 #include "runtime/opencl/api.h"
 
 #include <inttypes.h>
@@ -65,7 +66,10 @@ cl_context clCreateContextFromType(const cl_context_properties *properties, cl_d
     WEFT_ENTER();
     cl_device_id devices[WEFT_MAX_DEVICES];
     cl_uint count = 0;
-    cl_int status = weft_check_device_type(type);
+    /* The one call that would change something with no handle, whose check refuses the others. */
+    cl_int status = weft_lock_is_reentered() ? WEFT_REFUSAL(CL_DEVICE_NOT_AVAILABLE,
+                                                            "a signal handler has interrupted another call")
+                                             : weft_check_device_type(type);
     if (!status)
         status = weft_find_devices(type, devices, &count);
     return create(properties, devices, count, status, notify, user_data, errcode_ret);

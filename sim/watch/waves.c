@@ -27,8 +27,8 @@ struct source {
     SLIST_ENTRY(source) link;
 };
 
-/* The program may exit while another thread runs the clock. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* The program may exit while another thread runs the clock, or from a signal handler on that thread. */
+static pthread_mutex_t lock = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 static bool recording;
 static struct weft_fst fst;
 static uint32_t clock_signal;
@@ -63,8 +63,10 @@ static void save(void) {
     unsaved_cycles = 0;
 }
 
+/* If this thread has the lock already, a cycle is half recorded, and the file keeps what was last saved. */
 static void close_file(void) {
-    pthread_mutex_lock(&lock);
+    if (pthread_mutex_lock(&lock) == EDEADLK)
+        return;
     if (recording && !next_cycle)
         fprintf(stderr, "weft: %s holds no waves: no cycle ran%s\n", output.path,
                 kernel        ? " of the kernel in WEFT_WAVE_KERNEL"

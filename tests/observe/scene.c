@@ -90,6 +90,7 @@ static int graph(bool crashes) {
 
 int main(int argc, char **argv) {
     assert_true(argc >= 2);
+    signal(SIGUSR1, exit); /* NOLINT(bugprone-signal-handler): programs do */
     fixture_open(&fixture, CL_DEVICE_TYPE_ALL);
     return strcmp(argv[1], "graph") == 0 ? graph(argc > 2) : launch(argc - 1, argv + 1);
 }

@@ -1,6 +1,8 @@
 /* WEFT_WAVE, read back by GTKWave's fst2vcd. */
 #include "tests/observe/common.h"
 
+#include <signal.h>
+
 /* In cycles: those that the file holds, and the last time that weft_top's `running` showed the SIMT unit. */
 struct reading {
     int64_t first, last, count, unit_start, unit_end;
@@ -81,6 +83,15 @@ static void waves_survive_a_crash(void **state) {
     assert_int_equal(read_waves("fst2vcd crash.fst").unit_start, start);
 }
 
+/* The layout appears with the first recorded cycle. From then on nearly all the time goes to recording. */
+static void a_signal_handler_can_exit_amid_the_waves(void **state) {
+    (void)state;
+    run_shell(SIGUSR1,
+              "WEFT_WAVE=ended.fst timeout --foreground -s KILL 60 scene spin 256 64 b1024 100000000 & "
+              "while kill -0 $! && ! test -e ended.gtkw; do sleep 0.01; done; "
+              "kill -USR1 $(ps -o pid= --ppid $!); wait $!");
+}
+
 static void the_users_layout_is_kept(void **state) {
     (void)state;
     run_shell(0,
@@ -95,6 +106,7 @@ int main(void) {
         cmocka_unit_test(waves_can_be_limited_to_a_kernel),
         cmocka_unit_test(a_failure_tells_how_to_get_its_waves),
         cmocka_unit_test(waves_survive_a_crash),
+        cmocka_unit_test(a_signal_handler_can_exit_amid_the_waves),
         cmocka_unit_test(the_users_layout_is_kept),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);

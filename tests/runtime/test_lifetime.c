@@ -186,8 +186,16 @@ static pthread_t start_waiter(void) {
     return waiter;
 }
 
+static void expect_no_new_context(void) {
+    cl_int status = CL_SUCCESS;
+    if (clCreateContextFromType(NULL, CL_DEVICE_TYPE_ALL, NULL, NULL, &status) ||
+        status != CL_DEVICE_NOT_AVAILABLE)
+        _exit(EXIT_FAILURE);
+}
+
 static void exit_on_a_signal_amid_a_wait(void) {
     enqueue_work(ENDLESS_WORK);
+    atexit(expect_no_new_context);
     atexit(release_everything);
     signal(SIGINT, exit_on_signal);
     pthread_t waiter = start_waiter();
