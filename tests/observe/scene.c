@@ -1,5 +1,5 @@
 /* The host program that the tests observe.
-   usage: scene KERNEL ITEMS GROUP ARGUMENT...   one launch from kernels.cl; an argument is bBYTES (a buffer),
+   usage: scene KERNEL ITEMS GROUP ARGUMENT...   one launch from $KERNELS; an argument is bBYTES (a buffer),
                                                  rBYTES (a read-only one), lBYTES (local memory) or a number
           scene graph [crash]                    overlapping commands in two queues */
 #include "tests/observe/common.h"
@@ -17,7 +17,7 @@
 static struct fixture fixture;
 
 static cl_program build_kernels(void) {
-    struct weft_writer source = file_contents(KERNELS);
+    struct weft_writer source = file_contents(getenv("KERNELS"));
     cl_program program = build_program(&fixture, (const char *)source.data, "");
     free(source.data);
     return program;

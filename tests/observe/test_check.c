@@ -21,9 +21,10 @@ static void sound_kernels_pass(void **state) {
 
 static void the_watching_model_keeps_the_cycles(void **state) {
     (void)state;
-    char *plain = strdup(run_shell(0, "scene spin 256 64 b1024 9"));
-    /* The start is later, as the checks of other kernels' private arrays lengthen the program's upload. */
-    assert_string_equal(strstr(run_shell(0, CHECKED "spin 256 64 b1024 9"), "cycles"),
+    /* Alone, since the checks of other kernels' private arrays would move it in the instruction cache. */
+    run_shell(0, "sed -n '/void spin/,/^}/p' \"$KERNELS\" >spin.cl");
+    char *plain = strdup(run_shell(0, "KERNELS=spin.cl scene spin 256 64 b1024 9"));
+    assert_string_equal(strstr(run_shell(0, "KERNELS=spin.cl " CHECKED "spin 256 64 b1024 9"), "cycles"),
                         strstr(plain, "cycles"));
     free(plain);
 }
