@@ -122,10 +122,10 @@ device_sources() {
     done <"$root/rtl/sources.txt"
 }
 
-# run_tests FOLDER [CTEST-OPTION...]: CTest names the tests that were skipped, and this adds their cases and reasons.
+# run_tests FOLDER [CTEST-OPTION...]: CTest names the tests that were skipped, and this adds the reasons.
 run_tests() {
     local status=0
     ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}" || status=$?
-    grep -sahE '^(Skipped |\[  SKIPPED \] [a-z_0-9]+$)' "$1/Testing/Temporary/LastTest.log" | sort -u || true
+    grep -sah '^Skipped ' "$1/Testing/Temporary/LastTest.log" | sort -u || true
     return "$status"
 }

@@ -14,3 +14,5 @@ endforeach()
 weft_add_cmocka_test(pcie_vm SOURCES test_vm.c LIBRARIES weft_test_support LABELS pcie TIMEOUT 1500
                      ENVIRONMENT ${environment})
 add_dependencies(test_pcie_vm guest_card guest_faults)
+# A process in the guest cannot lock gcov's files against the host's processes.
+set_tests_properties(pcie_vm PROPERTIES RUN_SERIAL ${WEFT_COVERAGE})
