@@ -29,7 +29,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # What Weft runs or loads without linking to it; Dependencies.cmake finds the packages. Weft holds code that was
 # compiled against the first group, and so needs the same release of it.
 set(CPACK_WEFT_SAME_RELEASE "${VERILATOR}" "${WEFT_POCL_LIBRARY}" "${WEFT_POCL_BUILTINS}")
-set(CPACK_WEFT_ANY_RELEASE "${WEFT_LINKER}" "${CMAKE_CXX_COMPILER}" "${OpenCL_LIBRARY}" "${OpenCL_INCLUDE_DIR}/CL/cl.h")
+set(CPACK_WEFT_ANY_RELEASE "${WEFT_CLANG}" "${WEFT_LINKER}" "${CMAKE_CXX_COMPILER}" "${OpenCL_LIBRARY}"
+                           "${OpenCL_INCLUDE_DIR}/CL/cl.h")
 set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/debian/Dependencies.cmake")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/debian/Arrange.cmake")
 include(CPack)
