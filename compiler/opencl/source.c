@@ -38,6 +38,17 @@ static void print_log(char *log, struct list folders) {
         note("the device does not support images");
 }
 
+/* Code that was copied from a web page has them, and Clang's message says nothing of what cannot be seen. */
+static void note_no_break_space(const struct weft_build_file *file) {
+    const char *text = file->data, *found = strstr(text, "\u00a0");
+    unsigned line = 1;
+    for (; found && text < found; text++)
+        line += *text == '\n';
+    if (found)
+        note("%s:%u has a no-break space; outside comments and strings, only plain spaces are allowed",
+             *file->name ? file->name : "<source>", line);
+}
+
 /* The option permits flushing and does not require it. Only constants flush at no cost. */
 static void flush_denormal_constants(LLVMValueRef function) {
     EACH_INSTRUCTION (instruction, function)
@@ -84,8 +95,14 @@ static LLVMModuleRef make_object(const struct weft_build_request *request, const
         object = run_pocl(&job, &log);
     }
     print_log(log, includes->folders);
-    if (!object)
+    if (!object) {
+        note_no_break_space(request->inputs);
+        for (size_t i = 0; i < request->header_count; i++)
+            note_no_break_space(&request->headers[i]);
+        WEFT_EACH (file, includes->files)
+            note_no_break_space(file);
         finish(&(struct weft_reply){.status = WEFT_BUILD_FAILED});
+    }
     LLVMSetSourceFileName(object, "", 0);
     keep_only_lines(object, with_user_paths, &includes->folders);
     apply_options(object, options);

@@ -148,6 +148,7 @@ static void what_cannot_run_gets_a_plain_line(void **state) {
         {"__asm__(\"nop\"); kernel void k(void) {}", "inline assembly"},
         {"kernel void k(global size_t *p) { *p = (size_t)__builtin_alloca(*p); }",
          "'k' allocates private memory"},
+        {"\nkernel\u00a0void k(void) {}", "<source>:2 has a no-break space"},
         {"kernel void main(void) {}", "cannot be called 'main'"},
         {"\xff\xfe\x01\xd8kk", "UTF-16LE, but has a broken character"},
     };
