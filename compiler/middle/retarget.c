@@ -2,6 +2,9 @@
    many work-items must not make. */
 #include "compiler/middle/passes.h"
 
+#include <llvm/Config/llvm-config.h>
+#include <sys/param.h>
+
 static const char *const host_attributes[] = {
     "target-cpu",   "target-features", "tune-cpu",   "frame-pointer", "min-legal-vector-width",
     "stackrealign", "uwtable",         "ssp",        "sspstrong",     "stack-protector-buffer-size",
@@ -12,6 +15,25 @@ static const char *const host_attributes[] = {
 static void forget_definedness(LLVMValueRef holder, unsigned parameter_count) {
     for (unsigned index = 0; index <= parameter_count; index++)
         ir_remove_attribute(holder, index, "noundef");
+}
+
+/* The host passes a char3 or a short3 as one number, with a fourth element for padding. From LLVM 17 on that
+   element is poison, which would spread to the whole number once the call is inlined. This makes it a copy of
+   the first. */
+static void define_padding(LLVMValueRef instruction) {
+    if (LLVM_VERSION_MAJOR < 17 || !LLVMIsAShuffleVectorInst(instruction) ||
+        LLVMGetNumMaskElements(instruction) != 4 ||
+        LLVMGetMaskValue(instruction, 3) != LLVMGetUndefMaskElem())
+        return;
+    LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(instruction));
+    if (element != LLVMInt8Type() && element != LLVMInt16Type())
+        return;
+    LLVMValueRef mask[4];
+    for (unsigned i = 0; i < WEFT_COUNT(mask); i++)
+        mask[i] = ir_word(MAX(LLVMGetMaskValue(instruction, i), 0));
+    ir_replace(instruction, LLVMBuildShuffleVector(ir_before(instruction), LLVMGetOperand(instruction, 0),
+                                                   LLVMGetOperand(instruction, 1),
+                                                   LLVMConstVector(mask, WEFT_COUNT(mask)), ""));
 }
 
 static void retarget_function(LLVMValueRef function) {
@@ -26,6 +48,8 @@ static void retarget_function(LLVMValueRef function) {
     set_device_attributes(function);
     LLVMSetSection(function, "");
 
+    EACH_INSTRUCTION (instruction, function)
+        define_padding(instruction);
     EACH_INSTRUCTION (instruction, function) {
         /* The libraries reinterpret memory freely once they are inlined into the user's code. */
         LLVMSetMetadata(instruction, ir_metadata_kind("tbaa"), NULL);
