@@ -220,13 +220,12 @@ static void vectors_of_doubles_are_within_their_limits(void **state) {
 int main(int argc, char **argv) {
     if (argc > 1)
         samples = strtoull(argv[1], NULL, 10);
-    else
-        cmocka_set_skip_filter("vectors_of_doubles_*");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_are_within_their_limits),
         cmocka_unit_test(vectors_of_floats_are_within_their_limits),
         cmocka_unit_test(doubles_are_within_their_limits),
-        cmocka_unit_test(vectors_of_doubles_are_within_their_limits),
     };
-    return run_on_device(tests);
+    const struct CMUnitTest long_tests[] = {cmocka_unit_test(vectors_of_doubles_are_within_their_limits)};
+    int failures = run_on_device(tests);
+    return failures + (argc > 1 ? run_on_device(long_tests) : 0);
 }
