@@ -134,17 +134,21 @@ bool weft_is_written_through(const char *path) {
            stat(path, &status) || !S_ISREG(status.st_mode);
 }
 
+/* Neither call waits on a pipe, or takes anything from one. */
+bool weft_file_is(const char *path, weft_recognizer *is_output) {
+    char head[256];
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    ssize_t bytes = pread(descriptor, head, sizeof head, 0);
+    close(descriptor);
+    return bytes >= 0 && is_output(head, (size_t)bytes);
+}
+
 bool weft_holds_other_data(const char *path, weft_recognizer *is_output) {
     struct stat status;
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
-        return false;
-    char head[256];
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return true;
-    ssize_t bytes = read(descriptor, head, sizeof head);
-    close(descriptor);
-    return bytes < 0 || (bytes && !is_output(head, (size_t)bytes));
+    return !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size &&
+           !weft_file_is(path, is_output);
 }
 
 struct draft {

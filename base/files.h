@@ -39,6 +39,8 @@ static inline bool weft_opens_with(const void *head, size_t bytes, const char *o
     return bytes >= strlen(opening) && !memcmp(head, opening, strlen(opening));
 }
 
+/* False too if the file cannot be read. */
+bool weft_file_is(const char *path, weft_recognizer *is_output);
 /* Whether `path` is a file with something else in it than that kind of output, and so must be left alone. */
 bool weft_holds_other_data(const char *path, weft_recognizer *is_output);
 /* Whether it is a pipe, a device or a link such as /dev/stdout, which output is added to. */

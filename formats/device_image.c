@@ -6,10 +6,8 @@
 #include "formats/device_image_version1.h"
 
 #include <CL/cl.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MAGIC "WEFTIMAG"
 enum {
@@ -201,17 +199,6 @@ static bool get_image(struct weft_reader *in, struct weft_device_image *image, u
 
 bool weft_is_device_image(const void *data, size_t bytes) {
     return weft_opens_with(data, bytes, MAGIC);
-}
-
-bool weft_is_device_image_file(const char *path) {
-    char start[MAGIC_BYTES];
-    /* Neither call waits on a pipe, or takes anything from one. */
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    ssize_t bytes = pread(descriptor, start, sizeof start, 0);
-    close(descriptor);
-    return bytes > 0 && weft_is_device_image(start, (size_t)bytes);
 }
 
 struct versions {

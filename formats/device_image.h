@@ -8,8 +8,6 @@
 
 /* Whether the bytes start as an image does. */
 bool weft_is_device_image(const void *data, size_t bytes);
-/* The same, of a regular file. */
-bool weft_is_device_image_file(const char *path);
 
 /* As weft_binary_parse. */
 struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes, const char **problem);

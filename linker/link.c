@@ -1,6 +1,7 @@
 /* The steps of a link, in order: from sources, or again from an image. */
 #include "linker/link.h"
 
+#include "base/files.h"
 #include "linker/elaborate/elaborate.h"
 #include "linker/read/read.h"
 #include "linker/sources/sources.h"
@@ -85,7 +86,7 @@ static void link_inputs(struct linker *linker, void *out) {
     const struct weft_link_request *request = linker->request;
     link_open_workspace(linker);
     for (size_t i = 0; i < request->input_count; i++) {
-        if (weft_is_device_image_file(request->inputs[i])) {
+        if (weft_file_is(request->inputs[i], weft_is_device_image)) {
             link_again(linker, request->inputs[i], out);
             return;
         }
