@@ -2,6 +2,8 @@
 #ifndef WEFT_TEST_RANDOM_H
 #define WEFT_TEST_RANDOM_H
 
+#include "base/array.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -35,7 +37,7 @@ static inline bool random_chance(struct random *random, uint32_t percent) {
     return random_below(random, 100) < percent;
 }
 
-#define RANDOM_PICK(random, array) (array)[random_below(random, sizeof(array) / sizeof *(array))]
+#define RANDOM_PICK(random, array) (array)[random_below(random, WEFT_COUNT(array))]
 
 /* From 0 up to, but never, 1. */
 static inline double random_fraction(struct random *random) {

@@ -1,8 +1,11 @@
-/* Whole files, and the growing arrays that hold them. */
+/* Whole files, the growing arrays that hold them, and the status line. */
 #include "base/files.h"
+#include "base/status_line.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static void assert_refused(bool takes_pipes, const char *path, const char *message) {
     struct weft_writer contents = {0};
@@ -56,11 +59,27 @@ static void an_array_that_cannot_grow_stays_whole(void **state) {
     free(numbers.items);
 }
 
+static void a_warning_takes_the_place_of_the_status_line(void **state) {
+    (void)state;
+    int original = dup(STDERR_FILENO), captured = memfd_create("errors", 0);
+    dup2(captured, STDERR_FILENO);
+    weft_status_show("%d%%", 50);
+    weft_warn("the %s is full", "disk");
+    dup2(original, STDERR_FILENO);
+    struct weft_writer text = {0};
+    assert_true(weft_read_descriptor(captured, 1, &text));
+    assert_string_equal((char *)text.data, "\r50%\r   \rweft: the disk is full\n");
+    free(text.data);
+    close(captured);
+    close(original);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(files_and_pipes_are_read_up_to_the_limit, scratch_folder_setup,
                                         scratch_folder_teardown),
         cmocka_unit_test(an_array_that_cannot_grow_stays_whole),
+        cmocka_unit_test(a_warning_takes_the_place_of_the_status_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
