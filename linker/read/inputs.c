@@ -27,9 +27,8 @@ static void read_input(struct linker *linker, struct link_design *design, const 
     } else if (link_has_extension(path, ".cfg .ini")) {
         read_configuration(linker, design, path);
     } else if (link_has_extension(path, LINK_SOURCE_EXTENSIONS)) {
-        /* A data file that is missing is named now, and not after Verilator has run. */
-        if (link_has_extension(path, LINK_DATA_EXTENSIONS))
-            link_read(linker, path);
+        /* A file that is missing is named first, before any error that only follows from its absence. */
+        link_read(linker, path);
         link_add_input(linker, design, path, link_kind_by_extension(path));
     } else {
         link_fail(linker, "cannot tell what %s is: expected a name that ends in .xml .xo .cfg %s", path,
