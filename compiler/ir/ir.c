@@ -189,41 +189,41 @@ static unsigned attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-    bool on_call = LLVMIsACallInst(holder);
+LLVMAttributeRef ir_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name) {
+    bool on_call = LLVMIsACallInst(owner);
     unsigned kind = attribute_kind(name);
     if (kind)
-        return (on_call ? LLVMGetCallSiteEnumAttribute : LLVMGetEnumAttributeAtIndex)(holder, index, kind);
-    return (on_call ? LLVMGetCallSiteStringAttribute : LLVMGetStringAttributeAtIndex)(holder, index, name,
+        return (on_call ? LLVMGetCallSiteEnumAttribute : LLVMGetEnumAttributeAtIndex)(owner, index, kind);
+    return (on_call ? LLVMGetCallSiteStringAttribute : LLVMGetStringAttributeAtIndex)(owner, index, name,
                                                                                       strlen(name));
 }
 
-void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
-    bool on_call = LLVMIsACallInst(holder);
+void ir_remove_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name) {
+    bool on_call = LLVMIsACallInst(owner);
     unsigned kind = attribute_kind(name);
     if (kind)
-        (on_call ? LLVMRemoveCallSiteEnumAttribute : LLVMRemoveEnumAttributeAtIndex)(holder, index, kind);
+        (on_call ? LLVMRemoveCallSiteEnumAttribute : LLVMRemoveEnumAttributeAtIndex)(owner, index, kind);
     else
-        (on_call ? LLVMRemoveCallSiteStringAttribute : LLVMRemoveStringAttributeAtIndex)(holder, index, name,
+        (on_call ? LLVMRemoveCallSiteStringAttribute : LLVMRemoveStringAttributeAtIndex)(owner, index, name,
                                                                                          strlen(name));
 }
 
-void ir_put_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
-    (LLVMIsACallInst(holder) ? LLVMAddCallSiteAttribute : LLVMAddAttributeAtIndex)(holder, index, attribute);
+void ir_put_attribute(LLVMValueRef owner, LLVMAttributeIndex index, LLVMAttributeRef attribute) {
+    (LLVMIsACallInst(owner) ? LLVMAddCallSiteAttribute : LLVMAddAttributeAtIndex)(owner, index, attribute);
 }
 
-void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name) {
+void ir_add_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name) {
     LLVMContextRef context = LLVMGetGlobalContext();
     unsigned kind = attribute_kind(name);
-    ir_put_attribute(holder, index,
+    ir_put_attribute(owner, index,
                      kind ? LLVMCreateEnumAttribute(context, kind, 0)
                           : LLVMCreateStringAttribute(context, name, strlen(name), "", 0));
 }
 
-void ir_mark_pure(LLVMValueRef holder) {
+void ir_mark_pure(LLVMValueRef owner) {
     /* From LLVM 16 on, `memory` with the value 0 says what `readnone` did. */
-    ir_add_attribute(holder, FUNCTION_ITSELF, attribute_kind("memory") ? "memory" : "readnone");
-    ir_add_attribute(holder, FUNCTION_ITSELF, "willreturn");
+    ir_add_attribute(owner, FUNCTION_ITSELF, attribute_kind("memory") ? "memory" : "readnone");
+    ir_add_attribute(owner, FUNCTION_ITSELF, "willreturn");
 }
 
 void ir_force_inlining(LLVMValueRef function) {

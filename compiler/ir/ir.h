@@ -51,11 +51,11 @@ unsigned ir_metadata_kind(const char *name);
 struct list ir_function_metadata(LLVMValueRef function, const char *name);
 
 /* These take a function or a call. A name that LLVM does not know is a string attribute. */
-LLVMAttributeRef ir_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
-void ir_remove_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
-void ir_put_attribute(LLVMValueRef holder, LLVMAttributeIndex index, LLVMAttributeRef attribute);
-void ir_add_attribute(LLVMValueRef holder, LLVMAttributeIndex index, const char *name);
-void ir_mark_pure(LLVMValueRef holder);
+LLVMAttributeRef ir_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);
+void ir_remove_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);
+void ir_put_attribute(LLVMValueRef owner, LLVMAttributeIndex index, LLVMAttributeRef attribute);
+void ir_add_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);
+void ir_mark_pure(LLVMValueRef owner);
 void ir_force_inlining(LLVMValueRef function);
 
 /* These return the one shared builder. With no block it can only fold constants. */

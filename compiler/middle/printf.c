@@ -1,8 +1,6 @@
 /* Turns each printf call into a record, as in formats/printf_buffer.h, and a call that appends it. */
 #include "compiler/middle/passes.h"
 
-#include <string.h>
-
 static void store_at(LLVMBuilderRef builder, LLVMValueRef record, uint32_t offset, LLVMValueRef value) {
     LLVMSetAlignment(LLVMBuildStore(builder, value, ir_byte_offset(builder, record, ir_word(offset))), 4);
 }

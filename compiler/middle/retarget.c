@@ -12,9 +12,9 @@ static const char *const host_attributes[] = {
 };
 
 /* An uninitialised value may give an unspecified result, but must not make the optimiser delete code. */
-static void forget_definedness(LLVMValueRef holder, unsigned parameter_count) {
+static void forget_definedness(LLVMValueRef owner, unsigned parameter_count) {
     for (unsigned index = 0; index <= parameter_count; index++)
-        ir_remove_attribute(holder, index, "noundef");
+        ir_remove_attribute(owner, index, "noundef");
 }
 
 /* The host passes a char3 or a short3 as one number, with a fourth element for padding. From LLVM 17 on that

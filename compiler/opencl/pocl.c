@@ -42,7 +42,7 @@ enum {
 };
 
 struct attempt {
-    const struct pocl_job *job;
+    const struct pocl_request *request;
     bool has_budget;
 };
 
@@ -92,7 +92,7 @@ static void *device_info(cl_device_id device, cl_device_info query, size_t *byte
 }
 
 /* Each version of PoCL has more extensions and features, and defines a macro for each. */
-static const char *without_device_macros(cl_device_id device, const struct pocl_job *job) {
+static const char *without_device_macros(cl_device_id device, const struct pocl_request *request) {
     static const cl_device_info lists[] = {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES};
     struct weft_writer text = {0};
     for (size_t i = 0; i < WEFT_COUNT(lists); i++) {
@@ -101,40 +101,40 @@ static const char *without_device_macros(cl_device_id device, const struct pocl_
         for (size_t j = 0; j < bytes / sizeof *items; j++)
             append_text(&text, "#undef %s\n", items[j].name);
     }
-    append_text(&text, "%s%s", job->guard, job->text);
+    append_text(&text, "%s%s", request->guard, request->text);
     return (const char *)text.data;
 }
 
-static const char *options_of(const struct pocl_job *job) {
+static const char *options_of(const struct pocl_request *request) {
     struct weft_writer options = {0};
     /* The macro is the guard of a header that would make a macro of each built-in function's name. */
     append_text(&options, "-D_KERNEL_RENAMES_H -g -cl-opt-disable -cl-kernel-arg-info -cl-std=%s%s",
-                job->standard, job->switches);
-    EACH (char, option, job->include_options)
+                request->standard, request->switches);
+    EACH (char, option, request->include_options)
         append_text(&options, " %s", option);
     return (const char *)options.data;
 }
 
 /* PoCL puts the source here, and #include "../name" must find nothing near it. */
-static const char *working_folder(const struct pocl_job *job) {
-    return format_text("%s/pocl/1/2/3/4", job->scratch);
+static const char *working_folder(const struct pocl_request *request) {
+    return format_text("%s/pocl/1/2/3/4", request->scratch);
 }
 
 /* The child's whole life. It leaves LOG_FILE in the scratch folder, and BITCODE_FILE if all went well. */
 static int compile(void *argument) {
     const struct attempt *attempt = argument;
-    const struct pocl_job *job = attempt->job;
+    const struct pocl_request *request = attempt->request;
     /* Clang counts its warnings aloud, and PoCL searches the working folder before any other. */
     dup2(STDOUT_FILENO, STDERR_FILENO);
-    cl_device_id device = chdir(working_folder(job)) ? NULL : open_device(working_folder(job));
+    cl_device_id device = chdir(working_folder(request)) ? NULL : open_device(working_folder(request));
     cl_context context = device ? clCreateContext(NULL, 1, &device, NULL, NULL, NULL) : NULL;
-    const char *source = context ? without_device_macros(device, job) : NULL;
+    const char *source = context ? without_device_macros(device, request) : NULL;
     cl_program program = source ? clCreateProgramWithSource(context, 1, &source, NULL, NULL) : NULL;
     if (!program)
         return NOT_STARTED;
     if (attempt->has_budget)
-        keep_to_budget(job->source_bytes);
-    cl_int status = clCompileProgram(program, 1, &device, options_of(job), 0, NULL, NULL, NULL, NULL);
+        keep_to_budget(request->source_bytes);
+    cl_int status = clCompileProgram(program, 1, &device, options_of(request), 0, NULL, NULL, NULL, NULL);
 
     size_t bytes = 0;
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
@@ -152,16 +152,16 @@ static int compile(void *argument) {
     return moved ? COMPILED : NO_BITCODE;
 }
 
-static struct weft_process_end run_child(const struct pocl_job *job, bool has_budget) {
-    weft_make_parents(format_text("%s/", working_folder(job)));
+static struct weft_process_end run_child(const struct pocl_request *request, bool has_budget) {
+    weft_make_parents(format_text("%s/", working_folder(request)));
     struct weft_process child;
-    if (!weft_process_fork(&child, compile, &(struct attempt){job, has_budget}))
+    if (!weft_process_fork(&child, compile, &(struct attempt){request, has_budget}))
         fail("cannot start PoCL's compiler: %s", strerror(errno));
     return weft_process_wait(&child);
 }
 
-static LLVMModuleRef read_bitcode(const struct pocl_job *job) {
-    const char *path = format_text("%s/" BITCODE_FILE, job->scratch);
+static LLVMModuleRef read_bitcode(const struct pocl_request *request) {
+    const char *path = format_text("%s/" BITCODE_FILE, request->scratch);
     struct stat status;
     if (!stat(path, &status))
         check_program_bytes(status.st_size / MOST_BITCODE_BYTES_PER_BYTE);
@@ -170,46 +170,46 @@ static LLVMModuleRef read_bitcode(const struct pocl_job *job) {
 }
 
 /* NULL if the preprocessor finds an error. PoCL has no way to run it alone, so this uses PoCL's Clang. */
-static const char *preprocess(const struct pocl_job *job) {
+static const char *preprocess(const struct pocl_request *request) {
     static const char *const fixed[] = {WEFT_CLANG,      "-E",      "-P",           "-w", "-x", "cl",
                                         "-cl-no-stdinc", "-Xclang", "-cl-ext=-all", "-"};
     struct list arguments = {0};
     for (size_t i = 0; i < WEFT_COUNT(fixed); i++)
         list_add(&arguments, fixed[i]);
-    list_add(&arguments, format_text("-cl-std=%s", job->standard));
-    EACH (char, option, job->include_options)
+    list_add(&arguments, format_text("-cl-std=%s", request->standard));
+    EACH (char, option, request->include_options)
         list_add(&arguments, option);
     list_add(&arguments, NULL);
     const struct weft_process_options options = {.arguments = (const char **)arguments.items,
-                                                 .folder = working_folder(job),
-                                                 .input = job->text,
-                                                 .input_bytes = strlen(job->text)};
+                                                 .folder = working_folder(request),
+                                                 .input = request->text,
+                                                 .input_bytes = strlen(request->text)};
     struct weft_writer output = {0};
     return run_tool(&options, &output) ? (const char *)output.data : NULL;
 }
 
-static void check_skeleton(const struct pocl_job *job) {
-    const char *text = preprocess(job);
+static void check_skeleton(const struct pocl_request *request) {
+    const char *text = preprocess(request);
     if (!text)
         return;
     /* In a folder of its own, so that its bitcode is never taken for the program's. */
-    struct pocl_job skeleton = {.guard = "",
-                                .text = make_skeleton(text),
-                                .standard = job->standard,
-                                .switches = " -w",
-                                .scratch = format_text("%s/skeleton", job->scratch)};
+    struct pocl_request skeleton = {.guard = "",
+                                    .text = make_skeleton(text),
+                                    .standard = request->standard,
+                                    .switches = " -w",
+                                    .scratch = format_text("%s/skeleton", request->scratch)};
     skeleton.source_bytes = strlen(skeleton.text);
     struct weft_process_end end = run_child(&skeleton, true);
     if (end.how == WEFT_PROCESS_EXITED && end.code == COMPILED)
         check_variable_sizes(read_bitcode(&skeleton));
 }
 
-LLVMModuleRef run_pocl(const struct pocl_job *job, char **log) {
-    struct weft_process_end end = run_child(job, true);
+LLVMModuleRef run_pocl(const struct pocl_request *request, char **log) {
+    struct weft_process_end end = run_child(request, true);
     /* LLVM aborts when it asks for more memory than the machine has. */
     if (end.how == WEFT_PROCESS_SIGNALLED || end.code == OVER_BUDGET) {
-        check_skeleton(job);
-        end = run_child(job, false);
+        check_skeleton(request);
+        end = run_child(request, false);
     }
     if (end.how == WEFT_PROCESS_SIGNALLED)
         fail("PoCL's compiler was ended by signal %d (%s)", end.code, strsignal(end.code));
@@ -218,7 +218,7 @@ LLVMModuleRef run_pocl(const struct pocl_job *job, char **log) {
                   "cannot start PoCL from %s; install it again, or build Weft with the one that is here",
                   WEFT_POCL_LIBRARY);
     if (end.code != COMPILED && end.code != REFUSED)
-        fail("PoCL left no bitcode in %s", working_folder(job));
-    *log = (char *)read_file(format_text("%s/" LOG_FILE, job->scratch)).data;
-    return end.code == COMPILED ? read_bitcode(job) : NULL;
+        fail("PoCL left no bitcode in %s", working_folder(request));
+    *log = (char *)read_file(format_text("%s/" LOG_FILE, request->scratch)).data;
+    return end.code == COMPILED ? read_bitcode(request) : NULL;
 }

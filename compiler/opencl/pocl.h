@@ -8,7 +8,7 @@
    folder. */
 #define FROM_POCL "../../../../../"
 
-struct pocl_job {
+struct pocl_request {
     const char *guard, *text; /* PoCL compiles the one and then the other */
     const char *standard, *switches, *scratch;
     struct list include_options;
@@ -16,6 +16,6 @@ struct pocl_job {
 };
 
 /* Returns NULL if PoCL refused the text. Its messages go to `log`. */
-LLVMModuleRef run_pocl(const struct pocl_job *job, char **log);
+LLVMModuleRef run_pocl(const struct pocl_request *request, char **log);
 
 #endif

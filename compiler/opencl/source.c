@@ -80,19 +80,19 @@ static void apply_options(LLVMModuleRef object, const struct options *options) {
 /* Clears `*repeatable` if the source asks for the time, or whether a file exists. */
 static LLVMModuleRef make_object(const struct weft_build_request *request, const struct options *options,
                                  const struct includes *includes, const char *scratch, bool *repeatable) {
-    struct pocl_job job = {.guard = *repeatable ? guard_repeatability() : "",
-                           .text = text_for_pocl(request, options),
-                           .standard = options->standard,
-                           .switches = (const char *)options->for_pocl.data,
-                           .include_options = present_headers(request, includes, scratch),
-                           .source_bytes = includes->text_bytes,
-                           .scratch = scratch};
+    struct pocl_request for_pocl = {.guard = *repeatable ? guard_repeatability() : "",
+                                    .text = text_for_pocl(request, options),
+                                    .standard = options->standard,
+                                    .switches = (const char *)options->for_pocl.data,
+                                    .include_options = present_headers(request, includes, scratch),
+                                    .source_bytes = includes->text_bytes,
+                                    .scratch = scratch};
     char *log = NULL;
-    LLVMModuleRef object = run_pocl(&job, &log);
+    LLVMModuleRef object = run_pocl(&for_pocl, &log);
     if (*repeatable && strstr(log, "poisoned identifier")) {
         *repeatable = false;
-        job.guard = "";
-        object = run_pocl(&job, &log);
+        for_pocl.guard = "";
+        object = run_pocl(&for_pocl, &log);
     }
     print_log(log, includes->folders);
     if (!object) {

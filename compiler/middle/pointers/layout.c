@@ -22,13 +22,13 @@ static void pin_constant_addresses(LLVMBuilderRef builder, LLVMTargetDataRef lay
         LLVMReplaceAllUsesWith(address, byte_address(builder, layout, address));
 }
 
-static void pin_passed_types(LLVMTargetDataRef layout, LLVMValueRef holder, unsigned count) {
+static void pin_passed_types(LLVMTargetDataRef layout, LLVMValueRef owner, unsigned count) {
     static const char *const names[] = {"byval", "sret"};
     for (unsigned index = 1; index <= count; index++) {
         for (size_t i = 0; i < WEFT_COUNT(names); i++) {
-            LLVMAttributeRef old = ir_attribute(holder, index, names[i]);
+            LLVMAttributeRef old = ir_attribute(owner, index, names[i]);
             if (old && holds_pointer(LLVMGetTypeAttributeValue(old)))
-                ir_put_attribute(holder, index,
+                ir_put_attribute(owner, index,
                                  LLVMCreateTypeAttribute(LLVMGetGlobalContext(),
                                                          LLVMGetEnumAttributeKind(old),
                                                          as_bytes(layout, LLVMGetTypeAttributeValue(old))));
