@@ -1,6 +1,6 @@
 add_library(weft_workloads STATIC host.c workloads.c)
 target_compile_definitions(weft_workloads PRIVATE "WEFT_BENCH_KERNELS=\"${CMAKE_CURRENT_SOURCE_DIR}/kernels\"")
-target_link_libraries(weft_workloads PUBLIC OpenCL::OpenCL m)
+target_link_libraries(weft_workloads PUBLIC weft_base OpenCL::OpenCL m)
 
 add_executable(measure measure.c)
 target_link_libraries(measure PRIVATE weft_headers weft_workloads)

@@ -1,6 +1,8 @@
 /* Opens the device, builds kernels and reads clocks for the benchmark. */
 #include "bench/host.h"
 
+#include "base/files.h"
+
 #include <err.h>
 #include <limits.h>
 #include <stdio.h>
@@ -44,23 +46,18 @@ void host_close(const struct host *host) {
     CHECK(clReleaseContext(host->context));
 }
 
-static char *read_source(const char *name) {
-    char path[PATH_MAX], *source = NULL;
-    size_t capacity = 0;
-    snprintf(path, sizeof path, "%s/%s.cl", WEFT_BENCH_KERNELS, name);
-    FILE *file = fopen(path, "r");
-    if (!file || getdelim(&source, &capacity, '\0', file) < 0)
-        err(EXIT_FAILURE, "%s", path);
-    fclose(file);
-    return source;
-}
-
 cl_kernel host_kernel(const struct host *host, const char *name) {
     cl_int error;
-    char *source = read_source(name);
-    cl_program program = clCreateProgramWithSource(host->context, 1, (const char **)&source, NULL, &error);
+    char path[PATH_MAX];
+    struct weft_writer source = {0};
+    struct weft_message problem;
+    snprintf(path, sizeof path, "%s/%s.cl", WEFT_BENCH_KERNELS, name);
+    if (!weft_read_file(path, 1, &source, &problem))
+        errx(EXIT_FAILURE, "%s", problem.text);
+    cl_program program =
+        clCreateProgramWithSource(host->context, 1, (const char **)&source.data, NULL, &error);
     host_check(error, "clCreateProgramWithSource");
-    free(source);
+    free(source.data);
     if (clBuildProgram(program, 0, NULL, NULL, NULL, NULL) != CL_SUCCESS) {
         static char log[1 << 16];
         clGetProgramBuildInfo(program, host->device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);

@@ -43,7 +43,7 @@ void weft_machine_reset(struct weft_machine *machine);
 /* Connects a region, or with NULL none. No slot may have a packet. */
 void weft_machine_attach(struct weft_machine *machine, struct weft_region *region);
 
-/* Accesses take the cycles that the bus takes. With a error message, reads give all ones, as on a lost card. */
+/* Accesses take the cycles that the bus takes. After an error, reads give all ones, as on a lost card. */
 uint32_t weft_machine_read(struct weft_machine *machine, uint32_t offset);
 void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t value);
 

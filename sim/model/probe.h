@@ -10,10 +10,10 @@ extern "C" {
 
 void weft_probe_pending(unsigned tags);
 void weft_probe_start(unsigned unit);
-void weft_probe_item(unsigned unit, unsigned seat, uint8_t opens_group, unsigned x, unsigned y, unsigned z);
-void weft_probe_access(unsigned unit, unsigned seat, unsigned pc, unsigned address, unsigned bytes,
+void weft_probe_item(unsigned unit, unsigned thread, uint8_t opens_group, unsigned x, unsigned y, unsigned z);
+void weft_probe_access(unsigned unit, unsigned thread, unsigned pc, unsigned address, unsigned bytes,
                        uint8_t writes);
-void weft_probe_stop(unsigned unit, unsigned seat, unsigned pc, uint8_t exits);
+void weft_probe_stop(unsigned unit, unsigned thread, unsigned pc, uint8_t exits);
 void weft_probe_retire(unsigned unit, unsigned warp, unsigned pc, unsigned lanes, uint8_t completes);
 void weft_probe_slot_write(unsigned address, unsigned strobes);
 
