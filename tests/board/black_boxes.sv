@@ -74,7 +74,6 @@ module IBUFDS (
 );
 endmodule
 
-(* blackbox *)
 module MMCME4_BASE #(
     parameter real CLKIN1_PERIOD = 0.0,
     parameter int  DIVCLK_DIVIDE = 1,
@@ -84,7 +83,12 @@ module MMCME4_BASE #(
     input  logic CLKIN1, CLKFBIN, RST, PWRDWN,
     output logic CLKFBOUT, CLKOUT0, LOCKED
 );
+`ifdef SYNTHESIS
+  // Yosys takes no black box with real parameters.
+  assign {CLKFBOUT, CLKOUT0, LOCKED} = {CLKIN1, CLKIN1, !RST};
+`else
   int period_ps = int'(1000 * CLKIN1_PERIOD * DIVCLK_DIVIDE * CLKOUT0_DIVIDE_F / CLKFBOUT_MULT_F);
+`endif
 endmodule
 
 (* blackbox *)

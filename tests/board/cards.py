@@ -12,7 +12,13 @@ PROTOCOL_PACKAGE = Path(os.environ["PROTOCOL_PACKAGE"])
 VERILATOR = os.environ["VERILATOR"]
 # Newer versions object to power-up values, take a task for a second process, and see names across modules.
 NEWER_WAIVERS = ["-Wno-PROCASSINIT", "-Wno-MULTIDRIVEN", "-Wno-VARHIDDEN"]
-WAIVERS = [] if os.environ["VERILATOR_VERSION"] == "5.006" else NEWER_WAIVERS
+# Verilator refuses a warning's name that is newer than itself.
+WAIVERS = [
+    waiver
+    for waiver in NEWER_WAIVERS
+    if os.environ["VERILATOR_VERSION"] != "5.006"
+    and subprocess.run([VERILATOR, waiver, "--version"], capture_output=True).returncode == 0
+]
 
 protocol = SimpleNamespace(
     **{

@@ -57,7 +57,8 @@ def hollow_out(top, folder):
 
 def build_model(build, suite, folder):
     edits = {"weft_card_pkg.sv": shrink}
-    driven = ["weft_pcie_block", "MMCME4_BASE"]
+    # Some releases of Verilator show only the modules that have a public signal, and cocotb needs the top.
+    driven = ["weft_card", "weft_pcie_block", "MMCME4_BASE"]
     if suite == "endpoint":
         edits["weft_top.sv"] = hollow_out
         driven.append("weft_top")
