@@ -11,7 +11,7 @@ module weft_top
     parameter int Units = 1,
     // Work-items in a warp, which execute an instruction together: 2, 4, 8 or 16.
     parameter int Lanes = 8,
-    // Warps that a unit holds at once, a power of two from 4 to 64. Twelve fill its pipeline; more hide memory's latency.
+    // Warps that a unit holds at once, a power of two from 4 to 64. Twelve fill its pipeline; more hide latency.
     parameter int Warps = 32,
     // Each unit's local memory, data cache and instruction cache: powers of two from 1 KB to 1 MB.
     parameter int LocalBytes = 32768,

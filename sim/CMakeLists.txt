@@ -6,7 +6,8 @@ function(weft_add_model target)
     set(checks --assert -DWEFT_ASSERT --x-initial unique)
   endif()
   if(WEFT_CHECKED_RTL)
-    list(APPEND checks --coverage-line)
+    # Splitting a block would part its counters from the local variables that its conditions read.
+    list(APPEND checks --coverage-line -fno-split)
   endif()
   weft_verilate(${target} TOP weft_top SOURCES ${WEFT_RTL_SOURCES} ${arg_MORE_SOURCES} RUNTIME weft_verilated_guest
                 OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 ${checks} ${arg_UNPARSED_ARGUMENTS})

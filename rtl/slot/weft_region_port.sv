@@ -141,8 +141,8 @@ module weft_region_port
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
     if (present && !reset_q) begin
-      RegionKeepsToItsCredits :
-      assert (region_i.access_valid -> 32'((IndexBits + 1)'(pushed_q - fetched_q)) + 32'(request_valid_o) < AccessCredits);
+      automatic logic [IndexBits:0] queued = pushed_q - fetched_q;
+      RegionKeepsToItsCredits : assert (region_i.access_valid -> 32'(queued) + 32'(request_valid_o) < AccessCredits);
       RecordWaitsForRoom : assert (region_i.status.record_valid -> !reporting_o);
       RecordHasNoGaps : assert (gathering_o -> region_i.status.record_valid);
     end

@@ -67,7 +67,8 @@ module weft_slot_watchdog
     if (enable_i) begin
       port = blocked_port;
       if (deadlock_cycles_q != '0 && stuck_q == deadlock_cycles_q) cause = blocked_by;
-      if (idle_cycles_q != '0 && idle_q == idle_cycles_q) cause = blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
+      if (idle_cycles_q != '0 && idle_q == idle_cycles_q)
+        cause = blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
       // A kernel that has been still for half of its time is more likely held up than slow.
       if (age_o == max_cycles_q)
         cause = blocked_by != NoCause && 64'(idle_q) > age_o >> 1 ? blocked_by : cause_t'(CAUSE_CYCLE_LIMIT);

@@ -68,7 +68,7 @@ def build_model(build, suite, folder):
 
     for stale in folder.glob("Vtop*.cpp"):
         stale.unlink()
-    options = [*VERILATOR_OPTIONS.split(), *(["--coverage-line"] if COVERAGE else [])]
+    options = [*VERILATOR_OPTIONS.split(), *(["--coverage-line", "-fno-split"] if COVERAGE else [])]
     subprocess.run([*build.verilator([visible, *sources]), *options, "--Mdir", folder], check=True)
     compile_model(folder)
 

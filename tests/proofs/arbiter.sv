@@ -46,7 +46,10 @@ module arbiter
     if (advance_i) last_q <= next;
     if (!requests_i[watched_q] || (advance_i && next == watched_q)) passed_over_q <= '0;
     else if (advance_i) passed_over_q <= passed_over_q + 1'b1;
-    if (rst_i) {was_reset_q, last_q, watched_q, passed_over_q} <= {1'b1, index_t'(Registered ? 0 : Count - 1), watched_i, 8'd0};
+    if (rst_i) begin
+      {was_reset_q, watched_q, passed_over_q} <= {1'b1, watched_i, 8'd0};
+      last_q <= index_t'(Registered ? 0 : Count - 1);
+    end
   end
 
   always_comb begin

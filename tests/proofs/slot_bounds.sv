@@ -1,6 +1,6 @@
 // A burst that passes a slot's firewall stays in one page, and the view that goes with it allows exactly the bytes of
-// that page that are in a buffer, each at its place. An atomic reaches memory only if its word is in a buffer. The solver
-// chooses the buffers at the reset, and the requests and a byte of the page afresh in every cycle.
+// that page that are in a buffer, each at its place. An atomic reaches memory only if its word is in a buffer. The
+// solver chooses the buffers at the reset, and the requests and a byte of the page afresh in every cycle.
 //
 // parameters: -GForWrites=1
 // parameters: -GForWrites=0
@@ -46,8 +46,8 @@ module slot_bounds
   // The runtime gives two arguments the same window, or windows with whole pages between their reaches.
   function automatic logic are_well_placed(buffer_t [1:0] buffers);
     window_t a = window_for(buffers[0]), b = window_for(buffers[1]);
-    return is_well_formed(buffers[0]) && is_well_formed(buffers[1])
-        && (buffers[0] == buffers[1] || a.near_last < (b.near_first & ~PageMask) || b.near_last < (a.near_first & ~PageMask));
+    logic apart = a.near_last < (b.near_first & ~PageMask) || b.near_last < (a.near_first & ~PageMask);
+    return is_well_formed(buffers[0]) && is_well_formed(buffers[1]) && (buffers[0] == buffers[1] || apart);
   endfunction
 
   function automatic logic is_inside(word_t address);
@@ -72,11 +72,13 @@ module slot_bounds
       BurstStaysInItsPage : assert ((burst.address & PageMask) + (32'(burst.length) + 1 << burst.size) <= 4096);
       ExactlyTheBytesInsideAreAllowed : assert (allowed[address[LineShift-1:0]] == is_inside(address));
       if (is_inside(address)) BytesGoToTheirPlace : assert (mapped_address(view, address) == place(address));
-      LineIsCutAtTheLimit : cover (allowed != '0 && allowed != '1 && holds(buffers_q[1], address) && !holds(buffers_q[0], address));
+      LineIsCutAtTheLimit :
+      cover (allowed != '0 && allowed != '1 && holds(buffers_q[1], address) && !holds(buffers_q[0], address));
     end
     if (was_reset_q && atomic_valid) begin
       if (atomic.is_atomic) begin
-        AtomicIsInside : assert (atomic_address[63:32] == '0 && is_inside(32'(atomic_address)) && is_inside(32'(atomic_address) + 3));
+        AtomicIsInside :
+        assert (atomic_address[63:32] == '0 && is_inside(32'(atomic_address)) && is_inside(32'(atomic_address) + 3));
         AtomicGoesToItsPlace : assert (atomic.address == place(32'(atomic_address)));
       end else begin
         DroppedAtomicTouchesNothing : assert (!atomic.is_write && atomic.strobe_or_expected == '0);

@@ -177,7 +177,37 @@ static void random_programs_match_the_model(void **state) {
     bench_close(&bench);
 }
 
+/* No kernel of the other tests compiles to fclass.s. RISC-V's manual numbers the classes in this order. */
+static void floats_are_classified(void **state) {
+    (void)state;
+    enum {
+        OP_FLOAT = 0x53,
+        MOVE_TO_FLOAT = 0x78,
+        CLASSIFY = 0x70,
+        CLASSES = 10
+    };
+    uint32_t words[CLASSES] = {0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0,
+                               0x007fffff, 0x00800000, 0x7f800000, 0x7f800001, 0x7fc00000};
+    static struct program program;
+    emit_element(&program, 2, 0, 2);
+    emit_i(&program, LOAD, WORD, 3, 2, 0);
+    emit_r(&program, OP_FLOAT, MOVE_TO_FLOAT, 0, 1, 3, 0);
+    emit_r(&program, OP_FLOAT, CLASSIFY, 1, 3, 1, 0);
+    emit_store(&program, WORD, 3, 2, 0);
+    emit_exit(&program);
+    struct bench bench = bench_open(0);
+    struct bench_launch launch;
+    bench_prepare(&bench, &launch, &program, CLASSES, 1);
+    launch.arguments[0] = bench_buffer(&bench, words, sizeof words);
+    bench_run(&bench, &launch.job, WEFT_FAULT_NONE);
+    bench_read(&bench, launch.arguments[0], words, sizeof words);
+    for (uint32_t kind = 0; kind < CLASSES; kind++)
+        assert_int_equal(words[kind], 1U << kind);
+    bench_close(&bench);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_programs_match_the_model)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(floats_are_classified),
+                                       cmocka_unit_test(random_programs_match_the_model)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

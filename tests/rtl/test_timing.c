@@ -108,6 +108,18 @@ static void an_idle_device_keeps_the_shared_time(void **state) {
     bench_close(&busy);
 }
 
+/* A card's time comes from these registers; the simulator's own does not. */
+static void the_cycle_registers_count_the_edges(void **state) {
+    (void)state;
+    struct bench bench = bench_open(0);
+    for (int read = 0; read < 3; read++) {
+        uint64_t before = bench.machine->edges, cycle = weft_machine_read(bench.machine, WEFT_REG_CYCLE_LO);
+        assert_in_range(cycle, before, bench.machine->edges);
+        assert_int_equal(weft_machine_read(bench.machine, WEFT_REG_CYCLE_HI), 0);
+    }
+    bench_close(&bench);
+}
+
 /* What rtl_idle relies on. */
 static void a_test_can_have_an_idle_device_clocked(void **state) {
     (void)state;
@@ -127,6 +139,7 @@ int main(void) {
         cmocka_unit_test(a_kernel_lasts_the_edges_counted),
         cmocka_unit_test(memory_has_the_latency_and_bandwidth_asked_for),
         cmocka_unit_test(an_idle_device_keeps_the_shared_time),
+        cmocka_unit_test(the_cycle_registers_count_the_edges),
         cmocka_unit_test(a_test_can_have_an_idle_device_clocked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
