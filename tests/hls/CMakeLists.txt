@@ -27,3 +27,6 @@ weft_add_cmocka_test(hls_strays SOURCES test_strays.c "${image}" LIBRARIES weft_
                      ENVIRONMENT "WEFT_DEVICES=sim:${image}")
 weft_add_test(hls_strays_checked COMMAND test_hls_strays ENVIRONMENT "WEFT_DEVICES=sim:${image}" WEFT_CHECK=1)
 add_dependencies(test_hls_strays weft_watch)
+
+weft_add_cmocka_test(hls_operations SOURCES test_operations.c LIBRARIES weft_test_support
+                     ENVIRONMENT WEFT_DEVICES=sim WEFT_MAX_CYCLES=5000000)
