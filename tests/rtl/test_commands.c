@@ -133,12 +133,26 @@ static void an_overrun_is_reported(void **state) {
     rig_close(&rig);
 }
 
+static void a_ring_that_the_host_refuses_is_reported(void **state) {
+    (void)state;
+    struct rig rig;
+    rig_open(&rig, 0);
+    assert_false(weft_channel_read(&rig.channel, WEFT_REG_STATUS) & WEFT_STATUS_RING_ERROR);
+    weft_machine_write(rig.machine, WEFT_REG_RING_HI, UINT32_MAX);
+    weft_channel_send(&rig.channel, &(struct weft_packet){.engine = WEFT_ENGINE_UNIT, .op = WEFT_OP_NOP});
+    assert_true(rig.transport->ops->wait_interrupt(rig.transport, 10000));
+    assert_true(weft_channel_read(&rig.channel, WEFT_REG_STATUS) & WEFT_STATUS_RING_ERROR);
+    expect_recovery(&rig);
+    rig_close(&rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_packets_respect_their_waits),
         cmocka_unit_test(a_waiting_packet_holds_up_no_other_engine),
         cmocka_unit_test(malformed_packets_are_reported),
         cmocka_unit_test(an_overrun_is_reported),
+        cmocka_unit_test(a_ring_that_the_host_refuses_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
