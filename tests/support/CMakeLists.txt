@@ -11,3 +11,4 @@ weft_add_cmocka_test(support_skips SOURCES test_skips.c LIBRARIES weft_test_supp
 
 # Only WEFT_COVERAGE links this. Here it meets the warnings and the linter.
 add_library(weft_coverage_checked OBJECT coverage.c)
+target_compile_definitions(weft_coverage_checked PRIVATE "WEFT_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")

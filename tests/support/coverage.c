@@ -2,6 +2,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 void __gcov_dump(void);
 _Noreturn void __real__exit(int status);
@@ -19,4 +20,10 @@ __attribute__((constructor)) static void write_no_counts_under_a_limit(void) {
         setenv("GCOV_PREFIX", "/dev/null", true);
         setenv("GCOV_ERROR_FILE", "/dev/null", true);
     }
+}
+
+/* Another user may not write the counts, and gcov would say so in the output that a test compares. */
+__attribute__((constructor)) static void set_the_counts_of_another_user_aside(void) {
+    if (access(WEFT_BUILD_FOLDER, W_OK) != 0)
+        setenv("GCOV_PREFIX", "/dev/shm/weft-coverage", true);
 }
