@@ -68,6 +68,22 @@ static void random_launches_get_sound_windows(void **state) {
     }
 }
 
+/* With spare segments between them these do not fit, so all their addresses are given out afresh. */
+static void the_largest_launch_gets_windows_that_are_packed_closely(void **state) {
+    (void)state;
+    struct weft_bound_buffer buffers[MOST_ARGUMENTS];
+    struct weft_window windows[MOST_ARGUMENTS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < MOST_ARGUMENTS; i++)
+        buffers[i] = buffer_in(i, 0, 48 << 20);
+    assert_true(weft_windows_assign(buffers, MOST_ARGUMENTS, (struct weft_window_rules){.address_bits = 32},
+                                    windows, &count));
+    assert_int_equal(count, MOST_ARGUMENTS);
+    assert_apart(windows, count, WEFT_LIMIT_SEGMENT_BYTES);
+    for (uint32_t i = 0; i < count; i++)
+        assert_mapped(&buffers[i], windows);
+}
+
 static void narrow_masters_get_low_addresses_or_a_refusal(void **state) {
     (void)state;
     struct weft_bound_buffer buffers[] = {buffer_in(9, 128, 4096), buffer_in(9, 4224, 100000),
@@ -89,6 +105,7 @@ static void narrow_masters_get_low_addresses_or_a_refusal(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_launches_get_sound_windows),
+        cmocka_unit_test(the_largest_launch_gets_windows_that_are_packed_closely),
         cmocka_unit_test(narrow_masters_get_low_addresses_or_a_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
