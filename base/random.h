@@ -1,6 +1,6 @@
 /* A seeded random generator (SplitMix64) that gives the same numbers on every host. Any seed will do. */
-#ifndef WEFT_TEST_RANDOM_H
-#define WEFT_TEST_RANDOM_H
+#ifndef WEFT_RANDOM_H
+#define WEFT_RANDOM_H
 
 #include "base/array.h"
 

@@ -1,4 +1,4 @@
-add_library(weft_workloads STATIC host.c workloads.c)
+add_library(weft_workloads STATIC classics.c host.c kinds.c problem.c programs.c workloads.c)
 target_compile_definitions(weft_workloads PRIVATE "WEFT_BENCH_KERNELS=\"${CMAKE_CURRENT_SOURCE_DIR}/kernels\"")
 target_link_libraries(weft_workloads PUBLIC weft_base OpenCL::OpenCL m)
 

@@ -20,15 +20,8 @@ struct job {
     cl_mem buffers[PROBLEM_MOST_ARRAYS];
 };
 
-static const struct workload *find_workload(const char *name) {
-    for (const struct workload *workload = workloads; workload->name; workload++)
-        if (strcmp(workload->name, name) == 0)
-            return workload;
-    errx(EXIT_FAILURE, "no workload is named %s", name);
-}
-
 static struct job job_open(const struct host *host, const char *name) {
-    const struct workload *workload = find_workload(name);
+    const struct workload *workload = workload_named(name);
     struct job job = {host, name, workload_problem(workload), host_kernel(host, workload->kernel), {0}};
     const struct problem *problem = &job.problem;
     for (unsigned i = 0; i < problem->array_count; i++) {

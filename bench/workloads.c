@@ -1,168 +1,23 @@
-/* Poses each workload's problem, and solves it on the host. */
+/* Finds a workload in the three lists. */
 #include "bench/workloads.h"
 
-#include "base/random.h"
-#include "bench/host.h"
+#include "base/array.h"
 
-#include <math.h>
+#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void set_range(struct problem *problem, size_t width, size_t height, size_t group_width) {
-    problem->global[0] = width;
-    problem->global[1] = height;
-    problem->local[0] = width < group_width ? width : group_width;
-    problem->local[1] = height > 1 ? group_width : 1;
+const struct workload *workload_named(const char *name) {
+    const struct workload *lists[] = {classic_workloads, kind_workloads, program_workloads};
+    for (size_t i = 0; i < WEFT_COUNT(lists); i++)
+        for (const struct workload *workload = lists[i]; workload->name; workload++)
+            if (strcmp(workload->name, name) == 0)
+                return workload;
+    errx(EXIT_FAILURE, "no workload is named %s", name);
 }
-
-static void *add_words(struct problem *problem, size_t count) {
-    problem->arrays[problem->array_count].bytes = 4 * count;
-    return problem->arrays[problem->array_count++].data = host_allocate(4 * count);
-}
-
-static uint32_t *add_numbers(struct problem *problem, size_t count, uint32_t least, uint32_t most) {
-    struct random random = {problem->array_count};
-    uint32_t *numbers = add_words(problem, count);
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = random_between(&random, least, most);
-    return numbers;
-}
-
-/* Small whole numbers, so that sums are exact in any order. */
-static float *add_floats(struct problem *problem, size_t count) {
-    struct random random = {problem->array_count};
-    float *floats = add_words(problem, count);
-    for (size_t i = 0; i < count; i++)
-        floats[i] = (float)random_below(&random, 8);
-    return floats;
-}
-
-static void pose_vecadd(struct problem *problem, int n) {
-    set_range(problem, n, 1, 256);
-    float *c = add_words(problem, n);
-    const float *a = add_floats(problem, n), *b = add_floats(problem, n);
-    for (int i = 0; i < n; i++)
-        c[i] = a[i] + b[i];
-}
-
-static void pose_sgemm(struct problem *problem, int n) {
-    set_range(problem, n, n, 16);
-    problem->last_argument = n;
-    float *c = add_words(problem, n * n);
-    const float *a = add_floats(problem, n * n), *b = add_floats(problem, n * n);
-    for (int y = 0; y < n; y++)
-        for (int x = 0; x < n; x++)
-            for (int i = 0; i < n; i++)
-                c[y * n + x] += a[y * n + i] * b[i * n + x];
-}
-
-static void pose_reduce(struct problem *problem, int n) {
-    set_range(problem, n, 1, 256);
-    float *sums = add_words(problem, n / 256);
-    const float *a = add_floats(problem, n);
-    for (int i = 0; i < n; i++)
-        sums[i / 256] += a[i];
-}
-
-static void pose_stencil(struct problem *problem, int n) {
-    set_range(problem, n, n, 16);
-    float *sums = add_words(problem, n * n);
-    const float *a = add_floats(problem, (n + 2) * (n + 2));
-    for (int y = 0; y < n; y++)
-        for (int x = 0; x < n; x++)
-            for (int i = 0; i < 9; i++)
-                sums[y * n + x] += a[(y + i / 3) * (n + 2) + x + i % 3];
-}
-
-static uint32_t gcd(uint32_t a, uint32_t b) {
-    return b ? gcd(b, a % b) : a;
-}
-
-static void pose_gcd(struct problem *problem, int n) {
-    set_range(problem, n, 1, 64);
-    uint32_t *divisors = add_words(problem, n);
-    const uint32_t *a = add_numbers(problem, n, 1, 299), *b = add_numbers(problem, n, 1, 299);
-    for (int i = 0; i < n; i++)
-        divisors[i] = gcd(a[i], b[i]);
-}
-
-static void pose_histogram(struct problem *problem, int n) {
-    set_range(problem, 2048, 1, 256);
-    problem->last_argument = n;
-    uint32_t *totals = add_words(problem, 256);
-    const uint32_t *words = add_numbers(problem, n / 4, 1, UINT32_MAX);
-    for (int i = 0; i < n; i++)
-        totals[((const uint8_t *)words)[i]]++;
-}
-
-/* Rows hold 1 to 15 entries, in random columns. */
-static void pose_spmv(struct problem *problem, int n) {
-    set_range(problem, n, 1, 64);
-    float *y = add_words(problem, n);
-    uint32_t *starts = add_numbers(problem, n + 1, 1, 15);
-    starts[0] = 0;
-    for (int row = 0; row < n; row++)
-        starts[row + 1] += starts[row];
-    const uint32_t *columns = add_numbers(problem, starts[n], 0, n - 1);
-    const float *values = add_floats(problem, starts[n]), *x = add_floats(problem, n);
-    for (int row = 0; row < n; row++)
-        for (uint32_t i = starts[row]; i < starts[row + 1]; i++)
-            y[row] += values[i] * x[columns[i]];
-}
-
-static void pose_nbody(struct problem *problem, int n) {
-    set_range(problem, n, 1, 64);
-    problem->last_argument = n;
-    problem->tolerance = 1e-3f;
-    float *accelerations = add_words(problem, 4 * n);
-    const float *bodies = add_floats(problem, 4 * n);
-    for (int here = 0; here < 4 * n; here += 4) {
-        for (int other = 0; other < 4 * n; other += 4) {
-            double offset[3], square = 1;
-            for (int axis = 0; axis < 3; axis++) {
-                offset[axis] = bodies[other + axis] - bodies[here + axis];
-                square += offset[axis] * offset[axis];
-            }
-            for (int axis = 0; axis < 3; axis++)
-                accelerations[here + axis] += (float)(offset[axis] * bodies[other + 3] / pow(square, 1.5));
-        }
-    }
-}
-
-const struct workload workloads[] = {
-    {"vecadd", "vecadd", pose_vecadd, 65536},
-    {"sgemm", "sgemm", pose_sgemm, 64},
-    {"reduce", "reduce", pose_reduce, 16384},
-    {"stencil", "stencil", pose_stencil, 128},
-    {"gcd", "gcd", pose_gcd, 8192},
-    {"tiled_sgemm", "tiled_sgemm", pose_sgemm, 64},
-    {"histogram", "histogram", pose_histogram, 65536},
-    {"spmv", "spmv", pose_spmv, 4096},
-    {"nbody", "nbody", pose_nbody, 256},
-    {"vecadd_tiny", "vecadd", pose_vecadd, 8},
-    {"vecadd_small", "vecadd", pose_vecadd, 256},
-    {"vecadd_large", "vecadd", pose_vecadd, 655360},
-    {"sgemm_large", "sgemm", pose_sgemm, 128},
-    {0},
-};
 
 struct problem workload_problem(const struct workload *workload) {
     struct problem problem = {0};
     workload->pose(&problem, workload->size);
     return problem;
-}
-
-bool problem_is_solved(const struct problem *problem, const void *output) {
-    if (problem->tolerance == 0)
-        return memcmp(output, problem->arrays[0].data, problem->arrays[0].bytes) == 0;
-    const float *seen = output, *expected = problem->arrays[0].data;
-    for (size_t i = 0; i < problem->arrays[0].bytes / sizeof(float); i++)
-        if (isnan(seen[i]) || fabsf(seen[i] - expected[i]) > problem->tolerance)
-            return false;
-    return true;
-}
-
-void problem_free(struct problem *problem) {
-    for (unsigned i = 0; i < problem->array_count; i++)
-        free(problem->arrays[i].data);
 }

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char *const names[] = {"vecadd", "sgemm", "reduce", "stencil", "gcd", NULL};
 
@@ -17,9 +16,7 @@ static int setup(void **state) {
 }
 
 static double cycle_ratio(const struct twins *twins, const char *name) {
-    const struct workload *workload = workloads;
-    while (strcmp(workload->name, name) != 0)
-        workload++;
+    const struct workload *workload = workload_named(name);
     struct problem problem = workload_problem(workload);
     void *output = calloc(problem.arrays[0].bytes, 1);
     assert_non_null(output);
