@@ -37,6 +37,7 @@ function(weft_verilate target)
     OUTPUT "${folder}/fast.cpp" "${folder}/slow.cpp" "${folder}/${arg_PREFIX}.h"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}"
     COMMAND "${VERILATOR}" --cc -O3 --x-assign fast --x-initial fast --no-timing --no-assert
+            ${WEFT_VERILATOR_SPEED_OPTIONS}
             --Mdir "${folder}" --top-module ${arg_TOP} --prefix ${arg_PREFIX} ${arg_OPTIONS} ${names}
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/JoinVerilated.cmake"
     DEPENDS ${arg_SOURCES} weft_protocol_package

@@ -14,6 +14,11 @@ elseif(NOT WEFT_VERILATOR_VERSION MATCHES "^5\\.(006|020|032|052)$")
                   "Run the tests before you rely on this build.")
 endif()
 
+# The simulator knows better than Verilator when an input has changed.
+if(WEFT_VERILATOR_VERSION VERSION_GREATER_EQUAL 5.052)
+  set(WEFT_VERILATOR_SPEED_OPTIONS -fno-ico-change-detect)
+endif()
+
 # Options are read in order, so one that is unknown fails before --version ends the run.
 execute_process(COMMAND "${VERILATOR}" -Wno-fatal --xml-only --version RESULT_VARIABLE refusal OUTPUT_QUIET ERROR_QUIET)
 string(COMPARE EQUAL "${refusal}" 0 WEFT_VERILATOR_WRITES_XML)

@@ -21,13 +21,20 @@ module weft_top
     parameter int MemoryPages = 131072,
     parameter int ClockKhz = 125000,
     // Where the slots for RTL kernels are: nowhere, inside as on a card, or at the pins as in the simulator.
-    parameter int Region = RegionNone
+    parameter int Region = RegionNone,
+    // Whether the blocks that can sleep take their clocks from block_clk_i, as in the simulator, or from clk_i.
+    parameter int BlockClocks = 0,
+    localparam int HostBlock = 0, PortBlock = 1, MemoryBlock = 2, UnitBlock = 3, DivideBlock = 4, Blocks = 5
 ) (
     input  logic clk_i,
     input  logic rst_i,     // synchronous; hold it for two cycles
     output logic irq_o,
     output logic busy_o,    // while low, nothing changes but the cycle counter
     output logic running_o, // an engine is between a START and an END
+
+    // With BlockClocks. Each is clk_i, less any edges at which its awake_o is low: those would change nothing.
+    input  logic [Blocks-1:0] block_clk_i,
+    output logic [Blocks-1:0] awake_o,
 
     // Heeded only with RegionAtPins.
     output to_region_t   region_o,
@@ -65,7 +72,7 @@ module weft_top
   logic [11:0] write_offset, read_offset;
   word_t write_word, read_word, completed;
   word_t progress[Units];
-  cycle_t cycle;
+  cycle_t cycle_q;
   logic [63:12] ring_page;
   fault_t fifo_fault;
   tag_set_t pending;
@@ -88,8 +95,17 @@ module weft_top
   logic unused_record;
   assign unused_record = ^{region.overrun, region.record_valid, region.record_word};
 
+  always_ff @(posedge clk_i) cycle_q <= rst_i ? '0 : cycle_q + 1'b1;
+
+  logic clk_host, clk_port, clk_memory, clk_unit, clk_divide;
+  assign clk_host = BlockClocks != 0 ? block_clk_i[HostBlock] : clk_i;
+  assign clk_port = BlockClocks != 0 ? block_clk_i[PortBlock] : clk_i;
+  assign clk_memory = BlockClocks != 0 ? block_clk_i[MemoryBlock] : clk_i;
+  assign clk_unit = BlockClocks != 0 ? block_clk_i[UnitBlock] : clk_i;
+  assign clk_divide = BlockClocks != 0 ? block_clk_i[DivideBlock] : clk_i;
+
   weft_bar u_bar (
-      .clk_i,
+      .clk_i(clk_host),
       .rst_i,
       .bar_i,
       .bar_o,
@@ -111,7 +127,7 @@ module weft_top
       .QueueWords(QueueWords),
       .ClockKhz(ClockKhz)
   ) u_registers (
-      .clk_i,
+      .clk_i(clk_host),
       .rst_i,
       .write_i(write),
       .write_offset_i(write_offset),
@@ -129,7 +145,7 @@ module weft_top
       .progress_i(progress),
       .slots_i(32'(region.slots)),
       .image_i(region.image),
-      .cycle_o(cycle),
+      .cycle_i(cycle_q),
       .ring_page_o(ring_page),
       .fifo_write_o(fifo_write),
       .abort_o(abort),
@@ -141,10 +157,10 @@ module weft_top
   weft_command_processor #(
       .Engines(Engines)
   ) u_commands (
-      .clk_i,
+      .clk_i(clk_host),
       .rst_i(clear),
       .abort_i(abort),
-      .cycle_i(cycle),
+      .cycle_i(cycle_q),
       .ring_page_i(ring_page),
       .write_i(fifo_write),
       .word_i(write_word),
@@ -180,7 +196,7 @@ module weft_top
   assign detail[ENGINE_DMA] = '0;
 
   weft_dma u_dma (
-      .clk_i,
+      .clk_i(clk_host),
       .rst_i(clear),
       .body_i(body[ENGINE_DMA]),
       .start_i(start[ENGINE_DMA]),
@@ -196,6 +212,8 @@ module weft_top
   line_t store_data[Clients];
   request_id_t answer_id;
   line_t answer_data;
+  logic [Units-1:0] stirs_memory, stirs_divide;
+  logic gateway_busy;
 
   for (genvar unit = 0; unit < Units; unit++) begin : gen_unit
     localparam int Engine = ENGINE_UNIT + unit;
@@ -207,8 +225,12 @@ module weft_top
         .CacheBytes(CacheBytes),
         .InstructionCacheBytes(InstructionCacheBytes)
     ) u_unit (
-        .clk_i,
+        .clk_i(clk_unit),
         .rst_i(clear),
+        .clk_memory_i(clk_memory),
+        .stirs_memory_o(stirs_memory[unit]),
+        .clk_divide_i(clk_divide),
+        .stirs_divide_o(stirs_divide[unit]),
         .ready_o(engine_ready[Engine]),
         .body_i(body[Engine]),
         .start_i(start[Engine]),
@@ -234,7 +256,7 @@ module weft_top
 
   if (Region == RegionNone) begin : gen_no_region
     logic unused_region;
-    assign unused_region = ^{region_i, region_push, region_slot, region_reported, queue_word, failed};
+    assign unused_region = ^{clk_port, region_i, region_push, region_slot, region_reported, queue_word, failed};
     assign region_o = '0;
     assign region = '0;
     assign {region_ended, region_ended_badly, region_tag, region_gathering, region_reporting} = '0;
@@ -262,11 +284,11 @@ module weft_top
     end
 
     weft_region_port u_port (
-        .clk_i,
+        .clk_i(clk_port),
         .rst_i(clear),
         .abort_i(abort),
         .others_running_i(running != '0),
-        .cycle_i(cycle),
+        .cycle_i(cycle_q),
         .region_o,
         .region_i(from_region),
         .push_i(region_push),
@@ -301,7 +323,7 @@ module weft_top
   weft_gateway #(
       .Clients(Clients)
   ) u_gateway (
-      .clk_i,
+      .clk_i(clk_memory),
       .rst_i(clear),
       .dma_ends_i(done[ENGINE_DMA]),
       .kernel_starts_i(start[ENGINE_UNIT+:Units] != '0 || region.starts),
@@ -317,11 +339,12 @@ module weft_top
       .written_o(written),
       .acked_o(acked),
       .error_o(bus_error),
+      .busy_o(gateway_busy),
       .memory(kernel_memory)
   );
 
   weft_axi_master u_mem_master (
-      .clk_i,
+      .clk_i(clk_memory),
       .rst_i(clear),
       .client0(kernel_memory),
       .client1(dma_memory),
@@ -330,13 +353,64 @@ module weft_top
   );
 
   weft_axi_master u_host_master (
-      .clk_i,
+      .clk_i(clk_host),
       .rst_i(clear),
       .client0(dma_host),
       .client1(ring_host),
       .axi_o(host_o),
       .axi_i(host_i)
   );
+
+  if (BlockClocks == 0) begin : gen_one_clock
+    logic unused_sleep;
+    assign unused_sleep = ^{stirs_memory, stirs_divide, gateway_busy};
+    assign awake_o = '1;
+  end else begin : gen_sleep
+    logic [Engines-1:0] loading;
+    for (genvar engine = 0; engine < Engines; engine++) assign loading[engine] = body[engine].valid;
+
+    // It sleeps while kernels run. The longest stillness is a NOP's, from its last word to its record.
+    weft_sleep_timer #(
+        .Linger(16)
+    ) u_host (
+        .clk_i(clk_host),
+        .stir_i(rst_i || bar_i.awvalid || bar_i.wvalid || bar_i.arvalid || (done | ~(engine_ready | running)) != '0
+            || region_gathering || region_overrun),
+        .busy_i(abort || recording || running[ENGINE_DMA] || loading != '0 || bar_o.bvalid || bar_o.rvalid),
+        .awake_o(awake_o[HostBlock])
+    );
+
+    // A region learns the time in every cycle.
+    weft_sleep_timer u_port (
+        .clk_i(clk_port),
+        .stir_i(clear || region.slots != '0),
+        .busy_i(1'b0),
+        .awake_o(awake_o[PortBlock])
+    );
+
+    // The longest stillness is that of a unit's request, in two stages and a queue.
+    weft_sleep_timer #(
+        .Linger(5)
+    ) u_memory (
+        .clk_i(clk_memory),
+        .stir_i(stirs_memory != '0 || request_valid != '0 || mem_i.rvalid || mem_i.bvalid || running[ENGINE_DMA]
+            || start != '0 || region.starts),
+        .busy_i(gateway_busy || mem_o.arvalid || mem_o.awvalid || mem_o.wvalid),
+        .awake_o(awake_o[MemoryBlock])
+    );
+
+    // They give their counters to a record, and what a sweep has put into their pipelines must leave again.
+    weft_sleep_timer #(
+        .Linger(16)
+    ) u_units (
+        .clk_i(clk_unit),
+        .stir_i(clear || (loading | start) >> ENGINE_UNIT != '0 || recording),
+        .busy_i(engine_ready != '1),
+        .awake_o(awake_o[UnitBlock])
+    );
+
+    assign awake_o[DivideBlock] = stirs_divide != '0;
+  end
 
 `ifdef WEFT_ASSERT
   /* verilator lint_off UNUSEDSIGNAL */  // It reads only the valids.

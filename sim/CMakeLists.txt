@@ -1,7 +1,7 @@
-# weft_add_model(TARGET [CHECKED] verilator-option... [MORE_SOURCES file...]) builds weft_top behind model.h.
+# weft_add_model(TARGET [CHECKED] verilator-option... [REGION_SOURCES file...]) builds weft_top behind model.h.
 # A program links exactly one model. One that is CHECKED runs the assertions, and its registers start at random.
 function(weft_add_model target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg CHECKED "" MORE_SOURCES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg CHECKED "" REGION_SOURCES)
   if(arg_CHECKED OR WEFT_CHECKED_RTL)
     set(checks --assert -DWEFT_ASSERT --x-initial unique)
   endif()
@@ -9,8 +9,14 @@ function(weft_add_model target)
     # Splitting a block would part its counters from the local variables that its conditions read.
     list(APPEND checks --coverage-line -fno-split)
   endif()
-  weft_verilate(${target} TOP weft_top SOURCES ${WEFT_RTL_SOURCES} ${arg_MORE_SOURCES} RUNTIME weft_verilated_guest
-                OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 ${checks} ${arg_UNPARSED_ARGUMENTS})
+  # Only a card has its region inside, and a card has one clock.
+  string(COMPARE EQUAL "${arg_REGION_SOURCES}" "" block_clocks)
+  weft_verilate(${target} TOP weft_top SOURCES ${WEFT_RTL_SOURCES} ${arg_REGION_SOURCES} RUNTIME weft_verilated_guest
+                OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 -GBlockClocks=${block_clocks} ${checks}
+                        ${arg_UNPARSED_ARGUMENTS})
+  if(NOT block_clocks)
+    target_compile_definitions(${target} PRIVATE WEFT_REGION_INSIDE=1)
+  endif()
   if(checks)
     target_compile_definitions(${target} PRIVATE WEFT_CHECKED=1)
     target_compile_options(${target} PRIVATE -O1)

@@ -1,4 +1,4 @@
-// The registers of the BAR, the cycle counter, the interrupt, and the reset that the host can ask for.
+// The registers of the BAR, the interrupt, and the reset that the host can ask for.
 module weft_registers
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -22,6 +22,7 @@ module weft_registers
     input  logic [11:0] read_offset_i,
     output word_t       read_word_o,
 
+    input cycle_t   cycle_i,
     input fault_t   fifo_fault_i,
     input tag_set_t pending_i,
     input word_t    running_i,
@@ -33,7 +34,6 @@ module weft_registers
     input word_t    slots_i,
     input word_t    image_i,
 
-    output cycle_t       cycle_o,
     output logic [63:12] ring_page_o,
     output logic         fifo_write_o,
     // A reset first aborts the engines and lets the buses drain; only then does it clear the rest of the device.
@@ -62,7 +62,7 @@ module weft_registers
       REG_CACHE_BYTES: return CacheBytes;
       REG_MEMORY_PAGES: return 32'(memory_pages_q);
       REG_QUEUE_WORDS: return QueueWords;
-      REG_CYCLE_LO: return cycle_o[31:0];
+      REG_CYCLE_LO: return cycle_i[31:0];
       REG_CYCLE_HI: return cycle_high_q;
       REG_STATUS:
       return (resetting_q ? STATUS_RESETTING : 0) | (busy_o ? STATUS_BUSY : 0) | (ring_error_i ? STATUS_RING_ERROR : 0);
@@ -86,10 +86,9 @@ module weft_registers
   end
 
   always_ff @(posedge clk_i) begin
-    if (read_i && 32'(read_offset_i) == REG_CYCLE_LO) cycle_high_q <= cycle_o[63:32];
+    if (read_i && 32'(read_offset_i) == REG_CYCLE_LO) cycle_high_q <= cycle_i[63:32];
 
-    cycle_o <= cycle_o + 1'b1;
-    irq_o   <= completed_i != acknowledged_q || fifo_fault_i != NoFault || ring_error_i;
+    irq_o <= completed_i != acknowledged_q || fifo_fault_i != NoFault || ring_error_i;
 
     if (resetting_q) begin
       if (clear_o) begin
@@ -125,7 +124,6 @@ module weft_registers
     end
 
     if (rst_i) begin
-      cycle_o <= '0;
       scratch_q <= '0;
       ring_page_o <= '0;
       memory_pages_q <= 20'(MemoryPages);

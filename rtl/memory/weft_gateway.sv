@@ -30,6 +30,7 @@ module weft_gateway
     output logic [Clients-1:0] written_o,
     output logic [Clients-1:0] acked_o,
     output logic [Clients-1:0] error_o,
+    output logic               busy_o,  // it holds a request
 
     weft_bus_if.client memory
 );
@@ -66,6 +67,7 @@ module weft_gateway
   logic unused_reader_valid, unused_writer_valid;
 
   logic is_read, is_write, is_atomic;
+  assign busy_o = valid_q;
   assign is_read = valid_q && request_q.kind == RequestRead;
   assign is_write = valid_q && request_q.kind == RequestWrite;
   assign is_atomic = valid_q && request_q.kind == RequestAtomic;

@@ -10,8 +10,9 @@ module weft_divide_queue
     localparam type lanes_t = logic [Lanes-1:0],
     localparam type vector_t = logic [Lanes-1:0][31:0]
 ) (
-    input logic clk_i,
-    input logic rst_i,
+    input  logic clk_i,
+    input  logic rst_i,
+    output logic awake_o,  // while it is low, an edge changes nothing
 
     input logic    push_i,
     input warp_t   warp_i,
@@ -51,6 +52,7 @@ module weft_divide_queue
 
   logic last;
   assign busy_o = waiting_q != '0;
+  assign awake_o = rst_i || push_i || read_i || busy_o || resume_o != '0;
   assign unfed = division.lanes & ~fed_q;
   assign last  = (unfed & unfed - 1'b1) == '0;
 

@@ -15,6 +15,9 @@ module weft_execute
     input logic clk_i,
     input logic rst_i,
 
+    input  logic clk_divide_i,
+    output logic stirs_divide_o,
+
     input logic     read_i,
     input warp_t    read_warp_i,
     input kind_e    read_kind_i,
@@ -203,8 +206,9 @@ module weft_execute
       .Lanes(Lanes),
       .Warps(Warps)
   ) u_divide (
-      .clk_i,
+      .clk_i(clk_divide_i),
       .rst_i,
+      .awake_o(stirs_divide_o),
       .push_i(stage1_o.operation.kind == KindDivide),
       .warp_i(stage1_o.warp),
       .lanes_i(stage1_o.lanes),

@@ -18,6 +18,10 @@ module weft_memory_stages
     input logic clk_i,
     input logic rst_i,
 
+    // For the misses, the windows and the port. What the gateway sends them needs no stir.
+    input  logic clk_memory_i,
+    output logic stirs_memory_o,
+
     input epoch_t                   epoch_i,
     input logic                     sweep_i,
     input logic [SweepBits-1:0]     sweep_index_i,
@@ -91,6 +95,8 @@ module weft_memory_stages
   // Each stage uses a few fields of its instruction, and each memory a few bits of the sweep's index.
   logic unused_fields;
   assign unused_fields = ^{sweep_index_i, stage1_i, stage2_i, stage3_i, stage4_i, stage5_i, stage6_i, stage7_i};
+
+  assign stirs_memory_o = rst_i || request7_o || fetch_i || prefetch || stage4_i.resumed || window_ends_i || entering_window_o;
 
   weft_coalescer #(
       .Lanes(Lanes),
@@ -171,7 +177,7 @@ module weft_memory_stages
   weft_miss_table #(
       .Warps(Warps)
   ) u_misses (
-      .clk_i,
+      .clk_i(clk_memory_i),
       .rst_i,
       .asks_i(request7_o && stage7_i.operation.kind != KindStore),
       .cached_read_i(request7_o && stage7_i.operation.kind == KindLoad && !stage7_i.operation.funct[FunctVolatile]),
@@ -199,7 +205,7 @@ module weft_memory_stages
   );
 
   weft_window_table u_windows (
-      .clk_i,
+      .clk_i(clk_memory_i),
       .rst_i,
       .epoch_i,
       .sweep_i,
@@ -219,7 +225,7 @@ module weft_memory_stages
       .Lanes(Lanes),
       .Warps(Warps)
   ) u_port (
-      .clk_i,
+      .clk_i(clk_memory_i),
       .rst_i,
       .layout_i,
       .window_read_o(window_read),

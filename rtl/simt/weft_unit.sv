@@ -20,6 +20,12 @@ module weft_unit
     input logic clk_i,
     input logic rst_i,
 
+    // The way to memory and the divider sleep for much of a launch, so they have clocks of their own: see weft_top.
+    input  logic clk_memory_i,
+    output logic stirs_memory_o,
+    input  logic clk_divide_i,
+    output logic stirs_divide_o,
+
     output logic          ready_o,
     input  body_t         body_i,
     input  logic          start_i,
@@ -352,6 +358,8 @@ module weft_unit
   ) u_execute (
       .clk_i,
       .rst_i(clear),
+      .clk_divide_i,
+      .stirs_divide_o,
       .read_i(read),
       .read_warp_i(read_warp),
       .read_kind_i(read_operation.kind),
@@ -418,6 +426,8 @@ module weft_unit
   ) u_memory (
       .clk_i,
       .rst_i(clear),
+      .clk_memory_i,
+      .stirs_memory_o,
       .epoch_i(epoch),
       .sweep_i(sweep),
       .sweep_index_i(sweep_index),

@@ -1,14 +1,17 @@
 // What the checked model does besides running the RTL's assertions. Only tests are built on it, and these
 // variables are theirs:
 //   WEFT_TEST_SEED        chooses the registers' first values
-//   WEFT_TEST_CLOCK_IDLE  if set, an idle device takes every edge
+//   WEFT_TEST_CLOCK_IDLE  if set, an idle device takes every edge, and has a twin in which no block sleeps
 //   WEFT_TEST_COVERAGE    a folder for the counts of lines, if the model keeps them
 #ifndef WEFT_SIM_MODEL_CHECKS_H
 #define WEFT_SIM_MODEL_CHECKS_H
 
-#include "verilated.h"
+#include "sim/model/clocking.h"
 
 #include <cstdlib>
+#include <cstring>
+#include <memory>
+#include <utility>
 
 // Each further model of a process starts with other values.
 static void start_at_random(VerilatedContext &context) {
@@ -22,6 +25,51 @@ static const uint8_t *needs_edges(const uint8_t *busy) {
     static const uint8_t always = 1;
     return std::getenv("WEFT_TEST_CLOCK_IDLE") ? &always : busy;
 }
+
+// A second model with the same first values and the same inputs, whose blocks take every edge.
+class Twin {
+    struct Model {
+        Vweft_top top;
+        Clocking clocking{top};
+        bool started = false;
+
+        explicit Model(VerilatedContext &context) : top(&context, "twin") {}
+    };
+    std::unique_ptr<Model> model;
+
+  public:
+    explicit Twin(VerilatedContext &context) {
+        if (!std::getenv("WEFT_TEST_CLOCK_IDLE"))
+            return;
+        context.randSeed(context.randSeed());
+        model = std::make_unique<Model>(context);
+    }
+
+    // Takes the edge that `first` has just taken. Returns the name of an output in which they differ, or
+    // nullptr.
+    const char *follow(Vweft_top &first) {
+        if (!model)
+            return nullptr;
+        Vweft_top &top = model->top;
+        top.rst_i = first.rst_i, top.bar_i = first.bar_i, top.region_i = first.region_i;
+        top.mem_i = first.mem_i, top.host_i = first.host_i;
+        if (!std::exchange(model->started, true))
+            model->clocking.start();
+        model->clocking.cycle(true);
+#define COMPARE(pins)                                                                                        \
+    if (std::memcmp(&top.pins, &first.pins, sizeof top.pins) != 0)                                           \
+    return #pins
+        COMPARE(irq_o);
+        COMPARE(busy_o);
+        COMPARE(running_o);
+        COMPARE(bar_o);
+        COMPARE(mem_o);
+        COMPARE(host_o);
+        COMPARE(region_o);
+#undef COMPARE
+        return nullptr;
+    }
+};
 
 #if VM_COVERAGE
 #include "verilated_cov.h"

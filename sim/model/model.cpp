@@ -1,8 +1,7 @@
 // The shim between C and Verilator's C++.
 #include "sim/model/model.h"
 
-#include "Vweft_top.h"
-#include "Vweft_top___024root.h"
+#include "sim/model/clocking.h"
 
 #if VM_TRACE
 #include "sim/model/probe.h"
@@ -29,6 +28,10 @@ struct LoneContext : VerilatedContext {
 struct weft_model {
     LoneContext context;
     Vweft_top top{&context};
+    Clocking clocking{top};
+#if WEFT_CHECKED
+    Twin twin{context};
+#endif
     char error_message[256] = "";
 #if VM_TRACE
     WaveTap tap;
@@ -70,25 +73,6 @@ void vl_fatal(const char *file, int line, const char *, const char *message) {
     complain(file, line, message);
 }
 
-#if VERILATOR_VERSION_INTEGER == 5006000
-// What Vweft_top::eval calls, without its bookkeeping for threads, which costs as much as an idle cycle.
-void Vweft_top___024root___eval(Vweft_top___024root *root);
-
-// Nothing happens on a falling edge, so it is enough to make Verilator believe that the clock was low.
-static void run_cycle(Vweft_top &top) {
-    top.rootp->__Vtrigrprev__TOP__clk_i = 0;
-    Vweft_top___024root___eval(top.rootp);
-}
-#else
-// The inner names differ from one version to the next, or stay and mean something else.
-static void run_cycle(Vweft_top &top) {
-    for (int level = 0; level <= 1; level++) {
-        top.clk_i = level;
-        top.eval();
-    }
-}
-#endif
-
 template <class Struct, class Port> static void bind(Struct *&pins, Port &port) {
     static_assert(sizeof *pins == sizeof port, "model.h and weft_axi_pkg.sv disagree");
     pins = reinterpret_cast<Struct *>(&port);
@@ -118,8 +102,8 @@ weft_model *weft_model_create(weft_pins *pins) {
     try {
         auto *model = new weft_model;
         bind(model->top, *pins);
-        model->top.clk_i = model->top.rst_i = 1;
-        model->top.eval();
+        model->top.rst_i = 1;
+        model->clocking.start();
         return model;
     } catch (const std::exception &) {
         return nullptr;
@@ -138,6 +122,12 @@ const char *weft_model_edge(weft_model *model) {
     // The reset takes a few edges to reach every register.
     model->context.assertOn(!model->top.rst_i);
 #endif
-    run_cycle(model->top);
+    model->clocking.cycle(false);
+#if WEFT_CHECKED
+    const char *pins = model->twin.follow(model->top);
+    if (pins && !model->error_message[0])
+        std::snprintf(model->error_message, sizeof model->error_message,
+                      "a block slept through a change of %s", pins);
+#endif
     return model->error_message[0] ? model->error_message : nullptr;
 }

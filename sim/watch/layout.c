@@ -21,7 +21,7 @@ static struct group {
      "/slots+([0-9])/weft_region/slot+([0-9])_+([!/])",
      "!(*control*|*ctrl*)_@(ar|aw|r|w|b|t)@(valid|ready|addr|len|data|last)?( *)",
      {0}},
-    {"Device", "/device*/weft_top", "@(cycle|pending|running|irq_o)?( *)", {0}},
+    {"Device", "/device*/weft_top", "@(cycle_q|pending|running|irq_o)?( *)", {0}},
     {"SIMT: retiring", "/device*/weft_top/gen_unit*/u_unit/stage7_q", "@(pc|warp|lanes)?( *)", {0}},
     {"Global memory",
      "/device*/weft_top/mem_[io]?(/ar|/aw)",

@@ -9,7 +9,8 @@ foreach(name bar commands dma driver faults flow integer memory timing)
 endforeach()
 
 # The slots' test kernels give it something to call.
-weft_add_cmocka_test(rtl_noise SOURCES test_noise.c good_packets.c stream.c LIBRARIES weft_rtl_bench LABELS rtl)
+weft_add_cmocka_test(rtl_noise SOURCES test_noise.c good_packets.c stream.c LIBRARIES weft_rtl_bench LABELS rtl
+                     ENVIRONMENT WEFT_TEST_CLOCK_IDLE=1)
 target_compile_definitions(test_rtl_noise PRIVATE "IMAGE=\"${PROJECT_BINARY_DIR}/tests/slots/kernels.img\"")
 add_dependencies(test_rtl_noise weft_test_image)
 
