@@ -6,6 +6,8 @@ add_executable(measure measure.c)
 target_link_libraries(measure PRIVATE weft_headers weft_workloads)
 set_target_properties(measure PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+add_subdirectory(rtl)
+
 set(shape "${WEFT_UNITS} ${WEFT_LANES} ${WEFT_WARPS}")
 set(memories "${WEFT_LOCAL_BYTES} ${WEFT_CACHE_BYTES} ${WEFT_INSTRUCTION_CACHE_BYTES}")
 if(NOT shape STREQUAL "1 8 32" OR NOT memories STREQUAL "32768 32768 16384")
