@@ -14,12 +14,14 @@ else()
 endif()
 target_sources(weft_linker PRIVATE ${sources})
 target_compile_definitions(weft_linker PRIVATE "WEFT_VERILATOR=\"${VERILATOR}\""
-                           "WEFT_VERILATOR_ROOT=\"${verilator_root}\"" "WEFT_CXX=\"${CMAKE_CXX_COMPILER}\"")
+                           "WEFT_VERILATOR_ROOT=\"${verilator_root}\"" "WEFT_CXX=\"${CMAKE_CXX_COMPILER}\""
+                           "WEFT_VERILATOR_SPEED_OPTIONS=\"${WEFT_VERILATOR_SPEED_OPTIONS}\"")
 
-# Verilator's library, compiled once for all images.
+# Verilator's library and most of the shim, compiled once for all images.
 set(sim "${PROJECT_SOURCE_DIR}/sim")
 add_library(weft_region_runtime STATIC "${verilator_root}/include/verilated.cpp"
-            "${verilator_root}/include/verilated_threads.cpp" "${verilator_root}/include/verilated_vcd_c.cpp")
+            "${verilator_root}/include/verilated_threads.cpp" "${verilator_root}/include/verilated_vcd_c.cpp"
+            "${sim}/model/region_support.cpp")
 target_include_directories(weft_region_runtime SYSTEM PRIVATE "${verilator_root}/include"
                            "${verilator_root}/include/vltstd")
 target_compile_definitions(weft_region_runtime PRIVATE VL_USER_FINISH VL_USER_STOP VL_USER_FATAL
@@ -33,8 +35,8 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rtl}/slot/sour
 file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")
 file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
-set(glue model/region_model.cpp model/region_model.h model/region_model.map model/region_print.h
-           model/region_loops.h model/checked_strdup.h model/tap.h)
+set(glue model/region_shim.cpp model/region_model.h model/region_model.map model/region_support.h
+           model/region_clocking.h model/region_loops.h model/checked_strdup.h model/tap.h)
 list(TRANSFORM glue PREPEND "${sim}/")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")

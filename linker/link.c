@@ -7,9 +7,9 @@
 #include "linker/sources/sources.h"
 #include "linker/write/write.h"
 
-static void complete(struct linker *linker, const struct link_circuit *circuit, struct weft_writer *region,
+static void complete(struct linker *linker, const struct link_circuit *circuit, struct link_region region,
                      struct weft_device_image *image, struct weft_writer *out) {
-    link_build_model(linker, circuit, link_text(linker, region), image);
+    link_build_model(linker, circuit, region, image);
     weft_device_image_serialize(image, out);
     link_text(linker, out);
     if (out->bytes > (size_t)WEFT_MOST_FILE_MB << 20)
@@ -31,7 +31,7 @@ static void link_afresh(struct linker *linker, struct weft_writer *out) {
     wire_up(linker, &design);
     struct link_circuit circuit = link_merge(linker, &design);
     link_lay_out(linker, &design, &circuit, &image);
-    struct weft_writer *region = link_write_region(linker, &design, &circuit, &image);
+    struct link_region region = link_write_region(linker, &design, &circuit, &image);
     link_outputs card =
         linker->request->card_folder ? link_prepare_card(linker, &design, &image) : (link_outputs){0};
     complete(linker, &circuit, region, &image, out);

@@ -35,8 +35,11 @@ module weft_top
     // With BlockClocks. Each is clk_i, less any edges at which its awake_o is low: those would change nothing.
     input  logic [Blocks-1:0] block_clk_i,
     output logic [Blocks-1:0] awake_o,
+    // While no block is awake, edges of clk_i may be left out too. The next one is told how many.
+    input  word_t             skipped_i,
 
     // Heeded only with RegionAtPins.
+    output cycle_t       cycle_o,
     output to_region_t   region_o,
     input  from_region_t region_i,
 
@@ -95,7 +98,8 @@ module weft_top
   logic unused_record;
   assign unused_record = ^{region.overrun, region.record_valid, region.record_word};
 
-  always_ff @(posedge clk_i) cycle_q <= rst_i ? '0 : cycle_q + 1'b1;
+  always_ff @(posedge clk_i) cycle_q <= rst_i ? '0 : cycle_q + 1'b1 + (BlockClocks != 0 ? 64'(skipped_i) : '0);
+  assign cycle_o = cycle_q;
 
   logic clk_host, clk_port, clk_memory, clk_unit, clk_divide;
   assign clk_host = BlockClocks != 0 ? block_clk_i[HostBlock] : clk_i;
@@ -275,6 +279,7 @@ module weft_top
       // `weft link` writes this module.
       weft_region u_region (
           .clk_i,
+          .cycle_i(cycle_q),
           .device_i(region_o),
           .device_o(from_region),
           .halt_i('0),
@@ -288,7 +293,6 @@ module weft_top
         .rst_i(clear),
         .abort_i(abort),
         .others_running_i(running != '0),
-        .cycle_i(cycle_q),
         .region_o,
         .region_i(from_region),
         .push_i(region_push),
@@ -366,6 +370,7 @@ module weft_top
     assign unused_sleep = ^{stirs_memory, stirs_divide, gateway_busy};
     assign awake_o = '1;
   end else begin : gen_sleep
+    logic host_awake, units_awake;
     logic [Engines-1:0] loading;
     for (genvar engine = 0; engine < Engines; engine++) assign loading[engine] = body[engine].valid;
 
@@ -377,27 +382,49 @@ module weft_top
         .stir_i(rst_i || bar_i.awvalid || bar_i.wvalid || bar_i.arvalid || (done | ~(engine_ready | running)) != '0
             || region_gathering || region_overrun),
         .busy_i(abort || recording || running[ENGINE_DMA] || loading != '0 || bar_o.bvalid || bar_o.rvalid),
-        .awake_o(awake_o[HostBlock])
+        .awake_o(host_awake)
     );
+    assign awake_o[HostBlock] = host_awake;
 
-    // A region learns the time in every cycle.
-    weft_sleep_timer u_port (
+    // It passes on what the host's side and the gateway have for the region, and what the region has for them.
+    slot_count_t slots_q;
+    always_ff @(posedge clk_port) slots_q <= region.slots;
+    weft_sleep_timer #(
+        .Linger(1)
+    ) u_port (
         .clk_i(clk_port),
-        .stir_i(clear || region.slots != '0),
+        .stir_i((region.slots | slots_q) == '0 ? clear : host_awake || region.slots != slots_q || region.overrun
+            || region.record_valid || region_i.access_valid
+            || (request_valid | store_pop | answer_valid | written | acked | bus_error) >> Units != '0),
         .busy_i(1'b0),
         .awake_o(awake_o[PortBlock])
     );
+
+    logic memory_stirred, memory_busy, memory_lingers, gateway_lingers;
+    assign memory_stirred = stirs_memory != '0 || request_valid != '0 || mem_i.rvalid || mem_i.bvalid
+        || running[ENGINE_DMA] || start != '0 || region.starts;
+    assign memory_busy = gateway_busy || mem_o.arvalid || mem_o.awvalid || mem_o.wvalid;
 
     // The longest stillness is that of a unit's request, in two stages and a queue.
     weft_sleep_timer #(
         .Linger(5)
     ) u_memory (
         .clk_i(clk_memory),
-        .stir_i(stirs_memory != '0 || request_valid != '0 || mem_i.rvalid || mem_i.bvalid || running[ENGINE_DMA]
-            || start != '0 || region.starts),
-        .busy_i(gateway_busy || mem_o.arvalid || mem_o.awvalid || mem_o.wvalid),
-        .awake_o(awake_o[MemoryBlock])
+        .stir_i(memory_stirred),
+        .busy_i(memory_busy),
+        .awake_o(memory_lingers)
     );
+
+    // A region's requests meet only the gateway, which has none.
+    weft_sleep_timer #(
+        .Linger(1)
+    ) u_gateway (
+        .clk_i(clk_memory),
+        .stir_i(memory_stirred),
+        .busy_i(memory_busy),
+        .awake_o(gateway_lingers)
+    );
+    assign awake_o[MemoryBlock] = host_awake || units_awake ? memory_lingers : gateway_lingers;
 
     // They give their counters to a record, and what a sweep has put into their pipelines must leave again.
     weft_sleep_timer #(
@@ -406,8 +433,9 @@ module weft_top
         .clk_i(clk_unit),
         .stir_i(clear || (loading | start) >> ENGINE_UNIT != '0 || recording),
         .busy_i(engine_ready != '1),
-        .awake_o(awake_o[UnitBlock])
+        .awake_o(units_awake)
     );
+    assign awake_o[UnitBlock] = units_awake;
 
     assign awake_o[DivideBlock] = stirs_divide != '0;
   end

@@ -2,6 +2,7 @@
 #include "sim/axi_memory.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     LINE = WEFT_LIMIT_LINE_BYTES,
@@ -157,4 +158,18 @@ void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
     response->awready = writes < WEFT_AXI_QUEUE && !(stalls & WRITE_ADDRESS);
     response->wready = beats < WEFT_AXI_QUEUE && may_write && !(stalls & WRITE_DATA);
     memory->quiet = !(reads | writes | beats) && may_write && !stalls;
+}
+
+uint64_t weft_axi_memory_still_cycles(const struct weft_axi_memory *memory, uint64_t cycle) {
+    const struct weft_axi_request *request = memory->pins.request;
+    const struct weft_axi_response *response = memory->pins.response;
+    if (memory->timing.stall_seed || request->arvalid || request->awvalid || request->wvalid ||
+        response->rvalid || response->bvalid || !response->wready)
+        return 0;
+    uint64_t due = UINT64_MAX;
+    if (memory->read_head != memory->read_tail)
+        due = memory->reads[memory->read_head % WEFT_AXI_QUEUE].due;
+    if (memory->write_head != memory->write_tail)
+        due = MIN(due, memory->writes[memory->write_head % WEFT_AXI_QUEUE].due);
+    return due > cycle ? due - cycle - 1 : 0;
 }

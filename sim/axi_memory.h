@@ -58,6 +58,9 @@ void weft_axi_memory_sample(struct weft_axi_memory *memory, uint64_t cycle);
 /* Sets the master's inputs for `cycle`, after the edge that began it. */
 void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle);
 
+/* For how many cycles from this one both calls would do nothing, if the master's outputs stand still. */
+uint64_t weft_axi_memory_still_cycles(const struct weft_axi_memory *memory, uint64_t cycle);
+
 /* While this is false, neither call is needed. */
 static inline bool weft_axi_memory_active(const struct weft_axi_memory *memory) {
     const struct weft_axi_request *request = memory->pins.request;

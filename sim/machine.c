@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     RESET_CYCLES = 4,
@@ -26,6 +27,13 @@ static inline const char *edge(struct weft_machine *machine) {
         return machine->options.model.edge(machine->model);
     const char *error_message = weft_region_edge(machine->region, &machine->pins.region);
     return first_of(machine->options.model.edge(machine->model), error_message);
+}
+
+static inline void stop_for(struct weft_machine *machine, const char *error_message) {
+    if (error_message) {
+        machine->error_message = error_message;
+        machine->settling = 0;
+    }
 }
 
 static inline void step(struct weft_machine *machine) {
@@ -54,10 +62,7 @@ static inline void step(struct weft_machine *machine) {
         machine->irq_was_high = *machine->pins.irq;
         machine->irq_rose = machine->irq_was_high;
     }
-    if (error_message) {
-        machine->error_message = error_message;
-        machine->settling = 0;
-    }
+    stop_for(machine, error_message);
 }
 
 /* An idle device is skipped, but its slots' kernels keep their clock. */
@@ -89,11 +94,37 @@ static inline enum tick_result tick(void) {
     return result;
 }
 
+/* Whether the one device there is has only a region at work, while all its own blocks sleep. */
+static inline bool only_counts(const struct weft_machine *machine) {
+    return !*machine->pins.awake && machine->region && !machine->next && machine->settling == SETTLE_CYCLES &&
+           machine->pins.needs_edges == machine->pins.busy && !machine->observer;
+}
+
+/* The two models then need not take turns, until the region or a memory has something for the device. Returns
+   how many of the cycles have passed. */
+static uint64_t run_apart(struct weft_machine *machine, uint64_t cycles) {
+    cycles = MIN(cycles, weft_axi_memory_still_cycles(&machine->memory, machine->edges));
+    cycles = MIN(cycles, UINT32_MAX);
+    if (!cycles || weft_axi_memory_active(&machine->host))
+        return 0;
+    const char *error_message = weft_region_run_alone(machine->region, &machine->pins.region, &cycles);
+    if (!cycles)
+        return 0;
+    *machine->pins.skipped = cycles - 1;
+    stop_for(machine, first_of(machine->options.model.edge(machine->model), error_message));
+    *machine->pins.skipped = 0;
+    machine->edges += cycles;
+    now += cycles;
+    return cycles;
+}
+
 void weft_clock_run(uint64_t cycles) {
     enum tick_result result = WORKING;
     while (cycles && result == WORKING) {
         result = tick();
         cycles--;
+        if (result == WORKING && only_counts(machines))
+            cycles -= run_apart(machines, cycles);
     }
     if (result == ALL_IDLE)
         now += cycles;

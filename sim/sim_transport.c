@@ -85,7 +85,7 @@ static bool load_image(struct weft_transport *transport, const struct weft_devic
                        struct weft_message *error) {
     struct simulator *simulator = simulator_of(transport);
     struct weft_region *region =
-        weft_region_obtain(&simulator->regions, image, transport, &simulator->machine->pins.region, error);
+        weft_region_obtain(&simulator->regions, image, transport, &simulator->machine->pins, error);
     if (region)
         weft_machine_attach(simulator->machine, region);
     return region;

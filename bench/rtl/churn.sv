@@ -48,7 +48,8 @@ module churn (
     if (memory_wvalid && memory_wready) {holding_q, beat_q} <= {1'b0, beat_q + 4'd1};
     if (memory_bvalid) stored_q <= stored_q + Burst;
     if (rounds_left_q != 0) {memory_wdata, rounds_left_q} <= {xorshift(memory_wdata), rounds_left_q - 32'd1};
-    if (memory_rvalid && memory_rready) {holding_q, memory_wdata, rounds_left_q} <= {1'b1, memory_rdata + 32'd1, rounds_q};
+    if (memory_rvalid && memory_rready)
+      {holding_q, memory_wdata, rounds_left_q} <= {1'b1, memory_rdata + 32'd1, rounds_q};
 
     control_bvalid <= control_awready;
     control_rvalid <= control_arvalid;

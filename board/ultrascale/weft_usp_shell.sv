@@ -34,6 +34,7 @@ module weft_usp_shell
 
   logic device_clk, device_clk_good, device_rst, irq, unused_running;
   logic [4:0] unused_awake;
+  logic [63:0] unused_cycle;
   weft_region_pkg::to_region_t unused_region;
   lite_request_t bar_request;
   lite_response_t bar_response;
@@ -73,7 +74,7 @@ module weft_usp_shell
       .InstructionCacheBytes(InstructionCacheBytes), .MemoryPages(MemoryPages), .ClockKhz(ClockKhz), .Region(Region)
   ) u_top (
       .clk_i(device_clk), .rst_i(device_rst), .irq_o(irq), .busy_o, .running_o(unused_running),
-      .block_clk_i('0), .awake_o(unused_awake),
+      .block_clk_i('0), .awake_o(unused_awake), .skipped_i('0), .cycle_o(unused_cycle),
       .region_o(unused_region), .region_i('0), .bar_i(bar_request), .bar_o(bar_response),
       .host_o(host_request), .host_i(host_response), .mem_o(memory_request), .mem_i(memory_response));
 

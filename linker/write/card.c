@@ -117,7 +117,7 @@ link_outputs link_prepare_card(struct linker *linker, struct link_design *design
     if (!access(region_path, F_OK))
         card.earlier_region = link_text(linker, link_read(linker, region_path));
     struct link_circuit circuit = circuit_for_card(linker, design);
-    struct weft_writer *region = link_write_region(linker, design, &circuit, image);
+    struct weft_writer *region = link_write_region(linker, design, &circuit, image).text;
     add_source(&card, PARTS_FILE, link_text(linker, link_read(linker, link_kit_path(linker, PARTS_FILE))),
                NULL);
     add_source(&card, LINK_KERNELS_FILE, without_line_marks(linker, link_text(linker, circuit.rtl)), NULL);

@@ -3,7 +3,6 @@
 #include "linker/tools/warnings.h"
 #include "linker/write/write.h"
 
-#include <glob.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,6 +11,9 @@ enum {
     MOST_UNITS = 8,
     /* Less code than this is not worth reading Verilator's headers once more for. */
     UNIT_BYTES = 300000,
+    /* A model with less fast code is a single unit, and the time that it saves on headers goes into
+       optimizing it. */
+    SMALL_MODEL_BYTES = 600000,
 };
 
 /* Returns the warnings that are worth showing. */
@@ -21,8 +23,13 @@ static const char *verilate(struct linker *linker, const struct link_circuit *ci
                      "10000", "--output-split-cfuncs", "2000", "--top-module", "weft_region",
                      LINK_KIT "/weft_region_base.sv", LINK_KIT "/weft_region_parts.sv", "-v",
                      LINK_KIT "/xpm.sv", NULL);
+    link_strings options = link_split(linker, WEFT_VERILATOR_SPEED_OPTIONS, ";");
+    WEFT_EACH(option, options)
+        *LINK_APPEND(linker, command) = *option;
     if (linker->request->traced)
         link_add_strings(linker, &command, "--trace", "--trace-structs", "--trace-underscore", NULL);
+    else
+        *LINK_APPEND(linker, command) = "-DWEFT_BLOCK_CLOCKS";
     link_write_text(linker, LINK_KERNELS_FILE, link_text(linker, circuit->rtl));
     link_write_text(linker, LINK_REGION_FILE, region);
     link_add_strings(linker, &command, LINK_KERNELS_FILE, LINK_REGION_FILE, NULL);
@@ -69,11 +76,15 @@ static void release_paths(void *paths) {
     globfree(paths);
 }
 
-/* The first unit takes the code that runs once. Returns how many were used. */
-static size_t fill_units(struct linker *linker, struct unit units[1 + MOST_UNITS]) {
+static const glob_t *find_sources(struct linker *linker) {
     glob_t *paths = link_defer(linker, link_allocate(linker, sizeof *paths), release_paths);
     if (glob(link_path(linker, "model/*.cpp"), 0, NULL, paths))
         link_fail(linker, "Verilator wrote no model");
+    return paths;
+}
+
+/* The first unit takes the code that runs once. Returns how many were used. */
+static size_t fill_units(struct linker *linker, const glob_t *paths, struct unit units[1 + MOST_UNITS]) {
     size_t most = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MOST_UNITS), count = 2;
     for (size_t i = 0; i <= MOST_UNITS; i++) {
         units[i] = (struct unit){link_buffer(linker), 0};
@@ -94,25 +105,44 @@ static size_t fill_units(struct linker *linker, struct unit units[1 + MOST_UNITS
         weft_print(unit->text, "#include \"%s\"\n", name);
     }
     assert(count <= 1 + MOST_UNITS);
-    weft_print(units[1].text, "#include \"region_model.cpp\"\n");
+    weft_print(units[1].text, "#include \"region_shim.cpp\"\n");
     return count;
+}
+
+/* Makes a single unit of a small model, so that its functions can be inlined into the one that calls them in
+   turn. Returns how many units are left. */
+static size_t join_units(struct linker *linker, struct unit *units, size_t count) {
+    size_t fast_bytes = 0;
+    for (size_t i = 1; i < count; i++)
+        fast_bytes += units[i].bytes;
+    if (fast_bytes > SMALL_MODEL_BYTES || linker->request->quick || linker->request->traced)
+        return count;
+    struct weft_writer *text = link_buffer(linker);
+    weft_print(text,
+               "#define VL_INLINE_OPT inline\n#include \"checked_strdup.h\"\n#include \"region_loops.h\"\n"
+               "#pragma GCC push_options\n#pragma GCC optimize(0)\n%s#pragma GCC pop_options\n",
+               link_text(linker, units[0].text));
+    /* The shim, which ends unit 1, comes last. */
+    for (size_t i = count - 1; i; i--)
+        weft_print(text, "%s", link_text(linker, units[i].text));
+    units[0].text = text;
+    return 1;
 }
 
 /* Returns an entry for the cache: the warnings, and then the library. */
 static struct weft_writer *build(struct linker *linker, const struct link_circuit *circuit,
-                                 const char *region) {
+                                 struct link_region region) {
     struct weft_writer *entry = link_buffer(linker);
-    weft_put_string(entry, verilate(linker, circuit, region));
+    weft_put_string(entry, verilate(linker, circuit, link_text(linker, region.text)));
+    const glob_t *paths = find_sources(linker);
+    link_describe_clocks(linker, paths, region.blocks);
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];
     link_strings objects = {0}, command = compiler(linker);
-    size_t count = fill_units(linker, units);
+    size_t count = join_units(linker, units, fill_units(linker, paths, units));
+    const char *first_level = count == 1 ? "-O2" : "-O0", *level = linker->request->quick ? "-Og" : "-O1";
     for (size_t i = 0; i < count; i++)
-        processes[i] = compile(linker, units[i],
-                               !i                       ? "-O0"
-                               : linker->request->quick ? "-Og"
-                                                        : "-O1",
-                               &objects);
+        processes[i] = compile(linker, units[i], i ? level : first_level, &objects);
     for (size_t i = 0; i < count; i++)
         require_success(linker, processes[i]);
 
@@ -134,13 +164,13 @@ static struct weft_writer *build(struct linker *linker, const struct link_circui
     return entry;
 }
 
-void link_build_model(struct linker *linker, const struct link_circuit *circuit, const char *region,
+void link_build_model(struct linker *linker, const struct link_circuit *circuit, struct link_region region,
                       struct weft_device_image *image) {
     struct weft_writer *key = link_cache_key(linker, linker->request->traced  ? "traced model"
                                                      : linker->request->quick ? "quick model"
                                                                               : "model");
     weft_put_string(key, link_text(linker, circuit->rtl));
-    weft_put_string(key, region);
+    weft_put_string(key, link_text(linker, region.text));
     struct weft_writer *model = link_cache_load(linker, key);
     if (!model) {
         model = build(linker, circuit, region);

@@ -8,6 +8,8 @@ enum {
     STALLS_A_PORT = 5, /* as stalls_of deals them out */
     WORD_BITS = 32,
     FIRST_PAYLOAD_SIGNAL = 2,
+    /* The control and the arbiter come first, then each slot's calls, and then ports and streams. */
+    FIRST_CALL_BLOCK = 2,
 };
 
 struct region {
@@ -16,12 +18,22 @@ struct region {
     const struct link_circuit *circuit;
     struct weft_writer *out;
     size_t sources; /* the ports so far that reach memory */
+    size_t blocks;  /* so far */
 };
 
 #define EMIT(...) weft_print(region->out, __VA_ARGS__)
 
 static const char *wire(const struct region *region, size_t slot, const struct link_pin *pin) {
     return link_format(region->linker, "s%zu_%s", slot, pin->name);
+}
+
+static const char *clock_of(const struct region *region, size_t block) {
+    return link_format(region->linker, "clk%zu_i", block);
+}
+
+static void emit_new_block(struct region *region) {
+    size_t block = region->blocks++;
+    EMIT("        .clk_i(%s), .awake_o(awake_o[%zu]),\n", clock_of(region, block), block);
 }
 
 static bool reaches_memory(const struct link_port *port) {
@@ -38,7 +50,8 @@ static bool has_word(const struct region *region, const struct link_pin *pin, co
 }
 
 /* All of a kernel's clocks are the device's. Returns NULL for an input that is no clock and no reset. */
-static const char *clock_or_reset(const struct region *region, size_t slot, const struct link_pin *pin) {
+static const char *clock_or_reset(const struct region *region, size_t slot, const struct link_pin *pin,
+                                  const char *clock) {
     if (pin->bits != 1 || has_word(region, pin, "en enable"))
         return NULL;
     bool is_reset = has_word(region, pin, "rst reset arst areset");
@@ -47,11 +60,13 @@ static const char *clock_or_reset(const struct region *region, size_t slot, cons
         return link_format(region->linker, "!reset%zu", slot);
     if (is_reset)
         return link_format(region->linker, "reset%zu", slot);
-    return has_word(region, pin, "clk aclk clock") ? "clk_i" : NULL;
+    return has_word(region, pin, "clk aclk clock") ? clock : NULL;
 }
 
 static void emit_kernel(struct region *region, size_t slot) {
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
+    /* Weft's own pipelines do nothing between calls. */
+    const char *clock = kernel->is_pipeline ? clock_of(region, FIRST_CALL_BLOCK + slot) : "clk_i";
     bool has_clock = false;
     WEFT_EACH(pin, kernel->pins)
         if (pin->in_port || pin->is_output)
@@ -60,12 +75,12 @@ static void emit_kernel(struct region *region, size_t slot) {
     EMIT("\n  \\%s slot%zu_%s (", region->circuit->modules[region->design->slots.items[slot].kernel], slot,
          link_sanitize(region->linker, region->design->slots.items[slot].name, "_", false, '_'));
     WEFT_EACH(pin, kernel->pins) {
-        const char *net =
-            pin->in_port || pin->is_output ? wire(region, slot, pin) : clock_or_reset(region, slot, pin);
+        const char *net = pin->in_port || pin->is_output ? wire(region, slot, pin)
+                                                         : clock_or_reset(region, slot, pin, clock);
         if (!net)
             link_warn(region->linker, "kernel %s: input %s is part of no port, and is tied to 0",
                       kernel->name, pin->name);
-        has_clock |= net && !strcmp(net, "clk_i");
+        has_clock |= net == clock;
         EMIT(pin->in_port ? "%s\n      .%s(%s)" : "%s\n      .\\%s (%s)",
              pin == kernel->pins.items ? "" : ",", pin->name, net ? net : "'0");
     }
@@ -108,9 +123,9 @@ static void emit_signals(struct region *region, size_t slot, const struct link_p
     }
 }
 
-static bool has_atomics(const struct link_kernel *kernel) {
+static bool has_port(const struct link_kernel *kernel, enum link_port_kind kind) {
     WEFT_EACH(port, kernel->ports)
-        if (port->kind == LINK_ATOMIC)
+        if (port->kind == kind)
             return true;
     return false;
 }
@@ -124,18 +139,20 @@ static void emit_memory_port(struct region *region, size_t slot, size_t index, u
     emit_signals(region, slot, port);
     if (port->kind == LINK_ATOMIC)
         EMIT("    weft_slot_atomics #(.Buffers(%u)) u_atomics (\n"
-             "        .answered_i(answered[%zu]), .answer_word_i(device_i.answer_data[0]),\n",
+             "        .answered_i(answered[%zu]), .answer_word_i(device.answer_data[0]),\n",
              buffers, source);
     else if (port->kind == LINK_READ)
         EMIT("    weft_slot_reader #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasAtomics(%d)) "
              "u_reader (\n"
-             "        .answered_i(answered[%zu]), .answer_data_i(device_i.answer_data),\n",
-             id_bits(port), buffers, has_atomics(link_kernel_in(region->design, slot)), source);
+             "        .answered_i(answered[%zu]), .answer_data_i(device.answer_data),\n",
+             id_bits(port), buffers, has_port(link_kernel_in(region->design, slot), LINK_ATOMIC), source);
     else
         EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) "
              "u_writer (\n"
-             "        .acked_i(acked[%zu]), .store_data_o(store_data[%zu]),\n",
-             id_bits(port), buffers, link_port_pin(port, "wlast") != NULL, source, source);
+             "        .acked_i(acked[%zu]), .store_data_o(store_data[%zu]), "
+             ".offered_o(writes_offered%zu[%zu]),\n",
+             id_bits(port), buffers, link_port_pin(port, "wlast") != NULL, source, source, slot, index);
+    emit_new_block(region);
     EMIT(
         "        .rst_i(reset%1$zu), .enable_i(enable%1$zu), .stalls_i(stalls_of(stalls%1$zu, %2$zu)),\n"
         "        .buffers_i(buffers%1$zu), .status_o(ports%1$zu[%2$zu]), .address_o(addresses%1$zu[%2$zu]),\n"
@@ -168,19 +185,26 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
              "    wire awready_i = '0, wready_i = '0, bvalid_i = '0, arready_i = '0, rvalid_i = '0;\n"
              "    wire [1:0] bresp_i = '0, rresp_i = '0;\n");
     EMIT("    weft_slot #(\n        .Slots(Slots), .Index(%zu), .Group('h%x), .Protocol(%s), .Buffers(%u), "
-         ".Writes(%u), .Ports(%u)\n    ) u_slot (\n",
+         ".Writes(%u),\n        .Ports(%u), .HasStreams(%d)\n    ) u_slot (\n",
          slot, region->design->slots.items[slot].group, protocols[kernel->protocol], called->window_count,
-         called->register_count, MAX(called->port_count, 1));
+         called->register_count, MAX(called->port_count, 1),
+         has_port(kernel, LINK_SENDER) || has_port(kernel, LINK_RECEIVER));
+    EMIT("        .clk_control_i(clk0_i), .stirs_control_o(stirs_control[%zu]), .clk_memory_i(clk1_i),\n"
+         "        .clk_call_i(%s), .call_awake_o(awake_o[%zu]), .device_i(device),\n",
+         slot, clock_of(region, FIRST_CALL_BLOCK + slot), FIRST_CALL_BLOCK + slot);
     EMIT("        .issued_i(%s), .answered_i(%s), .acked_i(%s), .atomics_unsettled_i(%s),\n",
          any_of(region, "issued", first_source), any_of(region, "answered", first_source),
-         any_of(region, "acked", first_source), has_atomics(kernel) ? "atomics_unsettled" : "1'b0");
-    EMIT("        .halt_i(halt_i[%1$zu]), .status_o(statuses[%1$zu]), .statuses_i(statuses),\n"
+         any_of(region, "acked", first_source), has_port(kernel, LINK_ATOMIC) ? "atomics_unsettled" : "1'b0");
+    EMIT("        .halt_i(halt[%1$zu]), .status_o(statuses[%1$zu]), .statuses_i(statuses),\n"
+         "        .cause_o(causes[%1$zu]), .causes_i(causes), .moved_o(moved[%1$zu]), "
+         ".unhindered_o(unhindered[%1$zu]),\n"
          "        .anything_moved_i(anything_moved), .any_unhindered_i(any_unhindered),\n"
          "        .record_index_i(record_index), .record_word_o(record_words[%1$zu]), "
          ".reported_i(reported[%1$zu]),\n"
          "        .reset_o(reset%1$zu), .enable_o(enable%1$zu), .stalls_o(stalls%1$zu), "
          ".buffers_o(buffers%1$zu),\n"
-         "        .ports_i(ports%1$zu), .addresses_i(addresses%1$zu), .*);\n  end\n\n",
+         "        .ports_i(ports%1$zu), .addresses_i(addresses%1$zu), "
+         ".writes_offered_i(writes_offered%1$zu), .*);\n  end\n\n",
          slot);
 }
 
@@ -189,7 +213,7 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     size_t first_source = region->sources;
     EMIT("  // Slot %1$zu: kernel %2$s\n  logic reset%1$zu, enable%1$zu;\n  word_t stalls%1$zu;\n"
          "  window_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
-         "  logic [63:0] addresses%1$zu[%4$u];\n",
+         "  logic [63:0] addresses%1$zu[%4$u];\n  logic [%4$u-1:0] writes_offered%1$zu;\n",
          slot, kernel->name, called->window_count, MAX(called->port_count, 1));
     emit_kernel(region, slot);
     if (!kernel->ports.count)
@@ -197,6 +221,9 @@ static void emit_slot(struct region *region, size_t slot, const struct weft_slot
     for (size_t index = 0; index < kernel->ports.count; index++)
         if (reaches_memory(&kernel->ports.items[index]))
             emit_memory_port(region, slot, index, called->window_count);
+    for (size_t index = 0; index < MAX(kernel->ports.count, 1); index++)
+        if (!kernel->ports.count || kernel->ports.items[index].kind != LINK_WRITE)
+            EMIT("  assign writes_offered%zu[%zu] = 1'b0;\n", slot, index);
     emit_controller(region, slot, called, first_source);
 }
 
@@ -235,8 +262,9 @@ static void emit_stream(struct region *region, const struct weft_device_image_st
     EMIT("    assign addresses%u[%u] = '0;\n    assign addresses%u[%u] = '0;\n", from.slot, from.port,
          to.slot, to.port);
     EMIT("    weft_slot_stream #(.Width(%u), .Depth(%u)) u_stream (\n"
-         "        .clk_i, .rst_i(reset%u || reset%u),\n",
+         "        .rst_i(reset%u || reset%u),\n",
          bits, stream->depth, from.slot, to.slot);
+    emit_new_block(region);
     emit_stream_end(region, "sender", from);
     emit_stream_end(region, "receiver", to);
     EMIT("        .sender_valid_i(%s), .sender_ready_o(%s), .sender_payload_i(sent),\n"
@@ -253,10 +281,10 @@ static void emit_final_check(struct region *region) {
     for (size_t slot = 0; slot < region->design->slots.count; slot++)
         EMIT(" | (enable%zu ? slot_set_t'('h%x) : '0)", slot, region->design->slots.items[slot].group);
     EMIT(";\n`ifndef SYNTHESIS\n  final\n    for (int i = 0; i < Slots; i++)\n"
-         "      assert (running_o[i] || !listening_o[i] || halt_i[i] || statuses[i].cause == NoCause)\n"
+         "      assert (running_o[i] || !listening_o[i] || halt[i] || causes[i] == NoCause)\n"
          "      else $error(\"slot %%0d broke the rules of a port after its last call; docs/protocol.md "
          "explains "
-         "cause %%0d\", i, statuses[i].cause);\n`endif\n");
+         "cause %%0d\", i, causes[i]);\n`endif\n");
 }
 
 static const char head[] = LINK_REGION_OPENING
@@ -266,39 +294,81 @@ static const char head[] = LINK_REGION_OPENING
     "  import weft_pkg::*;\n  import weft_region_pkg::*;\n  import weft_slot_pkg::*;\n"
     "(\n"
     "    input  logic         clk_i,\n"
+    "    input  cycle_t       cycle_i,\n"
     "    input  to_region_t   device_i,\n"
     "    output from_region_t device_o,\n"
     "    // A simulator halts a slot whose RTL fails an assertion. A card ties this to 0.\n"
     "    input  slot_set_t    halt_i,\n"
     "    output slot_set_t    listening_o,\n"
-    "    output slot_set_t    running_o  // the slots whose fault would fail a call\n"
-    ");\n";
+    "    output slot_set_t    running_o  // the slots whose fault would fail a call\n";
+
+/* Takes the blocks' clock pins, their number, and the same pins tied to clk_i. */
+static const char clocks[] =
+    "`ifdef WEFT_BLOCK_CLOCKS\n"
+    "    // For the simulator. A block's clock is clk_i, less any edges at which its awake_o and that of\n"
+    "    // block 0 are both low: those would change nothing. Block 0 is the slots' control, and block 1\n"
+    "    // their way to memory. Then come each slot's calls, each port and each stream.\n"
+    "    , input logic %1$sclk_inputs_i,\n"
+    "    output logic awake_o[%2$zu],\n"
+    "    output logic needs_device_o  // the next edge may read cycle_i, or change another output\n"
+    "`endif\n"
+    ");\n"
+    "  to_region_t device;\n"
+    "  slot_set_t halt;\n"
+    "`ifdef WEFT_BLOCK_CLOCKS\n"
+    "  // It has an edge whenever they change, so that the logic behind them costs nothing while they do "
+    "not.\n"
+    "  always_ff @(posedge clk_inputs_i) begin\n"
+    "    device <= device_i;\n"
+    "    halt <= halt_i;\n"
+    "  end\n"
+    "`else\n"
+    "  assign device = device_i, halt = halt_i;\n"
+    "  logic awake_o[%2$zu], needs_device_o;\n"
+    "%3$s"
+    "`endif\n\n";
+
+static void print_clocks(const struct region *region, struct weft_writer *out) {
+    struct weft_writer *pins = link_buffer(region->linker), *ties = link_buffer(region->linker);
+    for (size_t block = 0; block < region->blocks; block++) {
+        weft_print(pins, "%s, ", clock_of(region, block));
+        weft_print(ties, "  wire %s = clk_i;\n", clock_of(region, block));
+    }
+    weft_print(out, clocks, link_text(region->linker, pins), region->blocks, link_text(region->linker, ties));
+}
 
 static const char shared_parts[] =
     "  slot_status_t statuses[Slots];\n"
     "  word_t record_words[Slots];\n"
-    "  logic [Slots-1:0] reported;\n"
+    "  cause_t causes[Slots];\n"
+    "  logic [Slots-1:0] reported, stirs_control, moved, unhindered;\n"
     "  record_index_t record_index;\n"
-    "  logic anything_moved, any_unhindered, atomics_unsettled;\n"
+    "  logic anything_moved, any_unhindered, atomics_unsettled, control_awake;\n"
     "  logic [Sources-1:0] valid, ready, issued, answered, acked;\n"
     "  access_t accesses[Sources];\n"
     "  line_t store_data[Sources];\n\n"
-    "  assign issued = valid & ready;\n\n"
+    "  assign issued = valid & ready;\n"
+    "  assign awake_o[0] = control_awake;\n"
+    "  assign needs_device_o = control_awake || valid != '0 || device_o.access_valid;\n\n"
     "  weft_region_reporter #(.Slots(Slots), .Image(Image)) u_reporter (\n"
-    "      .clk_i, .rst_i(device_i.reset), .record_full_i(device_i.record_full),\n"
-    "      .others_running_i(device_i.others_running), .status_o(device_o.status), .statuses_i(statuses),\n"
+    "      .clk_i, .clk_control_i(clk0_i), .control_awake_o(control_awake), "
+    ".stirs_control_i(stirs_control),\n"
+    "      .device_i(device), .status_o(device_o.status), .statuses_i(statuses), .moved_i(moved), "
+    ".unhindered_i(unhindered),\n"
     "      .record_index_o(record_index), .record_words_i(record_words), .reported_o(reported),\n"
     "      .anything_moved_o(anything_moved), .any_unhindered_o(any_unhindered), .listening_o);\n\n"
     "  weft_region_arbiter #(.Sources(Sources)) u_arbiter (\n"
-    "      .clk_i, .device_i, .valid_i(valid), .ready_o(ready), .accesses_i(accesses), "
+    "      .clk_i(clk1_i), .awake_o(awake_o[1]), .device_i(device),\n"
+    "      .valid_i(valid), .ready_o(ready), .accesses_i(accesses), "
     ".store_data_i(store_data),\n"
     "      .answered_o(answered), .acked_o(acked), .atomics_unsettled_o(atomics_unsettled),\n"
     "      .access_valid_o(device_o.access_valid), .source_o(device_o.source), .access_o(device_o.access),\n"
     "      .store_data_o(device_o.store_data));\n\n";
 
-struct weft_writer *link_write_region(struct linker *linker, const struct link_design *design,
-                                      const struct link_circuit *circuit, struct weft_device_image *image) {
-    struct region *region = &(struct region){linker, design, circuit, link_buffer(linker), 0};
+struct link_region link_write_region(struct linker *linker, const struct link_design *design,
+                                     const struct link_circuit *circuit, struct weft_device_image *image) {
+    struct region *region = &(struct region){
+        linker, design, circuit, link_buffer(linker), 0, FIRST_CALL_BLOCK + design->slots.count};
     for (size_t slot = 0; slot < design->slots.count; slot++)
         emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);
     WEFT_EACH(stream, design->streams)
@@ -313,9 +383,11 @@ struct weft_writer *link_write_region(struct linker *linker, const struct link_d
     if (!image->id)
         image->id = (circuit->fingerprint ^ link_hash(body, region->out->bytes)) | 1;
     struct weft_writer *module = link_buffer(linker);
+    weft_print(module, "%s", head);
+    print_clocks(region, module);
     weft_print(module,
-               "%s  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
+               "  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
                "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
-               head, image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
-    return module;
+               image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
+    return (struct link_region){module, region->blocks};
 }

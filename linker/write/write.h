@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "linker/design/design.h"
 
+#include <glob.h>
+
 #define LINK_REGION_OPENING "// The slot region of one image, written by `weft link`.\n"
 
 typedef WEFT_VECTOR(struct weft_device_image_file) link_image_files;
@@ -29,13 +31,21 @@ struct link_circuit link_merge(struct linker *linker, struct link_design *design
 void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,
                   struct weft_device_image *image);
 
+struct link_region {
+    struct weft_writer *text;
+    size_t blocks; /* that can sleep, each with a clock pin of its own */
+};
+
 /* region.c: writes the module weft_region. An image that has no id gets one, from the circuit's fingerprint
    and the wiring. */
-struct weft_writer *link_write_region(struct linker *linker, const struct link_design *design,
-                                      const struct link_circuit *circuit, struct weft_device_image *image);
+struct link_region link_write_region(struct linker *linker, const struct link_design *design,
+                                     const struct link_circuit *circuit, struct weft_device_image *image);
 
-/* model.c: compiles the circuit and the text of weft_region into the image's model. */
-void link_build_model(struct linker *linker, const struct link_circuit *circuit, const char *region,
+/* clocks.c: writes what the model's shim must know of the clocks, beside Verilator's `sources`. */
+void link_describe_clocks(struct linker *linker, const glob_t *sources, size_t blocks);
+
+/* model.c: compiles the circuit and weft_region into the image's model. */
+void link_build_model(struct linker *linker, const struct link_circuit *circuit, struct link_region region,
                       struct weft_device_image *image);
 
 /* card.c: prepares the sources for a card's build, and writes them. */

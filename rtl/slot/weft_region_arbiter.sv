@@ -5,8 +5,9 @@ module weft_region_arbiter
 #(
     parameter int Sources = 1
 ) (
-    input logic       clk_i,
-    input to_region_t device_i,
+    input  logic       clk_i,
+    output logic       awake_o,
+    input  to_region_t device_i,
 
     input  logic [Sources-1:0] valid_i,
     output logic [Sources-1:0] ready_o,
@@ -97,6 +98,15 @@ module weft_region_arbiter
       .valid_o(unused_kind_valid),
       .data_o(ack_is_plain),
       .backlog_o(unused_kinds)
+  );
+
+  weft_sleep_timer #(
+      .Linger(1)
+  ) u_sleep (
+      .clk_i,
+      .stir_i(valid_i != '0 || device_i.access_taken || device_i.written || device_i.acked || device_i.answered),
+      .busy_i(access_valid_o),
+      .awake_o
   );
 
 `ifdef WEFT_ASSERT

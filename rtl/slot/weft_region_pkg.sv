@@ -31,6 +31,7 @@ package weft_region_pkg;
     word_t strobe_or_expected;  // as in request_t
   } access_t;
 
+  // The cycle counter crosses beside this, so that this stands still while nothing happens.
   typedef struct packed {
     logic reset;
     logic aborting;
@@ -50,7 +51,6 @@ package weft_region_pkg;
     word_t word;
     tag_set_t pending;
     tag_set_t failed;
-    cycle_t cycle;
     line_t answer_data;
   } to_region_t;
 

@@ -6,11 +6,10 @@ module weft_region_port
   import weft_memory_pkg::*;
   import weft_region_pkg::*;
 (
-    input logic   clk_i,
-    input logic   rst_i,
-    input logic   abort_i,
-    input logic   others_running_i,
-    input cycle_t cycle_i,
+    input logic clk_i,
+    input logic rst_i,
+    input logic abort_i,
+    input logic others_running_i,
 
     output to_region_t   region_o,
     input  from_region_t region_i,
@@ -83,13 +82,13 @@ module weft_region_port
           acked: acked_i,
           bus_error: bus_error_i,
           answered: answer_valid_i,
-          answer_source: source_t'(answer_id_i),
+          answer_source: answer_valid_i ? source_t'(answer_id_i) : '0,
           word: word_i,
           pending: pending_i,
           failed: failed_i,
-          cycle: cycle_i + 1'b1,
-          answer_data: answer_data_i
+          answer_data: region_o.answer_data
       };
+      if (answer_valid_i) region_o.answer_data <= answer_data_i;
       store_popped_q <= store_pop_i;
       overrun_o <= region_i.status.overrun;
 
@@ -110,10 +109,12 @@ module weft_region_port
       if (request_pop_i) store_data_o <= lines[head_q];
       if (!request_valid_o || request_pop_i) begin
         request_valid_o <= pushed_q != fetched_q;
-        request_o <= requests[fetched_q[IndexBits-1:0]];
-        request_unordered_o <= unordered[fetched_q[IndexBits-1:0]];
-        head_q <= fetched_q[IndexBits-1:0];
-        if (pushed_q != fetched_q) fetched_q <= fetched_q + 1'b1;
+        if (pushed_q != fetched_q) begin
+          request_o <= requests[fetched_q[IndexBits-1:0]];
+          request_unordered_o <= unordered[fetched_q[IndexBits-1:0]];
+          head_q <= fetched_q[IndexBits-1:0];
+          fetched_q <= fetched_q + 1'b1;
+        end
       end
       if (region_i.access_valid) begin
         requests[pushed_q[IndexBits-1:0]] <= '{

@@ -8,12 +8,15 @@ module weft_region_reporter
     parameter word_t Image = 1
 ) (
     input  logic           clk_i,
-    input  logic           rst_i,
-    input  logic           record_full_i,
-    input  logic           others_running_i,
+    input  logic           clk_control_i,
+    output logic           control_awake_o,
+    input  to_region_t     device_i,
     output region_status_t status_o,
 
     input  slot_status_t     statuses_i    [Slots],
+    input  logic [Slots-1:0] stirs_control_i,
+    input  logic [Slots-1:0] moved_i,
+    input  logic [Slots-1:0] unhindered_i,
     output record_index_t    record_index_o,
     input  word_t            record_words_i[Slots],
     output logic [Slots-1:0] reported_o,
@@ -25,6 +28,10 @@ module weft_region_reporter
   logic [index_bits(Slots)-1:0] slot_q;
   word_t record_word_q;
   slot_set_t running_q;
+  tag_set_t pending_q;
+
+  logic starts, busy, unused_device;
+  assign unused_device = ^device_i;
 
   assign status_o = '{
           slots: slot_count_t'(Slots),
@@ -37,26 +44,31 @@ module weft_region_reporter
       };
 
   always_comb begin
-    listening_o = '0;
-    for (int i = 0; i < Slots; i++) listening_o[i] = statuses_i[i].listening;
+    {listening_o, starts, busy} = '0;
+    for (int i = 0; i < Slots; i++) begin
+      listening_o[i] = statuses_i[i].listening;
+      starts |= statuses_i[i].starts;
+      busy |= statuses_i[i].busy;
+    end
   end
 
   always_ff @(posedge clk_i) begin
+    anything_moved_o <= device_i.others_running || moved_i != '0 || starts;
+    any_unhindered_o <= unhindered_i != '0;
+  end
+
+  always_ff @(posedge clk_control_i) begin
     automatic slot_set_t running = '0, reporting = '0;
-    automatic logic overrun = 1'b0, starts = 1'b0, moved = others_running_i, unhindered = 1'b0;
+    automatic logic overrun = 1'b0;
     for (int i = 0; i < Slots; i++) begin
       running[i] = statuses_i[i].running;
       reporting[i] = statuses_i[i].reporting;
       overrun |= statuses_i[i].overrun;
-      starts |= statuses_i[i].starts;
-      moved |= statuses_i[i].moved;
-      unhindered |= statuses_i[i].unhindered;
     end
     running_q <= running;
     overrun_q <= overrun;
     starts_q <= starts;
-    anything_moved_o <= moved || starts;
-    any_unhindered_o <= unhindered;
+    pending_q <= device_i.pending;
 
     reported_o <= '0;
     if (asking_q) begin
@@ -65,7 +77,7 @@ module weft_region_reporter
         asking_q   <= 1'b0;
         reported_o <= Slots'(1) << slot_q;
       end
-    end else if (reporting != '0 && !asked_q && !record_full_i) begin
+    end else if (reporting != '0 && !asked_q && !device_i.record_full) begin
       asking_q <= 1'b1;
       slot_q <= $bits(slot_q)'(lowest_bit(reporting));
       record_index_o <= '0;
@@ -74,6 +86,23 @@ module weft_region_reporter
     record_valid_q <= asked_q;
     if (asked_q) record_word_q <= record_words_i[slot_q];
 
-    if (rst_i) {asking_q, asked_q, record_valid_q, overrun_q, running_q} <= '0;
+    if (device_i.reset) {asking_q, asked_q, record_valid_q, overrun_q, running_q} <= '0;
   end
+
+  // A block of its own, so that a simulator works it out only when the device's side has changed.
+  logic device_stirs;
+  always_comb begin
+    device_stirs = device_i.reset || device_i.aborting || device_i.push;
+    if (device_i.pending != pending_q) device_stirs = 1'b1;
+  end
+
+  // The longest stillness is a NOP's, from its last word to its record.
+  weft_sleep_timer #(
+      .Linger(12)
+  ) u_sleep (
+      .clk_i(clk_control_i),
+      .stir_i(device_stirs || stirs_control_i != '0),
+      .busy_i(busy),
+      .awake_o(control_awake_o)
+  );
 endmodule

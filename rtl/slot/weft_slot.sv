@@ -13,14 +13,26 @@ module weft_slot
     parameter protocol_e Protocol = ProtocolHandshake,
     parameter int Buffers = 1,  // windows in a call's packet
     parameter int Writes = 1,  // control registers that a call writes
+    parameter bit HasStreams = 1,
     parameter int Ports = 1  // that report to the watchdog: read and write halves of masters, atomics, streams
 ) (
-    input logic       clk_i,
+    // On a card these are one clock. The head of weft_region says which edges a simulator may leave out.
+    input  logic clk_control_i,
+    output logic stirs_control_o,
+    input  logic clk_memory_i,
+    input  logic clk_call_i,
+    output logic call_awake_o,
+
+    input cycle_t     cycle_i,
     input to_region_t device_i,
     input logic       halt_i,
 
     output slot_status_t  status_o,
     input  slot_status_t  statuses_i      [Slots],
+    output cause_t        cause_o,
+    input  cause_t        causes_i        [Slots],
+    output logic          moved_o,
+    output logic          unhindered_o,  // it runs, and nothing visible holds it up
     input  logic          anything_moved_i,
     input  logic          any_unhindered_i,
     input  record_index_t record_index_i,
@@ -39,6 +51,7 @@ module weft_slot
     output window_t      buffers_o  [Buffers],
     input  port_status_t ports_i    [Ports],
     input  logic [63:0]  addresses_i[Ports],
+    input  logic [Ports-1:0] writes_offered_i,
 
     // The kernel's control port, under the names of its pins. The slot reads only offset 0, writes whole words, and takes
     // every answer at once.
@@ -56,11 +69,10 @@ module weft_slot
     input  word_t      rdata_i,
     input  logic [1:0] rresp_i
 );
-  logic pushed, full, start, running, reporting, finished, silent, refused, moved, unhindered;
-  logic unfinished, group_failed, group_resets;
+  logic pushed, full, start, running, reporting, finished, silent, refused, stalling;
+  logic group_failed, group_resets;
   body_t body;
   cycle_t age;
-  cause_t cause;
   logic [7:0] port, control;
   logic [63:0] address;
 
@@ -77,30 +89,33 @@ module weft_slot
           reporting: reporting,
           overrun: overrun_q,
           listening: !reset_o,
-          moved: moved,
-          unhindered: unhindered,
           resets_group: group_failed,
-          cause: cause
+          busy: reset_o || body.valid || start || reporting || stalling
       };
+  assign stirs_control_o = finished || cause_o != NoCause;
 
   always_comb begin
-    unfinished  = in_flight_q != '0 || atomics_unsettled_i;
     group_resets = 1'b0;
-    for (int i = 0; i < Ports; i++) unfinished |= ports_i[i].unfinished;
     for (int i = 0; i < Slots; i++) group_resets |= Group[i] && statuses_i[i].resets_group;
   end
 
+  function automatic logic is_unfinished();
+    logic unfinished = in_flight_q != '0 || atomics_unsettled_i || writes_offered_i != '0;
+    for (int i = 0; i < Ports; i++) unfinished |= ports_i[i].unfinished;
+    return unfinished;
+  endfunction
+
   // The first slot of the group with a fault; this one if there is none.
   function automatic int faulty_slot();
-    for (int i = 0; i < Slots; i++) if (Group[i] && statuses_i[i].cause != NoCause) return i;
+    for (int i = 0; i < Slots; i++) if (Group[i] && causes_i[i] != NoCause) return i;
     return Index;
   endfunction
 
   function automatic logic must_reset();
-    return device_i.aborting || statuses_i[faulty_slot()].cause != NoCause;
+    return device_i.aborting || causes_i[faulty_slot()] != NoCause;
   endfunction
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk_control_i) begin
     done_q <= 1'b0;
     if (start) called_q <= 1'b1;
     // A fault in a kernel that nobody has called waits for the group's next call, which can report it.
@@ -121,11 +136,11 @@ module weft_slot
       if (enable_o) begin
         failing_q <= 1'b1;
         failed_at_q <= age;
-        report_q <= 32'({control, cause != NoCause ? {port, 8'(cause)} : {8'(faulty_slot()), 8'(CAUSE_LINKED)}});
-        address_q <= cause != NoCause ? address : 64'(statuses_i[faulty_slot()].cause);
+        report_q <= 32'({control, cause_o != NoCause ? {port, 8'(cause_o)} : {8'(faulty_slot()), 8'(CAUSE_LINKED)}});
+        address_q <= cause_o != NoCause ? address : 64'(causes_i[faulty_slot()]);
       end
     end else if (enable_o) begin
-      if (finished && !unfinished && !must_reset() && !halt_i && !refused) begin
+      if (finished && !is_unfinished() && !must_reset() && !halt_i && !refused) begin
         enable_o <= 1'b0;
         done_q <= 1'b1;
         address_q <= address;
@@ -136,21 +151,24 @@ module weft_slot
       {report_q, address_q, failed_at_q} <= '0;
     end
 
-    in_flight_q <= in_flight_q + 16'(issued_i) - 16'(answered_i) - 16'(acked_i);
-    if (answered_i) lines_read_q <= lines_read_q + 1'b1;
-    if (acked_i) lines_written_q <= lines_written_q + 1'b1;
-    if (start) {lines_read_q, lines_written_q} <= '0;
     if (pushed && full) overrun_q <= 1'b1;
 
     if (device_i.reset) begin
       reset_o <= 1'b1;
       reset_cycles_q <= '0;
-      in_flight_q <= '0;
       {enable_o, called_q, done_q, failing_q, overrun_q, group_failed} <= '0;
     end
   end
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk_memory_i) begin
+    in_flight_q <= in_flight_q + 16'(issued_i) - 16'(answered_i) - 16'(acked_i);
+    if (answered_i) lines_read_q <= lines_read_q + 1'b1;
+    if (acked_i) lines_written_q <= lines_written_q + 1'b1;
+    if (start) {lines_read_q, lines_written_q} <= '0;
+    if (device_i.reset) in_flight_q <= '0;
+  end
+
+  always_ff @(posedge clk_control_i) begin
     if (body.valid) begin
       automatic window_t window = window_of(window_first_q, window_limit_q, body.word);
       if (32'(body.index) == CALL_STALL_SEED) seed_q <= body.word;
@@ -183,10 +201,10 @@ module weft_slot
   weft_sequencer #(
       .QueueWords(QueueWords)
   ) u_sequencer (
-      .clk_i,
+      .clk_i(clk_control_i),
       .rst_i(device_i.reset),
       .abort_i(device_i.aborting),
-      .cycle_i(device_i.cycle),
+      .cycle_i,
       .push_i(pushed && !full),
       .word_i(device_i.word),
       .full_o(full),
@@ -219,8 +237,9 @@ module weft_slot
       .Writes   (Writes),
       .FirstWord(CALL_WORDS + WINDOW_WORDS * Buffers)
   ) u_caller (
-      .clk_i,
+      .clk_i(clk_call_i),
       .enable_i(enable_o),
+      .clk_body_i(clk_control_i),
       .body_i(body),
       .finished_o(finished),
       .silent_o(silent),
@@ -234,14 +253,18 @@ module weft_slot
   );
 
   weft_slot_watchdog #(
-      .Ports(Ports)
+      .Ports(Ports),
+      .HasStreams(HasStreams)
   ) u_watchdog (
-      .clk_i,
+      .clk_i(clk_call_i),
+      .awake_o(call_awake_o),
       .rst_i(reset_o),
       .enable_i(enable_o),
+      .clk_body_i(clk_control_i),
       .body_i(body),
       .ports_i,
       .addresses_i,
+      .writes_offered_i,
       .halt_i,
       .bus_error_i(device_i.bus_error),
       .control_silent_i(silent),
@@ -249,23 +272,24 @@ module weft_slot
       .kernel_done_i(finished),
       .anything_moved_i,
       .any_unhindered_i,
-      .moved_o(moved),
-      .unhindered_o(unhindered),
+      .moved_o,
+      .unhindered_o,
       .age_o(age),
-      .cause_o(cause),
+      .cause_o,
       .port_o(port),
       .address_o(address)
   );
 
   weft_slot_stalls u_stalls (
-      .clk_i,
+      .clk_i   (clk_control_i),
       .enable_i(enable_o),
       .seed_i  (seed_q),
+      .active_o(stalling),
       .stalls_o
   );
 
 `ifdef WEFT_ASSERT
-  always_ff @(posedge clk_i) if (!device_i.reset) begin
+  always_ff @(posedge clk_control_i) if (!device_i.reset) begin
     KernelInResetIsNotCalled : assert (reset_o -> !enable_o);
     CallIsOfARunningPacket : assert (enable_o || called_q -> running);
     WindowsStandDuringACall : assert (enable_o -> !body.valid);

@@ -8,6 +8,7 @@ module weft_slot_atomics
     parameter int Buffers = 1
 ) (
     input  logic         clk_i,
+    output logic         awake_o,
     input  logic         rst_i,
     input  logic         enable_i,
     input  logic  [ 4:0] stalls_i,
@@ -34,7 +35,7 @@ module weft_slot_atomics
   localparam int InFlight = 32;
 
   logic [$clog2(InFlight):0] open_q, unused_backlog;
-  logic refused_q, strayed_q, asks, answers, unused_stalls;
+  logic refused_q, strayed_q, moved_q, asks, answers, unused_stalls;
   window_t window;
 
   assign unused_stalls = ^stalls_i[4:1];
@@ -45,7 +46,7 @@ module weft_slot_atomics
           cause: refused_q ? cause_t'(CAUSE_ATOMIC_RANGE) : NoCause,
           blocked_by: NoCause,
           strayed: strayed_q,
-          moved: answered_i,
+          moved: moved_q,
           unfinished: req_valid_i || access_valid_o
       };
 
@@ -61,6 +62,7 @@ module weft_slot_atomics
   always_ff @(posedge clk_i) begin
     if (access_ready_i) access_valid_o <= 1'b0;
     strayed_q <= 1'b0;
+    moved_q <= answered_i;
     if (asks) begin
       automatic word_t address = req_addr_i[31:0];
       automatic view_t view = view_of(window, address);
@@ -101,5 +103,12 @@ module weft_slot_atomics
       .valid_o(rsp_valid_o),
       .data_o(rsp_data_o),
       .backlog_o(unused_backlog)
+  );
+
+  weft_sleep_timer u_sleep (
+      .clk_i,
+      .stir_i(req_valid_i || answered_i || answers),
+      .busy_i(access_valid_o),
+      .awake_o
   );
 endmodule

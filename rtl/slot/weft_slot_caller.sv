@@ -13,6 +13,7 @@ module weft_slot_caller
 ) (
     input logic  clk_i,
     input logic  enable_i,  // high for the length of a call
+    input logic  clk_body_i,
     input body_t body_i,
 
     output logic       finished_o,
@@ -46,13 +47,15 @@ module weft_slot_caller
   assign finished_o = state_q == Finished;
   assign silent_o   = waited_q[$left(waited_q)];
 
-  always_ff @(posedge clk_i) begin
+  always_ff @(posedge clk_body_i) begin
     if (body_i.valid && 32'(body_i.index) >= FirstWord) begin
       automatic logic [IndexBits:0] word = (IndexBits + 1)'(32'(body_i.index) - FirstWord);
       if (word[0]) values[word[IndexBits:1]] <= body_i.word;
       else offsets[word[IndexBits:1]] <= body_i.word;
     end
+  end
 
+  always_ff @(posedge clk_i) begin
     if (!enable_i) begin
       state_q <= Next;
       written_q <= '0;

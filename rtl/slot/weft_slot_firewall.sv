@@ -19,6 +19,7 @@ module weft_slot_firewall
     input kernel_burst_t     burst_i,
     input logic [IdBits-1:0] id_i,
 
+    output logic              stirs_o,
     output logic              busy_o,
     output logic              valid_o,
     output burst_t            burst_o,
@@ -98,6 +99,7 @@ module weft_slot_firewall
       .valid_i,
       .ready_i,
       .payload_i({id_i, burst_i}),
-      .broken_o (unsteady)
+      .broken_o (unsteady),
+      .stirs_o
   );
 endmodule

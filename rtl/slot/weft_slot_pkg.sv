@@ -17,21 +17,21 @@ package weft_slot_pkg;
     cause_t cause;  // of a fault; it stands until the kernel is reset
     cause_t blocked_by;  // what to blame if nothing moves again
     logic strayed;  // it has just dropped a stray write, which a lenient window allows
-    logic moved;
+    logic moved;  // in the last cycle
     logic unfinished;  // it still has something for memory
   } port_status_t;
 
-  // What each slot tells the region.
+  localparam port_status_t WriteIsOpen = '{blocked_by: cause_t'(CAUSE_WRITE_OPEN), unfinished: 1'b1, default: '0};
+
+  // What each slot tells the region of the course of its calls.
   typedef struct packed {
     logic starts;
     logic running;
     logic reporting;
     logic overrun;
     logic listening;  // its kernel is out of reset
-    logic moved;
-    logic unhindered;  // it runs, and nothing visible holds it up
     logic resets_group;  // all slots that streams link it to must reset their kernels now
-    cause_t cause;
+    logic busy;  // its control changes within a few cycles, even if nothing stirs it
   } slot_status_t;
 
   // What a kernel offers on an AXI address channel, less the id, whose width is the kernel's choice.

@@ -13,6 +13,7 @@ module weft_slot_reader
     parameter bit HasAtomics = 0
 ) (
     input  logic         clk_i,
+    output logic         awake_o,
     input  logic         rst_i,
     input  logic         enable_i,
     input  logic  [ 4:0] stalls_i,
@@ -43,6 +44,7 @@ module weft_slot_reader
   localparam int PieceBytes = DataBits / 8 < LIMIT_LINE_BYTES ? DataBits / 8 : LIMIT_LINE_BYTES;
 
   logic checked, has_room, wants_line, asks, delivering, delivers, ends_beat, ends_line, ends_burst, line_valid;
+  logic offer_stirs, checking, moved_q;
   burst_t burst;
   view_t view, asked_view;
   logic [IdBits-1:0] id, delivered_id;
@@ -50,7 +52,7 @@ module weft_slot_reader
   logic [$bits(line_t)-1:0] line;
   cause_t cause;
   logic [$clog2(Lines):0] reserved_q, backlog;
-  logic [7:0] unused;
+  logic [7:1] unused;
 
   assign unused[3] = ^{stalls_i[4:2], backlog};
 
@@ -63,7 +65,7 @@ module weft_slot_reader
       };
   assign asks = access_valid_o && access_ready_i;
   assign delivers = delivering && line_valid && (!rvalid_o || rready_i) && !stalls_i[1];
-  assign status_o = '{cause: cause, blocked_by: NoCause, strayed: 1'b0, moved: delivers, unfinished: access_valid_o};
+  assign status_o = '{cause: cause, blocked_by: NoCause, strayed: 1'b0, moved: moved_q, unfinished: access_valid_o};
 
   function automatic burst_t lines_of(burst_t beats);
     logic [11:0] last_byte = beats.address[11:0] + ((12'(beats.length) + 1'b1) << beats.size) - 1'b1;
@@ -77,6 +79,7 @@ module weft_slot_reader
   always_ff @(posedge clk_i) begin
     arready_o <= enable_i && has_room && !stalls_i[0];
     reserved_q  <= reserved_q + $bits(reserved_q)'(asks) - $bits(reserved_q)'(delivers && ends_line);
+    moved_q <= delivers;
     if (rready_i) rvalid_o <= 1'b0;
     if (delivers) begin
       automatic int unsigned in_beat = delivered_address % (DataBits / 8) & -PieceBytes;
@@ -105,7 +108,8 @@ module weft_slot_reader
       .ready_i(arready_o),
       .burst_i('{burst: arburst_i, size: arsize_i, len: arlen_i, addr: araddr_i}),
       .id_i(arid_i),
-      .busy_o(unused[0]),
+      .stirs_o(offer_stirs),
+      .busy_o(checking),
       .valid_o(checked),
       .burst_o(burst),
       .view_o(view),
@@ -167,6 +171,13 @@ module weft_slot_reader
       .valid_o(line_valid),
       .data_o(line),
       .backlog_o(backlog)
+  );
+
+  weft_sleep_timer u_sleep (
+      .clk_i,
+      .stir_i(offer_stirs || answered_i || (rvalid_o && rready_i)),
+      .busy_i(checking || access_valid_o || delivers),
+      .awake_o
   );
 
 `ifdef WEFT_ASSERT

@@ -5,11 +5,14 @@ module weft_slot_stalls
     input  logic  clk_i,
     input  logic  enable_i,
     input  word_t seed_i,    // 0 for no stalls
+    output logic  active_o,
     output word_t stalls_o
 );
   logic [63:0] random_q;
   logic [4:0] count_q;
   word_t long_q;
+
+  assign active_o = enable_i && random_q != '0;
 
   always_ff @(posedge clk_i) begin
     if (!enable_i) begin

@@ -7,10 +7,13 @@ module weft_slot_steady #(
     input  logic             valid_i,
     input  logic             ready_i,
     input  logic [Width-1:0] payload_i,
-    output logic             broken_o
+    output logic             broken_o,
+    output logic             stirs_o     // an offer comes, goes or changes
 );
   logic standing_q;
   logic [Width-1:0] payload_q;
+
+  assign stirs_o = standing_q ? !valid_i || ready_i || payload_i != payload_q : valid_i;
 
   always_ff @(posedge clk_i) begin
     if (standing_q) begin

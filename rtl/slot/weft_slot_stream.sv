@@ -6,8 +6,9 @@ module weft_slot_stream
     parameter int Width = 32,
     parameter int Depth = 16
 ) (
-    input logic clk_i,
-    input logic rst_i,
+    input  logic clk_i,
+    output logic awake_o,
+    input  logic rst_i,
 
     input  logic             sender_stall_i,
     output port_status_t     sender_status_o,
@@ -23,7 +24,7 @@ module weft_slot_stream
 );
   localparam int QueueBits = $clog2(Depth + 2);
 
-  logic push, pop, has_beat, offered_q, unsteady;
+  logic push, pop, has_beat, offered_q, pushed_q, popped_q, unsteady, offer_stirs;
   logic [QueueBits:0] backlog;
 
   assign push = sender_valid_i && sender_ready_o;
@@ -34,19 +35,20 @@ module weft_slot_stream
           cause: unsteady ? cause_t'(CAUSE_T_UNSTEADY) : NoCause,
           blocked_by: sender_valid_i && 32'(backlog) >= Depth ? cause_t'(CAUSE_STREAM_FULL) : NoCause,
           strayed: 1'b0,
-          moved: push,
+          moved: pushed_q,
           unfinished: 1'b0
       };
   assign receiver_status_o = '{
           cause: NoCause,
           blocked_by: receiver_ready_i && !has_beat ? cause_t'(CAUSE_STREAM_EMPTY) : NoCause,
           strayed: 1'b0,
-          moved: pop,
+          moved: popped_q,
           unfinished: 1'b0
       };
 
   always_ff @(posedge clk_i) begin
     sender_ready_o <= !rst_i && 32'(backlog) < Depth && !sender_stall_i;
+    {pushed_q, popped_q} <= {push, pop};
     offered_q <= receiver_valid_o && !receiver_ready_i;
   end
 
@@ -58,7 +60,8 @@ module weft_slot_stream
       .valid_i  (sender_valid_i),
       .ready_i  (sender_ready_o),
       .payload_i(sender_payload_i),
-      .broken_o (unsteady)
+      .broken_o (unsteady),
+      .stirs_o  (offer_stirs)
   );
 
   weft_fifo #(
@@ -73,5 +76,12 @@ module weft_slot_stream
       .valid_o(has_beat),
       .data_o(receiver_payload_o),
       .backlog_o(backlog)
+  );
+
+  weft_sleep_timer u_sleep (
+      .clk_i,
+      .stir_i(offer_stirs || pop),
+      .busy_i(1'b0),
+      .awake_o
   );
 endmodule

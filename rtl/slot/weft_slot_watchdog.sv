@@ -4,15 +4,19 @@ module weft_slot_watchdog
   import weft_pkg::*;
   import weft_slot_pkg::*;
 #(
-    parameter int Ports = 1
+    parameter int Ports = 1,
+    parameter bit HasStreams = 1
 ) (
-    input logic  clk_i,
-    input logic  rst_i,
-    input logic  enable_i,  // high for the length of a call
-    input body_t body_i,
+    input  logic  clk_i,
+    output logic  awake_o,
+    input  logic  rst_i,
+    input  logic  enable_i,  // high for the length of a call
+    input  logic  clk_body_i,
+    input  body_t body_i,
 
     input port_status_t ports_i     [Ports],
     input logic [63:0]  addresses_i [Ports],
+    input logic [Ports-1:0] writes_offered_i,
     input logic         halt_i,
     input logic         bus_error_i,
     input logic         control_silent_i,
@@ -29,14 +33,85 @@ module weft_slot_watchdog
     // Of the fault; with none, that of the call's first stray write that was dropped, or 0.
     output logic [63:0] address_o
 );
+  typedef struct packed {
+    logic [7:0] port;
+    cause_t cause;
+  } blockage_t;
+
   cycle_t max_cycles_q;
   word_t idle_cycles_q, deadlock_cycles_q, idle_q, stuck_q;
 
-  always_ff @(posedge clk_i) begin
-    automatic cause_t blocked_by = NoCause, cause = NoCause;
-    automatic logic [7:0] blocked_port = '0, port = '0;
-    automatic logic moved = 1'b0, on_stream = 1'b0;
+  logic has_news;
+  always_comb begin
+    {moved_o, has_news} = {1'b0, halt_i};
+    for (int i = 0; i < Ports; i++) begin
+      moved_o |= ports_i[i].moved;
+      has_news |= ports_i[i].strayed || ports_i[i].cause != NoCause;
+    end
+  end
 
+  // The causes of a blockage are numbered from the most telling on.
+  function automatic blockage_t blockage();
+    blockage_t found = '0;
+    for (int i = 0; i < Ports; i++) begin
+      /* verilator lint_off UNUSEDSIGNAL */  // It reads two fields.
+      port_status_t port = ports_i[i] | (writes_offered_i[i] ? WriteIsOpen : '0);
+      /* verilator lint_on UNUSEDSIGNAL */
+      if (port.blocked_by != NoCause && (found.cause == NoCause || port.blocked_by < found.cause)
+          && (!kernel_done_i || port.unfinished))
+        found = '{port: 8'(i), cause: port.blocked_by};
+    end
+    return found;
+  endfunction
+
+  function automatic cause_t cause_of_call(cause_t blocked_by);
+    if (bus_error_i) return cause_t'(CAUSE_BUS);
+    if (control_refused_i) return cause_t'(CAUSE_CONTROL_ERROR);
+    // A kernel that has been still for half of its time is more likely held up than slow.
+    if (age_o == max_cycles_q)
+      return blocked_by != NoCause && 64'(idle_q) > age_o >> 1 ? blocked_by : cause_t'(CAUSE_CYCLE_LIMIT);
+    if (idle_cycles_q != '0 && idle_q == idle_cycles_q)
+      return blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
+    return deadlock_cycles_q != '0 && stuck_q == deadlock_cycles_q ? blocked_by : NoCause;
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    if (cause_o == NoCause) begin
+      if (!enable_i) begin
+        {address_o, port_o} <= '0;
+      end else if (has_news || bus_error_i || control_refused_i || age_o == max_cycles_q
+          || (idle_q == idle_cycles_q && idle_cycles_q != '0)
+          || (stuck_q == deadlock_cycles_q && deadlock_cycles_q != '0)) begin
+        automatic blockage_t blocked = blockage();
+        cause_o <= cause_of_call(control_silent_i ? cause_t'(CAUSE_CONTROL_SILENT) : blocked.cause);
+        port_o  <= blocked.port;
+      end
+      if (has_news) begin
+        if (halt_i) cause_o <= cause_t'(CAUSE_HALTED);
+        for (int i = 0; i < Ports; i++) if (ports_i[i].strayed && address_o == '0) address_o <= addresses_i[i];
+        for (int i = Ports - 1; i >= 0; i--)
+          if (ports_i[i].cause != NoCause) {cause_o, port_o, address_o} <= {ports_i[i].cause, 8'(i), addresses_i[i]};
+      end
+    end
+    if (rst_i) cause_o <= NoCause;
+
+    unhindered_o <= enable_i && !control_silent_i && !kernel_done_i;
+    if (HasStreams) begin
+      automatic cause_t blocked_by = cause_t'(blockage());
+      if (blocked_by == cause_t'(CAUSE_STREAM_FULL) || blocked_by == cause_t'(CAUSE_STREAM_EMPTY))
+        unhindered_o <= 1'b0;
+    end
+
+    if (enable_i) begin
+      age_o   <= age_o + 1'b1;
+      idle_q  <= anything_moved_i ? '0 : idle_q + 1'b1;
+      stuck_q <= anything_moved_i || any_unhindered_i ? '0 : stuck_q + 1'b1;
+    end else begin
+      {age_o, idle_q, stuck_q} <= '0;
+    end
+  end
+
+  always_ff @(posedge clk_body_i) begin
     if (body_i.valid) begin
       case (32'(body_i.index))
         CALL_MAX_CYCLES_LO: max_cycles_q[31:0] <= body_i.word;
@@ -46,50 +121,7 @@ module weft_slot_watchdog
         default: ;
       endcase
     end
-
-    // The causes of a blockage are numbered from the most telling on.
-    for (int i = 0; i < Ports; i++) begin
-      moved |= ports_i[i].moved;
-      if (ports_i[i].blocked_by != NoCause && (blocked_by == NoCause || ports_i[i].blocked_by < blocked_by)
-          && (!kernel_done_i || ports_i[i].unfinished)) begin
-        blocked_by = ports_i[i].blocked_by;
-        blocked_port = 8'(i);
-      end
-    end
-    on_stream = blocked_by == cause_t'(CAUSE_STREAM_FULL) || blocked_by == cause_t'(CAUSE_STREAM_EMPTY);
-    if (control_silent_i) blocked_by = cause_t'(CAUSE_CONTROL_SILENT);
-    moved_o <= moved;
-    unhindered_o <= enable_i && !(on_stream || control_silent_i || kernel_done_i);
-
-    age_o   <= enable_i ? age_o + 1'b1 : '0;
-    idle_q  <= enable_i && !anything_moved_i ? idle_q + 1'b1 : '0;
-    stuck_q <= enable_i && !anything_moved_i && !any_unhindered_i ? stuck_q + 1'b1 : '0;
-    if (enable_i) begin
-      port = blocked_port;
-      if (deadlock_cycles_q != '0 && stuck_q == deadlock_cycles_q) cause = blocked_by;
-      if (idle_cycles_q != '0 && idle_q == idle_cycles_q)
-        cause = blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
-      // A kernel that has been still for half of its time is more likely held up than slow.
-      if (age_o == max_cycles_q)
-        cause = blocked_by != NoCause && 64'(idle_q) > age_o >> 1 ? blocked_by : cause_t'(CAUSE_CYCLE_LIMIT);
-      if (control_refused_i) cause = cause_t'(CAUSE_CONTROL_ERROR);
-      if (bus_error_i) cause = cause_t'(CAUSE_BUS);
-    end
-    if (halt_i) cause = cause_t'(CAUSE_HALTED);
-
-    if (cause_o == NoCause) begin
-      if (!enable_i) address_o <= '0;
-      for (int i = 0; i < Ports; i++) if (ports_i[i].strayed && address_o == '0) address_o <= addresses_i[i];
-      for (int i = Ports - 1; i >= 0; i--) begin
-        if (ports_i[i].cause != NoCause) begin
-          cause = ports_i[i].cause;
-          port  = 8'(i);
-          address_o <= addresses_i[i];
-        end
-      end
-      cause_o <= cause;
-      port_o  <= port;
-    end
-    if (rst_i) cause_o <= NoCause;
   end
+
+  assign awake_o = enable_i || has_news;
 endmodule

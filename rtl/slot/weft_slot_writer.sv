@@ -12,11 +12,14 @@ module weft_slot_writer
     parameter bit HasLast  = 1
 ) (
     input  logic         clk_i,
+    output logic         awake_o,
     input  logic         rst_i,
     input  logic         enable_i,
     input  logic  [ 4:0] stalls_i,
     input  window_t      buffers_i[Buffers],
     output port_status_t status_o,
+    // Then the port's status includes WriteIsOpen. It stands apart, so that status_o can sleep while the kernel runs.
+    output logic         offered_o,
     output logic  [63:0] address_o,
 
     input  logic                  awvalid_i,
@@ -61,7 +64,7 @@ module weft_slot_writer
   } packed_line_t;
 
   logic checking, checked, has_room, no_bursts, in_burst, ends_beat, ends_line, ends_burst;
-  logic beat_valid, unsteady, packs, oldest_valid, retires, is_open, unused_stalls;
+  logic beat_valid, unsteady, packs, oldest_valid, retires, is_open, address_stirs, data_stirs, unused_stalls;
   burst_t burst;
   view_t view, burst_view;
   logic [IdBits-1:0] id, burst_id;
@@ -80,7 +83,7 @@ module weft_slot_writer
   word_t address_q, mapped_address_q;
   strobe_t strobe_q;
   line_t line_q;
-  logic line_begun_q, line_ended_q, burst_ended_q, sends_q, strayed_q;
+  logic line_begun_q, line_ended_q, burst_ended_q, sends_q, strayed_q, moved_q;
   logic [IdBits-1:0] id_q;
   logic [$clog2(Lines):0] acks_q;
 
@@ -91,13 +94,14 @@ module weft_slot_writer
   assign retires = oldest_valid && (!oldest.sent || acks_q != '0)
       && (!oldest.ends_burst || ((!bvalid_o || bready_i) && !stalls_i[4]));
 
-  assign is_open = awvalid_i || wvalid_i || checking || !no_bursts || beat_valid || beats != '0;
+  assign is_open = checking || !no_bursts || beat_valid || beats != '0;
   assign address_o = request_cause != NoCause ? request_address : 64'(address_q);
+  assign offered_o = awvalid_i || wvalid_i;
   assign status_o = '{
           cause: request_cause != NoCause ? request_cause : cause_q,
           blocked_by: is_open ? cause_t'(CAUSE_WRITE_OPEN) : NoCause,
           strayed: strayed_q,
-          moved: packs,
+          moved: moved_q,
           unfinished: is_open || sends_q || strayed_q || unsent != '0 || access_valid_o
       };
 
@@ -119,6 +123,7 @@ module weft_slot_writer
 
     sends_q <= 1'b0;
     strayed_q <= 1'b0;
+    moved_q <= packs;
     line_ended_q <= packs && ends_line;
     if (packs) begin
       automatic int unsigned in_beat = address % DataBytes & -PieceBytes;
@@ -130,7 +135,12 @@ module weft_slot_writer
       automatic strobe_t strobe = fresh & allowed | (line_begun_q ? strobe_q : '0);
       automatic logic strays = outside != '0 && !is_rounded_up();
       automatic cause_t cause = judge(strays);
-      for (int i = 0; i < LIMIT_LINE_BYTES; i++) if (fresh[i]) line_q[i/4][8*(i%4)+:8] <= piece[i%PieceBytes];
+      // The outer two tests only spare a simulator the inner ones.
+      if (PieceBytes == LIMIT_LINE_BYTES && fresh == '1) line_q <= line_t'(piece);
+      else
+        for (int word = 0; word < LineWords; word++)
+          if (fresh[4*word+:4] != '0)
+            for (int i = 0; i < 4; i++) if (fresh[4*word+i]) line_q[word][8*i+:8] <= piece[(4*word+i)%PieceBytes];
       strobe_q <= strobe;
       address_q <= address;
       if (strays) for (int i = LIMIT_LINE_BYTES - 1; i >= 0; i--) if (outside[i]) address_q[LineShift-1:0] <= LineShift'(i);
@@ -176,6 +186,7 @@ module weft_slot_writer
       .ready_i(awready_o),
       .burst_i('{burst: awburst_i, size: awsize_i, len: awlen_i, addr: awaddr_i}),
       .id_i(awid_i),
+      .stirs_o(address_stirs),
       .busy_o(checking),
       .valid_o(checked),
       .burst_o(burst),
@@ -213,7 +224,8 @@ module weft_slot_writer
       .valid_i  (wvalid_i),
       .ready_i  (wready_o),
       .payload_i({wlast_i, wstrb_i, wdata_i}),
-      .broken_o (unsteady)
+      .broken_o (unsteady),
+      .stirs_o  (data_stirs)
   );
 
   weft_fifo #(
@@ -257,6 +269,13 @@ module weft_slot_writer
       .valid_o(oldest_valid),
       .data_o(oldest),
       .backlog_o(lines)
+  );
+
+  weft_sleep_timer u_sleep (
+      .clk_i,
+      .stir_i(address_stirs || data_stirs || acked_i || (bvalid_o && bready_i)),
+      .busy_i(checking || packs || line_ended_q || access_valid_o || retires),
+      .awake_o
   );
 
 `ifdef WEFT_ASSERT

@@ -1,7 +1,8 @@
 // What the checked model does besides running the RTL's assertions. Only tests are built on it, and these
 // variables are theirs:
 //   WEFT_TEST_SEED        chooses the registers' first values
-//   WEFT_TEST_CLOCK_IDLE  if set, an idle device takes every edge, and has a twin in which no block sleeps
+//   WEFT_TEST_CLOCK_IDLE  if set, an idle device takes every edge, and has a twin in which no block sleeps.
+//                         No block of its region sleeps either.
 //   WEFT_TEST_COVERAGE    a folder for the counts of lines, if the model keeps them
 #ifndef WEFT_SIM_MODEL_CHECKS_H
 #define WEFT_SIM_MODEL_CHECKS_H
@@ -52,7 +53,7 @@ class Twin {
             return nullptr;
         Vweft_top &top = model->top;
         top.rst_i = first.rst_i, top.bar_i = first.bar_i, top.region_i = first.region_i;
-        top.mem_i = first.mem_i, top.host_i = first.host_i;
+        top.mem_i = first.mem_i, top.host_i = first.host_i, top.skipped_i = first.skipped_i;
         if (!std::exchange(model->started, true))
             model->clocking.start();
         model->clocking.cycle(true);
@@ -65,6 +66,7 @@ class Twin {
         COMPARE(bar_o);
         COMPARE(mem_o);
         COMPARE(host_o);
+        COMPARE(cycle_o);
         COMPARE(region_o);
 #undef COMPARE
         return nullptr;

@@ -95,7 +95,10 @@ static void bind(Vweft_top &top, weft_pins &pins) {
     bind_input(pins.memory.response, top.mem_i), bind(pins.memory.request, top.mem_o);
     bind_input(pins.host.response, top.host_i), bind(pins.host.request, top.host_o);
     top.region_i = {};
-    pins.region = {top.region_i.data(), top.region_o.data(), sizeof top.region_i, sizeof top.region_o};
+    pins.region = {top.region_i.data(), top.region_o.data(), sizeof top.region_i, sizeof top.region_o,
+                   &top.cycle_o};
+    pins.awake = &top.awake_o;
+    bind_input(pins.skipped, top.skipped_i);
 }
 
 weft_model *weft_model_create(weft_pins *pins) {

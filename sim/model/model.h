@@ -50,6 +50,8 @@ struct weft_bar_pins {
 struct weft_pins {
     uint8_t *rst;
     const uint8_t *irq, *busy, *running;
+    const uint8_t *awake; /* a bit for each block that needs the next edge, if no input changes before it */
+    uint32_t *skipped;
     const uint8_t *needs_edges; /* the busy pin, unless a test has turned the skipping of idle cycles off */
     struct weft_bar_pins bar;
     struct weft_axi_pins memory, host;

@@ -9,14 +9,8 @@
 #include "verilated_vcd_c.h"
 #endif
 
-constexpr unsigned weft_most_loop_turns = 500000000;
+#include "region_support.h"
 
-// Of all loops, since the clock cycle began.
-extern __attribute__((visibility("hidden"))) unsigned weft_loop_turns;
-[[noreturn]] void weft_stop_endless_loop();
-
-// The next file that is opened is for $readmemh or $readmemb.
-extern __attribute__((visibility("hidden"))) bool weft_opens_memory;
 #define VL_READMEM_N(...) (weft_opens_memory = true, VL_READMEM_N(__VA_ARGS__))
 
 // The formatter would put a space before the parameters.

@@ -11,6 +11,7 @@ struct weft_edge_pins {
     void *in;
     const void *out;
     size_t in_bytes, out_bytes;
+    uint64_t *cycle; /* the device's counter, which goes to the region */
 };
 
 /* What a model asks of the simulator. */
@@ -20,13 +21,17 @@ struct weft_region_host {
     /* Tells of a failed assertion, or its like, that no call will fail for. */
     void (*report_fault)(void *context, const char *text);
     void *context;
+    bool wants_every_edge; /* no block may sleep */
 };
 
-/* `start`, `edge` and `rest` return NULL, or why the model cannot go on. */
+/* Those that run the RTL return NULL, or why the model cannot go on. */
 struct weft_region_model {
     const char *(*start)(struct weft_edge_pins *pins, const struct weft_region_host *host);
     /* One whole clock cycle, from its rising edge. */
     const char *(*edge)(void);
+    /* Up to `*cycles` cycles with inputs that stand still. It stops before one that reads the counter or may
+       change an output, and leaves the number that it ran. */
+    const char *(*run_alone)(uint64_t *cycles);
     /* That many cycles with an idle device. Once the kernels have come to rest, they cost nothing. */
     const char *(*rest)(uint64_t cycles);
     /* The text of the $fatal, $error, $finish or assertion that last halted a slot; "" if there is none. */

@@ -102,12 +102,12 @@ static void report_fault(void *context, const char *text) {
                                 "an RTL kernel failed outside its calls: %s", text);
 }
 
-static bool start(struct weft_region *region, const struct weft_edge_pins *device,
-                  struct weft_message *error) {
+static bool start(struct weft_region *region, const struct weft_pins *device, struct weft_message *error) {
     struct weft_edge_pins *pins = &region->pins;
-    struct weft_region_host host = {find_file, report_fault, region};
+    struct weft_region_host host = {find_file, report_fault, region, device->needs_edges != device->busy};
     const char *error_message = region->model->start(pins, &host);
-    if (!error_message && (pins->in_bytes != device->out_bytes || pins->out_bytes != device->in_bytes))
+    if (!error_message &&
+        (pins->in_bytes != device->region.out_bytes || pins->out_bytes != device->region.in_bytes))
         return weft_fail(error, "the image's model does not fit this device; run `weft link -o NEW IMAGE`");
     for (int cycle = 0; !error_message && cycle < RESET_CYCLES + WAKING_CYCLES; cycle++) {
         /* The reset is among these bits, and overrides the others. */
@@ -128,7 +128,7 @@ struct weft_region *weft_region_find(struct weft_region_list *list, const struct
 }
 
 struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_device_image *image,
-                                       struct weft_transport *transport, const struct weft_edge_pins *device,
+                                       struct weft_transport *transport, const struct weft_pins *device,
                                        struct weft_message *error) {
     struct weft_region *region = weft_region_find(list, image);
     /* A device's built-in image is loaded before it has an owner. */
@@ -188,11 +188,22 @@ void weft_region_destroy(struct weft_region *region) {
 void weft_region_trade_pins(struct weft_region *region, const struct weft_edge_pins *device) {
     memcpy(device->in, region->pins.out, device->in_bytes);
     memcpy(region->pins.in, device->out, device->out_bytes);
+    *region->pins.cycle = *device->cycle;
 }
 
 const char *weft_region_edge(struct weft_region *region, const struct weft_edge_pins *device) {
     weft_region_trade_pins(region, device);
     return region->error_message = region->model->edge();
+}
+
+const char *weft_region_run_alone(struct weft_region *region, const struct weft_edge_pins *device,
+                                  uint64_t *cycles) {
+    if (memcmp(device->in, region->pins.out, device->in_bytes) != 0) {
+        *cycles = 0;
+        return NULL;
+    }
+    weft_region_trade_pins(region, device);
+    return region->error_message = region->model->run_alone(cycles);
 }
 
 const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,

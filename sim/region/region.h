@@ -4,7 +4,7 @@
 
 #include "base/message.h"
 #include "formats/device_image.h"
-#include "sim/model/region_model.h"
+#include "sim/model/model.h"
 #include "transport/transport.h"
 
 #include <sys/queue.h>
@@ -14,10 +14,10 @@
 LIST_HEAD(weft_region_list, weft_region);
 
 struct weft_region *weft_region_find(struct weft_region_list *list, const struct weft_device_image *image);
-/* Finds the image's region, or loads and resets it. `device` is the other side of its edge, and
+/* Finds the image's region, or loads and resets it. `device` has the other side of its edge, and
    `transport` hears of the faults that no call fails for. */
 struct weft_region *weft_region_obtain(struct weft_region_list *list, const struct weft_device_image *image,
-                                       struct weft_transport *transport, const struct weft_edge_pins *device,
+                                       struct weft_transport *transport, const struct weft_pins *device,
                                        struct weft_message *error);
 /* Both let the kernels finish and run their `final` blocks, once. `busy` is at work on calls, or NULL. */
 void weft_region_destroy(struct weft_region *region);
@@ -27,6 +27,10 @@ void weft_region_trade_pins(struct weft_region *region, const struct weft_edge_p
 /* Trades pins with the device, which has yet to take this edge, and runs a cycle. Returns NULL, or why the
    region is broken from now on. */
 const char *weft_region_edge(struct weft_region *region, const struct weft_edge_pins *device);
+/* The same for up to `*cycles` in which the device only counts. It stops before the first in which the device
+   may have more to do, and leaves the number that it ran. */
+const char *weft_region_run_alone(struct weft_region *region, const struct weft_edge_pins *device,
+                                  uint64_t *cycles);
 /* The same for any number of cycles, in which the device is idle and takes no edges. */
 const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,
                              uint64_t cycles);

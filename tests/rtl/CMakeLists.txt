@@ -31,5 +31,7 @@ foreach(name algorithms atomics control memory)
 endforeach()
 
 weft_add_cmocka_test(rtl_idle SOURCES test_idle.c LIBRARIES weft_test_support LABELS rtl
-                     ENVIRONMENT "CHECKED=$<TARGET_FILE:weft_checked>" "PROGRAMS=$<TARGET_FILE_DIR:test_rtl_idle>")
-add_dependencies(test_rtl_idle weft weft_checked slots_timeline test_runtime_faults test_runtime_graph test_runtime_time)
+                     ENVIRONMENT "CHECKED=$<TARGET_FILE:weft_checked>" "PROGRAMS=$<TARGET_FILE_DIR:test_rtl_idle>"
+                                 "PIPELINES=${PROJECT_BINARY_DIR}/hls-kernels/hls-kernels.image")
+add_dependencies(test_rtl_idle weft weft_checked slots_timeline test_runtime_faults test_runtime_graph test_runtime_time
+                 test_slots_kernels test_slots_faults test_hls_library)

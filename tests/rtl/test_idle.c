@@ -32,14 +32,25 @@ static void after_faults(void **state) {
 static void with_slots(void **state) {
     (void)state;
     compare_stamps("slots_timeline");
+    compare_stamps("test_slots_kernels");
+    compare_stamps("test_slots_faults");
+    /* A memory draws its stalls at each edge, so this has other stamps, and only the twin can be compared. */
+    run_shell(
+        0,
+        "WEFT_SIM_STALL_SEED=3 OCL_ICD_VENDORS=$CHECKED WEFT_TEST_CLOCK_IDLE=1 \"$PROGRAMS/slots_timeline\"");
+}
+
+/* Both runs start from the same random values, since the gateway's can delay a SIMT kernel's first reads. */
+static void with_pipelines(void **state) {
+    (void)state;
+    compare_stamps("OCL_ICD_VENDORS=$CHECKED WEFT_DEVICES=sim:$PIPELINES test_hls_library");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(with_one_device),
-        cmocka_unit_test(while_one_device_waits_for_another),
-        cmocka_unit_test(after_faults),
-        cmocka_unit_test(with_slots),
+        cmocka_unit_test(with_one_device), cmocka_unit_test(while_one_device_waits_for_another),
+        cmocka_unit_test(after_faults),    cmocka_unit_test(with_slots),
+        cmocka_unit_test(with_pipelines),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);
 }

@@ -278,6 +278,62 @@ static void a_card_folder_keeps_what_no_link_wrote(void **state) {
     assert_shell_says(1, "echo 2 > card/t.mem; " FOR_CARD, "--card would overwrite card/t.mem");
 }
 
+#define COUNTS_EDGES "int rises = 0;\nalways @(posedge ap_clk) rises <= rises + 1;\n"
+#define SAYS_LATER(format, values)                                                                           \
+    "always @(posedge ap_clk) if (rises == 60) $display(\"says %0d " format "\", $time, " values ");\n"
+
+static void assert_kernel_says(const char *rtl, const char *expected) {
+    write_files(FILES({"k.sv", rtl}));
+    assert_string_equal(run_shell(0, LINK "k.sv --kernel k && " LOAD), expected);
+}
+
+/* The simulator leaves the falling edge out for the first of these alone. */
+static void a_kernel_gets_every_edge_that_it_can_see(void **state) {
+    (void)state;
+    assert_kernel_says(
+        KERNEL("k", COUNTS_EDGES
+               "bit level, half = 0; int halves = 0, cleared = 0; time rose;\n"
+               "always @(posedge ap_clk) {level, half} <= {ap_clk, !half};\n"
+               "always @(posedge half) begin halves <= halves + 1; rose <= $time; end\n"
+               "wire clear = halves == 28;\n"
+               "always @(posedge ap_clk or posedge clear) cleared <= clear ? 0 : cleared + 1;\n" SAYS_LATER(
+                   "%0d %0d %0d %0d", "level, halves, rose, cleared")),
+        "says 484 1 30 468 3\n");
+    assert_kernel_says(KERNEL("k", COUNTS_EDGES
+                              "bit half = 0; int seen;\nalways @(posedge ap_clk) half = !half;\n"
+                              "always @(posedge half) seen <= rises;\n" SAYS_LATER("%0d", "seen")),
+                       "says 484 58\n");
+    assert_kernel_says(KERNEL("k", COUNTS_EDGES
+                              "int held, seen;\nalways_latch if (!ap_clk) held = rises;\n"
+                              "always @(posedge ap_clk) seen <= held;\n" SAYS_LATER("%0d", "seen")),
+                       "says 484 59\n");
+    assert_kernel_says(
+        KERNEL("k", COUNTS_EDGES
+               "int falls = 0; time fell;\n"
+               "always @(negedge ap_clk) begin falls <= falls + 1; fell <= $time; end\n" SAYS_LATER(
+                   "%0d %0d", "falls, fell")),
+        "says 484 60 480\n");
+}
+
+static void the_state_before_the_reset_does_no_harm(void **state) {
+    (void)state;
+    assert_kernel_says(
+        "module k(input ap_clk, ap_rst_n);\n" COUNTS_EDGES "logic [2:0] low = '0, high = '1;\n"
+        "always @(posedge ap_clk) {low, high} <= ap_rst_n ? {low[1:0], 1'b1, high << 1} : 6'o07;\n"
+        "wire stopped = ap_clk && rises < 0;\nint a = 0, b = 0, ticks = 0;\n"
+        "always @(posedge stopped or negedge low[2]) if (!low[2]) a <= 11; else a <= 1;\n"
+        "always @(posedge stopped or posedge high[2]) if (high[2]) b <= 22; else b <= 2;\n"
+        "always @(posedge stopped) ticks <= ticks + 1;\n"
+        "logic [1:0] hot; int meaning;\nalways @(posedge ap_clk) if (!ap_rst_n) hot <= 2;\n"
+        "always_comb unique case (hot) 1: meaning = 3; 2: meaning = 33; endcase\n" SAYS_LATER(
+            "%0d %0d %0d %0d", "a, b, ticks, meaning") "endmodule\n",
+        "says 484 11 22 0 33\n");
+    write_files(FILES({"k.sv", KERNEL("k", "initial $fatal(1, \"will not start\");")}));
+    assert_contains(
+        run_shell(0, "{ " LINK "k.sv --kernel k && WEFT_DEVICES=sim:k.img \"$WEFT\" list; } 2>&1; true"),
+        "will not start");
+}
+
 #define IN_NEW_FOLDER(test)                                                                                  \
     cmocka_unit_test_setup_teardown(test, scratch_folder_setup, scratch_folder_teardown)
 
@@ -291,6 +347,8 @@ int main(void) {
         IN_NEW_FOLDER(kernels_in_one_folder_keep_their_defaults),
         IN_NEW_FOLDER(side_signals_are_not_cut_in_silence),
         IN_NEW_FOLDER(warnings_of_wrong_data_are_shown_each_time),
+        IN_NEW_FOLDER(a_kernel_gets_every_edge_that_it_can_see),
+        IN_NEW_FOLDER(the_state_before_the_reset_does_no_harm),
         IN_NEW_FOLDER(a_card_folder_keeps_what_no_link_wrote),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,255 @@
+// Gives weft_region its clock edges. Kernels get them all, and the blocks around them only while they are
+// awake.
+#ifndef WEFT_SIM_MODEL_REGION_CLOCKING_H
+#define WEFT_SIM_MODEL_REGION_CLOCKING_H
+
+#include "Vweft_region.h"
+#include "Vweft_region___024root.h"
+#include "region_clocks.h"
+
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+constexpr unsigned nanoseconds_per_cycle = 8;
+
+// A signal is unknown before time 0, so its first value is an edge: an asynchronous reset that is active from
+// the start acts at once. Verilator's own --x-initial-edge would give every clock both of its edges too.
+static void give_first_edges(Vweft_region &top) {
+    for (CData level = 0; level <= 1; level++) {
+#define SET_LEVEL(member) top.rootp->member = level;
+        WEFT_EACH_LAST_LEVEL(SET_LEVEL)
+#undef SET_LEVEL
+        top.eval();
+    }
+}
+
+#if VM_TRACE
+// A model that writes waves has one clock, as a card has.
+class RegionClocking {
+    Vweft_region *top;
+
+  public:
+    void start(Vweft_region *model, bool) {
+        top = model;
+    }
+
+    void take_inputs() {}
+
+    template <class Condition> void run_alone(Condition) {}
+
+    void cycle() {
+        for (int level = 1; level >= 0; level--) {
+            top->contextp()->timeInc(nanoseconds_per_cycle / 2);
+            top->clk_i = level;
+            top->eval();
+        }
+    }
+};
+#else
+using Root = Vweft_region___024root;
+
+// Verilator's inner names differ between versions, or stay and mean something else. These are the known ones.
+#define WEFT_KNOWS_NAMES (VERILATOR_VERSION_INTEGER == 5006000 || VERILATOR_VERSION_INTEGER == 5032000)
+
+#if WEFT_KNOWS_NAMES
+void Vweft_region___024root___eval(Root *root);
+void Vweft_region___024root___eval_triggers__act(Root *root);
+void Vweft_region___024root___eval_nba(Root *root);
+
+// A trigger is one of the events that the RTL waits for, such as `posedge clk`.
+template <size_t Count> constexpr size_t count_of(const VlTriggerVec<Count> *) {
+    return Count;
+}
+using Triggers = decltype(Root::__VactTriggered);
+constexpr size_t trigger_count = count_of(static_cast<Triggers *>(nullptr));
+
+#if VERILATOR_VERSION_INTEGER == 5006000
+static inline bool is_set(Triggers &triggers, size_t index) {
+    return triggers.at(index);
+}
+
+static inline void set(Triggers &triggers, size_t index, CData value) {
+    reinterpret_cast<CData *>(&triggers)[index] = value;
+}
+#else
+static inline bool is_set(Triggers &triggers, size_t index) {
+    return triggers.word(index / 64) >> index % 64 & 1;
+}
+
+static inline void set(Triggers &triggers, size_t index, CData value) {
+    triggers.set(index, value);
+}
+#endif
+
+// Only the clocks reach logic without passing a register, so any logic that follows the inputs uses a clock
+// as data.
+template <class, class = void> constexpr bool follows_inputs = false;
+template <class Model>
+constexpr bool follows_inputs<Model, std::void_t<decltype(Model::__VicoTriggered)>> = true;
+#endif
+
+class RegionClocking {
+    static constexpr size_t control_block = 0, blocks = sizeof Root::awake_o;
+
+    Vweft_region *top;
+    Root *root;
+    VerilatedContext *context;
+    CData wakes_all;
+    decltype(Root::device_i) taken_device;
+    decltype(Root::halt_i) taken_halt;
+
+    void set_block_clocks(CData mask) {
+        CData all = wakes_all | root->awake_o[control_block];
+#define SET_CLOCK(block, pin) root->pin = (root->awake_o[block] | all) & mask;
+        WEFT_EACH_BLOCK(SET_CLOCK)
+#undef SET_CLOCK
+    }
+
+#if WEFT_KNOWS_NAMES
+    // Whether the kernels also wait for signals of their own, such as asynchronous resets and divided clocks.
+    static constexpr bool has_own_edges = trigger_count != 2 + blocks;
+    // Whether a look after the clock's work is enough to follow those. Later versions allow `iff`, which
+    // hides from it.
+    static constexpr bool can_follow_own_edges = WEFT_WAITS_PLAINLY && VERILATOR_VERSION_INTEGER == 5006000;
+
+    // Whether nothing can see a clock's level or its falling edge. A cycle then needs only the part of one
+    // evaluation that does the work, which is about half of the cost.
+    bool is_simple;
+    Triggers kernel_triggers;
+    size_t inputs_trigger, block_triggers[blocks];
+
+    // Runs no logic.
+    Triggers &find_edges() {
+        Vweft_region___024root___eval_triggers__act(root);
+        return root->__VactTriggered;
+    }
+
+    // Returns false if the pin's fall is a trigger too.
+    bool find_rise(CData &pin, Triggers &rise) {
+        pin = 1;
+        rise = find_edges();
+        pin = 0;
+        return !find_edges().any();
+    }
+
+    bool find_trigger(CData &pin, size_t &found) {
+        Triggers rise;
+        size_t count = 0;
+        bool only_rises = find_rise(pin, rise);
+        for (size_t index = 0; index < trigger_count; index++)
+            if (is_set(rise, index))
+                found = index, count++;
+        return only_rises && count == 1;
+    }
+
+    void learn_triggers() {
+#define FIND_TRIGGER(block, pin) &&find_trigger(root->pin, block_triggers[block])
+        is_simple = !wakes_all && !follows_inputs<Root> && (!has_own_edges || can_follow_own_edges) &&
+                    find_rise(root->clk_i, kernel_triggers) &&
+                    find_trigger(root->clk_inputs_i, inputs_trigger) WEFT_EACH_BLOCK(FIND_TRIGGER);
+#undef FIND_TRIGGER
+        // It stays high from here on, as logic sees it at an edge.
+        root->clk_i = is_simple;
+        find_edges();
+    }
+
+    void clock_inputs_simply() {
+        root->__VnbaTriggered.clear();
+        set(root->__VnbaTriggered, inputs_trigger, 1);
+        Vweft_region___024root___eval_nba(root);
+        root->__VnbaTriggered = kernel_triggers;
+    }
+
+    void follow_own_edges() {
+        root->__VnbaTriggered = root->__VactTriggered;
+        Vweft_region___024root___eval_nba(root);
+        evaluate();
+        root->__VnbaTriggered = kernel_triggers;
+    }
+
+    // `all` wakes every block.
+    __attribute__((always_inline)) void cycle_simply(Root *model, CData all) {
+#define SET_TRIGGER(block, pin)                                                                              \
+    set(model->__VnbaTriggered, block_triggers[block], model->awake_o[block] | all);
+        WEFT_EACH_BLOCK(SET_TRIGGER)
+#undef SET_TRIGGER
+        context->timeInc(nanoseconds_per_cycle / 2);
+        Vweft_region___024root___eval_nba(model);
+        if (has_own_edges && find_edges().any())
+            follow_own_edges();
+        context->timeInc(nanoseconds_per_cycle / 2);
+    }
+
+    // What Vweft_region::eval calls, without its bookkeeping for threads.
+    void evaluate() {
+        Vweft_region___024root___eval(root);
+    }
+#else
+    static constexpr bool is_simple = false;
+    void learn_triggers() {}
+    void clock_inputs_simply() {}
+    void cycle_simply(Root *, CData) {}
+
+    void evaluate() {
+        top->eval();
+    }
+#endif
+
+    void clock_inputs() {
+        taken_device = root->device_i, taken_halt = root->halt_i;
+        if (is_simple)
+            return clock_inputs_simply();
+        // It falls with the other clocks, unless it is needed again before then.
+        if (std::exchange(root->clk_inputs_i, 0))
+            evaluate();
+        root->clk_inputs_i = 1;
+        evaluate();
+    }
+
+    void cycle_in_full() {
+        for (int level = 1; level >= 0; level--) {
+            context->timeInc(nanoseconds_per_cycle / 2);
+            root->clk_i = level, root->clk_inputs_i = 0;
+            set_block_clocks(level);
+            evaluate();
+        }
+    }
+
+  public:
+    // The model has been evaluated once, with every pin low.
+    void start(Vweft_region *model, bool wants_every_edge) {
+        top = model, root = model->rootp, context = model->contextp();
+        wakes_all = wants_every_edge;
+        learn_triggers();
+        clock_inputs();
+    }
+
+    // Call it before a cycle, if device_i or halt_i may have changed.
+    void take_inputs() {
+        if (taken_halt != root->halt_i ||
+            std::memcmp(&taken_device, &root->device_i, sizeof taken_device) != 0)
+            clock_inputs();
+    }
+
+    // Runs cycles while `goes_on()`, and stops before one that may read cycle_i or change an output.
+    template <class Condition> void run_alone(Condition goes_on) {
+        Root *const model = root;
+        while (!model->needs_device_o && goes_on()) {
+            if (is_simple)
+                cycle_simply(model, 0);
+            else
+                cycle_in_full();
+        }
+    }
+
+    void cycle() {
+        if (is_simple)
+            cycle_simply(root, root->awake_o[control_block]);
+        else
+            cycle_in_full();
+    }
+};
+#endif
+
+#endif

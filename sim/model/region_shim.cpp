@@ -1,0 +1,183 @@
+// The shim that `weft link` compiles into each image's model. Each loaded copy of the library holds one
+// region, so its state is static.
+#include "Vweft_region.h"
+#include "Vweft_region___024root.h"
+#include "region_loops.h"
+#include "region_model.h"
+#undef while
+#include "region_clocking.h"
+#if VM_TRACE
+#include "tap.h"
+#endif
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <exception>
+#include <utility>
+
+using namespace weft_support;
+
+namespace {
+
+// How long kernels may go on once the host has done with them.
+constexpr unsigned finishing_cycles = 4096;
+// A look at the whole state costs about as much as a cycle for each of these.
+constexpr size_t state_bytes_per_cycle = 512;
+constexpr uint64_t least_cycles_between_looks = 32;
+
+VerilatedContext *context;
+Vweft_region *top;
+RegionClocking clocking;
+
+slot_set was_running;
+char *earlier_state;
+uint64_t cycles_since_look;
+bool at_rest;
+
+template <class Action> const char *guarded(Action action) {
+    weft_loop_turns = 0;
+    try {
+        if (!*error_message)
+            action();
+    } catch (const std::exception &error) {
+        std::snprintf(error_message, sizeof error_message, "%s", error.what());
+    }
+    return *error_message ? error_message : nullptr;
+}
+
+// Verilator does so after the `initial` blocks, under a trigger of its own.
+bool is_settling() {
+    const char *triggers = reinterpret_cast<const char *>(&top->rootp->__VstlTriggered);
+    return std::any_of(triggers, triggers + sizeof top->rootp->__VstlTriggered, [](char set) { return set; });
+}
+
+const char *start(weft_edge_pins *pins, const weft_region_host *host) {
+    return guarded([pins, host] {
+        weft_support::open(*host);
+        earlier_state = new char[sizeof(Vweft_region__Syms)];
+        context = new VerilatedContext;
+        context->threads(1);
+        context->commandArgs(0, static_cast<const char **>(nullptr));
+        // $random and $urandom must repeat, as everything else does.
+        context->randSeed(1);
+        top = new Vweft_region(context);
+        watch(top->listening_o, is_settling);
+        *pins = {top->device_i.data(), top->device_o.data(), sizeof top->device_i, sizeof top->device_o,
+                 &top->cycle_i};
+        top->eval();
+        started = true;
+        give_first_edges(*top);
+        clocking.start(top, host->wants_every_edge);
+    });
+}
+
+void halt_failed_slots() {
+    top->halt_i = follow_failures(was_running = top->running_o);
+    clocking.take_inputs();
+}
+
+void run_cycle() {
+    weft_loop_turns = 0;
+    clocking.cycle();
+    if (has_failures || top->running_o != was_running)
+        halt_failed_slots();
+}
+
+const char *edge() {
+    at_rest = false;
+    return guarded([] {
+        clocking.take_inputs();
+        run_cycle();
+    });
+}
+
+const char *run_alone(uint64_t *cycles) {
+    at_rest = false;
+    uint64_t left = *cycles;
+    const char *error = guarded([&left] {
+        clocking.take_inputs();
+        // After a failure, each cycle needs a look.
+        if (has_failures)
+            return;
+        clocking.run_alone([&left] {
+            weft_loop_turns = 0;
+            if (!left || has_failures)
+                return false;
+            left--;
+            return true;
+        });
+        if (has_failures)
+            halt_failed_slots();
+    });
+    *cycles -= left;
+    return error;
+}
+
+// With inputs that stand still, a cycle that changes nothing is followed by others like it.
+bool changes_nothing() {
+    const char *state = reinterpret_cast<const char *>(top->rootp->vlSymsp);
+    std::memcpy(earlier_state, state, sizeof(Vweft_region__Syms));
+    run_cycle();
+    return !has_failures && !std::memcmp(earlier_state, state, sizeof(Vweft_region__Syms));
+}
+
+const char *rest(uint64_t cycles) {
+    constexpr uint64_t interval =
+        std::max<uint64_t>(least_cycles_between_looks, sizeof(Vweft_region__Syms) / state_bytes_per_cycle);
+    return guarded([&cycles] {
+        clocking.take_inputs();
+        for (; cycles && !at_rest; cycles--) {
+            if (++cycles_since_look % interval)
+                run_cycle();
+            else
+                at_rest = changes_nothing();
+        }
+        context->timeInc(cycles * nanoseconds_per_cycle);
+    });
+}
+
+void finish(bool is_idle) {
+    if (!started || *error_message)
+        return;
+    if (is_idle)
+        rest(finishing_cycles);
+    guarded([] {
+        top->final();
+        tell_of_last_failures();
+    });
+    tell_of_error();
+}
+
+#if VM_TRACE
+WaveTap *tap;
+
+char *sample(void *) {
+    char *text = nullptr;
+    guarded([&text] {
+        if (!tap)
+            tap = new WaveTap;
+        text = tap->sample(*top);
+    });
+    return text;
+}
+#else
+constexpr auto sample = nullptr;
+#endif
+
+void stop() {
+#if VM_TRACE
+    delete tap;
+#endif
+    delete top;
+    delete context;
+    delete[] earlier_state;
+    weft_support::close();
+}
+
+} // namespace
+
+extern "C" {
+__attribute__((visibility("default"))) struct weft_region_model weft_region_model = {
+    start, edge, run_alone, rest, fault_message, finish, stop, sample};
+}
