@@ -19,21 +19,36 @@ proc listed_sources {folder} {
     return $sources
 }
 
+# The parameters of a shape in rtl/shapes.tsv, as names and values.
+proc named_shape {rtl name} {
+    set rows [lassign [split [string trim [read_text $rtl/shapes.tsv]] \n] heading]
+    set row [lsearch -inline -exact -index 0 $rows $name]
+    if {$row eq ""} {
+        error "card(shape) is \"$name\", which is not one of: [lsearch -all -inline -index 0 -subindices $rows *]"
+    }
+    set last [expr {[lsearch $heading LUTs] - 1}]
+    foreach parameter [lrange $heading 1 $last] value [lrange $row 1 $last] {
+        lappend parameters $parameter $value
+    }
+    return $parameters
+}
+
 proc load_settings {card_folder protocol_package rtl} {
     global card device protocol
     foreach {- name digits} [regexp -all -inline {(\w+) = 32'h(\w+);} [read_text $protocol_package]] {
         set protocol($name) 0x$digits
     }
-    array set card [list vendor_id $protocol(PCI_VENDOR) device_id $protocol(PCI_DEVICE) ip_properties {} region {}]
+    array set card [list vendor_id $protocol(PCI_VENDOR) device_id $protocol(PCI_DEVICE) ip_properties {} region {} \
+        shape default]
     set top [read_text $rtl/weft_top.sv]
-    foreach name {Units Lanes Warps LocalBytes CacheBytes InstructionCacheBytes MemoryPages ClockKhz} {
+    foreach name {MemoryPages ClockKhz} {
         if {![regexp "parameter int $name = (\\d+)" $top - device($name)]} {
             error "found no default for $name in $rtl/weft_top.sv"
         }
     }
     set required {family part hard_ip link_lanes stream_bits flash_megabytes flash_address}
     set known(card) [concat $required [array names card]]
-    set known(device) [array names device]
+    set known(device) [concat [array names device] [dict keys [named_shape $rtl default]]]
 
     set path $card_folder/card.tcl
     source -encoding utf-8 $path
@@ -51,6 +66,7 @@ proc load_settings {card_folder protocol_package rtl} {
         }
     }
 
+    array set device [dict merge [named_shape $rtl $card(shape)] [array get device]]
     set device(Region) [expr {$card(region) ne ""}]
     if {$device(Region)} {
         set card(region) [file join $card_folder $card(region)]

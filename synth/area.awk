@@ -1,5 +1,5 @@
 # Reads Yosys's cell counts and prints what each module takes, over all its instances and without
-# the modules in it. Fails above `max_luts`, or on a cell whose cost it does not know.
+# the modules in it. Fails above any `max_luts`, or on a cell whose cost it does not know.
 
 function declare(resource, cost, cell_types,    names, i) {
     for (i = split(cell_types, names, " "); i > 0; i--) {
@@ -58,5 +58,5 @@ END {
     close(largest_first)
     print row("total")
     luts = used["total", "logic"] + used["total", "storage"]
-    exit failed || luts == 0 || luts > max_luts
+    exit failed || luts == 0 || (max_luts && luts > max_luts)
 }

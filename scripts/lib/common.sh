@@ -122,6 +122,19 @@ device_sources() {
     done <"$root/rtl/sources.txt"
 }
 
+# shape_parameters NAME: prints that row of rtl/shapes.tsv as -GPARAMETER=VALUE options, a line each.
+shape_parameters() {
+    awk -v name="$1" '
+        NR == 1 { split($0, heading); next }
+        { names = names " " $1 }
+        $1 == name { for (i = 2; heading[i] != "LUTs"; i++) print "-G" heading[i] "=" $i; found = 1 }
+        END {
+            if (!found) print "there is no shape \"" name "\"; rtl/shapes.tsv has:" names >"/dev/stderr"
+            exit !found
+        }
+    ' "$root/rtl/shapes.tsv"
+}
+
 # run_tests FOLDER [CTEST-OPTION...]: CTest names the tests that were skipped, and this adds the reasons.
 run_tests() {
     local status=0

@@ -27,6 +27,10 @@ protocol = SimpleNamespace(
     }
 )
 
+HEADING, *ROWS = (line.split("\t") for line in (BOARD.parent / "rtl/shapes.tsv").read_text().splitlines())
+# The parameters of each named shape.
+SHAPES = {name: dict(zip(HEADING[1 : HEADING.index("LUTs")], values, strict=False)) for name, *values in ROWS}
+
 
 class Build:
     """A dry run of board/vivado.tcl. `faults` are the environment variables of vivado_stand_in.tcl."""

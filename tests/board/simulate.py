@@ -15,17 +15,11 @@ from xml.etree import ElementTree
 
 import cocotb.config
 import find_libpython
-from cards import BOARD, HERE, VERILATOR, Build
+from cards import BOARD, HERE, SHAPES, VERILATOR, Build
 
-# What differs from the card's bitstream, to keep the run short.
-SHRUNK = {
-    "Lanes": 2,
-    "Warps": 4,
-    "LocalBytes": 1024,
-    "CacheBytes": 1024,
-    "InstructionCacheBytes": 1024,
-    "ReadTimeoutCycles": 2000,
-}
+# What differs from the card's bitstream, to keep the run short. It keeps its units.
+SHRUNK = {**SHAPES["tiny"], "ReadTimeoutCycles": 2000}
+del SHRUNK["Units"]
 VERILATOR_OPTIONS = """--cc --vpi --prefix Vtop --timescale 1ns/1ps --no-timing --no-skip-identical
     --assert -DWEFT_ASSERT --x-initial unique -Wno-lint"""
 # A folder for the counts of lines, if they are wanted.

@@ -8,7 +8,7 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from cards import BOARD, Build
+from cards import BOARD, SHAPES, Build
 from netlist import elaborate
 
 CARDS = sorted(path.parent for path in BOARD.glob("cards/*/card.tcl"))
@@ -85,6 +85,16 @@ class BuildTest(unittest.TestCase):
         self.assertEqual(Build(card, self.folder).block["PF0_DEVICE_ID"], "BEEF")
         self.assertIn("Warps = 16;", (self.folder / "weft_card_pkg.sv").read_text())
 
+    def test_a_named_shape_reaches_the_rtl_under_the_cards_changes(self):
+        extra = "set device(Warps) 16\nset card(shape) small\n"
+        self.assertIsNone(Build(self.edited_card("card.tcl", lambda text: text + extra), self.folder).failure)
+        for name, value in (SHAPES["small"] | {"Warps": 16}).items():
+            self.assertIn(f" {name} = {value};", (self.folder / "weft_card_pkg.sv").read_text())
+
+    def test_the_top_has_the_default_shape(self):
+        for name, value in SHAPES["default"].items():
+            self.assertIn(f"parameter int {name} = {value},", (BOARD.parent / "rtl/weft_top.sv").read_text())
+
     def test_a_region_joins_the_build(self):
         card = self.edited_card("card.tcl", lambda text: text + "set card(region) slots\n")
         (card / "slots").mkdir()
@@ -99,6 +109,7 @@ class BuildTest(unittest.TestCase):
         for edit, message in [
             (lambda text: text + "set card(region) absent\n", "a folder that `weft link --card` wrote"),
             (lambda text: text + "set device(Wraps) 16\n", "sets device(Wraps), which is not one of"),
+            (lambda text: text + "set card(shape) huge\n", "which is not one of: tiny small default"),
             (lambda text: text.replace("set card(part)", "#"), "must set card(part)"),
         ]:
             with self.subTest(message):

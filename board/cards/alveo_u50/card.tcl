@@ -8,4 +8,4 @@ set card(flash_megabytes) 128
 # Below this lies the factory image, which the card falls back on.
 set card(flash_address) 0x01002000
 
-set device(Units) 2
+set card(shape) dual
