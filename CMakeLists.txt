@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(Weft VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Settings.cmake)
+include(cmake/Shapes.cmake)
 include(cmake/Testing.cmake)
 include(cmake/Verilate.cmake)
 

@@ -1,9 +1,9 @@
 find_path(WEFT_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-add_library(weft_base STATIC array.c bytes.c cache.c files.c folders.c message.c output.c paths.c process.c
-            settings.c status_line.c supervisor.c thread.c)
-target_include_directories(weft_base SYSTEM PRIVATE "${WEFT_XXHASH_INCLUDE_DIR}")
-target_link_libraries(weft_base PUBLIC ${CMAKE_DL_LIBS} Threads::Threads)
+add_library(weft_base STATIC array.c bytes.c cache.c files.c folders.c library.c message.c output.c paths.c
+            process.c settings.c shape.c size.c status_line.c supervisor.c thread.c)
+target_include_directories(weft_base SYSTEM PRIVATE "${WEFT_XXHASH_INCLUDE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(weft_base PUBLIC m ${CMAKE_DL_LIBS} Threads::Threads)
 
 # For Weft's programs alone: libweft.so brings no other library into its host.
 find_package(ICU REQUIRED COMPONENTS i18n uc)

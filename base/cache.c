@@ -1,5 +1,5 @@
-/* The compile cache. An entry appears by rename, so processes need no lock. Entries are spread over a few
-   folders, each with its share of the size limit, so that a store looks at only a part of them. */
+/* The compile cache. An entry appears by rename, so processes need no lock to use it. Entries are spread over
+   a few folders, each with its share of the size limit, so that a store looks at only a part of them. */
 #include "base/cache.h"
 
 #include "base/array.h"
@@ -8,6 +8,7 @@
 #include "base/settings.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -135,28 +136,54 @@ static void make_room(char *path, size_t bytes) {
 
 /* Unlike weft_write_file, this follows no link that another user left here, makes a file that nobody else
    can write, and gives its draft a name that `evict` knows. */
-static void write_entry(const char *path, const struct weft_writer *entry) {
+static bool write_entry(const char *path, const struct weft_writer *entry) {
     char draft[PATH_MAX + sizeof DRAFT_SUFFIX];
     snprintf(draft, sizeof draft, "%s" DRAFT_SUFFIX, path);
     int descriptor = mkostemp(draft, O_CLOEXEC);
     if (descriptor < 0)
-        return;
+        return false;
     bool written = weft_write_all(descriptor, entry->data, entry->bytes);
-    if (close(descriptor) || !written || rename(draft, path))
+    bool stored = !close(descriptor) && written && !rename(draft, path);
+    if (!stored)
         unlink(draft);
+    return stored;
 }
 
-void weft_cache_store(struct weft_digest key, const void *data, size_t bytes) {
+uint64_t weft_cache_least_mb(size_t bytes) {
+    return howmany((bytes + 2 * sizeof(struct weft_digest)) * FOLDERS, 1 << 20);
+}
+
+bool weft_cache_store(struct weft_digest key, const void *data, size_t bytes) {
     char path[PATH_MAX];
-    if (bytes + 2 * sizeof key > folder_limit() || !entry_path(key, path))
-        return;
+    if (weft_cache_least_mb(bytes) > weft_setting_number(WEFT_SETTING_CACHE_MB) || !entry_path(key, path))
+        return false;
     struct weft_writer entry = {0};
     weft_put_raw(&entry, data, bytes);
     weft_put_raw(&entry, &key, sizeof key);
     weft_seal(&entry);
-    if (!entry.failed) {
+    if (!entry.failed)
         make_room(path, entry.bytes);
-        write_entry(path, &entry);
-    }
+    bool stored = !entry.failed && write_entry(path, &entry);
     free(entry.data);
+    return stored;
+}
+
+/* Each key has a byte of one empty file, so no lock is ever left to clean up. */
+int weft_cache_lock(struct weft_digest key) {
+    char path[PATH_MAX];
+    errno = ENOENT;
+    if (!entry_path(key, path))
+        return -1;
+    memcpy(strrchr(path, '/'), "/lock", sizeof "/lock");
+    weft_make_private_parents(path);
+    uint32_t position = 0;
+    memcpy(&position, key.bytes, sizeof position);
+    struct flock byte = {.l_type = F_WRLCK, .l_start = position, .l_len = 1};
+    int descriptor = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor < 0 || !fcntl(descriptor, F_OFD_SETLK, &byte))
+        return descriptor;
+    int cause = errno;
+    close(descriptor);
+    errno = cause;
+    return -1;
 }

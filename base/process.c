@@ -83,7 +83,8 @@ static pid_t spawn(const struct weft_process_options *options, pid_t group, cons
     set_attributes(&attributes, group);
     int error = options->folder ? posix_spawn_file_actions_addchdir_np(&actions, options->folder) : 0;
     for (int i = 0; i < count && !error; i++)
-        error = posix_spawn_file_actions_adddup2(&actions, descriptors[i], i);
+        if (i != WEFT_STREAM_ERRORS || !options->shares_errors)
+            error = posix_spawn_file_actions_adddup2(&actions, descriptors[i], i);
     pid_t child = 0;
     if (!error)
         error = posix_spawn(&child, options->arguments[0], &actions, &attributes,

@@ -42,6 +42,7 @@ struct weft_process_options {
     size_t input_bytes;
     uint64_t seconds;                   /* until the deadline; 0 for none */
     const struct weft_scratch *scratch; /* whose group to join, so that descendants can be ended too */
+    bool shares_errors; /* it writes to the caller's standard error, which is then not captured */
 };
 
 struct weft_process {

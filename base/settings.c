@@ -1,7 +1,7 @@
 /* Parses the WEFT_* variables. */
 #include "base/settings.h"
 
-#include "base/message.h"
+#include "base/shape.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -78,7 +78,13 @@ bool weft_settings_check(char *problem, size_t problem_bytes) {
             return false;
         }
     }
-    return true;
+    struct weft_shape shape;
+    struct weft_message cause;
+    const char *text = weft_setting_text(WEFT_SETTING_SHAPE);
+    if (weft_shape_parse(text, &shape, &cause))
+        return true;
+    snprintf(problem, problem_bytes, "WEFT_SHAPE is \"%.60s\", but %s", text, cause.text);
+    return false;
 }
 
 const char *weft_setting_text(enum weft_setting setting) {

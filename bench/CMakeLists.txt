@@ -8,9 +8,7 @@ set_target_properties(measure PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRE
 
 add_subdirectory(rtl)
 
-set(shape "${WEFT_UNITS} ${WEFT_LANES} ${WEFT_WARPS}")
-set(memories "${WEFT_LOCAL_BYTES} ${WEFT_CACHE_BYTES} ${WEFT_INSTRUCTION_CACHE_BYTES}")
-if(NOT shape STREQUAL "1 8 32" OR NOT memories STREQUAL "32768 32768 16384")
+if(NOT WEFT_BUILT_SHAPE STREQUAL WEFT_SHAPE_default)
   weft_skip_test(bench_cycles "bench/cycles.tsv is for the default device, and this build has another shape")
 elseif(NOT WEFT_LLVM_MAJOR EQUAL 15)
   weft_skip_test(bench_cycles "bench/cycles.tsv is for code from LLVM 15, and this build has LLVM ${WEFT_LLVM_MAJOR}")

@@ -1,4 +1,5 @@
 /* The `weft` program: guards the standard streams, and runs a subcommand. */
+#include "base/message.h"
 #include "base/settings.h"
 #include "cli/help/help.h"
 
@@ -10,8 +11,9 @@
 
 /* In the order of the help. */
 static const struct command *const commands[] = {
-    &list_command,     &choose_command,  &exec_command,  &compile_command, &hls_command,  &link_command,
-    &selftest_command, &examine_command, &reset_command, &vm_command,      &help_command, NULL,
+    &list_command,    &choose_command, &shapes_command, &exec_command,  &explore_command,
+    &compile_command, &hls_command,    &link_command,   &model_command, &selftest_command,
+    &examine_command, &reset_command,  &vm_command,     &help_command,  NULL,
 };
 
 /* The next file to be opened would take a closed stream's number, and get its messages. What stands in is
@@ -43,7 +45,7 @@ int main(int argc, char **argv) {
     const struct command *command = is_help_option(argv[1]) ? &help_command : command_find(commands, argv[1]);
     if (command == &help_command)
         return help_run(commands, argc - 1, argv + 1);
-    char problem[256];
+    char problem[WEFT_MESSAGE_BYTES];
     if (!weft_settings_check(problem, sizeof problem))
         return command_fail("%s", problem);
     return command->run(argc - 1, argv + 1);

@@ -33,17 +33,18 @@ function(weft_verilate target)
     list(APPEND names "${name}")
   endforeach()
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.verilated")
+  set(options --cc -O3 --x-assign fast --x-initial fast --no-timing --no-assert ${WEFT_VERILATOR_SPEED_OPTIONS}
+              --top-module ${arg_TOP} --prefix ${arg_PREFIX} ${arg_OPTIONS})
   add_custom_command(
     OUTPUT "${folder}/fast.cpp" "${folder}/slow.cpp" "${folder}/${arg_PREFIX}.h"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}"
-    COMMAND "${VERILATOR}" --cc -O3 --x-assign fast --x-initial fast --no-timing --no-assert
-            ${WEFT_VERILATOR_SPEED_OPTIONS}
-            --Mdir "${folder}" --top-module ${arg_TOP} --prefix ${arg_PREFIX} ${arg_OPTIONS} ${names}
+    COMMAND "${VERILATOR}" --Mdir "${folder}" ${options} ${names}
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${folder}" -P "${PROJECT_SOURCE_DIR}/cmake/JoinVerilated.cmake"
     DEPENDS ${arg_SOURCES} weft_protocol_package
     WORKING_DIRECTORY "${checkout}"
     COMMENT "Verilating ${target}" VERBATIM)
   add_library(${target} STATIC EXCLUDE_FROM_ALL "${folder}/fast.cpp" "${folder}/slow.cpp")
+  set_target_properties(${target} PROPERTIES WEFT_VERILATOR_OPTIONS "${options}" WEFT_VERILOG "${arg_SOURCES}")
   set_source_files_properties("${folder}/slow.cpp" PROPERTIES COMPILE_OPTIONS
                               "-O0;-include;${PROJECT_SOURCE_DIR}/sim/model/checked_strdup.h")
   target_include_directories(${target} SYSTEM PUBLIC "${folder}")

@@ -1,5 +1,5 @@
 # weft_add_model(TARGET [CHECKED] verilator-option... [REGION_SOURCES file...]) builds weft_top behind model.h.
-# A program links exactly one model. One that is CHECKED runs the assertions, and its registers start at random.
+# A program links one model. One that is CHECKED runs the assertions, and its registers start at random.
 function(weft_add_model target)
   cmake_parse_arguments(PARSE_ARGV 1 arg CHECKED "" REGION_SOURCES)
   if(arg_CHECKED OR WEFT_CHECKED_RTL)
@@ -33,9 +33,10 @@ endfunction()
 # 2 is RegionAtPins.
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
 
-add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c sim_transport.c region/region.c region/relink.c
-            watch/load.c)
+add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c shape_model.c sim_transport.c region/region.c
+            region/relink.c watch/load.c)
 target_link_libraries(weft_sim PUBLIC weft_formats weft_transport)
 
 add_subdirectory(pcie)
 add_subdirectory(watch)
+include(DeviceKit.cmake)

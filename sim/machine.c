@@ -2,6 +2,7 @@
 #include "sim/machine.h"
 
 #include "base/settings.h"
+#include "base/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -170,7 +171,12 @@ uint32_t weft_machine_read(struct weft_machine *machine, uint32_t offset) {
     bar->request->arvalid = 1;
     handshake(machine, READ_ADDRESS);
     bar->request->arvalid = 0;
-    return handshake(machine, READ_DATA) ? bar->response->rdata : UINT32_MAX;
+    if (!handshake(machine, READ_DATA))
+        return UINT32_MAX;
+    /* The RTL only reports the memory's size, so one model serves every size. */
+    return offset % WEFT_REG_END == WEFT_REG_MEMORY_PAGES
+               ? MIN(bar->response->rdata, machine->options.memory_bytes / WEFT_PAGE_BYTES)
+               : bar->response->rdata;
 }
 
 /* Posted, as on PCIe. The BAR frees both of its write channels together. */
@@ -221,6 +227,7 @@ struct weft_machine_options weft_machine_default_options(void) {
                           .bandwidth = weft_setting_number(WEFT_SETTING_SIM_MEMORY_BANDWIDTH)},
         .host_timing = {.latency = weft_setting_number(WEFT_SETTING_SIM_HOST_LATENCY),
                         .bandwidth = weft_setting_number(WEFT_SETTING_SIM_HOST_BANDWIDTH)},
+        .memory_bytes = weft_default_shape.parts[WEFT_SHAPE_MEMORY],
     };
 }
 

@@ -11,6 +11,7 @@ struct weft_machine_options {
     weft_axi_resolver *resolve_memory, *resolve_host;
     void *context;
     struct weft_model_ops model; /* zeros for the model that is linked in */
+    uint32_t memory_bytes;       /* the model may be built for more */
 };
 
 struct weft_machine {
@@ -31,7 +32,7 @@ struct weft_machine {
     struct weft_axi_memory memory, host;
 };
 
-/* Options with the timing that the WEFT_SIM_* settings ask for, and no stalls. */
+/* Options with the timing that the WEFT_SIM_* settings ask for, no stalls, and the default shape. */
 struct weft_machine_options weft_machine_default_options(void);
 
 /* Returns NULL if memory ran out. */

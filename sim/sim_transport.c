@@ -2,7 +2,7 @@
 #include "sim/sim_transport.h"
 
 #include "base/settings.h"
-#include "sim/machine.h"
+#include "sim/shape_model.h"
 #include "sim/watch/watcher.h"
 
 #include <stdlib.h>
@@ -155,15 +155,12 @@ static const struct weft_transport_ops simulator_ops = {
     .announce = announce,
 };
 
-static struct weft_machine *create_machine(struct simulator *simulator) {
-    struct weft_machine_options options = weft_machine_default_options();
+static struct weft_machine *create_machine(struct simulator *simulator, struct weft_machine_options options) {
     options.memory_timing.stall_seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED);
     options.host_timing.stall_seed = -options.memory_timing.stall_seed;
     options.resolve_memory = resolve_global;
     options.resolve_host = resolve_host;
     options.context = simulator;
-    if (simulator->watcher)
-        options.model = simulator->watcher->model;
     return weft_machine_create(&options);
 }
 
@@ -171,10 +168,13 @@ struct weft_transport *weft_sim_open(struct weft_message *error) {
     const struct weft_watcher *watcher = NULL;
     if (weft_watcher_is_wanted() && !(watcher = weft_watcher_load(weft_clock_now, error)))
         return NULL;
+    struct weft_machine_options options = weft_machine_default_options();
+    if (!weft_shape_apply(&options, watcher, error))
+        return NULL;
     struct simulator *simulator = calloc(1, sizeof *simulator);
     if (simulator) {
         simulator->watcher = watcher;
-        simulator->machine = create_machine(simulator);
+        simulator->machine = create_machine(simulator, options);
     }
     if (!simulator || !simulator->machine) {
         free(simulator);

@@ -1,7 +1,7 @@
 /* The stages that move data. They have all of global memory to themselves, and so allocate none. */
 #include "base/clock.h"
+#include "base/size.h"
 #include "cli/bringup/stage.h"
-#include "cli/support/size.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -34,7 +34,7 @@ static bool test_to_host(struct selftest *test) {
         stage_pattern(words + at / sizeof *words, 1, PATTERN_BYTES, 0);
     struct weft_job fill = fill_job(BASE, DMA_BYTES, words);
     return stage_run_jobs(test, &fill, 1) && stage_verify(test, BASE, words, DMA_BYTES) &&
-           stage_pass(test, "%s arrived intact", size_format(DMA_BYTES).text);
+           stage_pass(test, "%s arrived intact", weft_size_format(DMA_BYTES).text);
 }
 
 const struct stage to_host_stage = {"DMA to host", "the data with which the device filled its memory",
@@ -53,7 +53,7 @@ static bool test_to_device(struct selftest *test) {
     }
     return stage_verify(test, BASE, words, DMA_BYTES) &&
            stage_pass(test, "%s arrived intact, as did odd sizes at odd addresses",
-                      size_format(DMA_BYTES).text);
+                      weft_size_format(DMA_BYTES).text);
 }
 
 const struct stage to_device_stage = {"DMA to device", "the data that the host wrote", DMA_REMEDY,
@@ -83,9 +83,9 @@ static bool test_memory(struct selftest *test) {
     }
     stage_figure(test, "bytes_tested", (double)covered);
     if (whole)
-        return stage_pass(test, "each bit of the %s holds a 0 and a 1", size_format(end).text);
-    return stage_pass(test, "%s of samples from across the %s hold both patterns", size_format(covered).text,
-                      size_format(end).text);
+        return stage_pass(test, "each bit of the %s holds a 0 and a 1", weft_size_format(end).text);
+    return stage_pass(test, "%s of samples from across the %s hold both patterns",
+                      weft_size_format(covered).text, weft_size_format(end).text);
 }
 
 const struct stage memory_stage = {"memory", "the patterns that were written",

@@ -1,6 +1,6 @@
 /* `weft examine`: shows each layer between a program and a device, as far as the first that is wrong. */
+#include "base/size.h"
 #include "cli/bringup/tool.h"
-#include "cli/support/size.h"
 #include "runtime/driver/channel.h"
 #include "runtime/driver/device_names.h"
 #include "transport/vfio/card_transport.h"
@@ -63,7 +63,7 @@ static void show_function(const struct tool_visit *visit, const struct weft_pci_
     show_group(visit, function);
     uint64_t limit = weft_lock_limit();
     show(visit, json_pack("{so}", "lock_limit_bytes", limit > INT64_MAX ? json_null() : json_integer(limit)),
-         "lock limit", "%s", limit > INT64_MAX ? "none" : size_format(limit).text);
+         "lock limit", "%s", limit > INT64_MAX ? "none" : weft_size_format(limit).text);
 }
 
 static void show_memory(const struct tool_visit *visit, json_int_t bytes,
@@ -72,13 +72,13 @@ static void show_memory(const struct tool_visit *visit, json_int_t bytes,
            *memory = json_object_get(fields, "memory");
     if (!card || !card->window.bytes) {
         json_object_set_new(memory, "kind", json_string(card ? "card" : "simulated"));
-        show(visit, fields, "global memory", "%s, %s", size_format(bytes).text,
+        show(visit, fields, "global memory", "%s, %s", weft_size_format(bytes).text,
              card ? "on the card" : "simulated");
         return;
     }
     json_object_update_new(memory, json_pack("{ss ss}", "kind", "window", "bound_by", card->window.bound));
     show(visit, fields, "global memory", "%s, a window onto pinned host memory, as large as %s allows",
-         size_format(bytes).text, card->window.bound);
+         weft_size_format(bytes).text, card->window.bound);
     if (card->window.bound_by_lock_limit)
         show(visit, NULL, "", "for more, %s", weft_setup_remedy().text);
 }

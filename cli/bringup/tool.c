@@ -56,7 +56,8 @@ static bool visit_default_devices(struct walk *walk) {
         command_fail("%s", error.text);
         return false;
     }
-    if (walk->prints && !weft_setting_text(WEFT_SETTING_DEVICES) && !weft_device_name_is_card(names))
+    if (walk->prints && !weft_setting_text(WEFT_SETTING_DEVICES) && !weft_setting_text(WEFT_SETTING_SHAPE) &&
+        !weft_device_name_is_card(names))
         puts("No card was found on the PCI bus, so this is the simulator. The device `pcie` asks for a "
              "card.\n");
     for (char *rest = names; rest;)

@@ -1,8 +1,8 @@
 /* `weft choose`: turns options into requirements, and prints the device that meets them best. */
+#include "base/size.h"
 #include "cli/devices/match.h"
 #include "cli/support/command.h"
 #include "cli/support/platform.h"
-#include "cli/support/size.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,10 +22,10 @@ static struct requirement parse_requirement(enum requirement_kind kind, const ch
     if (kind == REQUIRE_EXTENSION) {
         requirement.extension = value;
     } else if (kind == REQUIRE_COMPUTE_UNITS) {
-        if (value[strspn(value, "0123456789")] || !size_parse(value, &requirement.least))
+        if (value[strspn(value, "0123456789")] || !weft_size_parse(value, &requirement.least))
             command_misused(&choose_command, "\"%s\" is not a number of compute units", value);
     } else if (kind == REQUIRE_MEMORY || kind == REQUIRE_LOCAL_MEMORY) {
-        if (!size_parse(value, &requirement.least))
+        if (!weft_size_parse(value, &requirement.least))
             command_misused(&choose_command, "\"%s\" is not a size, such as 32K or 1.5G", value);
     }
     return requirement;

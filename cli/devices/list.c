@@ -1,8 +1,8 @@
 /* `weft list`: shows each device's properties. */
+#include "base/size.h"
 #include "cli/support/command.h"
 #include "cli/support/json.h"
 #include "cli/support/platform.h"
-#include "cli/support/size.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static void print_label(const char *label) {
 
 static void print_size(const char *label, const json_t *device, const char *key) {
     print_label(label);
-    fputs(size_format(description_number(device, key)).text, stdout);
+    fputs(weft_size_format(description_number(device, key)).text, stdout);
 }
 
 static void print_names(const char *label, const json_t *names) {

@@ -2,8 +2,8 @@
 #include "cli/devices/match.h"
 
 #include "base/array.h"
+#include "base/size.h"
 #include "cli/support/platform.h"
-#include "cli/support/size.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -74,7 +74,7 @@ static void print_amount(FILE *stream, enum requirement_kind kind, int64_t amoun
     if (kind == REQUIRE_COMPUTE_UNITS)
         fprintf(stream, "%" PRId64, amount);
     else
-        fputs(size_format(amount).text, stream);
+        fputs(weft_size_format(amount).text, stream);
 }
 
 /* Completes "no device ..." and "not one that ...". */

@@ -5,4 +5,4 @@ add_library(weft_cli_measure STATIC budget.c cells.c columns.c junit.c measure.c
 target_link_libraries(weft_cli_measure PUBLIC weft_cli_support PRIVATE weft_text "${WEFT_CSV_LIBRARY}")
 
 target_sources(weft_cli PRIVATE exec.c)
-target_link_libraries(weft_cli PRIVATE weft_cli_measure)
+target_link_libraries(weft_cli PRIVATE weft_cli_measure weft_driver)

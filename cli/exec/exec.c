@@ -1,4 +1,6 @@
 /* `weft exec`: runs a program whose only OpenCL platform is Weft. */
+#include "cli/exec/exec.h"
+
 #include "base/settings.h"
 #include "cli/exec/cells.h"
 #include "cli/exec/measure.h"
@@ -6,6 +8,8 @@
 #include "cli/support/command.h"
 #include "cli/support/files.h"
 #include "cli/support/platform.h"
+#include "runtime/driver/device_names.h"
+#include "sim/shape_model.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -19,7 +23,8 @@ enum {
 };
 
 enum {
-    HLS = 1,
+    SHAPE = 1,
+    HLS,
     DEVICE_TYPE,
     EXPECT_FAULTS,
     LOG,
@@ -30,7 +35,7 @@ enum {
     JUNIT,
 };
 
-static const struct option_choice device_types[] = {
+const struct option_choice exec_device_types[] = {
     {"accelerator", "the default"},
     {"gpu", "for a program that asks for a GPU"},
     {"cpu", "for a program that asks for a CPU"},
@@ -44,8 +49,11 @@ static const struct option_choice log_levels[] = {
 };
 
 static const struct command_option known_options[] = {
+    {SHAPE, 0, "shape", "SHAPE",
+     .help = "simulate a device of this shape, such as `small` or `lanes=4,units=2`; see `weft help shapes`"},
     {HLS, 0, "hls", .help = "build its kernels as hardware pipelines, as `-weft-hls` does"},
-    {DEVICE_TYPE, 0, "device-type", "TYPE", .help = "the type that devices report", .choices = device_types},
+    {DEVICE_TYPE, 0, "device-type", "TYPE", .help = "the type that devices report",
+     .choices = exec_device_types},
     {EXPECT_FAULTS, 0, "expect-faults", .help = "do not fail because a kernel or a device did"},
     {LOG, 0, "log", "LEVEL", .help = "show the program's OpenCL calls on standard error",
      .choices = log_levels},
@@ -77,6 +85,40 @@ static void set(enum weft_setting setting, const char *value) {
         exit(command_fail("cannot set the environment: %s", strerror(errno)));
 }
 
+static void set_shape(const char *text) {
+    command_parse_shape(&exec_command, text);
+    set(WEFT_SETTING_SHAPE, text);
+}
+
+bool exec_devices_take_shapes(void) {
+    const char *setting = weft_setting_text(WEFT_SETTING_DEVICES);
+    char *names = need_memory(strdup(setting ? setting : "sim"));
+    bool has_card = false;
+    for (char *rest = names; rest;)
+        has_card |= weft_device_name_is_card(weft_next_device_name(&rest));
+    free(names);
+    if (has_card)
+        command_fail("WEFT_DEVICES names a card, whose shape is its bitstream's; only a simulated device "
+                     "takes another");
+    return !has_card;
+}
+
+/* Before the program starts, which may hide the progress, have time limits, or pass when it finds no device.
+ */
+static bool prepare_shape(bool profile) {
+    const char *shape = weft_setting_text(WEFT_SETTING_SHAPE);
+    struct weft_model_file model;
+    struct weft_message error;
+    if (!shape)
+        return true;
+    if (!exec_devices_take_shapes())
+        return false;
+    if (!weft_shape_hand_on(shape, profile || weft_watcher_is_wanted(), true, &model, &error))
+        return !command_fail("%s", error.text);
+    set(WEFT_SETTING_SHAPE_MODEL, model.path);
+    return true;
+}
+
 static struct measure_options read_options(int argc, char **argv) {
     struct measure_options options = {.tolerance = DEFAULT_TOLERANCE};
     const char *tolerance = NULL;
@@ -91,6 +133,8 @@ static struct measure_options read_options(int argc, char **argv) {
             options.junit = optarg;
         else if (option == TOLERANCE)
             tolerance = optarg;
+        else if (option == SHAPE)
+            set_shape(optarg);
         else if (option == HLS)
             set(WEFT_SETTING_HLS, "1");
         else if (option == DEVICE_TYPE)
@@ -114,7 +158,7 @@ static int run(int argc, char **argv) {
     struct measure_options options = read_options(argc, argv);
     if (optind == argc)
         command_misused(&exec_command, "exec needs a program to run");
-    if (!platform_select())
+    if (!platform_select() || !prepare_shape(options.profile))
         return EXIT_FAILURE;
     if (!set_defaults())
         return command_fail("cannot set the environment: %s", strerror(errno));

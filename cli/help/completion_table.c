@@ -16,6 +16,11 @@ static void print_command_names(const struct command *const *commands) {
         printf("%s ", (*command)->name);
 }
 
+static void print_shape_names(void) {
+    for (const struct weft_named_shape *named = weft_named_shapes; named->name; named++)
+        printf("%s ", named->name);
+}
+
 static void print_operands(const struct command *const *commands, enum operand_kind kind) {
     if (kind == OPERANDS_FILES)
         fputs("@file", stdout);
@@ -23,6 +28,8 @@ static void print_operands(const struct command *const *commands, enum operand_k
         fputs("@command", stdout);
     else if (kind == OPERANDS_DEVICES)
         fputs("sim pcie", stdout);
+    else if (kind == OPERANDS_SHAPES)
+        print_shape_names();
     else if (kind == OPERANDS_COMMAND)
         print_command_names(commands);
 }
@@ -33,6 +40,8 @@ static void print_values(const struct command_option *option) {
     for (size_t i = 0; i < WEFT_COUNT(value_actions); i++)
         if (strstr(option->value, value_actions[i].placeholder) == option->value)
             fputs(value_actions[i].action, stdout);
+    if (strcmp(option->value, "SHAPE") == 0)
+        print_shape_names();
     puts("'");
 }
 

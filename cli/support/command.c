@@ -107,6 +107,14 @@ void command_misused(const struct command *command, const char *format, ...) {
     exit(EXIT_USAGE);
 }
 
+struct weft_shape command_parse_shape(const struct command *command, const char *text) {
+    struct weft_shape shape;
+    struct weft_message cause;
+    if (!weft_shape_parse(text, &shape, &cause))
+        command_misused(command, "the shape is \"%.60s\", but %s", text, cause.text);
+    return shape;
+}
+
 bool is_help_option(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/bytes.h"
 #include "base/settings.h"
+#include "base/shape.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -32,6 +33,7 @@ enum operand_kind {
     OPERANDS_NONE,
     OPERANDS_FILES,
     OPERANDS_DEVICES,
+    OPERANDS_SHAPES,
     OPERANDS_COMMAND, /* the name of one of these commands */
     OPERANDS_PROGRAM, /* another command line, whose options are its own */
 };
@@ -47,8 +49,9 @@ struct command {
     int (*run)(int argc, char **argv);
 };
 
-extern const struct command list_command, choose_command, exec_command, compile_command, hls_command,
-    link_command, selftest_command, examine_command, reset_command, vm_command, help_command;
+extern const struct command list_command, choose_command, shapes_command, exec_command, explore_command,
+    compile_command, hls_command, link_command, model_command, selftest_command, examine_command,
+    reset_command, vm_command, help_command;
 
 /* `commands` ends with NULL. Exits if there is none of that name. */
 const struct command *command_find(const struct command *const *commands, const char *name);
@@ -71,6 +74,9 @@ int command_take_option(const struct command *command, int argc, char **argv);
 
 /* The position of `optarg` among an option's choices. */
 int option_choice_index(const struct option_choice *choices);
+
+/* Exits as command_misused does unless the text is a legal shape. */
+struct weft_shape command_parse_shape(const struct command *command, const char *text);
 
 bool is_help_option(const char *argument);
 

@@ -19,9 +19,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char activity[120]; /* empty when there is no line */
 static double began;
 
-static bool is_wanted(void) {
-    bool is_hidden = weft_setting_text(WEFT_SETTING_PROGRESS) && !weft_setting_number(WEFT_SETTING_PROGRESS);
-    return !is_hidden && isatty(STDERR_FILENO);
+static bool is_hidden(void) {
+    return weft_setting_text(WEFT_SETTING_PROGRESS) && !weft_setting_number(WEFT_SETTING_PROGRESS);
 }
 
 static void draw(void) {
@@ -41,7 +40,7 @@ static void *tick(void *unused) {
 
 void progress_show(const char *format, ...) {
     static struct weft_thread ticker = {.main = tick};
-    if (!is_wanted())
+    if (is_hidden() || !isatty(STDERR_FILENO))
         return;
     pthread_mutex_lock(&lock);
     weft_thread_ensure(&ticker);
@@ -53,6 +52,17 @@ void progress_show(const char *format, ...) {
     va_end(arguments);
     draw();
     pthread_mutex_unlock(&lock);
+}
+
+void progress_log(const char *format, ...) {
+    if (is_hidden() || isatty(STDERR_FILENO))
+        return;
+    char line[2 * sizeof activity];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "weft: %s\n", line);
 }
 
 void progress_end(void) {

@@ -5,6 +5,8 @@
 
 /* Shows the line, or changes its text, which must be ASCII. */
 __attribute__((format(printf, 1, 2))) void progress_show(const char *format, ...);
+/* For work that a log should explain too: with no terminal this prints a plain line, and with one nothing. */
+__attribute__((format(printf, 1, 2))) void progress_log(const char *format, ...);
 
 /* Erases the line. Call it before printing anything else; command_fail does. */
 void progress_end(void);

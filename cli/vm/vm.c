@@ -1,9 +1,9 @@
 /* `weft vm`: runs a command under a real Linux kernel whose PCIe card is the simulated device. */
 #include "base/paths.h"
 #include "base/settings.h"
+#include "base/size.h"
 #include "cli/support/command.h"
 #include "cli/support/progress.h"
-#include "cli/support/size.h"
 #include "cli/vm/qemu.h"
 #include "cli/vm/session.h"
 #include "sim/pcie/proxy.h"
@@ -70,9 +70,9 @@ static const struct command_option options[] = {
 
 static int64_t parse_size(const char *option, const char *text, int64_t least) {
     int64_t bytes = 0;
-    if (!size_parse(text, &bytes) || bytes < least)
+    if (!weft_size_parse(text, &bytes) || bytes < least)
         command_misused(&vm_command, "%s needs a size of %s or more, not \"%s\"", option,
-                        size_format(least).text, text);
+                        weft_size_format(least).text, text);
     return bytes;
 }
 
@@ -164,6 +164,8 @@ static bool run_program(struct machine *machine, int *exit_status, struct weft_m
 static bool run_machine(struct machine *machine, int *exit_status, struct weft_message *error) {
     if (!weft_function_create(&machine->card, machine->own_memory, machine->fault, error))
         return false;
+    /* The card has the shape now, and the guest would refuse one for a card. */
+    unsetenv(weft_settings[WEFT_SETTING_SHAPE].variable);
     bool ran = qemu_start(&machine->qemu, &machine->options, error);
     if (ran) {
         signal(SIGPIPE, SIG_IGN);

@@ -25,11 +25,15 @@ void link_open_workspace(struct linker *linker) {
     if (!weft_scratch_open(&linker->scratch, "weft-link", MISREAD_BY_TOOLS, &error))
         link_fail(linker, "%s", error.text);
     link_defer(linker, &linker->scratch, close_scratch);
-    /* Through a link, the tools never see the path at which Weft is installed. */
-    if (symlink(link_defer(linker, weft_own_path(WEFT_KIT_PATH), free), link_path(linker, LINK_KIT)))
+    link_add_kit(linker, WEFT_KIT_PATH, LINK_KIT);
+}
+
+/* Through a link, the tools never see the path at which Weft is installed. */
+void link_add_kit(struct linker *linker, const char *own_path, const char *name) {
+    if (symlink(link_defer(linker, weft_own_path(own_path), free), link_path(linker, name)))
         link_fail(linker, "cannot write in %s: %s", linker->scratch.path, strerror(errno));
-    if (access(link_kit_path(linker, "digest"), R_OK))
-        link_fail(linker, "Weft's " WEFT_KIT_PATH " is not installed: %s", strerror(errno));
+    if (access(link_format(linker, "%s/digest", link_path(linker, name)), R_OK))
+        link_fail(linker, "Weft's %s is not installed: %s", own_path, strerror(errno));
 }
 
 char *link_path(struct linker *linker, const char *name) {

@@ -14,6 +14,8 @@
 
 /* Gives the link its folder and its tools' process group. Both go when the link ends, or its process dies. */
 void link_open_workspace(struct linker *linker);
+/* Makes a kit of the installation appear in that folder. The one for regions is there from the start. */
+void link_add_kit(struct linker *linker, const char *own_path, const char *name);
 /* The path of a file in the temporary folder, or in the kit. */
 char *link_path(struct linker *linker, const char *name);
 char *link_kit_path(struct linker *linker, const char *name);

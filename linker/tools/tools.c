@@ -5,6 +5,7 @@
 #include "base/settings.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
@@ -48,7 +49,9 @@ struct link_process *link_start(struct linker *linker, link_strings command, con
     link_defer(linker, &process->child, close_process);
     if (error)
         link_fail(linker, "cannot run %s: %s%s", process->program, strerror(error),
-                  error == ENOENT ? "; install Verilator and a C++ compiler, which linking needs" : "");
+                  error == ENOENT
+                      ? "; install Verilator and a C++ compiler, from which Weft builds its models"
+                      : "");
     return process;
 }
 
@@ -84,6 +87,12 @@ bool link_wait(struct linker *linker, struct link_process *process, const char *
     if (!statvfs(linker->scratch.path, &disk) && !disk.f_bavail)
         link_fail(linker, "the disk of the temporary folder %s is full; set TMPDIR", linker->scratch.path);
     return !end.code;
+}
+
+void link_require_success(struct linker *linker, struct link_process *process, const char *summary) {
+    const char *output = NULL;
+    if (!link_wait(linker, process, &output))
+        link_fail_after_tool(linker, output, summary);
 }
 
 char *link_standard_output(struct linker *linker, const struct link_process *process) {
@@ -159,6 +168,42 @@ struct weft_writer *link_cache_load(struct linker *linker, struct weft_writer *k
     return weft_cache_load(digest_of(linker, key), entry) ? entry : NULL;
 }
 
-void link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry) {
-    weft_cache_store(digest_of(linker, key), entry->data, entry->bytes);
+bool link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry) {
+    return weft_cache_store(digest_of(linker, key), entry->data, entry->bytes);
+}
+
+static void unlock(void *descriptor) {
+    close(*(int *)descriptor);
+}
+
+bool link_cache_claim(struct linker *linker, struct weft_writer *key) {
+    int *descriptor = link_allocate(linker, sizeof *descriptor);
+    *descriptor = weft_cache_lock(digest_of(linker, key));
+    if (*descriptor < 0)
+        return errno != EAGAIN;
+    return link_defer(linker, descriptor, unlock);
+}
+
+static void release_paths(void *paths) {
+    globfree(paths);
+}
+
+link_strings link_verilated_sources(struct linker *linker) {
+    glob_t *paths = link_defer(linker, link_allocate(linker, sizeof *paths), release_paths);
+    if (glob(link_path(linker, "model/*.cpp"), 0, NULL, paths))
+        link_fail(linker, "Verilator wrote no model");
+    return (link_strings){(const char **)paths->gl_pathv, paths->gl_pathc, paths->gl_pathc};
+}
+
+bool link_runs_once(const char *path) {
+    return strstr(basename(path), "__Slow") || strstr(basename(path), "__Syms");
+}
+
+link_strings link_compiler(struct linker *linker) {
+    link_strings command = {0};
+    link_add_strings(linker, &command, WEFT_CXX, "-std=gnu++17", "-w", "-fPIC", "-fvisibility=hidden",
+                     "-pipe", "-I", WEFT_VERILATOR_ROOT "/include", "-I",
+                     WEFT_VERILATOR_ROOT "/include/vltstd", "-I", "model",
+                     "-fmacro-prefix-map=" WEFT_VERILATOR_ROOT "=verilator", NULL);
+    return command;
 }

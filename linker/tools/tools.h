@@ -11,6 +11,8 @@ struct link_process *link_start(struct linker *linker, link_strings command, con
 /* Returns whether the program succeeded, and gives its messages. Fails the link if it was killed, took too
    long or filled the disk. */
 bool link_wait(struct linker *linker, struct link_process *process, const char **output);
+/* Waits likewise, and calls link_fail_after_tool if the program failed. */
+void link_require_success(struct linker *linker, struct link_process *process, const char *summary);
 /* This and its messages are without the path of the temporary folder. */
 char *link_standard_output(struct linker *linker, const struct link_process *process);
 
@@ -25,6 +27,15 @@ _Noreturn void link_fail_after_tool(struct linker *linker, const char *output, c
 struct weft_writer *link_cache_key(struct linker *linker, const char *purpose);
 /* Returns the entry, or NULL. */
 struct weft_writer *link_cache_load(struct linker *linker, struct weft_writer *key);
-void link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry);
+/* Returns whether the cache took the entry. */
+bool link_cache_store(struct linker *linker, struct weft_writer *key, const struct weft_writer *entry);
+/* Returns false while another process is making the entry. Else this link has the claim, until it ends. */
+bool link_cache_claim(struct linker *linker, struct weft_writer *key);
+
+/* The paths of the C++ files that Verilator wrote, and whether one of them only sets the model up. */
+link_strings link_verilated_sources(struct linker *linker);
+bool link_runs_once(const char *path);
+/* The start of a command that compiles those files for a library, or links it. */
+link_strings link_compiler(struct linker *linker);
 
 #endif

@@ -1,20 +1,21 @@
-/* Reads from Verilator's output what a region's RTL waits for, and writes that for
-   sim/model/region_clocking.h: WEFT_EACH_BLOCK        the number and the clock pin of each block that can
-   sleep WEFT_EACH_LAST_LEVEL   the members that hold the last levels of the kernels' own clocks and resets
-     WEFT_WAITS_PLAINLY     whether those are plain signals, which change only with nonblocking assignments */
+/* Reads from Verilator's output what a region's RTL waits for, and writes three macros for region_clocking.h.
+
+   WEFT_EACH_BLOCK lists the number and the clock pin of each block that can sleep. WEFT_EACH_LAST_LEVEL lists
+   the members that hold the last levels of the kernels' own clocks and resets. WEFT_WAITS_PLAINLY tells
+   whether those are plain signals, which change only with nonblocking assignments. */
 #include "linker/support/workspace.h"
+#include "linker/tools/tools.h"
 #include "linker/write/write.h"
 
 /* Whether the model has logic that runs before the nonblocking assignments, as `clk2 = !clk2` does. */
-static bool has_active_logic(struct linker *linker, const glob_t *sources) {
-    for (size_t i = 0; i < sources->gl_pathc; i++)
-        if (!strstr(basename(sources->gl_pathv[i]), "__Slow") &&
-            strstr(link_text(linker, link_read(linker, sources->gl_pathv[i])), "___act_"))
+static bool has_active_logic(struct linker *linker, link_strings sources) {
+    WEFT_EACH(path, sources)
+        if (!link_runs_once(*path) && strstr(link_text(linker, link_read(linker, *path)), "___act_"))
             return true;
     return false;
 }
 
-void link_describe_clocks(struct linker *linker, const glob_t *sources, size_t blocks) {
+void link_describe_clocks(struct linker *linker, link_strings sources, size_t blocks) {
     struct weft_writer *out = link_buffer(linker);
     weft_print(out, "#define WEFT_EACH_BLOCK(action)");
     for (size_t block = 0; block < blocks; block++)

@@ -40,9 +40,8 @@ static const char *verilate(struct linker *linker, const struct link_circuit *ci
 }
 
 static link_strings compiler(struct linker *linker) {
-    link_strings command = {0};
-    link_add_strings(linker, &command, WEFT_CXX, "-std=gnu++17", "-w", "-fPIC", "-fvisibility=hidden",
-                     "-pipe", linker->request->traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0", NULL);
+    link_strings command = link_compiler(linker);
+    *LINK_APPEND(linker, command) = linker->request->traced ? "-DVM_TRACE=1" : "-DVM_TRACE=0";
     return command;
 }
 
@@ -59,50 +58,33 @@ static struct link_process *compile(struct linker *linker, struct unit unit, con
     link_write_text(linker, source, link_text(linker, unit.text));
     *LINK_APPEND(linker, *objects) = object;
     link_strings command = compiler(linker);
-    link_add_strings(linker, &command, level, "-I", WEFT_VERILATOR_ROOT "/include", "-I",
-                     WEFT_VERILATOR_ROOT "/include/vltstd", "-I", "model", "-I", LINK_KIT,
-                     "-fmacro-prefix-map=" WEFT_VERILATOR_ROOT "=verilator", "-c", source, "-o", object,
-                     NULL);
+    link_add_strings(linker, &command, level, "-I", LINK_KIT, "-c", source, "-o", object, NULL);
     return link_start(linker, command, linker->scratch.path);
 }
 
 static void require_success(struct linker *linker, struct link_process *process) {
-    const char *output = NULL;
-    if (!link_wait(linker, process, &output))
-        link_fail_after_tool(linker, output, "the kernels' model could not be compiled");
-}
-
-static void release_paths(void *paths) {
-    globfree(paths);
-}
-
-static const glob_t *find_sources(struct linker *linker) {
-    glob_t *paths = link_defer(linker, link_allocate(linker, sizeof *paths), release_paths);
-    if (glob(link_path(linker, "model/*.cpp"), 0, NULL, paths))
-        link_fail(linker, "Verilator wrote no model");
-    return paths;
+    link_require_success(linker, process, "the kernels' model could not be compiled");
 }
 
 /* The first unit takes the code that runs once. Returns how many were used. */
-static size_t fill_units(struct linker *linker, const glob_t *paths, struct unit units[1 + MOST_UNITS]) {
+static size_t fill_units(struct linker *linker, link_strings paths, struct unit units[1 + MOST_UNITS]) {
     size_t most = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), MOST_UNITS), count = 2;
     for (size_t i = 0; i <= MOST_UNITS; i++) {
         units[i] = (struct unit){link_buffer(linker), 0};
         weft_print(units[i].text, "%s#include \"region_loops.h\"\n",
                    i ? "" : "#include \"checked_strdup.h\"\n");
     }
-    for (size_t i = 0; i < paths->gl_pathc; i++) {
-        const char *name = basename(paths->gl_pathv[i]);
+    WEFT_EACH(path, paths) {
         struct unit *unit = units;
-        if (!strstr(name, "__Slow") && !strstr(name, "__Syms")) {
+        if (!link_runs_once(*path)) {
             for (struct unit *other = ++unit; other < units + count; other++)
                 unit = other->bytes < unit->bytes ? other : unit;
             if (unit->bytes > UNIT_BYTES && count <= most)
                 unit = &units[count++];
         }
         struct stat status;
-        unit->bytes += stat(paths->gl_pathv[i], &status) ? 0 : status.st_size;
-        weft_print(unit->text, "#include \"%s\"\n", name);
+        unit->bytes += stat(*path, &status) ? 0 : status.st_size;
+        weft_print(unit->text, "#include \"%s\"\n", basename(*path));
     }
     assert(count <= 1 + MOST_UNITS);
     weft_print(units[1].text, "#include \"region_shim.cpp\"\n");
@@ -134,7 +116,7 @@ static struct weft_writer *build(struct linker *linker, const struct link_circui
                                  struct link_region region) {
     struct weft_writer *entry = link_buffer(linker);
     weft_put_string(entry, verilate(linker, circuit, link_text(linker, region.text)));
-    const glob_t *paths = find_sources(linker);
+    link_strings paths = link_verilated_sources(linker);
     link_describe_clocks(linker, paths, region.blocks);
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];

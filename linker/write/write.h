@@ -5,8 +5,6 @@
 #include "base/files.h"
 #include "linker/design/design.h"
 
-#include <glob.h>
-
 #define LINK_REGION_OPENING "// The slot region of one image, written by `weft link`.\n"
 
 typedef WEFT_VECTOR(struct weft_device_image_file) link_image_files;
@@ -42,7 +40,7 @@ struct link_region link_write_region(struct linker *linker, const struct link_de
                                      const struct link_circuit *circuit, struct weft_device_image *image);
 
 /* clocks.c: writes what the model's shim must know of the clocks, beside Verilator's `sources`. */
-void link_describe_clocks(struct linker *linker, const glob_t *sources, size_t blocks);
+void link_describe_clocks(struct linker *linker, link_strings sources, size_t blocks);
 
 /* model.c: compiles the circuit and weft_region into the image's model. */
 void link_build_model(struct linker *linker, const struct link_circuit *circuit, struct link_region region,

@@ -10,6 +10,8 @@
 
 char *weft_device_names(struct weft_message *error) {
     const char *setting = weft_setting_text(WEFT_SETTING_DEVICES);
+    if (!setting && weft_setting_text(WEFT_SETTING_SHAPE))
+        setting = "sim";
     struct weft_pci_address cards[WEFT_PCI_MOST_CARDS];
     size_t count = 0;
     if (!setting && !weft_pci_find_cards(cards, &count, error))

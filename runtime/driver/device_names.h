@@ -4,7 +4,8 @@
 
 #include "transport/transport.h"
 
-/* Returns WEFT_DEVICES, for the caller to free. Its default is every card found, else "sim". */
+/* Returns WEFT_DEVICES, for the caller to free. Its default is every card found, but "sim" if there is none
+ * or WEFT_SHAPE is set. */
 char *weft_device_names(struct weft_message *error);
 /* Cuts the first name off such a list, less the space around it. After the last, `*rest` is NULL. */
 char *weft_next_device_name(char **rest);

@@ -134,3 +134,12 @@ const char *weft_model_edge(weft_model *model) {
 #endif
     return model->error_message[0] ? model->error_message : nullptr;
 }
+
+#if WEFT_LOADED
+extern "C" __attribute__((visibility("default"))) const weft_model_library weft_loaded_model = {
+    {weft_model_create, weft_model_destroy, weft_model_edge},
+#if VM_TRACE
+    weft_model_sample,
+#endif
+};
+#endif

@@ -75,6 +75,13 @@ struct weft_model_ops {
     const char *(*edge)(struct weft_model *model);
 };
 
+/* What the library of another shape's model exports. */
+struct weft_model_library {
+    struct weft_model_ops ops;
+    char *(*sample)(void *model); /* of a watching model, as weft_model_sample; else NULL */
+};
+#define WEFT_MODEL_LIBRARY_SYMBOL "weft_loaded_model"
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+/* The watching model of another shape is a library of its own, which calls these too. */
+#pragma GCC visibility push(default)
 void weft_probe_pending(unsigned tags);
 void weft_probe_start(unsigned unit);
 void weft_probe_item(unsigned unit, unsigned thread, uint8_t opens_group, unsigned x, unsigned y, unsigned z);
@@ -16,6 +18,7 @@ void weft_probe_access(unsigned unit, unsigned thread, unsigned pc, unsigned add
 void weft_probe_stop(unsigned unit, unsigned thread, unsigned pc, uint8_t exits);
 void weft_probe_retire(unsigned unit, unsigned warp, unsigned pc, unsigned lanes, uint8_t completes);
 void weft_probe_slot_write(unsigned address, unsigned strobes);
+#pragma GCC visibility pop
 
 /* A weft_wave_sampler for a struct weft_model. */
 char *weft_model_sample(void *model);

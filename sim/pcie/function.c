@@ -1,6 +1,8 @@
 /* The endpoint's registers, its two DMA paths and its interrupt, with the faults of faults.def. */
 #include "sim/pcie/function.h"
 
+#include "sim/shape_model.h"
+
 #include "transport/vfio/pci.h"
 
 #define UNMAPPED_BIT (UINT64_C(1) << 38)
@@ -198,6 +200,8 @@ void weft_function_write_bar(struct weft_pcie_function *function, uint64_t addre
 bool weft_function_create(struct weft_pcie_function *function, bool own_memory,
                           enum weft_injected_fault fault, struct weft_message *error) {
     struct weft_machine_options options = weft_machine_default_options();
+    if (!weft_shape_apply(&options, NULL, error))
+        return false;
     if (!own_memory)
         options.memory_timing = options.host_timing;
     options.resolve_memory = resolve_memory;

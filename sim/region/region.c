@@ -1,17 +1,14 @@
 /* Loads and steps the models of images. */
 #include "sim/region/region.h"
 
-#include "base/files.h"
+#include "base/library.h"
 #include "sim/region/relink.h"
 #include "sim/watch/watcher.h"
 
 #include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -24,50 +21,22 @@ struct weft_region {
     LIST_ENTRY(weft_region) link;
     struct weft_transport *transport;
     uint64_t owner;
-    int descriptor;                  /* of the library, which a debugger may read at any time */
     struct weft_device_image *image; /* a copy, since the RTL may open its files at any time */
-    void *library;
+    struct weft_library library;
     const struct weft_region_model *model;
     struct weft_edge_pins pins;
     const char *error_message;
     bool is_started, is_finished;
 };
 
-/* The dynamic loader knows a library by its path, and may still hold one that had this descriptor. A debugger
-   opens that path too, so it cannot go through /proc/self. */
-static void *open_by_unused_path(int *descriptor) {
-    char process[16] = "";
-    if (readlink("/proc/self", process, sizeof process - 1) < 0)
-        return NULL;
-    for (;;) {
-        char path[48];
-        snprintf(path, sizeof path, "/proc/%s/fd/%d", process, *descriptor);
-        void *namesake = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-        if (!namesake)
-            return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-        dlclose(namesake);
-        int higher = fcntl(*descriptor, F_DUPFD_CLOEXEC, *descriptor + 1);
-        if (higher < 0)
-            return NULL;
-        close(*descriptor);
-        *descriptor = higher;
-    }
-}
-
 static bool load_library(struct weft_region *region, struct weft_message *error) {
     const struct weft_device_image *image = region->image;
-    if (region->descriptor >= 0)
-        close(region->descriptor);
-    region->descriptor = memfd_create("weft-region", MFD_CLOEXEC);
-    bool stored =
-        region->descriptor >= 0 && weft_write_all(region->descriptor, image->model, image->model_bytes);
-    region->library = stored ? open_by_unused_path(&region->descriptor) : NULL;
-    region->model = region->library ? dlsym(region->library, WEFT_REGION_MODEL_SYMBOL) : NULL;
-    if (!region->model) {
-        const char *cause = stored ? dlerror() : NULL;
-        weft_fail(error, "cannot load the image's model: %.300s", cause ? cause : strerror(errno));
-    }
-    return region->model;
+    struct weft_message cause;
+    if (region->library.descriptor >= 0)
+        close(region->library.descriptor);
+    region->model = weft_library_load(&region->library, image->model, image->model_bytes,
+                                      WEFT_REGION_MODEL_SYMBOL, &cause);
+    return region->model || weft_fail(error, "cannot load the image's model: %s", cause.text);
 }
 
 /* A model that does not load was built for another processor, or for other system libraries. */
@@ -78,7 +47,7 @@ static bool load_fitting_model(struct weft_region *region, const struct weft_dev
         region->image = weft_device_image_parse(image->file, image->file_bytes, &problem);
         if (!region->image)
             return false;
-        if (load_library(region, error) || region->library)
+        if (load_library(region, error) || region->library.handle)
             return region->model;
         weft_device_image_free(region->image);
     }
@@ -143,7 +112,7 @@ struct weft_region *weft_region_obtain(struct weft_region_list *list, const stru
     region = malloc(sizeof *region);
     if (!region)
         return NULL;
-    *region = (struct weft_region){.transport = transport, .owner = image->owner, .descriptor = -1};
+    *region = (struct weft_region){.transport = transport, .owner = image->owner, .library.descriptor = -1};
     LIST_INSERT_HEAD(list, region, link);
     const struct weft_watcher *waves = weft_wave_recorder();
     if (load_fitting_model(region, image, waves, error) && start(region, device, error)) {
@@ -177,10 +146,10 @@ void weft_region_destroy(struct weft_region *region) {
         weft_wave_recorder()->remove_waves(region);
     if (region->model)
         region->model->stop();
-    if (region->library)
-        dlclose(region->library);
-    if (region->descriptor >= 0)
-        close(region->descriptor);
+    if (region->library.handle)
+        dlclose(region->library.handle);
+    if (region->library.descriptor >= 0)
+        close(region->library.descriptor);
     weft_device_image_free(region->image);
     free(region);
 }

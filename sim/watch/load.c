@@ -16,7 +16,7 @@ bool weft_watcher_is_wanted(void) {
 const struct weft_watcher *weft_watcher_load(uint64_t (*clock)(void), struct weft_message *error) {
     if (started)
         return started;
-    char *path = weft_own_path("lib/libweft_watch.so");
+    char *path = weft_own_path(WEFT_WATCHER_PATH);
     void *library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     const struct weft_watcher *watcher = library ? dlsym(library, "weft_watcher") : NULL;
     if (!watcher)

@@ -11,6 +11,7 @@
 #include <string.h>
 
 struct device {
+    struct weft_model_ops ops;
     struct weft_model *model;
     struct {
         struct weft_announcement packet;
@@ -24,6 +25,10 @@ struct device {
     struct weft_checker checkers[WEFT_LIMIT_UNITS];
 };
 
+static const struct weft_model_library own_model = {{weft_model_create, weft_model_destroy, weft_model_edge},
+                                                    weft_model_sample};
+static const struct weft_model_library *chosen_model = &own_model;
+
 static uint64_t (*now)(void);
 /* Models run one at a time, under the driver's lock. */
 static struct device *evaluating;
@@ -33,28 +38,34 @@ static struct device *device_of(struct weft_model *handle) {
     return (struct device *)handle;
 }
 
+static void use_model(const struct weft_model_library *library) {
+    chosen_model = library ? library : &own_model;
+}
+
 static struct weft_model *create(struct weft_pins *pins) {
     struct device *device = evaluating = calloc(1, sizeof *device);
-    if (device)
-        device->model = weft_model_create(pins);
+    if (device) {
+        device->ops = chosen_model->ops;
+        device->model = device->ops.create(pins);
+    }
     if (!device || !device->model) {
         free(device);
         return NULL;
     }
-    weft_waves_add("device", weft_model_sample, device->model);
+    weft_waves_add("device", chosen_model->sample, device->model);
     return (struct weft_model *)device;
 }
 
 static void destroy(struct weft_model *handle) {
     struct device *device = device_of(handle);
     weft_waves_remove(device->model);
-    weft_model_destroy(device->model);
+    device->ops.destroy(device->model);
     free(device);
 }
 
 static const char *edge(struct weft_model *handle) {
     evaluating = device_of(handle);
-    return weft_model_edge(evaluating->model);
+    return evaluating->ops.edge(evaluating->model);
 }
 
 static void record(struct weft_model *handle) {
@@ -146,6 +157,7 @@ static bool start(uint64_t (*clock)(void), struct weft_message *error) {
 __attribute__((visibility("default"))) const struct weft_watcher weft_watcher = {
     .model = {create, destroy, edge},
     .start = start,
+    .use_model = use_model,
     .announce = announce,
     .record = record,
     .add_waves = weft_waves_add,

@@ -12,6 +12,8 @@
 struct weft_watcher {
     struct weft_model_ops model;
     bool (*start)(uint64_t (*clock)(void), struct weft_message *error);
+    /* Makes the devices that are created from now on of this watching model, or with NULL of its own. */
+    void (*use_model)(const struct weft_model_library *library);
     void (*announce)(struct weft_model *model, const struct weft_announcement *packet);
     /* Call before a machine's edge, with all its inputs in place. */
     void (*record)(struct weft_model *model);

@@ -51,7 +51,7 @@ static void bash_completes_commands_options_and_values(void **state) {
     run_shell(0, "mkdir 'my folder' && touch 'my kernel.xml'");
     assert_string_equal(complete("li"), "[link][list]");
     assert_string_equal(complete("--v"), "[--version]");
-    assert_string_equal(complete("help ex"), "[examine][exec]");
+    assert_string_equal(complete("help ex"), "[examine][exec][explore]");
     assert_string_equal(complete("list --"), "[--help][--json]");
     assert_string_equal(complete("list ''"), "[]");
     assert_string_equal(complete("link my"), "[my folder][my kernel.xml]");
@@ -61,6 +61,8 @@ static void bash_completes_commands_options_and_values(void **state) {
     assert_string_equal(complete("choose --memory my"), "[]");
     assert_string_equal(complete("vm --fault lost"), "[lost-commands][lost-interrupt]");
     assert_string_equal(complete("vm --memory = w"), "[window]");
+    assert_string_equal(complete("exec --shape d"), "[default][dual]");
+    assert_string_equal(complete("model sm"), "[small]");
     assert_contains(complete("exec --budget b.csv -- clinf"), "[clinfo]");
     assert_string_equal(complete("exec clinfo --pro"), "[]");
     assert_string_equal(complete("'no such' ''"), "[]");

@@ -1,7 +1,7 @@
 /* Choosing among devices of several kinds, and the sizes that requirements are written in. */
+#include "base/size.h"
 #include "cli/devices/match.h"
 #include "cli/support/platform.h"
-#include "cli/support/size.h"
 #include "tests/support/check.h"
 
 #include <stdlib.h>
@@ -90,13 +90,13 @@ static void sizes_are_read_as_people_write_them(void **state) {
     static const char *const bad[] = {"", "-1", "M", "1Q", "1MBs", "inf", "1e30", "9999999T"};
     int64_t bytes;
     for (size_t i = 0; i < WEFT_COUNT(good); i++) {
-        assert_true(size_parse(good[i].text, &bytes));
+        assert_true(weft_size_parse(good[i].text, &bytes));
         assert_int_equal(bytes, good[i].bytes);
     }
     for (size_t i = 0; i < WEFT_COUNT(bad); i++)
-        assert_false(size_parse(bad[i], &bytes));
-    assert_string_equal(size_format(3 << 29).text, "1536 MB");
-    assert_string_equal(size_format(1025).text, "1025 bytes");
+        assert_false(weft_size_parse(bad[i], &bytes));
+    assert_string_equal(weft_size_format(3 << 29).text, "1536 MB");
+    assert_string_equal(weft_size_format(1025).text, "1025 bytes");
 }
 
 int main(void) {

@@ -4,7 +4,7 @@ weft_add_cmocka_test(install_layout SOURCES test_layout.c LIBRARIES weft_test_su
 
 weft_add_cmocka_test(install_hosts SOURCES test_hosts.c LIBRARIES weft_test_support
                      ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}" "SOURCE=${PROJECT_SOURCE_DIR}")
-add_dependencies(test_install_hosts weft weft_watch weft_test_image)
+add_dependencies(test_install_hosts weft weft_cli weft_watch weft_test_image)
 
 weft_add_cmocka_test(install_packages SOURCES test_packages.c LIBRARIES weft_test_support
                      ENVIRONMENT "SOURCE=${PROJECT_SOURCE_DIR}")

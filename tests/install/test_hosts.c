@@ -32,6 +32,12 @@ static void the_model_of_an_image_loads(void **state) {
     assert_string_equal(run_shell(0, IMAGE "./host ''"), "Weft: right\n");
 }
 
+static void the_model_of_a_shape_loads(void **state) {
+    (void)state;
+    assert_string_equal(run_shell(0, "WEFT_DEVICES=sim WEFT_SHAPE=small WEFT_PROGRESS=0 ./host ''"),
+                        "Weft: right\n");
+}
+
 /* Nor may the host's C++ bind to Weft's copy. */
 static void the_libraries_export_no_cxx(void **state) {
     (void)state;
@@ -44,6 +50,7 @@ int main(void) {
         cmocka_unit_test(a_kernel_runs),
         cmocka_unit_test(the_checker_loads),
         cmocka_unit_test(the_model_of_an_image_loads),
+        cmocka_unit_test(the_model_of_a_shape_loads),
         cmocka_unit_test(the_libraries_export_no_cxx),
     };
     return cmocka_run_group_tests(tests, build_host, scratch_folder_teardown);

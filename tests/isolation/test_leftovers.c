@@ -2,17 +2,18 @@
 #include "tests/isolation/rig.h"
 
 static const char source[] = SOURCE(
-    kernel void search(global int *found, int writes, volatile local int *all) {
-        for (int i = get_local_id(0); i < 8192; i += get_local_size(0)) {
+    kernel void search(global int *found, int writes, int words, volatile local int *all) {
+        for (int i = get_local_id(0); i < words; i += get_local_size(0)) {
             if (writes) all[i] = 0x5ec2e7;
             if (all[i] == 0x5ec2e7) *found = 1;
         }
     });
 
 static cl_int finds_secret(const struct fixture *fixture, cl_int writes) {
-    cl_int found = 0;
+    cl_int found = 0, words = (cl_int)device_number(fixture, CL_DEVICE_LOCAL_MEM_SIZE) / 4;
     cl_kernel kernel = build_kernel(fixture, source, "search");
-    run_kernel(fixture, kernel, RANGE(16, 16), ARGUMENTS(MEMORY(&found, 4), VALUE(writes), LOCAL(32768)));
+    run_kernel(fixture, kernel, RANGE(16, 16),
+               ARGUMENTS(MEMORY(&found, 4), VALUE(writes), VALUE(words), LOCAL(words * sizeof(cl_int))));
     assert_cl(clReleaseKernel(kernel));
     return found;
 }

@@ -1,4 +1,4 @@
-/* Boots `weft vm` four times, as a boot is dear, and does much in each. */
+/* Boots `weft vm` five times, as a boot is dear, and does much in each. */
 #include "tests/support/shell.h"
 
 #include <stdbool.h>
@@ -59,6 +59,14 @@ static void a_window_is_as_large_as_the_lock_limit_allows(void **state) {
     assert_contains(output, "the lock limit leaves no room");
 }
 
+static void the_card_has_the_shape_that_is_asked_for(void **state) {
+    (void)state;
+    const char *output =
+        run_shell(0, "WEFT_CACHE_DIR=\"$BUILD/test-cache\" WEFT_SHAPE=small,memory=64M " VM "-- weft list");
+    assert_contains(output, "card, OpenCL");
+    assert_contains(output, "of 2 lanes and 8 warps, at 125 MHz\n  global memory      64 MB");
+}
+
 static void each_fault_is_named(void **state) {
     (void)state;
     fputs(run_shell(0, VM "--user root -- \"$BUILD/test-bin/guest_faults\""), stdout);
@@ -80,6 +88,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(memory_on_the_card_works_within_the_default_lock_limit),
         cmocka_unit_test(a_window_is_as_large_as_the_lock_limit_allows),
+        cmocka_unit_test(the_card_has_the_shape_that_is_asked_for),
         cmocka_unit_test(each_fault_is_named),
         cmocka_unit_test(a_command_keeps_its_streams_files_and_status_with_the_iommu_off),
     };

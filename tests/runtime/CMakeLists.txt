@@ -64,7 +64,7 @@ foreach(function malloc calloc realloc strdup asprintf _Znwm _ZnwmSt11align_val_
 endforeach()
 if(NOT WEFT_SANITIZE)
   add_dependencies(test_runtime_allocation weft_test_image)
-  set_property(TEST runtime_allocation APPEND PROPERTY ENVIRONMENT "IMAGE=${image}")
+  set_property(TEST runtime_allocation APPEND PROPERTY ENVIRONMENT "IMAGE=${image}" "WEFT=$<TARGET_FILE:weft_cli>")
 endif()
 
 add_executable(runtime_card_host card_host.c)

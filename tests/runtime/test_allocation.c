@@ -229,20 +229,32 @@ static void read_binary(const char *path) {
     binary = file_contents(path);
 }
 
-/* Devices and threads start once in a process, so this test comes first, and forks for each run. */
-static void start_up_with_a_trace(void **state) {
-    (void)state;
+/* Devices and threads start once in a process, so these tests come first, and fork for each run. */
+static void start_up_with(const char *variable, const char *value) {
     assert_int_equal(run_in_child(write_binary), 0);
     read_binary("binary");
-    setenv("WEFT_TRACE", "trace.json", 1);
+    setenv(variable, value, 1);
     trial.program = launch_with_callback;
     trial.also_fitting = CL_DEVICE_NOT_FOUND;
     int status = 0;
     for (trial.request = 1; !(status = run_in_child(run_trial_alone));)
         trial.request++;
-    unsetenv("WEFT_TRACE");
+    unsetenv(variable);
     if (status != NO_MORE_REQUESTS)
         fail_showing(run_shell(0, "cat messages"), "request %ld: status %d", trial.request, status);
+}
+
+static void start_up_with_a_trace(void **state) {
+    (void)state;
+    start_up_with("WEFT_TRACE", "trace.json");
+}
+
+static void start_up_with_a_shape(void **state) {
+    (void)state;
+    if (!getenv("WEFT"))
+        skip_because("the sanitizers' builds have no `weft` program to build a model");
+    run_shell(0, "\"$WEFT\" model small");
+    start_up_with("WEFT_SHAPE", "small");
 }
 
 static void commands(void **state) {
@@ -273,8 +285,11 @@ static void loading_an_image(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(start_up_with_a_trace), cmocka_unit_test(commands),
-        cmocka_unit_test(compiling_and_linking), cmocka_unit_test(starting_the_compiler),
+        cmocka_unit_test(start_up_with_a_trace),
+        cmocka_unit_test(start_up_with_a_shape),
+        cmocka_unit_test(commands),
+        cmocka_unit_test(compiling_and_linking),
+        cmocka_unit_test(starting_the_compiler),
         cmocka_unit_test(loading_an_image),
     };
     return cmocka_run_group_tests(tests, scratch_folder_setup, scratch_folder_teardown);

@@ -49,7 +49,7 @@ weft_add_test(slots_lint COMMAND "${VERILATOR}" --lint-only -Wall --top-module w
 
 # The same runtime on one model of the device with the region inside it, as a card has it, and under the slots'
 # assertions. The SIMT unit has no part in the comparison, so it is as small as can be.
-weft_add_model(weft_flat_model CHECKED -GRegion=1 -GLanes=2 -GWarps=4 -Wno-fatal -Wno-lint -Wno-style
+weft_add_model(weft_flat_model CHECKED -GRegion=1 ${WEFT_SHAPE_tiny} -Wno-fatal -Wno-lint -Wno-style
                -v "${kit}/xpm.sv" REGION_SOURCES ${inside})
 add_dependencies(weft_flat_model weft_test_image)
 target_compile_options(weft_flat_model PRIVATE -O0)

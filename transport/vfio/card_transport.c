@@ -2,6 +2,7 @@
 #include "transport/vfio/card_transport.h"
 
 #include "base/clock.h"
+#include "base/settings.h"
 #include "protocol/protocol.h"
 #include "transport/vfio/card_clock.h"
 #include "transport/vfio/endpoint.h"
@@ -160,6 +161,12 @@ static bool open_window(struct card *card, bool pins, struct weft_message *error
 }
 
 static struct weft_transport *open_card(const char *name, bool pins, struct weft_message *error) {
+    if (weft_setting_text(WEFT_SETTING_SHAPE)) {
+        weft_fail(
+            error,
+            "WEFT_SHAPE is set, but a card's shape is its bitstream's; unset it, or use the device sim");
+        return NULL;
+    }
     struct card *card = calloc(1, sizeof *card);
     if (!card) {
         weft_fail(error, "out of host memory");

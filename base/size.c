@@ -1,8 +1,9 @@
 /* Parses and formats sizes. */
-#include "cli/support/size.h"
+#include "base/size.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,11 +11,16 @@
 
 static const char units[] = "KMGT";
 
-bool size_parse(const char *text, int64_t *bytes) {
+bool weft_size_parse(const char *text, int64_t *bytes) {
     if (!isdigit((unsigned char)*text))
         return false;
+    /* The host's own locale may have a decimal comma. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    if (!plain)
+        return false;
     char *rest;
-    double size = strtod(text, &rest);
+    double size = strtod_l(text, &rest, plain);
+    freelocale(plain);
     rest += *rest == ' ';
     const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
     if (unit) {
@@ -27,8 +33,8 @@ bool size_parse(const char *text, int64_t *bytes) {
     return true;
 }
 
-struct size_text size_format(int64_t bytes) {
-    struct size_text size;
+struct weft_size_text weft_size_format(int64_t bytes) {
+    struct weft_size_text size;
     int power = 0;
     for (; bytes && bytes % 1024 == 0 && units[power]; power++)
         bytes /= 1024;
