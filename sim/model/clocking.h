@@ -63,7 +63,8 @@ class Clocking {
 
     using Chunk = uint64_t __attribute__((vector_size(16), aligned(4), may_alias));
 
-    // This runs in every cycle, and takes a third of memcmp's time. The last chunk overlaps the one before.
+    // This runs in every cycle, where calls of memcmp would cost more. The last chunk overlaps the one
+    // before.
     template <size_t Words> static Chunk differences(const VlWide<Words> &a, const VlWide<Words> &b) {
         static_assert(Words >= 4);
         Chunk bits = {};
