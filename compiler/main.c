@@ -4,6 +4,7 @@
 #include "compiler/middle/middle.h"
 #include "compiler/opencl/source.h"
 #include "compiler/simt/simt.h"
+#include "protocol/protocol.h"
 
 #include <llvm-c/BitWriter.h>
 #include <stdio.h>
@@ -43,9 +44,10 @@ static struct weft_writer make_result(LLVMModuleRef object, enum weft_build_step
     struct program program = prepare_program(object, for_checker && !wants_pipelines);
     if (options->hls_sources)
         return write_pipelines(&program);
+    uint32_t features = WEFT_FEATURE_DOUBLE;
     return wants_pipelines && program.kernel_count
                ? link_pipelines(&program, scratch)
-               : serialize(build_for_simt(&program, for_checker, scratch));
+               : serialize(build_for_simt(&program, for_checker, &features, scratch));
 }
 
 int main(int argc, char **argv) {

@@ -17,6 +17,8 @@ module weft_top
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
     parameter int InstructionCacheBytes = 16384,
+    // Whether each unit has an operator for double precision: 0 or 1.
+    parameter int Double = 1,
     // Global memory, in pages of 4 KB, and the frequency of clk_i. The device only reports these two to the driver.
     parameter int MemoryPages = 131072,
     parameter int ClockKhz = 125000,
@@ -58,6 +60,9 @@ module weft_top
 
   if (Units < 1 || Units > LIMIT_UNITS) begin : gen_check_units
     $error("Units must be from 1 to 8");
+  end
+  if (Double != 0 && Double != 1) begin : gen_check_double
+    $error("Double must be 0 or 1");
   end
   if (Region != RegionNone && Region != RegionInside && Region != RegionAtPins) begin : gen_check_region
     $error("Region must be 0, 1 or 2");
@@ -127,6 +132,7 @@ module weft_top
       .Warps(Warps),
       .LocalBytes(LocalBytes),
       .CacheBytes(CacheBytes),
+      .Features(Double != 0 ? FEATURE_DOUBLE : 0),
       .MemoryPages(MemoryPages),
       .QueueWords(QueueWords),
       .ClockKhz(ClockKhz)

@@ -25,7 +25,9 @@ static void find_uses(struct program *program, const LLVMValueRef *entries) {
     }
 }
 
-struct weft_binary build_for_simt(struct program *program, bool for_checker, const char *scratch) {
+struct weft_binary build_for_simt(struct program *program, bool for_checker, uint32_t *features,
+                                  const char *scratch) {
+    *features = 0;
     LLVMModuleRef module = program->module;
     LLVMValueRef *entries = allocate(program->kernel_count, sizeof(LLVMValueRef));
     for (uint32_t i = 0; i < program->kernel_count; i++)

@@ -8,6 +8,7 @@ module weft_registers
     parameter int Warps = 32,
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
+    parameter int Features = FEATURE_DOUBLE,
     parameter int MemoryPages = 131072,
     parameter int QueueWords = 1024,
     parameter int ClockKhz = 125000
@@ -62,6 +63,7 @@ module weft_registers
       REG_CACHE_BYTES: return CacheBytes;
       REG_MEMORY_PAGES: return 32'(memory_pages_q);
       REG_QUEUE_WORDS: return QueueWords;
+      REG_FEATURES: return Features;
       REG_CYCLE_LO: return cycle_i[31:0];
       REG_CYCLE_HI: return cycle_high_q;
       REG_STATUS:
