@@ -197,7 +197,8 @@ package weft_decode_pkg;
                       {KindAtomic, bits[31:27], rd, 1'b1, rs1, rd, rs2});
       Branch:
       return legal_if(fields.funct3[2:1] != 2'd1, on_registers(KindBranch, funct3, None, rs1, rs2, None));
-      Jal: return on_immediate(KindJump, call, rd, None, None);
+      Jal:
+      return 32'(fields.rd) == LINK_EXIT ? plain(KindExit, 1 << FunctResumes) : on_immediate(KindJump, call, rd, None, None);
       Jalr:
       return legal_if(fields.funct3 == '0, on_immediate(KindJumpRegister, call | returns, rd, rs1, None));
       Madd, Msub, Nmsub, Nmadd:

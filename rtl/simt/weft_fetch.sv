@@ -27,6 +27,7 @@ module weft_fetch
     input logic  picked_i,
     input warp_t warp_i,
     input logic  fresh_i,
+    input logic  used_i,
     input logic  resumed_i,
 
     // A warp goes on from here. `lanes` are those of `active` that have yet to do the instruction.
@@ -74,7 +75,7 @@ module weft_fetch
   logic hit, missed3_q, usable3_q;
 
   // A miss leaves a gap in the pipeline, and its warp sleeps.
-  assign stage0_o = usable3_q ? {operation3_q, issue3_q} : '0;
+  assign stage0_o = usable3_q ? {operation3_q, issue3_q.warp, 1'b0, issue3_q.resumed, issue3_q.position} : '0;
   assign read_warp_o = issue2_q.warp;
   assign read_resumed_o = issue2_q.resumed;
 
@@ -129,7 +130,7 @@ module weft_fetch
 
     valid1_q <= picked_i;
     if (picked_i) begin
-      if (fresh_i) issue1_q <= {warp_i, 2'b0, first_lanes[warp_i], first_lanes[warp_i], entry_i};
+      if (fresh_i) issue1_q <= {warp_i, 2'b0, first_lanes[warp_i], first_lanes[warp_i], used_i ? positions[warp_i].pc : entry_i};
       else issue1_q <= {warp_i, resumed_i, positions[warp_i]};
     end
 

@@ -16,8 +16,10 @@ module weft_flow
     localparam type lanes_t = logic [Lanes-1:0]
 ) (
     input logic clk_i,
+    input pc_t  entry_i,
 
     input kind_e                  kind1_i,
+    input logic                   resumes1_i,
     input warp_t                  warp1_i,
     input lanes_t                 active1_i,
     input logic                   diverged1_i,
@@ -214,19 +216,20 @@ module weft_flow
         exits: kind2_i == KindExit && !diverged,
         diverged: diverged,
         active: active2_i,
-        pc: goes != '0 ? target2_q : stay_pc
+        pc: goes != '0 || kind2_i == KindExit ? target2_q : stay_pc
     };
     if (diverged) step_diverged(goes, stays, stay_pc);
   endtask
 
-  // Stage 1: the target. An indirect jump takes the lanes that agree with the first.
+  // Stage 1: the target. An indirect jump takes the lanes that agree with the first. An exit's is where the warp's
+  // next work-items start.
   task automatic find_target();
     word_t base = '0;
     if (kind1_i == KindJumpRegister) begin
       base = a1_i[$clog2(Lanes)'(lowest_bit(16'(active1_i)))];
       for (int lane = 0; lane < Lanes; lane++) same_target2_q[lane] <= a1_i[lane] == base;
     end
-    target2_q <= address_pc(base + immediate1_i);
+    target2_q <= kind1_i == KindExit && !resumes1_i ? entry_i : address_pc(base + immediate1_i);
   endtask
 
   always_ff @(posedge clk_i) begin

@@ -53,6 +53,7 @@ module weft_memory_stages
     output lanes_t           remaining7_o,
     output fault_t           fault7_o,
     output logic             request7_o,
+    output logic             sleeps7_o,  // until wake_o or resume_o
     output lane_t            lane7_o,
     output word_t            key7_o,
     output fault_t           address_fault_o,
@@ -96,6 +97,7 @@ module weft_memory_stages
   logic unused_fields;
   assign unused_fields = ^{sweep_index_i, stage1_i, stage2_i, stage3_i, stage4_i, stage5_i, stage6_i, stage7_i};
 
+  assign sleeps7_o = request7_o && stage7_i.operation.kind != KindStore;
   assign stirs_memory_o = rst_i || request7_o || fetch_i || prefetch || stage4_i.resumed || window_ends_i || entering_window_o;
 
   weft_coalescer #(

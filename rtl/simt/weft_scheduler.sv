@@ -31,9 +31,10 @@ module weft_scheduler #(
     output logic  valid_o,
     output warp_t warp_o,
     output logic  fresh_o,   // it has yet to retire an instruction
+    output logic  used_o,    // earlier work-items of this launch have ended in it
     output logic  resumed_o  // it was woken by resume_i
 );
-  warp_set_t ready_q, parked_q, fresh_q, resumed_q;
+  warp_set_t ready_q, parked_q, fresh_q, used_q, resumed_q;
   warp_set_t picked;
   warp_t picked_warp;
   warp_set_t groups[Warps];
@@ -41,6 +42,7 @@ module weft_scheduler #(
   warp_set_t changed_group_q;
 
   assign fresh_o   = fresh_q[warp_o];
+  assign used_o    = used_q[warp_o];
   assign resumed_o = resumed_q[warp_o];
   assign any_parked_o = parked_q != '0;
 
@@ -74,6 +76,7 @@ module weft_scheduler #(
         changed_group_q <= groups[retire_warp_i];
         if (retire_parks_i) parked |= retired;
         else live &= ~retired;
+        if (retire_exits_i) used_q <= used_q | retired;
       end else if (!retire_sleeps_i) begin
         ready |= retired;
       end
@@ -99,6 +102,7 @@ module weft_scheduler #(
       valid_o <= 1'b0;
       ready_q <= '0;
       parked_q <= '0;
+      used_q <= '0;
       resumed_q <= '0;
       live_o <= '0;
       changed_group_q <= '0;

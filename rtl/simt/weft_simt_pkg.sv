@@ -46,11 +46,13 @@ package weft_simt_pkg;
 
   // What it means depends on the kind:
   //   Alu: alu_op_e;  Mul, Fma, Float, Divide: the operator's own code;  Item: the ITEM value;  Fault: the FAULT;
-  //   Load, Store, Branch: RISC-V's funct3, with FunctVolatile;  Atomic: atomic_op_e;  jumps: FunctCall, FunctReturn.
+  //   Load, Store, Branch: RISC-V's funct3, with FunctVolatile;  Atomic: atomic_op_e;  jumps: FunctCall, FunctReturn;
+  //   Exit: FunctResumes.
   typedef logic [4:0] funct_t;
   localparam int FunctVolatile = 3;
   localparam int FunctCall = 0;
   localparam int FunctReturn = 1;
+  localparam int FunctResumes = 0;
 
   // Operations that share a circuit differ only in their two low bits.
   typedef enum logic [4:0] {

@@ -79,6 +79,7 @@ module weft_unit
   typedef struct packed {
     operation_t operation;
     warp_t warp;
+    logic deferrable;  // a load whose warp goes on if it misses
     logic resumed;  // memory or the divider has answered
     logic diverged;  // the warp has lanes elsewhere
     lanes_t active;  // the lanes at this instruction
@@ -126,7 +127,7 @@ module weft_unit
   end
 
   // Front of the pipeline.
-  logic picked, picked_fresh, picked_resumed, read, read_resumed;
+  logic picked, picked_fresh, picked_used, picked_resumed, read, read_resumed;
   warp_t picked_warp, read_warp;
   operation_t read_operation;
   sources_t read_sources;
@@ -144,7 +145,7 @@ module weft_unit
   word_t key7;
   fault_t memory_fault7, address_fault;
   access_place_t address_place;
-  logic request7, strayed, port_idle, line_read, line_written;
+  logic request7, memory_sleeps7, strayed, port_idle, line_read, line_written;
 
   // Retirement.
   kind_e kind7;
@@ -298,7 +299,7 @@ module weft_unit
       .any_parked_o(any_parked),
       .retire_i(retires7),
       .retire_warp_i(stage7_q.warp),
-      .retire_sleeps_i(kind7 == KindDivide || kind7 == KindFault || (request7 && kind7 != KindStore)),
+      .retire_sleeps_i(kind7 == KindDivide || kind7 == KindFault || memory_sleeps7),
       .retire_parks_i(parks7),
       .retire_exits_i(exits7),
       .wake_i(fetch_wake | miss_wake),
@@ -306,6 +307,7 @@ module weft_unit
       .valid_o(picked),
       .warp_o(picked_warp),
       .fresh_o(picked_fresh),
+      .used_o(picked_used),
       .resumed_o(picked_resumed)
   );
 
@@ -328,6 +330,7 @@ module weft_unit
       .picked_i(picked),
       .warp_i(picked_warp),
       .fresh_i(picked_fresh),
+      .used_i(picked_used),
       .resumed_i(picked_resumed),
       .retire_i(retires7),
       .retire_warp_i(stage7_q.warp),
@@ -393,7 +396,9 @@ module weft_unit
       .Warps(Warps)
   ) u_flow (
       .clk_i,
+      .entry_i(layout.entry),
       .kind1_i(stage1.operation.kind),
+      .resumes1_i(stage1.operation.funct[FunctResumes]),
       .warp1_i(stage1.warp),
       .active1_i(stage1.active),
       .diverged1_i(stage1.diverged),
@@ -455,6 +460,7 @@ module weft_unit
       .remaining7_o(unserved7),
       .fault7_o(memory_fault7),
       .request7_o(request7),
+      .sleeps7_o(memory_sleeps7),
       .lane7_o(memory_lane7),
       .key7_o(key7),
       .address_fault_o(address_fault),
