@@ -1,5 +1,5 @@
 # Reads Yosys's cell counts and prints what each module takes, over all its instances and without
-# the modules in it. Fails above any `max_luts`, or on a cell whose cost it does not know.
+# the modules in it. Fails above any `max_luts` or `max_blocks`, or on a cell whose cost it does not know.
 
 function declare(resource, cost, cell_types,    names, i) {
     for (i = split(cell_types, names, " "); i > 0; i--) {
@@ -24,6 +24,13 @@ BEGIN {
     declare("blocks", 1, "RAMB36E2")
     declare("blocks", 0.5, "RAMB18E2")
     declare("free", 0, "CARRY4 CARRY8 MUXF7 MUXF8 MUXF9 $scopeinfo")
+
+    # The ECP5's, as nextpnr counts them. A LUT RAM takes four LUTs for its bits, and two for its write port.
+    declare("logic", 2, "CCU2C")
+    declare("storage", 6, "TRELLIS_DPR16X4")
+    declare("flip-flops", 1, "TRELLIS_FF")
+    declare("DSPs", 1, "MULT18X18D")
+    declare("blocks", 1, "DP16KD PDPW16KD")
 }
 
 $1 == "===" {
@@ -34,13 +41,14 @@ $1 == "===" {
 
 module == "design" { next }  # the hierarchy's totals
 
+# Cells that have a model in the library are listed among the submodules, whose own names are TYPE$PATH.
 $2 == "cells" || $2 == "submodules" {
-    in_cells = $2 == "cells"
+    in_cells = 1
     modules[module] = 1
     next
 }
 
-in_cells && NF == 2 {
+in_cells && NF == 2 && $2 !~ /.\$/ {
     if (!($2 in resource_of)) {
         print "error: " module " has cells of the unknown type " $2
         failed = 1
@@ -58,5 +66,5 @@ END {
     close(largest_first)
     print row("total")
     luts = used["total", "logic"] + used["total", "storage"]
-    exit failed || luts == 0 || (max_luts && luts > max_luts)
+    exit failed || luts == 0 || (max_luts && luts > max_luts) || (max_blocks && used["total", "blocks"] > max_blocks)
 }
