@@ -51,7 +51,7 @@ LLVMValueRef emit_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMVal
                          LLVMValueRef otherwise) {
     bool is_float = ir_is_kind(then, LLVMFloatTypeKind);
     return emit(builder, LLVMTypeOf(then),
-                format_text(".insn r4 %d, %d, 0, $0, $1, ${2:z}, ${3:z}", WEFT_OPCODE_SELECT, is_float),
+                format_text(".insn r4 %d, %d, 0, $0, $1, ${2:z}, ${3:z}", WEFT_OPCODE_TERNARY, is_float),
                 is_float ? "=f,r,f,f" : "=r,r,rJ,rJ", (LLVMValueRef[]){condition, then, otherwise}, 3);
 }
 

@@ -23,15 +23,18 @@ package weft_arith_pkg;
     FmaMul     // a * b
   } fma_op_e;
 
-  // RISC-V's funct3.
-  typedef enum logic [1:0] {
+  // The first four are RISC-V's funct3. The others take a word of the unsigned a * b + c.
+  typedef enum logic [2:0] {
     MulLow,
     MulHigh,
     MulHighSignedUnsigned,
-    MulHighUnsigned
+    MulHighUnsigned,
+    MulAddLow,
+    MulAddHigh = 3'd7
   } mul_op_e;
 
-  typedef enum logic [3:0] {
+  // A clamp is a conversion that turns a NaN into zero.
+  typedef enum logic [4:0] {
     FloatSignCopy,
     FloatSignNegate,
     FloatSignXor,
@@ -44,7 +47,14 @@ package weft_arith_pkg;
     FloatToInt,
     FloatToUint,
     FloatFromInt,
-    FloatFromUint
+    FloatFromUint,
+    FloatCountOnes,
+    FloatLeadingZeros,
+    FloatClampInt = 5'd16,
+    FloatClampUint,
+    FloatClampUshort,
+    FloatClampUchar,
+    FloatFromByte[4]
   } float_op_e;
 
   // The first four are the low bits of RISC-V's funct3.

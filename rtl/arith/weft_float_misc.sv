@@ -1,4 +1,5 @@
-// The short floating-point operations of RISC-V: signs, comparisons, classes and conversions.
+// The short floating-point operations of RISC-V: signs, comparisons, classes and conversions. It also counts a word's
+// ones and leading zeros, as a conversion has to find the latter anyway.
 //
 // Only conversions need all three stages. Both directions shift a magnitude to the left, to a fixed
 // binary point, and round there.
@@ -21,7 +22,9 @@ module weft_float_misc
   localparam int Point = 24;  // the fraction bits of a shifted magnitude
   localparam logic [7:0] Exponent31 = 8'd158;  // that of 2 ** 31
 
-  // A conversion's notes word has these bits, and a float's shift to the point in its lowest six.
+  // A conversion's notes word has these bits. Its lowest six hold a float's shift to the point, and then an integer's
+  // leading zeros.
+  localparam int Vanishes = 29;
   localparam int Saturates = 30;
   localparam int Negative = 31;
 
@@ -37,11 +40,24 @@ module weft_float_misc
   word_t [Lanes-1:0] value1_q, notes1_q, value2_q, notes2_q, fraction2_q;
 
   function automatic logic converts(float_op_e op);
-    return op >= FloatToInt;
+    return op >= FloatToInt && op != FloatCountOnes;
+  endfunction
+
+  function automatic logic from_byte(float_op_e op);
+    return op >= FloatFromByte0;
+  endfunction
+
+  function automatic logic to_signed_integer(float_op_e op);
+    return op == FloatToInt || op == FloatClampInt;
+  endfunction
+
+  // The bits that the integer has.
+  function automatic word_t integer_bits(float_op_e op);
+    return op == FloatClampUchar ? 32'hff : op == FloatClampUshort ? 32'hffff : '1;
   endfunction
 
   function automatic logic from_integer(float_op_e op);
-    return op >= FloatFromInt;
+    return (op >= FloatFromInt && op < FloatClampInt) || from_byte(op);
   endfunction
 
   // a < b, where -0 is below +0. Equal negative values may go either way.
@@ -74,26 +90,28 @@ module weft_float_misc
 
   // A float too small to reach the point is not shifted. It only has to stay nonzero, if it was.
   task automatic accept_floats();
-    word_t to_signed = mask(op_i == FloatToInt);
+    word_t to_signed = mask(to_signed_integer(op_i)), clamps = mask(op_i >= FloatClampInt);
+    logic [7:0] top_exponent = Exponent31 - (op_i == FloatClampUchar ? 24 : op_i == FloatClampUshort ? 16 : 0);
     for (int l = 0; l < Lanes; l++) begin
       word_t a = a_i[l];
       word_t shift = 32'(a[30:23]) - (150 - Point);
       word_t tiny = sign_mask(shift << 23);
       word_t magnitude = 32'(a[22:0]) | choose(tiny, 32'(a[30:23]), 1 << 23);
       word_t negative = a & ~nan_mask(a);
-      word_t too_large = mask(a[30:23] > Exponent31);
+      word_t too_large = mask(a[30:23] > top_exponent);
       word_t saturates = too_large | choose(to_signed, mask(a[30:23] == Exponent31), negative);
       value1_q[l] <= magnitude;
       notes1_q[l] <= (negative & SignBit) | (saturates & SignBit) >> (31 - Saturates) |
-          (shift & ~tiny & 63);
+          (nan_mask(a) & clamps & SignBit) >> (31 - Vanishes) | (shift & ~tiny & 63);
     end
   endtask
 
   task automatic accept_integers();
     word_t from_signed = mask(op_i == FloatFromInt);
+    word_t field = from_byte(op_i) ? 32'hff << {op_i[1:0], 3'b0} : '1;
     for (int l = 0; l < Lanes; l++) begin
       word_t negative = sign_mask(a_i[l] & from_signed);
-      word_t magnitude = (a_i[l] ^ negative) + (negative & 1);
+      word_t magnitude = (a_i[l] & field ^ negative) + (negative & 1);
       word_t notes = negative & SignBit;
       value1_q[l] <= magnitude;
       notes1_q[l] <= notes;
@@ -112,7 +130,9 @@ module weft_float_misc
       for (int l = 0; l < Lanes; l++) value1_q[l] <= compare(a_i[l], b_i[l], if_less, if_equal);
     end else if (op_i == FloatClass) begin
       for (int l = 0; l < Lanes; l++) value1_q[l] <= classify(a_i[l]);
-    end else if (op_i <= FloatToUint) begin
+    end else if (op_i == FloatCountOnes) begin
+      for (int l = 0; l < Lanes; l++) value1_q[l] <= 32'($countones(a_i[l]));
+    end else if (!from_integer(op_i)) begin
       accept_floats();
     end else begin
       accept_integers();
@@ -121,7 +141,9 @@ module weft_float_misc
     rounding1_q <= rounding_i;
   endtask
 
+  // A byte is converted where it stands, with an exponent that makes up for its place.
   task automatic shift_to_point();
+    logic [7:0] top_exponent = Exponent31 - (from_byte(op1_q) ? {3'b0, op1_q[1:0], 3'b0} : '0);
     for (int l = 0; l < Lanes; l++) begin
       logic [4:0] zeros = '0;
       logic [5:0] shift = notes1_q[l][5:0];
@@ -134,12 +156,12 @@ module weft_float_misc
       fixed = 64'(value1_q[l]) << shift;
       value = 32'(fixed >> Point);
       if (from_integer(op1_q)) begin
-        value[31:23] = value[23] ? {notes1_q[l][Negative], Exponent31 - 8'(zeros)} : '0;
+        value[31:23] = value[23] ? {notes1_q[l][Negative], top_exponent - 8'(zeros)} : '0;
       end
       value2_q[l] <= value;
       fraction2_q[l] <= 32'(fixed);
+      notes2_q[l] <= notes1_q[l] & ~32'd63 | (value1_q[l] == '0 ? 32 : 32'(zeros));
     end
-    notes2_q <= notes1_q;
   endtask
 
   // A carry out of a float's significand adds one to its exponent.
@@ -147,7 +169,7 @@ module weft_float_misc
     word_t nearest = mask(rounding2_q inside {RoundNearestEven, RoundNearestAway});
     word_t ties_away = mask(rounding2_q == RoundNearestAway);
     word_t downward = mask(rounding2_q == RoundDown), upward = mask(rounding2_q == RoundUp);
-    word_t to_signed = mask(op2_q == FloatToInt);
+    word_t to_signed = mask(to_signed_integer(op2_q)), bits = integer_bits(op2_q);
     for (int l = 0; l < Lanes; l++) begin
       word_t value = value2_q[l];
       word_t negative = sign_mask(notes2_q[l]);
@@ -158,13 +180,15 @@ module weft_float_misc
       word_t negate = negative & to_signed;
       word_t rounded = (value ^ negate) + ((up ^ negate) & 1);
       word_t limit = ~negative ^ (to_signed & SignBit);
-      result_o[l] <= choose(sign_mask(notes2_q[l] << (31 - Saturates)), limit, rounded);
+      word_t saturates = sign_mask(notes2_q[l] << (31 - Saturates)) | mask((rounded & ~bits & 32'h1_0100) != '0);
+      result_o[l] <= choose(saturates, limit, rounded) & bits & ~sign_mask(notes2_q[l] << (31 - Vanishes));
     end
   endtask
 
   always_ff @(posedge clk_i) begin
     if (valid_q[2]) begin
-      if (converts(op2_q)) round();
+      if (op2_q == FloatLeadingZeros) for (int l = 0; l < Lanes; l++) result_o[l] <= notes2_q[l] & 63;
+      else if (converts(op2_q)) round();
       else result_o <= value2_q;
     end
     if (valid_q[1]) begin

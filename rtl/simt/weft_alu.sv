@@ -10,79 +10,94 @@ module weft_alu
 
     input kind_e   kind_i,
     input funct_t  funct_i,
+    input word_t   immediate_i,
     input vector_t a_i,
     input vector_t b_i,
     input vector_t c_i,
 
-    // For a store or an atomic, its operand; for a jump, the link.
+    // For a load, its address; for a store or an atomic, its operand; for a jump, the link.
     output vector_t          result_o,
     output vector_t          address_o,
     output logic [Lanes-1:0] taken_o
 );
-  // A multiplexer that the simulator's host runs without a branch, as lanes disagree at random.
-  function automatic word_t choose(logic first, word_t a, word_t b);
-    return b ^ (a ^ b) & {32{first}};
+  function automatic logic holds_operand(kind_e kind);
+    return kind == KindStore || kind == KindAtomic;
   endfunction
 
+  // Three operands become two without carries, so that there is one carry chain.
   task automatic add(logic subtracts, logic [1:0] scale);
-    word_t inverse = {32{subtracts}};
+    word_t inverse = {32{subtracts}}, takes_c = {32{!holds_operand(kind_i)}};
     vector_t sum;
-    for (int lane = 0; lane < Lanes; lane++) sum[lane] = (a_i[lane] << scale) + (b_i[lane] ^ inverse) + 32'(subtracts);
-    if (kind_i == KindAlu) begin
-      result_o <= sum;
-    end else begin
-      address_o <= sum;
-      if (kind_i != KindLoad) result_o <= c_i;
+    for (int lane = 0; lane < Lanes; lane++) begin
+      word_t a = a_i[lane] << scale, b = b_i[lane] ^ inverse, c = c_i[lane] & takes_c;
+      sum[lane] = (a ^ b ^ c) + ((a & b | c & (a | b)) << 1 | 32'(subtracts));
     end
+    address_o <= sum;
+    result_o  <= sum;
   endtask
 
-  task automatic test_equal(logic inverts);
+  // One funnel for every shift and rotation. The coarse steps come first, which keeps the later ones narrow.
+  function automatic word_t funnel(word_t high, word_t low, logic [4:0] distance);
+    logic left = immediate_i[ShiftsLeft];
+    logic [4:0] right = distance ^ {5{left}};
+    logic [63:0] both = {high | {32{immediate_i[ShiftsSigned] & low[31]}}, low};
+    logic [47:0] halves = 48'(both >> {right[4], 4'b0});
+    logic [35:0] nibbles = 36'(halves >> {right[3:2], 2'b0});
+    logic [32:0] fine = 33'(nibbles >> right[1:0]);
+    return left ? fine[32:1] : fine[31:0];
+  endfunction
+
+  task automatic combine_bits(logic shifts, logic [1:0] how);
+    vector_t x = a_i;
+    logic alone = how == AluShift[1:0];
+    if (shifts)
+      for (int lane = 0; lane < Lanes; lane++)
+        x[lane] = funnel(c_i[lane], a_i[lane], alone ? b_i[lane][4:0] : immediate_i[4:0]);
+    result_o <= alone ? x : !how[1] ? x ^ b_i : how[0] ? x & b_i : x | b_i;
+  endtask
+
+  task automatic test_equal();
     logic [Lanes-1:0] equal = '0;
     for (int lane = 0; lane < Lanes; lane++) equal |= Lanes'(a_i[lane] == b_i[lane]) << lane;
-    taken_o <= equal ^ {Lanes{inverts}};
+    taken_o <= equal ^ {Lanes{funct_i[0]}};
   endtask
 
-  task automatic compare(logic branches, logic is_unsigned, logic inverts, logic picks);
-    word_t bias = {!is_unsigned, 31'b0};
-    vector_t less;
+  // Comparisons, and all that gives one of the operands. Masks spare the simulator's host a branch for each lane.
+  task automatic choose(funct_t op, logic branches);
+    word_t bias = {!(branches ? funct_i[1] : op[0]), 31'b0};
+    vector_t less = '0, from_a = '0, from_b = {32 * Lanes{op == AluPassB}}, from_c = {32 * Lanes{op == AluPassC}};
     logic [Lanes-1:0] taken = '0;
-    for (int lane = 0; lane < Lanes; lane++) less[lane] = 32'((a_i[lane] ^ bias) < (b_i[lane] ^ bias));
+    if (branches || !op[3])
+      for (int lane = 0; lane < Lanes; lane++) less[lane] = {32{(a_i[lane] ^ bias) < (b_i[lane] ^ bias)}};
     if (branches) begin
-      for (int lane = 0; lane < Lanes; lane++) taken |= Lanes'(less[lane] != '0) << lane;
-      taken_o <= taken ^ {Lanes{inverts}};
-    end else if (picks) begin
-      for (int lane = 0; lane < Lanes; lane++) result_o[lane] <= choose(less[lane][0] ^ inverts, a_i[lane], b_i[lane]);
-    end else begin
-      result_o <= less;
+      for (int lane = 0; lane < Lanes; lane++) taken |= Lanes'(less[lane][0]) << lane;
+      taken_o <= taken ^ {Lanes{funct_i[0]}};
+    end else if (op[4:2] == AluSelect[4:2]) begin
+      for (int lane = 0; lane < Lanes; lane++) from_c[lane] = {32{(a_i[lane] & immediate_i) == '0}};
+      from_b = ~from_c;
+    end else if (op[4:2] == AluMin[4:2] || op == AluClamp) begin
+      for (int lane = 0; lane < Lanes; lane++) begin
+        word_t first = less[lane] ^ {32{op[2] && op[1]}}, kept = ~{32{a_i[lane][31] && !op[2]}};
+        from_a[lane] = first & kept;
+        from_b[lane] = ~first & kept;
+      end
     end
-  endtask
-
-  task automatic shift(logic right, logic is_signed);
-    for (int lane = 0; lane < Lanes; lane++) begin
-      // One funnel for both ways, coarse step first, which keeps its later levels narrow.
-      logic [62:0] funnel = right ? {{31{is_signed && a_i[lane][31]}}, a_i[lane]} : {a_i[lane], 31'b0};
-      logic [4:0] distance = b_i[lane][4:0] ^ {5{!right}};
-      logic [38:0] coarse = 39'(funnel >> {distance[4:3], 3'b0});
-      result_o[lane] <= 32'(coarse >> distance[2:0]);
-    end
+    for (int lane = 0; lane < Lanes; lane++)
+      result_o[lane] <= a_i[lane] & from_a[lane] | b_i[lane] & from_b[lane] | c_i[lane] & from_c[lane] |
+          less[lane] & 32'(op[4:1] == AluLess[4:1]);
   endtask
 
   // Each circuit is called once, under the condition that something needs it, so that synthesis builds one and
   // the simulator runs only the one in use.
   task automatic execute();
-    logic branches = kind_i == KindBranch;
-    funct_t op = kind_i == KindAlu ? funct_i : is_memory(kind_i) ? AluAdd : AluPassB;
-    logic [2:0] circuit = op[4:2];
-    if (circuit == AluAdd[4:2] || circuit == AluSubtract[4:2]) add(op[2], op[1:0]);
-    else if (branches && !funct_i[2]) test_equal(funct_i[0]);
-    else if (branches || circuit == AluLess[4:2] || circuit == AluMin[4:2])
-      compare(branches, branches ? funct_i[1] : op[0], branches ? funct_i[0] : op[1], op[2]);
-    else if (circuit == AluShiftLeft[4:2]) shift(op[1], op[0]);
-    else if (circuit == AluXor[4:2]) result_o <= !op[1] ? a_i ^ b_i : op[0] ? a_i & b_i : a_i | b_i;
-    else if (circuit == AluSelect[4:2])
-      for (int lane = 0; lane < Lanes; lane++) result_o[lane] <= choose(a_i[lane] != '0, b_i[lane], c_i[lane]);
-    else if (op[0]) result_o <= c_i;
-    else result_o <= b_i;
+    logic branches = kind_i == KindBranch, accesses = is_memory(kind_i);
+    funct_t op = kind_i == KindAlu ? funct_i : holds_operand(kind_i) ? AluPassC : accesses ? AluAdd : AluPassB;
+    if (accesses || op[4:3] == '0)
+      add(!accesses && funct_i[2],
+          !accesses ? funct_i[1:0] : funct_i[FunctIndexed] && kind_i != KindAtomic ? immediate_i[1:0] : '0);
+    if (branches && !funct_i[2]) test_equal();
+    else if (op[4]) choose(op, branches);
+    else if (op[3]) combine_bits(op[2], op[1:0]);
   endtask
 
   always_ff @(posedge clk_i) if (kind_i == KindAlu || kind_i >= KindLoad) execute();

@@ -49,14 +49,13 @@ package weft_decode_pkg;
     return checked;
   endfunction
 
-  function automatic funct_t basic_alu_op(logic [2:0] funct3, logic arithmetic_shift);
+  function automatic funct_t basic_alu_op(logic [2:0] funct3);
     case (funct3)
       3'd0: return AluAdd;
-      3'd1: return AluShiftLeft;
+      3'd1, 3'd5: return AluShift;
       3'd2: return AluLess;
       3'd3: return AluLessUnsigned;
       3'd4: return AluXor;
-      3'd5: return arithmetic_shift ? AluShiftSigned : AluShiftRight;
       3'd6: return AluOr;
       default: return AluAnd;
     endcase
@@ -66,7 +65,7 @@ package weft_decode_pkg;
   function automatic decoded_t decode_register(logic [6:0] funct7, logic [2:0] funct3, logic [4:0] rd,
                                                logic [4:0] rs1, logic [4:0] rs2);
     kind_e kind = KindAlu;
-    funct_t funct = basic_alu_op(funct3, funct7[5]);
+    funct_t funct = basic_alu_op(funct3);
     logic legal = 1'b1;
     case (funct7)
       7'h00: ;
@@ -88,7 +87,67 @@ package weft_decode_pkg;
       end
       default: legal = 1'b0;
     endcase
+    if (!funct7[0] && funct3 == 3'd1) return legal_if(legal, on_registers(kind, funct, x(rd), None, x(rs2), x(rs1)));
     return legal_if(legal, on_registers(kind, funct, x(rd), x(rs1), x(rs2), None));
+  endfunction
+
+  // Base integer, and Zbb's clz and cpop.
+  function automatic decoded_t decode_immediate(logic [6:0] funct7, logic [2:0] funct3, logic [4:0] rd,
+                                                logic [4:0] rs1, logic [4:0] rs2);
+    if (funct3 != 3'd1)
+      return legal_if(funct3 != 3'd5 || funct7 == '0 || funct7 == 7'h20,
+                      on_immediate(KindAlu, basic_alu_op(funct3), x(rd), x(rs1), None));
+    if (funct7 != 7'h30) return legal_if(funct7 == '0, on_immediate(KindAlu, AluShift, x(rd), None, x(rs1)));
+    return legal_if(rs2 == 5'd0 || rs2 == 5'd2,
+                    on_immediate(KindFloat, rs2[1] ? FloatCountOnes : FloatLeadingZeros, x(rd), x(rs1), None));
+  endfunction
+
+  function automatic decoded_t decode_ternary(logic [6:0] funct7, logic [2:0] funct3, logic [4:0] rd,
+                                              logic [4:0] rs1, logic [4:0] rs2);
+    logic [1:0] funct2 = funct7[1:0];
+    decoded_t decoded = on_registers(KindAlu, AluSelect, x(rd), x(rs1), x(rs2), x(funct7[6:2]));
+    logic legal = funct2 == '0;
+    case (32'(funct3))
+      TERNARY_SELECT: ;
+      TERNARY_SELECT_FLOAT: decoded = on_registers(KindAlu, AluSelect, f(rd), x(rs1), f(rs2), f(funct7[6:2]));
+      TERNARY_ADD: begin
+        decoded.operation.funct = AluAdd | funct_t'(funct2);
+        legal = 1'b1;
+      end
+      TERNARY_MULTIPLY_ADD: begin
+        decoded.operation = {KindMul, 2'b0, funct2[0] ? MulAddHigh : MulAddLow, x(rd)};
+        legal = !funct2[1];
+      end
+      TERNARY_FUNNEL_LEFT, TERNARY_FUNNEL_RIGHT: begin
+        decoded.operation.funct = AluShift;
+        if (funct2[0]) {decoded.sources.b_is_immediate, decoded.sources.b} = {1'b1, None};
+        legal = !funct2[1];
+      end
+      TERNARY_CLAMP: decoded.operation.funct = AluClamp;
+      default: legal = 1'b0;
+    endcase
+    return legal_if(legal, decoded);
+  endfunction
+
+  function automatic decoded_t decode_indexed(logic [6:2] flags, logic [2:0] funct3, logic [4:0] rd, logic [4:0] rs1,
+                                              logic [4:0] rs2);
+    logic is_float = flags[$clog2(INDEXED_FLOAT)], stores = flags[$clog2(INDEXED_STORE)];
+    register_t data = {is_float, rd};
+    logic legal = flags[6:4] == '0 && (funct3 == 3'd2 || (!is_float && !funct3[1] && !(stores && funct3[2])));
+    return legal_if(legal, on_registers(stores ? KindStore : KindLoad, funct_t'(funct3) | 1 << FunctIndexed,
+                                        stores ? None : data, x(rs1), x(rs2), stores ? data : None));
+  endfunction
+
+  // A shift and an add is a multiplication by a power of two.
+  function automatic decoded_t decode_compound(logic [6:5] shift, logic [2:0] funct3, logic [4:0] rd, logic [4:0] rs1,
+                                               logic [4:0] rs2);
+    logic left = shift == SHIFT_LEFT[6:5], rotates = shift == SHIFT_ROTATE[6:5];
+    if (32'(funct3) >= COMPOUND_ADD_CONSTANT)
+      return on_immediate(KindAlu, AluAdd | funct_t'(funct3[1:0]), x(rd), x(rs1), x(rs2));
+    if (32'(funct3) == COMPOUND_ADD)
+      return legal_if(left, on_immediate(KindMul, funct_t'(MulAddLow), x(rd), x(rs1), x(rs2)));
+    return on_registers(KindAlu, AluShiftXor | funct_t'(funct3[1:0]), x(rd), left ? None : x(rs1), x(rs2),
+                        left || rotates ? x(rs1) : None);
   endfunction
 
   // The dynamic mode is always to nearest even, and only conversions have the others.
@@ -100,7 +159,7 @@ package weft_decode_pkg;
                                             logic [4:0] rs2);
     decoded_t decoded = on_registers(KindFloat, '0, f(rd), f(rs1), f(rs2), None);
     logic legal = rounds_to_nearest(funct3);
-    logic converts = rs2 <= 5'd1 && (funct3 <= 3'd4 || funct3 == 3'd7);
+    logic converts = (rs2 <= 5'd1 || rs2[4:2] == 3'd1) && (funct3 <= 3'd4 || funct3 == 3'd7);
     case (funct7)
       7'h00: decoded.operation = {KindFma, funct_t'(FmaAdd), f(rd)};
       7'h04: decoded.operation = {KindFma, funct_t'(FmaSub), f(rd)};
@@ -120,16 +179,19 @@ package weft_decode_pkg;
         legal = funct3 <= 3'd1;
       end
       7'h50: begin
-        decoded.operation = {KindFloat, 1'b0, funct3[1] ? FloatEq : funct3[0] ? FloatLt : FloatLe, x(rd)};
+        decoded.operation = {KindFloat, funct3[1] ? FloatEq : funct3[0] ? FloatLt : FloatLe, x(rd)};
         legal = funct3 <= 3'd2;
       end
       7'h60: begin
-        decoded.operation = {KindFloat, 1'b0, rs2[0] ? FloatToUint : FloatToInt, x(rd)};
+        decoded.operation = {KindFloat, rs2[0] ? FloatToUint : FloatToInt, x(rd)};
+        if (rs2[2]) decoded.operation.funct = FloatClampInt | funct_t'(rs2[1:0]);
+        decoded.sources.b = None;
         legal = converts;
       end
       7'h68: begin
-        decoded.operation.funct = {1'b0, rs2[0] ? FloatFromUint : FloatFromInt};
-        decoded.sources.a = x(rs1);
+        decoded.operation.funct = rs2[0] ? FloatFromUint : FloatFromInt;
+        if (rs2[2]) decoded.operation.funct = FloatFromByte0 | funct_t'(rs2[1:0]);
+        {decoded.sources.a, decoded.sources.b} = {x(rs1), None};
         legal = converts;
       end
       7'h70: begin
@@ -181,9 +243,7 @@ package weft_decode_pkg;
 
     case (fields.opcode)
       Lui, Auipc: return on_immediate(KindAlu, AluPassB, rd, None, None);
-      Immediate:
-      return legal_if(fields.funct3[1:0] != 2'd1 || fields.funct7 == '0 || (fields.funct3[2] && fields.funct7 == 7'h20),
-                      on_immediate(KindAlu, basic_alu_op(fields.funct3, fields.funct7[5]), rd, rs1, None));
+      Immediate: return decode_immediate(fields.funct7, fields.funct3, fields.rd, fields.rs1, fields.rs2);
       Register: return decode_register(fields.funct7, fields.funct3, fields.rd, fields.rs1, fields.rs2);
       Load, 7'(OPCODE_LOAD_VOLATILE):
       return legal_if(fields.funct3[1:0] != 2'd3 && fields.funct3 != 3'd6,
@@ -206,10 +266,10 @@ package weft_decode_pkg;
                       on_registers(KindFma, funct_t'(bits[3:2]), f(fields.rd), f(fields.rs1), f(fields.rs2),
                                    f(bits[31:27])));
       Float: return decode_float(fields.funct7, fields.funct3, fields.rd, fields.rs1, fields.rs2);
-      7'(OPCODE_SELECT):
-      return legal_if(bits[26:25] == '0 && fields.funct3 <= 3'd1,
-                      on_registers(KindAlu, AluSelect, {bits[12], fields.rd}, rs1, {bits[12], fields.rs2},
-                                   {bits[12], bits[31:27]}));
+      7'(OPCODE_TERNARY): return decode_ternary(fields.funct7, fields.funct3, fields.rd, fields.rs1, fields.rs2);
+      7'(OPCODE_SELECT_BIT): return on_registers(KindAlu, AluSelect, rd, rs1, rs2, x(bits[31:27]));
+      7'(OPCODE_INDEXED): return decode_indexed(bits[31:27], fields.funct3, fields.rd, fields.rs1, fields.rs2);
+      7'(OPCODE_COMPOUND): return decode_compound(bits[31:30], fields.funct3, fields.rd, fields.rs1, fields.rs2);
       7'(OPCODE_WEFT): return decode_weft(fields.funct3, fields.rd, bits[31:20]);
       System: return decode_system(fields);
       default: ;
@@ -217,16 +277,31 @@ package weft_decode_pkg;
     return legal_if(fields.opcode == Fence && fields.funct3 == '0, plain(KindAlu, AluPassB));
   endfunction
 
-  // For a branch or a direct jump, the target's address; for a float operation, the rounding mode.
+  function automatic word_t shift_immediate(logic [4:0] distance, logic left, logic is_signed);
+    return 32'(distance) | 32'(left) << ShiftsLeft | 32'(is_signed) << ShiftsSigned;
+  endfunction
+
+  // For a branch or a direct jump, the target's address; for a float operation, the rounding mode; for a select, the
+  // bits to test; for an indexed access, the scale.
   function automatic word_t immediate(word_t bits, pc_t pc);
     logic [6:0] opcode = bits[6:0];
+    logic [2:0] funct3 = bits[14:12];
     word_t value = 32'($signed(bits[31:20]));
     if (opcode == Store || opcode == StoreFloat) value = 32'($signed({bits[31:25], bits[11:7]}));
     if (opcode == Branch) value = 32'($signed({bits[31], bits[7], bits[30:25], bits[11:8], 1'b0}));
     if (opcode == Jal) value = 32'($signed({bits[31], bits[19:12], bits[20], bits[30:21], 1'b0}));
     if (opcode == Lui || opcode == Auipc) value = {bits[31:12], 12'b0};
-    if (opcode == Float) value = bits[14:12] == 3'd7 ? '0 : 32'(bits[14:12]);
+    if (opcode == Float) value = funct3 == 3'd7 ? '0 : 32'(funct3);
     if (opcode == Atomic) value = '0;
+    if ((opcode == Register || opcode == Immediate) && funct3[1:0] == 2'd1)
+      value = shift_immediate(bits[24:20], !funct3[2], bits[30]);
+    if (opcode == 7'(OPCODE_TERNARY))
+      value = funct3[2] ? shift_immediate(bits[24:20], 32'(funct3) == TERNARY_FUNNEL_LEFT, 1'b0) : '1;
+    if (opcode == 7'(OPCODE_INDEXED) || opcode == 7'(OPCODE_COMPOUND)) value = 32'($signed(bits[31:25]));
+    if (opcode == 7'(OPCODE_COMPOUND) && !funct3[2])
+      value = shift_immediate(bits[29:25], bits[31:30] == SHIFT_LEFT[6:5], bits[31:30] == SHIFT_SIGNED[6:5]);
+    if (opcode == 7'(OPCODE_SELECT_BIT) || (opcode == 7'(OPCODE_COMPOUND) && 32'(funct3) == COMPOUND_ADD))
+      value = 32'd1 << (opcode == 7'(OPCODE_SELECT_BIT) ? {bits[26:25], funct3} : bits[29:25]);
     return opcode == Branch || opcode == Jal || opcode == Auipc ? value + pc_address(pc) : value;
   endfunction
 endpackage

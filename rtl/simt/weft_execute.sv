@@ -156,6 +156,7 @@ module weft_execute
       .clk_i,
       .kind_i(stage1_o.operation.kind),
       .funct_i(stage1_o.operation.funct),
+      .immediate_i(immediate1_o),
       .a_i(a1_o),
       .b_i(b1_q),
       .c_i(c1_q),
@@ -170,9 +171,10 @@ module weft_execute
       .clk_i,
       .rst_i,
       .valid_i(stage1_o.operation.kind == KindMul),
-      .op_i(mul_op_e'(stage1_o.operation.funct[1:0])),
+      .op_i(mul_op_e'(stage1_o.operation.funct[2:0])),
       .a_i(a1_o),
       .b_i(b1_q),
+      .c_i(c1_q),
       .result_o(product4)
   );
 
@@ -195,7 +197,7 @@ module weft_execute
       .clk_i,
       .rst_i,
       .valid_i(stage1_o.operation.kind == KindFloat),
-      .op_i(float_op_e'(stage1_o.operation.funct[3:0])),
+      .op_i(float_op_e'(stage1_o.operation.funct)),
       .rounding_i(immediate1_o[2:0]),
       .a_i(a1_o),
       .b_i(b1_q),

@@ -46,15 +46,16 @@ package weft_simt_pkg;
 
   // What it means depends on the kind:
   //   Alu: alu_op_e;  Mul, Fma, Float, Divide: the operator's own code;  Item: the ITEM value;  Fault: the FAULT;
-  //   Load, Store, Branch: RISC-V's funct3, with FunctVolatile;  Atomic: atomic_op_e;  jumps: FunctCall, FunctReturn;
-  //   Exit: FunctResumes.
+  //   Load, Store, Branch: RISC-V's funct3, with FunctVolatile and FunctIndexed;  Atomic: atomic_op_e;
+  //   jumps: FunctCall, FunctReturn;  Exit: FunctResumes.
   typedef logic [4:0] funct_t;
   localparam int FunctVolatile = 3;
+  localparam int FunctIndexed = 4;  // the address is (a << immediate) + b
   localparam int FunctCall = 0;
   localparam int FunctReturn = 1;
   localparam int FunctResumes = 0;
 
-  // Operations that share a circuit differ only in their two low bits.
+  // Operations that share a circuit differ only in their two low bits. An add takes all three operands.
   typedef enum logic [4:0] {
     AluAdd          = 5'b000_00,
     AluAddTimes2    = 5'b000_01,
@@ -64,19 +65,25 @@ package weft_simt_pkg;
     AluXor          = 5'b010_00,
     AluOr           = 5'b010_10,
     AluAnd          = 5'b010_11,
-    AluShiftLeft    = 5'b011_00,
-    AluShiftRight   = 5'b011_10,
-    AluShiftSigned  = 5'b011_11,
+    AluShiftXor     = 5'b011_00,  // shifts {c, a} by the immediate, and combines that with b
+    AluShift        = 5'b011_01,  // shifts {c, a} by b
+    AluShiftOr      = 5'b011_10,
+    AluShiftAnd     = 5'b011_11,
     AluLess         = 5'b100_00,
     AluLessUnsigned = 5'b100_01,
+    AluClamp        = 5'b100_10,  // a < 0 ? 0 : min(a, b)
     AluMin          = 5'b101_00,
     AluMinUnsigned  = 5'b101_01,
     AluMax          = 5'b101_10,
     AluMaxUnsigned  = 5'b101_11,
-    AluSelect       = 5'b110_00,  // a != 0 ? b : c
+    AluSelect       = 5'b110_00,  // (a & immediate) != 0 ? b : c
     AluPassB        = 5'b111_00,
     AluPassC        = 5'b111_01
   } alu_op_e;
+
+  // Bits of a shift's immediate, above the distance. A shift to the left gives the high word, and any other the low.
+  localparam int ShiftsLeft = 5;
+  localparam int ShiftsSigned = 6;
 
   typedef struct packed {
     kind_e kind;

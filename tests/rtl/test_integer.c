@@ -1,6 +1,8 @@
-/* Every integer instruction, in random straight-line programs, against a C model of a lane. */
+/* Every integer instruction, in random straight-line programs, against a C model of a lane; and the float
+   instructions that the operators' own test leaves out. */
 #include "tests/rtl/bench.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -61,6 +63,11 @@ enum family {
     SHIFT_ADD,
     MIN_MAX,
     SELECT,
+    SELECT_BIT,
+    TERNARY,
+    COMPOUND,
+    COUNT,
+    INDEXED,
     UPPER,
     SKIP,
     FAMILIES
@@ -68,7 +75,7 @@ enum family {
 
 struct instruction {
     enum family family;
-    uint32_t funct3, rd, rs1, rs2, rs3, upper, address;
+    uint32_t funct2, funct3, funct7, rd, rs1, rs2, rs3, upper, address;
     int32_t immediate;
     bool alternative;
 };
@@ -76,6 +83,8 @@ struct instruction {
 static struct instruction draw(struct random *random, uint32_t address) {
     struct instruction in = {.family = random_below(random, FAMILIES), .address = address};
     in.funct3 = random_below(random, 8);
+    in.funct2 = random_below(random, 4);
+    in.funct7 = random_below(random, 128);
     in.rd = random_below(random, REGISTERS);
     in.rs1 = random_below(random, REGISTERS);
     in.rs2 = random_below(random, REGISTERS);
@@ -91,7 +100,33 @@ static struct instruction draw(struct random *random, uint32_t address) {
         in.funct3 = 2 * random_between(random, 1, 3);
     if (in.family == MIN_MAX || (in.family == SKIP && in.funct3 >= 2))
         in.funct3 |= 4;
+    if (in.family == TERNARY) {
+        in.funct3 = random_between(random, WEFT_TERNARY_ADD, WEFT_TERNARY_CLAMP);
+        in.funct2 %= in.funct3 == WEFT_TERNARY_ADD ? 4 : in.funct3 == WEFT_TERNARY_CLAMP ? 1 : 2;
+    }
+    if (in.family == COMPOUND && in.funct3 == WEFT_COMPOUND_ADD)
+        in.funct7 %= 32;
+    if (in.family == INDEXED)
+        in.funct3 = RANDOM_PICK(random, ((uint32_t[]){BYTE, HALF, WORD, BYTE | UNSIGNED, HALF | UNSIGNED}));
     return in;
+}
+
+/* Stores rs1 in the item's last word, and loads it again. One of the two accesses is indexed. */
+static void assemble_indexed(struct program *program, const struct instruction *in) {
+    enum {
+        INDEX = 31,
+        PLACE = 120
+    };
+    emit_addi(program, INDEX, ZERO, PLACE >> in->funct2);
+    if (in->alternative) {
+        emit_r(program, WEFT_OPCODE_INDEXED, WEFT_INDEXED_STORE + in->funct2, in->funct3 % 4, in->rs1, INDEX,
+               BASE);
+        emit_i(program, LOAD, in->funct3, in->rd, BASE, PLACE);
+    } else {
+        emit_store(program, WORD, in->rs1, BASE, PLACE);
+        emit_r(program, WEFT_OPCODE_INDEXED, in->funct2, in->funct3, in->rd, INDEX, BASE);
+    }
+    emit_store(program, WORD, ZERO, BASE, PLACE);
 }
 
 static void assemble(struct program *program, const struct instruction *in) {
@@ -101,7 +136,16 @@ static void assemble(struct program *program, const struct instruction *in) {
     } else if (in->family == BASE_IMMEDIATE) {
         emit_i(program, IMMEDIATE, in->funct3, in->rd, in->rs1, in->immediate);
     } else if (in->family == SELECT) {
-        emit_r(program, WEFT_OPCODE_SELECT, in->rs3 << 2, 0, in->rd, in->rs1, in->rs2);
+        emit_r(program, WEFT_OPCODE_TERNARY, in->rs3 << 2, 0, in->rd, in->rs1, in->rs2);
+    } else if (in->family == SELECT_BIT || in->family == TERNARY) {
+        emit_r(program, in->family == TERNARY ? WEFT_OPCODE_TERNARY : WEFT_OPCODE_SELECT_BIT,
+               in->rs3 << 2 | in->funct2, in->funct3, in->rd, in->rs1, in->rs2);
+    } else if (in->family == COMPOUND) {
+        emit_r(program, WEFT_OPCODE_COMPOUND, in->funct7, in->funct3, in->rd, in->rs1, in->rs2);
+    } else if (in->family == COUNT) {
+        emit_i(program, IMMEDIATE, SHIFT_LEFT, in->rd, in->rs1, in->alternative ? 0x602 : 0x600);
+    } else if (in->family == INDEXED) {
+        assemble_indexed(program, in);
     } else if (in->family == UPPER) {
         emit(program, in->upper | in->rd << 7 | (in->alternative ? AUIPC : LUI));
     } else if (in->family == SKIP) {
@@ -110,6 +154,34 @@ static void assemble(struct program *program, const struct instruction *in) {
     } else {
         emit_r(program, REGISTER, funct7[in->family], in->funct3, in->rd, in->rs1, in->rs2);
     }
+}
+
+static uint32_t ternary(const struct instruction *in, uint32_t a, uint32_t b, uint32_t c) {
+    uint64_t both = (uint64_t)c << 32 | a;
+    uint32_t distance = in->funct2 ? in->rs2 : b % 32;
+    switch (in->funct3) {
+    case WEFT_TERNARY_ADD:
+        return (a << in->funct2) + b + c;
+    case WEFT_TERNARY_MULTIPLY_ADD:
+        return ((uint64_t)a * b + c) >> 32 * in->funct2;
+    case WEFT_TERNARY_FUNNEL_LEFT:
+        return both << distance >> 32;
+    case WEFT_TERNARY_FUNNEL_RIGHT:
+        return both >> distance;
+    default:
+        return (int32_t)a < 0 ? 0 : less(false, a, b) ? a : b;
+    }
+}
+
+static uint32_t compound(const struct instruction *in, uint32_t a, uint32_t b) {
+    if (in->funct3 >= WEFT_COMPOUND_ADD_CONSTANT)
+        return (a << in->funct3 % 4) + b + (in->funct7 ^ 64) - 64;
+    uint32_t distance = in->funct7 % 32;
+    const uint32_t shifts[] = {a << distance, a >> distance, (int32_t)a >> distance,
+                               a >> distance | a << -distance % 32};
+    uint32_t shifted = shifts[in->funct7 / 32];
+    const uint32_t results[] = {shifted ^ b, shifted + b, shifted | b, shifted & b};
+    return results[in->funct3];
 }
 
 static uint32_t model(const struct instruction *in, const uint32_t *x) {
@@ -127,6 +199,16 @@ static uint32_t model(const struct instruction *in, const uint32_t *x) {
         return less(in->funct3 & 1, a, b) != (in->funct3 >= 6) ? a : b;
     case SELECT:
         return a ? b : x[in->rs3];
+    case SELECT_BIT:
+        return a >> (8 * in->funct2 + in->funct3) & 1 ? b : x[in->rs3];
+    case TERNARY:
+        return ternary(in, a, b, x[in->rs3]);
+    case COMPOUND:
+        return compound(in, a, b);
+    case COUNT:
+        return in->alternative ? __builtin_popcount(a) : a ? __builtin_clz(a) : 32;
+    case INDEXED:
+        return (uint32_t[]){(int8_t)a, (int16_t)a, a, 0, (uint8_t)a, (uint16_t)a}[in->funct3];
     case UPPER:
         return in->upper + (in->alternative ? in->address : 0);
     default: {
@@ -172,42 +254,96 @@ static void random_programs_match_the_model(void **state) {
     (void)state;
     struct bench bench = bench_open(0);
     struct random random = {1};
-    for (int round = 0; round < 150; round++)
+    for (int round = 0; round < 250; round++)
         check_program(&bench, &random);
     bench_close(&bench);
+}
+
+enum {
+    OP_FLOAT = 0x53,
+    TO_WORD = 0x60,
+    FROM_WORD = 0x68,
+    CLASSIFY = 0x70,
+};
+
+/* Replaces each word by what one instruction of OP_FLOAT makes of it. */
+static void apply(struct bench *bench, uint32_t funct7, uint32_t funct3, uint32_t rs2, uint32_t *words,
+                  uint32_t count) {
+    static struct program program;
+    uint32_t float_in = funct7 == FROM_WORD ? 0 : WEFT_INDEXED_FLOAT;
+    program.count = 0;
+    emit_id(&program, 1, WEFT_ITEM_GLOBAL_ID);
+    emit_argument(&program, 2, 0);
+    emit_r(&program, WEFT_OPCODE_INDEXED, float_in + 2, WORD, 3, 1, 2);
+    emit_r(&program, OP_FLOAT, funct7, funct3, 4, 3, rs2);
+    emit_r(&program, WEFT_OPCODE_INDEXED, WEFT_INDEXED_STORE + WEFT_INDEXED_FLOAT - float_in + 2, WORD, 4, 1,
+           2);
+    emit_exit(&program);
+    struct bench_launch launch;
+    bench_prepare(bench, &launch, &program, count, 1);
+    launch.arguments[0] = bench_buffer(bench, words, count * sizeof *words);
+    bench_run(bench, &launch.job, WEFT_FAULT_NONE);
+    bench_read(bench, launch.arguments[0], words, count * sizeof *words);
 }
 
 /* No kernel of the other tests compiles to fclass.s. RISC-V's manual numbers the classes in this order. */
 static void floats_are_classified(void **state) {
     (void)state;
-    enum {
-        OP_FLOAT = 0x53,
-        MOVE_TO_FLOAT = 0x78,
-        CLASSIFY = 0x70,
-        CLASSES = 10
-    };
-    uint32_t words[CLASSES] = {0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0,
-                               0x007fffff, 0x00800000, 0x7f800000, 0x7f800001, 0x7fc00000};
-    static struct program program;
-    emit_element(&program, 2, 0, 2);
-    emit_i(&program, LOAD, WORD, 3, 2, 0);
-    emit_r(&program, OP_FLOAT, MOVE_TO_FLOAT, 0, 1, 3, 0);
-    emit_r(&program, OP_FLOAT, CLASSIFY, 1, 3, 1, 0);
-    emit_store(&program, WORD, 3, 2, 0);
-    emit_exit(&program);
+    uint32_t words[] = {0xff800000, 0xbf800000, 0x80000001, 0x80000000, 0,
+                        0x007fffff, 0x00800000, 0x7f800000, 0x7f800001, 0x7fc00000};
     struct bench bench = bench_open(0);
-    struct bench_launch launch;
-    bench_prepare(&bench, &launch, &program, CLASSES, 1);
-    launch.arguments[0] = bench_buffer(&bench, words, sizeof words);
-    bench_run(&bench, &launch.job, WEFT_FAULT_NONE);
-    bench_read(&bench, launch.arguments[0], words, sizeof words);
-    for (uint32_t kind = 0; kind < CLASSES; kind++)
+    apply(&bench, CLASSIFY, 1, 0, words, WEFT_COUNT(words));
+    for (uint32_t kind = 0; kind < WEFT_COUNT(words); kind++)
         assert_int_equal(words[kind], 1U << kind);
     bench_close(&bench);
 }
 
+static void floats_saturate_at_each_width(void **state) {
+    (void)state;
+    static const float sizes[] = {0,       0x1p-149F, 0.25F,    0.5F,     1.5F,  254.5F,   254.75F,
+                                  255,     255.25F,   255.5F,   255.75F,  256,   300,      511.5F,
+                                  65534.5, 65535,     65535.25, 65535.5F, 65536, 131071.5, 0x1.fffffep30F,
+                                  0x1p31F, 0x1p32F,   1e30F,    INFINITY, NAN};
+    static const double ranges[][2] = {
+        {INT32_MIN, INT32_MAX}, {0, UINT32_MAX}, {0, UINT16_MAX}, {0, UINT8_MAX}};
+    double (*const roundings[])(double) = {rint, trunc, floor, ceil, round};
+    float values[2 * WEFT_COUNT(sizes)];
+    uint32_t words[WEFT_COUNT(values)];
+    for (size_t i = 0; i < WEFT_COUNT(values); i++)
+        values[i] = copysignf(sizes[i / 2], i % 2 ? -1 : 1);
+    struct bench bench = bench_open(0);
+    for (uint32_t type = 0; type < WEFT_COUNT(ranges); type++) {
+        for (uint32_t mode = 0; mode < WEFT_COUNT(roundings); mode++) {
+            memcpy(words, values, sizeof words);
+            apply(&bench, TO_WORD, mode, WEFT_CONVERT_TO_INT + type, words, WEFT_COUNT(words));
+            for (size_t i = 0; i < WEFT_COUNT(words); i++) {
+                double whole = fmin(fmax(roundings[mode](values[i]), ranges[type][0]), ranges[type][1]);
+                assert_int_equal(words[i], isnan(values[i]) ? 0 : (uint32_t)(int64_t)whole);
+            }
+        }
+    }
+    bench_close(&bench);
+}
+
+static void every_byte_becomes_a_float(void **state) {
+    (void)state;
+    uint32_t words[256];
+    float values[WEFT_COUNT(words)];
+    struct bench bench = bench_open(0);
+    for (uint32_t place = 0; place < 4; place++) {
+        for (uint32_t i = 0; i < WEFT_COUNT(words); i++) {
+            words[i] = ~((i ^ 255) << 8 * place);
+            values[i] = (float)i;
+        }
+        apply(&bench, FROM_WORD, 0, WEFT_CONVERT_FROM_BYTE + place, words, WEFT_COUNT(words));
+        assert_memory_equal(words, values, sizeof words);
+    }
+    bench_close(&bench);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(floats_are_classified),
-                                       cmocka_unit_test(random_programs_match_the_model)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(floats_are_classified), cmocka_unit_test(floats_saturate_at_each_width),
+        cmocka_unit_test(every_byte_becomes_a_float), cmocka_unit_test(random_programs_match_the_model)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -103,6 +103,8 @@ static void write_operator(struct weft_writer *out, const struct pipeline *pipel
     if (node->operands[2])
         extra = format_text("%s%s(%s);", extra, node->op == OP_FMA ? "c_i" : "rounding_i",
                             operand(pipeline, node, 2));
+    if (node->op == OP_MUL)
+        extra = format_text("%sc_i('0);", extra);
     put_instance(out, 4, "%s %s_unit;valid_i(segment%u_valid[%u]);%sa_i(%s);b_i(%s);result_o(%s)",
                  op_infos[node->op].verilog, name, node->hyperblock->segments[node->time.segment].id,
                  issue_stage(node), extra, operand(pipeline, node, 0), operand(pipeline, node, 1), name);
