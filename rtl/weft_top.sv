@@ -26,6 +26,8 @@ module weft_top
     parameter int Region = RegionNone,
     // Whether the blocks that can sleep take their clocks from block_clk_i, as in the simulator, or from clk_i.
     parameter int BlockClocks = 0,
+    // Of each unit's registers: 3, one for each read port, or 1, which behaves alike and is faster to simulate.
+    parameter int RegisterCopies = 3,
     localparam int HostBlock = 0, PortBlock = 1, MemoryBlock = 2, UnitBlock = 3, DivideBlock = 4, Blocks = 5
 ) (
     input  logic clk_i,
@@ -233,6 +235,7 @@ module weft_top
         .Warps(Warps),
         .LocalBytes(LocalBytes),
         .CacheBytes(CacheBytes),
+        .RegisterCopies(RegisterCopies),
         .InstructionCacheBytes(InstructionCacheBytes)
     ) u_unit (
         .clk_i(clk_unit),

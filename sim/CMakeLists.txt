@@ -10,11 +10,13 @@ function(weft_add_model target)
     list(APPEND checks --coverage-line -fno-split)
   endif()
   # Only a card has its region inside, and a card has one clock.
-  string(COMPARE EQUAL "${arg_REGION_SOURCES}" "" block_clocks)
+  if(NOT arg_REGION_SOURCES)
+    set(for_speed -GBlockClocks=1 -GRegisterCopies=1)
+  endif()
   weft_verilate(${target} TOP weft_top SOURCES ${WEFT_RTL_SOURCES} ${arg_REGION_SOURCES} RUNTIME weft_verilated_guest
-                OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 -GBlockClocks=${block_clocks} ${checks}
+                OPTIONS --flatten --unroll-stmts 1000000 --output-split 0 ${for_speed} ${checks}
                         ${arg_UNPARSED_ARGUMENTS})
-  if(NOT block_clocks)
+  if(arg_REGION_SOURCES)
     target_compile_definitions(${target} PRIVATE WEFT_REGION_INSIDE=1)
   endif()
   if(checks)

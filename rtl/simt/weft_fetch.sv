@@ -1,4 +1,5 @@
 // The front of the pipeline: from a picked warp to its decoded instruction. It holds where each warp stands.
+// The cycles that no picked warp needs, of the cache and of the pipeline, go to the warp that runs ahead.
 module weft_fetch
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -38,7 +39,20 @@ module weft_fetch
     input lanes_t retire_lanes_i,
     input logic   retire_diverged_i,
 
-    // What the cache gave, not yet known to be a hit: enough to start reading operands.
+    // For weft_run_ahead: its reads of the cache, and the instruction that it offers for a free slot.
+    output logic         cache_free_o,
+    input  logic         ahead_reads_i,
+    input  pc_t          ahead_pc_i,
+    output fetched_t     fetched_o,
+    output word_t        fetched_immediate_o,
+    output logic         slot_free_o,
+    input  logic         offers_i,
+    input  logic         issues_i,
+    input  instruction_t offer_i,
+    input  sources_t     offer_sources_i,
+    input  word_t        offer_immediate_i,
+
+    // An instruction that is not yet known to issue: enough to start reading operands.
     output logic       read_o,
     output warp_t      read_warp_o,
     output operation_t read_operation_o,
@@ -48,7 +62,7 @@ module weft_fetch
     // A cycle later.
     output instruction_t stage0_o,
 
-    output logic                       busy_o,
+    output logic                       awaited_o,
     output logic [Warps-1:0]           wake_o,
     output logic                       request_o,
     output logic [PcBits-BankBits-1:0] request_line_o,
@@ -63,21 +77,33 @@ module weft_fetch
   } position_t;
   typedef struct packed {
     warp_t warp;
-    logic resumed;
+    logic deferrable, resumed;
     position_t position;
   } issue_t;
 
-  position_t positions[Warps];
+  logic [$bits(position_t)-1:0] positions[Warps];
   lanes_t first_lanes[Warps];
-  logic valid1_q;
-  issue_t issue1_q, issue2_q, issue3_q;
-  operation_t operation3_q;
-  logic hit, missed3_q, usable3_q;
+  logic valid1_q, valid2_q, missed_q;
+  issue_t issue1_q, issue2_q;
 
-  // A miss leaves a gap in the pipeline, and its warp sleeps.
-  assign stage0_o = usable3_q ? {operation3_q, issue3_q.warp, 1'b0, issue3_q.resumed, issue3_q.position} : '0;
-  assign read_warp_o = issue2_q.warp;
-  assign read_resumed_o = issue2_q.resumed;
+  assign cache_free_o = !valid1_q;
+  assign slot_free_o  = !valid2_q;
+
+  always_comb begin
+    read_o = valid2_q || offers_i;
+    if (valid2_q) begin
+      {read_warp_o, read_resumed_o} = {issue2_q.warp, issue2_q.resumed};
+      read_operation_o = fetched_o.decoded.operation;
+      read_sources_o = fetched_o.decoded.sources;
+      read_immediate_o = fetched_immediate_o;
+    end else begin
+      read_warp_o = offer_i.warp;
+      read_resumed_o = offer_i.resumed;
+      read_operation_o = offer_i.operation;
+      read_sources_o = offer_sources_i;
+      read_immediate_o = offer_immediate_i;
+    end
+  end
 
   weft_instruction_cache #(
       .Warps(Warps),
@@ -86,19 +112,17 @@ module weft_fetch
       .clk_i,
       .rst_i,
       .epoch_i,
+      .program_lines_i,
       .sweep_i,
       .sweep_index_i,
-      .read_i(valid1_q),
-      .read_pc_i(issue1_q.position.pc),
-      .pc_i(issue2_q.position.pc),
-      .hit_o(hit),
-      .operation_o(read_operation_o),
-      .sources_o(read_sources_o),
-      .immediate_o(read_immediate_o),
-      .miss_i(missed3_q),
-      .miss_line_i(issue3_q.position.pc[PcBits-1:BankBits]),
-      .miss_warp_i(issue3_q.warp),
-      .busy_o,
+      .read_i(valid1_q || ahead_reads_i),
+      .read_pc_i(valid1_q ? issue1_q.position.pc : ahead_pc_i),
+      .fetched_o,
+      .immediate_o(fetched_immediate_o),
+      .miss_i(missed_q),
+      .miss_line_i(stage0_o.pc[PcBits-1:BankBits]),
+      .miss_warp_i(stage0_o.warp),
+      .awaited_o,
       .wake_o,
       .request_o,
       .request_line_o,
@@ -107,31 +131,33 @@ module weft_fetch
       .answer_data_i
   );
 
-  always_ff @(posedge clk_i) begin
-    usable3_q <= 1'b0;
-    missed3_q <= 1'b0;
-    if (read_o) begin
-      usable3_q <= 1'b1;
-      if (issue2_q.position.active == '0) begin
-        // A warp with no lanes only passes through weft_flow.
-        operation3_q <= {KindAlu, AluPassB, register_t'(0)};
-      end else if ({1'b0, issue2_q.position.pc[PcBits-1:BankBits]} >= program_lines_i) begin
-        operation3_q <= {KindFault, funct_t'(FAULT_FETCH), register_t'(0)};
-      end else begin
-        operation3_q <= read_operation_o;
-        usable3_q <= hit;
-        missed3_q <= !hit;
-      end
+  // A miss leaves a gap in the pipeline, and its warp sleeps.
+  task automatic issue_picked();
+    operation_t operation = fetched_o.decoded.operation;
+    if (issue2_q.position.active == '0) begin
+      // A warp with no lanes only passes through weft_flow.
+      operation = {KindAlu, AluPassB, register_t'(0)};
+    end else if (!fetched_o.hit) begin
+      operation = '0;
+      if ({1'b0, issue2_q.position.pc[PcBits-1:BankBits]} < program_lines_i) missed_q <= 1'b1;
+      else operation = {KindFault, funct_t'(FAULT_FETCH), register_t'(0)};
     end
-    issue3_q <= issue2_q;
+    stage0_o <= {operation, issue2_q};
+  endtask
 
-    read_o   <= valid1_q;
+  always_ff @(posedge clk_i) begin
+    missed_q <= 1'b0;
+    if (valid2_q) issue_picked();
+    else stage0_o <= issues_i ? offer_i : '0;
+
+    valid2_q <= valid1_q;
     issue2_q <= issue1_q;
 
     valid1_q <= picked_i;
     if (picked_i) begin
-      if (fresh_i) issue1_q <= {warp_i, 2'b0, first_lanes[warp_i], first_lanes[warp_i], used_i ? positions[warp_i].pc : entry_i};
-      else issue1_q <= {warp_i, resumed_i, positions[warp_i]};
+      automatic position_t position = positions[warp_i];
+      if (fresh_i) position = {1'b0, first_lanes[warp_i], first_lanes[warp_i], used_i ? position.pc : entry_i};
+      issue1_q <= {warp_i, 1'b0, resumed_i, position};
     end
 
     if (retire_i) positions[retire_warp_i] <= {retire_diverged_i, retire_active_i, retire_lanes_i, retire_pc_i};

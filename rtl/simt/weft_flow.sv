@@ -33,11 +33,14 @@ module weft_flow
     input lanes_t active2_i,
     input logic   diverged2_i,
     input lanes_t taken2_i,
+    output pc_t   target2_o,
 
-    input warp_t warp4_i,
+    input  warp_t warp4_i,
+    input  logic  cancelled4_i,
+    output logic  splits4_o,  // other lanes go on than came
 
-    // The outcome, which stands only if the instruction completes.
-    input  logic   completes7_i,
+    // The outcome, which stands only if the warp goes on from the instruction.
+    input  logic   advances7_i,
     input  warp_t  warp7_i,
     output pc_t    pc7_o,
     output lanes_t active7_o,
@@ -66,13 +69,12 @@ module weft_flow
     pc_t pc;
   } next_t;
 
-  state_t states[Warps];
+  logic [$bits(state_t)-1:0] states[Warps];
   // A word for each lane, which is what the simulator's host handles best.
-  (* ram_style = "block", no_rw_check *) logic [Lanes-1:0][31:0] places[Warps];
+  (* ram_style = "block", no_rw_check *) logic [32*Lanes-1:0] places[Warps];
 
   state_t state2_q, state3_q, state4_q, state5_q, state6_q, state7_q;
   next_t next3_q, next4_q, next5_q, next6_q, next7_q;
-  pc_t target2_q;
   lanes_t same_target2_q;
   logic split3_q, split4_q, split5_q, split6_q, split7_q;
   lanes_t goes3_q, stays3_q, candidates3_q, candidates4_q;
@@ -82,6 +84,7 @@ module weft_flow
   place_t half_a7_q, half_b7_q;
 
   assign {parks7_o, exits7_o, diverged7_o, active7_o, pc7_o} = next7_q;
+  assign splits4_o = next4_q.diverged && split4_q;
 
   function automatic place_t first(place_t a, place_t b);
     return a < b ? a : b;
@@ -178,7 +181,7 @@ module weft_flow
     if (!diverged2_i) state = '{height: ConvergedHeight, rejoin: state2_q.rejoin, default: '0};
     go_height = state.height;
     if (jumps) go_height += 5'(funct2_i[FunctReturn]) - 5'(funct2_i[FunctCall]);
-    go_place3_q <= {go_height, target2_q};
+    go_place3_q <= {go_height, target2_o};
     stay_place3_q <= {state.height, stay_pc};
     goes3_q <= goes;
     stays3_q <= stays;
@@ -187,7 +190,7 @@ module weft_flow
     if (kind2_i == KindBarrier) state.parked |= active2_i;
     if (state.polls != '1) begin
       if (kind2_i == KindAtomic || (kind2_i == KindLoad && funct2_i[FunctVolatile])) state.polls += 1'b1;
-    end else if (goes != '0 && target2_q <= pc2_i) begin
+    end else if (goes != '0 && target2_o <= pc2_i) begin
       state.polls = '0;
       state.deferred |= goes;
       leaving = goes;
@@ -216,7 +219,7 @@ module weft_flow
         exits: kind2_i == KindExit && !diverged,
         diverged: diverged,
         active: active2_i,
-        pc: goes != '0 || kind2_i == KindExit ? target2_q : stay_pc
+        pc: goes != '0 || kind2_i == KindExit ? target2_o : stay_pc
     };
     if (diverged) step_diverged(goes, stays, stay_pc);
   endtask
@@ -229,16 +232,16 @@ module weft_flow
       base = a1_i[$clog2(Lanes)'(lowest_bit(16'(active1_i)))];
       for (int lane = 0; lane < Lanes; lane++) same_target2_q[lane] <= a1_i[lane] == base;
     end
-    target2_q <= kind1_i == KindExit && !resumes1_i ? entry_i : address_pc(base + immediate1_i);
+    target2_o <= kind1_i == KindExit && !resumes1_i ? entry_i : address_pc(base + immediate1_i);
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (next7_q.diverged && completes7_i) states[warp7_i] <= final_state();
+    if (next7_q.diverged && advances7_i) states[warp7_i] <= final_state();
     if (next6_q.diverged) play_second_round();
     next7_q <= next6_q;
     if (next5_q.diverged) play_first_round();
     next6_q <= next5_q;
-    if (next4_q.diverged && split4_q) places[warp4_i] <= places4_q;
+    if (splits4_o && !cancelled4_i) places[warp4_i] <= places4_q;
     if (next4_q.diverged) choose_lanes();
     else next5_q <= next4_q;
     if (next3_q.diverged) compare_places();

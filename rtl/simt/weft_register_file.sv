@@ -4,6 +4,8 @@ module weft_register_file
 #(
     parameter int Lanes = 8,
     parameter int Warps = 32,
+    // 3 gives each port a RAM of its own, as an FPGA must. 1 is for simulators, and writes whole vectors at once.
+    parameter int Copies = 3,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type vector_t = logic [Lanes-1:0][31:0]
 ) (
@@ -23,23 +25,26 @@ module weft_register_file
     input register_t        write_register_i,
     input vector_t          write_data_i
 );
-  // A warp is never read while it is written.
-  (* no_rw_check *) logic [31:0] registers[Warps*2**$bits(register_t)][Lanes];
+  for (genvar copy = 0; copy < Copies; copy++) begin : gen_copy
+    // What is read while it is written is not used, but comes by a bypass.
+    (* ram_style = "block", no_rw_check *) logic [32*Lanes-1:0] registers[Warps*2**$bits(register_t)];
 
-  typedef logic [$bits(register_t)+$bits(warp_t)-1:0] address_t;
+    if (copy == 0) begin : gen_a
+      always_ff @(posedge clk_i) if (read_i && a_i != '0) a_o <= registers[{a_i, read_warp_i}];
+    end
+    if (copy == 1 % Copies) begin : gen_b
+      always_ff @(posedge clk_i) if (read_i && b_i != '0) b_o <= registers[{b_i, read_warp_i}];
+    end
+    if (copy == 2 % Copies) begin : gen_c
+      always_ff @(posedge clk_i) if (read_i && c_i != '0) c_o <= registers[{c_i, read_warp_i}];
+    end
 
-  task automatic read_registers();
-    address_t a = {a_i, read_warp_i}, b = {b_i, read_warp_i}, c = {c_i, read_warp_i};
-    if (a_i != '0) for (int lane = 0; lane < Lanes; lane++) a_o[lane] <= registers[a][lane];
-    if (b_i != '0) for (int lane = 0; lane < Lanes; lane++) b_o[lane] <= registers[b][lane];
-    if (c_i != '0) for (int lane = 0; lane < Lanes; lane++) c_o[lane] <= registers[c][lane];
-  endtask
-
-  always_ff @(posedge clk_i) begin
-    if (read_i) read_registers();
-    if (write_register_i != '0) begin
-      for (int lane = 0; lane < Lanes; lane++)
-        if (write_lanes_i[lane]) registers[{write_register_i, write_warp_i}][lane] <= write_data_i[lane];
+    always_ff @(posedge clk_i) begin
+      automatic logic [$bits(register_t)+$bits(warp_t)-1:0] address = {write_register_i, write_warp_i};
+      if (write_register_i != '0) begin
+        if (Copies == 1 && write_lanes_i == '1) registers[address] <= write_data_i;
+        else for (int lane = 0; lane < Lanes; lane++) if (write_lanes_i[lane]) registers[address][32*lane+:32] <= write_data_i[lane];
+      end
     end
   end
 endmodule

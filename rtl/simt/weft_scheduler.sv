@@ -1,5 +1,5 @@
 // Knows what each warp is doing, picks a ready one each cycle in turn, and opens barriers.
-// A warp has one instruction in flight: it leaves the ready set when picked, and returns on retiring or waking.
+// A warp leaves the ready set when picked, and returns on retiring or waking.
 module weft_scheduler #(
     parameter int Warps = 32,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
@@ -16,6 +16,7 @@ module weft_scheduler #(
     input  warp_set_t launch_group_i,
     output warp_set_t live_o,  // reserved, and not yet exited
     output logic      any_parked_o,
+    output logic      few_running_o,  // too few are live and not parked to fill the pipeline
 
     // A warp that retires is ready again, unless it sleeps until it is woken, parks at a barrier, or exits.
     input logic  retire_i,
@@ -34,12 +35,15 @@ module weft_scheduler #(
     output logic  used_o,    // earlier work-items of this launch have ended in it
     output logic  resumed_o  // it was woken by resume_i
 );
+  localparam int FewWarps = 8;
+
   warp_set_t ready_q, parked_q, fresh_q, used_q, resumed_q;
   warp_set_t picked;
   warp_t picked_warp;
   warp_set_t groups[Warps];
   // The group of a warp that has just parked or ended.
   warp_set_t changed_group_q;
+  logic recount_q;
 
   assign fresh_o   = fresh_q[warp_o];
   assign used_o    = used_q[warp_o];
@@ -67,6 +71,8 @@ module weft_scheduler #(
       parked &= ~changed_group_q;
     end
     changed_group_q <= '0;
+    recount_q <= (changed_group_q | reserve_i) != '0;
+    if (recount_q) few_running_o <= $countones(live_o & ~parked_q) <= FewWarps;
 
     if (retire_i) begin
       warp_set_t retired = warp_set_t'(1) << retire_warp_i;
@@ -100,6 +106,7 @@ module weft_scheduler #(
 
     if (clear_i) begin
       valid_o <= 1'b0;
+      {few_running_o, recount_q} <= '0;
       ready_q <= '0;
       parked_q <= '0;
       used_q <= '0;

@@ -101,6 +101,20 @@ package weft_simt_pkg;
     sources_t sources;
   } decoded_t;
 
+  // What the instruction cache gives.
+  typedef struct packed {
+    logic hit;
+    logic jumps;  // probably
+    pc_t pc;
+    decoded_t decoded;
+  } fetched_t;
+
+  // A bit for each of the stages 0 to 7.
+  typedef logic [7:0] stage_set_t;
+  // Where an operand comes from: 0 for its register, or N for the result in stage N + 1.
+  typedef logic [2:0] bypass_t;
+  typedef struct packed {bypass_t a, b, c;} bypasses_t;
+
   // One lane's access to memory. The numbers have room for the largest unit's.
   typedef struct packed {
     pc_t pc;
@@ -130,6 +144,12 @@ package weft_simt_pkg;
 
   function automatic logic is_flow(kind_e kind);
     return kind >> 3 == 5'd3;
+  endfunction
+
+  // The first stage that holds the instruction's result.
+  function automatic int result_stage(kind_e kind);
+    if (kind == KindFma || is_memory(kind)) return 7;
+    return kind == KindMul || kind == KindFloat ? 4 : 2;
   endfunction
 
   function automatic word_t pc_address(pc_t pc);

@@ -2,9 +2,9 @@
 //
 //   pick, position, fetch, register read | 0 operands | 1 ALU | 2 to 6 operators, flow, memory | 7 retire
 //
-// A number at the end of a name is the stage in which the signal holds. A warp has one instruction in flight, so
-// there is no forwarding. What cannot finish in one pass (a miss, a bank conflict, a division) retires with lanes
-// remaining, and is issued again for them.
+// A number at the end of a name is the stage in which the signal holds. Warps take turns, with one instruction in
+// flight each, but for the one that runs ahead. What cannot finish in one pass (a miss, a bank conflict, a division)
+// retires with lanes remaining, and is issued again for them.
 module weft_unit
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -15,6 +15,7 @@ module weft_unit
     parameter int Warps = 32,
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
+    parameter int RegisterCopies = 3,
     parameter int InstructionCacheBytes = 16384
 ) (
     input logic clk_i,
@@ -87,7 +88,11 @@ module weft_unit
     pc_t pc;
   } instruction_t;
 
-  instruction_t stage0, stage1, stage2_q, stage3_q, stage4_q, stage5_q, stage6_q, stage7_q;
+  instruction_t stage0, stage1, stage2_q, stage3_q, stage4_q, stage5_q, stage6_q, stage6, stage7_q;
+  stage_set_t cancelled;
+
+  // A cancelled instruction has had no effect before this stage.
+  assign stage6 = cancelled[6] ? '0 : stage6_q;
 
   // Launch and work-items.
   layout_t layout;
@@ -113,7 +118,7 @@ module weft_unit
   assign detail_o = fault_detail | counter_detail;
 
   always_ff @(posedge clk_i) begin
-    stage7_q <= stage6_q;
+    stage7_q <= stage6;
     stage6_q <= stage5_q;
     stage5_q <= stage4_q;
     stage4_q <= stage3_q;
@@ -138,6 +143,16 @@ module weft_unit
   vector_t ids0, a1, address2, operand5;
   lanes_t taken2;
 
+  // Running ahead.
+  logic few_running, cache_free, ahead_reads, slot_free, offers, issues, splits4, defers7, reloads7, keeps7;
+  pc_t ahead_pc, target2;
+  fetched_t fetched;
+  word_t fetched_immediate, offer_immediate;
+  instruction_t offer;
+  sources_t offer_sources;
+  bypasses_t read_bypasses;
+  warp_set_t leader_wake, leader_asleep;
+
   // Memory.
   vector_t loaded7;
   lanes_t unserved7;
@@ -150,17 +165,19 @@ module weft_unit
   // Retirement.
   kind_e kind7;
   lanes_t remaining7, lanes_done7, next_active7;
-  logic retires7, completes7, next_diverged7, parks7, exits7;
+  logic retires7, completes7, advances7, sleeps7, next_diverged7, parks7, exits7;
   pc_t next_pc7;
 
   assign kind7 = stage7_q.operation.kind;
   assign retires7 = kind7 != KindNone;
   assign remaining7 = kind7 == KindDivide ? stage7_q.lanes : unserved7;
   assign completes7 = remaining7 == '0;
+  assign advances7 = completes7 || defers7;
+  assign sleeps7 = kind7 == KindDivide || kind7 == KindFault || memory_sleeps7;
   assign lanes_done7 = stage7_q.lanes & ~remaining7;
 
   logic unused_fields;
-  assign unused_fields = ^{read_operation.rd, read_operation.funct[4]};
+  assign unused_fields = ^{read_operation.rd, read_operation.funct[4], cancelled};
 
   weft_launch_settings u_settings (
       .clk_i,
@@ -297,13 +314,14 @@ module weft_unit
       .launch_group_i(launch_group),
       .live_o(live),
       .any_parked_o(any_parked),
+      .few_running_o(few_running),
       .retire_i(retires7),
       .retire_warp_i(stage7_q.warp),
-      .retire_sleeps_i(kind7 == KindDivide || kind7 == KindFault || memory_sleeps7),
+      .retire_sleeps_i(sleeps7 || keeps7 || reloads7),
       .retire_parks_i(parks7),
       .retire_exits_i(exits7),
-      .wake_i(fetch_wake | miss_wake),
-      .resume_i(miss_resume | divide_resume),
+      .wake_i(fetch_wake | leader_wake | miss_wake & ~leader_asleep),
+      .resume_i(miss_resume & ~leader_asleep | divide_resume),
       .valid_o(picked),
       .warp_o(picked_warp),
       .fresh_o(picked_fresh),
@@ -332,12 +350,23 @@ module weft_unit
       .fresh_i(picked_fresh),
       .used_i(picked_used),
       .resumed_i(picked_resumed),
-      .retire_i(retires7),
+      .retire_i(retires7 && !reloads7),
       .retire_warp_i(stage7_q.warp),
-      .retire_pc_i(completes7 ? next_pc7 : stage7_q.pc),
-      .retire_active_i(completes7 ? next_active7 : stage7_q.active),
-      .retire_lanes_i(completes7 ? next_active7 : remaining7),
-      .retire_diverged_i(completes7 ? next_diverged7 : stage7_q.diverged),
+      .retire_pc_i(advances7 ? next_pc7 : stage7_q.pc),
+      .retire_active_i(advances7 ? next_active7 : stage7_q.active),
+      .retire_lanes_i(advances7 ? next_active7 : remaining7),
+      .retire_diverged_i(advances7 ? next_diverged7 : stage7_q.diverged),
+      .cache_free_o(cache_free),
+      .ahead_reads_i(ahead_reads),
+      .ahead_pc_i(ahead_pc),
+      .fetched_o(fetched),
+      .fetched_immediate_o(fetched_immediate),
+      .slot_free_o(slot_free),
+      .offers_i(offers),
+      .issues_i(issues),
+      .offer_i(offer),
+      .offer_sources_i(offer_sources),
+      .offer_immediate_i(offer_immediate),
       .read_o(read),
       .read_warp_o(read_warp),
       .read_operation_o(read_operation),
@@ -345,7 +374,7 @@ module weft_unit
       .read_immediate_o(read_immediate),
       .read_resumed_o(read_resumed),
       .stage0_o(stage0),
-      .busy_o(fetching),
+      .awaited_o(fetching),
       .wake_o(fetch_wake),
       .request_o(fetch_request),
       .request_line_o(fetch_line),
@@ -354,9 +383,52 @@ module weft_unit
       .answer_data_i
   );
 
+  weft_run_ahead #(
+      .Lanes(Lanes),
+      .Warps(Warps),
+      .instruction_t(instruction_t)
+  ) u_ahead (
+      .clk_i,
+      .rst_i(clear),
+      .stop_i(stop),
+      .few_warps_i(few_running),
+      .cache_free_i(cache_free),
+      .reads_o(ahead_reads),
+      .pc_o(ahead_pc),
+      .fetched_i(fetched),
+      .fetched_immediate_i(fetched_immediate),
+      .slot_free_i(slot_free),
+      .offers_o(offers),
+      .issues_o(issues),
+      .offer_o(offer),
+      .offer_sources_o(offer_sources),
+      .offer_immediate_o(offer_immediate),
+      .bypasses_o(read_bypasses),
+      .pc2_i(stage2_q.pc),
+      .target2_i(target2),
+      .taken2_i(taken2),
+      .splits4_i(splits4),
+      .stage7_i(stage7_q),
+      .remaining7_i(remaining7),
+      .sleeps7_i(sleeps7),
+      .stops7_i(parks7 || exits7 || memory_fault7 != NoFault),
+      .next_pc7_i(next_pc7),
+      .next_active7_i(next_active7),
+      .next_diverged7_i(next_diverged7),
+      .cancelled_o(cancelled),
+      .defers7_o(defers7),
+      .reloads7_o(reloads7),
+      .keeps7_o(keeps7),
+      .wake_o(leader_wake),
+      .asleep_o(leader_asleep),
+      .wake_i(miss_wake),
+      .resume_i(miss_resume)
+  );
+
   weft_execute #(
       .Lanes  (Lanes),
       .Warps  (Warps),
+      .RegisterCopies(RegisterCopies),
       .instruction_t(instruction_t)
   ) u_execute (
       .clk_i,
@@ -367,6 +439,7 @@ module weft_unit
       .read_warp_i(read_warp),
       .read_kind_i(read_operation.kind),
       .read_sources_i(read_sources),
+      .read_bypasses_i(read_bypasses),
       .read_immediate_i(read_immediate),
       .read_resumed_i(read_resumed),
       .stage0_i(stage0),
@@ -375,15 +448,11 @@ module weft_unit
       .stage1_o(stage1),
       .a1_o(a1),
       .immediate1_o(immediate1),
-      .stage2_i(stage2_q),
       .address2_o(address2),
       .taken2_o(taken2),
-      .stage3_i(stage3_q),
       .stage4_i(stage4_q),
-      .stage5_i(stage5_q),
       .operand5_o(operand5),
       .expected5_o(expected5),
-      .stage6_i(stage6_q),
       .stage7_i(stage7_q),
       .loaded7_i(loaded7),
       .lanes_done7_i(lanes_done7),
@@ -411,8 +480,11 @@ module weft_unit
       .active2_i(stage2_q.active),
       .diverged2_i(stage2_q.diverged),
       .taken2_i(taken2),
+      .target2_o(target2),
       .warp4_i(stage4_q.warp),
-      .completes7_i(completes7),
+      .cancelled4_i(cancelled[4]),
+      .splits4_o(splits4),
+      .advances7_i(retires7 && advances7),
       .warp7_i(stage7_q.warp),
       .pc7_o(next_pc7),
       .active7_o(next_active7),
@@ -454,7 +526,7 @@ module weft_unit
       .stage5_i(stage5_q),
       .operand5_i(operand5),
       .expected5_i(expected5),
-      .stage6_i(stage6_q),
+      .stage6_i(stage6),
       .stage7_i(stage7_q),
       .loaded7_o(loaded7),
       .remaining7_o(unserved7),
@@ -471,7 +543,7 @@ module weft_unit
       .line_read_o(line_read),
       .line_written_o(line_written),
       .idle_o(port_idle),
-      .fetch_i(fetch_request && !stop),
+      .fetch_i(fetch_request && !stop && live != '0),
       .fetch_line_i(fetch_line),
       .fetch_taken_o(fetch_taken),
       .request_valid_o,
@@ -493,13 +565,13 @@ module weft_unit
   always_ff @(posedge clk_i) if (!clear) begin
     automatic warp_set_t in_flight = '0;
     for (int stage = 0; stage < 8; stage++) begin
-      if (stages[stage].operation.kind != KindNone) begin
-        OneInstructionOfAWarpInFlight : assert (!in_flight[stages[stage].warp]);
+      if (stages[stage].operation.kind != KindNone && !cancelled[stage]) begin
+        OnlyTheLeaderHasSeveralInFlight : assert (in_flight[stages[stage].warp] -> u_ahead.own_q[stage]);
         in_flight[stages[stage].warp] = 1'b1;
       end
     end
     // The register file and the other tables of warps rely on this.
-    NoReadOfAWarpInFlight : assert (read -> !in_flight[read_warp]);
+    NoPickOfAWarpInFlight : assert (!slot_free -> !in_flight[read_warp]);
     IdleUnitHasAnEmptyPipeline : assert (idle -> in_flight == '0 && port_idle);
     StartsOnlyWhenReady : assert (start_i -> ready_o);
     LanesToDoAreActive : assert (retires7 -> (stage7_q.lanes & ~stage7_q.active) == '0);

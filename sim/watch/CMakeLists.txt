@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 weft_verilate(weft_watch_model TOP weft_top RUNTIME weft_verilated_guest
               SOURCES ${WEFT_RTL_SOURCES} "${CMAKE_CURRENT_SOURCE_DIR}/weft_probe.sv"
               OPTIONS --trace --trace-structs --unroll-stmts 1000000 --output-split 0 --output-split-cfuncs 2000
-                      ${WEFT_RTL_PARAMETERS} -GRegion=2 -GBlockClocks=1)
+                      ${WEFT_RTL_PARAMETERS} -GRegion=2 -GBlockClocks=1 -GRegisterCopies=1)
 target_sources(weft_watch_model PRIVATE "${PROJECT_SOURCE_DIR}/sim/model/model.cpp"
                "${verilator_root}/include/verilated_vcd_c.cpp")
 target_compile_definitions(weft_watch_model PRIVATE VM_TRACE=1)

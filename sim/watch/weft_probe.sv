@@ -40,23 +40,29 @@ module weft_probe
   `define WEFT_UNIT weft_top.gen_unit[unit].u_unit
 
   for (genvar unit = 0; unit < Units; unit++) begin : gen_probe
+    logic [Lanes-1:0][31:0] addresses[8];
+    logic [2:0] turn_q = '0;
+
     function automatic int unsigned global_id(int dimension);
       return `WEFT_UNIT.group_origin[dimension] + 32'(`WEFT_UNIT.local_id[dimension]);
     endfunction
 
     always_ff @(posedge clk_i) begin
-      automatic kind_e kind2 = `WEFT_UNIT.stage2_q.operation.kind, kind7 = `WEFT_UNIT.stage7_q.operation.kind;
+      automatic kind_e kind7 = `WEFT_UNIT.stage7_q.operation.kind;
 
       if (`WEFT_UNIT.start_i) weft_probe_start(unit);
       if (`WEFT_UNIT.item_valid)
         weft_probe_item(unit, 32'(`WEFT_UNIT.item), `WEFT_UNIT.local_id == '0, global_id(0), global_id(1), global_id(2));
 
-      if (is_memory(kind2)) begin
+      // Until it retires, an access may yet be cancelled.
+      if (is_memory(`WEFT_UNIT.stage2_q.operation.kind)) addresses[turn_q+3'd5] <= `WEFT_UNIT.address2;
+      turn_q <= turn_q + 1'b1;
+      if (is_memory(kind7)) begin
         for (int lane = 0; lane < Lanes; lane++) begin
-          if (`WEFT_UNIT.stage2_q.lanes[lane])
-            weft_probe_access(unit, 32'(`WEFT_UNIT.stage2_q.warp) * Lanes + lane, pc_address(`WEFT_UNIT.stage2_q.pc),
-                              `WEFT_UNIT.address2[lane],
-                              kind2 == KindAtomic ? 4 : 1 << `WEFT_UNIT.stage2_q.operation.funct[1:0], kind2 != KindLoad);
+          if (`WEFT_UNIT.stage7_q.lanes[lane])
+            weft_probe_access(unit, 32'(`WEFT_UNIT.stage7_q.warp) * Lanes + lane, pc_address(`WEFT_UNIT.stage7_q.pc),
+                              addresses[turn_q][lane],
+                              kind7 == KindAtomic ? 4 : 1 << `WEFT_UNIT.stage7_q.operation.funct[1:0], kind7 != KindLoad);
         end
       end
 
