@@ -115,18 +115,19 @@ static void release_a_busy_queue(void) {
     rig_close(&rig);
 }
 
-static void close_rig(void) {
-    rig_close(&rig);
-}
-
-/* The handler comes after all of the runtime's own, and so runs before them. */
+/* As the destructors of a C++ program's local objects do, this releases its queues before exit is called. */
 static void exit_with_a_read_pending(void) {
     static cl_uint words[WORDS];
     rig_open(&rig, NULL, 0);
     buffer = rig_counting_buffer(&rig, WORDS);
-    rig_churn(&rig, rig.cl.queue, buffer, WORDS, UINT32_MAX, NULL);
-    assert_cl(clEnqueueReadBuffer(rig.cl.queue, buffer, CL_FALSE, 0, sizeof words, words, 0, NULL, NULL));
-    atexit(close_rig);
+    cl_command_queue queues[20];
+    for (size_t i = 0; i < WEFT_COUNT(queues); i++) {
+        queues[i] = rig_queue(&rig, 0, IN_ORDER);
+        rig_churn(&rig, queues[i], buffer, WORDS, UINT32_MAX, NULL);
+        assert_cl(clEnqueueReadBuffer(queues[i], buffer, CL_FALSE, 0, sizeof words, words, 0, NULL, NULL));
+    }
+    for (size_t i = 0; i < WEFT_COUNT(queues); i++)
+        assert_cl(clReleaseCommandQueue(queues[i]));
 }
 
 static void carry_on(int number) {

@@ -6,6 +6,7 @@ static void programs_in_c_and_python_end(void **state) {
     (void)state;
     const char *output = run_shell(0, "timeout 100 \"$SCENARIOS\" exit_with_a_read_pending & "
                                       "timeout 100 /usr/bin/python3 \"$SCRIPT\" && wait $!");
+    assert_contains(output, "no longer waiting for kernel churn");
     assert_contains(output, "the program has ended before kernel churn");
     assert_contains(output, "the program has ended before kernel spin");
 }

@@ -1,5 +1,6 @@
 /* What a device and the host's clock do only rarely. The linker puts this file's functions under the runtime.
  */
+#include "runtime/core/objects/lock.h"
 #include "runtime/driver/driver.h"
 #include "tests/runtime/rig.h"
 #include "tests/runtime/used_card.h"
@@ -33,16 +34,15 @@ bool __wrap_weft_driver_submit(struct weft_driver *driver, struct weft_job *job,
     return __real_weft_driver_submit(driver, job, waits, wait_count, error);
 }
 
-static _Thread_local int seconds_a_reading;
+static _Thread_local double seconds_a_reading, seconds_skipped;
 
 int __real_clock_gettime(clockid_t clock, struct timespec *time);
 
 /* Makes one thread's time fly. */
 int __wrap_clock_gettime(clockid_t clock, struct timespec *time) {
-    static _Thread_local time_t skipped;
     int status = __real_clock_gettime(clock, time);
-    skipped = seconds_a_reading ? skipped + seconds_a_reading : 0;
-    time->tv_sec += skipped;
+    seconds_skipped = seconds_a_reading ? seconds_skipped + seconds_a_reading : 0;
+    time->tv_sec += (time_t)seconds_skipped;
     return status;
 }
 
@@ -112,26 +112,108 @@ static void a_fault_of_no_command_fails_each_queue_once(void **state) {
     assert_cl(clReleaseCommandQueue(queues[1]));
 }
 
+static FILE *said;
+static int saved_errors;
+
+/* Also collects standard error, which stop_hurrying returns. */
+static void hurry(double seconds) {
+    said = tmpfile();
+    saved_errors = dup(STDERR_FILENO);
+    dup2(fileno(said), STDERR_FILENO);
+    seconds_a_reading = seconds;
+}
+
+static const char *stop_hurrying(void) {
+    static char text[1024];
+    seconds_a_reading = 0;
+    dup2(saved_errors, STDERR_FILENO);
+    close(saved_errors);
+    rewind(said);
+    text[fread(text, 1, sizeof text - 1, said)] = '\0';
+    fclose(said);
+    return text;
+}
+
 static void a_kernel_that_has_run_for_long_says_so_once(void **state) {
     const struct rig *rig = *state;
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
-    FILE *said = tmpfile();
-    int saved = dup(STDERR_FILENO);
     cl_event event = rig_churn(rig, rig->cl.queue, buffer, 8, 5000, NULL);
-    dup2(fileno(said), STDERR_FILENO);
-    seconds_a_reading = 10;
+    hurry(10);
     cl_int status = clFinish(rig->cl.queue);
-    seconds_a_reading = 0;
-    dup2(saved, STDERR_FILENO);
-    close(saved);
-    assert_cl(status);
-    char text[512] = "";
-    assert_true(pread(fileno(said), text, sizeof text - 1, 0) > 0);
-    fclose(said);
-    assert_string_equal(text,
+    assert_string_equal(stop_hurrying(),
                         "weft: kernel churn has run for 30 s; it will fail after 2000000000 cycles, or after "
                         "as many as WEFT_MAX_CYCLES says\n");
+    assert_cl(status);
     assert_cl(clReleaseEvent(event));
+    assert_cl(clReleaseMemObject(buffer));
+}
+
+static void a_release_waits_for_as_long_as_work_groups_start(void **state) {
+    enum {
+        ITEMS = 32 * WORDS,
+        ROUNDS = 200
+    };
+    const struct rig *rig = *state;
+    cl_command_queue queue = rig_queue(rig, 0, IN_ORDER);
+    cl_mem buffer = rig_counting_buffer(rig, ITEMS);
+    cl_uint word = 0;
+    assert_cl(clReleaseEvent(rig_churn(rig, queue, buffer, ITEMS, ROUNDS, NULL)));
+    assert_cl(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof word, &word, NO_EVENTS));
+    hurry(0.2);
+    clReleaseCommandQueue(queue);
+    double waited = seconds_skipped;
+    assert_null(strstr(stop_hurrying(), "no longer waiting"));
+    assert_true(waited > 15);
+    assert_int_equal(word, churned(0, ROUNDS));
+    assert_cl(clReleaseMemObject(buffer));
+}
+
+/* The kernel waits until the buffer's word is set, and then doubles it. */
+static cl_command_queue queue_that_spins_on(const struct rig *rig, cl_mem buffer) {
+    cl_command_queue queue = rig_queue(rig, 0, IN_ORDER);
+    cl_kernel spin = build_kernel(
+        &rig->cl, "kernel void spin(volatile global uint *p) { while (!*p) {} *p *= 2; }", "spin");
+    assert_cl(clReleaseEvent(launch_kernel(queue, spin, RANGE(1, 1), ARGUMENTS(VALUE(buffer)))));
+    assert_cl(clReleaseKernel(spin));
+    return queue;
+}
+
+static cl_int set_word(const struct rig *rig, cl_mem buffer, cl_uint word) {
+    return clEnqueueWriteBuffer(rig->cl.queue, buffer, CL_TRUE, 0, sizeof word, &word, NO_EVENTS);
+}
+
+static void a_release_gives_up_on_a_still_device_and_its_commands_go_on(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = rig_counting_buffer(rig, 1);
+    cl_command_queue queue = queue_that_spins_on(rig, buffer);
+    cl_uint word = 0, seen = 0;
+    assert_cl(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof word, &word, NO_EVENTS));
+    hurry(1);
+    clReleaseCommandQueue(queue);
+    assert_contains(stop_hurrying(), "no longer waiting for kernel spin");
+    assert_cl(set_word(rig, buffer, 21));
+    for (double deadline = hang_deadline(); !seen && !has_passed(deadline); usleep(1000)) {
+        weft_lock();
+        seen = word;
+        weft_unlock();
+    }
+    assert_int_equal(seen, 42);
+    assert_cl(clReleaseMemObject(buffer));
+}
+
+static void the_call_after_a_release_gives_up_too(void **state) {
+    const struct rig *rig = *state;
+    cl_mem buffer = rig_counting_buffer(rig, 1);
+    cl_command_queue queue = queue_that_spins_on(rig, buffer);
+    cl_event marker = NULL;
+    assert_cl(clEnqueueMarker(queue, &marker));
+    hurry(1);
+    clReleaseCommandQueue(queue);
+    cl_int status = set_word(rig, buffer, 1);
+    assert_contains(stop_hurrying(), "call clFinish before clReleaseCommandQueue");
+    assert_cl(status);
+    assert_cl(clWaitForEvents(1, &marker));
+    assert_cl(clReleaseEvent(marker));
     assert_cl(clReleaseMemObject(buffer));
 }
 
@@ -139,18 +221,13 @@ static void a_kernel_that_has_run_for_long_says_so_once(void **state) {
 static void a_released_queue_has_ended_for_all_that_a_program_can_tell(void **state) {
     const struct rig *rig = *state;
     cl_mem buffer = rig_counting_buffer(rig, WORDS);
-    for (cl_uint way = 0; way < 3; way++) {
+    for (cl_uint way = 0; way < 2; way++) {
         cl_command_queue queue = rig_queue(rig, 0, IN_ORDER);
         cl_event event = rig_churn(rig, queue, buffer, 8, 1000, NULL);
-        cl_uint word = 0;
-        if (way == 0)
-            assert_cl(clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, sizeof word, &word, NO_EVENTS));
-        seconds_a_reading = way ? 10 : 1;
+        seconds_a_reading = 10;
         assert_cl(clReleaseCommandQueue(queue));
         seconds_a_reading = 0;
         if (way == 0)
-            assert_int_equal(word, churned(0, 1000));
-        if (way == 1)
             assert_true(END(event) > START(event));
         assert_churned(rig->cl.queue, buffer, 8, 1000 * (way + 1));
         assert_cl(clReleaseEvent(event));
@@ -166,6 +243,9 @@ int main(void) {
         cmocka_unit_test(a_failed_fill_shows_no_secret),
         cmocka_unit_test(a_fault_of_no_command_fails_each_queue_once),
         cmocka_unit_test(a_kernel_that_has_run_for_long_says_so_once),
+        cmocka_unit_test(a_release_waits_for_as_long_as_work_groups_start),
+        cmocka_unit_test(a_release_gives_up_on_a_still_device_and_its_commands_go_on),
+        cmocka_unit_test(the_call_after_a_release_gives_up_too),
         cmocka_unit_test(a_released_queue_has_ended_for_all_that_a_program_can_tell),
     };
     return cmocka_run_group_tests(tests, rig_setup, rig_teardown);

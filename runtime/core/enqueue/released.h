@@ -1,6 +1,7 @@
 /* The last release of a queue acts as a wait for its commands, yet must not keep a program from ending. So it
    waits only for what the program could see with no further call, and the next call that could tell the
-   difference waits for the rest. In a program that is already ending, even the first wait has a limit. */
+   difference waits for the rest. Both waits give up on a device that makes no progress, and the commands then
+   go on in the background. */
 #ifndef WEFT_RELEASED_H
 #define WEFT_RELEASED_H
 

@@ -41,7 +41,15 @@ bool weft_queue_leave_released(cl_command_queue queue) {
         return false;
     LIST_REMOVE(queue, released_link);
     queue->released_link.le_prev = NULL;
+    queue->is_overdue = false;
     return true;
+}
+
+cl_command_queue weft_queue_find_released(bool overdue) {
+    cl_command_queue queue = LIST_FIRST(&weft_released_queues);
+    while (queue && queue->is_overdue != overdue)
+        queue = LIST_NEXT(queue, released_link);
+    return queue;
 }
 
 void weft_queue_remove(cl_command_queue queue, struct weft_command *command) {

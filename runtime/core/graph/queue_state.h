@@ -18,6 +18,7 @@ struct _cl_command_queue {
     struct weft_event_list failed;     /* held until the program has been told: see unreported.h */
     unsigned stray_faults;             /* of its device, that it has no need to tell of */
     LIST_ENTRY(_cl_command_queue) released_link;
+    bool is_overdue; /* it is among the released queues, and no call waits for it any more */
     struct weft_track track;
 };
 
@@ -26,6 +27,8 @@ LIST_HEAD(weft_queue_list, _cl_command_queue);
 extern struct weft_queue_list weft_released_queues;
 /* Returns whether the queue was among them. */
 bool weft_queue_leave_released(cl_command_queue queue);
+/* Returns one of them that is overdue, or one that is not; NULL if there is none. */
+cl_command_queue weft_queue_find_released(bool overdue);
 
 bool weft_queue_is_in_order(cl_command_queue queue);
 void weft_queue_set_properties(cl_command_queue queue, cl_command_queue_properties properties);

@@ -13,8 +13,13 @@ enum {
     QUIET_ROUNDS = 10
 };
 
-static bool callbacks_need_the_clock(void) {
-    return weft_callbacks_awaited() && (weft_scheduler_has_work() || !TAILQ_EMPTY(&weft_graph_queued));
+/* Whether the program may be waiting for a command with no call of ours. */
+static bool is_awaited(void) {
+    return weft_callbacks_awaited() || weft_queue_find_released(true);
+}
+
+static bool program_needs_the_clock(void) {
+    return is_awaited() && (weft_scheduler_has_work() || !TAILQ_EMPTY(&weft_graph_queued));
 }
 
 static bool a_card_needs_feeding(void) {
@@ -28,12 +33,12 @@ static bool a_card_needs_feeding(void) {
 
 static bool is_needed(void *unused) {
     (void)unused;
-    return callbacks_need_the_clock() || a_card_needs_feeding();
+    return program_needs_the_clock() || a_card_needs_feeding();
 }
 
-/* `wanted` points to whether some callback should be awaited. */
+/* `wanted` points to whether some command should be awaited. */
 static bool awaited_is(void *wanted) {
-    return weft_callbacks_awaited() == *(bool *)wanted;
+    return is_awaited() == *(bool *)wanted;
 }
 
 /* Lets a batch of commands reach the device together. */
@@ -49,7 +54,7 @@ static void *run_forever(void *unused) {
     weft_lock();
     for (;;) {
         weft_sleep_until(is_needed, NULL);
-        if (callbacks_need_the_clock()) {
+        if (program_needs_the_clock()) {
             await_quiet();
             weft_run_towards(awaited_is, &(bool){false});
         } else {

@@ -1,4 +1,5 @@
-/* Runs the devices when no call of the program does: while a callback is awaited, or a card has work. */
+/* Runs the devices when no call of the program does: while a callback is awaited, a released queue is
+ * overdue, or a card has work. */
 #ifndef WEFT_BACKGROUND_H
 #define WEFT_BACKGROUND_H
 

@@ -23,7 +23,7 @@ static bool is_running_kernel(const struct weft_command *command) {
     return command->kernel_run && command->event->status == CL_RUNNING;
 }
 
-static const struct weft_command *oldest_running_kernel(void) {
+const struct weft_command *weft_oldest_running_kernel(void) {
     const struct weft_command *oldest = NULL, *command = NULL;
     for (cl_uint i = 0; i < weft_platform.device_count; i++)
         TAILQ_FOREACH (command, &weft_platform.devices[i]->hardware->in_flight, flight_link)
@@ -77,7 +77,7 @@ void weft_progress_update(void) {
                 tell_if_long(flying, now);
     if (!weft_platform.show_progress)
         return;
-    const struct weft_command *command = oldest_running_kernel();
+    const struct weft_command *command = weft_oldest_running_kernel();
     if (!command || command->sequence != line.sequence) {
         weft_status_erase();
         line.sequence = command ? command->sequence : 0;
