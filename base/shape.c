@@ -21,6 +21,7 @@ const struct weft_shape_part_info weft_shape_parts[WEFT_SHAPE_PARTS] = {
     {"local", "LocalBytes", MEMORY_OF_A_UNIT},
     {"cache", "CacheBytes", MEMORY_OF_A_UNIT},
     {"icache", "InstructionCacheBytes", MEMORY_OF_A_UNIT},
+    {"double", "Double", false, 0, 1, 1, "1 for double precision in hardware, or 0 for software"},
     {"memory", NULL, true, 1 << 20, 3U << 30, 4096, "a multiple of 4K from 1M to 3G"},
 };
 

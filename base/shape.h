@@ -15,6 +15,7 @@ enum weft_shape_part {
     WEFT_SHAPE_LOCAL,
     WEFT_SHAPE_CACHE,
     WEFT_SHAPE_INSTRUCTION_CACHE,
+    WEFT_SHAPE_DOUBLE,
     WEFT_SHAPE_MEMORY, /* is outside the RTL, so shapes that differ only in it share a model and an area */
     WEFT_SHAPE_PARTS,
     WEFT_SHAPE_RTL_PARTS = WEFT_SHAPE_MEMORY,

@@ -4,7 +4,6 @@
 #include "compiler/middle/middle.h"
 #include "compiler/opencl/source.h"
 #include "compiler/simt/simt.h"
-#include "protocol/protocol.h"
 
 #include <llvm-c/BitWriter.h>
 #include <stdio.h>
@@ -35,19 +34,26 @@ static struct weft_writer serialize(struct weft_binary binary) {
     return result;
 }
 
-static struct weft_writer make_result(LLVMModuleRef object, enum weft_build_step step,
+static struct weft_writer make_result(LLVMModuleRef object, const struct weft_build_request *request,
                                       const struct options *options, bool for_checker, const char *scratch) {
-    if (step == WEFT_STEP_COMPILE || options->create_library)
-        return serialize(
-            wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT));
+    struct weft_binary wrapped =
+        wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT);
+    if (request->step == WEFT_STEP_COMPILE || options->create_library)
+        return serialize(wrapped);
     bool wants_pipelines = LLVMGetNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
     struct program program = prepare_program(object, for_checker && !wants_pipelines);
     if (options->hls_sources)
         return write_pipelines(&program);
-    uint32_t features = WEFT_FEATURE_DOUBLE;
-    return wants_pipelines && program.kernel_count
-               ? link_pipelines(&program, scratch)
-               : serialize(build_for_simt(&program, for_checker, &features, scratch));
+    if (wants_pipelines && program.kernel_count)
+        return link_pipelines(&program, scratch);
+
+    uint32_t features = request->features;
+    struct weft_binary executable = build_for_simt(&program, for_checker, &features, scratch);
+    assert(!(features & ~request->features));
+    executable.features = features;
+    executable.bitcode = wrapped.text;
+    executable.bitcode_bytes = wrapped.text_bytes;
+    return serialize(executable);
 }
 
 int main(int argc, char **argv) {
@@ -69,7 +75,7 @@ int main(int argc, char **argv) {
                                : compile_source(&request, &options, scratch, &reply);
     if (options.hls)
         LLVMGetOrInsertNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
-    struct weft_writer result = make_result(object, request.step, &options, for_checker, scratch);
+    struct weft_writer result = make_result(object, &request, &options, for_checker, scratch);
     reply.binary = need_memory(result.failed ? NULL : result.data);
     reply.binary_bytes = result.bytes;
     finish(&reply);

@@ -11,7 +11,8 @@
 #define MAGIC "WEFTPROG"
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
-    FORMAT_VERSION = 2, /* version 1 lacks each argument's `never_written` */
+    /* Version 2 ends after the lines, and version 1 also lacks each argument's `never_written`. */
+    FORMAT_VERSION = 3,
     /* The least that an item of each list takes. */
     ARGUMENT_BYTES = 7 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
     VARIABLE_BYTES = 2 * WEFT_WORD_BYTES + WEFT_BLOB_BYTES,
@@ -20,7 +21,7 @@ enum {
 };
 
 struct parsed_binary {
-    struct weft_binary binary;
+    struct weft_binary binary, software_build;
     uint8_t container[];
 };
 
@@ -70,6 +71,14 @@ static void put_lines(struct weft_writer *out, const struct weft_binary *binary)
     }
 }
 
+static void put_build(struct weft_writer *out, const struct weft_binary *binary) {
+    weft_put_blob(out, binary->text, binary->text_bytes);
+    weft_put_word(out, binary->kernel_count);
+    for (uint32_t i = 0; i < binary->kernel_count; i++)
+        put_kernel(out, &binary->kernels[i]);
+    put_lines(out, binary);
+}
+
 void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes) {
     struct weft_writer out = {0};
     weft_put_raw(&out, MAGIC, MAGIC_BYTES);
@@ -77,11 +86,12 @@ void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes) {
     weft_put_word(&out, WEFT_ID_ISA);
     weft_put_word(&out, binary->kind);
     weft_put_word(&out, binary->has_argument_info);
-    weft_put_blob(&out, binary->text, binary->text_bytes);
-    weft_put_word(&out, binary->kernel_count);
-    for (uint32_t i = 0; i < binary->kernel_count; i++)
-        put_kernel(&out, &binary->kernels[i]);
-    put_lines(&out, binary);
+    put_build(&out, binary);
+    weft_put_word(&out, binary->features);
+    weft_put_blob(&out, binary->bitcode, binary->bitcode_bytes);
+    weft_put_word(&out, binary->software_build != NULL);
+    if (binary->software_build)
+        put_build(&out, binary->software_build);
     weft_seal(&out);
     if (out.failed) {
         free(out.data);
@@ -163,15 +173,11 @@ static bool get_kernel(struct weft_reader *in, struct weft_kernel_info *kernel, 
     return arguments && get_local_variables(in, kernel);
 }
 
-static bool get_binary(struct weft_reader *in, struct weft_binary *binary, uint32_t version) {
-    uint32_t kind = weft_get_word(in);
-    binary->kind = (enum weft_binary_kind)kind;
-    binary->has_argument_info = weft_get_word(in);
+static bool get_build(struct weft_reader *in, struct weft_binary *binary, uint32_t version) {
     size_t text_bytes = 0;
     binary->text = weft_get_blob(in, &text_bytes);
     binary->text_bytes = (uint32_t)text_bytes;
-    in->failed |= kind > WEFT_BINARY_EXECUTABLE ||
-                  (kind == WEFT_BINARY_EXECUTABLE && text_bytes > WEFT_LIMIT_PROGRAM_BYTES);
+    in->failed |= binary->kind == WEFT_BINARY_EXECUTABLE && text_bytes > WEFT_LIMIT_PROGRAM_BYTES;
 
     uint32_t count = 0;
     struct weft_kernel_info *kernels = weft_get_list(in, &count, KERNEL_BYTES, sizeof *kernels);
@@ -182,6 +188,28 @@ static bool get_binary(struct weft_reader *in, struct weft_binary *binary, uint3
         if (!get_kernel(in, &kernels[binary->kernel_count++], version))
             return false;
     return get_lines(in, binary);
+}
+
+static bool get_binary(struct weft_reader *in, struct parsed_binary *parsed, uint32_t version) {
+    struct weft_binary *binary = &parsed->binary;
+    uint32_t kind = weft_get_word(in);
+    in->failed |= kind > WEFT_BINARY_EXECUTABLE;
+    *binary =
+        (struct weft_binary){.kind = (enum weft_binary_kind)kind, .has_argument_info = weft_get_word(in)};
+    parsed->software_build = *binary;
+    if (!get_build(in, binary, version))
+        return false;
+    if (version < 3)
+        return true;
+
+    size_t bitcode_bytes = 0;
+    binary->features = weft_get_word(in);
+    binary->bitcode = weft_get_blob(in, &bitcode_bytes);
+    binary->bitcode_bytes = (uint32_t)bitcode_bytes;
+    binary->software_build = weft_get_word(in) ? &parsed->software_build : NULL;
+    in->failed |= (bitcode_bytes && kind != WEFT_BINARY_EXECUTABLE) || (binary->features && !bitcode_bytes) ||
+                  (binary->software_build && !binary->features);
+    return !binary->software_build || get_build(in, &parsed->software_build, version);
 }
 
 static const char *describe_foreign(const void *data, size_t bytes) {
@@ -219,9 +247,8 @@ struct weft_binary *weft_binary_parse(const void *data, size_t bytes, const char
     struct parsed_binary *parsed = *problem ? NULL : malloc(sizeof *parsed + in.left);
     if (!parsed)
         return NULL;
-    parsed->binary = (struct weft_binary){0};
     in.next = memcpy(parsed->container, in.next, in.left);
-    bool had_memory = get_binary(&in, &parsed->binary, version);
+    bool had_memory = get_binary(&in, parsed, version);
     if (had_memory && !in.failed && !in.left)
         return &parsed->binary;
     if (had_memory)
@@ -230,14 +257,24 @@ struct weft_binary *weft_binary_parse(const void *data, size_t bytes, const char
     return NULL;
 }
 
-void weft_binary_free(struct weft_binary *binary) {
-    if (!binary)
-        return;
+static void free_lists(const struct weft_binary *binary) {
     for (uint32_t i = 0; i < binary->kernel_count; i++) {
         free((void *)binary->kernels[i].arguments);
         free((void *)binary->kernels[i].local_variables);
     }
     free((void *)binary->lines);
     free((void *)binary->kernels);
+}
+
+void weft_binary_free(struct weft_binary *binary) {
+    if (!binary)
+        return;
+    if (binary->software_build)
+        free_lists(binary->software_build);
+    free_lists(binary);
     free(binary);
+}
+
+const struct weft_binary *weft_binary_build_for(const struct weft_binary *binary, uint32_t features) {
+    return binary->features & ~features ? binary->software_build : binary;
 }

@@ -69,12 +69,22 @@ struct weft_binary {
     const struct weft_kernel_info *kernels;
     uint32_t line_count;
     const struct weft_source_line *lines; /* by address */
+
+    /* These are an executable's, and zeros if it is older than version 3 of the format. */
+    uint32_t features; /* the WEFT_FEATURE_* bits that its code needs */
+    /* If it needs any, this may be a second build, which needs none and has no bitcode of its own. */
+    const struct weft_binary *software_build;
+    const uint8_t *bitcode; /* the object that it was made of, from which it can be built again */
+    uint32_t bitcode_bytes;
 };
 
 /* Checks and copies `data`. Returns NULL, with the cause in `*problem` (static text), for anything but a
    whole, unaltered binary; `*problem` is NULL when memory ran out. */
 struct weft_binary *weft_binary_parse(const void *data, size_t bytes, const char **problem);
 void weft_binary_free(struct weft_binary *binary);
+
+/* The build that runs best on a device with these features, or NULL if none runs there. */
+const struct weft_binary *weft_binary_build_for(const struct weft_binary *binary, uint32_t features);
 
 /* Returns the container for the caller to free, or NULL if memory ran out. */
 void *weft_binary_serialize(const struct weft_binary *binary, size_t *bytes);

@@ -71,7 +71,8 @@ module weft_usp_shell
 
   weft_top #(
       .Units(Units), .Lanes(Lanes), .Warps(Warps), .LocalBytes(LocalBytes), .CacheBytes(CacheBytes),
-      .InstructionCacheBytes(InstructionCacheBytes), .MemoryPages(MemoryPages), .ClockKhz(ClockKhz), .Region(Region)
+      .InstructionCacheBytes(InstructionCacheBytes), .Double(Double), .MemoryPages(MemoryPages),
+      .ClockKhz(ClockKhz), .Region(Region)
   ) u_top (
       .clk_i(device_clk), .rst_i(device_rst), .irq_o(irq), .busy_o, .running_o(unused_running),
       .block_clk_i('0), .awake_o(unused_awake), .skipped_i('0), .cycle_o(unused_cycle),

@@ -110,6 +110,9 @@ static void show_device(const struct tool_visit *visit, struct weft_channel *cha
                    shape->warps, "clock_khz", shape->clock_khz),
          "compute units", "%u, of %u lanes and %u warps, at %g MHz", shape->units, shape->lanes, shape->warps,
          shape->clock_khz / 1e3);
+    bool has_double = shape->features & WEFT_FEATURE_DOUBLE;
+    show(visit, json_pack("{sb}", "hardware_double", has_double), "double", "in %s",
+         has_double ? "hardware" : "software");
     show_memory(visit, shape->memory_bytes, card);
     show_engines(visit, channel);
 }

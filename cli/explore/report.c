@@ -14,9 +14,10 @@ enum {
     GAP = 2,
 };
 
-static const char *const part_keys[WEFT_SHAPE_PARTS] = {
-    "compute_units",      "lanes", "warps", "local_memory_bytes", "cache_bytes", "instruction_cache_bytes",
-    "global_memory_bytes"};
+static const char *const part_keys[WEFT_SHAPE_PARTS] = {"compute_units",   "lanes",
+                                                        "warps",           "local_memory_bytes",
+                                                        "cache_bytes",     "instruction_cache_bytes",
+                                                        "hardware_double", "global_memory_bytes"};
 
 static const struct resource {
     const char *label, *key;
@@ -175,7 +176,9 @@ static void print_json(const trial_list *trials, bool have_run) {
     WEFT_EACH (trial, *trials) {
         json_t *object = json_pack("{so}", "shape", json_from_text(trial->name));
         for (int part = 0; part < WEFT_SHAPE_PARTS; part++)
-            json_object_set_new(object, part_keys[part], json_integer(trial->shape.parts[part]));
+            json_object_set_new(object, part_keys[part],
+                                part == WEFT_SHAPE_DOUBLE ? json_boolean(trial->shape.parts[part])
+                                                          : json_integer(trial->shape.parts[part]));
         json_object_set_new(object, "area", area_as_json(weft_shape_area(&trial->shape)));
         if (have_run)
             add_run_to_json(object, trial);

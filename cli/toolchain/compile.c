@@ -1,8 +1,10 @@
 /* `weft compile`: turns OpenCL C into a program binary, with no device. */
 #include "cli/support/files.h"
+#include "cli/support/progress.h"
 #include "cli/toolchain/source_build.h"
 #include "formats/device_image.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const struct command_option options[] = {
@@ -17,6 +19,26 @@ static bool is_program_binary(const void *head, size_t bytes) {
     return weft_is_device_image(head, bytes) || weft_opens_with(head, bytes, "WEFTPROG");
 }
 
+static bool add_software_build(const char *source, struct weft_writer *binary) {
+    struct weft_build_result result;
+    progress_show("compiling for devices without double precision");
+    enum weft_build_status status = weft_build_for_all_shapes(
+        &(struct weft_build_file){NULL, binary->data, binary->bytes}, WEFT_ALL_FEATURES, &result);
+    progress_end();
+    if (status != WEFT_BUILD_OK) {
+        fputs(result.log ? result.log : "", stderr);
+        command_fail("%s: %s", source,
+                     status == WEFT_BUILD_NO_MEMORY
+                         ? "out of memory"
+                         : "the build for devices without double precision failed");
+    } else if (result.binary) {
+        free(binary->data);
+        *binary = (struct weft_writer){.data = result.binary, .bytes = result.binary_bytes};
+    }
+    free(result.log);
+    return status == WEFT_BUILD_OK;
+}
+
 static int run(int argc, char **argv) {
     struct source_build build = source_build_parse(&compile_command, argc, argv);
     if (files_are_same(build.source, build.output))
@@ -24,6 +46,7 @@ static int run(int argc, char **argv) {
     struct weft_writer binary = {0};
     bool written = file_may_replace(build.output, is_program_binary, "a program binary") &&
                    file_has_place(build.output) && source_build_run(&build, "compiling", &binary) &&
+                   add_software_build(build.source, &binary) &&
                    file_write(build.output, binary.data, binary.bytes);
     free(binary.data);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;

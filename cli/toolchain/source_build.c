@@ -92,8 +92,11 @@ static bool compile(const struct source_build *build, const struct weft_build_fi
         [WEFT_BUILD_NO_MEMORY] = "out of memory",
     };
     char *options = join_options(build);
-    const struct weft_build_request request = {
-        .step = build->step, .options = options, .inputs = source, .input_count = 1};
+    const struct weft_build_request request = {.step = build->step,
+                                               .options = options,
+                                               .inputs = source,
+                                               .input_count = 1,
+                                               .features = WEFT_ALL_FEATURES};
     struct weft_build_result result = {0};
     enum weft_build_status status = weft_build(&request, &result);
     progress_end();

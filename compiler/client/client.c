@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "base/settings.h"
 #include "compiler/client/message.h"
+#include "formats/binary.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -167,5 +168,41 @@ enum weft_build_status weft_build(const struct weft_build_request *request,
     }
     free(program);
     free(message.data);
+    return status;
+}
+
+/* Puts both builds in place of the second, which the result holds, or neither if they need the same. */
+static enum weft_build_status join_builds(const struct weft_binary *first, struct weft_build_result *result) {
+    const char *problem = NULL;
+    struct weft_binary *second = weft_binary_parse(result->binary, result->binary_bytes, &problem);
+    free(result->binary);
+    result->binary = NULL;
+    if (!second)
+        return problem ? WEFT_BUILD_FAILED : WEFT_BUILD_NO_MEMORY;
+    bool differ = first->features != second->features;
+    struct weft_binary both = first->features ? *first : *second;
+    both.software_build = first->features ? second : first;
+    if (differ)
+        result->binary = weft_binary_serialize(&both, &result->binary_bytes);
+    weft_binary_free(second);
+    return differ && !result->binary ? WEFT_BUILD_NO_MEMORY : WEFT_BUILD_OK;
+}
+
+enum weft_build_status weft_build_for_all_shapes(const struct weft_build_file *built, uint32_t features,
+                                                 struct weft_build_result *result) {
+    *result = (struct weft_build_result){0};
+    const char *problem = NULL;
+    struct weft_binary *first = weft_binary_parse(built->data, built->bytes, &problem);
+    if (!first) /* a device image is the same on every shape */
+        return problem ? WEFT_BUILD_OK : WEFT_BUILD_NO_MEMORY;
+    enum weft_build_status status = WEFT_BUILD_OK;
+    if (first->bitcode_bytes && (first->features || WEFT_ALL_FEATURES & ~features)) {
+        const struct weft_build_request request = {WEFT_STEP_LINK, .inputs = built, .input_count = 1,
+                                                   .features = first->features ? 0 : WEFT_ALL_FEATURES};
+        status = weft_build(&request, result);
+    }
+    if (result->binary)
+        status = join_builds(first, result);
+    weft_binary_free(first);
     return status;
 }

@@ -3,6 +3,7 @@
 #define WEFT_COMPILER_CLIENT_H
 
 #include "compiler/client/request.h"
+#include "protocol/protocol.h"
 
 #include <stdbool.h>
 
@@ -15,5 +16,13 @@ struct weft_build_result {
 
 enum weft_build_status weft_build(const struct weft_build_request *request, struct weft_build_result *result);
 bool weft_compiler_available(void);
+
+/* The features of the most capable device. */
+#define WEFT_ALL_FEATURES WEFT_FEATURE_DOUBLE
+
+/* Takes what weft_build gave for these features, and adds the build that other devices want. If there is none
+   to add, the result has no binary. */
+enum weft_build_status weft_build_for_all_shapes(const struct weft_build_file *built, uint32_t features,
+                                                 struct weft_build_result *result);
 
 #endif

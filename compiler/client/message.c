@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    MESSAGE_VERSION = 1
+    MESSAGE_VERSION = 2
 };
 
 static void put_files(struct weft_writer *out, const struct weft_build_file *files, size_t count) {
@@ -47,6 +47,7 @@ static void put_options(struct weft_writer *out, const struct weft_build_request
 void weft_put_request(struct weft_writer *out, const struct weft_build_request *request) {
     weft_put_word(out, MESSAGE_VERSION);
     weft_put_word(out, request->step);
+    weft_put_word(out, request->features);
     weft_put_word(out, weft_setting_number(WEFT_SETTING_CHECK));
     put_options(out, request);
     put_files(out, request->inputs, request->input_count);
@@ -56,6 +57,7 @@ void weft_put_request(struct weft_writer *out, const struct weft_build_request *
 bool weft_get_request(struct weft_reader *in, struct weft_build_request *request, bool *for_checker) {
     uint32_t version = weft_get_word(in), step = weft_get_word(in);
     request->step = (enum weft_build_step)step;
+    request->features = weft_get_word(in);
     *for_checker = weft_get_word(in);
     request->options = weft_get_string(in);
     request->inputs = get_files(in, &request->input_count);

@@ -3,6 +3,7 @@
 #define WEFT_COMPILER_CLIENT_REQUEST_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
     WEFT_MOST_SOURCE_MB = 64, /* a request's inputs and headers together */
@@ -12,7 +13,9 @@ enum {
 enum weft_build_step {
     WEFT_STEP_BUILD,   /* source to executable */
     WEFT_STEP_COMPILE, /* source to object */
-    WEFT_STEP_LINK,    /* objects and libraries to executable, or with -create-library to library */
+    /* Objects and libraries to executable, or with -create-library to library. An executable that carries its
+       bitcode counts as that object. */
+    WEFT_STEP_LINK,
 };
 
 struct weft_build_file {
@@ -29,6 +32,7 @@ struct weft_build_request {
     size_t input_count;
     const struct weft_build_file *headers; /* by their #include names */
     size_t header_count;
+    uint32_t features; /* the WEFT_FEATURE_* bits that an executable may use */
 };
 
 enum weft_build_status {

@@ -13,9 +13,11 @@ static LLVMModuleRef open_object(const struct weft_build_file *file) {
     if (problem)
         fail("%s", problem);
     need_memory(binary);
-    if (binary->kind == WEFT_BINARY_EXECUTABLE)
-        fail("an executable cannot be linked again; link objects and libraries");
-    return ir_parse(binary->text, binary->text_bytes);
+    if (binary->kind != WEFT_BINARY_EXECUTABLE)
+        return ir_parse(binary->text, binary->text_bytes);
+    if (!binary->bitcode_bytes)
+        fail("this executable carries no bitcode, and cannot be linked again; link objects and libraries");
+    return ir_parse(binary->bitcode, binary->bitcode_bytes);
 }
 
 LLVMModuleRef link_objects(const struct weft_build_file *binaries, size_t count) {

@@ -128,6 +128,7 @@ static bool read_shape(struct weft_channel *channel, struct weft_message *error)
     shape->warps = weft_channel_read(channel, WEFT_REG_WARPS);
     shape->local_bytes = weft_channel_read(channel, WEFT_REG_LOCAL_BYTES);
     shape->cache_bytes = weft_channel_read(channel, WEFT_REG_CACHE_BYTES);
+    shape->features = weft_channel_read(channel, WEFT_REG_FEATURES);
     shape->memory_bytes = (uint64_t)weft_channel_read(channel, WEFT_REG_MEMORY_PAGES) * WEFT_PAGE_BYTES;
     shape->clock_khz = weft_channel_read(channel, WEFT_REG_CLOCK_KHZ);
     shape->simulated = channel->transport->simulated;

@@ -13,6 +13,7 @@
 struct weft_device_shape {
     uint32_t units, lanes, warps;
     uint32_t local_bytes, cache_bytes;
+    uint32_t features; /* WEFT_FEATURE_* bits */
     uint64_t memory_bytes;
     uint32_t clock_khz;
     bool simulated;

@@ -1,6 +1,7 @@
 /* The entry points that make programs from source, binaries or built-in kernels, and tell about them. */
 #include "runtime/opencl/api.h"
 
+#include "runtime/core/programs/build.h"
 #include "runtime/core/programs/pipelines.h"
 #include "runtime/core/programs/slot_code.h"
 #include "runtime/opencl/kernel_names.h"
@@ -31,11 +32,13 @@ static cl_int check_devices(cl_context context, cl_uint count, const cl_device_i
 static cl_int load_binary(cl_program program, cl_uint index, size_t length, const unsigned char *binary) {
     WEFT_REFUSE_IF(!length, CL_INVALID_VALUE, "lengths[%u] is 0", index);
     WEFT_REFUSE_IF(!binary, CL_INVALID_VALUE, "binaries[%u] is NULL", index);
-    WEFT_TRY(weft_code_load(program->context, binary, length, &program->builds[index].code));
+    WEFT_TRY(weft_code_load(program->context, program->devices[index], binary, length,
+                            &program->builds[index].code));
     /* An executable runs with no build, so this is the last call that can refuse it. */
     const char *refusal = weft_pipelines_refusal(program->builds[index].code, NULL);
     if (refusal)
         return weft_context_refuse(program->context, CL_INVALID_BINARY, "%s", refusal);
+    WEFT_TRY(weft_program_fit_binary(program, index));
     return weft_slot_code_make_ready(program, index);
 }
 
@@ -110,22 +113,25 @@ cl_int clReleaseProgram(cl_program program) {
     return weft_release_handle(program, WEFT_PROGRAM, "program");
 }
 
-static cl_int reply_binary_sizes(cl_program program, struct weft_query query) {
-    cl_int status = weft_reply(query, NULL, program->device_count * sizeof(size_t));
-    size_t *sizes = query.value;
-    for (cl_uint i = 0; !status && sizes && i < program->device_count; i++)
-        sizes[i] = program->builds[i].code ? program->builds[i].code->file_bytes : 0;
-    return status;
+static void give_binary(const struct weft_code *code, struct weft_query query, cl_uint index) {
+    size_t bytes = !code ? 0 : code->whole_file ? code->whole_file_bytes : code->file_bytes;
+    unsigned char **targets = query.value;
+    if (query.name == CL_PROGRAM_BINARY_SIZES)
+        ((size_t *)query.value)[index] = bytes;
+    else if (code && targets[index])
+        memcpy(targets[index], code->whole_file ? code->whole_file : code->file, bytes);
 }
 
 static cl_int reply_binaries(cl_program program, struct weft_query query) {
-    cl_int status = weft_reply(query, NULL, program->device_count * sizeof(unsigned char *));
-    unsigned char **targets = query.value;
-    for (cl_uint i = 0; !status && targets && i < program->device_count; i++) {
-        const struct weft_code *code = program->builds[i].code;
-        if (code && targets[i])
-            memcpy(targets[i], code->file, code->file_bytes);
-    }
+    size_t entry_bytes = query.name == CL_PROGRAM_BINARIES ? sizeof(unsigned char *) : sizeof(size_t);
+    WEFT_TRY(weft_reply(query, NULL, program->device_count * entry_bytes));
+    if (!query.value)
+        return CL_SUCCESS;
+    weft_hold(program);
+    cl_int status = weft_program_make_binaries_whole(program);
+    for (cl_uint i = 0; !status && i < program->device_count; i++)
+        give_binary(program->builds[i].code, query, i);
+    weft_drop(program);
     return status;
 }
 
@@ -155,9 +161,7 @@ cl_int clGetProgramInfo(cl_program program, cl_program_info name, size_t size, v
     WEFT_ENTER();
     WEFT_REQUIRE(program, WEFT_PROGRAM, "program");
     struct weft_query query = {name, size, value, size_ret};
-    if (name == CL_PROGRAM_BINARY_SIZES)
-        return reply_binary_sizes(program, query);
-    if (name == CL_PROGRAM_BINARIES)
+    if (name == CL_PROGRAM_BINARY_SIZES || name == CL_PROGRAM_BINARIES)
         return reply_binaries(program, query);
     if (name == CL_PROGRAM_NUM_KERNELS || name == CL_PROGRAM_KERNEL_NAMES)
         return reply_about_executable(program, query);

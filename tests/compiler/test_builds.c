@@ -103,7 +103,8 @@ static void files_may_be_saved_in_any_common_way(void **state) {
         struct weft_build_file input = {NULL, user, strlen(user)},
                                header = {"form.h", forms[i], strlen(forms[i])};
         const struct weft_binary *binary =
-            run_request(&(struct weft_build_request){WEFT_STEP_BUILD, "-Werror", &input, 1, &header, 1})
+            run_request(&(struct weft_build_request){WEFT_STEP_BUILD, "-Werror", &input, 1,
+                                                     .headers = &header, .header_count = 1})
                 .binary;
         assert_true(binary && binary->kernels->required_group_size[0] == 43);
     }
@@ -117,8 +118,8 @@ static void errors_carry_the_user_s_lines_and_names(void **state) {
                    "error: <source>:3:8: no matching function for call to 'sin'");
     struct weft_build_file input = {"a \"b\".cl", "#include \"dir/h.h\"\n}", 20},
                            header = {"dir/h.h", "\nbad;", 5};
-    struct outcome outcome =
-        run_request(&(struct weft_build_request){WEFT_STEP_COMPILE, NULL, &input, 1, &header, 1});
+    struct outcome outcome = run_request(&(struct weft_build_request){WEFT_STEP_COMPILE, NULL, &input, 1,
+                                                                      .headers = &header, .header_count = 1});
     assert_contains(outcome.log, ": dir/h.h:2:1: ");
     assert_contains(outcome.log, "error: a \"b\".cl:2:1: ");
 }
@@ -379,7 +380,9 @@ static void instructions_know_their_source_lines(void **state) {
     struct weft_build_file input = {"\xc3\xa4\t\"b\".cl", source, strlen(source)},
                            header = {"h.h", helper, strlen(helper)};
     const struct weft_binary *binary =
-        run_request(&(struct weft_build_request){WEFT_STEP_BUILD, NULL, &input, 1, &header, 1}).binary;
+        run_request(&(struct weft_build_request){WEFT_STEP_BUILD, NULL, &input, 1, .headers = &header,
+                                                 .header_count = 1})
+            .binary;
     assert_non_null(binary);
     assert_string_equal(line_of(binary, STORE)->file, "h.h");
     assert_int_equal(line_of(binary, STORE)->line, 2);

@@ -27,8 +27,20 @@ static const struct weft_kernel_info kernel = {
     .local_variables = &variable,
 };
 static const struct weft_source_line lines[] = {{4, 1, "a.cl"}, {8, 0, ""}, {12, 2, "a.cl"}};
-static const struct weft_binary sample = {
-    WEFT_BINARY_EXECUTABLE, true, (const uint8_t *)"code", 4, 1, &kernel, 3, lines};
+static const struct weft_binary software_build = {
+    .text = (const uint8_t *)"slow code", .text_bytes = 9, .kernel_count = 1, .kernels = &kernel};
+static const struct weft_binary sample = {WEFT_BINARY_EXECUTABLE,
+                                          true,
+                                          (const uint8_t *)"code",
+                                          4,
+                                          1,
+                                          &kernel,
+                                          3,
+                                          lines,
+                                          WEFT_FEATURE_DOUBLE,
+                                          &software_build,
+                                          (const uint8_t *)"bits",
+                                          4};
 
 static const char *problem_with(const void *data, size_t bytes) {
     const char *problem = NULL;
@@ -55,7 +67,27 @@ static void a_binary_reads_back_as_written(void **state) {
     assert_true(read->arguments->never_written);
     assert_int_equal(read->local_variables->bytes, 48);
     assert_string_equal(binary->lines[2].file, "a.cl");
+    assert_memory_equal(binary->bitcode, "bits", 4);
+    assert_ptr_equal(weft_binary_build_for(binary, WEFT_FEATURE_DOUBLE), binary);
+    const struct weft_binary *slow = weft_binary_build_for(binary, 0);
+    assert_memory_equal(slow->text, "slow code", 9);
+    assert_true(slow->kind == WEFT_BINARY_EXECUTABLE && slow->has_argument_info && !slow->features);
+    assert_string_equal(slow->kernels->name, "k");
     weft_binary_free(binary);
+}
+
+static void parts_that_contradict_each_other_are_refused(void **state) {
+    (void)state;
+    struct weft_binary forged[] = {sample, sample, sample};
+    forged[0].kind = WEFT_BINARY_OBJECT;
+    forged[1].features = 0;
+    forged[2].bitcode_bytes = 0;
+    for (size_t i = 0; i < WEFT_COUNT(forged); i++) {
+        size_t bytes = 0;
+        void *data = weft_binary_serialize(&forged[i], &bytes);
+        assert_contains(problem_with(data, bytes), "malformed");
+        free(data);
+    }
 }
 
 static void every_truncation_and_every_flipped_bit_is_refused(void **state) {
@@ -162,6 +194,7 @@ static void random_formats_and_arguments_give_bounded_text(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_binary_reads_back_as_written),
+        cmocka_unit_test(parts_that_contradict_each_other_are_refused),
         cmocka_unit_test(every_truncation_and_every_flipped_bit_is_refused),
         cmocka_unit_test(damage_under_a_right_checksum_never_gives_arguments_outside_the_block),
         cmocka_unit_test(vendors_binaries_are_named),

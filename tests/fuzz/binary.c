@@ -29,6 +29,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t bytes) {
         return 0;
     for (uint32_t i = 0; binary->kind == WEFT_BINARY_EXECUTABLE && i < binary->kernel_count; i++)
         check_kernel(&binary->kernels[i]);
+    for (uint32_t i = 0; binary->software_build && i < binary->software_build->kernel_count; i++)
+        check_kernel(&binary->software_build->kernels[i]);
+    REQUIRE(weft_binary_build_for(binary, 0) || binary->bitcode_bytes);
 
     struct weft_writer first = written(binary);
     struct weft_binary *again = weft_binary_parse(first.data, first.bytes, &problem);

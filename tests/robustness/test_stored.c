@@ -1,5 +1,6 @@
 /* Files that earlier versions wrote go on working. Add to stored/ when a format gains a version, and never
-   make its files again: those of version 1 are from Weft 0.1.0 with LLVM 15 and Verilator 5.006. */
+   make its files again: those of version 1 are from Weft 0.1.0 with LLVM 15 and Verilator 5.006. Later
+   binaries are of ratio.cl. */
 #include "base/files.h"
 #include "formats/device_image.h"
 #include "tests/robustness/common.h"
@@ -20,6 +21,12 @@ static void a_stored_executable_and_a_stored_object_run(void **state) {
     static const char printed[] = "entry 3 of four\nresult 110\n";
     assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version1.bin lookup 3"), printed);
     assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version1.o lookup 3"), printed);
+}
+
+static void stored_executables_compute_in_double(void **state) {
+    (void)state;
+    static const char printed[] = "1.000000000003\nresult 48\n";
+    assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version2.bin ratio 3"), printed);
 }
 
 static void a_stored_image_runs_within_its_stored_budget(void **state) {
@@ -124,6 +131,7 @@ static void a_model_that_does_not_fit_is_built_again(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_KERNEL(a_stored_executable_and_a_stored_object_run),
+        WITH_KERNEL(stored_executables_compute_in_double),
         WITH_KERNEL(a_stored_image_runs_within_its_stored_budget),
         WITH_KERNEL(stored_streams_atomics_and_pipelines_run),
         WITH_KERNEL(a_stored_binary_of_pipelines_runs),

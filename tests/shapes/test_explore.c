@@ -48,11 +48,13 @@ static void areas_come_from_the_table_and_only_for_its_shapes(void **state) {
         run_shell(
             0,
             "awk '$1 == \"small\" { printf \"LUTs %s -\\nflip-flops %s -\\nDSPs %s -\\nblock RAMs %s -\\n\", "
-            "$8, $9, $10, $11 }' \"$SOURCE/rtl/shapes.tsv\""));
+            "$9, $10, $11, $12 }' \"$SOURCE/rtl/shapes.tsv\""));
     assert_contains(expected.text, "LUTs");
     assert_shell_says(0, "weft shapes small small,units=7" SQUEEZED, expected.text);
     assert_shell_says(0, "weft shapes" SQUEEZED, "shape tiny small default dual quad\nunits 1 1 ");
+    assert_shell_says(0, "weft shapes small small,double=1" SQUEEZED, "\ndouble 0 1\n");
     json_auto_t *document = json_loads(run_shell(0, "weft shapes --json small units=7"), 0, NULL);
+    assert_true(json_is_false(json_object_get(shape_at(document, 0), "hardware_double")));
     assert_contains(
         expected.text,
         weft_compose("LUTs %lld ", number(json_object_get(shape_at(document, 0), "area"), "luts")).text);

@@ -26,16 +26,19 @@ static void changes_apply_to_the_default_or_to_a_name(void **state) {
     shape.parts[WEFT_SHAPE_UNITS] = 3;
     assert_shape("lanes=4,units=3", shape);
     assert_shape(" Default , UNITS = 3,lanes=4,\r\n", shape);
-    assert_shape("small,warps=16,memory=1.5G", (struct weft_shape){{1, 2, 16, 8192, 8192, 4096, 3U << 29}});
+    assert_shape("small,warps=16,memory=1.5G",
+                 (struct weft_shape){{1, 2, 16, 8192, 8192, 4096, 0, 3U << 29}});
     assert_shape("quad,local=64 KB,cache=1MiB,icache=2048,memory=3g",
-                 (struct weft_shape){{4, 8, 32, 65536, 1 << 20, 2048, 3U << 30}});
+                 (struct weft_shape){{4, 8, 32, 65536, 1 << 20, 2048, 1, 3U << 30}});
+    assert_int_equal(parse("small,double=1").parts[WEFT_SHAPE_DOUBLE], 1);
+    assert_int_equal(parse("quad,double=0").parts[WEFT_SHAPE_DOUBLE], 0);
 }
 
 static void mistakes_are_named_with_what_is_legal(void **state) {
     (void)state;
     static const char *const mistakes[][2] = {
         {"smal", "\"smal\" is neither a named shape (tiny, small, default"},
-        {"lane=4", "nor a change (units=, lanes=, warps=, local=, cache=, icache=, memory=)"},
+        {"lane=4", "nor a change (units=, lanes=, warps=, local=, cache=, icache=, double=, memory=)"},
         {"small=1", "\"small\" is neither"},
         {"lanes=3", "lanes must be 2, 4, 8 or 16"},
         {"lanes", "lanes must be"},
@@ -46,6 +49,8 @@ static void mistakes_are_named_with_what_is_legal(void **state) {
         {"units=4294967297", "units must be"},
         {"local=32", "local must be a power of two from 1K to 1M"},
         {"cache=48K", "cache must be"},
+        {"double=2", "double must be 1 for double precision in hardware, or 0"},
+        {"double", "double must be"},
         {"memory=512", "memory must be a multiple of 4K from 1M to 3G"},
         {"memory=4100M", "memory must be"},
         {"memory=1,5G", "memory must be"},
@@ -97,6 +102,7 @@ static void the_rtl_takes_the_ends_of_a_units_ranges_and_nothing_beyond(void **s
     const char *errors = elaborate(1, beyond.text);
     assert_contains(errors, "Lanes must be");
     assert_contains(errors, "Warps must be");
+    assert_contains(errors, "Double must be");
     assert_contains(errors, "Local memory and caches must be");
 }
 

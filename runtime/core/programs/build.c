@@ -1,4 +1,5 @@
-/* Calls the compiler, and records its results. All devices run the same code, so source is compiled once. */
+/* Calls the compiler, and records its results. Source is compiled once for all devices that have the same
+ * features. */
 #include "runtime/core/programs/build.h"
 
 #include "compiler/client/client.h"
@@ -48,19 +49,32 @@ static void mark_in_progress(const struct weft_build_args *args) {
         weft_program_build_for(args->program, args->devices[i])->status = CL_BUILD_IN_PROGRESS;
 }
 
-static struct outcome run_compiler(cl_program program, const struct weft_build_request *request,
+static uint32_t features_of(cl_device_id device) {
+    return device->hardware->shape->features;
+}
+
+static struct outcome run_compiler(cl_program program, cl_device_id device, struct weft_build_request request,
                                    const struct error_codes *errors) {
     struct weft_build_result result = {0};
+    request.features = request.step == WEFT_STEP_COMPILE ? 0 : features_of(device);
     weft_unlock();
-    enum weft_build_status status = weft_build(request, &result);
+    enum weft_build_status status = weft_build(&request, &result);
     weft_lock();
     struct outcome outcome = {.status = error_code(status, errors), .log = result.log};
     if (!outcome.status)
-        outcome.status = weft_code_load(program->context, result.binary, result.binary_bytes, &outcome.code);
+        outcome.status =
+            weft_code_load(program->context, device, result.binary, result.binary_bytes, &outcome.code);
+    if (outcome.code)
+        outcome.code->is_partial = weft_code_is_executable(outcome.code) && !outcome.code->slots;
     if (outcome.status == CL_INVALID_BINARY)
         outcome.status = errors->failed;
     free(result.binary);
     return outcome;
+}
+
+static void free_outcome(struct outcome outcome) {
+    weft_drop(outcome.code);
+    free(outcome.log);
 }
 
 static bool replace_text(char **text, const char *replacement) {
@@ -91,14 +105,29 @@ static cl_int first_error(cl_int earlier, cl_int later) {
     return earlier ? earlier : later;
 }
 
-/* Gives the outcome to `count` devices, and frees it. */
-static cl_int record(const struct weft_build_args *args, const cl_device_id *devices, cl_uint count,
-                     struct outcome outcome) {
+/* Gives the outcome to one device, and frees it. */
+static cl_int record(const struct weft_build_args *args, cl_device_id device, struct outcome outcome) {
+    cl_int status = record_for(args, device, &outcome);
+    free_outcome(outcome);
+    return status;
+}
+
+static bool is_first_of_its_kind(const cl_device_id *devices, cl_uint index) {
+    cl_uint first = 0;
+    while (features_of(devices[first]) != features_of(devices[index]))
+        first++;
+    return first == index;
+}
+
+/* Runs the compiler for one device, and gives the outcome to all that have its features. */
+static cl_int build_for_kind(const struct weft_build_args *args, cl_device_id device,
+                             struct weft_build_request request, const struct error_codes *errors) {
+    struct outcome outcome = run_compiler(args->program, device, request, errors);
     cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; i < count; i++)
-        status = first_error(status, record_for(args, devices[i], &outcome));
-    weft_drop(outcome.code);
-    free(outcome.log);
+    for (cl_uint i = 0; i < args->device_count; i++)
+        if (features_of(args->devices[i]) == features_of(device))
+            status = first_error(status, record_for(args, args->devices[i], &outcome));
+    free_outcome(outcome);
     return status;
 }
 
@@ -115,10 +144,14 @@ static cl_int translate(const struct weft_build_args *args, enum weft_build_step
     for (cl_uint i = 0; i < args->input_count; i++)
         files[1 + i] = source_file(args->inputs[i], args->input_names[i]);
     mark_in_progress(args);
-    struct weft_build_request request = {step, args->options, files, 1, files + 1, args->input_count};
-    struct outcome outcome = run_compiler(args->program, &request, errors);
+    struct weft_build_request request = {step, args->options,        files,
+                                         1,    .headers = files + 1, .header_count = args->input_count};
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; i < args->device_count; i++)
+        if (is_first_of_its_kind(args->devices, i))
+            status = first_error(status, build_for_kind(args, args->devices[i], request, errors));
     free(files);
-    return record(args, args->devices, args->device_count, outcome);
+    return status;
 }
 
 struct weft_code *weft_program_linkable(cl_program input, cl_device_id device) {
@@ -139,8 +172,9 @@ static struct outcome link_for(const struct weft_build_args *args, cl_device_id 
             if (code)
                 files[count++] = (struct weft_build_file){NULL, code->file, code->file_bytes};
         }
-        struct weft_build_request request = {WEFT_STEP_LINK, args->options, files, count, NULL, 0};
-        outcome = run_compiler(args->program, &request, errors);
+        struct weft_build_request request = {WEFT_STEP_LINK, args->options, .inputs = files,
+                                             .input_count = count};
+        outcome = run_compiler(args->program, device, request, errors);
         for (cl_uint i = 0; i < args->input_count; i++)
             weft_drop(held[i]);
     }
@@ -174,8 +208,8 @@ cl_int weft_program_build(const struct weft_build_args *args) {
     cl_int status = CL_SUCCESS;
     mark_in_progress(args);
     for (cl_uint i = 0; i < args->device_count; i++) {
-        const cl_device_id *device = &args->devices[i];
-        status = first_error(status, record(args, device, 1, complete_binary(args, *device)));
+        cl_device_id device = args->devices[i];
+        status = first_error(status, record(args, device, complete_binary(args, device)));
     }
     return status;
 }
@@ -187,9 +221,64 @@ cl_int weft_program_compile(const struct weft_build_args *args) {
 cl_int weft_program_link(const struct weft_build_args *args) {
     cl_int status = CL_SUCCESS;
     for (cl_uint i = 0; i < args->device_count; i++) {
-        const cl_device_id *device = &args->devices[i];
-        if (weft_program_linkable(args->inputs[0], *device))
-            status = first_error(status, record(args, device, 1, link_for(args, *device, &link_errors)));
+        cl_device_id device = args->devices[i];
+        if (weft_program_linkable(args->inputs[0], device))
+            status = first_error(status, record(args, device, link_for(args, device, &link_errors)));
+    }
+    return status;
+}
+
+cl_int weft_program_fit_binary(cl_program program, cl_uint index) {
+    struct weft_program_build *build = &program->builds[index];
+    if (weft_code_fits(build->code))
+        return CL_SUCCESS;
+    const struct weft_build_file file = {NULL, build->code->file, build->code->file_bytes};
+    const struct weft_build_request request = {WEFT_STEP_LINK, .inputs = &file, .input_count = 1};
+    struct outcome outcome = run_compiler(program, program->devices[index], request, &build_errors);
+    cl_int status = outcome.status;
+    if (!status) {
+        weft_drop(build->code);
+        build->code = weft_hold(outcome.code);
+    } else if (status != CL_OUT_OF_HOST_MEMORY) {
+        const char *error = outcome.log ? strstr(outcome.log, "error: ") : NULL;
+        const char *cause = error ? error + strlen("error: ") : "the compiler gave no usable result";
+        status = weft_context_refuse(program->context, CL_INVALID_BINARY,
+                                     "this program binary needs hardware that the device lacks, so it must "
+                                     "be built again, which failed: %.*s",
+                                     (int)strcspn(cause, "\n"), cause);
+    }
+    free_outcome(outcome);
+    return status;
+}
+
+/* If the second build fails, the file stays as it is: it can be built again from its bitcode. */
+static cl_int make_whole(struct weft_code *code) {
+    struct weft_build_result result;
+    const struct weft_build_file file = {NULL, code->file, code->file_bytes};
+    weft_unlock();
+    enum weft_build_status status = weft_build_for_all_shapes(&file, code->features, &result);
+    weft_lock();
+    free(result.log);
+    if (status == WEFT_BUILD_NO_MEMORY)
+        return WEFT_NO_MEMORY("the program's binary");
+    /* Another thread may have been told the size meanwhile. */
+    if (code->is_partial) {
+        code->whole_file = result.binary;
+        code->whole_file_bytes = result.binary_bytes;
+    } else {
+        free(result.binary);
+    }
+    code->is_partial = false;
+    return CL_SUCCESS;
+}
+
+cl_int weft_program_make_binaries_whole(cl_program program) {
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; !status && i < program->device_count; i++) {
+        struct weft_code *code = weft_hold(program->builds[i].code);
+        if (code && code->is_partial)
+            status = make_whole(code);
+        weft_drop(code);
     }
     return status;
 }

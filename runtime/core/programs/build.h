@@ -19,6 +19,11 @@ cl_int weft_program_compile(const struct weft_build_args *args);
 /* Passes over a device for which the inputs have nothing to link. */
 cl_int weft_program_link(const struct weft_build_args *args);
 
+/* For a program that is being made from binaries: builds one again if its device lacks a feature for it. */
+cl_int weft_program_fit_binary(cl_program program, cl_uint index);
+/* Adds to each executable the build that it needs to run at full speed on every shape. */
+cl_int weft_program_make_binaries_whole(cl_program program);
+
 /* The object or library that `input` has for `device`, or NULL. */
 struct weft_code *weft_program_linkable(cl_program input, cl_device_id device);
 

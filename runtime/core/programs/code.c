@@ -41,7 +41,7 @@ static void free_slot_code(struct weft_code *code) {
             weft_driver_forget_image(hardware->driver, code->slots);
     }
     weft_device_image_free(code->slots);
-    free(code->binary);
+    free(code->parsed);
 }
 
 static void destroy(void *object) {
@@ -50,7 +50,8 @@ static void destroy(void *object) {
     if (code->slots)
         free_slot_code(code);
     else
-        weft_binary_free(code->binary);
+        weft_binary_free(code->parsed);
+    free(code->whole_file);
     free(code->file);
 }
 
@@ -59,15 +60,18 @@ static const struct weft_class code_class = {
 
 static cl_int parse(cl_context context, struct weft_code *code, const void *file, size_t bytes) {
     const char *problem = NULL;
-    code->binary = weft_is_device_image(file, bytes) ? parse_slot_code(context, code, file, bytes, &problem)
+    code->parsed = weft_is_device_image(file, bytes) ? parse_slot_code(context, code, file, bytes, &problem)
                                                      : weft_binary_parse(file, bytes, &problem);
-    if (!code->binary && problem)
+    if (!code->parsed && problem)
         return weft_context_refuse(context, CL_INVALID_BINARY, "cannot load a program binary: %s", problem);
     code->file = weft_duplicate(file, bytes);
     code->file_bytes = bytes;
-    if (!code->binary || !code->file)
+    if (!code->parsed || !code->file)
         return WEFT_NO_MEMORY("a binary of %zu bytes", bytes);
-    if (code->slots || !weft_code_is_executable(code))
+    const struct weft_binary *build =
+        code->slots ? NULL : weft_binary_build_for(code->parsed, code->features);
+    code->binary = build ? build : code->parsed;
+    if (!build || !weft_code_is_executable(code))
         return CL_SUCCESS;
     /* A kernel can read its program to the end of the last line. */
     code->text = weft_storage_create(context, roundup(code->binary->text_bytes, WEFT_LIMIT_LINE_BYTES));
@@ -77,11 +81,13 @@ static cl_int parse(cl_context context, struct weft_code *code, const void *file
     return CL_SUCCESS;
 }
 
-cl_int weft_code_load(cl_context context, const void *file, size_t bytes, struct weft_code **code) {
+cl_int weft_code_load(cl_context context, cl_device_id device, const void *file, size_t bytes,
+                      struct weft_code **code) {
     struct weft_code *loaded = weft_object_create(&code_class);
     *code = NULL;
     if (!loaded)
         return WEFT_NO_MEMORY("a binary");
+    loaded->features = device->hardware->shape->features;
     cl_int status = parse(context, loaded, file, bytes);
     if (!status)
         *code = weft_hold(loaded);
@@ -91,6 +97,10 @@ cl_int weft_code_load(cl_context context, const void *file, size_t bytes, struct
 
 bool weft_code_is_executable(const struct weft_code *code) {
     return code && code->binary->kind == WEFT_BINARY_EXECUTABLE;
+}
+
+bool weft_code_fits(const struct weft_code *code) {
+    return code->slots || weft_binary_build_for(code->parsed, code->features);
 }
 
 const struct weft_kernel_info *weft_code_find_kernel(const struct weft_code *code, const char *name) {

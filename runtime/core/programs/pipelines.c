@@ -17,7 +17,7 @@ bool weft_pipelines_are_wanted(const char *options) {
 const char *weft_pipelines_refusal(const struct weft_code *code, const char *options) {
     if (!weft_code_is_executable(code) || code->slots || !weft_pipelines_are_wanted(options))
         return NULL;
-    return "pipelines are asked for, but this program binary holds only machine code for the SIMT units; "
+    return "pipelines are asked for, but this program binary was built for the SIMT units; "
            "make it again with `weft compile -weft-hls`, or give the source";
 }
 

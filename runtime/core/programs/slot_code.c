@@ -55,7 +55,7 @@ static cl_int keep_only(struct weft_code *code, const char *names) {
         chosen |= UINT32_C(1) << (kernel - code->binary->kernels);
     }
     struct weft_kernel_info *kept = (struct weft_kernel_info *)code->binary->kernels;
-    code->binary->kernel_count = (uint32_t)__builtin_popcount(chosen);
+    code->parsed->kernel_count = (uint32_t)__builtin_popcount(chosen);
     for (uint32_t rest = chosen; rest; rest &= rest - 1)
         *kept++ = code->slots->binary->kernels[__builtin_ctz(rest)];
     return chosen ? CL_SUCCESS : WEFT_REFUSAL(CL_INVALID_VALUE, "kernel_names is empty");
@@ -69,7 +69,8 @@ cl_int weft_slot_code_choose_built_in(cl_program program, const char *names) {
                        "device_list[%u] has no built-in kernels; a device that WEFT_DEVICES names as "
                        "sim:IMAGE has those of the image",
                        i);
-        WEFT_TRY(weft_code_load(program->context, image->file, image->file_bytes, &build->code));
+        WEFT_TRY(weft_code_load(program->context, program->devices[i], image->file, image->file_bytes,
+                                &build->code));
         WEFT_TRY(keep_only(build->code, names));
         build->status = CL_BUILD_SUCCESS;
     }
