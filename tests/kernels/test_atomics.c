@@ -124,6 +124,75 @@ static void local_atomics_happen_one_at_a_time(void **state) {
     check_contention(*state, "-D SPACE=local -D IS_LOCAL=1 -D WORDS=copy", true);
 }
 
+/* Each work-item has words of its own. The first 14 are in the order of `enum operation`. */
+static const char *const at_the_edges = SOURCE(
+    void operate(volatile SPACE uint *words, global uint *seen, uint x) {
+        volatile SPACE int *ints = (volatile SPACE int *)words;
+        seen[0] = NAMED(add)(ints + 0, (int)x);
+        seen[1] = NAMED(sub)(ints + 1, (int)x);
+        seen[2] = NAMED(inc)(ints + 2);
+        seen[3] = NAMED(dec)(words + 3);
+        seen[4] = NAMED(and)(ints + 4, ~(1 << x % 29));
+        seen[5] = NAMED(or)(words + 5, 1u << x % 29);
+        seen[6] = NAMED(xor)(ints + 6, (int)x);
+        seen[7] = NAMED(min)(words + 7, x);
+        seen[8] = NAMED(max)(words + 8, x);
+        seen[9] = NAMED(min)(ints + 9, (int)x);
+        seen[10] = NAMED(max)(ints + 10, (int)x);
+        seen[11] = NAMED(xchg)(ints + 11, (int)x);
+        seen[12] = as_uint(atomic_xchg((volatile SPACE float *)words + 12, as_float(x)));
+        seen[13] = NAMED(cmpxchg)(ints + 13, (int)x, (int)~x);
+    }
+    kernel void test(global uint (*words)[14], global uint (*seen)[14], global const uint *operands) {
+        local uint copies[4][14];
+        size_t me = get_global_id(0);
+        local uint *copy = copies[get_local_id(0)];
+        for (int i = 0; IS_LOCAL && i < 14; i++)
+            copy[i] = words[me][i];
+        write_mem_fence(CLK_LOCAL_MEM_FENCE);
+        operate(WORDS, seen[me], operands[me]);
+        read_mem_fence(CLK_LOCAL_MEM_FENCE);
+        for (int i = 0; IS_LOCAL && i < 14; i++)
+            words[me][i] = copy[i];
+    });
+
+static void check_edges(const struct fixture *fixture, const char *options) {
+    /* As floats, these include both zeros, a denormal, and quiet and signalling NaNs. */
+    static const uint32_t edges[] = {0,          1,          INT32_MAX, 1U << 31, (1U << 31) + 1,
+                                     UINT32_MAX, 0x7f800001, 0xffff};
+    enum {
+        EDGES = WEFT_COUNT(edges),
+        PAIRS = EDGES * EDGES
+    };
+    uint32_t words[PAIRS][OPERATIONS], seen[PAIRS][OPERATIONS] = {0}, operands[PAIRS];
+    for (size_t i = 0; i < PAIRS; i++) {
+        operands[i] = edges[i % EDGES];
+        for (enum operation operation = 0; operation < OPERATIONS; operation++)
+            words[i][operation] = edges[i / EDGES];
+    }
+    cl_program program = build_program(fixture, at_the_edges, options);
+    run_kernel_named(fixture, program, "test", RANGE(PAIRS, 4),
+                     ARGUMENTS(ARRAY(words), ARRAY(seen), ARRAY(operands)));
+    assert_cl(clReleaseProgram(program));
+    for (size_t i = 0; i < PAIRS; i++)
+        for (enum operation operation = 0; operation < OPERATIONS; operation++) {
+            uint32_t old = edges[i / EDGES], x = operands[i];
+            uint32_t expected = operation != CMPXCHG ? apply(operation, old, x) : old == x ? ~x : old;
+            if (seen[i][operation] != old || words[i][operation] != expected)
+                fail_msg("%s: operation %d on %#x with %#x gave %#x and left %#x", options, operation, old, x,
+                         seen[i][operation], words[i][operation]);
+        }
+}
+
+static void atomics_wrap_and_compare_rightly_under_both_names(void **state) {
+#define GLOBAL_WORDS " -D SPACE=global -D IS_LOCAL=0 -D WORDS=words[me]"
+#define LOCAL_WORDS " -D SPACE=local -D IS_LOCAL=1 -D WORDS=copy"
+    check_edges(*state, "-D NAMED(name)=atomic_##name" GLOBAL_WORDS);
+    check_edges(*state, "-D NAMED(name)=atomic_##name" LOCAL_WORDS);
+    check_edges(*state, "-D NAMED(name)=atom_##name" GLOBAL_WORDS);
+    check_edges(*state, "-D NAMED(name)=atom_##name" LOCAL_WORDS);
+}
+
 static void spin_lock_in_global_memory(void **state) {
     uint32_t lock[1] = {0}, total[1] = {0};
     run_source(*state, SOURCE(
@@ -208,6 +277,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(global_atomics_happen_one_at_a_time),
         cmocka_unit_test(local_atomics_happen_one_at_a_time),
+        cmocka_unit_test(atomics_wrap_and_compare_rightly_under_both_names),
         cmocka_unit_test(a_work_item_reads_back_its_own_atomic),
         cmocka_unit_test(last_group_to_finish_sees_the_others_results),
         cmocka_unit_test(spin_lock_in_global_memory),
