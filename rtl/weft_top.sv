@@ -207,7 +207,11 @@ module weft_top
   assign engine_ready[ENGINE_DMA] = 1'b1;
   assign detail[ENGINE_DMA] = '0;
 
-  weft_dma u_dma (
+  // Two lanes are for parts that have neither the room nor the buses for a line in every cycle.
+  weft_dma #(
+      .StepWords  (Lanes > 2 ? LineWords : 1),
+      .BufferLines(Lanes > 2 ? 256 : 16)
+  ) u_dma (
       .clk_i(clk_host),
       .rst_i(clear),
       .body_i(body[ENGINE_DMA]),

@@ -83,6 +83,6 @@ module weft_usp_shell
   logic [$clog2(ClockKhz * 1000)-1:0] cycles_q = '0;
   always_ff @(posedge device_clk) cycles_q <= cycles_q + 1'b1;
 
-  assign heartbeat_o = cycles_q[$high(cycles_q)];
+  assign heartbeat_o = cycles_q[$bits(cycles_q)-1];
   assign in_reset_o  = device_rst || !pcie_perst_ni;
 endmodule

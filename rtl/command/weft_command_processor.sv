@@ -1,5 +1,6 @@
 // From the host's words to completion records: the FIFO, a sequencer for each engine, and the ring's writer.
 module weft_command_processor
+  import weft_protocol_pkg::*;
   import weft_pkg::*;
   import weft_region_pkg::*;
 #(
@@ -86,7 +87,7 @@ module weft_command_processor
 
   for (genvar engine = 0; engine < Engines; engine++) begin : gen_engine
     weft_sequencer #(
-        .QueueWords(QueueWords)
+        .QueueWords(engine == ENGINE_DMA ? LIMIT_DMA_QUEUE_WORDS : QueueWords)
     ) u_sequencer (
         .clk_i,
         .rst_i,

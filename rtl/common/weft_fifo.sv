@@ -2,6 +2,8 @@
 module weft_fifo #(
     parameter int Width = 32,
     parameter int Depth = 32,
+    // However shallow, a wide queue costs hundreds of LUTs outside block RAM. If this is clear, the tools choose.
+    parameter bit InBlockRam = Width > 96,
     localparam int IndexBits = $clog2(Depth)
 ) (
     input  logic               clk_i,
@@ -18,8 +20,13 @@ module weft_fifo #(
     $error("Depth must be a power of two");
   end
 
-  // However shallow, a wide queue costs hundreds of LUTs outside block RAM.
-  (* ram_style = Width > 96 ? "block" : "auto", no_rw_check *) logic [Width-1:0] entries[Depth];
+  // Vivado takes only a literal string as the style.
+  if (InBlockRam) begin : gen_ram
+    (* ram_style = "block", no_rw_check *) logic [Width-1:0] entries[Depth];
+  end else begin : gen_ram
+    (* no_rw_check *) logic [Width-1:0] entries[Depth];
+  end
+
   logic [IndexBits:0] write_q, read_q;
 
   assign backlog_o = write_q - read_q;
@@ -28,12 +35,12 @@ module weft_fifo #(
     if (!valid_o || pop_i) begin
       valid_o <= write_q != read_q;
       if (write_q != read_q) begin
-        data_o <= entries[read_q[IndexBits-1:0]];
+        data_o <= gen_ram.entries[read_q[IndexBits-1:0]];
         read_q <= read_q + 1'b1;
       end
     end
     if (push_i) begin
-      entries[write_q[IndexBits-1:0]] <= data_i;
+      gen_ram.entries[write_q[IndexBits-1:0]] <= data_i;
       write_q <= write_q + 1'b1;
     end
     if (rst_i) begin

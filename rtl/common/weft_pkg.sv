@@ -121,6 +121,18 @@ package weft_pkg;
     return '0;
   endfunction
 
+  // The position of the only set bit.
+  function automatic logic [5:0] index_of_bit(logic [63:0] one_hot);
+    return {
+      (one_hot & 64'hffffffff_00000000) != '0,
+      (one_hot & {2{32'hffff0000}}) != '0,
+      (one_hot & {4{16'hff00}}) != '0,
+      (one_hot & {8{8'hf0}}) != '0,
+      (one_hot & {16{4'b1100}}) != '0,
+      (one_hot & {32{2'b10}}) != '0
+    };
+  endfunction
+
   // Bits that an index into `count` things needs; at least one, so that the type exists.
   function automatic int index_bits(int count);
     return count > 1 ? $clog2(count) : 1;

@@ -2,8 +2,12 @@
 module weft_dma
   import weft_protocol_pkg::*;
   import weft_pkg::*;
-  import weft_dma_pkg::*;
-(
+#(
+    // Words moved in a cycle: a power of two, up to a line.
+    parameter int StepWords = LineWords,
+    // Lines in flight: a power of two, from 16. It takes 256 to cover a trip across a fast PCIe link.
+    parameter int BufferLines = 256
+) (
     input logic clk_i,
     input logic rst_i,
 
@@ -16,12 +20,16 @@ module weft_dma
     weft_bus_if.client memory,
     weft_bus_if.client host
 );
-  logic from_host_q, to_host_q, fill_q;
+  localparam int BurstLines = BufferLines < 64 ? BufferLines / 4 : 16;
+  localparam int UnackedBits = 10;
+
+  logic from_host_q, to_host_q, fill_q, empty_q;
   word_t source_q, source_high_q, target_q, target_high_q;
-  word_t row_bytes_q, rows_q, source_pitch_q, target_pitch_q;
+  word_t last_byte_q, last_row_q, source_pitch_q, target_pitch_q;
 
   always_ff @(posedge clk_i) begin
     if (body_i.valid) begin
+      automatic word_t last = body_i.word - 1'b1;
       // Only a fill has words past the DMA words.
       fill_q <= 32'(body_i.index) >= DMA_WORDS;
       case (32'(body_i.index))
@@ -33,8 +41,14 @@ module weft_dma
         DMA_SOURCE_HI: source_high_q <= body_i.word;
         DMA_TARGET_LO: target_q <= body_i.word;
         DMA_TARGET_HI: target_high_q <= body_i.word;
-        DMA_ROW_BYTES: row_bytes_q <= body_i.word;
-        DMA_ROWS: rows_q <= body_i.word;
+        DMA_ROW_BYTES: begin
+          last_byte_q <= last;
+          empty_q <= body_i.word == '0;
+        end
+        DMA_ROWS: begin
+          last_row_q <= last;
+          if (body_i.word == '0) empty_q <= 1'b1;
+        end
         DMA_SOURCE_PITCH: source_pitch_q <= body_i.word;
         DMA_TARGET_PITCH: target_pitch_q <= body_i.word;
         default: ;
@@ -43,17 +57,17 @@ module weft_dma
   end
 
   logic running_q, stop_q;
-  logic [9:0] unacked_q;
-  logic read_valid, reader_idle, write_valid, write_last, writer_idle, source_valid, source_pop;
+  logic [UnackedBits-1:0] unacked_q;
+  logic read_valid, reader_idle, reader_done, write_valid, write_last, writer_idle, source_valid, source_pop;
   line_address_t read_line, write_line;
   logic [3:0] read_length, write_length;
   line_t source, write_data;
   strobe_t write_strobe;
-  buffer_count_t source_backlog;
+  logic [$clog2(BufferLines):0] source_backlog;
 
   logic arrived, may_write, write_ready;
   assign arrived = memory.data_valid || host.data_valid;
-  assign may_write = !unacked_q[$high(unacked_q)];
+  assign may_write = !unacked_q[UnackedBits-1];
 
   always_comb begin
     write_ready = 1'b0;
@@ -73,7 +87,7 @@ module weft_dma
         running_q <= 1'b0;
         done_o <= 1'b1;
       end
-      unacked_q <= unacked_q + 10'(write_ready && write_last) - 10'(memory.ack_valid || host.ack_valid);
+      unacked_q <= unacked_q + UnackedBits'(write_ready && write_last) - UnackedBits'(memory.ack_valid || host.ack_valid);
     end else if (start_i) begin
       running_q <= 1'b1;
       stop_q <= 1'b0;
@@ -83,27 +97,32 @@ module weft_dma
     if (rst_i) running_q <= 1'b0;
   end
 
-  weft_dma_reader u_reader (
+  weft_dma_reader #(
+      .BufferLines(BufferLines),
+      .BurstLines (BurstLines)
+  ) u_reader (
       .clk_i,
       .rst_i(rst_i || done_o),
-      .start_i(start_i && !fill_q),
+      .start_i(start_i && !fill_q && !empty_q),
       .stop_i(stop_q || writer_idle),
       .source_i(source_q),
       .pitch_i(source_pitch_q),
-      .row_bytes_i(row_bytes_q),
-      .rows_i(rows_q),
+      .last_byte_i(last_byte_q),
+      .last_row_i(last_row_q),
       .valid_o(read_valid),
       .ready_i(from_host_q ? host.read_ready : memory.read_ready),
       .line_o(read_line),
       .length_o(read_length),
       .arrived_i(arrived),
       .consumed_i(source_pop),
-      .idle_o(reader_idle)
+      .idle_o(reader_idle),
+      .done_o(reader_done)
   );
 
   weft_fifo #(
       .Width($bits(line_t)),
-      .Depth(BufferLines)
+      .Depth(BufferLines),
+      .InBlockRam(BufferLines > 16)
   ) u_buffer (
       .clk_i,
       .rst_i(rst_i || done_o),
@@ -115,22 +134,25 @@ module weft_dma
       .backlog_o(source_backlog)
   );
 
-  weft_dma_writer u_writer (
+  weft_dma_writer #(
+      .StepWords (StepWords),
+      .BurstLines(BurstLines)
+  ) u_writer (
       .clk_i,
       .rst_i,
       .body_i,
-      .start_i,
+      .start_i(start_i && !empty_q),
       .stop_i(stop_q),
       .fill_i(fill_q),
       .target_i(target_q),
       .target_pitch_i(target_pitch_q),
       .source_offset_i(source_q[LineShift-1:0]),
       .source_pitch_i(source_pitch_q[LineShift-1:0]),
-      .row_bytes_i(row_bytes_q),
-      .rows_i(rows_q),
+      .last_byte_i(last_byte_q),
+      .last_row_i(last_row_q),
       .source_valid_i(source_valid),
       .source_i(source),
-      .source_backlog_i(source_backlog),
+      .burst_at_hand_i(source_backlog >> $clog2(BurstLines) != '0 || reader_done),
       .source_pop_o(source_pop),
       .valid_o(write_valid),
       .ready_i(write_ready),

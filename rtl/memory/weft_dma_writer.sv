@@ -1,29 +1,34 @@
 // Shifts the source's lines to the target's alignment, or takes the fill pattern, and writes the rows in bursts.
+// A line is put together in pieces of StepWords, one a cycle, each from two neighbouring pieces of the source.
 module weft_dma_writer
   import weft_protocol_pkg::*;
   import weft_pkg::*;
-  import weft_dma_pkg::*;
-(
+#(
+    parameter int StepWords = LineWords,
+    parameter int BurstLines = 16,
+    localparam type offset_t = logic [LineShift-1:0]
+) (
     input logic clk_i,
     input logic rst_i,
 
     // It keeps a fill's pattern, which follows the DMA words.
-    input body_t        body_i,
-    input logic         start_i,
+    input body_t   body_i,
+    input logic    start_i,
     // Ends an open burst with empty strobes, and starts no other.
-    input logic         stop_i,
-    input logic         fill_i,
-    input word_t        target_i,
-    input word_t        target_pitch_i,
-    input byte_offset_t source_offset_i,
-    input byte_offset_t source_pitch_i,
-    input word_t        row_bytes_i,
-    input word_t        rows_i,
+    input logic    stop_i,
+    input logic    fill_i,
+    input word_t   target_i,
+    input word_t   target_pitch_i,
+    input offset_t source_offset_i,
+    input offset_t source_pitch_i,
+    input word_t   last_byte_i,
+    input word_t   last_row_i,
 
-    input  logic          source_valid_i,
-    input  line_t         source_i,
-    input  buffer_count_t source_backlog_i,
-    output logic          source_pop_o,
+    input  logic  source_valid_i,
+    input  line_t source_i,
+    // The lines that a whole burst needs have come.
+    input  logic  burst_at_hand_i,
+    output logic  source_pop_o,
 
     output logic          valid_o,
     input  logic          ready_i,
@@ -34,101 +39,138 @@ module weft_dma_writer
     output strobe_t       strobe_o,
     output logic          idle_o
 );
-  typedef enum logic [1:0] {
-    Idle,
-    NextRow,
-    Prime,
-    Write
-  } state_e;
+  localparam int StepBytes = 4 * StepWords, StepShift = $clog2(StepBytes);
+  localparam int PieceBits = 8 * StepBytes, Pieces = LineWords / StepWords;
+  typedef logic [$clog2(LIMIT_PATTERN_WORDS/StepWords)-1:0] pattern_index_t;
+  typedef logic [PieceBits-1:0] piece_t;
 
-  state_e state_q;
-  word_t row_address_q, rows_left_q;
-  byte_offset_t source_offset_q, shift_q, first_byte_q, last_byte_q;
-  line_address_t line_q;
-  line_count_t lines_left_q, sources_left_q;
-  line_t previous_q;
-  word_t pattern[LIMIT_PATTERN_WORDS];
-  logic in_burst_q, needs_source_q, burst_at_hand_q;
+  piece_t pattern[LIMIT_PATTERN_WORDS/StepWords];
+  piece_t pattern_words_q, previous_q;
+  logic [Pieces-1:0][PieceBits-1:0] source_line_q;
+  // Where the row begins in the source's line, and the next pieces of the source's and the target's lines.
+  offset_t source_offset_q, source_place_q, target_place_q;
+  // A row first passes over the source, up to the piece in which the target's first line begins.
+  logic priming_q, opens_row_q, in_burst_q, burst_at_hand_q;
+
+  logic has_line, has_rows, ends_row, needs, steps, ends_line;
+  line_address_t line;
+  logic [3:0] length;
+  offset_t first_offset, last_offset;
+
+  weft_dma_rows #(
+      .BurstLines(BurstLines)
+  ) u_rows (
+      .clk_i,
+      .rst_i(rst_i || (has_rows && stop_i && !in_burst_q)),
+      .start_i,
+      .address_i(target_i),
+      .pitch_i(target_pitch_i),
+      .last_byte_i,
+      .last_row_i,
+      .valid_o(has_line),
+      .busy_o(has_rows),
+      .line_o(line),
+      .length_o(length),
+      .ends_row_o(ends_row),
+      .first_offset_o(first_offset),
+      .last_offset_o(last_offset),
+      .advance_i(ends_line)
+  );
+
+  // Where, in a line of the source, a line of the target begins.
+  function automatic offset_t lead();
+    return source_offset_q - first_offset;
+  endfunction
+
+  function automatic logic is_last_line();
+    return ends_row && length == '0;
+  endfunction
+
+  // At either end of a row, the target's line may reach into a line of the source that holds nothing of the row.
+  function automatic logic needs_line();
+    if (fill_i || source_place_q != '0) return 1'b0;
+    if (priming_q) return source_offset_q >= first_offset;
+    return !is_last_line() || lead() > ~last_offset;
+  endfunction
+
+  function automatic offset_t next_place(offset_t place);
+    return Pieces == 1 ? '0 : place + offset_t'(StepBytes);
+  endfunction
+
+  assign idle_o = !has_rows && !valid_o;
 
   // A burst starts only when its data is at hand, so that it never holds the bus while it waits.
-  logic has_data, beat;
-  assign has_data = !needs_source_q || (source_valid_i && (in_burst_q || burst_at_hand_q));
-  assign idle_o = state_q == Idle && !valid_o;
-
   always_comb begin
-    {beat, source_pop_o} = '0;
-    if (state_q != Idle) begin
-      beat = state_q == Write && (!valid_o || ready_i) && (stop_i ? in_burst_q : has_data);
-      source_pop_o = source_valid_i && (state_q == Prime || (beat && needs_source_q));
+    {needs, steps, source_pop_o, ends_line} = '0;
+    if (has_line) begin
+      needs = needs_line();
+      steps = (!valid_o || ready_i || priming_q)
+          && (stop_i ? in_burst_q : !needs || (source_valid_i && (in_burst_q || burst_at_hand_q)));
+      source_pop_o = steps && needs && source_valid_i;
+      ends_line = steps && !priming_q && next_place(target_place_q) == '0;
     end
   end
 
   // Coarse steps first, which keeps the later levels narrow.
-  function automatic line_t realigned();
-    logic [503:0] both = 504'({source_i, previous_q});
-    logic [311:0] by8 = shift_q[4] ? (shift_q[3] ? both[192+:312] : both[128+:312])
-        : shift_q[3] ? both[64+:312] : both[0+:312];
-    logic [263:0] by2 = shift_q[2] ? (shift_q[1] ? by8[48+:264] : by8[32+:264]) : shift_q[1] ? by8[16+:264] : by8[0+:264];
-    return shift_q[0] ? by2[8+:256] : by2[0+:256];
+  function automatic piece_t realigned(piece_t piece, offset_t shift);
+    logic [2*PieceBits-1:0] both = {piece, previous_q};
+    for (int level = StepShift - 1; level >= 0; level--) if (shift[level]) both >>= 8 << level;
+    return piece_t'(both);
   endfunction
 
-  always_ff @(posedge clk_i) begin
-    if (body_i.valid && 32'(body_i.index) >= DMA_WORDS)
-      pattern[$clog2(LIMIT_PATTERN_WORDS)'(32'(body_i.index)-DMA_WORDS)] <= body_i.word;
+  task automatic offer_line();
+    strobe_t from_first = strobe_t'('1) << (opens_row_q ? first_offset : '0);
+    strobe_t to_last = strobe_t'('1) >> (is_last_line() ? ~last_offset : '0);
+    valid_o <= 1'b1;
+    line_o <= line;
+    length_o <= length;
+    last_o <= length == '0;
+    strobe_o <= stop_i ? '0 : from_first & to_last;
+    in_burst_q <= length != '0;
+    opens_row_q <= is_last_line();
+    priming_q <= is_last_line();
+    if (is_last_line()) source_offset_q <= source_offset_q + source_pitch_i;
+  endtask
 
+  always_ff @(posedge clk_i) begin
     if (ready_i) valid_o <= 1'b0;
-    if (state_q != Idle) begin
-      burst_at_hand_q <= source_backlog_i >= buffer_count_t'(BurstLines)
-          || line_count_t'(source_backlog_i) + line_count_t'(source_valid_i) >= sources_left_q;
-      if (beat) begin
-        automatic logic row_ends = lines_left_q == line_count_t'(1);
-        automatic logic burst_ends = row_ends || line_q[3:0] == '1;
-        valid_o <= 1'b1;
-        line_o <= line_q;
-        length_o <= burst_length(line_q[3:0], lines_left_q);
-        last_o <= burst_ends;
-        if (fill_i) for (int word = 0; word < LineWords; word++) data_o[word] <= pattern[{line_q[1:0], 3'(word)}];
-        else data_o <= realigned();
-        strobe_o <= stop_i ? '0 : strobe_t'('1) << first_byte_q & strobe_t'('1) >> (row_ends ? ~last_byte_q : '0);
-        first_byte_q <= '0;
-        in_burst_q <= !burst_ends;
-        line_q <= line_q + 1'b1;
-        lines_left_q <= lines_left_q - 1'b1;
-        if (row_ends) state_q <= NextRow;
+    if (has_rows) begin
+      burst_at_hand_q <= burst_at_hand_i;
+      if (steps) begin
+        automatic offset_t shift = lead();
+        automatic piece_t piece = source_i[StepWords-1:0];
+        if (Pieces > 1) begin
+          if (source_place_q != '0) piece = source_line_q[32'(source_place_q)>>StepShift];
+          else source_line_q <= source_i;
+        end
+        if (priming_q) begin
+          priming_q <= source_place_q >> StepShift != shift >> StepShift;
+        end else begin
+          automatic pattern_index_t index = pattern_index_t'({line, target_place_q} >> StepShift);
+          automatic piece_t result;
+          if (fill_i) result = pattern[index];
+          else result = realigned(piece, shift);
+          data_o <= line_t'({result, data_o} >> PieceBits);
+          target_place_q <= next_place(target_place_q);
+        end
+        previous_q <= piece;
+        source_place_q <= ends_line && is_last_line() ? '0 : next_place(source_place_q);
+        if (ends_line) offer_line();
       end
-      if (source_pop_o) begin
-        previous_q <= source_i;
-        needs_source_q <= sources_left_q != line_count_t'(1);
-        sources_left_q <= sources_left_q - 1'b1;
-        if (state_q == Prime) state_q <= Write;
-      end
-      if (state_q == NextRow) begin
-        automatic byte_offset_t target_offset = row_address_q[LineShift-1:0];
-        line_q <= row_address_q[31:LineShift];
-        lines_left_q <= lines_spanned(target_offset, row_bytes_i);
-        sources_left_q <= fill_i ? '0 : lines_spanned(source_offset_q, row_bytes_i);
-        needs_source_q <= !fill_i;
-        shift_q <= source_offset_q - target_offset;
-        first_byte_q <= target_offset;
-        last_byte_q <= target_offset + row_bytes_i[LineShift-1:0] - 1'b1;
-        row_address_q <= row_address_q + target_pitch_i;
-        source_offset_q <= source_offset_q + source_pitch_i;
-        rows_left_q <= rows_left_q - 1'b1;
-        // Unless the source starts earlier in its line than the target, the first beat draws on two lines.
-        if (rows_left_q == '0 || row_bytes_i == '0) state_q <= Idle;
-        else state_q <= !fill_i && source_offset_q >= target_offset ? Prime : Write;
-      end
-      if (stop_i && !in_burst_q) state_q <= Idle;
     end else if (start_i) begin
-      state_q <= NextRow;
-      row_address_q <= target_i;
       source_offset_q <= source_offset_i;
-      rows_left_q <= rows_i;
-      in_burst_q <= 1'b0;
+      {source_place_q, target_place_q, in_burst_q} <= '0;
+      {priming_q, opens_row_q} <= '1;
     end
-    if (rst_i) begin
-      state_q <= Idle;
-      valid_o <= 1'b0;
+
+    // A piece is written again with each of its words, and is whole after the last.
+    if (body_i.valid && 32'(body_i.index) >= DMA_WORDS) begin
+      automatic pattern_index_t index = pattern_index_t'(32'(body_i.index) - DMA_WORDS >> $clog2(StepWords));
+      automatic piece_t words = piece_t'({body_i.word, pattern_words_q} >> 32);
+      pattern[index] <= words;
+      pattern_words_q <= words;
     end
+
+    if (rst_i) valid_o <= 1'b0;
   end
 endmodule

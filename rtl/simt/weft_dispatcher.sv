@@ -1,6 +1,9 @@
-// Walks a launch's range, a work-item a cycle, and fills free warps with it.
+// Walks a launch's range and fills free warps with it.
 // Work-groups live in fixed slots of warps and local memory. A kernel that needs neither barriers nor local
 // memory has slots of one warp, filled across the groups' boundaries, so that small groups waste no lanes.
+//
+// The walk moves by runs: work-items that follow each other along one axis, up to the end of the axis or of the warp.
+// A run takes a cycle for each dimension of the range, in which it is described to weft_item_ids.
 module weft_dispatcher
   import weft_pkg::*;
   import weft_simt_pkg::*;
@@ -8,9 +11,11 @@ module weft_dispatcher
     parameter int Lanes = 8,
     parameter int Warps = 32,
     parameter int LocalBytes = 32768,
-    localparam int ItemBits = $clog2(Lanes * Warps),
+    localparam type local_id_t = logic [$clog2(Lanes*Warps)-1:0],
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type warp_set_t = logic [Warps-1:0],
+    localparam type lane_t = logic [$clog2(Lanes)-1:0],
+    localparam type lanes_t = logic [Lanes-1:0],
     localparam type local_rows_t = logic [$clog2(LocalBytes)-LineShift:0]
 ) (
     input logic clk_i,
@@ -19,160 +24,236 @@ module weft_dispatcher
     input  logic   start_i,
     input  logic   stop_i,
     input  range_t range_i,
+    input  logic   range_fits_i,
     output logic   idle_o,
     // The range does not suit this unit.
     output logic   refused_o,
     output word_t  groups_started_o,
 
-    input  warp_set_t        live_i,
-    output warp_set_t        reserve_o,
-    output logic             launch_o,
-    output warp_t            warp_o,
-    output logic [Lanes-1:0] lanes_o,
-    output warp_set_t        group_o,
-    output local_rows_t      local_row_o,
+    input  warp_set_t   live_i,
+    output warp_set_t   reserve_o,
+    output logic        launch_o,
+    output warp_t       warp_o,
+    output lanes_t      lanes_o,
+    output warp_set_t   group_o,
+    output local_rows_t local_row_o,
 
-    // The ids of one work-item.
-    output logic                     item_valid_o,
-    output logic [ItemBits-1:0]      item_o,
-    output logic [2:0][31:0]         group_id_o,
-    output logic [2:0][31:0]         group_origin_o,
-    output logic [2:0][ItemBits-1:0] local_id_o
+    // One dimension of a run in warp_o, and the ids of the run's first work-item.
+    output logic       run_o,
+    output logic [1:0] dimension_o,
+    output lane_t      first_lane_o,
+    output word_t      group_id_o,
+    output local_id_t  local_id_o,
+    // A step along the axis takes 2 ** width_bits_o lanes, which are a whole row of a group unless the axis is AlongRow.
+    output axis_e      axis_o,
+    output lane_t      width_bits_o
 );
-  localparam int LaneBits = $clog2(Lanes);
-
-  typedef enum logic [2:0] {
+  typedef enum logic [1:0] {
     Idle,
     Skip,
-    Find,
-    Emit,
+    Fill,
     Flush
   } state_e;
   typedef logic [$clog2(Warps):0] warp_count_t;
+  typedef logic [$clog2(Lanes):0] lane_count_t;
+  typedef logic [$clog2(weft_protocol_pkg::LIMIT_UNITS)-1:0] skip_t;
 
   state_e state_q;
-  word_t skip_q;
-  logic [2:0] last_group_q;  // for each dimension, whether group_id_o is the last
-  logic slot_open_q;  // a packed warp is partly filled
-  warp_set_t slot_warps_q;
-  warp_count_t slot_start_q, warps_left_q;
+  skip_t skip_q;
+  logic packs_q;
+  logic [1:0] dimension_q, last_dimension_q;
+
+  // The next work-item, its lane, and the steps that the axis has after it.
+  word_t group_x_q, group_y_q, group_z_q;
+  local_id_t [2:0] local_q;
+  lane_t lane_q;
+  word_t steps_left_q;
+
+  // The slot that is being filled, and the one to try next.
+  logic slot_open_q, slots_wrapped_q;
+  warp_count_t slot_size_q, warps_filled_q, slot_start_q;
+  warp_set_t warps_before_q;
   local_rows_t slot_row_q;
 
-  logic packs;
-  warp_count_t slot_size;
-  local_rows_t slot_rows;
-  assign packs = warp_count_t'(range_i.group_warps) == '0;
-  assign slot_size = packs ? warp_count_t'(1) : warp_count_t'(range_i.group_warps);
-  assign slot_rows = local_rows_t'(range_i.local_bytes >> LineShift);
+  logic unused_offset;
+  assign unused_offset = ^range_i.global_offset;
 
-  assign idle_o = state_q == Idle && !launch_o;
-  assign item_valid_o = state_q == Emit;
+  assign idle_o = state_q == Idle;
 
-  function automatic logic range_fits();
-    for (int d = 0; d < 3; d++)
-      if (range_i.local_size[d] == '0 || range_i.local_size[d] > Lanes * Warps || range_i.group_count[d] == '0)
-        return 1'b0;
-    return range_i.group_warps <= Warps && range_i.local_bytes <= LocalBytes;
+  function automatic warp_set_t first_warps(warp_count_t count);
+    return ~(warp_set_t'('1) << count);
   endfunction
 
+  function automatic word_t axis_steps(axis_e axis);
+    return axis == AcrossGroups ? range_i.last_group[0] : 32'(local_id_t'(range_i.last_local[axis==DownColumn]));
+  endfunction
+
+  function automatic logic is_unused(logic [1:0] dimension);
+    return local_id_t'(range_i.last_local[dimension]) == '0 && range_i.last_group[dimension] == '0;
+  endfunction
+
+  // Rows of a group that divide a warp evenly are taken whole, several at a time.
+  task automatic choose_axis(logic packs);
+    local_id_t last = local_id_t'(range_i.last_local[0]);
+    axis_e axis = AlongRow;
+    if (last >> $clog2(Lanes) - 1 == '0 && (last & last + 1'b1) == '0) begin
+      if (local_id_t'(range_i.last_local[1]) != '0) axis = DownColumn;
+      else if (local_id_t'(range_i.last_local[2]) == '0 && packs && skip_t'(range_i.first_group | range_i.group_gap) == '0)
+        axis = AcrossGroups;
+    end
+    axis_o <= axis;
+    width_bits_o <= axis == AlongRow ? '0 : lane_t'($countones(lane_t'(last)));
+    steps_left_q <= axis_steps(axis);
+  endtask
+
   task automatic begin_range();
-    refused_o <= !range_fits();
-    state_q <= range_i.first_group == '0 ? Find : Skip;
-    skip_q <= range_i.first_group;
+    logic packs = warp_count_t'(range_i.group_warps) == '0;
+    warp_count_t slot_size = warp_count_t'(range_i.group_warps) | warp_count_t'(packs);
+    refused_o <= !range_fits_i;
+    state_q <= skip_t'(range_i.first_group) == '0 ? Fill : Skip;
+    skip_q <= skip_t'(range_i.first_group);
+    packs_q <= packs;
+    choose_axis(packs);
+    {dimension_q, last_dimension_q} <= {2'd0, 2'd2};
     groups_started_o <= '0;
-    group_id_o <= '0;
-    local_id_o <= '0;
-    group_origin_o <= range_i.global_offset;
-    for (int d = 0; d < 3; d++) last_group_q[d] <= range_i.group_count[d] == 1;
+    group_x_q <= '0;
+    group_y_q <= '0;
+    group_z_q <= '0;
+    local_q <= '0;
+    lane_q <= '0;
     slot_open_q <= 1'b0;
+    slots_wrapped_q <= 1'b0;
+    slot_size_q <= slot_size;
+    warps_filled_q <= '0;
     slot_start_q <= '0;
+    warps_before_q <= '0;
     slot_row_q <= '0;
-    slot_warps_q <= ~(warp_set_t'('1) << slot_size);
   endtask
 
-  // Looks at one slot a cycle.
-  task automatic find_slot();
-    logic wraps = 32'(slot_start_q) + 2 * 32'(slot_size) > Warps
-        || 32'(slot_row_q) + 2 * 32'(slot_rows) > LocalBytes >> LineShift;
-    if ((slot_warps_q & live_i) == '0) begin
-      reserve_o <= slot_warps_q;
-      item_o <= ItemBits'(slot_start_q) << LaneBits;
-      warps_left_q <= slot_size;
-      state_q <= Emit;
+  // Tries one slot a cycle, in turn. Once every warp has been used, a packed launch takes any that is free.
+  task automatic take_slot(output logic taken);
+    warp_set_t free = ~(live_i | reserve_o), warps = free & -free;
+    // The ids of unused dimensions never change, so each warp is told them once.
+    if (slots_wrapped_q) last_dimension_q <= !is_unused(2) ? 2'd2 : !is_unused(1) ? 2'd1 : 2'd0;
+    if (packs_q && slots_wrapped_q) begin
+      taken = free != '0;
+      warp_o <= warp_t'(index_of_bit(64'(warps)));
+    end else begin
+      local_rows_t rows = local_rows_t'(range_i.local_bytes >> LineShift);
+      warp_count_t slot_end = slot_start_q + slot_size_q;
+      logic wraps = 32'(slot_end) + 32'(slot_size_q) > Warps || 32'(slot_row_q) + 2 * 32'(rows) > LocalBytes >> LineShift;
+      warps = first_warps(slot_end) & ~warps_before_q;
+      taken = (warps & ~free) == '0;
+      warp_o <= warp_t'(slot_start_q);
+      local_row_o <= slot_row_q;
+      slot_start_q <= wraps ? '0 : slot_end;
+      warps_before_q <= wraps ? '0 : first_warps(slot_end);
+      slot_row_q <= wraps ? '0 : slot_row_q + rows;
+      if (wraps) slots_wrapped_q <= 1'b1;
     end
-    group_o <= slot_warps_q;
-    local_row_o <= slot_row_q;
-    slot_start_q <= wraps ? '0 : slot_start_q + slot_size;
-    slot_row_q <= wraps ? '0 : slot_row_q + slot_rows;
-    slot_warps_q <= wraps ? ~(warp_set_t'('1) << slot_size) : slot_warps_q << slot_size;
+    group_o <= warps;
+    if (taken) reserve_o <= warps;
   endtask
 
-  task automatic emit_item(output logic ends_group);
-    logic [LaneBits-1:0] lane = item_o[LaneBits-1:0];
-    logic in_last_warp = warps_left_q == warp_count_t'(1);
-    logic launches;
-    ends_group = 1'b1;
-    for (int d = 0; d < 3; d++) begin
-      if (ends_group) begin
-        ends_group = local_id_o[d] + 1'b1 == ItemBits'(range_i.local_size[d]);
-        local_id_o[d] <= ends_group ? '0 : local_id_o[d] + 1'b1;
-      end
+  // The ids are the digits of one counter, from local id 0 up to group id 2. Those below the axis stay at zero.
+  task automatic step_local(lane_count_t steps, logic ends_axis, output logic carry);
+    local_id_t [2:0] ids = local_q;
+    carry = axis_o == AlongRow ? ends_axis : 1'b1;
+    ids[0] = carry ? '0 : ids[0] + local_id_t'(steps);
+    if (carry) begin
+      carry  = axis_o == DownColumn ? ends_axis : ids[1] == local_id_t'(range_i.last_local[1]);
+      ids[1] = carry ? '0 : ids[1] + (axis_o == DownColumn ? local_id_t'(steps) : 1);
     end
-    launches = lane == '1 || (ends_group && !packs);
+    if (carry) begin
+      carry  = ids[2] == local_id_t'(range_i.last_local[2]);
+      ids[2] = carry ? '0 : ids[2] + 1'b1;
+    end
+    local_q <= ids;
+  endtask
+
+  task automatic step_group(lane_count_t groups, logic ends_axis);
+    logic carry = axis_o == AcrossGroups ? ends_axis : group_x_q == range_i.last_group[0];
+    group_x_q <= carry ? '0 : group_x_q + 32'(groups);
+    if (carry) begin
+      carry = group_y_q == range_i.last_group[1];
+      group_y_q <= carry ? '0 : group_y_q + 1'b1;
+    end
+    if (carry) begin
+      if (group_z_q == range_i.last_group[2]) state_q <= Flush;
+      group_z_q <= group_z_q + 1'b1;
+    end
+  endtask
+
+  task automatic end_run(output lane_count_t groups, output logic ends_axis);
+    lane_t room = ~lane_q >> width_bits_o;
+    logic fits = steps_left_q >> $clog2(Lanes) == '0 && lane_t'(steps_left_q) <= room;
+    lane_count_t steps = {1'b0, fits ? lane_t'(steps_left_q) : room} + 1'b1;
+    lane_count_t end_lane = {1'b0, lane_q} + (steps << width_bits_o);
+    logic ends_group, ends_warp = end_lane[$clog2(Lanes)], in_last_warp = warps_filled_q + 1'b1 == slot_size_q;
+    logic launches, ends_slot;
+    step_local(steps, fits, ends_group);
+    ends_axis = fits;
+    groups = axis_o == AcrossGroups ? steps : lane_count_t'(ends_group);
+    launches = ends_warp || (ends_group && !packs_q);
+    ends_slot = packs_q ? ends_warp : ends_group;
+
+    steps_left_q <= fits ? axis_steps(axis_o) : steps_left_q - 32'(steps);
+    lanes_o <= ~(lanes_t'('1) << end_lane);
     launch_o <= launches;
-    slot_open_q <= !launches;
-    warp_o <= item_o[ItemBits-1:LaneBits];
-    lanes_o <= ~(Lanes'(-2) << lane);
-    item_o <= item_o + 1'b1;
-    if (lane == '1) warps_left_q <= warps_left_q - 1'b1;
-    if (launches && (packs || ends_group)) state_q <= Find;
+    lane_q <= launches ? '0 : lane_t'(end_lane);
+    warps_filled_q <= ends_slot ? '0 : warps_filled_q + warp_count_t'(ends_warp);
+    slot_open_q <= !ends_slot;
     if (ends_group) begin
-      groups_started_o <= groups_started_o + 1'b1;
-      skip_q <= range_i.group_gap;
-      if (range_i.group_gap != '0) state_q <= Skip;
+      groups_started_o <= groups_started_o + 32'(groups);
+      skip_q <= skip_t'(range_i.group_gap);
+      if (skip_t'(range_i.group_gap) != '0) state_q <= Skip;
     end
     // A group must fill its slot's warps exactly, or its barriers would never open.
-    if (!packs && (ends_group ? !in_last_warp : lane == '1 && in_last_warp)) refused_o <= 1'b1;
+    if (!packs_q && (ends_group ? !in_last_warp : ends_warp && in_last_warp)) refused_o <= 1'b1;
   endtask
 
-  task automatic next_group();
-    logic carry = 1'b1;
-    for (int d = 0; d < 3; d++) begin
-      if (carry) begin
-        carry = last_group_q[d];
-        last_group_q[d] <= carry ? range_i.group_count[d] == 1 : group_id_o[d] + 2 == range_i.group_count[d];
-        group_id_o[d] <= carry ? '0 : group_id_o[d] + 1'b1;
-        group_origin_o[d] <= carry ? range_i.global_offset[d]
-            : group_origin_o[d] + 32'((ItemBits + 1)'(range_i.local_size[d]));
-      end
-    end
-    if (carry) state_q <= Flush;
+  task automatic describe_run();
+    logic [1:0] dimension = dimension_q;
+    run_o <= 1'b1;
+    dimension_o <= dimension;
+    first_lane_o <= lane_q;
+    group_id_o <= dimension[1] ? group_z_q : dimension[0] ? group_y_q : group_x_q;
+    local_id_o <= dimension[1] ? local_q[2] : dimension[0] ? local_q[1] : local_q[0];
   endtask
 
   task automatic walk();
-    logic ends_group = 1'b0;
-    case (state_q)
-      Skip: begin
-        ends_group = 1'b1;
-        if (skip_q == 1) state_q <= slot_open_q ? Emit : Find;
-        skip_q <= skip_q - 1'b1;
+    lane_count_t groups = '0;
+    logic ends_axis = 1'b0, has_slot = slot_open_q, ends_run = dimension_q >= last_dimension_q;
+    if (state_q == Flush) begin
+      launch_o <= lane_q != '0;
+      state_q  <= Idle;
+    end else if (state_q == Skip) begin
+      groups = 1;
+      if (skip_q == 1) state_q <= Fill;
+      skip_q <= skip_q - 1'b1;
+    end else begin
+      if (has_slot) warp_o <= warp_o + warp_t'(lane_q == '0 && dimension_q == '0);
+      else take_slot(has_slot);
+      if (has_slot) begin
+        describe_run();
+        slot_open_q <= 1'b1;
+        dimension_q <= ends_run ? '0 : dimension_q + 1'b1;
+        if (ends_run) end_run(groups, ends_axis);
       end
-      Find: find_slot();
-      Emit: emit_item(ends_group);
-      default: begin
-        launch_o <= slot_open_q;
-        state_q  <= Idle;
-      end
-    endcase
-    if (ends_group) next_group();
-    if (stop_i) state_q <= Idle;
+    end
+    if (groups != '0) step_group(groups, ends_axis);
   endtask
 
   always_ff @(posedge clk_i) begin
     reserve_o <= '0;
-    launch_o  <= 1'b0;
-    if (state_q != Idle) walk();
-    else if (start_i) begin_range();
+    launch_o <= 1'b0;
+    run_o <= 1'b0;
+    if (state_q != Idle) begin
+      if (stop_i) state_q <= Idle;
+      else if (live_i != '1 || slot_open_q || state_q != Fill) walk();
+    end else if (start_i) begin
+      begin_range();
+    end
 
     if (clear_i) begin
       state_q <= Idle;

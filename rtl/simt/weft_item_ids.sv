@@ -1,72 +1,108 @@
-// Holds the ids of the resident work-items, in a bank for each lane. It is written an item at a time and read a
-// warp at a time; the chosen id is on ids_o in the cycle after read_i.
+// Works out the ids of each work-item in a run of weft_dispatcher, and holds them in a bank for each lane.
+// They can be read from the second cycle after run_i. The chosen id is on ids_o in the cycle after read_i.
 module weft_item_ids
   import weft_protocol_pkg::*;
+  import weft_pkg::*;
+  import weft_simt_pkg::*;
 #(
     parameter int Lanes = 8,
     parameter int Warps = 32,
-    localparam int ItemBits = $clog2(Lanes * Warps)
+    localparam type local_id_t = logic [$clog2(Lanes*Warps)-1:0],
+    localparam type warp_t = logic [$clog2(Warps)-1:0],
+    localparam type lane_t = logic [$clog2(Lanes)-1:0]
 ) (
-    input logic clk_i,
+    input logic   clk_i,
+    input range_t range_i,
 
-    input logic                     write_i,
-    input logic [ItemBits-1:0]      item_i,
-    input logic [2:0][31:0]         group_id_i,
-    input logic [2:0][31:0]         group_origin_i,
-    input logic [2:0][ItemBits-1:0] local_id_i,
+    // A run is taken to reach the warp's last lane. If it does not, the next one overwrites the rest.
+    input logic       run_i,
+    input warp_t      run_warp_i,
+    input logic [1:0] dimension_i,
+    input lane_t      first_lane_i,
+    input word_t      group_id_i,
+    input local_id_t  local_id_i,
+    input axis_e      axis_i,
+    input lane_t      width_bits_i,
 
-    input  logic                     read_i,
-    input  logic [$clog2(Warps)-1:0] warp_i,
-    input  logic [3:0]               which_i,  // an ITEM value
-    output logic [Lanes-1:0][31:0]   ids_o
+    input  logic                   read_i,
+    input  warp_t                  warp_i,
+    input  logic [3:0]             which_i,  // an ITEM value
+    output logic [Lanes-1:0][31:0] ids_o
 );
-  localparam int LaneBits = $clog2(Lanes);
+  // An entry holds the ids of one dimension.
+  localparam int GlobalId = 0, GroupId = 32, LocalId = 64;
+  typedef logic [LocalId+$bits(local_id_t)-1:0] entry_t;
+  typedef logic [$bits(warp_t)+1:0] index_t;
 
-  // Three words of global id, three of group id, and the local id packed into one.
-  localparam int GroupWord = 3, LocalWord = 6;
-  typedef logic [LocalWord:0][31:0] ids_t;
+  logic unused_range;
+  assign unused_range = ^range_i;
 
-  (* ram_style = "block", no_rw_check *) ids_t items[Warps][Lanes];
-  ids_t [Lanes-1:0] read_q;
-  logic [3:0] which_q;
-  logic valid_q;
+  logic writes_q, valid_q;
+  logic [1:0] kind_q;
+  index_t index_q;
+  lane_t first_lane_q;
+  word_t global_id_q, group_id_q;
+  local_id_t local_id_q;
+  // A lane adds its distance from the first to each id, shifted and masked by these.
+  lane_t shift_q, global_mask_q, local_mask_q, group_mask_q;
 
-  function automatic logic [Lanes-1:0][31:0] select_ids();
-    logic [Lanes-1:0][31:0] ids;
-    logic [1:0] d = which_q[1:0];
-    for (int lane = 0; lane < Lanes; lane++) begin
-      logic [3:0][ItemBits-1:0] local_id = (4 * ItemBits)'(read_q[lane][LocalWord][3*ItemBits-1:0]);
-      if (which_q[3:2] == 2'(ITEM_LOCAL_ID >> 2)) ids[lane] = 32'(local_id[d]);
-      else if (which_q[3:2] == 2'(ITEM_GLOBAL_ID >> 2))
-        ids[lane] = d[1] ? read_q[lane][2] : d[0] ? read_q[lane][1] : read_q[lane][0];
-      else ids[lane] = d[1] ? read_q[lane][GroupWord+2] : d[0] ? read_q[lane][GroupWord+1] : read_q[lane][GroupWord];
+  task automatic find_first_ids();
+    word_t offset = dimension_i[1] ? range_i.global_offset[2] : range_i.global_offset[{1'b0, dimension_i[0]}];
+    local_id_t last = local_id_t'(dimension_i[1] ? range_i.last_local[2] : range_i.last_local[{1'b0, dimension_i[0]}]);
+    logic [$bits(local_id_t):0] size = {1'b0, last} + 1'b1;
+    lane_t mask = '0;
+    if (dimension_i == 2'd0) mask = axis_i == AlongRow ? '1 : ~(lane_t'('1) << width_bits_i);
+    else if (dimension_i == 2'd1 && axis_i == DownColumn) mask = '1;
+    index_q <= {run_warp_i, dimension_i};
+    first_lane_q <= first_lane_i;
+    global_id_q <= group_id_i * 32'(size) + (offset + 32'(local_id_i));
+    group_id_q <= group_id_i;
+    local_id_q <= local_id_i;
+    shift_q <= dimension_i[0] ? width_bits_i : '0;
+    local_mask_q <= mask;
+    group_mask_q <= dimension_i == 2'd0 && axis_i == AcrossGroups ? '1 : '0;
+    global_mask_q <= dimension_i == 2'd0 && axis_i == AcrossGroups ? '1 : mask;
+  endtask
+
+  function automatic entry_t entry_at(lane_t distance);
+    lane_t step = distance >> shift_q;
+    return {
+      local_id_q + local_id_t'(lane_t'(step & local_mask_q)),
+      group_id_q + 32'(lane_t'(distance >> width_bits_i & group_mask_q)),
+      global_id_q + 32'(lane_t'(step & global_mask_q))
+    };
+  endfunction
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_bank
+    (* ram_style = "block", no_rw_check *) entry_t entries[2**$bits(index_t)];
+    entry_t entry_q;
+
+    always_ff @(posedge clk_i) begin
+      if (read_i) entry_q <= entries[{warp_i, which_i[1:0]}];
+      if (writes_q) begin
+        if (32'(first_lane_q) < lane + 1) entries[index_q] <= entry_at(lane == 0 ? '0 : lane_t'(lane) - first_lane_q);
+      end
     end
-    return ids;
-  endfunction
 
-  always_comb begin
-    ids_o = '0;
-    if (valid_q) ids_o = select_ids();
+    always_comb begin
+      ids_o[lane] = '0;
+      if (valid_q) begin
+        ids_o[lane] = kind_q == 2'(ITEM_LOCAL_ID >> 2) ? 32'(entry_q[LocalId+:$bits(local_id_t)])
+            : kind_q == 2'(ITEM_GLOBAL_ID >> 2) ? entry_q[GlobalId+:32] : entry_q[GroupId+:32];
+      end
+    end
   end
-
-  function automatic ids_t new_ids();
-    ids_t ids;
-    for (int d = 0; d < 3; d++) ids[d] = group_origin_i[d] + 32'(local_id_i[d]);
-    ids[GroupWord+:3] = group_id_i;
-    ids[LocalWord] = 32'(local_id_i);
-    return ids;
-  endfunction
 
   always_ff @(posedge clk_i) begin
     valid_q <= read_i;
-    if (read_i) begin
-      for (int lane = 0; lane < Lanes; lane++) read_q[lane] <= items[warp_i][lane];
-      which_q <= which_i;
-    end
-    if (write_i) begin
-      automatic ids_t ids = new_ids();
-      for (int lane = 0; lane < Lanes; lane++)
-        if (item_i[LaneBits-1:0] == LaneBits'(lane)) items[item_i[ItemBits-1:LaneBits]][lane] <= ids;
-    end
+    if (read_i) kind_q <= which_i[3:2];
+    writes_q <= run_i;
+    if (run_i) find_first_ids();
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (read_i) begin
+    IdsAreWrittenBeforeTheyAreRead : assert (!(writes_q && index_q >> 2 == index_t'(warp_i)));
+  end
+`endif
 endmodule

@@ -96,23 +96,16 @@ module weft_launch_control
   assign read_id_o = state_q == Locate;
   assign id_dimension_o = step_q[1:0];
 
-  task automatic run();
-    fault_t fault = address_fault_i;
+  task automatic consider_ending(fault_t instruction_fault);
+    fault_t fault = instruction_fault;
     logic finishes = !work_left_i && memory_idle_i;
-    if (fault != NoFault || (finishes && strayed_i)) begin
+    if (address_fault_i != NoFault || (finishes && strayed_i)) begin
+      fault = address_fault_i;
       pc_q <= address_place_i.pc;
       id_warp_o <= warp_t'(address_place_i.warp);
       accessed_q <= 1'b1;
       lane_q <= lane_t'(address_place_i.lane);
       address_q <= address_place_i.address;
-    end else if (retire_i) begin
-      fault = instruction_fault_i;
-      pc_q <= pc_i;
-      id_warp_o <= warp_i;
-      lanes_q <= lanes_i;
-      accessed_q <= accesses_i;
-      lane_q <= access_lane_i;
-      address_q <= address_i;
     end
     if (fault != NoFault || expired_q || bus_error_i || refused_i || abort_i) begin
       if (bus_error_i) fault_o <= fault_t'(FAULT_BUS);
@@ -125,6 +118,23 @@ module weft_launch_control
       done_o  <= 1'b1;
       state_q <= Idle;
     end
+  endtask
+
+  task automatic run();
+    fault_t fault = NoFault;
+    if (retire_i) begin
+      fault = instruction_fault_i;
+      pc_q <= pc_i;
+      id_warp_o <= warp_i;
+      lanes_q <= lanes_i;
+      accessed_q <= accesses_i;
+      if (accesses_i) begin
+        lane_q <= access_lane_i;
+        address_q <= address_i;
+      end
+    end
+    if ((fault | address_fault_i) != NoFault || expired_q || bus_error_i || refused_i || abort_i || !work_left_i)
+      consider_ending(fault);
     expired_q <= cycles_q == max_cycles_i;
     cycles_q  <= cycles_q + 1'b1;
   endtask
@@ -144,14 +154,14 @@ module weft_launch_control
   endtask
 
   task automatic stand_by();
+    logic [$clog2(DrainCycles):0] step = step_q;
+    lane_t lane = lane_q;
     report();
     case (state_q)
       Idle:
       if (start_i) begin
-        state_q   <= Run;
-        fault_o   <= NoFault;
-        cycles_q  <= '0;
-        expired_q <= 1'b0;
+        state_q <= Run;
+        fault_o <= NoFault;
       end else if (opens_i) begin
         if (epoch_o == '1 || (used_q && owner_i != owner_q)) state_q <= Sweep;
         epoch_o <= epoch_o + 1'b1;
@@ -159,20 +169,20 @@ module weft_launch_control
         used_q  <= 1'b1;
       end
       Drain:
-      if (32'(step_q) != DrainCycles) begin
-        step_q <= step_q + 1'b1;
+      if (32'(step) != DrainCycles) begin
+        step_q <= step + 1'b1;
       end else if (memory_idle_i) begin
         if (!accessed_q) lane_q <= lane_t'(lowest_bit(16'(lanes_q)));
         step_q  <= '0;
         state_q <= Locate;
       end
       Locate: begin
-        if (step_q[1:0] == 2'd3) begin
+        if (step[1:0] == 2'd3) begin
           done_o  <= 1'b1;
           state_q <= Idle;
         end
-        item_q <= {ids_i[lane_q], item_q[2:1]};
-        step_q <= step_q + 1'b1;
+        item_q <= {ids_i[lane], item_q[2:1]};
+        step_q <= step + 1'b1;
       end
       default: begin
         if (sweep_index_o == '1) state_q <= Idle;
@@ -186,6 +196,10 @@ module weft_launch_control
     done_o <= 1'b0;
     if (stop_o) stand_by();
     else run();
+    if (start_i) begin
+      cycles_q  <= '0;
+      expired_q <= 1'b0;
+    end
 
     if (rst_i) begin
       state_q <= Sweep;

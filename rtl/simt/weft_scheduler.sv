@@ -125,7 +125,7 @@ module weft_scheduler #(
     ReadyAndParkedAreDisjoint : assert ((ready_q & parked_q) == '0);
     ReadyAndParkedAreLive : assert (((ready_q | parked_q) & ~live_o) == '0);
     OnlyFreeWarpsAreReserved : assert ((reserve_i & live_o) == '0);
-    LaunchedWarpIsReserved : assert (launch_i -> away[launch_warp_i] && launch_group_i[launch_warp_i]);
+    LaunchedWarpIsReserved : assert (launch_i -> (away[launch_warp_i] || reserve_i[launch_warp_i]) && launch_group_i[launch_warp_i]);
     PickedWarpIsAway : assert (valid_o -> away[warp_o]);
     RetiringWarpIsAway : assert (retire_i -> away[retire_warp_i]);
     OnlySleepersAreWoken : assert (((wake_i | resume_i) & ~away) == '0 && (wake_i & resume_i) == '0);

@@ -134,9 +134,16 @@ package weft_simt_pkg;
 
   // The range of a launch, and one unit's share of it.
   typedef struct packed {
-    logic [2:0][31:0] local_size, group_count, global_offset;
+    logic [2:0][31:0] last_local, last_group, global_offset;  // the highest local and group ids, and the first global id
     word_t first_group, group_gap, group_warps, local_bytes;
   } range_t;
+
+  // The way in which a warp's lanes follow each other: by local id 0, by local id 1, or by group id 0.
+  typedef enum logic [1:0] {
+    AlongRow,
+    DownColumn,
+    AcrossGroups
+  } axis_e;
 
   function automatic logic is_memory(kind_e kind);
     return kind >> 3 == 5'd2;

@@ -100,17 +100,18 @@ module weft_unit
   cycle_t max_cycles;
   logic window_ends, entering_window, idle;
   word_t window_first, window_limit;
-  logic stop, clear, sweep, dispatcher_idle, refused, launch, item_valid, locates;
+  logic stop, clear, sweep, dispatcher_idle, range_fits, refused, launch, run, locates;
   epoch_t epoch;
   logic [SweepBits-1:0] sweep_index;
   warp_set_t live, reserve, launch_group;
   warp_t launch_warp, locate_warp;
   lanes_t launch_lanes;
   local_rows_t launch_row;
-  logic [ItemBits-1:0] item;
-  logic [2:0][31:0] group_id, group_origin;
-  logic [2:0][ItemBits-1:0] local_id;
-  logic [1:0] locate_dimension;
+  word_t run_group_id;
+  logic [ItemBits-1:0] run_local_id;
+  lane_t run_lane, run_width_bits;
+  axis_e run_axis;
+  logic [1:0] run_dimension, locate_dimension;
   logic any_parked, fetching, dividing;
   word_t fault_detail, counter_detail;
 
@@ -179,7 +180,11 @@ module weft_unit
   logic unused_fields;
   assign unused_fields = ^{read_operation.rd, read_operation.funct[4], cancelled};
 
-  weft_launch_settings u_settings (
+  weft_launch_settings #(
+      .Lanes(Lanes),
+      .Warps(Warps),
+      .LocalBytes(LocalBytes)
+  ) u_settings (
       .clk_i,
       .body_i,
       .sweep_i(sweep),
@@ -189,6 +194,7 @@ module weft_unit
       .window_limit_o(window_limit),
       .layout_o(layout),
       .range_o(range),
+      .range_fits_o(range_fits),
       .max_cycles_o(max_cycles),
       .read_i(read_operation.kind == KindParameter),
       .index_i(read_immediate[$clog2(LIMIT_PARAMETER_WORDS)-1:0]),
@@ -269,6 +275,7 @@ module weft_unit
       .start_i,
       .stop_i(stop),
       .range_i(range),
+      .range_fits_i(range_fits),
       .idle_o(dispatcher_idle),
       .refused_o(refused),
       .groups_started_o(progress_o),
@@ -279,11 +286,13 @@ module weft_unit
       .lanes_o(launch_lanes),
       .group_o(launch_group),
       .local_row_o(launch_row),
-      .item_valid_o(item_valid),
-      .item_o(item),
-      .group_id_o(group_id),
-      .group_origin_o(group_origin),
-      .local_id_o(local_id)
+      .run_o(run),
+      .dimension_o(run_dimension),
+      .first_lane_o(run_lane),
+      .group_id_o(run_group_id),
+      .local_id_o(run_local_id),
+      .axis_o(run_axis),
+      .width_bits_o(run_width_bits)
   );
 
   weft_item_ids #(
@@ -291,11 +300,15 @@ module weft_unit
       .Warps(Warps)
   ) u_ids (
       .clk_i,
-      .write_i(item_valid),
-      .item_i(item),
-      .group_id_i(group_id),
-      .group_origin_i(group_origin),
-      .local_id_i(local_id),
+      .range_i(range),
+      .run_i(run),
+      .run_warp_i(launch_warp),
+      .dimension_i(run_dimension),
+      .first_lane_i(run_lane),
+      .group_id_i(run_group_id),
+      .local_id_i(run_local_id),
+      .axis_i(run_axis),
+      .width_bits_i(run_width_bits),
       .read_i(locates || (read && read_operation.kind == KindItem)),
       .warp_i(locates ? locate_warp : read_warp),
       .which_i(locates ? 4'(ITEM_GLOBAL_ID) | 4'(locate_dimension) : read_operation.funct[3:0]),

@@ -43,16 +43,35 @@ module weft_probe
     logic [Lanes-1:0][31:0] addresses[8];
     logic [2:0] turn_q = '0;
 
-    function automatic int unsigned global_id(int dimension);
-      return `WEFT_UNIT.group_origin[dimension] + 32'(`WEFT_UNIT.local_id[dimension]);
-    endfunction
+    // A warp's ids are in their banks two cycles after its launch.
+    logic [1:0][Lanes-1:0] launched_lanes_q = '0;
+    logic [1:0][31:0] launched_warp_q;
+    logic [Lanes-1:0][2:0][31:0] global_ids, local_ids;
+
+    for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lane
+      always_comb begin
+        global_ids[lane] = '0;
+        local_ids[lane]  = '0;
+        if (launched_lanes_q[1][lane]) begin
+          for (int d = 0; d < 3; d++) begin
+            global_ids[lane][d] = 32'(`WEFT_UNIT.u_ids.gen_bank[lane].entries[4*launched_warp_q[1]+d]);
+            local_ids[lane][d]  = 32'(`WEFT_UNIT.u_ids.gen_bank[lane].entries[4*launched_warp_q[1]+d] >> 64);
+          end
+        end
+      end
+    end
 
     always_ff @(posedge clk_i) begin
       automatic kind_e kind7 = `WEFT_UNIT.stage7_q.operation.kind;
 
       if (`WEFT_UNIT.start_i) weft_probe_start(unit);
-      if (`WEFT_UNIT.item_valid)
-        weft_probe_item(unit, 32'(`WEFT_UNIT.item), `WEFT_UNIT.local_id == '0, global_id(0), global_id(1), global_id(2));
+      launched_lanes_q <= {launched_lanes_q[0], `WEFT_UNIT.launch ? `WEFT_UNIT.launch_lanes : '0};
+      launched_warp_q  <= {launched_warp_q[0], 32'(`WEFT_UNIT.launch_warp)};
+      for (int lane = 0; lane < Lanes; lane++) begin
+        if (launched_lanes_q[1][lane])
+          weft_probe_item(unit, launched_warp_q[1] * Lanes + lane, local_ids[lane] == '0, global_ids[lane][0],
+                          global_ids[lane][1], global_ids[lane][2]);
+      end
 
       // Until it retires, an access may yet be cancelled.
       if (is_memory(`WEFT_UNIT.stage2_q.operation.kind)) addresses[turn_q+3'd5] <= `WEFT_UNIT.address2;

@@ -43,7 +43,7 @@ module fifo #(
       if (marked_q) begin
         MarkedEntryIsThere : assert (ahead_q < count_q);
         if (valid && ahead_q == '0) MarkedEntryComesOutInTurn : assert (head == marked_data_q);
-        else MarkedEntryIsKept : assert (dut.entries[IndexBits'(dut.read_q+ahead_q-valid)] == marked_data_q);
+        else MarkedEntryIsKept : assert (dut.gen_ram.entries[IndexBits'(dut.read_q+ahead_q-valid)] == marked_data_q);
       end
       MarkedEntryQueuesBehindOthers : cover (marked_q && ahead_q == 2);
     end

@@ -4,9 +4,12 @@ weft_add_model(weft_checked_model CHECKED ${WEFT_RTL_PARAMETERS} -GRegion=2)
 add_library(weft_rtl_bench STATIC assembler.c bench.c rig.c)
 target_link_libraries(weft_rtl_bench PUBLIC weft_driver_core weft_checked_model)
 
-foreach(name ahead bar commands dma driver faults flow integer memory timing)
+foreach(name ahead bar commands dispatch dma driver faults flow integer memory timing)
   weft_add_cmocka_test(rtl_${name} SOURCES test_${name}.c LIBRARIES weft_rtl_bench LABELS rtl)
 endforeach()
+
+# These blocks are built differently in other shapes.
+set_property(TEST rtl_dispatch rtl_dma APPEND PROPERTY LABELS scale)
 
 # The slots' test kernels give it something to call.
 weft_add_cmocka_test(rtl_noise SOURCES test_noise.c good_packets.c stream.c LIBRARIES weft_rtl_bench LABELS rtl

@@ -108,7 +108,8 @@ void stream_parse(const struct stream *stream, const struct weft_channel *device
             return;
         uint32_t words = WEFT_PACKET_BODY + packet.length, tag = UINT32_C(1) << packet.tag;
         queued[packet.engine] += words;
-        parsed->may_fault |= tags & tag || queued[packet.engine] > device->queue_words;
+        uint32_t room = packet.engine == WEFT_ENGINE_DMA ? WEFT_LIMIT_DMA_QUEUE_WORDS : device->queue_words;
+        parsed->may_fault |= tags & tag || queued[packet.engine] > room;
         tags |= tag;
         parsed->malformed = waits_for_itself(&packet, left);
         if (parsed->malformed || words > left) {

@@ -71,7 +71,7 @@ static void mistakes_are_named_with_what_is_legal(void **state) {
 static void an_area_belongs_to_the_rtl_and_not_to_the_name(void **state) {
     (void)state;
     struct weft_shape named = parse("small,memory=1G"),
-                      spelt = parse("tiny,warps=8,local=8K,cache=8K,icache=4K");
+                      spelt = parse("tiny,warps=32,local=8K,cache=8K,icache=4K");
     struct weft_shape changed = parse("small,icache=8K");
     assert_non_null(weft_shape_area(&named));
     assert_ptr_equal(weft_shape_area(&named), weft_shape_area(&spelt));
