@@ -163,23 +163,22 @@ module weft_fma
     for (int l = 0; l < Lanes; l++) begin
       window_t sum = sum4_q[l];
       word_t room = exponent4_q[l];
-      logic [7:0] top = sum[51:44];
-      logic [2:0] shift;
-      if (top == '0 || room < 8) begin
-        logic [2:0] bytes = 3'd6;
+      logic [7:0] stop = '0;
+      logic [2:0] bytes = '0, shift;
+      if (sum[51:44] == '0 || room < 8) begin
+        bytes = 3'd6;
         for (int n = 5; n >= 0; n--) begin
           if (sum[51-8*n-:8] != '0 || room[8:3] == 6'(n)) bytes = 3'(n);
         end
         if (sum[51:0] == '0 && flags4_q[l][Subtract]) flags5_q[l][Negative] <= 1'b0;
-        sum <<= {bytes, 3'b0};
-        top = sum[51:44] | (room[8:3] == 6'(bytes) ? 8'h80 >> room[2:0] : '0);
-        room[8:3] -= 6'(bytes);
+        if (room[8:3] == 6'(bytes)) stop = 8'h80 >> room[2:0];
       end
-      shift = ByteZeros[top];
+      sum <<= {bytes, 3'b0};
+      shift = ByteZeros[sum[51:44]|stop];
       sum <<= shift;
       high5_q[l] <= sum[51:20];
       low5_q[l] <= sum[31:0];
-      exponent5_q[l] <= room - 32'(shift);
+      exponent5_q[l] <= room - 32'({bytes, shift});
     end
   endtask
 

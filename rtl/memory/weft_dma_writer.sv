@@ -50,7 +50,7 @@ module weft_dma_writer
   // Where the row begins in the source's line, and the next pieces of the source's and the target's lines.
   offset_t source_offset_q, source_place_q, target_place_q;
   // A row first passes over the source, up to the piece in which the target's first line begins.
-  logic priming_q, opens_row_q, in_burst_q, burst_at_hand_q;
+  logic priming_q, opens_row_q, last_needs_line_q, in_burst_q, burst_at_hand_q;
 
   logic has_line, has_rows, ends_row, needs, steps, ends_line;
   line_address_t line;
@@ -90,7 +90,7 @@ module weft_dma_writer
   function automatic logic needs_line();
     if (fill_i || source_place_q != '0) return 1'b0;
     if (priming_q) return source_offset_q >= first_offset;
-    return !is_last_line() || lead() > ~last_offset;
+    return !is_last_line() || last_needs_line_q;
   endfunction
 
   function automatic offset_t next_place(offset_t place);
@@ -137,19 +137,19 @@ module weft_dma_writer
     if (has_rows) begin
       burst_at_hand_q <= burst_at_hand_i;
       if (steps) begin
-        automatic offset_t shift = lead();
         automatic piece_t piece = source_i[StepWords-1:0];
         if (Pieces > 1) begin
           if (source_place_q != '0) piece = source_line_q[32'(source_place_q)>>StepShift];
           else source_line_q <= source_i;
         end
         if (priming_q) begin
-          priming_q <= source_place_q >> StepShift != shift >> StepShift;
+          priming_q <= source_place_q >> StepShift != lead() >> StepShift;
+          last_needs_line_q <= lead() > ~last_offset;
         end else begin
           automatic pattern_index_t index = pattern_index_t'({line, target_place_q} >> StepShift);
           automatic piece_t result;
           if (fill_i) result = pattern[index];
-          else result = realigned(piece, shift);
+          else result = realigned(piece, lead());
           data_o <= line_t'({result, data_o} >> PieceBits);
           target_place_q <= next_place(target_place_q);
         end

@@ -69,9 +69,19 @@ module weft_dispatcher
   lane_t lane_q;
   word_t steps_left_q;
 
-  // The slot that is being filled, and the one to try next.
-  logic slot_open_q, slots_wrapped_q;
-  warp_count_t slot_size_q, warps_filled_q, slot_start_q;
+  // The slot that is being filled.
+  logic slot_open_q;
+  warp_count_t slot_size_q, warps_filled_q;
+
+  // The slot that was tried last. If it is free, it is the next to be filled.
+  logic found_q, found_was_used_q;
+  warp_t found_warp_q;
+  warp_set_t found_warps_q;
+  local_rows_t found_row_q;
+
+  // The slot to try next.
+  logic slots_wrapped_q;
+  warp_count_t slot_start_q;
   warp_set_t warps_before_q;
   local_rows_t slot_row_q;
 
@@ -122,6 +132,7 @@ module weft_dispatcher
     local_q <= '0;
     lane_q <= '0;
     slot_open_q <= 1'b0;
+    found_q <= 1'b0;
     slots_wrapped_q <= 1'b0;
     slot_size_q <= slot_size;
     warps_filled_q <= '0;
@@ -131,28 +142,36 @@ module weft_dispatcher
   endtask
 
   // Tries one slot a cycle, in turn. Once every warp has been used, a packed launch takes any that is free.
-  task automatic take_slot(output logic taken);
-    warp_set_t free = ~(live_i | reserve_o), warps = free & -free;
-    // The ids of unused dimensions never change, so each warp is told them once.
-    if (slots_wrapped_q) last_dimension_q <= !is_unused(2) ? 2'd2 : !is_unused(1) ? 2'd1 : 2'd0;
+  task automatic find_slot(warp_set_t busy);
+    found_was_used_q <= slots_wrapped_q;
     if (packs_q && slots_wrapped_q) begin
-      taken = free != '0;
-      warp_o <= warp_t'(index_of_bit(64'(warps)));
+      warp_set_t lowest_free = ~busy & busy + 1'b1;
+      found_q <= busy != '1;
+      found_warp_q <= warp_t'(index_of_bit(64'(lowest_free)));
+      found_warps_q <= lowest_free;
     end else begin
       local_rows_t rows = local_rows_t'(range_i.local_bytes >> LineShift);
       warp_count_t slot_end = slot_start_q + slot_size_q;
+      warp_set_t warps = first_warps(slot_end) & ~warps_before_q;
       logic wraps = 32'(slot_end) + 32'(slot_size_q) > Warps || 32'(slot_row_q) + 2 * 32'(rows) > LocalBytes >> LineShift;
-      warps = first_warps(slot_end) & ~warps_before_q;
-      taken = (warps & ~free) == '0;
-      warp_o <= warp_t'(slot_start_q);
-      local_row_o <= slot_row_q;
+      found_q <= (warps & busy) == '0;
+      found_warp_q <= warp_t'(slot_start_q);
+      found_warps_q <= warps;
+      found_row_q <= slot_row_q;
       slot_start_q <= wraps ? '0 : slot_end;
       warps_before_q <= wraps ? '0 : first_warps(slot_end);
       slot_row_q <= wraps ? '0 : slot_row_q + rows;
       if (wraps) slots_wrapped_q <= 1'b1;
     end
-    group_o <= warps;
-    if (taken) reserve_o <= warps;
+  endtask
+
+  task automatic take_slot();
+    warp_o <= found_warp_q;
+    reserve_o <= found_warps_q;
+    group_o <= found_warps_q;
+    local_row_o <= found_row_q;
+    // The ids of unused dimensions never change, so each warp is told them once.
+    if (found_was_used_q) last_dimension_q <= !is_unused(2) ? 2'd2 : !is_unused(1) ? 2'd1 : 2'd0;
   endtask
 
   // The ids are the digits of one counter, from local id 0 up to group id 2. Those below the axis stay at zero.
@@ -223,7 +242,8 @@ module weft_dispatcher
 
   task automatic walk();
     lane_count_t groups = '0;
-    logic ends_axis = 1'b0, has_slot = slot_open_q, ends_run = dimension_q >= last_dimension_q;
+    logic ends_axis = 1'b0, ends_run = dimension_q >= last_dimension_q, finds = !found_q;
+    warp_set_t busy = live_i | reserve_o | (found_q ? found_warps_q : '0);
     if (state_q == Flush) begin
       launch_o <= lane_q != '0;
       state_q  <= Idle;
@@ -231,16 +251,19 @@ module weft_dispatcher
       groups = 1;
       if (skip_q == 1) state_q <= Fill;
       skip_q <= skip_q - 1'b1;
-    end else begin
-      if (has_slot) warp_o <= warp_o + warp_t'(lane_q == '0 && dimension_q == '0);
-      else take_slot(has_slot);
-      if (has_slot) begin
-        describe_run();
-        slot_open_q <= 1'b1;
-        dimension_q <= ends_run ? '0 : dimension_q + 1'b1;
-        if (ends_run) end_run(groups, ends_axis);
+    end else if (slot_open_q || found_q) begin
+      if (slot_open_q) begin
+        warp_o <= warp_o + warp_t'(lane_q == '0 && dimension_q == '0);
+      end else begin
+        take_slot();
+        finds = 1'b1;
       end
+      describe_run();
+      slot_open_q <= 1'b1;
+      dimension_q <= ends_run ? '0 : dimension_q + 1'b1;
+      if (ends_run) end_run(groups, ends_axis);
     end
+    if (finds) find_slot(busy);
     if (groups != '0) step_group(groups, ends_axis);
   endtask
 
