@@ -28,19 +28,25 @@ add_custom_command(OUTPUT "${data}/builtins.bc" DEPENDS ${parts} VERBATIM
                    COMMAND "${llvm_programs}/llvm-link" -o linked.bc ${parts}
                    COMMAND "${llvm_programs}/opt" -passes=sroa -o "${data}/builtins.bc" linked.bc)
 
+set(unit_flags --target=riscv32-unknown-elf -march=rv32imf -mabi=ilp32f -O2 -ffreestanding -ffp-contract=off)
+weft_compile_for_device(part SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/simt/inline/divide.c" SUFFIX .bc
+                        FLAGS ${unit_flags} -emit-llvm -Xclang -disable-llvm-passes -fno-strict-aliasing)
+add_custom_command(OUTPUT "${data}/divide.bc" DEPENDS ${part} VERBATIM
+                   COMMAND "${CMAKE_COMMAND}" -E copy ${part} "${data}/divide.bc")
+
 file(GLOB sources CONFIGURE_DEPENDS simt/runtime/*.c)
 weft_compile_for_device(parts SOURCES ${sources} SUFFIX .o
-  FLAGS --target=riscv32-unknown-elf -march=rv32imf -mabi=ilp32f -O2 -ffreestanding -fforce-enable-int128
-        -ffp-contract=off -mllvm -disable-block-placement)
+                        FLAGS ${unit_flags} -fforce-enable-int128 -mllvm -disable-block-placement)
 add_custom_command(OUTPUT "${data}/libsimt.a" DEPENDS ${parts} VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E rm -f "${data}/libsimt.a"
                    COMMAND "${llvm_programs}/llvm-ar" rc "${data}/libsimt.a" ${parts})
 add_custom_command(OUTPUT "${data}/libgcc.a" DEPENDS "${WEFT_LIBGCC}" VERBATIM
                    COMMAND "${CMAKE_COMMAND}" -E copy "${WEFT_LIBGCC}" "${data}/libgcc.a")
-set(device_libraries "${data}/builtins.bc" "${data}/libsimt.a" "${data}/libgcc.a")
+set(device_libraries "${data}/builtins.bc" "${data}/divide.bc" "${data}/libsimt.a" "${data}/libgcc.a")
 add_custom_target(weft_device_libraries DEPENDS ${device_libraries})
 
-file(GLOB sources CONFIGURE_DEPENDS main.c support/*.c ir/*.c middle/pointers/*.c middle/*.c opencl/*.c simt/emit/*.c simt/*.c)
+file(GLOB sources CONFIGURE_DEPENDS main.c support/*.c ir/*.c middle/pointers/*.c middle/*.c opencl/*.c simt/emit/*.c
+     simt/machine/*.c simt/*.c)
 add_executable(weft-compiler ${sources})
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec"
                                                INSTALL_RPATH_USE_LINK_PATH ON)

@@ -2,6 +2,7 @@
    each would otherwise take its own. */
 #include "compiler/ir/loops.h"
 #include "compiler/simt/emit/link.h"
+#include "compiler/simt/machine/code.h"
 #include "compiler/simt/passes.h"
 #include "protocol/protocol.h"
 
@@ -71,7 +72,7 @@ void gather_float_constants(LLVMModuleRef module) {
         return;
     LLVMValueRef values =
         LLVMConstArray(LLVMFloatType(), (LLVMValueRef *)table.values.items, table.values.count);
-    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(values), "float_constants");
+    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(values), CONSTANTS_NAME);
     LLVMSetInitializer(global, values);
     LLVMSetGlobalConstant(global, true);
     LLVMSetSection(global, CONSTANTS_SECTION);

@@ -6,18 +6,14 @@
 #include <string.h>
 
 enum {
-    MOST_OPERANDS = 3,
-    OPCODE_OP = 0x33,
-    OPCODE_AMO = 0x2f,
-    FUNCT7_MIN_MAX = 0x05,
-    FUNCT7_AMOCAS = 0x14,
+    FUNCT7_TO_WORD = 0x60
 };
 
 /* An instruction that names memory among its constraints has side effects; any other is a pure function. */
 static LLVMValueRef emit(LLVMBuilderRef builder, LLVMTypeRef result, const char *text,
                          const char *constraints, LLVMValueRef *operands, unsigned count) {
-    assert(count <= MOST_OPERANDS);
-    LLVMTypeRef types[MOST_OPERANDS];
+    assert(count <= MOST_SOURCES);
+    LLVMTypeRef types[MOST_SOURCES];
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(operands[i]);
     LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
@@ -43,30 +39,56 @@ LLVMValueRef emit_parameter(LLVMBuilderRef builder, LLVMTypeRef type, unsigned w
                       type == LLVMFloatType() ? WEFT_FUNCT_PARAMETER_FLOAT : WEFT_FUNCT_PARAMETER, word);
 }
 
+/* Before lower_operations, only emit_parameter has made inline assembly with a result and no operands. */
+bool reads_parameter(LLVMValueRef value) {
+    const char *name = ir_callee_name(value);
+    if (!LLVMIsACallInst(value) || LLVMGetNumArgOperands(value) || ir_is_kind(value, LLVMVoidTypeKind))
+        return false;
+    return LLVMIsAInlineAsm(LLVMGetCalledValue(value)) ||
+           (starts_with(name, "__weft_") && !strstr(name, "_id_"));
+}
+
 LLVMValueRef emit_item(LLVMBuilderRef builder, unsigned item) {
     return emit_query(builder, LLVMInt32Type(), WEFT_FUNCT_ITEM, item);
+}
+
+/* Numbers the form's registers as LLVM does. Returns the text, and counts the sources. */
+static const char *number_operands(enum operation operation, unsigned *count) {
+    struct weft_writer text = {0};
+    unsigned operand = 0;
+    for (const char *form = form_of(operation); *form; form++) {
+        if (*form == '?')
+            append_text(&text, "${%u:z}", operand++);
+        else
+            append_text(&text, "%c", *form);
+    }
+    *count = operand - 1;
+    return (const char *)text.data;
+}
+
+LLVMValueRef emit_operation(LLVMBuilderRef builder, enum operation operation, LLVMValueRef *words) {
+    static const char *const constraints[] = {"=r", "=r,rJ", "=r,rJ,rJ", "=r,rJ,rJ,rJ"};
+    unsigned count = 0;
+    const char *text = number_operands(operation, &count);
+    return emit(builder, LLVMInt32Type(), text, constraints[count], words, count);
 }
 
 LLVMValueRef emit_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef then,
                          LLVMValueRef otherwise) {
     bool is_float = ir_is_kind(then, LLVMFloatTypeKind);
-    return emit(builder, LLVMTypeOf(then),
-                format_text(".insn r4 %d, %d, 0, $0, $1, ${2:z}, ${3:z}", WEFT_OPCODE_TERNARY, is_float),
-                is_float ? "=f,r,f,f" : "=r,r,rJ,rJ", (LLVMValueRef[]){condition, then, otherwise}, 3);
+    unsigned count = 0;
+    const char *text = number_operands(is_float ? OP_SELECT_FLOAT : OP_SELECT, &count);
+    return emit(builder, LLVMTypeOf(then), text, is_float ? "=f,r,f,f" : "=r,r,rJ,rJ",
+                (LLVMValueRef[]){condition, then, otherwise}, count);
 }
 
-LLVMValueRef emit_min_max(LLVMBuilderRef builder, bool is_max, bool is_signed, LLVMValueRef a,
-                          LLVMValueRef b) {
-    int funct3 = 4 + 2 * is_max + !is_signed;
+/* As an I-type instruction, since the field of rs2 is not a register. */
+LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, unsigned type,
+                                enum rounding rounding) {
+    int immediate = (int)(FUNCT7_TO_WORD << 5 | type) - 4096;
     return emit(builder, LLVMInt32Type(),
-                format_text(".insn r %d, %d, %d, $0, ${1:z}, ${2:z}", OPCODE_OP, funct3, FUNCT7_MIN_MAX),
-                "=r,rJ,rJ", (LLVMValueRef[]){a, b}, 2);
-}
-
-LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed,
-                                const char *rounding) {
-    return emit(builder, LLVMInt32Type(),
-                format_text("fcvt.%s.s $0, $1, %s", is_signed ? "w" : "wu", rounding), "=r,f", &value, 1);
+                format_text(".insn i %d, %d, $0, $1, %d", OPCODE_FLOAT, rounding, immediate), "=r,f", &value,
+                1);
 }
 
 LLVMValueRef emit_volatile_load(LLVMBuilderRef builder, LLVMValueRef address, unsigned bytes) {
@@ -79,9 +101,12 @@ LLVMValueRef emit_volatile_load(LLVMBuilderRef builder, LLVMValueRef address, un
 
 LLVMValueRef emit_compare_exchange(LLVMBuilderRef builder, LLVMValueRef address, LLVMValueRef expected,
                                    LLVMValueRef desired) {
-    return emit(builder, LLVMInt32Type(),
-                format_text(".insn r %d, 2, %d, $0, $1, ${2:z}", OPCODE_AMO, FUNCT7_AMOCAS),
+    return emit(builder, LLVMInt32Type(), number_operands(OP_COMPARE_EXCHANGE, &(unsigned){0}),
                 "=r,r,rJ,0,~{memory}", (LLVMValueRef[]){address, desired, expected}, 3);
+}
+
+void emit_seldom_mark(LLVMBuilderRef builder) {
+    emit(builder, LLVMVoidType(), form_of(OP_SELDOM), "~{memory}", NULL, 0);
 }
 
 LLVMValueRef emit_fence(LLVMBuilderRef builder) {
@@ -94,4 +119,24 @@ LLVMValueRef emit_control(LLVMBuilderRef builder, unsigned funct) {
              "~{memory}", NULL, 0);
     ir_add_attribute(call, FUNCTION_ITSELF, "convergent");
     return call;
+}
+
+unsigned bits_of(LLVMValueRef value) {
+    return ir_is_kind(value, LLVMIntegerTypeKind) ? LLVMGetIntTypeWidth(LLVMTypeOf(value)) : 0;
+}
+
+LLVMValueRef to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed) {
+    return LLVMBuildIntCast2(builder, value, LLVMInt32Type(), is_signed, "");
+}
+
+LLVMValueRef upper_word(LLVMBuilderRef builder, LLVMValueRef value) {
+    if (LLVMIsAZExtInst(value) && bits_of(LLVMGetOperand(value, 0)) <= 32)
+        return ir_word(0);
+    return to_word(builder, LLVMBuildLShr(builder, value, ir_long(32), ""), false);
+}
+
+LLVMValueRef join_words(LLVMBuilderRef builder, LLVMValueRef lower, LLVMValueRef upper) {
+    LLVMTypeRef wide = LLVMInt64Type();
+    upper = LLVMBuildShl(builder, LLVMBuildZExt(builder, upper, wide, ""), ir_long(32), "");
+    return LLVMBuildOr(builder, upper, LLVMBuildZExt(builder, lower, wide, ""), "");
 }

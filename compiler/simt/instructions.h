@@ -2,19 +2,31 @@
 #ifndef WEFT_COMPILER_SIMT_INSTRUCTIONS_H
 #define WEFT_COMPILER_SIMT_INSTRUCTIONS_H
 
-#include "compiler/ir/ir.h"
+#include "compiler/simt/machine/code.h"
 
+/* RISC-V's numbers. */
+enum rounding {
+    ROUND_NEAREST_EVEN,
+    ROUND_TO_ZERO,
+    ROUND_DOWN,
+    ROUND_UP,
+    ROUND_NEAREST_AWAY,
+    NO_ROUNDING,
+};
+
+/* For an operation on words that has no number in its form. */
+LLVMValueRef emit_operation(LLVMBuilderRef builder, enum operation operation, LLVMValueRef *words);
 /* Types are a word, a pointer or a float. */
 LLVMValueRef emit_parameter(LLVMBuilderRef builder, LLVMTypeRef type, unsigned word);
+/* Whether the value is an argument of the kernel, or a query that is the same for the whole launch. */
+bool reads_parameter(LLVMValueRef value);
 LLVMValueRef emit_item(LLVMBuilderRef builder, unsigned item);
 /* `condition` is a word that is tested against zero. */
 LLVMValueRef emit_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef then,
                          LLVMValueRef otherwise);
-LLVMValueRef emit_min_max(LLVMBuilderRef builder, bool is_max, bool is_signed, LLVMValueRef a,
-                          LLVMValueRef b);
-/* Saturates. `rounding` is a mode's name in RISC-V assembly. */
-LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed,
-                                const char *rounding);
+/* Saturates. `type` is a CONVERT_TO value. */
+LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, unsigned type,
+                                enum rounding rounding);
 
 /* Loads 1, 2 or 4 bytes into a word, with zeros above them. */
 LLVMValueRef emit_volatile_load(LLVMBuilderRef builder, LLVMValueRef address, unsigned bytes);
@@ -24,5 +36,14 @@ LLVMValueRef emit_compare_exchange(LLVMBuilderRef builder, LLVMValueRef address,
 LLVMValueRef emit_fence(LLVMBuilderRef builder);
 /* FUNCT_BARRIER or FUNCT_EXIT. */
 LLVMValueRef emit_control(LLVMBuilderRef builder, unsigned funct);
+/* Tells the passes over the machine code that the block seldom runs. */
+void emit_seldom_mark(LLVMBuilderRef builder);
+
+/* 0 for anything but an integer. */
+unsigned bits_of(LLVMValueRef value);
+LLVMValueRef to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed);
+/* These take a 64-bit integer apart, and put one together. */
+LLVMValueRef upper_word(LLVMBuilderRef builder, LLVMValueRef value);
+LLVMValueRef join_words(LLVMBuilderRef builder, LLVMValueRef lower, LLVMValueRef upper);
 
 #endif

@@ -66,30 +66,64 @@ static LLVMValueRef lower_instruction(LLVMBuilderRef builder, LLVMValueRef instr
     }
 }
 
-/* 0 for anything but an integer. */
-static unsigned bits_of(LLVMValueRef value) {
-    return ir_is_kind(value, LLVMIntegerTypeKind) ? LLVMGetIntTypeWidth(LLVMTypeOf(value)) : 0;
-}
-
-static LLVMValueRef to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed) {
-    return LLVMBuildIntCast2(builder, value, LLVMInt32Type(), is_signed, "");
-}
-
-static LLVMValueRef upper_word(LLVMBuilderRef builder, LLVMValueRef value) {
-    if (LLVMIsAZExtInst(value) && bits_of(LLVMGetOperand(value, 0)) <= 32)
-        return ir_word(0);
-    return to_word(builder, LLVMBuildLShr(builder, value, ir_long(32), ""), false);
-}
-
-static const char *rounding_mode(LLVMValueRef value) {
-    static const char *const modes[][2] = {{"llvm.floor.f32", "rdn"},    {"llvm.ceil.f32", "rup"},
-                                           {"llvm.trunc.f32", "rtz"},    {"llvm.round.f32", "rmm"},
-                                           {"llvm.rint.f32", "rne"},     {"llvm.nearbyint.f32", "rne"},
-                                           {"llvm.roundeven.f32", "rne"}};
+static enum rounding rounding_of(LLVMValueRef value) {
+    static const struct {
+        const char *name;
+        enum rounding rounding;
+    } modes[] = {{"llvm.floor.f32", ROUND_DOWN},
+                 {"llvm.ceil.f32", ROUND_UP},
+                 {"llvm.trunc.f32", ROUND_TO_ZERO},
+                 {"llvm.round.f32", ROUND_NEAREST_AWAY},
+                 {"llvm.rint.f32", ROUND_NEAREST_EVEN},
+                 {"llvm.nearbyint.f32", ROUND_NEAREST_EVEN},
+                 {"llvm.roundeven.f32", ROUND_NEAREST_EVEN}};
     for (size_t i = 0; i < WEFT_COUNT(modes); i++)
-        if (!strcmp(ir_callee_name(value), modes[i][0]))
-            return modes[i][1];
+        if (!strcmp(ir_callee_name(value), modes[i].name))
+            return modes[i].rounding;
+    return NO_ROUNDING;
+}
+
+/* The conversion does the value's own rounding too. */
+static LLVMValueRef convert(LLVMBuilderRef builder, LLVMValueRef value, unsigned type) {
+    enum rounding rounding = rounding_of(value);
+    return rounding == NO_ROUNDING ? emit_float_to_word(builder, value, type, ROUND_TO_ZERO)
+                                   : emit_float_to_word(builder, LLVMGetOperand(value, 0), type, rounding);
+}
+
+/* If the value is a call to that function with the constant for its second argument, returns the first. */
+static LLVMValueRef bounded(LLVMValueRef value, const char *function, LLVMValueRef bound) {
+    return value && !strcmp(ir_callee_name(value), function) && LLVMGetOperand(value, 1) == bound
+               ? LLVMGetOperand(value, 0)
+               : NULL;
+}
+
+/* Returns the float that the instruction converts and holds between 0 and `most`, in either order; or NULL.
+ */
+static LLVMValueRef clamped_float(LLVMValueRef instruction, uint32_t most) {
+    if (LLVMIsAFPToUIInst(instruction) || LLVMIsAFPToSIInst(instruction))
+        return bounded(
+            bounded(LLVMGetOperand(instruction, 0), "llvm.minnum.f32", LLVMConstReal(LLVMFloatType(), most)),
+            "llvm.maxnum.f32", LLVMConstNull(LLVMFloatType()));
+    const LLVMValueRef words[] = {
+        bounded(bounded(instruction, "llvm.smin.i32", ir_word(most)), "llvm.smax.i32", ir_word(0)),
+        bounded(bounded(instruction, "llvm.umin.i32", ir_word(most)), "llvm.smax.i32", ir_word(0)),
+        bounded(bounded(instruction, "llvm.smax.i32", ir_word(0)), "llvm.smin.i32", ir_word(most))};
+    for (size_t i = 0; i < WEFT_COUNT(words); i++)
+        if (words[i] && !strcmp(ir_callee_name(words[i]), "llvm.fptosi.sat.i32.f32"))
+            return LLVMGetOperand(words[i], 0);
     return NULL;
+}
+
+static LLVMValueRef lower_narrow_conversion(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    if (!bits_of(instruction))
+        return NULL;
+    LLVMValueRef to_byte = clamped_float(instruction, UINT8_MAX),
+                 to_half = clamped_float(instruction, UINT16_MAX);
+    if (!to_byte && !to_half)
+        return NULL;
+    LLVMValueRef word = convert(builder, to_byte ? to_byte : to_half,
+                                to_byte ? WEFT_CONVERT_TO_UCHAR : WEFT_CONVERT_TO_USHORT);
+    return LLVMBuildIntCast2(builder, word, LLVMTypeOf(instruction), false, "");
 }
 
 static LLVMValueRef lower_float_conversion(LLVMBuilderRef builder, LLVMValueRef instruction) {
@@ -100,24 +134,20 @@ static LLVMValueRef lower_float_conversion(LLVMBuilderRef builder, LLVMValueRef 
         bits_of(instruction) > 32)
         return NULL;
     LLVMValueRef value = LLVMGetOperand(instruction, 0);
-    const char *mode = rounding_mode(value);
-    if (!mode && !saturating)
+    if (rounding_of(value) == NO_ROUNDING && !saturating)
         return NULL;
-    value = mode ? LLVMGetOperand(value, 0) : value;
-    LLVMValueRef word = emit_float_to_word(builder, value, is_signed, mode ? mode : "rtz");
-    if (saturating)
-        return LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealORD, value, value, ""), word,
-                               ir_word(0), "");
-    return LLVMBuildTrunc(builder, word, LLVMTypeOf(instruction), "");
+    return LLVMBuildTrunc(builder,
+                          convert(builder, value, is_signed ? WEFT_CONVERT_TO_INT : WEFT_CONVERT_TO_UINT),
+                          LLVMTypeOf(instruction), "");
 }
 
 static LLVMValueRef lower_float_rounding(LLVMBuilderRef builder, LLVMValueRef instruction) {
-    const char *mode = rounding_mode(instruction);
-    if (!mode)
+    if (rounding_of(instruction) == NO_ROUNDING)
         return NULL;
     LLVMTypeRef type = LLVMFloatType();
     LLVMValueRef value = LLVMGetOperand(instruction, 0);
-    LLVMValueRef whole = LLVMBuildSIToFP(builder, emit_float_to_word(builder, value, true, mode), type, "");
+    LLVMValueRef whole =
+        LLVMBuildSIToFP(builder, convert(builder, instruction, WEFT_CONVERT_TO_INT), type, "");
     whole = ir_call(builder, "llvm.copysign.f32", type, (LLVMValueRef[]){whole, value}, 2);
     LLVMValueRef size = ir_call(builder, "llvm.fabs.f32", type, &value, 1);
     return LLVMBuildSelect(builder,
@@ -131,8 +161,9 @@ static LLVMValueRef min_max(LLVMBuilderRef builder, bool is_max, bool is_signed,
         LLVMValueRef less = LLVMBuildICmp(builder, is_signed ? LLVMIntSLT : LLVMIntULT, a, b, "");
         return LLVMBuildSelect(builder, less, is_max ? b : a, is_max ? a : b, "");
     }
-    LLVMValueRef word = emit_min_max(builder, is_max, is_signed, to_word(builder, a, is_signed),
-                                     to_word(builder, b, is_signed));
+    LLVMValueRef word =
+        emit_operation(builder, OP_MIN + 2 * is_max + !is_signed,
+                       (LLVMValueRef[]){to_word(builder, a, is_signed), to_word(builder, b, is_signed)});
     return LLVMBuildTrunc(builder, word, LLVMTypeOf(a), "");
 }
 
@@ -153,29 +184,35 @@ static LLVMValueRef lower_min_max(LLVMBuilderRef builder, LLVMValueRef instructi
     return NULL;
 }
 
+/* Each order is a < b, with the operands swapped or the result inverted. */
 static LLVMValueRef lower_wide_comparison(LLVMBuilderRef builder, LLVMValueRef instruction) {
     static const struct {
-        LLVMIntPredicate whole, upper, lower;
-    } orders[] = {{LLVMIntULT, LLVMIntULT, LLVMIntULT}, {LLVMIntULE, LLVMIntULT, LLVMIntULE},
-                  {LLVMIntUGT, LLVMIntUGT, LLVMIntUGT}, {LLVMIntUGE, LLVMIntUGT, LLVMIntUGE},
-                  {LLVMIntSLT, LLVMIntSLT, LLVMIntULT}, {LLVMIntSLE, LLVMIntSLT, LLVMIntULE},
-                  {LLVMIntSGT, LLVMIntSGT, LLVMIntUGT}, {LLVMIntSGE, LLVMIntSGT, LLVMIntUGE}};
+        LLVMIntPredicate whole, upper;
+        bool swapped, inverted;
+    } orders[] = {{LLVMIntULT, LLVMIntULT, false, false}, {LLVMIntULE, LLVMIntULT, true, true},
+                  {LLVMIntUGT, LLVMIntULT, true, false},  {LLVMIntUGE, LLVMIntULT, false, true},
+                  {LLVMIntSLT, LLVMIntSLT, false, false}, {LLVMIntSLE, LLVMIntSLT, true, true},
+                  {LLVMIntSGT, LLVMIntSLT, true, false},  {LLVMIntSGE, LLVMIntSLT, false, true}};
     if (!LLVMIsAICmpInst(instruction) || !ir_is_integer(LLVMGetOperand(instruction, 0), 64))
         return NULL;
-    LLVMValueRef a = LLVMGetOperand(instruction, 0), b = LLVMGetOperand(instruction, 1);
     for (size_t i = 0; i < WEFT_COUNT(orders); i++) {
         if (orders[i].whole != LLVMGetICmpPredicate(instruction))
             continue;
+        LLVMValueRef a = LLVMGetOperand(instruction, orders[i].swapped),
+                     b = LLVMGetOperand(instruction, !orders[i].swapped);
         LLVMValueRef upper_a = upper_word(builder, a), upper_b = upper_word(builder, b);
-        LLVMValueRef lower = LLVMBuildICmp(builder, orders[i].lower, to_word(builder, a, false),
-                                           to_word(builder, b, false), "");
-        LLVMValueRef tied = LLVMBuildICmp(builder, LLVMIntEQ, upper_a, upper_b, "");
-        LLVMValueRef upper = LLVMBuildICmp(builder, orders[i].upper, upper_a, upper_b, "");
+        LLVMValueRef lower =
+            LLVMBuildICmp(builder, LLVMIntULT, to_word(builder, a, false), to_word(builder, b, false), "");
+        LLVMValueRef less = LLVMBuildICmp(builder, orders[i].upper, upper_a, upper_b, "");
         /* Where the side that should be less has an upper half of 0, that half can only be less or tied. */
-        if ((orders[i].upper == LLVMIntULT && upper_a == ir_word(0)) ||
-            (orders[i].upper == LLVMIntUGT && upper_b == ir_word(0)))
-            return LLVMBuildOr(builder, upper, lower, "");
-        return LLVMBuildOr(builder, upper, LLVMBuildAnd(builder, tied, lower, ""), "");
+        if (orders[i].upper == LLVMIntULT && upper_a == ir_word(0))
+            less = to_word(builder, LLVMBuildOr(builder, less, lower, ""), false);
+        else if (LLVMIsNull(b) || a == LLVMConstAllOnes(LLVMInt64Type()))
+            less = to_word(builder, less, false);
+        else
+            less = emit_select(builder, LLVMBuildXor(builder, upper_a, upper_b, ""),
+                               to_word(builder, less, false), to_word(builder, lower, false));
+        return LLVMBuildICmp(builder, orders[i].inverted ? LLVMIntEQ : LLVMIntNE, less, ir_word(0), "");
     }
     return NULL;
 }
@@ -215,9 +252,7 @@ static LLVMValueRef select_wide(LLVMBuilderRef builder, LLVMValueRef word, LLVMV
         emit_select(builder, word, to_word(builder, then, false), to_word(builder, otherwise, false));
     LLVMValueRef upper =
         emit_select(builder, word, upper_word(builder, then), upper_word(builder, otherwise));
-    upper = LLVMBuildShl(builder, LLVMBuildZExt(builder, upper, wide, ""), ir_long(32), "");
-    return LLVMBuildBitCast(builder, LLVMBuildOr(builder, upper, LLVMBuildZExt(builder, lower, wide, ""), ""),
-                            type, "");
+    return LLVMBuildBitCast(builder, join_words(builder, lower, upper), type, "");
 }
 
 static LLVMValueRef lower_select(LLVMBuilderRef builder, LLVMValueRef instruction) {
@@ -246,6 +281,10 @@ static void rewrite_each(LLVMValueRef function, LLVMValueRef (*rewrite)(LLVMBuil
 /* Each rewrite may leave work for the later ones. */
 void lower_operations(LLVMValueRef function) {
     rewrite_each(function, lower_instruction);
+    rewrite_each(function, lower_wide_multiply_add);
+    rewrite_each(function, lower_variable_shift);
+    rewrite_each(function, lower_bit_count);
+    rewrite_each(function, lower_narrow_conversion);
     rewrite_each(function, lower_float_conversion);
     rewrite_each(function, lower_float_rounding);
     rewrite_each(function, lower_min_max);

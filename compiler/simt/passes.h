@@ -8,7 +8,12 @@
 LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_info *kernel);
 void expand_long_copies(LLVMValueRef function);
 void lower_volatile_loads(LLVMValueRef function);
+/* Returns whether it has left calls for always-inline. */
+bool expand_wide_divisions(LLVMModuleRef module);
 void choose_unrolling(LLVMValueRef function);
+void share_loop_counters(LLVMValueRef function);
+void arrange_addresses(LLVMValueRef function);
+void merge_byte_accesses(LLVMValueRef function);
 /* `entries` has a function for each kernel. */
 void check_private_sizes(const struct program *program, const LLVMValueRef *entries);
 void allocate_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps);
@@ -17,5 +22,11 @@ void gather_float_constants(LLVMModuleRef module);
 void finish_entry(LLVMValueRef entry);
 void delay_loop_updates(LLVMValueRef function);
 void order_blocks(LLVMValueRef function);
+void mark_seldom_blocks(LLVMValueRef function);
+
+/* Parts of lower_operations. Each returns what replaces the instruction, or NULL to leave it. */
+LLVMValueRef lower_wide_multiply_add(LLVMBuilderRef builder, LLVMValueRef instruction);
+LLVMValueRef lower_variable_shift(LLVMBuilderRef builder, LLVMValueRef instruction);
+LLVMValueRef lower_bit_count(LLVMBuilderRef builder, LLVMValueRef instruction);
 
 #endif

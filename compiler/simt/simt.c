@@ -11,8 +11,13 @@
 
 static void optimize(LLVMModuleRef module) {
     ir_for_each_function(module, choose_unrolling);
-    ir_run_passes(module, "function(loop-unroll<O2>," TIDY ",gvn)");
-    ir_run_passes(module, "function(separate-const-offset-from-gep,early-cse," HOIST ")");
+    /* The second round is for the remainders of the first. */
+    ir_run_passes(module, "function(loop-unroll<O2>,loop-unroll<O2>," TIDY ",gvn," HOIST ")");
+    ir_for_each_function(module, arrange_addresses);
+    ir_run_passes(module, "function(early-cse,adce)");
+    ir_for_each_function(module, share_loop_counters);
+    ir_run_passes(module, "function(adce," HOIST ",early-cse)");
+    ir_for_each_function(module, merge_byte_accesses);
 }
 
 static void find_uses(struct program *program, const LLVMValueRef *entries) {
@@ -41,6 +46,8 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, uin
     }
     ir_for_each_function(module, lower_volatile_loads);
     ir_run_passes(module, "function(" TIDY ")");
+    if (expand_wide_divisions(module))
+        ir_run_passes(module, "always-inline,globaldce,function(" TIDY "," TIDY ")");
     if (program->optimized)
         optimize(module);
 
@@ -56,6 +63,7 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, uin
         finish_entry(entries[i]);
     ir_for_each_function(module, delay_loop_updates);
     ir_for_each_function(module, order_blocks);
+    ir_for_each_function(module, mark_seldom_blocks);
     ir_verify(module);
 
     struct executable executable = link_executable(module, scratch);

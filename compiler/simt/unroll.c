@@ -1,4 +1,4 @@
-/* Chooses which loops to unroll for a warp, and how far. */
+/* Chooses which loops to unroll for a warp, and how far, and tidies their counters afterwards. */
 #include "compiler/ir/loops.h"
 #include "compiler/simt/passes.h"
 
@@ -8,6 +8,11 @@
 enum {
     MOST_COPIES = 8,
     MOST_UNROLLED_INSTRUCTIONS = 160,
+    /* In a loop as short as a dot product, the counter and the pointers would still be an eighth of the work.
+     */
+    SHORT_LOOP_INSTRUCTIONS = 12,
+    SHORT_LOOP_COPIES = 16,
+    REMAINDER_COPIES = 4,
 };
 
 /* A guess, which only decides speed: that every lane has the same value unless it comes from an id. */
@@ -55,29 +60,39 @@ static bool tests_counter(LLVMValueRef condition) {
 }
 
 static unsigned unroll_count(const struct flow *flow, const struct loop *loop) {
-    unsigned instructions = 0;
+    unsigned instructions = 0, loads = 0;
     for (size_t i = loop->first; i < loop->first + loop->count; i++)
         EACH_IN_BLOCK (instruction, flow->order.items[i]) {
             if (LLVMIsACallInst(instruction) && LLVMIsAFunction(LLVMGetCalledValue(instruction)) &&
                 !LLVMIsAIntrinsicInst(instruction))
                 return 1;
             instructions += !LLVMIsAPHINode(instruction);
+            loads += LLVMIsALoadInst(instruction) != NULL;
         }
+    if (loads > 1 && instructions <= SHORT_LOOP_INSTRUCTIONS)
+        return SHORT_LOOP_COPIES;
     unsigned count = MOST_COPIES;
     while (count > 1 && count * instructions > MOST_UNROLLED_INSTRUCTIONS)
         count /= 2;
     return count;
 }
 
-static void request_unrolling(LLVMValueRef latch, unsigned count) {
-    static const char name[] = "llvm.loop.unroll.count";
+static LLVMMetadataRef hint(const char *name, LLVMMetadataRef value) {
     LLVMContextRef context = LLVMGetGlobalContext();
-    LLVMMetadataRef hint[] = {LLVMMDStringInContext2(context, name, strlen(name)),
-                              LLVMValueAsMetadata(ir_word(count))};
+    return LLVMMDNodeInContext2(
+        context, (LLVMMetadataRef[]){LLVMMDStringInContext2(context, name, strlen(name)), value}, 2);
+}
+
+static LLVMMetadataRef count_hint(unsigned count) {
+    return hint("llvm.loop.unroll.count", LLVMValueAsMetadata(ir_word(count)));
+}
+
+static void request_unrolling(LLVMValueRef latch, unsigned count) {
+    LLVMContextRef context = LLVMGetGlobalContext();
     /* A loop's node must start with itself. */
-    LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(context, NULL, 0),
-                                  LLVMMDNodeInContext2(context, hint, 2)};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, 2);
+    LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(context, NULL, 0), count_hint(count),
+                                  hint("llvm.loop.unroll.followup_remainder", count_hint(REMAINDER_COPIES))};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, count > MOST_COPIES ? 3 : 2);
     LLVMMetadataReplaceAllUsesWith(operands[0], node);
     LLVMSetMetadata(latch, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(context, node));
 }
@@ -94,4 +109,60 @@ void choose_unrolling(LLVMValueRef function) {
             continue;
         request_unrolling(latch, unroll_count(&flow, loop));
     }
+}
+
+struct counter {
+    LLVMValueRef phi, start, next;
+};
+
+/* Whether the instruction is a word that takes equal steps, in the loop that `latch` ends. */
+static bool is_counter(LLVMValueRef phi, LLVMBasicBlockRef latch, struct counter *counter) {
+    if (!LLVMIsAPHINode(phi) || !ir_is_integer(phi, 32) || LLVMCountIncoming(phi) != 2)
+        return false;
+    unsigned side = LLVMGetIncomingBlock(phi, 1) == latch;
+    *counter = (struct counter){phi, LLVMGetIncomingValue(phi, !side), LLVMGetIncomingValue(phi, side)};
+    return LLVMGetIncomingBlock(phi, side) == latch && is_constant_step(counter->next) &&
+           LLVMGetOperand(counter->next, 0) == phi;
+}
+
+static unsigned count_uses(LLVMValueRef value) {
+    unsigned count = 0;
+    EACH_USE (use, value)
+        count++;
+    return count;
+}
+
+static void share_counter(LLVMBasicBlockRef header, LLVMBasicBlockRef latch) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
+    LLVMValueRef test =
+        LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? LLVMGetCondition(branch) : NULL;
+    struct counter own, other;
+    if (!test || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) > LLVMIntNE ||
+        !is_constant_step(LLVMGetOperand(test, 0)) ||
+        !is_counter(LLVMGetOperand(LLVMGetOperand(test, 0), 0), latch, &own) ||
+        LLVMGetInstructionParent(own.phi) != header || own.next != LLVMGetOperand(test, 0) ||
+        count_uses(own.phi) != 1 || count_uses(own.next) != 2)
+        return;
+    EACH_IN_BLOCK (phi, header) {
+        if (phi == own.phi || !is_counter(phi, latch, &other) ||
+            LLVMGetOperand(other.next, 1) != LLVMGetOperand(own.next, 1))
+            continue;
+        LLVMBuilderRef builder = ir_before(branch);
+        LLVMValueRef limit = LLVMBuildAdd(builder, LLVMGetOperand(test, 1),
+                                          LLVMBuildSub(builder, other.start, own.start, ""), "");
+        /* A new sum, as the old one may be poison where it overflows. */
+        LLVMValueRef next = LLVMBuildAdd(ir_before(other.next), phi, LLVMGetOperand(other.next, 1), "");
+        ir_replace(other.next, next);
+        LLVMSetCondition(branch,
+                         LLVMBuildICmp(ir_before(branch), LLVMGetICmpPredicate(test), next, limit, ""));
+        return;
+    }
+}
+
+/* LLVM gives an unrolled loop a counter of its own, though the loop's index would serve. */
+void share_loop_counters(LLVMValueRef function) {
+    struct flow flow = analyze_flow(function);
+    EACH (struct loop, loop, flow.loops)
+        if (loop_predecessor(&flow, loop))
+            share_counter(flow.order.items[loop->first], flow.order.items[loop->first + loop->count - 1]);
 }

@@ -28,11 +28,6 @@ module weft_float_misc
   localparam int Saturates = 30;
   localparam int Negative = 31;
 
-  localparam logic [2:0] RoundNearestEven = 3'd0;
-  localparam logic [2:0] RoundDown = 3'd2;
-  localparam logic [2:0] RoundUp = 3'd3;
-  localparam logic [2:0] RoundNearestAway = 3'd4;
-
   // A register's number is the stage that writes it.
   logic [FloatMiscLatency-1:1] valid_q;
   float_op_e op1_q, op2_q;

@@ -9,6 +9,12 @@ package weft_float_pkg;
   localparam word_t Infinity = 32'h7f80_0000;
   localparam word_t CanonicalNan = 32'h7fc0_0000;
 
+  // RISC-V's rounding modes.
+  localparam logic [2:0] RoundNearestEven = 3'd0;
+  localparam logic [2:0] RoundDown = 3'd2;
+  localparam logic [2:0] RoundUp = 3'd3;
+  localparam logic [2:0] RoundNearestAway = 3'd4;
+
   // A mask is a condition in all bits of a word.
   function automatic word_t mask(logic condition);
     return {32{condition}};

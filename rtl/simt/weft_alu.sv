@@ -77,9 +77,9 @@ module weft_alu
       from_b = ~from_c;
     end else if (op[4:2] == AluMin[4:2] || op == AluClamp) begin
       for (int lane = 0; lane < Lanes; lane++) begin
-        word_t first = less[lane] ^ {32{op[2] && op[1]}}, kept = ~{32{a_i[lane][31] && !op[2]}};
-        from_a[lane] = first & kept;
-        from_b[lane] = ~first & kept;
+        word_t first = less[lane] ^ {32{op[2] && op[1]}}, raised = {32{a_i[lane][31] && !op[2]}};
+        from_a[lane] = first & ~raised;
+        from_b[lane] = ~first & ~raised | raised & {32{b_i[lane][31]}};
       end
     end
     for (int lane = 0; lane < Lanes; lane++)

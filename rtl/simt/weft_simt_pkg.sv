@@ -71,7 +71,7 @@ package weft_simt_pkg;
     AluShiftAnd     = 5'b011_11,
     AluLess         = 5'b100_00,
     AluLessUnsigned = 5'b100_01,
-    AluClamp        = 5'b100_10,  // a < 0 ? 0 : min(a, b)
+    AluClamp        = 5'b100_10,  // min(max(a, 0), b)
     AluMin          = 5'b101_00,
     AluMinUnsigned  = 5'b101_01,
     AluMax          = 5'b101_10,

@@ -5,7 +5,7 @@ add_dependencies(weft_test_builds weft-compiler)
 weft_add_cmocka_test(compiler_format SOURCES test_format.c LIBRARIES weft_formats weft_test_support LABELS runtime)
 weft_add_cmocka_test(compiler_client SOURCES test_client.c LIBRARIES weft_test_builds LABELS runtime)
 weft_add_cmocka_test(compiler_builds SOURCES test_builds.c LIBRARIES weft_test_builds)
-foreach(name code language layout)
+foreach(name code instructions language layout)
   weft_add_cmocka_test(compiler_${name} SOURCES test_${name}.c LIBRARIES weft_test_support
                        ENVIRONMENT WEFT_MAX_CYCLES=50000000)
 endforeach()

@@ -169,7 +169,8 @@ static uint32_t ternary(const struct instruction *in, uint32_t a, uint32_t b, ui
     case WEFT_TERNARY_FUNNEL_RIGHT:
         return both >> distance;
     default:
-        return (int32_t)a < 0 ? 0 : less(false, a, b) ? a : b;
+        a = (int32_t)a < 0 ? 0 : a;
+        return less(false, a, b) ? a : b;
     }
 }
 

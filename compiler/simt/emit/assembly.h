@@ -2,14 +2,14 @@
 #ifndef WEFT_COMPILER_SIMT_EMIT_ASSEMBLY_H
 #define WEFT_COMPILER_SIMT_EMIT_ASSEMBLY_H
 
-#include "compiler/support/containers.h"
+#include "compiler/ir/ir.h"
 #include "formats/binary.h"
 
 #define LINE_PREFIX "line."
 
-/* Removes needless jumps, and turns each .loc directive into a label LINE_PREFIX N, for the linker to give an
-   address. Adds a struct weft_source_line to `marks` for each. */
-struct weft_writer edit_assembly(char *assembly, struct list *marks);
+/* Optimises the module's code, and turns each .loc directive into a label LINE_PREFIX N, for the linker to
+   give an address. Adds a struct weft_source_line to `marks` for each. */
+struct weft_writer edit_assembly(LLVMModuleRef module, char *assembly, struct list *marks);
 /* Once the marks have their addresses. */
 void set_source_lines(struct weft_binary *binary, const struct list *marks);
 

@@ -124,7 +124,7 @@ struct executable link_executable(LLVMModuleRef module, const char *scratch) {
     struct executable executable = {0};
     char *object = format_text("%s/program.o", scratch), *path = format_text("%s/program.elf", scratch);
     char *assembly = generate_assembly(module, &executable.entry_frames);
-    assemble(edit_assembly(assembly, &executable.line_marks), object);
+    assemble(edit_assembly(module, assembly, &executable.line_marks), object);
     run_linker(object, path, scratch);
     read_executable(&executable, read_file(path).data);
     return executable;

@@ -90,7 +90,7 @@ static uint64_t deepest_stack(const struct executable *executable, const struct 
     for (uint32_t address = routine->address; address < routine->address + routine->bytes; address += 4) {
         struct fields op = decode(executable, address);
         frame += stack_growth(op, constants);
-        uint32_t target = op.opcode == JAL ? address + jump_offset(op.word)
+        uint32_t target = op.opcode == JAL && op.rd != WEFT_LINK_EXIT ? address + jump_offset(op.word)
                           : op.opcode == JALR && previous.opcode == AUIPC && previous.rd == op.rs1
                               ? constants[op.rs1] + op.immediate
                               : 0;
