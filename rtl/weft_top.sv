@@ -28,7 +28,7 @@ module weft_top
     parameter int BlockClocks = 0,
     // Of each unit's registers: 3, one for each read port, or 1, which behaves alike and is faster to simulate.
     parameter int RegisterCopies = 3,
-    localparam int HostBlock = 0, PortBlock = 1, MemoryBlock = 2, UnitBlock = 3, DivideBlock = 4, Blocks = 5
+    localparam int HostBlock = 0, GatewayBlock = 1, MemoryBlock = 2, UnitBlock = 3, DivideBlock = 4, Blocks = 5
 ) (
     input  logic clk_i,
     input  logic rst_i,     // synchronous; hold it for two cycles
@@ -95,7 +95,7 @@ module weft_top
 
   region_status_t region;
   logic region_push, region_ended, region_ended_badly, region_gathering, region_reporting, region_reported;
-  logic region_unordered, region_overrun;
+  logic region_overrun;
   slot_t region_slot;
   tag_t region_tag;
   word_t queue_word, region_record_word;
@@ -108,9 +108,9 @@ module weft_top
   always_ff @(posedge clk_i) cycle_q <= rst_i ? '0 : cycle_q + 1'b1 + (BlockClocks != 0 ? 64'(skipped_i) : '0);
   assign cycle_o = cycle_q;
 
-  logic clk_host, clk_port, clk_memory, clk_unit, clk_divide;
+  logic clk_host, clk_gateway, clk_memory, clk_unit, clk_divide;
   assign clk_host = BlockClocks != 0 ? block_clk_i[HostBlock] : clk_i;
-  assign clk_port = BlockClocks != 0 ? block_clk_i[PortBlock] : clk_i;
+  assign clk_gateway = BlockClocks != 0 ? block_clk_i[GatewayBlock] : clk_i;
   assign clk_memory = BlockClocks != 0 ? block_clk_i[MemoryBlock] : clk_i;
   assign clk_unit = BlockClocks != 0 ? block_clk_i[UnitBlock] : clk_i;
   assign clk_divide = BlockClocks != 0 ? block_clk_i[DivideBlock] : clk_i;
@@ -224,15 +224,19 @@ module weft_top
   );
 
   logic [Clients-1:0] request_valid, request_pop, store_pop, answer_valid, written, acked, bus_error;
+  logic [Clients-1:0] request_unordered, keeps_turn;
   request_t request[Clients];
+  length_t request_length[Clients];
   line_t store_data[Clients];
-  request_id_t answer_id;
+  request_id_t answer_id, acked_id;
+  line_count_t acked_lines;
   line_t answer_data;
   logic [Units-1:0] stirs_memory, stirs_divide;
   logic gateway_busy;
 
   for (genvar unit = 0; unit < Units; unit++) begin : gen_unit
     localparam int Engine = ENGINE_UNIT + unit;
+    assign {request_unordered[unit], keeps_turn[unit], request_length[unit]} = '0;
 
     weft_unit #(
         .Lanes(Lanes),
@@ -273,11 +277,11 @@ module weft_top
 
   if (Region == RegionNone) begin : gen_no_region
     logic unused_region;
-    assign unused_region = ^{clk_port, region_i, region_push, region_slot, region_reported, queue_word, failed};
+    assign unused_region = ^{region_i, region_push, region_slot, region_reported, queue_word, failed, acked_id, acked_lines};
     assign region_o = '0;
     assign region = '0;
     assign {region_ended, region_ended_badly, region_tag, region_gathering, region_reporting} = '0;
-    assign {region_unordered, region_overrun, region_record_word} = '0;
+    assign {region_overrun, region_record_word} = '0;
   end else begin : gen_region
     from_region_t from_region;
     assign region = from_region.status;
@@ -302,7 +306,7 @@ module weft_top
     end
 
     weft_region_port u_port (
-        .clk_i(clk_port),
+        .clk_i(clk_gateway),
         .rst_i(clear),
         .abort_i(abort),
         .others_running_i(running != '0),
@@ -324,44 +328,53 @@ module weft_top
         .reported_i(region_reported),
         .request_valid_o(request_valid[Units]),
         .request_o(request[Units]),
-        .request_unordered_o(region_unordered),
+        .request_unordered_o(request_unordered[Units]),
+        .request_length_o(request_length[Units]),
+        .keeps_turn_o(keeps_turn[Units]),
         .request_pop_i(request_pop[Units]),
         .store_data_o(store_data[Units]),
         .store_pop_i(store_pop[Units]),
         .answer_valid_i(answer_valid[Units]),
         .answer_id_i(answer_id),
         .answer_data_i(answer_data),
-        .written_i(written[Units]),
+        .atomics_written_i(written[Units]),
         .acked_i(acked[Units]),
+        .acked_id_i(acked_id),
+        .acked_lines_i(acked_lines),
         .bus_error_i(bus_error[Units])
     );
   end
 
   weft_gateway #(
-      .Clients(Clients)
+      .Clients(Clients),
+      .Lanes  (Lanes)
   ) u_gateway (
-      .clk_i(clk_memory),
+      .clk_i(clk_gateway),
       .rst_i(clear),
       .dma_ends_i(done[ENGINE_DMA]),
       .kernel_starts_i(start[ENGINE_UNIT+:Units] != '0 || region.starts),
       .request_valid_i(request_valid),
       .request_i(request),
-      .request_unordered_i(Clients'(region_unordered) << Units),
+      .request_unordered_i(request_unordered),
+      .request_length_i(request_length),
+      .keeps_turn_i(keeps_turn),
       .request_pop_o(request_pop),
       .store_data_i(store_data),
       .store_pop_o(store_pop),
       .answer_valid_o(answer_valid),
       .answer_id_o(answer_id),
       .answer_data_o(answer_data),
-      .written_o(written),
+      .atomics_written_o(written),
       .acked_o(acked),
+      .acked_id_o(acked_id),
+      .acked_lines_o(acked_lines),
       .error_o(bus_error),
       .busy_o(gateway_busy),
       .memory(kernel_memory)
   );
 
   weft_axi_master u_mem_master (
-      .clk_i(clk_memory),
+      .clk_i(clk_gateway),
       .rst_i(clear),
       .client0(kernel_memory),
       .client1(dma_memory),
@@ -383,74 +396,66 @@ module weft_top
     assign unused_sleep = ^{stirs_memory, stirs_divide, gateway_busy};
     assign awake_o = '1;
   end else begin : gen_sleep
-    logic host_awake, units_awake;
+    typedef logic [Blocks-1:0] blocks_t;
+    // The gateway's block has the port to the slots and the DMA engine's way to memory, so it wakes with the host's.
+    localparam blocks_t Gateway = 1 << GatewayBlock, Host = 1 << HostBlock | Gateway;
+    localparam blocks_t Memory = 1 << MemoryBlock, Unit = 1 << UnitBlock, Divide = 1 << DivideBlock;
+
+    // Which blocks are stirred, and by what. A simulator works each out only when its source has had an edge.
+    blocks_t by_pins, by_host, by_gateway, by_units, stirred;
+    assign stirred = by_pins | by_host | by_gateway | by_units;
+
+    always_comb begin
+      by_pins = '0;
+      if (rst_i || bar_i.awvalid || bar_i.wvalid || bar_i.arvalid) by_pins = Host;
+      else if (mem_i.rvalid || mem_i.bvalid || region_i.access_valid || region.starts || region.record_valid) by_pins = Gateway;
+    end
+
     logic [Engines-1:0] loading;
     for (genvar engine = 0; engine < Engines; engine++) assign loading[engine] = body[engine].valid;
 
-    // It sleeps while kernels run. The longest stillness is a NOP's, from its last word to its record.
-    weft_sleep_timer #(
-        .Linger(16)
-    ) u_host (
-        .clk_i(clk_host),
-        .stir_i(rst_i || bar_i.awvalid || bar_i.wvalid || bar_i.arvalid || (done | ~(engine_ready | running)) != '0
-            || region_gathering || region_overrun),
-        .busy_i(abort || recording || running[ENGINE_DMA] || loading != '0 || bar_o.bvalid || bar_o.rvalid),
-        .awake_o(host_awake)
-    );
-    assign awake_o[HostBlock] = host_awake;
+    always_comb begin
+      by_host = '0;
+      // The units give their counters to a record.
+      if (clear || (loading | start) >> ENGINE_UNIT != '0 || recording) by_host = Unit | Memory;
+    end
 
-    // It passes on what the host's side and the gateway have for the region, and what the region has for them.
     slot_count_t slots_q;
-    always_ff @(posedge clk_port) slots_q <= region.slots;
-    weft_sleep_timer #(
-        .Linger(1)
-    ) u_port (
-        .clk_i(clk_port),
-        .stir_i((region.slots | slots_q) == '0 ? clear : host_awake || region.slots != slots_q || region.overrun
-            || region.record_valid || region_i.access_valid
-            || (request_valid | store_pop | answer_valid | written | acked | bus_error) >> Units != '0),
-        .busy_i(1'b0),
-        .awake_o(awake_o[PortBlock])
-    );
+    always_ff @(posedge clk_gateway) slots_q <= region.slots;
 
-    logic memory_stirred, memory_busy, memory_lingers, gateway_lingers;
-    assign memory_stirred = stirs_memory != '0 || request_valid != '0 || mem_i.rvalid || mem_i.bvalid
-        || running[ENGINE_DMA] || start != '0 || region.starts;
-    assign memory_busy = gateway_busy || mem_o.arvalid || mem_o.awvalid || mem_o.wvalid;
+    always_comb begin
+      by_gateway = '0;
+      if (region_gathering || region_overrun) by_gateway = Host;
+      else if (region.slots != slots_q || region.overrun || request_valid != '0) by_gateway = Gateway;
+      if (Units'(request_valid | answer_valid | written | acked) != '0 || (gateway_busy && running != '0)) by_gateway |= Memory;
+    end
 
-    // The longest stillness is that of a unit's request, in two stages and a queue.
-    weft_sleep_timer #(
-        .Linger(5)
-    ) u_memory (
-        .clk_i(clk_memory),
-        .stir_i(memory_stirred),
-        .busy_i(memory_busy),
-        .awake_o(memory_lingers)
-    );
+    always_comb begin
+      by_units = '0;
+      if (stirs_memory != '0) by_units = Memory;
+      if (stirs_divide != '0) by_units |= Divide;
+      if ((done | ~(engine_ready | running)) != '0) by_units |= Host;
+    end
 
-    // A region's requests meet only the gateway, which has none.
-    weft_sleep_timer #(
-        .Linger(1)
-    ) u_gateway (
-        .clk_i(clk_memory),
-        .stir_i(memory_stirred),
-        .busy_i(memory_busy),
-        .awake_o(gateway_lingers)
-    );
-    assign awake_o[MemoryBlock] = host_awake || units_awake ? memory_lingers : gateway_lingers;
+    // A block stays awake for as many cycles as its register has bits, after it was last stirred or busy. That is its
+    // longest stillness: a NOP's, from its last word to its record; an answer's, in the gateway and the port to the slots;
+    // a unit's request's, in two stages and a queue; and that of what a sweep has put into the units' pipelines.
+    logic [15:0] host_q, unit_q;
+    logic [1:0] gateway_q;
+    logic [4:0] memory_q;
+    logic host_busy, bus_is_held;
+    assign host_busy = abort || recording || running[ENGINE_DMA] || loading != '0 || bar_o.bvalid || bar_o.rvalid;
+    assign bus_is_held = mem_o.arvalid || mem_o.awvalid || mem_o.wvalid;
 
-    // They give their counters to a record, and what a sweep has put into their pipelines must leave again.
-    weft_sleep_timer #(
-        .Linger(16)
-    ) u_units (
-        .clk_i(clk_unit),
-        .stir_i(clear || (loading | start) >> ENGINE_UNIT != '0 || recording),
-        .busy_i(engine_ready != '1),
-        .awake_o(units_awake)
-    );
-    assign awake_o[UnitBlock] = units_awake;
+    always_ff @(posedge clk_host) host_q <= stirred[HostBlock] || host_busy ? '1 : host_q >> 1;
+    always_ff @(posedge clk_gateway) begin
+      gateway_q <= stirred[GatewayBlock] ? '1 : gateway_q >> 1 | 2'(gateway_busy || bus_is_held);
+    end
+    always_ff @(posedge clk_memory) memory_q <= stirred[MemoryBlock] ? '1 : memory_q >> 1;
+    always_ff @(posedge clk_unit) unit_q <= stirred[UnitBlock] || engine_ready != '1 ? '1 : unit_q >> 1;
 
-    assign awake_o[DivideBlock] = stirs_divide != '0;
+    assign awake_o = stirred | (host_q[0] ? Host : '0) | (gateway_q[0] ? Gateway : '0) | (memory_q[0] ? Memory : '0)
+        | (unit_q[0] ? Unit : '0);
   end
 
 `ifdef WEFT_ASSERT

@@ -6,7 +6,8 @@
 
 enum {
     LINE = WEFT_LIMIT_LINE_BYTES,
-    DECODE_ERROR = 3
+    DECODE_ERROR = 3,
+    WORD_STROBES = 0xf,
 };
 
 enum channel {
@@ -25,8 +26,8 @@ void weft_axi_memory_start(struct weft_axi_memory *memory, const struct weft_axi
     memory->resolve = resolve;
     memory->context = context;
     memory->random = timing->stall_seed;
-    pins->response->rvalid = pins->response->bvalid = 0;
-    weft_axi_memory_drive(memory, 0);
+    memory->is_hindered = true;
+    weft_axi_memory_answer(memory, 0);
 }
 
 /* Books one beat of a direction's bandwidth. What is left of this cycle's bytes carries over. */
@@ -39,43 +40,53 @@ static bool has_bandwidth(const struct weft_axi_memory *memory, uint64_t time, u
     return time < (cycle + 1) * memory->timing.bandwidth;
 }
 
-void weft_axi_memory_sample(struct weft_axi_memory *memory, uint64_t cycle) {
+void weft_axi_memory_take(struct weft_axi_memory *memory, uint64_t cycle) {
     const struct weft_axi_request *request = memory->pins.request;
-    struct weft_axi_response *response = memory->pins.response;
+    const struct weft_axi_response *response = memory->pins.response;
     uint64_t due = cycle + memory->timing.latency;
-    if (memory->timing.stall_seed)
-        weft_axi_check(&memory->checker, request, response);
+    bool stays_ready = true;
 
-    if (request->arvalid && response->arready)
+    if (request->arvalid && response->arready) {
         memory->reads[memory->read_tail++ % WEFT_AXI_QUEUE] =
             (struct weft_axi_burst){request->araddr, due, request->arlen + 1, request->arid};
-    if (request->awvalid && response->awready)
+        stays_ready = memory->read_tail - memory->read_head < WEFT_AXI_QUEUE;
+    }
+    if (request->awvalid && response->awready) {
         memory->writes[memory->write_tail++ % WEFT_AXI_QUEUE] =
             (struct weft_axi_burst){request->awaddr, due, request->awlen + 1, request->awid};
+        stays_ready &= memory->write_tail - memory->write_head < WEFT_AXI_QUEUE;
+    }
     if (request->wvalid && response->wready) {
         struct weft_axi_beat *beat = &memory->beats[memory->beat_tail++ % WEFT_AXI_QUEUE];
         memcpy(beat->data, request->wdata, LINE);
         beat->strobe = request->wstrb;
         beat->due = due;
         spend_bandwidth(memory, &memory->write_time, cycle);
+        stays_ready &=
+            memory->beat_tail - memory->beat_head < WEFT_AXI_QUEUE && memory->timing.bandwidth >= LINE;
     }
+    memory->is_hindered |= !stays_ready;
+    memory->next_change = stays_ready ? MIN(memory->next_change, due) : 0;
 }
 
-static void offer_read_data(struct weft_axi_memory *memory, uint64_t cycle) {
+/* Each of these two returns the cycle in which to call it again. */
+static uint64_t offer_read_data(struct weft_axi_memory *memory, uint64_t cycle) {
     struct weft_axi_response *response = memory->pins.response;
     struct weft_axi_burst *burst = &memory->reads[memory->read_head % WEFT_AXI_QUEUE];
     if (burst->due > cycle || !has_bandwidth(memory, memory->read_time, cycle))
-        return;
+        return burst->due;
     const uint8_t *line = memory->resolve(memory->context, burst->address, false);
     if (line)
         memcpy(response->rdata, line, LINE);
+    bool is_last = --burst->beats == 0, id = burst->id;
     response->rvalid = 1;
-    response->rid = burst->id;
+    response->rid = id;
     response->rresp = line ? 0 : DECODE_ERROR;
-    response->rlast = --burst->beats == 0;
+    response->rlast = is_last;
     burst->address += LINE;
-    memory->read_head += burst->beats == 0;
+    memory->read_head += is_last;
     spend_bandwidth(memory, &memory->read_time, cycle);
+    return 0;
 }
 
 static bool store(struct weft_axi_memory *memory, uint64_t address, const struct weft_axi_beat *beat) {
@@ -84,26 +95,40 @@ static bool store(struct weft_axi_memory *memory, uint64_t address, const struct
         return false;
     if (beat->strobe == UINT32_MAX) {
         memcpy(line, beat->data, LINE);
-    } else {
-        for (uint32_t bytes = beat->strobe; bytes; bytes &= bytes - 1)
-            line[__builtin_ctz(bytes)] = beat->data[__builtin_ctz(bytes)];
+        return true;
+    }
+    for (uint32_t bytes = beat->strobe; bytes;) {
+        unsigned first = __builtin_ctz(bytes);
+        if ((bytes >> first & WORD_STROBES) == WORD_STROBES) {
+            memcpy(line + first, beat->data + first, sizeof(uint32_t));
+            bytes ^= (uint32_t)WORD_STROBES << first;
+        } else {
+            line[first] = beat->data[first];
+            bytes &= bytes - 1;
+        }
     }
     return true;
 }
 
-static void offer_write_response(struct weft_axi_memory *memory, uint64_t cycle) {
-    const struct weft_axi_burst *burst = &memory->writes[memory->write_head % WEFT_AXI_QUEUE];
-    if (burst->due > cycle || memory->beat_tail - memory->beat_head < burst->beats ||
-        memory->beats[(memory->beat_head + burst->beats - 1) % WEFT_AXI_QUEUE].due > cycle)
-        return;
+static uint64_t offer_write_response(struct weft_axi_memory *memory, uint64_t cycle) {
+    const struct weft_axi_burst burst = memory->writes[memory->write_head % WEFT_AXI_QUEUE];
+    uint32_t head = memory->beat_head;
+    /* The last beat will bring a call of its own. */
+    if (memory->beat_tail - head < burst.beats)
+        return UINT64_MAX;
+    uint64_t due = MAX(burst.due, memory->beats[(head + burst.beats - 1) % WEFT_AXI_QUEUE].due);
+    if (due > cycle)
+        return due;
     bool stored = true;
-    for (uint64_t beat = 0; beat < burst->beats; beat++)
-        stored &=
-            store(memory, burst->address + beat * LINE, &memory->beats[memory->beat_head++ % WEFT_AXI_QUEUE]);
-    memory->pins.response->bvalid = 1;
-    memory->pins.response->bid = burst->id;
-    memory->pins.response->bresp = stored ? 0 : DECODE_ERROR;
+    for (uint64_t beat = 0; beat < burst.beats; beat++)
+        stored &= store(memory, burst.address + beat * LINE, &memory->beats[(head + beat) % WEFT_AXI_QUEUE]);
+    memory->beat_head = head + burst.beats;
     memory->write_head++;
+    struct weft_axi_response *response = memory->pins.response;
+    response->bvalid = 1;
+    response->bid = burst.id;
+    response->bresp = stored ? 0 : DECODE_ERROR;
+    return 0;
 }
 
 /* Each channel drifts in and out of long stalls, and has short ones between them. */
@@ -140,36 +165,37 @@ static uint32_t misbehave(struct weft_axi_memory *memory) {
     return memory->timing.stall_seed % 2 ? stalls | waiting_for_valid(memory) : stalls;
 }
 
-void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
+/* Returns whether any ready is low. */
+static bool set_readies(struct weft_axi_memory *memory, uint64_t cycle, uint32_t stalls) {
     struct weft_axi_response *response = memory->pins.response;
-    uint32_t stalls = memory->timing.stall_seed ? misbehave(memory) : 0;
-    uint32_t reads = memory->read_tail - memory->read_head, writes = memory->write_tail - memory->write_head;
-    uint32_t beats = memory->beat_tail - memory->beat_head;
-    bool may_write = has_bandwidth(memory, memory->write_time, cycle);
+    response->arready = memory->read_tail - memory->read_head < WEFT_AXI_QUEUE && !(stalls & READ_ADDRESS);
+    response->awready = memory->write_tail - memory->write_head < WEFT_AXI_QUEUE && !(stalls & WRITE_ADDRESS);
+    response->wready = memory->beat_tail - memory->beat_head < WEFT_AXI_QUEUE && !(stalls & WRITE_DATA) &&
+                       has_bandwidth(memory, memory->write_time, cycle);
+    return !response->arready || !response->awready || !response->wready;
+}
+
+bool weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle) {
+    struct weft_axi_response *response = memory->pins.response;
+    bool has_changed = memory->is_hindered || response->rvalid || response->bvalid;
+    uint32_t stalls = 0;
+    uint64_t next_change = UINT64_MAX;
+    if (memory->is_hindered) {
+        stalls = memory->timing.stall_seed ? misbehave(memory) : 0;
+        memory->is_hindered = set_readies(memory, cycle, stalls) || memory->timing.stall_seed;
+        next_change = memory->is_hindered ? 0 : UINT64_MAX;
+    }
 
     /* The device takes every answer at once; the checker holds it to that. */
     response->rvalid = response->bvalid = 0;
-    if (reads && !(stalls & READ_DATA))
-        offer_read_data(memory, cycle);
-    if (writes && !(stalls & WRITE_RESPONSE))
-        offer_write_response(memory, cycle);
-
-    response->arready = reads < WEFT_AXI_QUEUE && !(stalls & READ_ADDRESS);
-    response->awready = writes < WEFT_AXI_QUEUE && !(stalls & WRITE_ADDRESS);
-    response->wready = beats < WEFT_AXI_QUEUE && may_write && !(stalls & WRITE_DATA);
-    memory->quiet = !(reads | writes | beats) && may_write && !stalls;
-}
-
-uint64_t weft_axi_memory_still_cycles(const struct weft_axi_memory *memory, uint64_t cycle) {
-    const struct weft_axi_request *request = memory->pins.request;
-    const struct weft_axi_response *response = memory->pins.response;
-    if (memory->timing.stall_seed || request->arvalid || request->awvalid || request->wvalid ||
-        response->rvalid || response->bvalid || !response->wready)
-        return 0;
-    uint64_t due = UINT64_MAX;
-    if (memory->read_head != memory->read_tail)
-        due = memory->reads[memory->read_head % WEFT_AXI_QUEUE].due;
-    if (memory->write_head != memory->write_tail)
-        due = MIN(due, memory->writes[memory->write_head % WEFT_AXI_QUEUE].due);
-    return due > cycle ? due - cycle - 1 : 0;
+    if (memory->read_tail != memory->read_head && !(stalls & READ_DATA)) {
+        uint64_t due = offer_read_data(memory, cycle);
+        next_change = MIN(next_change, due);
+    }
+    if (memory->write_tail != memory->write_head && !(stalls & WRITE_RESPONSE)) {
+        uint64_t due = offer_write_response(memory, cycle);
+        next_change = MIN(next_change, due);
+    }
+    memory->next_change = next_change;
+    return has_changed || !next_change;
 }

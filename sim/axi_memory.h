@@ -40,7 +40,8 @@ struct weft_axi_memory {
     weft_axi_resolver *resolve;
     void *context;
 
-    bool quiet;                     /* nothing is queued or offered, and every channel is ready */
+    uint64_t next_change;           /* the master's inputs stand still until this cycle, or longer */
+    bool is_hindered;               /* a ready is low, or may fall */
     uint64_t read_time, write_time; /* when each direction is next free, in bytes */
     uint32_t read_head, read_tail, write_head, write_tail, beat_head, beat_tail;
     uint32_t stalled; /* a bit for each channel */
@@ -53,18 +54,26 @@ struct weft_axi_memory {
 void weft_axi_memory_start(struct weft_axi_memory *memory, const struct weft_axi_pins *pins,
                            const struct weft_axi_timing *timing, weft_axi_resolver *resolve, void *context);
 
+/* The work of the two functions below. */
+void weft_axi_memory_take(struct weft_axi_memory *memory, uint64_t cycle);
+bool weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle);
+
+static inline bool weft_axi_is_offering(const struct weft_axi_request *request) {
+    return request->arvalid || request->awvalid || request->wvalid;
+}
+
 /* Takes what the coming edge transfers. */
-void weft_axi_memory_sample(struct weft_axi_memory *memory, uint64_t cycle);
-/* Sets the master's inputs for `cycle`, after the edge that began it. */
-void weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle);
+static inline void weft_axi_memory_sample(struct weft_axi_memory *memory, uint64_t cycle) {
+    if (memory->timing.stall_seed)
+        weft_axi_check(&memory->checker, memory->pins.request, memory->pins.response);
+    if (weft_axi_is_offering(memory->pins.request))
+        weft_axi_memory_take(memory, cycle);
+}
 
-/* For how many cycles from this one both calls would do nothing, if the master's outputs stand still. */
-uint64_t weft_axi_memory_still_cycles(const struct weft_axi_memory *memory, uint64_t cycle);
-
-/* While this is false, neither call is needed. */
-static inline bool weft_axi_memory_active(const struct weft_axi_memory *memory) {
-    const struct weft_axi_request *request = memory->pins.request;
-    return !memory->quiet || request->arvalid || request->awvalid || request->wvalid;
+/* Sets the master's inputs for `cycle`, after the edge that began it. Returns whether they may have changed.
+ */
+static inline bool weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
+    return cycle >= memory->next_change && weft_axi_memory_answer(memory, cycle);
 }
 
 #endif

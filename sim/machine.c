@@ -25,9 +25,9 @@ static const char *first_of(const char *a, const char *b) {
 /* Both sides of the region's edge are registers, so each model needs only what the other showed before. */
 static inline const char *edge(struct weft_machine *machine) {
     if (!machine->region)
-        return machine->options.model.edge(machine->model);
+        return machine->options.model.edge(machine->model, machine->inputs_have_changed);
     const char *error_message = weft_region_edge(machine->region, &machine->pins.region);
-    return first_of(machine->options.model.edge(machine->model), error_message);
+    return first_of(machine->options.model.edge(machine->model, true), error_message);
 }
 
 static inline void stop_for(struct weft_machine *machine, const char *error_message) {
@@ -38,26 +38,18 @@ static inline void stop_for(struct weft_machine *machine, const char *error_mess
 }
 
 static inline void step(struct weft_machine *machine) {
-    bool memory_active = weft_axi_memory_active(&machine->memory);
-    bool host_active = weft_axi_memory_active(&machine->host);
     if (machine->observer)
         machine->observer(machine, machine->observer_context);
-    if (memory_active)
-        weft_axi_memory_sample(&machine->memory, machine->edges);
-    if (host_active)
-        weft_axi_memory_sample(&machine->host, machine->edges);
+    weft_axi_memory_sample(&machine->memory, machine->edges);
+    weft_axi_memory_sample(&machine->host, machine->edges);
 
     const char *error_message = edge(machine);
     machine->edges++;
 
-    if (memory_active) {
-        weft_axi_memory_drive(&machine->memory, machine->edges);
-        error_message = first_of(error_message, machine->memory.checker.violation);
-    }
-    if (host_active) {
-        weft_axi_memory_drive(&machine->host, machine->edges);
-        error_message = first_of(error_message, machine->host.checker.violation);
-    }
+    machine->inputs_have_changed = weft_axi_memory_drive(&machine->memory, machine->edges);
+    machine->inputs_have_changed |= weft_axi_memory_drive(&machine->host, machine->edges);
+    error_message = first_of(error_message, machine->memory.checker.violation);
+    error_message = first_of(error_message, machine->host.checker.violation);
     machine->settling = *machine->pins.needs_edges ? SETTLE_CYCLES : machine->settling - 1;
     if (*machine->pins.irq != machine->irq_was_high) {
         machine->irq_was_high = *machine->pins.irq;
@@ -95,28 +87,59 @@ static inline enum tick_result tick(void) {
     return result;
 }
 
-/* Whether the one device there is has only a region at work, while all its own blocks sleep. */
-static inline bool only_counts(const struct weft_machine *machine) {
-    return !*machine->pins.awake && machine->region && !machine->next && machine->settling == SETTLE_CYCLES &&
-           machine->pins.needs_edges == machine->pins.busy && !machine->observer;
+/* Whether the one device there is has only kernels at work, so that no pin matters but those of its global
+   memory and its region. Most cycles are such. */
+static inline bool runs_only_kernels(const struct weft_machine *machine) {
+    return !(*machine->pins.awake & WEFT_HOST_BLOCK) && !machine->next &&
+           machine->settling == SETTLE_CYCLES && !machine->observer &&
+           machine->host.next_change == UINT64_MAX && !machine->memory.timing.stall_seed;
 }
 
-/* The two models then need not take turns, until the region or a memory has something for the device. Returns
-   how many of the cycles have passed. */
-static uint64_t run_apart(struct weft_machine *machine, uint64_t cycles) {
-    cycles = MIN(cycles, weft_axi_memory_still_cycles(&machine->memory, machine->edges));
-    cycles = MIN(cycles, UINT32_MAX);
-    if (!cycles || weft_axi_memory_active(&machine->host))
-        return 0;
-    const char *error_message = weft_region_run_alone(machine->region, &machine->pins.region, &cycles);
-    if (!cycles)
-        return 0;
-    *machine->pins.skipped = cycles - 1;
-    stop_for(machine, first_of(machine->options.model.edge(machine->model), error_message));
-    *machine->pins.skipped = 0;
-    machine->edges += cycles;
-    now += cycles;
-    return cycles;
+/* An edge of such a device, between its memory's two calls. */
+static inline __attribute__((always_inline)) const char *kernel_edge(struct weft_machine *machine) {
+    if (weft_axi_is_offering(machine->pins.memory.request))
+        weft_axi_memory_take(&machine->memory, machine->edges);
+    const char *error_message = machine->options.model.edge(machine->model, machine->inputs_have_changed);
+    now++;
+    machine->inputs_have_changed = weft_axi_memory_drive(&machine->memory, ++machine->edges);
+    return error_message;
+}
+
+static const char *run_units(struct weft_machine *machine, uint64_t end) {
+    const uint8_t *awake = machine->pins.awake;
+    const char *error_message = NULL;
+    while (machine->edges != end && !(*awake & WEFT_HOST_BLOCK) && !error_message)
+        error_message = kernel_edge(machine);
+    return error_message;
+}
+
+/* While all the device's blocks sleep, and neither memory nor the region has anything for them, the region
+   runs alone. The device's next edge tells its counter of those cycles, so the last cycle has an edge. */
+static const char *run_with_region(struct weft_machine *machine, uint64_t end) {
+    const struct weft_pins *pins = &machine->pins;
+    bool may_skip = pins->needs_edges == pins->busy;
+    const char *error_message = NULL;
+    while (machine->edges != end && !(*pins->awake & WEFT_HOST_BLOCK) && !error_message) {
+        struct weft_region_turn turn = {0};
+        uint64_t still_until = MIN(end, machine->memory.next_change);
+        if (!*pins->awake && !machine->inputs_have_changed && may_skip && still_until > machine->edges)
+            turn.alone = MIN(still_until - machine->edges - 1, UINT32_MAX);
+        error_message = weft_region_take_turn(machine->region, &pins->region, &turn);
+        machine->inputs_have_changed |= turn.has_changed;
+        machine->edges += turn.alone;
+        now += turn.alone;
+        *pins->skipped = turn.alone;
+        error_message = first_of(kernel_edge(machine), error_message);
+    }
+    *pins->skipped = 0;
+    return error_message;
+}
+
+/* Returns how many of the cycles have passed. */
+static uint64_t run_kernels(struct weft_machine *machine, uint64_t cycles) {
+    uint64_t start = machine->edges, end = start + MIN(cycles, UINT64_MAX - start);
+    stop_for(machine, machine->region ? run_with_region(machine, end) : run_units(machine, end));
+    return machine->edges - start;
 }
 
 void weft_clock_run(uint64_t cycles) {
@@ -124,8 +147,8 @@ void weft_clock_run(uint64_t cycles) {
     while (cycles && result == WORKING) {
         result = tick();
         cycles--;
-        if (result == WORKING && only_counts(machines))
-            cycles -= run_apart(machines, cycles);
+        if (result == WORKING && runs_only_kernels(machines))
+            cycles -= run_kernels(machines, cycles);
     }
     if (result == ALL_IDLE)
         now += cycles;
@@ -141,8 +164,11 @@ uint64_t weft_clock_now(void) {
 }
 
 void weft_machine_tick(struct weft_machine *machine) {
+    /* The caller drives the BAR's pins, before this edge and after it. */
+    machine->inputs_have_changed = true;
     machine->settling = SETTLE_CYCLES;
     tick();
+    machine->inputs_have_changed = true;
 }
 
 enum bar_channel {
@@ -193,6 +219,7 @@ void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t 
 
 void weft_machine_attach(struct weft_machine *machine, struct weft_region *region) {
     machine->region = region;
+    machine->inputs_have_changed = true;
     memset(machine->pins.region.in, 0, machine->pins.region.in_bytes);
 }
 
@@ -204,11 +231,12 @@ void weft_machine_reset(struct weft_machine *machine) {
                           options->context);
     machine->pins.bar.request->bready = machine->pins.bar.request->rready = 1;
     *machine->pins.rst = 1;
+    machine->inputs_have_changed = true;
     for (int cycle = 0; cycle < RESET_CYCLES; cycle++)
         machine->error_message = edge(machine);
     if (machine->region && weft_region_is_broken(machine->region)) {
         weft_machine_attach(machine, NULL);
-        machine->error_message = machine->options.model.edge(machine->model);
+        machine->error_message = machine->options.model.edge(machine->model, true);
     }
     *machine->pins.rst = 0;
     machine->edges = 0;

@@ -150,7 +150,8 @@ static void emit_memory_port(struct region *region, size_t slot, size_t index, u
         EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) "
              "u_writer (\n"
              "        .acked_i(acked[%zu]), .store_data_o(store_data[%zu]), "
-             ".offered_o(writes_offered%zu[%zu]),\n",
+             ".offered_o(writes_offered%zu[%zu]),\n"
+             "        .acked_lines_i(device.acked_lines), .device_reset_i(device.reset),\n",
              id_bits(port), buffers, link_port_pin(port, "wlast") != NULL, source, source, slot, index);
     emit_new_block(region);
     EMIT(
@@ -192,7 +193,8 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
     EMIT("        .clk_control_i(clk0_i), .stirs_control_o(stirs_control[%zu]), .clk_memory_i(clk1_i),\n"
          "        .clk_call_i(%s), .call_awake_o(awake_o[%zu]), .device_i(device),\n",
          slot, clock_of(region, FIRST_CALL_BLOCK + slot), FIRST_CALL_BLOCK + slot);
-    EMIT("        .issued_i(%s), .answered_i(%s), .acked_i(%s), .atomics_unsettled_i(%s),\n",
+    EMIT("        .issued_i(%s), .issued_lines_i(issued_lines), .answered_i(%s), .acked_i(%s),\n"
+         "        .atomics_unsettled_i(%s),\n",
          any_of(region, "issued", first_source), any_of(region, "answered", first_source),
          any_of(region, "acked", first_source), has_port(kernel, LINK_ATOMIC) ? "atomics_unsettled" : "1'b0");
     EMIT("        .halt_i(halt[%1$zu]), .status_o(statuses[%1$zu]), .statuses_i(statuses),\n"
@@ -345,6 +347,7 @@ static const char shared_parts[] =
     "  record_index_t record_index;\n"
     "  logic anything_moved, any_unhindered, atomics_unsettled, control_awake;\n"
     "  logic [Sources-1:0] valid, ready, issued, answered, acked;\n"
+    "  line_count_t issued_lines;\n"
     "  access_t accesses[Sources];\n"
     "  line_t store_data[Sources];\n\n"
     "  assign issued = valid & ready;\n"
@@ -361,7 +364,8 @@ static const char shared_parts[] =
     "      .clk_i(clk1_i), .awake_o(awake_o[1]), .device_i(device),\n"
     "      .valid_i(valid), .ready_o(ready), .accesses_i(accesses), "
     ".store_data_i(store_data),\n"
-    "      .answered_o(answered), .acked_o(acked), .atomics_unsettled_o(atomics_unsettled),\n"
+    "      .issued_lines_o(issued_lines), .answered_o(answered), .acked_o(acked),\n"
+    "      .atomics_unsettled_o(atomics_unsettled),\n"
     "      .access_valid_o(device_o.access_valid), .source_o(device_o.source), .access_o(device_o.access),\n"
     "      .store_data_o(device_o.store_data));\n\n";
 

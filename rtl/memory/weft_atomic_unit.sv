@@ -1,100 +1,194 @@
-// Executes global atomics, one at a time. It remembers the words that it has worked on, so that a contended
-// counter costs four cycles and not a trip to memory.
+// Executes global atomics in order, one a cycle. The gateway sends for an atomic's line as it queues the atomic here,
+// so misses overlap. The words stay here for later atomics, and changes are written through: one write serves a run of
+// atomics in one line.
+//
+//   queue | 1 read the word | 2 operate | 3 write, and answer
 module weft_atomic_unit
   import weft_pkg::*;
   import weft_memory_pkg::*;
-(
+#(
+    parameter int Depth = 64,
+    parameter int ClientBits = 1,
+    // As in weft_access_order.
+    parameter int SlotBits = 8,
+    parameter int SerialBits = 12,
+    parameter int FetchWords = LineWords,
+    localparam type client_t = logic [ClientBits-1:0],
+    localparam type serial_t = logic [SerialBits-1:0],
+    // A slot, and a word of its line.
+    localparam type place_t = logic [SlotBits+$clog2(LineWords)-1:0]
+) (
     input logic clk_i,
     input logic rst_i,
-    // Memory may have changed behind the gateway's back.
-    input logic forget_all_i,
 
-    // The gateway's present request, which is an atomic if valid_i, and a write if written_i.
-    input request_t request_i,
-    input logic     valid_i,
-    input logic     written_i,
+    output logic     has_room_o,
+    input  logic     push_i,
+    input  request_t request_i,
+    input  client_t  client_i,
+    input  place_t   place_i,
+    input  logic     fetches_i,
+    input  logic     is_first_i,
 
-    // Asks for the request's line, until fetch_taken_i; then waits for it.
-    output logic  fetch_o,
-    input  logic  fetch_taken_i,
-    input  logic  fetched_i,
-    input  line_t fetched_line_i,
+    // Memory has data, which needs the gateway's answer in this cycle. Fetched lines come in their atomics' order.
+    input  logic   data_valid_i,
+    input  logic   fetched_i,
+    input  place_t fetched_place_i,
+    input  line_t  data_i,
+    output logic   starved_o,  // the gateway must leave a gap in its reads
 
-    // The outcome stands until finish_i.
-    output logic  ready_o,
-    output logic  changes_o,
-    output word_t old_o,
-    output word_t new_o,
-    input  logic  finish_i
+    // The last atomic of a run is answered no sooner than the run's write leaves.
+    output client_t       client_o,
+    output logic          answers_o,
+    output request_id_t   id_o,
+    output word_t         old_o,
+    output logic          writes_o,
+    output line_address_t write_line_o,
+    output line_t         write_data_o,
+    output strobe_t       write_strobe_o,
+    output serial_t       write_serial_o,  // comes back with the acknowledgement
+    input  logic          write_taken_i,
+
+    input  logic    acked_i,
+    input  serial_t acked_serial_i,
+    output serial_t oldest_o,  // the number of the oldest atomic that may not be in memory yet
+    output logic    busy_o     // it may change without a push, data or an acknowledgement
 );
-  localparam int Lines = 64;
-  localparam int IndexBits = $clog2(Lines);
+  localparam int IndexBits = $clog2(Depth), WordBits = $clog2(LineWords);
+  localparam int Words = 2 ** $bits(place_t);
+  // So that the host sees a counter that never rests.
+  localparam int LongestRun = 16;
 
-  typedef enum logic [2:0] {
-    Idle,
-    Check,
-    Fetch,
-    Await,
-    Modify,
-    Finish
-  } state_e;
+  typedef struct packed {
+    logic fetches, is_first;
+    client_t client;
+    atomic_op_e op;
+    request_id_t id;
+    place_t place;
+    line_address_t line;
+  } atomic_t;
 
-  state_e state_q;
-  logic [Lines-1:0] line_known_q;
-  line_address_t lines[Lines];
-  logic [LineWords-1:0] words_known[Lines];
-  (* no_rw_check *) word_t words[Lines*LineWords];
-  word_t remembered_q;
-  logic same_line_q;
-  // The present atomic may have read its word before memory changed.
-  logic outdated_q;
+  logic [$bits(atomic_t)-1:0] queue[Depth];
+  logic [63:0] queued_values[Depth];
+  logic [IndexBits:0] pushed_q, popped_q;
+  logic [IndexBits:0] arrived_q;  // fetches whose atomics are still in the queue
+  // A word is in the first of these until an atomic has worked on it.
+  (* no_rw_check *) logic [32*FetchWords-1:0] fetched_words[Words/FetchWords];
+  (* no_rw_check *) word_t results[Words];
 
-  logic [IndexBits-1:0] index;
-  assign index = request_i.line[IndexBits-1:0];
+  logic valid1_q, valid2_q, valid3_q, continues2_q, active_q;
+  /* verilator lint_off UNUSEDSIGNAL */  // Each stage reads fewer fields.
+  atomic_t atomic1_q, atomic2_q;
+  /* verilator lint_on UNUSEDSIGNAL */
+  logic [63:0] values1_q;
+  logic [FetchWords-1:0][31:0] fetched1_q;
+  word_t result1_q, operand2_q, expected2_q, old2_q, result3_q;
+  place_t place3_q;
+  // Counts the atomics that have reached stage 3.
+  serial_t executed_q, unacked_q;
+  logic [3:0] passed_over_q;
+  logic moves;
 
-  logic unused_fields;
-  assign unused_fields = ^{request_i.kind, request_i.id};
+  logic unused_kind;
+  assign unused_kind = ^{request_i.kind, request_i.word};
 
-  assign fetch_o = state_q == Fetch;
-  assign ready_o = state_q == Finish;
+  assign write_serial_o = executed_q;
+  assign busy_o = active_q;
+  assign starved_o = passed_over_q == '1;
+
+  always_comb begin
+    {writes_o, has_room_o} = 2'b01;
+    if (active_q) begin
+      writes_o = write_strobe_o != '0 && !(valid2_q && continues2_q);
+      has_room_o = pushed_q != (popped_q ^ $bits(popped_q)'(Depth));
+    end
+  end
+
+  always_comb begin
+    {moves, answers_o} = '0;
+    if (active_q) begin
+      moves = !data_valid_i && (!writes_o || write_taken_i);
+      answers_o = moves && valid3_q;
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    if (valid_i) begin
-      case (state_q)
-        Idle: begin
-          remembered_q <= words[{index, request_i.word}];
-          same_line_q <= lines[index] == request_i.line;
-          outdated_q <= 1'b0;
-          state_q <= Check;
+    if (active_q || push_i || acked_i) begin
+      automatic logic has_work = pushed_q != popped_q || valid1_q || valid2_q || valid3_q;
+      automatic logic pops = 1'b0, pops_a_fetch = 1'b0;
+      automatic strobe_t unwritten = write_taken_i ? '0 : write_strobe_o;
+      automatic word_t result = old2_q;
+
+      if (acked_i) oldest_o <= acked_serial_i;
+      else if (unacked_q == '0 && write_strobe_o == '0) oldest_o <= executed_q;
+      unacked_q <= unacked_q + serial_t'(write_taken_i) - serial_t'(acked_i);
+      active_q <= push_i || acked_i || has_work;
+      if (!data_valid_i || !has_work) passed_over_q <= '0;
+      else if (!starved_o) passed_over_q <= passed_over_q + 1'b1;
+
+      if (moves) begin
+        automatic atomic_t next = queue[popped_q[IndexBits-1:0]];
+        if (valid2_q) begin
+          automatic logic [WordBits-1:0] word = atomic2_q.place[WordBits-1:0];
+          if (atomic_changes(atomic2_q.op, old2_q, operand2_q, expected2_q)) begin
+            result = atomic_result(atomic2_q.op, old2_q, operand2_q);
+            unwritten |= strobe_t'(4'hf) << {word, 2'b0};
+          end
+          results[atomic2_q.place] <= result;
+          for (int i = 0; i < LineWords; i++) if (32'(word) == i) write_data_o[i] <= result;
+          {client_o, id_o, write_line_o} <= {atomic2_q.client, atomic2_q.id, atomic2_q.line};
+          old_o <= old2_q;
+          executed_q <= executed_q + 1'b1;
         end
-        Check: begin
-          old_o <= remembered_q;
-          state_q <= same_line_q && line_known_q[index] && words_known[index][request_i.word] ? Modify : Fetch;
+
+        if (valid1_q) begin
+          if (atomic1_q.is_first) old2_q <= fetched1_q[32'(atomic1_q.place)%FetchWords];
+          else if (valid2_q && atomic2_q.place == atomic1_q.place) old2_q <= result;
+          else old2_q <= valid3_q && place3_q == atomic1_q.place ? result3_q : result1_q;
+          continues2_q <= atomic1_q.line == atomic2_q.line && atomic1_q.client == atomic2_q.client
+              && 32'(executed_q) % LongestRun != LongestRun - 1;
+          {operand2_q, expected2_q} <= values1_q;
+          atomic2_q <= atomic1_q;
         end
-        Fetch: if (fetch_taken_i) state_q <= Await;
-        Await:
-        if (fetched_i) begin
-          old_o   <= fetched_line_i[request_i.word];
-          state_q <= Modify;
+        {place3_q, result3_q} <= {atomic2_q.place, result};
+
+        pops = pushed_q != popped_q && (!next.fetches || arrived_q != '0);
+        pops_a_fetch = pops && next.fetches;
+        if (pops) begin
+          atomic1_q <= next;
+          values1_q <= queued_values[popped_q[IndexBits-1:0]];
+          fetched1_q <= fetched_words[32'(next.place)/FetchWords];
+          result1_q <= results[next.place];
+          popped_q <= popped_q + 1'b1;
         end
-        Modify: begin
-          changes_o <= atomic_changes(request_i.op, old_o, request_i.operand, request_i.strobe_or_expected);
-          new_o <= atomic_result(request_i.op, old_o, request_i.operand);
-          state_q <= Finish;
-        end
-        default:
-        if (finish_i) begin
-          words[{index, request_i.word}] <= changes_o ? new_o : old_o;
-          lines[index] <= request_i.line;
-          words_known[index] <= (same_line_q && line_known_q[index] ? words_known[index] : '0)
-              | LineWords'(1) << request_i.word;
-          state_q <= Idle;
-        end
-      endcase
+        {valid3_q, valid2_q, valid1_q} <= {valid2_q, valid1_q, pops};
+      end
+      write_strobe_o <= unwritten;
+
+      if (fetched_i)
+        fetched_words[32'(fetched_place_i)/FetchWords] <= data_i[32'(fetched_place_i[WordBits-1:0])&-FetchWords+:FetchWords];
+      arrived_q <= arrived_q + $bits(pushed_q)'(fetched_i) - $bits(pushed_q)'(pops_a_fetch);
+
+      if (push_i) begin
+        queue[pushed_q[IndexBits-1:0]] <= {fetches_i, is_first_i, client_i, request_i.op, request_i.id, place_i, request_i.line};
+        queued_values[pushed_q[IndexBits-1:0]] <= {request_i.operand, request_i.strobe_or_expected};
+        pushed_q <= pushed_q + 1'b1;
+      end
     end
-    if (finish_i || written_i) line_known_q[index] <= finish_i && !outdated_q;
-    if (forget_all_i) outdated_q <= 1'b1;
-    if (rst_i || forget_all_i) line_known_q <= '0;
-    if (rst_i) state_q <= Idle;
+
+    if (rst_i) begin
+      {active_q, valid1_q, valid2_q, valid3_q, passed_over_q} <= '0;
+      {pushed_q, popped_q, arrived_q} <= '0;
+      {executed_q, unacked_q, oldest_o} <= '0;
+      write_strobe_o <= '0;
+    end
   end
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    PushFindsRoom : assert (push_i -> has_room_o);
+    FetchIsForAQueuedAtomic : assert (fetched_i -> active_q && $bits(pushed_q)'(pushed_q - popped_q) > arrived_q);
+    UnwrittenWordsHaveAnUnansweredAtomic : assert (write_strobe_o != '0 -> valid3_q);
+    AckIsForAWrite : assert (acked_i -> unacked_q != '0);
+  end
+`endif
 endmodule

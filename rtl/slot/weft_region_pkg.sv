@@ -20,8 +20,15 @@ package weft_region_pkg;
   // Whoever made an access; its answer carries the same number.
   typedef logic [7:0] source_t;
 
-  // A read or a write of a line, or an atomic operation on a word.
+  // Memory's bursts stay within this many aligned lines.
+  localparam int BurstLines = 16;
+  typedef logic [$clog2(BurstLines)-1:0] length_t;  // lines, less one
+  typedef logic [$clog2(BurstLines):0] line_count_t;
+
+  // A read of a burst, a write of a line, or an atomic operation on a word.
   typedef struct packed {
+    // The lines that follow the first. A read's strobes are its last line's. A write's lines are the very next accesses.
+    length_t length;
     logic is_write;
     logic is_atomic;
     logic unordered;  // a read that may pass writes which have not been acknowledged
@@ -41,11 +48,12 @@ package weft_region_pkg;
     slot_t slot;
 
     logic access_taken;
-    logic written;  // a write has left for memory; `acked` follows, in the same order
-    logic written_plainly;  // and it was not an atomic's
-    logic acked;
+    logic atomics_written;  // a write has left for some atomics; it will be acknowledged as one of no lines
     logic bus_error;
+    logic acked;
     logic answered;
+    line_count_t acked_lines;
+    source_t acked_source;
     source_t answer_source;
 
     word_t word;

@@ -33,39 +33,54 @@ module weft_region_port
     output logic        request_valid_o,
     output request_t    request_o,
     output logic        request_unordered_o,
+    output length_t     request_length_o,
+    output logic        keeps_turn_o,
     input  logic        request_pop_i,
     output line_t       store_data_o,
     input  logic        store_pop_i,
     input  logic        answer_valid_i,
     input  request_id_t answer_id_i,
     input  line_t       answer_data_i,
-    input  logic        written_i,
+    input  logic        atomics_written_i,
     input  logic        acked_i,
+    input  request_id_t acked_id_i,
+    input  line_count_t acked_lines_i,
     input  logic        bus_error_i
 );
   localparam int IndexBits = $clog2(AccessCredits);
 
   word_t record[RECORD_WORDS];
   record_index_t gathered_q;
-  logic store_popped_q, reset_q;
+  logic reset_q;
 
-  // The accesses that wait for the gateway. Unlike a weft_fifo, this queue costs a simulator nothing while the
-  // region is empty. An entry is not free before its pop, as the region gets its credit back only then.
-  request_t requests[AccessCredits];
-  logic unordered[AccessCredits];
-  line_t lines[AccessCredits];
-  logic [IndexBits:0] pushed_q, fetched_q;
-  logic [IndexBits-1:0] head_q;
+  // The accesses that wait for the gateway. Unlike a weft_fifo, these queues cost a simulator nothing while the
+  // region is empty. The region gets a credit back at a request's pop, which comes before that of its line.
+  logic [$bits(source_t)+$bits(access_t)-1:0] accesses[AccessCredits];
+  logic [$bits(line_t)-1:0] lines[2*AccessCredits];
+  logic [IndexBits:0] pushed_q, fetched_q, lines_pushed_q, lines_fetched_q;
+  logic line_valid_q;
 
   logic present, unused_fields;
   assign present = region_i.status.slots != '0;
   assign gathering_o = gathered_q != '0;
-  assign unused_fields =
-      ^{region_i.status.starts, region_i.status.running, region_i.status.image, region_i.access.address[1:0]};
+  assign unused_fields = ^{region_i.status.starts, region_i.status.running, region_i.status.image, answer_id_i, acked_id_i};
 
-  function automatic request_kind_e kind_of(logic is_atomic, logic is_write);
-    return is_atomic ? RequestAtomic : is_write ? RequestWrite : RequestRead;
-  endfunction
+  /* verilator lint_off UNUSEDSIGNAL */  // An address is a word's.
+  task automatic offer(source_t source, access_t access);
+    request_o <= '{
+        kind: access.is_atomic ? RequestAtomic : access.is_write ? RequestWrite : RequestRead,
+        op: atomic_op_e'(access.op),
+        id: request_id_t'(source),
+        word: access.address[2+:$clog2(LineWords)],
+        line: access.address[31:LineShift],
+        operand: access.operand,
+        strobe_or_expected: access.strobe_or_expected
+    };
+    request_unordered_o <= access.unordered;
+    request_length_o <= access.length;
+    keeps_turn_o <= access.is_write && access.length != '0;
+  endtask
+  /* verilator lint_on UNUSEDSIGNAL */
 
   always_ff @(posedge clk_i) begin
     if (present) begin
@@ -77,9 +92,10 @@ module weft_region_port
           push: push_i,
           slot: slot_i,
           access_taken: request_pop_i,
-          written: written_i,
-          written_plainly: store_popped_q,
+          atomics_written: atomics_written_i,
           acked: acked_i,
+          acked_lines: acked_i ? acked_lines_i : '0,
+          acked_source: acked_i ? source_t'(acked_id_i) : '0,
           bus_error: bus_error_i,
           answered: answer_valid_i,
           answer_source: answer_valid_i ? source_t'(answer_id_i) : '0,
@@ -89,7 +105,6 @@ module weft_region_port
           answer_data: region_o.answer_data
       };
       if (answer_valid_i) region_o.answer_data <= answer_data_i;
-      store_popped_q <= store_pop_i;
       overrun_o <= region_i.status.overrun;
 
       ended_o <= 1'b0;
@@ -106,29 +121,28 @@ module weft_region_port
         end
       end
 
-      if (request_pop_i) store_data_o <= lines[head_q];
       if (!request_valid_o || request_pop_i) begin
         request_valid_o <= pushed_q != fetched_q;
         if (pushed_q != fetched_q) begin
-          request_o <= requests[fetched_q[IndexBits-1:0]];
-          request_unordered_o <= unordered[fetched_q[IndexBits-1:0]];
-          head_q <= fetched_q[IndexBits-1:0];
+          automatic logic [$bits(source_t)+$bits(access_t)-1:0] oldest = accesses[fetched_q[IndexBits-1:0]];
+          offer(oldest[$bits(access_t)+:$bits(source_t)], access_t'(oldest));
           fetched_q <= fetched_q + 1'b1;
         end
       end
+      if (!line_valid_q || store_pop_i) begin
+        line_valid_q <= lines_pushed_q != lines_fetched_q;
+        if (lines_pushed_q != lines_fetched_q) begin
+          store_data_o <= lines[lines_fetched_q];
+          lines_fetched_q <= lines_fetched_q + 1'b1;
+        end
+      end
       if (region_i.access_valid) begin
-        requests[pushed_q[IndexBits-1:0]] <= '{
-            kind: kind_of(region_i.access.is_atomic, region_i.access.is_write),
-            op: atomic_op_e'(region_i.access.op),
-            id: request_id_t'(region_i.source),
-            word: region_i.access.address[2+:$clog2(LineWords)],
-            line: region_i.access.address[31:LineShift],
-            operand: region_i.access.operand,
-            strobe_or_expected: region_i.access.strobe_or_expected
-        };
-        unordered[pushed_q[IndexBits-1:0]] <= region_i.access.unordered;
-        lines[pushed_q[IndexBits-1:0]] <= region_i.store_data;
+        accesses[pushed_q[IndexBits-1:0]] <= {region_i.source, region_i.access};
         pushed_q <= pushed_q + 1'b1;
+        if (region_i.access.is_write) begin
+          lines[lines_pushed_q] <= region_i.store_data;
+          lines_pushed_q <= lines_pushed_q + 1'b1;
+        end
       end
     end else if (rst_i) begin
       region_o <= '0;
@@ -136,7 +150,10 @@ module weft_region_port
 
     // The region learns of a reset a cycle late, and what it sends meanwhile is void.
     reset_q <= rst_i;
-    if (rst_i || reset_q) {overrun_o, ended_o, reporting_o, gathered_q, request_valid_o, pushed_q, fetched_q} <= '0;
+    if (rst_i || reset_q) begin
+      {overrun_o, ended_o, reporting_o, gathered_q} <= '0;
+      {request_valid_o, keeps_turn_o, pushed_q, fetched_q, line_valid_q, lines_pushed_q, lines_fetched_q} <= '0;
+    end
   end
 
 `ifdef WEFT_ASSERT
@@ -144,6 +161,7 @@ module weft_region_port
     if (present && !reset_q) begin
       automatic logic [IndexBits:0] queued = pushed_q - fetched_q;
       RegionKeepsToItsCredits : assert (region_i.access_valid -> 32'(queued) + 32'(request_valid_o) < AccessCredits);
+      LineIsThereForItsPop : assert (store_pop_i -> line_valid_q);
       RecordWaitsForRoom : assert (region_i.status.record_valid -> !reporting_o);
       RecordHasNoGaps : assert (gathering_o -> region_i.status.record_valid);
     end

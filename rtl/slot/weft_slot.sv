@@ -40,10 +40,11 @@ module weft_slot
     input  logic          reported_i,
 
     // Of the accesses of all its ports.
-    input logic issued_i,
-    input logic answered_i,
-    input logic acked_i,
-    input logic atomics_unsettled_i,
+    input logic        issued_i,
+    input line_count_t issued_lines_i,
+    input logic        answered_i,
+    input logic        acked_i,
+    input logic        atomics_unsettled_i,
 
     output logic         reset_o,
     output logic         enable_o,
@@ -161,9 +162,10 @@ module weft_slot
   end
 
   always_ff @(posedge clk_memory_i) begin
-    in_flight_q <= in_flight_q + 16'(issued_i) - 16'(answered_i) - 16'(acked_i);
+    automatic line_count_t acked_lines = acked_i ? device_i.acked_lines : '0;
+    in_flight_q <= in_flight_q + (issued_i ? 16'(issued_lines_i) : '0) - 16'(answered_i) - 16'(acked_lines);
     if (answered_i) lines_read_q <= lines_read_q + 1'b1;
-    if (acked_i) lines_written_q <= lines_written_q + 1'b1;
+    lines_written_q <= lines_written_q + 64'(acked_lines);
     if (start) {lines_read_q, lines_written_q} <= '0;
     if (device_i.reset) in_flight_q <= '0;
   end

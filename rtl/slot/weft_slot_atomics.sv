@@ -34,12 +34,16 @@ module weft_slot_atomics
 );
   localparam int InFlight = 32;
 
-  logic [$clog2(InFlight):0] open_q, unused_backlog;
+  logic [$clog2(InFlight):0] open_q, unanswered_q, unused_backlog;
+  // One that is dropped answers zero, once those before it have their answers.
+  logic dropped_q, answers_zero;
   logic refused_q, strayed_q, moved_q, asks, answers, unused_stalls;
   window_t window;
 
   assign unused_stalls = ^stalls_i[4:1];
-  assign req_ready_o = enable_i && !access_valid_o && !open_q[$clog2(InFlight)] && !refused_q && !stalls_i[0];
+  assign req_ready_o = enable_i && (!access_valid_o || access_ready_i) && !open_q[$clog2(InFlight)] && !dropped_q
+      && !refused_q && !stalls_i[0];
+  assign answers_zero = dropped_q && unanswered_q == '0 && !access_valid_o;
   assign asks = req_valid_i && req_ready_o;
   assign answers = rsp_valid_o && rsp_ready_i;
   assign status_o = '{
@@ -47,7 +51,7 @@ module weft_slot_atomics
           blocked_by: NoCause,
           strayed: strayed_q,
           moved: moved_q,
-          unfinished: req_valid_i || access_valid_o
+          unfinished: req_valid_i || access_valid_o || dropped_q
       };
 
   weft_slot_window_search #(
@@ -62,32 +66,34 @@ module weft_slot_atomics
   always_ff @(posedge clk_i) begin
     if (access_ready_i) access_valid_o <= 1'b0;
     strayed_q <= 1'b0;
-    moved_q <= answered_i;
+    moved_q <= answered_i || answers_zero;
+    if (answers_zero) dropped_q <= 1'b0;
     if (asks) begin
       automatic word_t address = req_addr_i[31:0];
       automatic view_t view = view_of(window, address);
       automatic logic is_inside, allowed;
       is_inside = address >= window.first && address[31:2] < window.limit[31:2];
       allowed = (is_inside || view.lenient) && req_addr_i[63:32] == '0 && address[1:0] == '0;
-      access_valid_o <= allowed;
+      access_valid_o <= allowed && is_inside;
+      dropped_q <= allowed && !is_inside;
       refused_q <= !allowed;
       strayed_q <= !is_inside;
       address_o <= req_addr_i;
-      // One that is dropped becomes a read of no bytes, which answers zero.
       access_o <= '{
-          is_atomic: is_inside,
+          is_atomic: 1'b1,
           op: req_op_i,
           address: mapped_address(view, address),
           operand: req_data_i,
-          strobe_or_expected: is_inside ? req_compare_i : '0,
+          strobe_or_expected: req_compare_i,
           default: '0
       };
     end
     open_q <= open_q + $bits(open_q)'(asks) - $bits(open_q)'(answers);
+    unanswered_q <= unanswered_q + $bits(open_q)'(access_valid_o && access_ready_i) - $bits(open_q)'(answered_i);
     if (rst_i) begin
       access_valid_o <= 1'b0;
-      refused_q <= 1'b0;
-      open_q <= '0;
+      {refused_q, dropped_q} <= '0;
+      {open_q, unanswered_q} <= '0;
     end
   end
 
@@ -97,8 +103,8 @@ module weft_slot_atomics
   ) u_answers (
       .clk_i,
       .rst_i,
-      .push_i(answered_i),
-      .data_i(answer_word_i),
+      .push_i(answered_i || answers_zero),
+      .data_i(answered_i ? answer_word_i : '0),
       .pop_i(answers),
       .valid_o(rsp_valid_o),
       .data_o(rsp_data_o),
@@ -108,7 +114,7 @@ module weft_slot_atomics
   weft_sleep_timer u_sleep (
       .clk_i,
       .stir_i(req_valid_i || answered_i || answers),
-      .busy_i(access_valid_o),
+      .busy_i(access_valid_o || answers_zero),
       .awake_o
   );
 endmodule

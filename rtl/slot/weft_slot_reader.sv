@@ -1,5 +1,6 @@
-// Serves the read channels of a kernel's AXI master: asks for the lines of each burst, and cuts or joins them
-// into beats. It asks only for what it has room for, so a kernel that takes no data holds up nobody else.
+// Serves the read channels of a kernel's AXI master: asks for the lines of its bursts, in the longest bursts that memory
+// takes, and cuts or joins them into beats. It asks only for what it has room for, so a kernel that takes no data holds
+// up nobody else.
 module weft_slot_reader
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -43,42 +44,86 @@ module weft_slot_reader
   localparam int Lines = 128;
   localparam int PieceBytes = DataBits / 8 < LIMIT_LINE_BYTES ? DataBits / 8 : LIMIT_LINE_BYTES;
 
-  logic checked, has_room, wants_line, asks, delivering, delivers, ends_beat, ends_line, ends_burst, line_valid;
+  typedef logic [PageShift-LineShift-1:0] page_line_t;
+
+  // Lines of one page that are yet to be asked for.
+  typedef struct packed {
+    view_t view;
+    page_line_t first, last;
+  } span_t;
+
+  logic checked, has_room, delivering, delivers, ends_beat, ends_line, ends_burst, line_valid;
   logic offer_stirs, checking, moved_q;
   burst_t burst;
-  view_t view, asked_view;
+  view_t view;
   logic [IdBits-1:0] id, delivered_id;
-  word_t asked_address, delivered_address;
+  word_t delivered_address;
   logic [$bits(line_t)-1:0] line;
   cause_t cause;
-  logic [$clog2(Lines):0] reserved_q, backlog;
-  logic [7:1] unused;
+  logic [$clog2(Lines):0] reserved_q, backlog, spans;
+  logic [1:0] unused;
 
-  assign unused[3] = ^{stalls_i[4:2], backlog};
+  span_t next, span_q;
+  logic next_valid, span_valid_q, may_ask, asks, takes_next;
+  page_line_t asked_last;
 
-  assign access_valid_o = enable_i && wants_line && !reserved_q[$clog2(Lines)];
-  assign access_o = '{
-          unordered: !HasAtomics,
-          address: mapped_address(asked_view, asked_address),
-          strobe_or_expected: bytes_inside(asked_view, asked_address),
-          default: '0
-      };
-  assign asks = access_valid_o && access_ready_i;
+  assign unused[0] = ^{stalls_i[4:2], backlog, spans};
+
+  assign may_ask = span_valid_q && enable_i && 32'(reserved_q) <= Lines - BurstLines;
   assign delivers = delivering && line_valid && (!rvalid_o || rready_i) && !stalls_i[1];
-  assign status_o = '{cause: cause, blocked_by: NoCause, strayed: 1'b0, moved: moved_q, unfinished: access_valid_o};
+  assign status_o = '{cause: cause, blocked_by: NoCause, strayed: 1'b0, moved: moved_q, unfinished: access_valid_o || may_ask};
 
-  function automatic burst_t lines_of(burst_t beats);
-    logic [11:0] last_byte = beats.address[11:0] + ((12'(beats.length) + 1'b1) << beats.size) - 1'b1;
-    return '{
-        address: beats.address & -LIMIT_LINE_BYTES,
-        length: 8'(last_byte / 12'(LIMIT_LINE_BYTES)) - 8'(beats.address[11:LineShift]),
-        size: 3'(LineShift)
-    };
+  function automatic page_line_t last_line_of(burst_t beats);
+    logic [PageShift-1:0] bytes = (PageShift'(beats.length) + 1'b1) << beats.size;
+    return page_line_t'((beats.address[PageShift-1:0] + bytes - 1'b1) >> LineShift);
   endfunction
 
+  function automatic word_t address_of(page_line_t page_line);
+    return 32'(page_line) << LineShift;
+  endfunction
+
+  // A span that ends short of a full burst grows by the next, if that continues it. Only a burst's last line has
+  // strobes, so where any other reaches outside the window, the lines go one by one.
+  task automatic plan_access(output logic asks_now, output page_line_t last);
+    page_line_t block_last = span_q.first | page_line_t'(BurstLines - 1);
+    logic is_short = span_q.last < block_last;
+    asks_now = !(is_short && next_valid && next.first == span_q.last + 1'b1 && next.view == span_q.view);
+    last = is_short ? span_q.last : block_last;
+    if (address_of(span_q.first) < 32'(span_q.view.first) || address_of(last) > 32'(span_q.view.limit)) last = span_q.first;
+  endtask
+
+  always_comb begin
+    {asks, takes_next, asked_last} = {1'b0, next_valid && !span_valid_q, page_line_t'(0)};
+    if (may_ask && (!access_valid_o || access_ready_i)) begin
+      plan_access(asks, asked_last);
+      takes_next = next_valid && (!asks || asked_last == span_q.last);
+    end
+  end
+
   always_ff @(posedge clk_i) begin
+    automatic line_count_t asked_lines = '0;
+    if (access_ready_i) access_valid_o <= 1'b0;
+    if (asks) begin
+      asked_lines = line_count_t'(asked_last - span_q.first) + 1'b1;
+      access_valid_o <= 1'b1;
+      access_o <= '{
+          length: length_t'(asked_last - span_q.first),
+          unordered: !HasAtomics,
+          address: mapped_address(span_q.view, address_of(span_q.first)),
+          strobe_or_expected: bytes_inside(span_q.view, address_of(asked_last)),
+          default: '0
+      };
+      span_valid_q <= asked_last != span_q.last;
+      span_q.first <= asked_last + 1'b1;
+    end
+    if (takes_next) begin
+      span_valid_q <= 1'b1;
+      if (span_valid_q && !asks) span_q.last <= next.last;
+      else span_q <= next;
+    end
+
     arready_o <= enable_i && has_room && !stalls_i[0];
-    reserved_q  <= reserved_q + $bits(reserved_q)'(asks) - $bits(reserved_q)'(delivers && ends_line);
+    reserved_q <= reserved_q + $bits(reserved_q)'(asked_lines) - $bits(reserved_q)'(delivers && ends_line);
     moved_q <= delivers;
     if (rready_i) rvalid_o <= 1'b0;
     if (delivers) begin
@@ -90,9 +135,8 @@ module weft_slot_reader
       rid_o <= delivered_id;
     end
     if (rst_i) begin
-      arready_o <= 1'b0;
-      rvalid_o  <= 1'b0;
-      reserved_q  <= '0;
+      {arready_o, rvalid_o, access_valid_o, span_valid_q} <= '0;
+      reserved_q <= '0;
     end
   end
 
@@ -119,24 +163,18 @@ module weft_slot_reader
   );
 
   // It runs ahead of u_delivering, so it has room whenever that has.
-  weft_slot_walker #(
-      .IdBits($bits(view_t)),
-      .Depth (Lines)
-  ) u_asking (
+  weft_fifo #(
+      .Width($bits(span_t)),
+      .Depth(Lines)
+  ) u_spans (
       .clk_i,
       .rst_i,
       .push_i(checked),
-      .burst_i(lines_of(burst)),
-      .id_i(view),
-      .has_room_o(unused[1]),
-      .empty_o(unused[2]),
-      .valid_o(wants_line),
-      .address_o(asked_address),
-      .id_o(asked_view),
-      .ends_beat_o(unused[4]),
-      .ends_line_o(unused[5]),
-      .ends_burst_o(unused[6]),
-      .step_i(asks)
+      .data_i({view, burst.address[PageShift-1:LineShift], last_line_of(burst)}),
+      .pop_i(takes_next),
+      .valid_o(next_valid),
+      .data_o(next),
+      .backlog_o(spans)
   );
 
   weft_slot_walker #(
@@ -149,7 +187,7 @@ module weft_slot_reader
       .burst_i(burst),
       .id_i(id),
       .has_room_o(has_room),
-      .empty_o(unused[7]),
+      .empty_o(unused[1]),
       .valid_o(delivering),
       .address_o(delivered_address),
       .id_o(delivered_id),
@@ -176,7 +214,7 @@ module weft_slot_reader
   weft_sleep_timer u_sleep (
       .clk_i,
       .stir_i(offer_stirs || answered_i || (rvalid_o && rready_i)),
-      .busy_i(checking || access_valid_o || delivers),
+      .busy_i(checking || access_valid_o || may_ask || takes_next || delivers),
       .awake_o
   );
 

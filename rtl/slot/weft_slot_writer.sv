@@ -1,5 +1,5 @@
-// Serves the write channels of a kernel's AXI master: packs beats into lines, and answers a burst once memory has
-// acknowledged all of them. No byte outside the burst's window is sent.
+// Serves the write channels of a kernel's AXI master: packs beats into lines and lines into memory's bursts, and answers
+// a kernel's burst once memory has acknowledged all of its lines. No byte outside the burst's window is sent.
 module weft_slot_writer
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -42,11 +42,14 @@ module weft_slot_writer
     input  logic    access_ready_i,
     output access_t access_o,
     output line_t   store_data_o,
-    input  logic    acked_i
+    input  logic    acked_i,
+    input  line_count_t acked_lines_i,
+    // A burst that has begun to leave outlives rst_i, but not this.
+    input  logic    device_reset_i
 );
   localparam int Lines = 128;
   localparam int Beats = 16;
-  localparam int SendQueue = 8;
+  localparam int SendQueue = 2 * BurstLines;
   localparam int DataBytes = DataBits / 8;
   localparam int PieceBytes = DataBytes < LIMIT_LINE_BYTES ? DataBytes : LIMIT_LINE_BYTES;
 
@@ -76,6 +79,8 @@ module weft_slot_writer
   logic [$clog2(Beats):0] beats;
   logic [$clog2(Lines):0] lines;
   logic [$clog2(SendQueue):0] unsent;
+  logic line_valid, closes, drops_lines;
+  length_t length;
   word_t sent_address;
   strobe_t sent_strobe;
 
@@ -88,7 +93,7 @@ module weft_slot_writer
   logic [$clog2(Lines):0] acks_q;
 
   assign unused_stalls = ^stalls_i[1:0];
-  assign access_o = '{is_write: 1'b1, address: sent_address, strobe_or_expected: sent_strobe, default: '0};
+  assign access_o = '{length: length, is_write: 1'b1, address: sent_address, strobe_or_expected: sent_strobe, default: '0};
   assign packs = enable_i && in_burst && beat_valid && 32'(unsent) < SendQueue - 2
       && 32'(lines) < Lines - 2 && cause_q == NoCause;
   assign retires = oldest_valid && (!oldest.sent || acks_q != '0)
@@ -102,7 +107,7 @@ module weft_slot_writer
           blocked_by: is_open ? cause_t'(CAUSE_WRITE_OPEN) : NoCause,
           strayed: strayed_q,
           moved: moved_q,
-          unfinished: is_open || sends_q || strayed_q || unsent != '0 || access_valid_o
+          unfinished: is_open || sends_q || strayed_q || unsent != '0 || line_valid
       };
 
   function automatic cause_t judge(logic strays);
@@ -154,7 +159,7 @@ module weft_slot_writer
     end
     if (unsteady && cause_q == NoCause) cause_q <= cause_t'(CAUSE_W_UNSTEADY);
 
-    acks_q <= acks_q + $bits(acks_q)'(acked_i) - $bits(acks_q)'(retires && oldest.sent);
+    acks_q <= acks_q + (acked_i ? $bits(acks_q)'(acked_lines_i) : '0) - $bits(acks_q)'(retires && oldest.sent);
     if (bready_i) bvalid_o <= 1'b0;
     if (retires && oldest.ends_burst) begin
       bvalid_o <= 1'b1;
@@ -242,17 +247,35 @@ module weft_slot_writer
       .backlog_o(beats)
   );
 
-  // Packing goes on while a line waits for its turn.
+  weft_slot_burst_former #(
+      .Depth(SendQueue),
+      .Joins(DataBytes < LIMIT_LINE_BYTES)
+  ) u_former (
+      .clk_i,
+      .rst_i,
+      .device_reset_i,
+      .push_i(sends_q),
+      .line_i(mapped_address_q[31:LineShift]),
+      .awaited_i(line_ended_q && (burst_ended_q || !sends_q)),
+      .flowing_i(moved_q),
+      .closes_o(closes),
+      .valid_o(access_valid_o),
+      .length_o(length),
+      .ready_i(access_ready_i),
+      .drops_lines_o(drops_lines)
+  );
+
+  // Packing goes on while a burst leaves.
   weft_fifo #(
       .Width($bits(word_t) + $bits(strobe_t) + $bits(line_t)),
       .Depth(SendQueue)
   ) u_send_queue (
       .clk_i,
-      .rst_i,
+      .rst_i(drops_lines),
       .push_i(sends_q),
       .data_i({mapped_address_q, strobe_q, line_q}),
       .pop_i(access_valid_o && access_ready_i),
-      .valid_o(access_valid_o),
+      .valid_o(line_valid),
       .data_o({sent_address, sent_strobe, store_data_o}),
       .backlog_o(unsent)
   );
@@ -274,14 +297,14 @@ module weft_slot_writer
   weft_sleep_timer u_sleep (
       .clk_i,
       .stir_i(address_stirs || data_stirs || acked_i || (bvalid_o && bready_i)),
-      .busy_i(checking || packs || line_ended_q || access_valid_o || retires),
+      .busy_i(checking || packs || line_ended_q || closes || access_valid_o || retires),
       .awake_o
   );
 
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
-    AcksAreForPackedLines : assert (32'(acks_q) + 32'(acked_i) <= 32'(lines) + 32'(oldest_valid));
-    NoEmptyLineIsSent : assert (access_valid_o -> sent_strobe != '0);
+    AcksAreForPackedLines : assert (32'(acks_q) + (acked_i ? 32'(acked_lines_i) : 0) <= 32'(lines) + 32'(oldest_valid));
+    NoEmptyLineIsSent : assert (access_valid_o -> line_valid && sent_strobe != '0);
   end
 `endif
 endmodule

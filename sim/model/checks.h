@@ -27,7 +27,8 @@ static const uint8_t *needs_edges(const uint8_t *busy) {
     return std::getenv("WEFT_TEST_CLOCK_IDLE") ? &always : busy;
 }
 
-// A second model with the same first values and the same inputs, whose blocks take every edge.
+// A second model with the same first values and the same inputs, whose blocks take every edge, and which
+// takes nobody's word that its inputs have stood still.
 class Twin {
     struct Model {
         Vweft_top top;
@@ -56,7 +57,7 @@ class Twin {
         top.mem_i = first.mem_i, top.host_i = first.host_i, top.skipped_i = first.skipped_i;
         if (!std::exchange(model->started, true))
             model->clocking.start();
-        model->clocking.cycle(true);
+        model->clocking.cycle(true, true);
 #define COMPARE(pins)                                                                                        \
     if (std::memcmp(&top.pins, &first.pins, sizeof top.pins) != 0)                                           \
     return #pins

@@ -5,9 +5,6 @@
 #include "Vweft_top.h"
 #include "Vweft_top___024root.h"
 
-#include <algorithm>
-#include <type_traits>
-
 // Verilator's inner names differ between versions, or stay and mean something else. These are the known ones.
 #define WEFT_OLD_NAMES (VERILATOR_VERSION_INTEGER <= 5032000)
 #define WEFT_NEW_NAMES (VERILATOR_VERSION_INTEGER == 5052000)
@@ -54,42 +51,10 @@ static void find_edges(Root *root) {
 class Clocking {
     Vweft_top &top;
     Edges edges[all_blocks + 1]; // for each set of blocks, as Verilator numbers them
-    struct {
-        CData rst;
-        std::remove_reference_t<decltype(top.bar_i)> bar;
-        std::remove_reference_t<decltype(top.mem_i)> memory, host;
-        std::remove_reference_t<decltype(top.region_i)> region;
-    } settled{};
-
-    using Chunk = uint64_t __attribute__((vector_size(16), aligned(4), may_alias));
-
-    // This runs in every cycle, where calls of memcmp would cost more. The last chunk overlaps the one
-    // before.
-    template <size_t Words> static Chunk differences(const VlWide<Words> &a, const VlWide<Words> &b) {
-        static_assert(Words >= 4);
-        Chunk bits = {};
-#pragma GCC unroll 4
-        for (size_t word = 0; word < Words; word += 4) {
-            size_t first = std::min(word, Words - 4);
-            bits |= *reinterpret_cast<const Chunk *>(&a[first]) ^ *reinterpret_cast<const Chunk *>(&b[first]);
-        }
-        return bits;
-    }
-
-    bool inputs_have_changed(const Root &root) const {
-        Chunk bits = differences(settled.bar, root.bar_i) | differences(settled.memory, root.mem_i) |
-                     differences(settled.host, root.host_i) | differences(settled.region, root.region_i);
-        return bits[0] | bits[1] | (settled.rst ^ root.rst_i);
-    }
-
-    void settle(Root *root) {
-        settled = {root->rst_i, root->bar_i, root->mem_i, root->host_i, root->region_i};
-        settle_inputs(root);
-    }
 
     void find_edges_of(unsigned level, unsigned blocks) {
         top.clk_i = level, top.block_clk_i = blocks;
-        settle(top.rootp);
+        settle_inputs(top.rootp);
         find_edges(top.rootp);
     }
 
@@ -108,10 +73,10 @@ class Clocking {
         top.rootp->__VnbaTriggered = Edges{};
     }
 
-    void cycle(bool wakes_all) {
+    void cycle(bool inputs_have_changed, bool wakes_all) {
         Root *root = top.rootp;
-        if (inputs_have_changed(*root))
-            settle(root);
+        if (inputs_have_changed)
+            settle_inputs(root);
         root->__VnbaTriggered = edges[wakes_all ? all_blocks : root->awake_o];
         Vweft_top___024root___eval_nba(root);
         root->__VnbaTriggered = Edges{};
@@ -129,7 +94,7 @@ class Clocking {
         top.eval();
     }
 
-    void cycle(bool wakes_all) {
+    void cycle(bool, bool wakes_all) {
         start();
         top.clk_i = 1, top.block_clk_i = wakes_all ? all_blocks : top.awake_o;
         top.eval();

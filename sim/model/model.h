@@ -47,6 +47,13 @@ struct weft_bar_pins {
     const struct weft_lite_response *response;
 };
 
+/* The bit of `awake` for the registers, the command queues and the DMA engine. While they sleep, the
+   interrupt, the BAR and the host's bus stand still, the busy pin does not fall, and nothing reads the cycle
+   counter. */
+enum {
+    WEFT_HOST_BLOCK = 1
+};
+
 struct weft_pins {
     uint8_t *rst;
     const uint8_t *irq, *busy, *running;
@@ -64,15 +71,15 @@ struct weft_model;
 struct weft_model *weft_model_create(struct weft_pins *pins);
 void weft_model_destroy(struct weft_model *model);
 
-/* One rising edge, with the inputs as they stand. Returns NULL, or why the RTL stopped: a failed assertion,
-   $fatal or $finish. */
-const char *weft_model_edge(struct weft_model *model);
+/* One rising edge, with the inputs as they stand. The caller says whether any but `skipped` may have changed
+   since the last. Returns NULL, or why the RTL stopped: a failed assertion, $fatal or $finish. */
+const char *weft_model_edge(struct weft_model *model, bool inputs_have_changed);
 
 /* The same three, of a model in another library. */
 struct weft_model_ops {
     struct weft_model *(*create)(struct weft_pins *pins);
     void (*destroy)(struct weft_model *model);
-    const char *(*edge)(struct weft_model *model);
+    const char *(*edge)(struct weft_model *model, bool inputs_have_changed);
 };
 
 /* What the library of another shape's model exports. */

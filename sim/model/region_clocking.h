@@ -7,11 +7,28 @@
 #include "Vweft_region___024root.h"
 #include "region_clocks.h"
 
+#include <algorithm>
 #include <cstring>
 #include <type_traits>
 #include <utility>
 
+using Root = Vweft_region___024root;
+
 constexpr unsigned nanoseconds_per_cycle = 8;
+
+// This runs in every cycle, where a call of memcmp would cost more. The last chunk overlaps the one before.
+template <size_t Words> static inline bool is_same(const VlWide<Words> &pins, const void *other) {
+    using Chunk = uint64_t __attribute__((vector_size(16), aligned(4), may_alias));
+    static_assert(Words >= 4);
+    Chunk differences = {};
+#pragma GCC unroll 8
+    for (size_t word = 0; word < Words; word += 4) {
+        size_t first = std::min(word, Words - 4);
+        differences |= *reinterpret_cast<const Chunk *>(&pins[first]) ^
+                       *reinterpret_cast<const Chunk *>(static_cast<const EData *>(other) + first);
+    }
+    return !(differences[0] | differences[1]);
+}
 
 // A signal is unknown before time 0, so its first value is an edge: an asynchronous reset that is active from
 // the start acts at once. Verilator's own --x-initial-edge would give every clock both of its edges too.
@@ -47,8 +64,6 @@ class RegionClocking {
     }
 };
 #else
-using Root = Vweft_region___024root;
-
 // Verilator's inner names differ between versions, or stay and mean something else. These are the known ones.
 #define WEFT_KNOWS_NAMES (VERILATOR_VERSION_INTEGER == 5006000 || VERILATOR_VERSION_INTEGER == 5032000)
 
@@ -227,8 +242,7 @@ class RegionClocking {
 
     // Call it before a cycle, if device_i or halt_i may have changed.
     void take_inputs() {
-        if (taken_halt != root->halt_i ||
-            std::memcmp(&taken_device, &root->device_i, sizeof taken_device) != 0)
+        if (taken_halt != root->halt_i || !is_same(root->device_i, &taken_device))
             clock_inputs();
     }
 

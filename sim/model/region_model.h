@@ -14,6 +14,13 @@ struct weft_edge_pins {
     uint64_t *cycle; /* the device's counter, which goes to the region */
 };
 
+struct weft_region_turn {
+    /* For how many cycles the device would only count, if the region had nothing new for it. The region runs
+       up to so many by itself first, and leaves the number that it ran. */
+    uint64_t alone;
+    bool has_changed; /* set if the device's inputs have */
+};
+
 /* What a model asks of the simulator. */
 struct weft_region_host {
     /* Finds a file that the RTL reads, as with $readmemh. Returns NULL to leave it to the file system. */
@@ -29,9 +36,8 @@ struct weft_region_model {
     const char *(*start)(struct weft_edge_pins *pins, const struct weft_region_host *host);
     /* One whole clock cycle, from its rising edge. */
     const char *(*edge)(void);
-    /* Up to `*cycles` cycles with inputs that stand still. It stops before one that reads the counter or may
-       change an output, and leaves the number that it ran. */
-    const char *(*run_alone)(uint64_t *cycles);
+    /* Trades pins with the device, which has yet to take this edge, and runs a cycle. */
+    const char *(*take_turn)(const struct weft_edge_pins *device, struct weft_region_turn *turn);
     /* That many cycles with an idle device. Once the kernels have come to rest, they cost nothing. */
     const char *(*rest)(uint64_t cycles);
     /* The text of the $fatal, $error, $finish or assertion that last halted a slot; "" if there is none. */

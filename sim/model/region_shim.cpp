@@ -92,26 +92,39 @@ const char *edge() {
     });
 }
 
-const char *run_alone(uint64_t *cycles) {
-    at_rest = false;
-    uint64_t left = *cycles;
-    const char *error = guarded([&left] {
-        clocking.take_inputs();
+// Returns how many of the cycles it ran, which is until the device has something new to see.
+uint64_t run_alone(const weft_edge_pins &device, uint64_t cycles) {
+    Root *root = top->rootp;
+    uint64_t left = cycles;
+    while (left && is_same(root->device_o, device.in)) {
         // After a failure, each cycle needs a look.
-        if (has_failures)
-            return;
         clocking.run_alone([&left] {
             weft_loop_turns = 0;
-            if (!left || has_failures)
-                return false;
-            left--;
-            return true;
+            return left > 1 && !has_failures && left--;
         });
         if (has_failures)
             halt_failed_slots();
+        root->cycle_i = *device.cycle + (cycles - left--);
+        run_cycle();
+    }
+    return cycles - left;
+}
+
+const char *take_turn(const weft_edge_pins *device, weft_region_turn *turn) {
+    at_rest = false;
+    uint64_t most = std::exchange(turn->alone, 0);
+    return guarded([device, turn, most] {
+        Root *root = top->rootp;
+        std::memcpy(&root->device_i, device->out, sizeof root->device_i);
+        clocking.take_inputs();
+        if (most)
+            turn->alone = run_alone(*device, most);
+        turn->has_changed = !is_same(root->device_o, device->in);
+        if (turn->has_changed)
+            std::memcpy(device->in, &root->device_o, sizeof root->device_o);
+        root->cycle_i = *device->cycle + turn->alone;
+        run_cycle();
     });
-    *cycles -= left;
-    return error;
 }
 
 // With inputs that stand still, a cycle that changes nothing is followed by others like it.
@@ -179,5 +192,5 @@ void stop() {
 
 extern "C" {
 __attribute__((visibility("default"))) struct weft_region_model weft_region_model = {
-    start, edge, run_alone, rest, fault_message, finish, stop, sample};
+    start, edge, take_turn, rest, fault_message, finish, stop, sample};
 }

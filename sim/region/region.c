@@ -165,14 +165,9 @@ const char *weft_region_edge(struct weft_region *region, const struct weft_edge_
     return region->error_message = region->model->edge();
 }
 
-const char *weft_region_run_alone(struct weft_region *region, const struct weft_edge_pins *device,
-                                  uint64_t *cycles) {
-    if (memcmp(device->in, region->pins.out, device->in_bytes) != 0) {
-        *cycles = 0;
-        return NULL;
-    }
-    weft_region_trade_pins(region, device);
-    return region->error_message = region->model->run_alone(cycles);
+const char *weft_region_take_turn(struct weft_region *region, const struct weft_edge_pins *device,
+                                  struct weft_region_turn *turn) {
+    return region->error_message = region->model->take_turn(device, turn);
 }
 
 const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,

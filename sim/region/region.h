@@ -27,10 +27,9 @@ void weft_region_trade_pins(struct weft_region *region, const struct weft_edge_p
 /* Trades pins with the device, which has yet to take this edge, and runs a cycle. Returns NULL, or why the
    region is broken from now on. */
 const char *weft_region_edge(struct weft_region *region, const struct weft_edge_pins *device);
-/* The same for up to `*cycles` in which the device only counts. It stops before the first in which the device
-   may have more to do, and leaves the number that it ran. */
-const char *weft_region_run_alone(struct weft_region *region, const struct weft_edge_pins *device,
-                                  uint64_t *cycles);
+/* The same, after the cycles that the region can run alone. */
+const char *weft_region_take_turn(struct weft_region *region, const struct weft_edge_pins *device,
+                                  struct weft_region_turn *turn);
 /* The same for any number of cycles, in which the device is idle and takes no edges. */
 const char *weft_region_rest(struct weft_region *region, const struct weft_edge_pins *device,
                              uint64_t cycles);

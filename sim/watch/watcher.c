@@ -63,9 +63,9 @@ static void destroy(struct weft_model *handle) {
     free(device);
 }
 
-static const char *edge(struct weft_model *handle) {
+static const char *edge(struct weft_model *handle, bool inputs_have_changed) {
     evaluating = device_of(handle);
-    return evaluating->ops.edge(evaluating->model);
+    return evaluating->ops.edge(evaluating->model, inputs_have_changed);
 }
 
 static void record(struct weft_model *handle) {

@@ -76,13 +76,9 @@ module slot_bounds
       cover (allowed != '0 && allowed != '1 && holds(buffers_q[1], address) && !holds(buffers_q[0], address));
     end
     if (was_reset_q && atomic_valid) begin
-      if (atomic.is_atomic) begin
-        AtomicIsInside :
-        assert (atomic_address[63:32] == '0 && is_inside(32'(atomic_address)) && is_inside(32'(atomic_address) + 3));
-        AtomicGoesToItsPlace : assert (atomic.address == place(32'(atomic_address)));
-      end else begin
-        DroppedAtomicTouchesNothing : assert (!atomic.is_write && atomic.strobe_or_expected == '0);
-      end
+      AtomicIsInside :
+      assert (atomic_address[63:32] == '0 && is_inside(32'(atomic_address)) && is_inside(32'(atomic_address) + 3));
+      AtomicGoesToItsPlace : assert (atomic.address == place(32'(atomic_address)));
       AtomicPasses : cover (atomic.is_atomic);
     end
   end

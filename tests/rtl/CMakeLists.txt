@@ -11,11 +11,20 @@ endforeach()
 # These blocks are built differently in other shapes.
 set_property(TEST rtl_dispatch rtl_dma APPEND PROPERTY LABELS scale)
 
-# The slots' test kernels give it something to call.
+set(gateway_sources ${WEFT_RTL_SOURCES})
+list(FILTER gateway_sources INCLUDE REGEX "weft_(protocol_|axi_|memory_)?pkg|weft_(fifo|round_robin|bus_if|axi_master|access_order|atomic_unit|gateway)")
+weft_verilate(weft_gateway_model TOP weft_gateway_bench OPTIONS --assert -DWEFT_ASSERT --x-initial unique
+              SOURCES ${gateway_sources} "${CMAKE_CURRENT_SOURCE_DIR}/weft_gateway_bench.sv")
+weft_add_cmocka_test(rtl_gateway SOURCES test_gateway.c gateway_bench.cpp LIBRARIES weft_gateway_model weft_sim LABELS rtl)
+
+# The slots' test kernels give these two something to call.
 weft_add_cmocka_test(rtl_noise SOURCES test_noise.c good_packets.c stream.c LIBRARIES weft_rtl_bench LABELS rtl
                      ENVIRONMENT WEFT_TEST_CLOCK_IDLE=1)
-target_compile_definitions(test_rtl_noise PRIVATE "IMAGE=\"${PROJECT_BINARY_DIR}/tests/slots/kernels.img\"")
-add_dependencies(test_rtl_noise weft_test_image)
+weft_add_cmocka_test(rtl_bursts SOURCES test_bursts.c LIBRARIES weft_rtl_bench LABELS rtl)
+foreach(test test_rtl_noise test_rtl_bursts)
+  target_compile_definitions(${test} PRIVATE "IMAGE=\"${PROJECT_BINARY_DIR}/tests/slots/kernels.img\"")
+  add_dependencies(${test} weft_test_image)
+endforeach()
 
 # weft_add_runtime_on(TARGET MODEL) builds libweft once more, on another model.
 function(weft_add_runtime_on target model)

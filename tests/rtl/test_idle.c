@@ -40,10 +40,9 @@ static void with_slots(void **state) {
         "WEFT_SIM_STALL_SEED=3 OCL_ICD_VENDORS=$CHECKED WEFT_TEST_CLOCK_IDLE=1 \"$PROGRAMS/slots_timeline\"");
 }
 
-/* Both runs start from the same random values, since the gateway's can delay a SIMT kernel's first reads. */
 static void with_pipelines(void **state) {
     (void)state;
-    compare_stamps("OCL_ICD_VENDORS=$CHECKED WEFT_DEVICES=sim:$PIPELINES test_hls_library");
+    compare_stamps("WEFT_DEVICES=sim:$PIPELINES test_hls_library");
 }
 
 int main(void) {
