@@ -107,43 +107,60 @@ module weft_execute
       .taken_o(taken2_o)
   );
 
+  localparam int OperatorLanes = operator_lanes(Lanes);
+  logic [OperatorLanes-1:0][31:0] operator_a1, operator_b1, operator_c1;
+  logic [OperatorLanes-1:0][31:0] operator_product4, operator_converted4, operator_fused7;
+
+  if (OperatorLanes == Lanes) begin : gen_own_operators
+    assign operator_a1 = a1_o;
+    assign operator_b1 = b1;
+    assign operator_c1 = c1;
+  end else begin : gen_shared_operators
+    assign operator_a1 = a1_o[!stage1_o.lanes[0]];
+    assign operator_b1 = b1[!stage1_o.lanes[0]];
+    assign operator_c1 = c1[!stage1_o.lanes[0]];
+  end
+  assign product4 = {Lanes / OperatorLanes{operator_product4}};
+  assign converted4 = {Lanes / OperatorLanes{operator_converted4}};
+  assign fused7 = {Lanes / OperatorLanes{operator_fused7}};
+
   weft_mul #(
-      .Lanes(Lanes)
+      .Lanes(OperatorLanes)
   ) u_mul (
       .clk_i,
       .rst_i,
       .valid_i(stage1_o.operation.kind == KindMul),
       .op_i(mul_op_e'(stage1_o.operation.funct[2:0])),
-      .a_i(a1_o),
-      .b_i(b1),
-      .c_i(c1),
-      .result_o(product4)
+      .a_i(operator_a1),
+      .b_i(operator_b1),
+      .c_i(operator_c1),
+      .result_o(operator_product4)
   );
 
   weft_fma #(
-      .Lanes(Lanes)
+      .Lanes(OperatorLanes)
   ) u_fma (
       .clk_i,
       .rst_i,
       .valid_i(stage1_o.operation.kind == KindFma),
       .op_i(fma_op_e'(stage1_o.operation.funct[2:0])),
-      .a_i(a1_o),
-      .b_i(b1),
-      .c_i(c1),
-      .result_o(fused7)
+      .a_i(operator_a1),
+      .b_i(operator_b1),
+      .c_i(operator_c1),
+      .result_o(operator_fused7)
   );
 
   weft_float_misc #(
-      .Lanes(Lanes)
+      .Lanes(OperatorLanes)
   ) u_float (
       .clk_i,
       .rst_i,
       .valid_i(stage1_o.operation.kind == KindFloat),
       .op_i(float_op_e'(stage1_o.operation.funct)),
       .rounding_i(immediate1_o[2:0]),
-      .a_i(a1_o),
-      .b_i(b1),
-      .result_o(converted4)
+      .a_i(operator_a1),
+      .b_i(operator_b1),
+      .result_o(operator_converted4)
   );
 
   weft_divide_queue #(

@@ -204,7 +204,8 @@ module weft_run_ahead
   task automatic offer_head();
     operation_t operation = head.decoded.operation;
     sources_t sources = head.decoded.sources;
-    logic passes = may_pass_loads(operation.kind, operation.funct[FunctVolatile], operation.rd);
+    logic passes = may_pass_loads(operation.kind, operation.funct[FunctVolatile], operation.rd)
+        && !(takes_turns(operation.kind, Lanes) && active_q == '1);
     logic a_ready, b_ready, c_ready, ready;
     stage_set_t a_writers, b_writers, c_writers;
     find_operand(sources.a, bypasses_o.a, a_writers, a_ready);
@@ -280,7 +281,7 @@ module weft_run_ahead
     branches_q <= {branches_q[1:0], kind == KindBranch};
     jumps_q <= {jumps_q[1:0], head.jumps};
     stores_q <= {stores_q[StoreStages-2:0], is_memory(kind) && kind != KindLoad};
-    uncertain_q <= {uncertain_q[6:0], is_memory(kind) || kind == KindBranch || diverged_q};
+    uncertain_q <= {uncertain_q[6:0], is_memory(kind) || kind == KindBranch || takes_turns(kind, Lanes) || diverged_q};
     relied_on_q <= stage_set_t'({relied_on_q | (pops ? relied_on : '0), 1'b0});
 
     if (restarts) held_q <= 1'b0;

@@ -159,6 +159,15 @@ package weft_simt_pkg;
     return kind == KindMul || kind == KindFloat ? 4 : 2;
   endfunction
 
+  // Two lanes share one multiplier and one set of float operators, and take a pass each through them.
+  function automatic int operator_lanes(int lanes);
+    return lanes > 2 ? lanes : 1;
+  endfunction
+
+  function automatic logic takes_turns(kind_e kind, int lanes);
+    return operator_lanes(lanes) < lanes && kind inside {KindMul, KindFma, KindFloat};
+  endfunction
+
   function automatic word_t pc_address(pc_t pc);
     return ADDRESS_PROGRAM | 32'({pc, 2'b0});
   endfunction

@@ -171,7 +171,8 @@ module weft_unit
 
   assign kind7 = stage7_q.operation.kind;
   assign retires7 = kind7 != KindNone;
-  assign remaining7 = kind7 == KindDivide ? stage7_q.lanes : unserved7;
+  assign remaining7 = kind7 == KindDivide ? stage7_q.lanes
+      : takes_turns(kind7, Lanes) ? stage7_q.lanes & stage7_q.lanes - 1'b1 : unserved7;
   assign completes7 = remaining7 == '0;
   assign advances7 = completes7 || defers7;
   assign sleeps7 = kind7 == KindDivide || kind7 == KindFault || memory_sleeps7;
