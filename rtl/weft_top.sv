@@ -243,6 +243,7 @@ module weft_top
         .Warps(Warps),
         .LocalBytes(LocalBytes),
         .CacheBytes(CacheBytes),
+        .Double(Double),
         .RegisterCopies(RegisterCopies),
         .InstructionCacheBytes(InstructionCacheBytes)
     ) u_unit (

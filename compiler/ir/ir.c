@@ -157,6 +157,17 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
     LLVMInstructionEraseFromParent(instruction);
 }
 
+bool ir_rewrite_each(LLVMValueRef function, LLVMValueRef (*rewrite)(LLVMBuilderRef, LLVMValueRef)) {
+    bool changed = false;
+    EACH_INSTRUCTION (instruction, function) {
+        LLVMValueRef replacement = rewrite(ir_before(instruction), instruction);
+        if (replacement)
+            ir_replace(instruction, replacement);
+        changed |= replacement != NULL;
+    }
+    return changed;
+}
+
 LLVMValueRef ir_find_constant(LLVMValueRef user, bool (*is_wanted)(LLVMValueRef expression)) {
     for (int i = 0; i < LLVMGetNumOperands(user); i++) {
         LLVMValueRef operand = LLVMGetOperand(user, i);

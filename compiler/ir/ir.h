@@ -69,6 +69,8 @@ LLVMValueRef ir_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef resul
 LLVMValueRef ir_byte_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset);
 /* Erases `instruction`. */
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+/* A rewrite returns what replaces the instruction, or NULL to leave it. Returns whether any was replaced. */
+bool ir_rewrite_each(LLVMValueRef function, LLVMValueRef (*rewrite)(LLVMBuilderRef, LLVMValueRef));
 
 /* Returns a constant expression among the operands, at any depth, that is wanted; or NULL. */
 LLVMValueRef ir_find_constant(LLVMValueRef user, bool (*is_wanted)(LLVMValueRef expression));

@@ -111,10 +111,10 @@ struct map find_double_kernels(const struct program *program) {
 }
 
 /* A built-in for floats may use doubles on a rare path, and the optimiser narrows many of the user's. */
-void note_double_precision(const struct program *program, const struct map *in_source) {
+void note_double_precision(const struct program *program) {
     struct map optimized = find_double_users(program->module);
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        if (map_get(in_source, &program->kernels[i]) &&
+        if (map_get(&program->double_kernels, &program->kernels[i]) &&
             map_get(&optimized, kernel_function(program, &program->kernels[i])))
             note("kernel '%s' uses double precision, which runs in software; where float will do, write "
                  "constants as 1.0f or build with -cl-single-precision-constant",

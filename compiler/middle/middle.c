@@ -74,7 +74,7 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
     name_variables(object);
     ir_run_passes(object, "function(dce),globaldce");
     check_features(object);
-    struct map double_kernels = find_double_kernels(&program);
+    program.double_kernels = find_double_kernels(&program);
 
     link_builtins(object);
     check_definitions(object);
@@ -91,6 +91,5 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
     }
     assert(LLVMPointerSize(LLVMGetModuleDataLayout(object)) == sizeof(uint32_t));
     find_unwritten_buffers(&program);
-    note_double_precision(&program, &double_kernels);
     return program;
 }

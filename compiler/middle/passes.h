@@ -18,7 +18,5 @@ void check_private_accesses(LLVMModuleRef module);
 void narrow_sizes(LLVMValueRef function);
 void outline_excess_loops(LLVMModuleRef module);
 void find_unwritten_buffers(struct program *program);
-/* Adds a note for each kernel that computed in double precision in the source, and still does. */
-void note_double_precision(const struct program *program, const struct map *in_source);
 
 #endif

@@ -34,6 +34,7 @@ struct program {
     struct weft_kernel_info *kernels;
     uint32_t kernel_count;
     bool has_argument_info, optimized;
+    struct map double_kernels; /* marks the descriptions of those whose source computes in double precision */
 };
 
 /* A program's own names start with these, so that none clashes with a name of a library. */
@@ -51,6 +52,9 @@ const char *source_name(const char *symbol);
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel);
 /* Makes constants of the local sizes that the kernel requires, once it has been inlined into `function`. */
 void fix_group_size(LLVMValueRef function, const struct weft_kernel_info *kernel);
+/* For a device with no hardware for it: adds a note for each of double_kernels that still computes in double.
+ */
+void note_double_precision(const struct program *program);
 /* For any function that is added to a program. */
 void set_device_attributes(LLVMValueRef function);
 

@@ -6,14 +6,15 @@
 #include <string.h>
 
 enum {
-    FUNCT7_TO_WORD = 0x60
+    MOST_OPERANDS = 6,
+    FUNCT7_TO_WORD = 0x60,
 };
 
 /* An instruction that names memory among its constraints has side effects; any other is a pure function. */
 static LLVMValueRef emit(LLVMBuilderRef builder, LLVMTypeRef result, const char *text,
                          const char *constraints, LLVMValueRef *operands, unsigned count) {
-    assert(count <= MOST_SOURCES);
-    LLVMTypeRef types[MOST_SOURCES];
+    assert(count <= MOST_OPERANDS);
+    LLVMTypeRef types[MOST_OPERANDS];
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(operands[i]);
     LLVMTypeRef type = LLVMFunctionType(result, types, count, false);
@@ -89,6 +90,33 @@ LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, unsi
     return emit(builder, LLVMInt32Type(),
                 format_text(".insn i %d, %d, $0, $1, %d", OPCODE_FLOAT, rounding, immediate), "=r,f", &value,
                 1);
+}
+
+/* It is R-type unless the field of rs3 is a register. */
+static void append_double(struct weft_writer *text, unsigned code, unsigned rounding, const char *result,
+                          const char *rs1, const char *rs2, const char *rs3) {
+    append_text(text, "%s.insn %s %d, %u, %u, %s, %s, %s%s%s", text->bytes ? "\n\t" : "", rs3 ? "r4" : "r",
+                WEFT_OPCODE_DOUBLE, code % 8, rounding << 2 | code / 8, result, rs1, rs2, rs3 ? ", " : "",
+                rs3 ? rs3 : "");
+}
+
+/* All in one statement, so that no other use of the shared operators can come in between. */
+LLVMValueRef emit_double(LLVMBuilderRef builder, unsigned code, enum rounding rounding, LLVMTypeRef result,
+                         LLVMValueRef *words, unsigned count) {
+    bool is_pair = LLVMGetTypeKind(result) == LLVMStructTypeKind;
+    const char *constraints = is_pair ? "=r,=r" : result == LLVMFloatType() ? "=f" : "=r";
+    const char *names[MOST_OPERANDS] = {"zero", "zero"};
+    for (unsigned i = 0; i < count; i++) {
+        constraints = format_text("%s,%s", constraints, ir_is_kind(words[i], LLVMFloatTypeKind) ? "f" : "rJ");
+        names[i] = format_text("${%u:z}", i + 1 + is_pair);
+    }
+    struct weft_writer text = {0};
+    if (count > 2)
+        append_double(&text, WEFT_DOUBLE_HOLD, 0, "zero", names[2], names[3], names[5]);
+    append_double(&text, code, rounding, "$0", names[0], names[1], names[4]);
+    if (is_pair)
+        append_double(&text, WEFT_DOUBLE_UPPER, 0, "$1", "zero", "zero", NULL);
+    return emit(builder, result, (const char *)text.data, constraints, words, count);
 }
 
 LLVMValueRef emit_volatile_load(LLVMBuilderRef builder, LLVMValueRef address, unsigned bytes) {

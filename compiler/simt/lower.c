@@ -269,25 +269,16 @@ static LLVMValueRef lower_select(LLVMBuilderRef builder, LLVMValueRef instructio
     return (is_wide ? select_wide : emit_select)(builder, test.word, then, otherwise);
 }
 
-/* A rewrite returns what replaces the instruction, or NULL to leave it. */
-static void rewrite_each(LLVMValueRef function, LLVMValueRef (*rewrite)(LLVMBuilderRef, LLVMValueRef)) {
-    EACH_INSTRUCTION (instruction, function) {
-        LLVMValueRef replacement = rewrite(ir_before(instruction), instruction);
-        if (replacement)
-            ir_replace(instruction, replacement);
-    }
-}
-
 /* Each rewrite may leave work for the later ones. */
 void lower_operations(LLVMValueRef function) {
-    rewrite_each(function, lower_instruction);
-    rewrite_each(function, lower_wide_multiply_add);
-    rewrite_each(function, lower_variable_shift);
-    rewrite_each(function, lower_bit_count);
-    rewrite_each(function, lower_narrow_conversion);
-    rewrite_each(function, lower_float_conversion);
-    rewrite_each(function, lower_float_rounding);
-    rewrite_each(function, lower_min_max);
-    rewrite_each(function, lower_wide_comparison);
-    rewrite_each(function, lower_select);
+    ir_rewrite_each(function, lower_instruction);
+    ir_rewrite_each(function, lower_wide_multiply_add);
+    ir_rewrite_each(function, lower_variable_shift);
+    ir_rewrite_each(function, lower_bit_count);
+    ir_rewrite_each(function, lower_narrow_conversion);
+    ir_rewrite_each(function, lower_float_conversion);
+    ir_rewrite_each(function, lower_float_rounding);
+    ir_rewrite_each(function, lower_min_max);
+    ir_rewrite_each(function, lower_wide_comparison);
+    ir_rewrite_each(function, lower_select);
 }

@@ -17,6 +17,8 @@ void merge_byte_accesses(LLVMValueRef function);
 /* `entries` has a function for each kernel. */
 void check_private_sizes(const struct program *program, const LLVMValueRef *entries);
 void allocate_local_variables(struct program *program, const LLVMValueRef *entries, bool with_gaps);
+/* Returns whether the module now uses the hardware for doubles. */
+bool lower_doubles(LLVMModuleRef module, bool has_hardware);
 void lower_operations(LLVMValueRef function);
 void gather_float_constants(LLVMModuleRef module);
 void finish_entry(LLVMValueRef entry);

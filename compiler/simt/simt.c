@@ -5,6 +5,7 @@
 #include "compiler/simt/emit/assembly.h"
 #include "compiler/simt/emit/stack.h"
 #include "compiler/simt/passes.h"
+#include "protocol/protocol.h"
 
 #define TIDY "sroa,scalarizer,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 #define HOIST "loop-mssa(licm<allowspeculation>)"
@@ -32,7 +33,9 @@ static void find_uses(struct program *program, const LLVMValueRef *entries) {
 
 struct weft_binary build_for_simt(struct program *program, bool for_checker, uint32_t *features,
                                   const char *scratch) {
-    *features = 0;
+    bool has_double = *features & WEFT_FEATURE_DOUBLE;
+    if (!has_double)
+        note_double_precision(program);
     LLVMModuleRef module = program->module;
     LLVMValueRef *entries = allocate(program->kernel_count, sizeof(LLVMValueRef));
     for (uint32_t i = 0; i < program->kernel_count; i++)
@@ -56,6 +59,7 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, uin
     find_uses(program, entries);
     allocate_local_variables(program, entries, for_checker);
     ir_for_each_function(module, give_accesses_lines);
+    *features = lower_doubles(module, has_double) ? WEFT_FEATURE_DOUBLE : 0;
     ir_for_each_function(module, lower_operations);
     gather_float_constants(module);
     ir_run_passes(module, "function(early-cse,adce)");

@@ -10,6 +10,8 @@ package weft_arith_pkg;
   localparam int MulLatency = 3;
   localparam int FloatMiscLatency = 3;
   localparam int DividerLatency = 14;
+  localparam int DoubleLatency = 8;
+  localparam int DoubleDivideLatency = 23;
   // verilator lint_on UNUSEDPARAM
 
   // The first four are bits 3:2 of the RISC-V opcode.
@@ -66,5 +68,28 @@ package weft_arith_pkg;
     DivFloat,
     DivSqrt
   } div_op_e;
+
+  // A float or a 32-bit integer is in the low word; beside such a result, the high word is undefined.
+  typedef enum logic [3:0] {
+    DoubleFma,      // a + b * c
+    DoubleAdd,      // a + b
+    DoubleSub,      // a - b
+    DoubleMul,      // b * c
+    DoubleCompare,  // from bit 0 up: a == b, a > b, a < b, unordered, b is a NaN
+    DoubleDivide,   // a / b
+    DoubleSqrt,     // this and the rest take only a
+    DoubleFromFloat,
+    DoubleFromLong,
+    DoubleFromUlong,
+    DoubleToFloat,
+    DoubleToInt,
+    DoubleToUint,
+    DoubleToLong,
+    DoubleToUlong
+  } double_op_e;
+
+  function automatic logic double_divides(double_op_e op);
+    return op inside {DoubleDivide, DoubleSqrt};
+  endfunction
 
 endpackage

@@ -1,13 +1,9 @@
 // Integer division and remainder, float division and square root, in one pipeline.
-//
-// All are long division of a 64-bit remainder by a 32-bit divisor whose top bit is set. Three
-// digits of about 11 good bits each come from multiplying by a reciprocal. That is never too high,
-// so the remainder stays positive, and the quotient ends at most one too low. For a square root,
-// the divisor is twice the root so far plus the new digit.
+// All are long division of a 64-bit remainder by a 32-bit divisor whose top bit is set.
 module weft_divider
   import weft_arith_pkg::*;
   import weft_float_pkg::*;
-  import weft_reciprocal_pkg::*;
+  import weft_divider_pkg::*;
 #(
     parameter int TagBits = 8
 ) (
@@ -22,220 +18,134 @@ module weft_divider
     output logic    [       31:0] result_o,
     output logic    [TagBits-1:0] tag_o
 );
+  typedef logic [63:0] long_t;
 
-  typedef struct packed {
-    div_op_e    op;
-    logic       negative;
-    logic       nan;
-    logic       infinite;   // for an integer quotient: all ones
-    logic       zero;
-    logic [2:0] padding;
-    logic [5:0] shift;      // of the divisor to the left, and later of the result to the right
-    logic [5:0] a_shift;    // of the dividend to the left
-    logic [9:0] exponent;   // signed; of the quotient's bit 30
-  } info_t;
-
-  // Fields fill whole words, which simulate fastest. Synthesis drops the bits that no stage reads.
+  // Synthesis drops the bits that no later stage reads.
   typedef struct packed {
     logic [TagBits-1:0] tag;
-    info_t              info;
-    word_t              reciprocal;
-    word_t              digit;
-    word_t              quotient;
-    logic [63:0]        divisor;
-    logic [63:0]        remainder;
-  } state_t;
-
-  localparam int ReciprocalPoint = 48;  // the fraction bits of a reciprocal
-
-  // For each digit: the place of its lowest bit, and the bits of the remainder before and after it.
-  localparam int DigitPlace[3] = '{16, 6, 0};
-  localparam int RemainderBits[4] = '{64, 54, 44, 34};
+    logic [9:0]         exponent;  // signed; of the quotient's bit 30
+    logic [5:0]         shift;     // of the divisor to the left, and later of the result to the right
+    outcome_t           outcome;
+  } info_t;
 
   // A register's number is the stage that writes it.
-  logic [DividerLatency:1] valid_q;
-  state_t state1_q, state2_q, state3_q, state4_q, state5_q, state6_q, state7_q;
-  state_t state8_q, state9_q, state10_q, state11_q, state12_q, state13_q;
-
-  function automatic logic is_float(div_op_e op);
-    return op >= DivFloat;
-  endfunction
-
-  function automatic state_t accept_integers(div_op_e op, word_t a, word_t b);
-    state_t state = '0;
-    logic is_signed = op inside {DivSigned, RemSigned};
-    logic a_negative = is_signed & a[31];
-    logic b_negative = is_signed & b[31];
-    state.remainder = 64'(negate_if(a_negative, a));
-    state.divisor = 64'(negate_if(b_negative, b));
-    state.info.negative = op == RemSigned ? a_negative : a_negative ^ b_negative;
-    state.info.infinite = b == '0 && op inside {DivSigned, DivUnsigned};
-    return state;
-  endfunction
+  logic [3:1] early_q;
+  logic [DividerLatency:12] late_q;
+  logic valid11;
+  word_t a1_q, b1_q, a2_q, b2_q, divisor3_q, value12_q, value13_q;
+  logic [5:0] a_shift2_q;
+  long_t remainder3_q, quotient11, remainder11, divisor11;
+  logic inexact12_q, rounds_up13_q;
+  info_t info1_q, info2_q, info3_q, info11, info12_q, info13_q;
 
   // Later stages take the leading zeros into the exponent, and halve a root's.
-  function automatic state_t accept_floats(div_op_e op, word_t a, word_t b);
-    state_t state = '0;
-    state.remainder = 64'(significand(a));
-    if (op == DivSqrt) begin
-      state.divisor = 64'(significand(a));
-      state.info.exponent = 10'(exponent(a)) + 10'd133;
-      state.info.negative = a[31];
-      state.info.infinite = is_special(a);
-      state.info.zero = is_zero(a);
-      state.info.nan = is_nan(a) || (a[31] && !is_zero(a));
-    end else begin
-      state.divisor = 64'(significand(b));
-      state.info.exponent = 10'(exponent(a)) - 10'(exponent(b)) + 10'd126;
-      state.info.negative = a[31] ^ b[31];
-      state.info.infinite = is_special(a) || is_zero(b);
-      state.info.zero = is_zero(a) || is_special(b);
-      state.info.nan = is_nan(a) || is_nan(b) || (state.info.infinite && state.info.zero);
-    end
-    return state;
-  endfunction
-
-  function automatic state_t accept(div_op_e op, word_t a, word_t b, logic [TagBits-1:0] tag);
-    state_t state;
-    if (is_float(op)) state = accept_floats(op, a, b);
-    else state = accept_integers(op, a, b);
-    state.info.op = op;
-    state.tag = tag;
-    return state;
-  endfunction
+  task automatic accept();
+    logic [9:0] scale = '0;
+    if (op_i == DivSqrt) scale = 10'(exponent(a_i)) + 10'd133;
+    else if (op_i == DivFloat) scale = 10'(exponent(a_i)) - 10'(exponent(b_i)) + 10'd126;
+    a1_q <= magnitude_of(op_i, a_i);
+    b1_q <= magnitude_of(op_i, b_i);
+    info1_q <= {tag_i, scale, 6'b0, outcome_of(op_i, a_i, b_i)};
+  endtask
 
   // Integers move left together, but not if the divisor is zero, which leaves the dividend as the
   // remainder. A float dividend goes to bit 62, or to 63 to make a radicand's exponent even.
-  function automatic state_t count_shifts(state_t state);
-    state.info.shift = state.divisor[31:0] == '0 ? '0 : 6'(leading_zeros(state.divisor[31:0]));
-    state.info.a_shift = state.info.shift;
-    if (is_float(state.info.op)) begin
-      logic [4:0] zeros = leading_zeros(32'(state.remainder[23:0]));
-      state.info.exponent -= 10'(zeros);
-      state.info.a_shift = 6'(zeros) + 6'd31 + 6'(state.info.op == DivSqrt && state.info.exponent[0]);
-    end
-    return state;
-  endfunction
-
-  function automatic state_t normalize(state_t state);
-    state.remainder = 64'(state.remainder[31:0]) << state.info.a_shift;
-    state.divisor = {32'b0, state.divisor[31:0] << state.info.shift[4:0]};
-    if (state.info.op == DivFloat) state.info.exponent += 10'(state.info.shift);
-    if (state.info.op == DivSqrt) state.info.exponent >>= 1;
-    return state;
-  endfunction
-
-  // Leaves a line in the reciprocal, and the place on it in the digit.
-  function automatic state_t look_up(state_t state);
-    logic root = state.info.op == DivSqrt;
-    key_t key = {1'b0, state.divisor[30:15]};
-    if (root) key = {1'b1, state.remainder[63], state.divisor[30:16]};
-    state.reciprocal = 32'(line_of(key.segment));
-    state.digit = 32'(key.offset);
-    if (root) state.divisor = '0;
-    return state;
-  endfunction
-
-  function automatic state_t refine(state_t state);
-    state.reciprocal = 32'(interpolate(line_t'(state.reciprocal), state.digit[9:0]));
-    return state;
-  endfunction
-
-  // The first digit of a root is x / sqrt(x), and the later ones are remainder / (2 * sqrt(x)).
-  function automatic state_t estimate(state_t state, int step);
-    logic root = state.info.op == DivSqrt;
-    int dropped = RemainderBits[step] - 17;
-    logic [63:0] product = 64'(17'(state.remainder >> dropped)) * 64'(state.reciprocal[16:0]);
-    if (root && step == 0) product <<= 1;
-    state.digit = 32'(16'(product >> (ReciprocalPoint - dropped + DigitPlace[step])));
-    if (root) state.divisor += 64'(state.digit) << DigitPlace[step];
-    return state;
-  endfunction
-
-  function automatic state_t subtract(state_t state, int step);
-    logic [63:0] product = 64'(state.digit[15:0]) * 64'(state.divisor[32:0]);
-    state.remainder -= product << DigitPlace[step];
-    state.remainder &= (64'd1 << RemainderBits[step+1]) - 1;
-    state.quotient += 32'(state.digit[15:0]) << DigitPlace[step];
-    if (state.info.op == DivSqrt) state.divisor += 64'(state.digit[15:0]) << DigitPlace[step];
-    return state;
-  endfunction
-
-  // Leaves the wanted value in the quotient, and works out how far it must go to the right:
-  // 7 places bring bit 30 to a float's leading one.
-  function automatic state_t correct(state_t state);
-    logic [32:0] step = state.divisor[32:0] | 33'(state.info.op == DivSqrt);
-    logic [34:0] less = 35'(state.remainder[33:0]) - 35'(step);
-    logic [9:0] denormal_shift = 10'd8 - state.info.exponent;
-    state.quotient += 32'(!less[34]);
-    if (!less[34]) state.remainder = 64'(less[33:0]);
-    if (is_float(state.info.op)) begin
-      state.info.shift = 6'd7;
-      if (state.info.exponent[9] || state.info.exponent == '0) begin
-        state.info.shift = denormal_shift[9:6] != '0 ? '1 : denormal_shift[5:0];
-        state.info.exponent = '0;
-      end
-    end else if (state.info.op inside {RemSigned, RemUnsigned}) begin
-      state.quotient = state.remainder[31:0];
+  task automatic count_shifts();
+    info_t info = info1_q;
+    info.shift = b1_q == '0 ? '0 : 6'(leading_zeros(b1_q));
+    if (info.outcome.is_float) begin
+      logic [4:0] zeros = leading_zeros(32'(a1_q[23:0]));
+      info.exponent -= 10'(zeros);
+      a_shift2_q <= 6'(zeros) + 6'd31 + 6'(info.outcome.root && info.exponent[0]);
     end else begin
-      state.info.shift = '0;
+      a_shift2_q <= info.shift;
     end
-    return state;
-  endfunction
+    a2_q <= a1_q;
+    b2_q <= b1_q;
+    info2_q <= info;
+  endtask
 
-  // Leaves in the digit whether to round up. A float's leading one will add one to its exponent.
-  function automatic state_t shift_right(state_t state);
-    logic normal = state.info.exponent != '0;
-    logic [5:0] shift = state.info.shift;
-    logic [63:0] value = 64'(state.quotient) << 1;
+  task automatic normalize();
+    info_t info = info2_q;
+    remainder3_q <= 64'(a2_q) << a_shift2_q;
+    divisor3_q <= b2_q << info.shift[4:0];
+    if (info.outcome.root) info.exponent >>= 1;
+    else if (info.outcome.is_float) info.exponent += 10'(info.shift);
+    info3_q <= info;
+  endtask
+
+  weft_long_division #(
+      .Bits(32),
+      .Digits(3),
+      .Places({8'd16, 8'd6, 8'd0}),
+      .InfoBits($bits(info_t))
+  ) u_division (
+      .clk_i,
+      .rst_i,
+      .valid_i(early_q[3]),
+      .remainder_i(remainder3_q),
+      .divisor_i(64'(divisor3_q)),
+      .info_i(info3_q),
+      .valid_o(valid11),
+      .quotient_o(quotient11),
+      .remainder_o(remainder11),
+      .divisor_o(divisor11),
+      .info_o(info11)
+  );
+
+  // Picks the wanted value, and works out how far it must go to the right: 7 places bring bit 30 to a float's
+  // leading one.
+  task automatic correct();
+    info_t info = info11;
+    long_t step = 64'(divisor11[32:0]) | 64'(info.outcome.root);
+    logic [34:0] less = 35'(remainder11) - 35'(step);
+    logic [1:0] unused_carries = less[33:32];
+    logic [9:0] denormal_shift = 10'd8 - info.exponent;
+    if (info.outcome.wants_remainder) begin
+      value12_q <= less[34] ? remainder11[31:0] : less[31:0];
+    end else begin
+      value12_q <= quotient11[31:0] + 32'(!less[34]);
+      info.shift = info.outcome.is_float ? 6'd7 : '0;
+    end
+    if (info.outcome.is_float && (info.exponent[9] || info.exponent == '0)) begin
+      info.shift = denormal_shift[9:6] != '0 ? '1 : denormal_shift[5:0];
+      info.exponent = '0;
+    end
+    inexact12_q <= remainder11 != '0 && remainder11 != step;
+    info12_q <= info;
+  endtask
+
+  task automatic shift_right();
+    info_t info = info12_q;
+    logic normal = info.exponent != '0;
+    logic [5:0] shift = info.shift;
+    long_t value = 64'(value12_q) << 1;
     logic sticky;
-    if (normal && state.quotient[31]) shift = 6'd8;
-    else if (normal) state.info.exponent -= 10'd1;
-    sticky = (value & LowBits[shift]) != '0 || state.remainder[33:0] != '0;
+    if (normal && value12_q[31]) shift = 6'd8;
+    else if (normal) info.exponent -= 10'd1;
+    sticky = ((value & LowBits[shift]) != '0) | inexact12_q;
     value >>= shift;
-    state.quotient = value[32:1];
-    state.digit = 32'(1'(value[0] & (value[1] | sticky)));
-    return state;
-  endfunction
-
-  // verilator lint_off UNUSEDSIGNAL
-  // Most of the state has served its purpose by now.
-  function automatic word_t finish(state_t state);
-    info_t info = state.info;
-    // verilator lint_on UNUSEDSIGNAL
-    logic negate = info.negative & !is_float(info.op);
-    logic carry = is_float(info.op) ? state.digit[0] : negate;
-    word_t sum = (state.quotient ^ mask(negate)) + {info.exponent[8:0], 23'b0} + 32'(carry);
-    if (!is_float(info.op)) return sum | mask(info.infinite);
-    if (info.nan) return CanonicalNan;
-    if (info.zero) return {info.negative, 31'b0};
-    if (info.infinite || sum[31] || is_special(sum)) return {info.negative, Infinity[30:0]};
-    return {info.negative, sum[30:0]};
-  endfunction
+    value13_q <= value[32:1];
+    rounds_up13_q <= value[0] & (value[1] | sticky);
+    info13_q <= info;
+  endtask
 
   always_ff @(posedge clk_i) begin
-    if (valid_q != '0) begin
-      if (valid_q[13]) begin
-        result_o <= finish(state13_q);
-        tag_o <= state13_q.tag;
-      end
-      if (valid_q[12]) state13_q <= shift_right(state12_q);
-      if (valid_q[11]) state12_q <= correct(state11_q);
-      if (valid_q[10]) state11_q <= subtract(state10_q, 2);
-      if (valid_q[9]) state10_q <= estimate(state9_q, 2);
-      if (valid_q[8]) state9_q <= subtract(state8_q, 1);
-      if (valid_q[7]) state8_q <= estimate(state7_q, 1);
-      if (valid_q[6]) state7_q <= subtract(state6_q, 0);
-      if (valid_q[5]) state6_q <= estimate(state5_q, 0);
-      if (valid_q[4]) state5_q <= refine(state4_q);
-      if (valid_q[3]) state4_q <= look_up(state3_q);
-      if (valid_q[2]) state3_q <= normalize(state2_q);
-      if (valid_q[1]) state2_q <= count_shifts(state1_q);
+    if (late_q[13]) begin
+      result_o <= result_of(info13_q.outcome, value13_q, info13_q.exponent[8:0], rounds_up13_q);
+      tag_o <= info13_q.tag;
     end
-    if (valid_i) state1_q <= accept(op_i, a_i, b_i, tag_i);
-    valid_q <= rst_i ? '0 : {valid_q[DividerLatency-1:1], valid_i};
+    if (late_q[12]) shift_right();
+    if (valid11) correct();
+    if (early_q[2]) normalize();
+    if (early_q[1]) count_shifts();
+    if (valid_i) accept();
+    late_q  <= rst_i ? '0 : {late_q[13:12], valid11};
+    early_q <= rst_i ? '0 : {early_q[2:1], valid_i};
   end
 
-  assign valid_o = valid_q[DividerLatency];
+  assign valid_o = late_q[DividerLatency];
 
+  logic unused_bits;
+  assign unused_bits = ^{quotient11[63:32], divisor11[63:33], info13_q.exponent[9], info13_q.shift};
 endmodule

@@ -221,6 +221,22 @@ package weft_decode_pkg;
     endcase
   endfunction
 
+  // The field of rs3 is a register only where c is needed, and else the rounding mode.
+  function automatic decoded_t decode_double(fields_t fields);
+    logic [4:0] code = {fields.funct7[1:0], fields.funct3}, rs3 = fields.funct7[6:2];
+    logic unused_opcode = ^fields.opcode;
+    logic takes_c = 32'(code) inside {DOUBLE_FMA, DOUBLE_MUL};
+    logic converts = 32'(code) >= DOUBLE_FROM_FLOAT;
+    case (32'(code))
+      DOUBLE_HOLD: return legal_if(fields.rd == '0, on_registers(KindHold, '0, None, x(fields.rs1), x(fields.rs2), x(rs3)));
+      DOUBLE_UPPER: return on_registers(KindUpper, '0, x(fields.rd), None, None, None);
+      default:
+      return legal_if(32'(code) <= DOUBLE_TO_ULONG && (takes_c || rs3 <= (converts ? 5'd4 : 5'd0)),
+                      on_registers(KindDivide, code | 1 << FunctDouble, {32'(code) == DOUBLE_TO_FLOAT, fields.rd},
+                                   {32'(code) == DOUBLE_FROM_FLOAT, fields.rs1}, x(fields.rs2), takes_c ? x(rs3) : None));
+    endcase
+  endfunction
+
   // There are no exception flags, and one dynamic rounding mode: the float CSRs read zero and ignore writes.
   function automatic decoded_t decode_system(fields_t fields);
     logic [11:0] csr = {fields.funct7, fields.rs2};
@@ -233,7 +249,7 @@ package weft_decode_pkg;
     return number == 5'd1 || number == 5'd5;
   endfunction
 
-  function automatic decoded_t decode(word_t bits);
+  function automatic decoded_t decode(word_t bits, logic has_double);
     fields_t fields = bits;
     register_t rd = x(fields.rd), rs1 = x(fields.rs1), rs2 = x(fields.rs2);
     funct_t funct3 = funct_t'(fields.funct3);
@@ -271,6 +287,7 @@ package weft_decode_pkg;
       7'(OPCODE_INDEXED): return decode_indexed(bits[31:27], fields.funct3, fields.rd, fields.rs1, fields.rs2);
       7'(OPCODE_COMPOUND): return decode_compound(bits[31:30], fields.funct3, fields.rd, fields.rs1, fields.rs2);
       7'(OPCODE_WEFT): return decode_weft(fields.funct3, fields.rd, bits[31:20]);
+      7'(OPCODE_DOUBLE): if (has_double) return decode_double(fields);
       System: return decode_system(fields);
       default: ;
     endcase
@@ -292,6 +309,7 @@ package weft_decode_pkg;
     if (opcode == Jal) value = 32'($signed({bits[31], bits[19:12], bits[20], bits[30:21], 1'b0}));
     if (opcode == Lui || opcode == Auipc) value = {bits[31:12], 12'b0};
     if (opcode == Float) value = funct3 == 3'd7 ? '0 : 32'(funct3);
+    if (opcode == 7'(OPCODE_DOUBLE)) value[2:0] = bits[29:27];
     if (opcode == Atomic) value = '0;
     if ((opcode == Register || opcode == Immediate) && funct3[1:0] == 2'd1)
       value = shift_immediate(bits[24:20], !funct3[2], bits[30]);

@@ -6,6 +6,7 @@ module weft_execute
 #(
     parameter int Lanes = 8,
     parameter int Warps = 32,
+    parameter int Double = 1,
     parameter int RegisterCopies = 3,
     parameter type instruction_t = logic,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
@@ -45,7 +46,7 @@ module weft_execute
     output logic [Warps-1:0] resume_o,
     output logic             dividing_o
 );
-  if (FmaLatency != 6 || MulLatency != 3 || FloatMiscLatency != 3 || DividerLatency < 6) begin : gen_check
+  if (FmaLatency != 6 || MulLatency != 3 || FloatMiscLatency != 3 || DividerLatency < 6 || DoubleLatency < 6) begin : gen_check
     $error("The operators' latencies no longer match the stages");
   end
 
@@ -165,20 +166,25 @@ module weft_execute
 
   weft_divide_queue #(
       .Lanes(Lanes),
-      .Warps(Warps)
+      .Warps(Warps),
+      .Double(Double)
   ) u_divide (
       .clk_i(clk_divide_i),
       .rst_i,
       .awake_o(stirs_divide_o),
+      .hold_i(stage1_o.operation.kind == KindHold),
       .push_i(stage1_o.operation.kind == KindDivide),
       .warp_i(stage1_o.warp),
       .lanes_i(stage1_o.lanes),
-      .op_i(div_op_e'(stage1_o.operation.funct[2:0])),
+      .funct_i(stage1_o.operation.funct),
+      .rounding_i(immediate1_o[2:0]),
       .a_i(a1_o),
       .b_i(b1),
+      .c_i(c1),
       .resume_o,
       .busy_o(dividing_o),
-      .read_i(read_i && read_resumed_i && read_kind_i == KindDivide),
+      .read_i(read_i && (read_kind_i == KindUpper || (read_resumed_i && read_kind_i == KindDivide))),
+      .read_upper_i(read_kind_i == KindUpper),
       .read_warp_i,
       .results_o(quotients0)
   );

@@ -8,6 +8,7 @@ module weft_fetch
     parameter int Lanes = 8,
     parameter int Warps = 32,
     parameter int CacheBytes = 16384,
+    parameter int Double = 1,
     parameter type instruction_t = logic,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type lanes_t = logic [Lanes-1:0]
@@ -107,7 +108,8 @@ module weft_fetch
 
   weft_instruction_cache #(
       .Warps(Warps),
-      .Bytes(CacheBytes)
+      .Bytes(CacheBytes),
+      .Double(Double)
   ) u_cache (
       .clk_i,
       .rst_i,

@@ -6,6 +6,7 @@ module weft_instruction_cache
 #(
     parameter int Warps = 32,
     parameter int Bytes = 16384,
+    parameter int Double = 1,
     localparam int IndexBits = $clog2(Bytes / 4)
 ) (
     input logic                   clk_i,
@@ -72,7 +73,7 @@ module weft_instruction_cache
   task automatic decode_word();
     pc_t pc = {block_q, decoded_q, word_q};
     word_t bits = line_q[word_q];
-    decoded_t decoded = weft_decode_pkg::decode(bits);
+    decoded_t decoded = weft_decode_pkg::decode(bits, Double != 0);
     // Bit 31 is the sign of a branch's distance, and a branch that goes back usually closes a loop.
     logic jumps = decoded.operation.kind == KindJump || (decoded.operation.kind == KindBranch && bits[31]);
     write_q <= 1'b1;

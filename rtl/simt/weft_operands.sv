@@ -135,12 +135,12 @@ module weft_operands
     else if (sources0_q.b != '0 && bypasses0_q.b == '0) b1_o <= b0;
     else b1_o <= forwarded0[1];
 
-    if (sources0_q.c != '0 && bypasses0_q.c == '0) begin
-      c1_o <= c0;
-    end else if (kind == KindItem || (kind == KindDivide && instruction.resumed)) begin
+    if (kind == KindItem || kind == KindUpper || (kind == KindDivide && instruction.resumed)) begin
       if (kind == KindItem) c1_o <= ids0_i;
       else c1_o <= quotients0_i;
       instruction.operation = {KindAlu, AluPassC, instruction.operation.rd};
+    end else if (sources0_q.c != '0 && bypasses0_q.c == '0) begin
+      c1_o <= c0;
     end else begin
       c1_o <= forwarded0[2];
       if (kind == KindParameter) instruction.operation = {KindAlu, AluPassB, instruction.operation.rd};

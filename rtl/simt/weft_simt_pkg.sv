@@ -30,10 +30,12 @@ package weft_simt_pkg;
     KindMul          = 5'd2,
     KindFma          = 5'd3,
     KindFloat        = 5'd4,
-    KindDivide       = 5'd5,
+    KindDivide       = 5'd5,   // or any other work for the operators that the lanes share
     KindParameter    = 5'd6,
     KindItem         = 5'd7,
     KindFault        = 5'd8,
+    KindHold         = 5'd9,   // leaves operands for the next of those
+    KindUpper        = 5'd10,  // reads the upper word of the last one's result
     KindLoad         = 5'd16,
     KindStore        = 5'd17,
     KindAtomic       = 5'd18,
@@ -51,6 +53,7 @@ package weft_simt_pkg;
   typedef logic [4:0] funct_t;
   localparam int FunctVolatile = 3;
   localparam int FunctIndexed = 4;  // the address is (a << immediate) + b
+  localparam int FunctDouble = 4;  // of a KindDivide: the code is a double_op_e
   localparam int FunctCall = 0;
   localparam int FunctReturn = 1;
   localparam int FunctResumes = 0;

@@ -15,6 +15,7 @@ module weft_unit
     parameter int Warps = 32,
     parameter int LocalBytes = 32768,
     parameter int CacheBytes = 32768,
+    parameter int Double = 1,
     parameter int RegisterCopies = 3,
     parameter int InstructionCacheBytes = 16384
 ) (
@@ -347,6 +348,7 @@ module weft_unit
       .Lanes(Lanes),
       .Warps(Warps),
       .CacheBytes(InstructionCacheBytes),
+      .Double(Double),
       .instruction_t(instruction_t)
   ) u_fetch (
       .clk_i,
@@ -442,6 +444,7 @@ module weft_unit
   weft_execute #(
       .Lanes  (Lanes),
       .Warps  (Warps),
+      .Double(Double),
       .RegisterCopies(RegisterCopies),
       .instruction_t(instruction_t)
   ) u_execute (

@@ -22,6 +22,10 @@ unsigned bench_latency(const bench *bench, unit unit) {
     return (bench->model.latencies_o >> (8 * unit)) & 0xff;
 }
 
+unsigned bench_double_divide_latency(const bench *bench) {
+    return bench->model.latencies_o >> (8 * (UNIT_DOUBLE + 1));
+}
+
 bench_outputs bench_step(bench *bench, unit unit, const bench_inputs *inputs) {
     Vweft_arith_bench &model = bench->model;
     model.rst_i = inputs->reset;
@@ -39,8 +43,15 @@ bench_outputs bench_step(bench *bench, unit unit, const bench_inputs *inputs) {
     model.clk_i = 1;
     model.eval();
 
-    bench_outputs outputs = {{model.divider_o}, model.valid_o != 0, model.tag_o};
-    if (unit != UNIT_DIVIDER) {
+    bench_outputs outputs = {};
+    outputs.serial_ready = model.serial_ready_o;
+    if (unit >= UNIT_DIVIDER) {
+        int index = unit - UNIT_DIVIDER;
+        outputs.results[0] = model.results_o[index];
+        outputs.results[1] = model.results_o[index] >> 32;
+        outputs.valid = model.valids_o[index];
+        outputs.tag = model.tags_o[index];
+    } else {
         const uint32_t *results[] = {model.fma_o.data(), model.mul_o.data(), model.float_misc_o.data()};
         std::copy_n(results[unit], BENCH_LANES, outputs.results);
     }

@@ -13,7 +13,9 @@ enum unit {
     UNIT_FMA,
     UNIT_MUL,
     UNIT_FLOAT_MISC,
-    UNIT_DIVIDER
+    UNIT_DIVIDER,
+    UNIT_SERIAL_DIVIDER,
+    UNIT_DOUBLE /* its operands and results have their halves in lanes 0 and 1 */
 };
 
 struct operands {
@@ -28,7 +30,8 @@ struct bench_inputs {
 
 struct bench_outputs {
     uint32_t results[BENCH_LANES];
-    bool valid; /* the divider's only, like the tag */
+    bool valid; /* only from UNIT_DIVIDER on, like the tag */
+    bool serial_ready;
     uint8_t tag;
 };
 
@@ -37,6 +40,7 @@ struct bench;
 struct bench *bench_create(void);
 void bench_destroy(struct bench *bench);
 unsigned bench_latency(const struct bench *bench, enum unit unit);
+unsigned bench_double_divide_latency(const struct bench *bench);
 
 /* Gives one unit the inputs for one clock edge, and returns what it shows after that edge. */
 struct bench_outputs bench_step(struct bench *bench, enum unit unit, const struct bench_inputs *inputs);

@@ -21,6 +21,10 @@ unsigned special_operands_count(void) {
     return SPECIALS * SPECIALS * SPECIALS;
 }
 
+unsigned special_pairs_count(void) {
+    return SPECIALS * SPECIALS;
+}
+
 struct operands special_operands(unsigned index) {
     return (struct operands){special_value(index % SPECIALS), special_value(index / SPECIALS % SPECIALS),
                              special_value(index / SPECIALS / SPECIALS % SPECIALS)};

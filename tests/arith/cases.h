@@ -9,6 +9,8 @@ struct operands random_operands(struct random *random, enum unit unit, unsigned 
 
 /* Every triple of special values, by number. */
 unsigned special_operands_count(void);
+/* The first so many have every pair as a and b. */
+unsigned special_pairs_count(void);
 struct operands special_operands(unsigned index);
 
 #endif

@@ -139,6 +139,35 @@ static void test_every_reciprocal(void **state) {
     idle(&run, HISTORY);
 }
 
+static void check_serial_division(struct bench *bench, enum div_op op, struct operands operands,
+                                  uint8_t tag) {
+    enum {
+        MOST_CYCLES = 80
+    };
+    struct bench_inputs inputs = {.valid = true, .op = op, .tag = tag, .operands = {operands}};
+    struct bench_outputs outputs = bench_step(bench, UNIT_SERIAL_DIVIDER, &inputs);
+    for (unsigned cycle = 0; !outputs.valid; cycle++) {
+        assert_true(cycle < MOST_CYCLES && !outputs.serial_ready);
+        outputs = bench_step(bench, UNIT_SERIAL_DIVIDER, &(struct bench_inputs){0});
+    }
+    assert_true(outputs.serial_ready);
+    assert_int_equal(outputs.tag, tag);
+    uint32_t expected = reference_result(UNIT_DIVIDER, op, ROUND_NEAREST_EVEN, operands);
+    if (outputs.results[0] != expected)
+        fail_msg("operation %u on %08x %08x gave %08x, not %08x", op, operands.a, operands.b,
+                 outputs.results[0], expected);
+}
+
+static void test_serial_divider(void **state) {
+    struct random random = {UNIT_SERIAL_DIVIDER};
+    bench_step(*state, UNIT_SERIAL_DIVIDER, &(struct bench_inputs){.reset = true});
+    for (unsigned op = 0; op < DIV_OPS; op++)
+        for (unsigned index = 0; index < special_pairs_count(); index++)
+            check_serial_division(*state, op, special_operands(index), index);
+    for (uint64_t i = 0; i < random_cases / 32; i++)
+        check_serial_division(*state, i % DIV_OPS, random_operands(&random, UNIT_DIVIDER, i % DIV_OPS), i);
+}
+
 static int set_up(void **state) {
     *state = bench_create();
     return 0;
@@ -158,6 +187,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(test_float_misc),
         cmocka_unit_test(test_divider),
         cmocka_unit_test(test_every_reciprocal),
+        cmocka_unit_test(test_serial_divider),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

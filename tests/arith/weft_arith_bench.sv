@@ -1,4 +1,4 @@
-// All four operators in one model, with shared operands. The divider takes lane 0's.
+// All the operators in one model, with shared operands. The dividers take lane 0's, and a double fills lanes 0 and 1.
 module weft_arith_bench
   import weft_arith_pkg::*;
 #(
@@ -6,7 +6,7 @@ module weft_arith_bench
 ) (
     input  logic                   clk_i,
     input  logic                   rst_i,
-    input  logic [      3:0]       valid_i,
+    input  logic [      5:0]       valid_i,
     input  logic [      3:0]       op_i,
     input  logic [      2:0]       rounding_i,
     input  logic [      7:0]       tag_i,
@@ -16,13 +16,19 @@ module weft_arith_bench
     output logic [Lanes-1:0][31:0] fma_o,
     output logic [Lanes-1:0][31:0] mul_o,
     output logic [Lanes-1:0][31:0] float_misc_o,
-    output logic [     31:0]       divider_o,
-    output logic                   valid_o,
-    output logic [      7:0]       tag_o,
-    output logic [      3:0][ 7:0] latencies_o
+    // Of the divider, the serial divider and the operator for doubles.
+    output logic [     63:0]       results_o[3],
+    output logic                   valids_o[3],
+    output logic [      7:0]       tags_o[3],
+    output logic                   serial_ready_o,
+    output logic [      6:0][ 7:0] latencies_o
 );
 
-  assign latencies_o = {8'(DividerLatency), 8'(FloatMiscLatency), 8'(MulLatency), 8'(FmaLatency)};
+  assign latencies_o = {
+    8'(DoubleDivideLatency), 8'(DoubleLatency), 8'd0, 8'(DividerLatency), 8'(FloatMiscLatency), 8'(MulLatency), 8'(FmaLatency)
+  };
+  assign results_o[0][63:32] = '0;
+  assign results_o[1][63:32] = '0;
 
   weft_fma #(
       .Lanes(Lanes)
@@ -58,7 +64,37 @@ module weft_arith_bench
       .op_i    (div_op_e'(op_i[2:0])),
       .a_i     (a_i[0]),
       .b_i     (b_i[0]),
-      .result_o(divider_o),
+      .valid_o (valids_o[0]),
+      .result_o(results_o[0][31:0]),
+      .tag_o   (tags_o[0]),
+      .*
+  );
+
+  weft_serial_divider #(
+      .TagBits(8)
+  ) u_serial_divider (
+      .valid_i (valid_i[4]),
+      .ready_o (serial_ready_o),
+      .op_i    (div_op_e'(op_i[2:0])),
+      .a_i     (a_i[0]),
+      .b_i     (b_i[0]),
+      .valid_o (valids_o[1]),
+      .result_o(results_o[1][31:0]),
+      .tag_o   (tags_o[1]),
+      .*
+  );
+
+  weft_double #(
+      .TagBits(8)
+  ) u_double (
+      .valid_i (valid_i[5]),
+      .op_i    (double_op_e'(op_i[3:0])),
+      .a_i     (a_i[1:0]),
+      .b_i     (b_i[1:0]),
+      .c_i     (c_i[1:0]),
+      .valid_o (valids_o[2]),
+      .result_o(results_o[2]),
+      .tag_o   (tags_o[2]),
       .*
   );
 

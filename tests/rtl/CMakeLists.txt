@@ -4,12 +4,12 @@ weft_add_model(weft_checked_model CHECKED ${WEFT_RTL_PARAMETERS} -GRegion=2)
 add_library(weft_rtl_bench STATIC assembler.c bench.c rig.c)
 target_link_libraries(weft_rtl_bench PUBLIC weft_driver_core weft_checked_model)
 
-foreach(name ahead bar commands dispatch dma driver faults flow integer memory timing)
+foreach(name ahead bar commands dispatch dma double driver faults flow integer memory timing)
   weft_add_cmocka_test(rtl_${name} SOURCES test_${name}.c LIBRARIES weft_rtl_bench LABELS rtl)
 endforeach()
 
 # These blocks are built differently in other shapes.
-set_property(TEST rtl_dispatch rtl_dma APPEND PROPERTY LABELS scale)
+set_property(TEST rtl_dispatch rtl_double rtl_dma APPEND PROPERTY LABELS scale)
 
 set(gateway_sources ${WEFT_RTL_SOURCES})
 list(FILTER gateway_sources INCLUDE REGEX "weft_(protocol_|axi_|memory_)?pkg|weft_(fifo|round_robin|bus_if|axi_master|access_order|atomic_unit|gateway)")
@@ -36,7 +36,7 @@ endfunction()
 weft_add_runtime_on(weft_checked weft_checked_model)
 
 # A quick part of the OpenCL tests, under the assertions. `scripts/long assertions` runs them all.
-foreach(name algorithms atomics control memory)
+foreach(name algorithms atomics control doubles memory)
   weft_add_test(rtl_checked_${name} COMMAND test_kernels_${name} LABELS rtl
                 ENVIRONMENT "OCL_ICD_VENDORS=$<TARGET_FILE:weft_checked>" WEFT_MAX_CYCLES=50000000)
   set_tests_properties(rtl_checked_${name} PROPERTIES DEPENDS kernels_${name})

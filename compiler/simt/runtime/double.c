@@ -1,4 +1,4 @@
-/* The correctly rounded operations on doubles that libgcc lacks. */
+/* The correctly rounded operations on doubles that libgcc lacks, for a device with no hardware for them. */
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -7,6 +7,14 @@ typedef unsigned __int128 wide;
 enum {
     FRACTION_BITS = 52,
     LEAST_EXPONENT = -1074, /* of a denormal's last bit */
+};
+
+enum direction {
+    NEAREST_EVEN,
+    NEAREST_AWAY,
+    TO_ZERO,
+    DOWN,
+    UP,
 };
 
 union bits {
@@ -64,7 +72,7 @@ double fma(double a, double b, double c) {
     if (!is_ordinary(a) || !is_ordinary(b))
         return a * b + c;
     if (!is_ordinary(c))
-        return c == 0 ? a * b : c;
+        return c == 0 ? a * b : c + c; /* which makes any NaN the canonical one */
     struct number x = unpack(a), y = unpack(b);
     wide product = (wide)(uint64_t)x.significand * (uint64_t)y.significand;
     x = with_top_bit((struct number){product, x.exponent + y.exponent, x.negative != y.negative}, 126);
@@ -77,7 +85,8 @@ double fma(double a, double b, double c) {
 }
 
 double sqrt(double value) {
-    if ((union bits){value}.integer > 1ull << 63)
+    uint64_t bits = (union bits){value}.integer;
+    if (bits > 0x7ffull << FRACTION_BITS && bits != 1ull << 63)
         return __builtin_nan("");
     if (!is_ordinary(value))
         return value;
@@ -92,6 +101,61 @@ double sqrt(double value) {
         rest -= rest >= trial ? trial : 0;
     }
     return round_to_double((struct number){root | (rest != 0), (number.exponent - odd - 58) / 2, false});
+}
+
+/* That of libgcc keeps a NaN's payload, which the hardware does not. */
+double __extendsfdf2(float value) {
+    if (value != value)
+        return __builtin_nan("");
+    bool is_tiny = __builtin_fabsf(value) < 0x1p-126f;
+    union {
+        float real;
+        uint32_t integer;
+    } bits = {is_tiny ? value * 0x1p24f : value};
+    uint32_t size = bits.integer << 1 >> 1, field = size >> 23;
+    uint64_t bias = !field ? 0 : field == 0xff ? 0x700 : 1023 - 127 - (is_tiny ? 24 : 0);
+    uint64_t wide_size = ((uint64_t)size << (FRACTION_BITS - 23)) + (bias << FRACTION_BITS);
+    return (union bits){.integer = wide_size | (uint64_t)(bits.integer >> 31) << 63}.real;
+}
+
+static double make_whole(double value, enum direction direction) {
+    uint64_t bits = (union bits){value}.integer, sign = bits & 1ull << 63, size = bits ^ sign;
+    uint64_t half = (union bits){0.5}.integer, one = (union bits){1.0}.integer;
+    bool outward = direction == (sign ? DOWN : UP);
+    if (size >= (union bits){0x1p52}.integer)
+        return value;
+    if (size < one) {
+        bool is_one = direction == NEAREST_EVEN   ? size > half
+                      : direction == NEAREST_AWAY ? size >= half
+                                                  : outward && size;
+        return (union bits){.integer = sign | (is_one ? one : 0)}.real;
+    }
+    uint64_t unit = 1ull << (FRACTION_BITS - ((size - one) >> FRACTION_BITS));
+    if (direction == NEAREST_EVEN || direction == NEAREST_AWAY)
+        bits += unit / 2 - (direction == NEAREST_EVEN && !(bits & unit));
+    else if (outward)
+        bits += unit - 1;
+    return (union bits){.integer = bits & -unit}.real;
+}
+
+double rint(double value) {
+    return make_whole(value, NEAREST_EVEN);
+}
+
+double round(double value) {
+    return make_whole(value, NEAREST_AWAY);
+}
+
+double trunc(double value) {
+    return make_whole(value, TO_ZERO);
+}
+
+double floor(double value) {
+    return make_whole(value, DOWN);
+}
+
+double ceil(double value) {
+    return make_whole(value, UP);
 }
 
 /* With relaxed maths the optimiser makes these from comparisons. */
