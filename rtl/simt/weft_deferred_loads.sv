@@ -32,7 +32,7 @@ module weft_deferred_loads
     output logic         reloading_o,
     output logic         offers_o,
     output instruction_t offer_o,
-    input  logic         issued_i,
+    input  logic         slot_free_i,
 
     // The warp, while a reload has put it to sleep. What wakes it is not for the scheduler.
     output warp_set_t asleep_o,
@@ -59,6 +59,7 @@ module weft_deferred_loads
   logic [IndexBits-1:0] first_q;
   logic [IndexBits:0] count_q;
   state_e state_q;
+  stage_set_t stages_q;
 
   logic unused_fields;
   assign unused_fields = ^stage7_i;
@@ -67,9 +68,10 @@ module weft_deferred_loads
   assign full_o = count_q >= 2 ** (IndexBits - 1);
   assign reloading_o = state_q != Idle;
   assign offers_o = state_q == Offer;
-  assign reloads7_o = state_q == InPipeline && stage7_i.operation.kind != KindNone && stage7_i.warp == warp_i;
+  assign reloads7_o = stages_q[7];
 
   task automatic reload();
+    stages_q <= {stages_q[6:0], offers_o && slot_free_i};
     case (state_q)
       Idle:
       if (needed_i) begin
@@ -84,7 +86,7 @@ module weft_deferred_loads
         };
         state_q <= Offer;
       end
-      Offer: if (issued_i) state_q <= InPipeline;
+      Offer: if (slot_free_i) state_q <= InPipeline;
       InPipeline:
       if (reloads7_o) begin
         offer_o.lanes <= remaining7_i;
@@ -102,17 +104,20 @@ module weft_deferred_loads
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (any_o) reload();
-    if (defers7_i || (reloads7_o && remaining7_i == '0)) begin
+    if (any_o || defers7_i) begin
+      reload();
       if (defers7_i)
         loads[first_q+IndexBits'(count_q)] <= {stage7_i.operation.funct[2:0], stage7_i.operation.rd, remaining7_i, stage7_i.pc};
-      else first_q <= first_q + 1'b1;
-      count_q <= defers7_i ? count_q + 1'b1 : count_q - 1'b1;
-      awaited_o[stage7_i.operation.rd] <= defers7_i;
+      if (defers7_i || (reloads7_o && remaining7_i == '0)) begin
+        first_q <= first_q + IndexBits'(reloads7_o);
+        count_q <= defers7_i ? count_q + 1'b1 : count_q - 1'b1;
+        awaited_o[stage7_i.operation.rd] <= defers7_i;
+      end
     end
     if (rst_i) begin
       {first_q, count_q} <= '0;
       awaited_o <= '0;
+      stages_q <= '0;
       asleep_o <= '0;
       state_q <= Idle;
     end

@@ -60,6 +60,9 @@ module weft_instruction_cache
   logic [BlockBits:0] open_q;
   line_t line_q;
   bank_t word_q;
+  logic taken_q;
+  pc_t taken_pc_q;
+  word_t taken_word_q;
 
   logic write_q;
   logic [IndexBits-1:0] write_index_q;
@@ -70,9 +73,15 @@ module weft_instruction_cache
   assign awaited_o = sleepers_q != '0;
   assign request_line_o = {block_q, requested_q};
 
-  task automatic decode_word();
-    pc_t pc = {block_q, decoded_q, word_q};
-    word_t bits = line_q[word_q];
+  task automatic take_word();
+    taken_q <= 1'b1;
+    taken_pc_q <= {block_q, decoded_q, word_q};
+    taken_word_q <= line_q[word_q];
+    decoding_q <= word_q != '1;
+    word_q <= word_q + 1'b1;
+  endtask
+
+  task automatic decode_word(pc_t pc, word_t bits);
     decoded_t decoded = weft_decode_pkg::decode(bits, Double != 0);
     // Bit 31 is the sign of a branch's distance, and a branch that goes back usually closes a loop.
     logic jumps = decoded.operation.kind == KindJump || (decoded.operation.kind == KindBranch && bits[31]);
@@ -80,8 +89,6 @@ module weft_instruction_cache
     write_index_q <= pc[IndexBits-1:0];
     write_entry_q <= {epoch_i, pc[PcBits-1:IndexBits], jumps, decoded};
     write_immediate_q <= weft_decode_pkg::immediate(bits, pc);
-    decoding_q <= word_q != '1;
-    word_q <= word_q + 1'b1;
   endtask
 
   task automatic request_lines();
@@ -109,7 +116,9 @@ module weft_instruction_cache
       {busy_q, request_o, requests_end_q} <= 3'b110;
     end else begin
       request_lines();
-      if (decoding_q) decode_word();
+      if (taken_q) decode_word(taken_pc_q, taken_word_q);
+      taken_q <= 1'b0;
+      if (decoding_q) take_word();
       if (answer_i) begin
         answered_q <= answered_q + 1'b1;
         if (!decoding_q) begin
@@ -142,10 +151,10 @@ module weft_instruction_cache
     if (miss_i || busy_q) refill();
 
     if (rst_i) begin
-      {busy_q, request_o, decoding_q} <= '0;
+      {busy_q, request_o, decoding_q, taken_q} <= '0;
       open_q <= '0;
       pause_q <= '0;
-      sleepers_q <= '0;
+      {sleepers_q, wake_o} <= '0;
       if (sweep_i) begin
         write_q <= 1'b1;
         write_index_q <= sweep_index_i;

@@ -77,6 +77,8 @@ module weft_run_ahead
   lanes_t active_q;
   // Where the youngest instruction leads is known only when it retires.
   logic held_q;
+  // It needs a deferred load, and has nothing in the pipeline.
+  logic stuck_q;
 
   // The stages that hold the leader's instructions, and those that hold cancelled ones.
   stage_set_t own_q, cancelled_q;
@@ -128,11 +130,11 @@ module weft_run_ahead
       .awaited_o(awaited),
       .any_o(any_deferred),
       .full_o(deferred_full),
-      .needed_i(stuck && own_q == '0),
+      .needed_i(stuck_q),
       .reloading_o(reloading),
       .offers_o(offers_reload),
       .offer_o(reload),
-      .issued_i(issues_o),
+      .slot_free_i(slot_free_i && !stop_i),
       .asleep_o,
       .wake_i,
       .resume_i
@@ -155,7 +157,7 @@ module weft_run_ahead
         if (own_q[7] && (!keeps7_o || (defers7_o && relied_on_q[7]))) wrong = before_stage(7);
         restarts7 = keeps7_o && (!leading_q || wrong != '0 || (held_q && own_q[6:0] == '0));
         restarts = restarts7;
-        cancelled_o[6] |= wrong[6] && own_q[6];
+        cancelled_o[6:5] |= wrong[6:5] & own_q[6:5];
       end
       if (wrong == '0 && own_q[4] && splits4_i) wrong = before_stage(4);
       if (wrong == '0 && own_q[2] && branches_q[2] && ((taken2_i & active_q) != '0) != jumps_q[2]) begin
@@ -216,6 +218,8 @@ module weft_run_ahead
     if (sources.b_is_immediate && b_writers != '0) ready = 1'b0;
     if (is_memory(operation.kind) && !(operation.kind == KindStore && operation.funct[1]))
       ready &= (own_q[StoreStages-1:0] & stores_q) == '0;
+    // It could not be stopped in time, if the one just before it did not finish.
+    if (is_memory(operation.kind) && !passes && own_q[0] && slow_q[0]) ready = 1'b0;
     // The shared operators take their work in stage 1, and cannot give it back.
     if (operation.kind == KindDivide) ready &= (own_q & uncertain_q) == '0;
     if (any_deferred)
@@ -250,7 +254,7 @@ module weft_run_ahead
     if (leading_q && !stop_i) begin
       yields = !few_warps_i || active_q == '0 || (head_valid && !head.hit);
       stuck = yields;
-      if (reloading) begin
+      if (reloading || (stuck_q && any_deferred)) begin
         offers_o = offers_reload;
         issues_o = offers_reload && slot_free_i;
         offer_o = reload;
@@ -264,18 +268,18 @@ module weft_run_ahead
   // weft_flow keeps count of a diverged warp's calls and polls, and each instruction must see the last one's count.
   function automatic logic holds_younger(kind_e kind, logic is_volatile);
     if (kind inside {KindJumpRegister, KindBarrier, KindExit, KindDivide, KindFault}) return 1'b1;
-    if (kind == KindJump) return diverged_q && offer_o.operation.funct != '0;
+    if (kind == KindJump) return diverged_q && head.decoded.operation.funct != '0;
     return diverged_q && (kind == KindAtomic || (kind == KindLoad && is_volatile));
   endfunction
 
   task automatic advance();
-    kind_e kind = offer_o.operation.kind;
+    kind_e kind = head.decoded.operation.kind;
     // The instruction that issues now is younger than any other.
     stage_set_t leaving = own_q & wrong;
     logic cancels = wrong != '0;
     own_q <= stage_set_t'({own_q & ~wrong, pops && !cancels});
     cancelled_q <= stage_set_t'({cancelled_q | leaving, pops && cancels});
-    destinations_q <= {destinations_q[6:0], 8'(offer_o.operation.rd)};
+    destinations_q <= {destinations_q[6:0], 8'(head.decoded.operation.rd)};
     middling_q <= {middling_q[6:0], result_stage(kind) > 2};
     slow_q <= {slow_q[6:0], result_stage(kind) > 4};
     branches_q <= {branches_q[1:0], kind == KindBranch};
@@ -284,8 +288,9 @@ module weft_run_ahead
     uncertain_q <= {uncertain_q[6:0], is_memory(kind) || kind == KindBranch || takes_turns(kind, Lanes) || diverged_q};
     relied_on_q <= stage_set_t'({relied_on_q | (pops ? relied_on : '0), 1'b0});
 
+    stuck_q <= stuck && own_q == '0 && !reloading;
     if (restarts) held_q <= 1'b0;
-    else if (cancels || (pops && holds_younger(kind, offer_o.operation.funct[FunctVolatile]))) held_q <= 1'b1;
+    else if (cancels || (pops && holds_younger(kind, head.decoded.operation.funct[FunctVolatile]))) held_q <= 1'b1;
 
     if (own_q[7] && !keeps7_o) leading_q <= 1'b0;
     if (yields && own_q == '0 && !any_deferred) begin
@@ -304,7 +309,7 @@ module weft_run_ahead
     wake_o <= '0;
     if (leading_q || restarts7 || cancelled_q != '0) advance();
     if (rst_i) begin
-      leading_q <= 1'b0;
+      {leading_q, stuck_q} <= '0;
       own_q <= '0;
       cancelled_q <= '0;
     end

@@ -89,11 +89,11 @@ module weft_unit
     pc_t pc;
   } instruction_t;
 
-  instruction_t stage0, stage1, stage2_q, stage3_q, stage4_q, stage5_q, stage6_q, stage6, stage7_q;
+  instruction_t stage0, stage1, stage2_q, stage3_q, stage4_q, stage5_q, stage6_q, stage7_q;
+  // An instruction has no effect before stage 6. One that is cancelled there is at most a load, which the memory side
+  // may finish.
   stage_set_t cancelled;
-
-  // A cancelled instruction has had no effect before this stage.
-  assign stage6 = cancelled[6] ? '0 : stage6_q;
+  instruction_t access7_q;
 
   // Launch and work-items.
   layout_t layout;
@@ -120,8 +120,9 @@ module weft_unit
   assign detail_o = fault_detail | counter_detail;
 
   always_ff @(posedge clk_i) begin
-    stage7_q <= stage6;
-    stage6_q <= stage5_q;
+    access7_q <= stage6_q;
+    stage7_q <= cancelled[6] ? '0 : stage6_q;
+    stage6_q <= cancelled[5] ? '0 : stage5_q;
     stage5_q <= stage4_q;
     stage4_q <= stage3_q;
     stage3_q <= stage2_q;
@@ -543,8 +544,8 @@ module weft_unit
       .stage5_i(stage5_q),
       .operand5_i(operand5),
       .expected5_i(expected5),
-      .stage6_i(stage6),
-      .stage7_i(stage7_q),
+      .stage6_i(stage6_q),
+      .stage7_i(access7_q),
       .loaded7_o(loaded7),
       .remaining7_o(unserved7),
       .fault7_o(memory_fault7),
@@ -590,6 +591,7 @@ module weft_unit
     // The register file and the other tables of warps rely on this.
     NoPickOfAWarpInFlight : assert (!slot_free -> !in_flight[read_warp]);
     IdleUnitHasAnEmptyPipeline : assert (idle -> in_flight == '0 && port_idle);
+    LateCancelIsHarmless : assert (cancelled[6] && is_memory(stage6_q.operation.kind) -> stage6_q.deferrable);
     StartsOnlyWhenReady : assert (start_i -> ready_o);
     LanesToDoAreActive : assert (retires7 -> (stage7_q.lanes & ~stage7_q.active) == '0);
     ResumedWarpMakesProgress : assert (retires7 && stage7_q.resumed -> lanes_done7 != '0);
