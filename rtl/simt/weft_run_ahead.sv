@@ -219,7 +219,7 @@ module weft_run_ahead
     if (is_memory(operation.kind) && !(operation.kind == KindStore && operation.funct[1]))
       ready &= (own_q[StoreStages-1:0] & stores_q) == '0;
     // It could not be stopped in time, if the one just before it did not finish.
-    if (is_memory(operation.kind) && !passes && own_q[0] && slow_q[0]) ready = 1'b0;
+    if (is_memory(operation.kind) && own_q[0] && uncertain_q[0]) ready = 1'b0;
     // The shared operators take their work in stage 1, and cannot give it back.
     if (operation.kind == KindDivide) ready &= (own_q & uncertain_q) == '0;
     if (any_deferred)
@@ -309,7 +309,7 @@ module weft_run_ahead
     wake_o <= '0;
     if (leading_q || restarts7 || cancelled_q != '0) advance();
     if (rst_i) begin
-      {leading_q, stuck_q} <= '0;
+      {leading_q, stuck_q, wake_o} <= '0;
       own_q <= '0;
       cancelled_q <= '0;
     end
