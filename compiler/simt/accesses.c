@@ -1,5 +1,4 @@
-/* Rewrites the memory accesses that the code generator would get wrong, long copies and volatile loads, or
-   would make slow: those to the four bytes of a word. */
+/* Rewrites the memory accesses that the code generator would get wrong: long copies, and volatile loads. */
 #include "compiler/middle/copy_loops.h"
 #include "compiler/simt/instructions.h"
 #include "compiler/simt/passes.h"
@@ -81,85 +80,4 @@ void lower_volatile_loads(LLVMValueRef function) {
             (LLVMGetVolatile(load) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic) &&
             !is_private(LLVMGetOperand(load, 0)))
             lower_load(load);
-}
-
-/* Returns the pointer that a constant is added to, if any is. */
-static LLVMValueRef split_address(LLVMValueRef access, int64_t *offset) {
-    LLVMValueRef address = LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
-    *offset = 0;
-    if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != 2 ||
-        !LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
-        return address;
-    *offset =
-        LLVMConstIntGetSExtValue(LLVMGetOperand(address, 1)) *
-        (int64_t)LLVMABISizeOfType(ir_layout(ir_function_of(access)), LLVMGetGEPSourceElementType(address));
-    return LLVMGetOperand(address, 0);
-}
-
-static bool is_plain_byte(LLVMValueRef access) {
-    return ir_accessed_type(access) == LLVMInt8Type() && !LLVMGetVolatile(access) &&
-           LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic;
-}
-
-static bool only_computes(LLVMValueRef instruction) {
-    return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) ||
-           LLVMIsAGetElementPtrInst(instruction);
-}
-
-/* Finds the accesses to the other bytes of an aligned word, which follow the first as a vector's do. */
-static bool find_bytes(LLVMValueRef first, LLVMValueRef bytes[4]) {
-    int64_t start = 0, offset = 0;
-    if (!is_plain_byte(first) || LLVMGetAlignment(first) < 4)
-        return false;
-    LLVMValueRef base = split_address(first, &start), next = bytes[0] = first;
-    for (int i = 1; i < 4; i++) {
-        do
-            next = LLVMGetNextInstruction(next);
-        while (only_computes(next));
-        if (LLVMGetInstructionOpcode(next) != LLVMGetInstructionOpcode(first) || !is_plain_byte(next) ||
-            split_address(next, &offset) != base || offset != start + i)
-            return false;
-        bytes[i] = next;
-    }
-    return true;
-}
-
-/* A funnel shift takes in a byte with no need to clear the bits above it. */
-static void merge_stores(LLVMValueRef stores[4]) {
-    LLVMBuilderRef builder = ir_before(stores[3]);
-    LLVMValueRef word = ir_word(0);
-    for (int i = 0; i < 4; i++) {
-        LLVMValueRef byte = LLVMGetOperand(stores[i], 0);
-        byte = to_word(builder, LLVMIsATruncInst(byte) ? LLVMGetOperand(byte, 0) : byte, false);
-        word = emit_operation(builder, OP_FUNNEL_RIGHT, (LLVMValueRef[]){word, ir_word(8), byte});
-    }
-    LLVMSetAlignment(LLVMBuildStore(builder, word, LLVMGetOperand(stores[0], 1)), 4);
-    for (int i = 0; i < 4; i++)
-        ir_replace(stores[i], NULL);
-}
-
-/* It pays only for floats, as a conversion can pick its byte out of a word. */
-static void merge_loads(LLVMValueRef loads[4]) {
-    for (int i = 0; i < 4; i++)
-        EACH_USE (use, loads[i])
-            if (!LLVMIsAUIToFPInst(LLVMGetUser(use)))
-                return;
-    LLVMBuilderRef builder = ir_before(loads[0]);
-    LLVMValueRef word = LLVMBuildLoad2(builder, LLVMInt32Type(), LLVMGetOperand(loads[0], 0), "");
-    for (int i = 0; i < 4; i++) {
-        builder = ir_before(loads[i]);
-        ir_replace(loads[i], LLVMBuildTrunc(builder, LLVMBuildLShr(builder, word, ir_word(8 * i), ""),
-                                            LLVMInt8Type(), ""));
-    }
-}
-
-void merge_byte_accesses(LLVMValueRef function) {
-    struct list firsts = {0};
-    LLVMValueRef bytes[4];
-    EACH_INSTRUCTION (instruction, function)
-        if (find_bytes(instruction, bytes))
-            list_add(&firsts, instruction);
-    EACH (struct LLVMOpaqueValue, first, firsts)
-        if (find_bytes(first, bytes))
-            (LLVMIsALoadInst(first) ? merge_loads : merge_stores)(bytes);
 }

@@ -56,6 +56,15 @@ LLVMValueRef build_entry(const struct program *program, const struct weft_kernel
     return entry;
 }
 
+/* A local id or size that the source keeps in an int is then known not to be negative, which spares a
+   division its care for the sign. */
+void bound_local_ids(LLVMValueRef function) {
+    LLVMValueRef range = LLVMMDNode((LLVMValueRef[]){ir_word(0), ir_word(UINT16_MAX)}, 2);
+    EACH_INSTRUCTION (instruction, function)
+        if (starts_with(ir_callee_name(instruction), "__weft_local_"))
+            LLVMSetMetadata(instruction, ir_metadata_kind("range"), range);
+}
+
 void finish_entry(LLVMValueRef entry) {
     EACH_BLOCK (block, entry) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);

@@ -158,7 +158,12 @@ LLVMValueRef to_word(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed)
 }
 
 LLVMValueRef upper_word(LLVMBuilderRef builder, LLVMValueRef value) {
-    if (LLVMIsAZExtInst(value) && bits_of(LLVMGetOperand(value, 0)) <= 32)
+    LLVMOpcode opcode = LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMRet;
+    bool has_number =
+        (opcode == LLVMAnd || opcode == LLVMLShr) && LLVMIsAConstantInt(LLVMGetOperand(value, 1));
+    uint64_t number = has_number ? LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1)) : 0;
+    if ((opcode == LLVMZExt && bits_of(LLVMGetOperand(value, 0)) <= 32) ||
+        (has_number && (opcode == LLVMAnd ? number <= UINT32_MAX : number >= 32)))
         return ir_word(0);
     return to_word(builder, LLVMBuildLShr(builder, value, ir_long(32), ""), false);
 }

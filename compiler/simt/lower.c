@@ -141,6 +141,17 @@ static LLVMValueRef lower_float_conversion(LLVMBuilderRef builder, LLVMValueRef 
                           LLVMTypeOf(instruction), "");
 }
 
+/* It would be a call, though random bits that are to become a float have mostly been shifted into one word.
+ */
+static LLVMValueRef lower_wide_conversion(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    if (!(LLVMIsAUIToFPInst(instruction) || LLVMIsASIToFPInst(instruction)) ||
+        !ir_is_integer(LLVMGetOperand(instruction, 0), 64) ||
+        upper_word(builder, LLVMGetOperand(instruction, 0)) != ir_word(0))
+        return NULL;
+    return LLVMBuildUIToFP(builder, to_word(builder, LLVMGetOperand(instruction, 0), false),
+                           LLVMTypeOf(instruction), "");
+}
+
 static LLVMValueRef lower_float_rounding(LLVMBuilderRef builder, LLVMValueRef instruction) {
     if (rounding_of(instruction) == NO_ROUNDING)
         return NULL;
@@ -155,6 +166,38 @@ static LLVMValueRef lower_float_rounding(LLVMBuilderRef builder, LLVMValueRef in
                            value, "");
 }
 
+static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
+    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
+}
+
+/* LLVM makes a * b - c * d into a * b + c * -d. The sign costs nothing on the addend itself. */
+static LLVMValueRef lower_negated_addend(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    const char *name = ir_callee_name(instruction);
+    if ((strcmp(name, "llvm.fmuladd.f32") != 0 && strcmp(name, "llvm.fma.f32") != 0) ||
+        !has_opcode(LLVMGetOperand(instruction, 2), LLVMFMul))
+        return NULL;
+    LLVMValueRef product = LLVMGetOperand(instruction, 2);
+    for (int i = 0; i < 2 && !LLVMGetNextUse(LLVMGetFirstUse(product)); i++) {
+        if (!has_opcode(LLVMGetOperand(product, i), LLVMFNeg))
+            continue;
+        LLVMSetOperand(product, i, LLVMGetOperand(LLVMGetOperand(product, i), 0));
+        LLVMSetOperand(instruction, 2, LLVMBuildFNeg(builder, product, ""));
+        break;
+    }
+    return NULL;
+}
+
+/* LLVM cannot know that the narrow result of min_max is extended already, so its name says so. */
+static const char *extension_name(bool is_signed) {
+    return is_signed ? "weft.signed" : "weft.unsigned";
+}
+
+static LLVMValueRef extend(LLVMBuilderRef builder, LLVMValueRef value, bool is_signed) {
+    return LLVMIsATruncInst(value) && starts_with(ir_name(value), extension_name(is_signed))
+               ? LLVMGetOperand(value, 0)
+               : to_word(builder, value, is_signed);
+}
+
 static LLVMValueRef min_max(LLVMBuilderRef builder, bool is_max, bool is_signed, LLVMValueRef a,
                             LLVMValueRef b) {
     if (bits_of(a) > 32) {
@@ -163,11 +206,35 @@ static LLVMValueRef min_max(LLVMBuilderRef builder, bool is_max, bool is_signed,
     }
     LLVMValueRef word =
         emit_operation(builder, OP_MIN + 2 * is_max + !is_signed,
-                       (LLVMValueRef[]){to_word(builder, a, is_signed), to_word(builder, b, is_signed)});
-    return LLVMBuildTrunc(builder, word, LLVMTypeOf(a), "");
+                       (LLVMValueRef[]){extend(builder, a, is_signed), extend(builder, b, is_signed)});
+    return LLVMBuildTrunc(builder, word, LLVMTypeOf(a), extension_name(is_signed));
+}
+
+/* A word has room for the exact result of narrower operands. Otherwise the signs tell of an overflow. */
+static LLVMValueRef saturate(LLVMBuilderRef builder, LLVMOpcode opcode, bool is_signed, LLVMValueRef a,
+                             LLVMValueRef b) {
+    unsigned bits = bits_of(a);
+    LLVMTypeRef type = LLVMTypeOf(a);
+    a = extend(builder, a, is_signed);
+    b = extend(builder, b, is_signed);
+    LLVMValueRef result = LLVMBuildBinOp(builder, opcode, a, b, "");
+    if (bits < 32) {
+        uint32_t most = (1u << (bits - is_signed)) - 1;
+        if (is_signed)
+            result = min_max(builder, true, true, result, ir_word(~most));
+        return LLVMBuildTrunc(builder, min_max(builder, false, true, result, ir_word(most)), type,
+                              extension_name(is_signed));
+    }
+    LLVMValueRef overflows = LLVMBuildAnd(builder, LLVMBuildXor(builder, a, result, ""),
+                                          LLVMBuildXor(builder, b, opcode == LLVMAdd ? result : a, ""), "");
+    LLVMValueRef limit =
+        LLVMBuildXor(builder, LLVMBuildAShr(builder, a, ir_word(31), ""), ir_word(INT32_MAX), "");
+    return emit_select(builder, LLVMBuildLShr(builder, overflows, ir_word(31), ""), limit, result);
 }
 
 static LLVMValueRef lower_min_max(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    if ((LLVMIsASExtInst(instruction) || LLVMIsAZExtInst(instruction)) && ir_is_integer(instruction, 32))
+        return extend(builder, LLVMGetOperand(instruction, 0), LLVMIsASExtInst(instruction));
     if (!LLVMIsAIntrinsicInst(instruction) || !bits_of(instruction) ||
         LLVMGetNumArgOperands(instruction) != 2)
         return NULL;
@@ -177,6 +244,10 @@ static LLVMValueRef lower_min_max(LLVMBuilderRef builder, LLVMValueRef instructi
         return min_max(builder, starts_with(name + 1, "max."), name[0] == 's', a, b);
     if (starts_with(name, "abs."))
         return min_max(builder, true, true, a, LLVMBuildNeg(builder, a, ""));
+    if ((starts_with(name, "sadd.sat.") || starts_with(name, "ssub.sat.")) && bits_of(a) <= 32)
+        return saturate(builder, name[1] == 'a' ? LLVMAdd : LLVMSub, true, a, b);
+    if (starts_with(name, "uadd.sat.") && bits_of(a) < 31)
+        return saturate(builder, LLVMAdd, false, a, b);
     if (starts_with(name, "usub.sat."))
         return LLVMBuildSub(builder, min_max(builder, true, false, a, b), b, "");
     if (starts_with(name, "uadd.sat."))
@@ -204,11 +275,12 @@ static LLVMValueRef lower_wide_comparison(LLVMBuilderRef builder, LLVMValueRef i
         LLVMValueRef lower =
             LLVMBuildICmp(builder, LLVMIntULT, to_word(builder, a, false), to_word(builder, b, false), "");
         LLVMValueRef less = LLVMBuildICmp(builder, orders[i].upper, upper_a, upper_b, "");
-        /* Where the side that should be less has an upper half of 0, that half can only be less or tied. */
+        /* No lower half is below 0, or above all ones. Where the side that should be less has an upper half
+           of 0, that half can only be less or tied. */
+        if (to_word(builder, b, false) == ir_word(0) || to_word(builder, a, false) == ir_word(UINT32_MAX))
+            return orders[i].inverted ? LLVMBuildNot(builder, less, "") : less;
         if (orders[i].upper == LLVMIntULT && upper_a == ir_word(0))
             less = to_word(builder, LLVMBuildOr(builder, less, lower, ""), false);
-        else if (LLVMIsNull(b) || a == LLVMConstAllOnes(LLVMInt64Type()))
-            less = to_word(builder, less, false);
         else
             less = emit_select(builder, LLVMBuildXor(builder, upper_a, upper_b, ""),
                                to_word(builder, less, false), to_word(builder, lower, false));
@@ -230,6 +302,14 @@ static struct test test_of(LLVMBuilderRef builder, LLVMValueRef condition) {
         LLVMValueRef difference =
             LLVMBuildXor(builder, LLVMGetOperand(condition, 0), LLVMGetOperand(condition, 1), "");
         return (struct test){to_word(builder, difference, false), predicate == LLVMIntEQ};
+    }
+    if ((predicate == LLVMIntEQ || predicate == LLVMIntNE) &&
+        ir_is_integer(LLVMGetOperand(condition, 0), 64)) {
+        LLVMValueRef a = LLVMGetOperand(condition, 0), b = LLVMGetOperand(condition, 1);
+        LLVMValueRef lower =
+                         LLVMBuildXor(builder, to_word(builder, a, false), to_word(builder, b, false), ""),
+                     upper = LLVMBuildXor(builder, upper_word(builder, a), upper_word(builder, b), "");
+        return (struct test){LLVMBuildOr(builder, lower, upper, ""), predicate == LLVMIntEQ};
     }
     /* These are the comparisons whose opposite takes one instruction fewer. */
     bool inverted = predicate == LLVMIntSGE || predicate == LLVMIntSLE || predicate == LLVMIntUGE ||
@@ -277,7 +357,9 @@ void lower_operations(LLVMValueRef function) {
     ir_rewrite_each(function, lower_bit_count);
     ir_rewrite_each(function, lower_narrow_conversion);
     ir_rewrite_each(function, lower_float_conversion);
+    ir_rewrite_each(function, lower_wide_conversion);
     ir_rewrite_each(function, lower_float_rounding);
+    ir_rewrite_each(function, lower_negated_addend);
     ir_rewrite_each(function, lower_min_max);
     ir_rewrite_each(function, lower_wide_comparison);
     ir_rewrite_each(function, lower_select);

@@ -6,10 +6,12 @@
 
 /* Returns a function with no parameters that reads the kernel's arguments and calls it. */
 LLVMValueRef build_entry(const struct program *program, const struct weft_kernel_info *kernel);
+void bound_local_ids(LLVMValueRef function);
 void expand_long_copies(LLVMValueRef function);
 void lower_volatile_loads(LLVMValueRef function);
 /* Returns whether it has left calls for always-inline. */
 bool expand_wide_divisions(LLVMModuleRef module);
+void undo_packing(LLVMValueRef function);
 void choose_unrolling(LLVMValueRef function);
 void share_loop_counters(LLVMValueRef function);
 void arrange_addresses(LLVMValueRef function);

@@ -48,6 +48,8 @@ struct weft_binary build_for_simt(struct program *program, bool for_checker, uin
         fix_group_size(entries[i], &program->kernels[i]);
     }
     ir_for_each_function(module, lower_volatile_loads);
+    ir_for_each_function(module, bound_local_ids);
+    ir_for_each_function(module, undo_packing);
     ir_run_passes(module, "function(" TIDY ")");
     if (expand_wide_divisions(module))
         ir_run_passes(module, "always-inline,globaldce,function(" TIDY "," TIDY ")");

@@ -13,6 +13,7 @@ enum {
     SHORT_LOOP_INSTRUCTIONS = 12,
     SHORT_LOOP_COPIES = 16,
     REMAINDER_COPIES = 4,
+    WIDE_WEIGHT = 3, /* instructions for a 64-bit operation */
 };
 
 /* A guess, which only decides speed: that every lane has the same value unless it comes from an id. */
@@ -66,7 +67,9 @@ static unsigned unroll_count(const struct flow *flow, const struct loop *loop) {
             if (LLVMIsACallInst(instruction) && LLVMIsAFunction(LLVMGetCalledValue(instruction)) &&
                 !LLVMIsAIntrinsicInst(instruction))
                 return 1;
-            instructions += !LLVMIsAPHINode(instruction);
+            instructions += LLVMIsAPHINode(instruction)                                       ? 0
+                            : ir_is_integer(instruction, 64) && !LLVMIsACastInst(instruction) ? WIDE_WEIGHT
+                                                                                              : 1;
             loads += LLVMIsALoadInst(instruction) != NULL;
         }
     if (loads > 1 && instructions <= SHORT_LOOP_INSTRUCTIONS)

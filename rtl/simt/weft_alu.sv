@@ -20,13 +20,22 @@ module weft_alu
     output vector_t          address_o,
     output logic [Lanes-1:0] taken_o
 );
-  function automatic logic holds_operand(kind_e kind);
-    return kind == KindStore || kind == KindAtomic;
+  // These decide the adder's operands, so they look only at the bits that tell the kinds here apart.
+  function automatic logic computes();
+    return !kind_i[4];
+  endfunction
+
+  function automatic logic holds_operand();
+    return !computes() && kind_i[1:0] != KindLoad[1:0];
+  endfunction
+
+  function automatic logic [1:0] scale_of_a();
+    return computes() ? funct_i[1:0] : funct_i[FunctIndexed] && kind_i[1] != KindAtomic[1] ? immediate_i[1:0] : '0;
   endfunction
 
   // Three operands become two without carries, so that there is one carry chain.
   task automatic add(logic subtracts, logic [1:0] scale);
-    word_t inverse = {32{subtracts}}, takes_c = {32{!holds_operand(kind_i)}};
+    word_t inverse = {32{subtracts}}, takes_c = {32{!holds_operand()}};
     vector_t sum;
     for (int lane = 0; lane < Lanes; lane++) begin
       word_t a = a_i[lane] << scale, b = b_i[lane] ^ inverse, c = c_i[lane] & takes_c;
@@ -91,10 +100,8 @@ module weft_alu
   // the simulator runs only the one in use.
   task automatic execute();
     logic branches = kind_i == KindBranch, accesses = is_memory(kind_i);
-    funct_t op = kind_i == KindAlu ? funct_i : holds_operand(kind_i) ? AluPassC : accesses ? AluAdd : AluPassB;
-    if (accesses || op[4:3] == '0)
-      add(!accesses && funct_i[2],
-          !accesses ? funct_i[1:0] : funct_i[FunctIndexed] && kind_i != KindAtomic ? immediate_i[1:0] : '0);
+    funct_t op = computes() ? funct_i : !accesses ? AluPassB : holds_operand() ? AluPassC : AluAdd;
+    if (accesses || op[4:3] == '0) add(computes() && funct_i[2], scale_of_a());
     if (branches && !funct_i[2]) test_equal();
     else if (op[4]) choose(op, branches);
     else if (op[3]) combine_bits(op[2], op[1:0]);

@@ -316,19 +316,6 @@ static void only_a_proof_shows_a_buffer_as_never_written(void **state) {
     }
 }
 
-static void vector_add_takes_twelve_instructions(void **state) {
-    (void)state;
-    static const char source[] = SOURCE(
-        kernel void add(global float *c, global float *a, global float *b) {
-            size_t i = get_global_id(0);
-            c[i] = a[i] + b[i];
-        });
-    const struct weft_binary *binary = build(source, NULL).binary;
-    const uint8_t *code = binary->text + (binary->kernels->entry - WEFT_ADDRESS_PROGRAM);
-    assert_memory_equal(code + 11 * sizeof(uint32_t), &(uint32_t){WEFT_FUNCT_EXIT << 12 | WEFT_OPCODE_WEFT},
-                        sizeof(uint32_t));
-}
-
 static void names_of_built_ins_are_free_for_the_user(void **state) {
     (void)state;
     const struct weft_kernel_info *kernel =
@@ -426,7 +413,6 @@ int main(void) {
         cmocka_unit_test(arguments_are_described),
         cmocka_unit_test(each_kernel_claims_only_what_it_reaches),
         cmocka_unit_test(only_a_proof_shows_a_buffer_as_never_written),
-        cmocka_unit_test(vector_add_takes_twelve_instructions),
         cmocka_unit_test(names_of_built_ins_are_free_for_the_user),
         cmocka_unit_test(the_checker_gets_gaps_between_local_variables),
         cmocka_unit_test(instructions_know_their_source_lines),

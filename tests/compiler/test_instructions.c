@@ -13,7 +13,8 @@ enum {
     ITEMS = 1021, /* several for each lane of the unit, and a last warp that is not full */
 };
 
-/* The built-in functions that the expressions use, for the host. */
+/* What the expressions use of OpenCL C, for the host. */
+#define uchar uint8_t
 #define BITS(x) (8 * sizeof(x))
 #define rotate(x, n) ((x) << (n) % BITS(x) | (x) >> -(n) % BITS(x))
 #define clz(x) ((x) ? __builtin_clzll(x) - (64 - BITS(x)) : BITS(x))
@@ -32,6 +33,10 @@ enum {
     X(rotate(a, b)) X(clz(a)) X(popcount(a)) X(a & 8 ? b : c) X(a & 12 ? b : c) X((int)a < 0 ? b : c)        \
     X(clamp((int)a, 0, 255)) X(min(max((int)a, 0), (int)b)) X(max(min((int)a, (int)b), 0))                   \
     X((float)(a >> 16 & 255)) X((float)(a >> 12 & 255)) X((float)(a >> 24)) X((float)(a >> 8 & 511))         \
+    X((float)(x >> 40)) X((float)(x >> 31) > 0x1p32f) X(x < 0x300000000) X(x > 0x2ffffffff)                  \
+    X((short)min((short)max((short)a, (short)b), (short)c)) X((uint)(ushort)max((short)a, (short)b))         \
+    X((uchar)clamp((int)a, 0, 255) + b) X((uchar)clamp((int)a, 0, 256) + b) X(x & 1 ? y : z) X(x == y ? b : c) \
+    X((int)((float)(char)a * (char)b - (float)(char)c * (char)(a >> 8)))                                     \
     X(x * y + z) X(z - x * y) X(z - a * y) X((ulong)a * b + z) X(x + y) X(x ^ x >> 29) X(x << 17)            \
     X(x << a % 64) X(x >> a % 64) X((long)x >> a % 64) X(rotate(x, 23ul)) X(rotate(x, y)) X(clz(x))          \
     X(popcount(x)) X(x < y) X((long)x >= (long)y) X((long)x < 0) X((long)x > -1) X(x <= 0x100000000)         \
@@ -219,9 +224,11 @@ static void common_kernels_take_few_instructions(void **state) {
         const char *body;
         uint64_t most;
     } kernels[] = {
+        {"f[i] += g[i];", 6},
         {"f[i] = g[i] * (n + 0.5f) + 3;", 5},
         {"w[i] = rotate(w[i] * n + i, 9u) ^ i;", 6},
         {"p[i] = convert_uchar4_sat(convert_float4(p[i]) * 1.5f);", 20},
+        {"p[i] = add_sat(p[i], convert_uchar4_sat(convert_int4(p[i]) - n));", 28},
         {"l[i] = l[i] * 0x9e3779b97f4a7c15 + n;", 12},
         {"l[i] %= 1000000007;", 20},
         {"float s = 0; for (int k = 0; k < n; k++) s += g[k] * g[k * n + i]; f[i] = s;", 115},

@@ -60,7 +60,7 @@ struct value {
 
     /* Each pass has these to itself. */
     struct value *link;
-    size_t stamp, number;
+    size_t stamp, number, sums;
     struct list neighbours;
     uint64_t forbidden;
 };

@@ -6,12 +6,13 @@
 
 enum {
     MOST_SCALE = 3,
+    DEEPEST_MASK = 3,
     FUNCT3_WORD = 2,
     FUNCT7_FROM_WORD = 0x68,
 };
 
 /* A value's `stamp` is the position of its latest definition, and its `number` counts the accesses that have
-   it as their whole address. */
+   it as their whole address. `sums` counts the additions that could take it in if it is a product. */
 struct combiner {
     struct code *code;
     struct instruction *consumer;
@@ -126,11 +127,58 @@ static bool merge_funnel(struct combiner *combiner, struct value *x, struct valu
            rewrite(combiner, OP_FUNNEL_BY_NUMBER, right->sources[0], left->sources[0], NULL, right->number);
 }
 
+static uint32_t mask_of(const struct instruction *masking) {
+    uint32_t mask = masking->number;
+    return masking->operation == OP_ANDI ||
+                   (masking->operation == OP_AND && holds_constant(masking->sources[1], &mask))
+               ? mask
+               : 0;
+}
+
+/* The bits that may be set in a value that has been masked, as an index into a table often is. */
+static uint32_t possible_bits(const struct value *value, int depth) {
+    uint32_t bits = 0;
+    if (holds_constant(value, &bits))
+        return bits;
+    const struct instruction *source = value->definition;
+    switch (source && depth ? source->operation : OP_OTHER) {
+    case OP_LBU:
+        return UINT8_MAX;
+    case OP_LHU:
+        return UINT16_MAX;
+    case OP_ANDI:
+        return source->number;
+    case OP_AND:
+        return possible_bits(source->sources[0], depth - 1) & possible_bits(source->sources[1], depth - 1);
+    case OP_CLAMP:
+    case OP_MIN_UNSIGNED:
+        bits = possible_bits(source->sources[1], depth - 1);
+        return bits ? UINT32_MAX >> __builtin_clz(bits) : 0;
+    case OP_SLLI:
+        return possible_bits(source->sources[0], depth - 1) << source->number;
+    case OP_SRLI:
+        return possible_bits(source->sources[0], depth - 1) >> source->number;
+    default:
+        return UINT32_MAX;
+    }
+}
+
+/* LLVM cannot see into the added instructions. */
+static bool drop_needless_mask(struct combiner *combiner, struct value *x) {
+    return x && !(possible_bits(x, DEEPEST_MASK) & ~mask_of(combiner->consumer)) &&
+           rewrite(combiner, OP_MOVE, x, NULL, NULL, 0);
+}
+
+/* Only the lowest bits of the high word get in, so those above them need no mask. */
 static bool merge_distance(struct combiner *combiner, struct value *low, struct value *distance) {
     uint32_t number = 0;
-    return holds_constant(distance, &number) &&
-           rewrite(combiner, OP_FUNNEL_BY_NUMBER, low, combiner->consumer->sources[2], NULL,
-                   (int32_t)number & 31);
+    if (!holds_constant(distance, &number))
+        return false;
+    struct value *high = combiner->consumer->sources[2];
+    const struct instruction *masking = shared_producer(combiner, high, OP_AND, OP_ANDI);
+    if (masking && number % 32 && !(~mask_of(masking) & ((1u << number % 32) - 1)))
+        high = masking->sources[0];
+    return rewrite(combiner, OP_FUNNEL_BY_NUMBER, low, high, NULL, (int32_t)number & 31);
 }
 
 /* The funct7 of a compound instruction that does the shift which computes `value`; or -1. */
@@ -168,9 +216,25 @@ static bool merge_shifts(struct combiner *combiner, struct value *x) {
                    left > 0 ? WEFT_SHIFT_LEFT + left : WEFT_SHIFT_RIGHT - left);
 }
 
+/* A product goes into each of the sums that read it, if nothing else does. */
+static const struct instruction *product_of(const struct combiner *combiner, const struct value *value) {
+    const struct instruction *product = shared_producer(combiner, value, OP_MUL, OP_MUL);
+    return product && !value->fixed && (value->reads == 1 || value->reads == value->sums) ? product : NULL;
+}
+
+/* The consumer is (x << scale) + y. A uniform factor can take the shift. */
 static bool merge_product(struct combiner *combiner, struct value *x, struct value *y) {
-    const struct instruction *product = producer_of(combiner, x, OP_MUL);
-    return product && rewrite(combiner, OP_MULTIPLY_ADD, product->sources[0], product->sources[1], y, 0);
+    const struct instruction *product = product_of(combiner, x);
+    int scale = combiner->consumer->operation == OP_ADDI ? 0 : scale_of(combiner->consumer);
+    if (!product)
+        return false;
+    bool swaps = product->sources[0] && product->sources[0]->leader;
+    struct value *factor = product->sources[!swaps];
+    if (scale && !(factor && factor->leader && combiner->has_room))
+        return false;
+    x->sums--;
+    return rewrite(combiner, OP_MULTIPLY_ADD, product->sources[swaps],
+                   scale ? insert(combiner, OP_SLLI, factor, scale) : factor, y, 0);
 }
 
 /* The consumer is x + (y << scale). */
@@ -316,6 +380,11 @@ static bool either_way(struct combiner *combiner,
     return merge(combiner, sources[0], sources[1]) || merge(combiner, sources[1], sources[0]);
 }
 
+/* Whether accesses could take in the sum that computes the value. */
+static bool is_address(const struct value *value) {
+    return value && value->number == value->reads;
+}
+
 static bool merge(struct combiner *combiner) {
     struct value *x = combiner->consumer->sources[0], *y = combiner->consumer->sources[1];
     switch (combiner->consumer->operation) {
@@ -323,7 +392,8 @@ static bool merge(struct combiner *combiner) {
         return either_way(combiner, merge_funnel) || either_way(combiner, merge_product) ||
                either_way(combiner, merge_sum);
     case OP_ADD_TIMES_2 ... OP_ADD_TIMES_8:
-        return merge_sum(combiner, y, x);
+        return (!is_address(combiner->consumer->result) && merge_product(combiner, x, y)) ||
+               merge_sum(combiner, y, x);
     case OP_ADDI:
         return merge_increment(combiner, x);
     case OP_SUB:
@@ -331,8 +401,10 @@ static bool merge(struct combiner *combiner) {
     case OP_XOR ... OP_OR:
         return either_way(combiner, merge_funnel) || either_way(combiner, merge_logic);
     case OP_AND:
-        return either_way(combiner, merge_logic);
-    case OP_XORI ... OP_ANDI:
+        return drop_needless_mask(combiner, x) || either_way(combiner, merge_logic);
+    case OP_ANDI:
+        return drop_needless_mask(combiner, x) || merge_logic(combiner, x, NULL);
+    case OP_XORI ... OP_ORI:
         return merge_logic(combiner, x, NULL);
     case OP_SLLI ... OP_SRLI:
         return merge_shifts(combiner, x);
@@ -355,34 +427,11 @@ static bool merge(struct combiner *combiner) {
     }
 }
 
-/* The bits that may be set in a value that has been masked, as an index into a table often is. */
-static uint32_t possible_bits(const struct value *value, int depth) {
-    uint32_t bits = 0;
-    if (holds_constant(value, &bits))
-        return bits;
-    const struct instruction *source = value->definition;
-    switch (source && depth ? source->operation : OP_OTHER) {
-    case OP_LBU:
-        return UINT8_MAX;
-    case OP_LHU:
-        return UINT16_MAX;
-    case OP_ANDI:
-        return source->number;
-    case OP_AND:
-        return possible_bits(source->sources[0], depth - 1) & possible_bits(source->sources[1], depth - 1);
-    case OP_SLLI:
-        return possible_bits(source->sources[0], depth - 1) << source->number;
-    case OP_SRLI:
-        return possible_bits(source->sources[0], depth - 1) >> source->number;
-    default:
-        return UINT32_MAX;
-    }
-}
-
 /* LLVM writes the sum of an address and a small index as `or`, which no access could take in. */
 static void restore_sum(struct instruction *instruction) {
     if (instruction->operation == OP_OR && instruction->result && instruction->result->number &&
-        !(possible_bits(instruction->sources[0], 3) & possible_bits(instruction->sources[1], 3)))
+        !(possible_bits(instruction->sources[0], DEEPEST_MASK) &
+          possible_bits(instruction->sources[1], DEEPEST_MASK)))
         set_operation(instruction, OP_ADD);
 }
 
@@ -393,8 +442,16 @@ void combine_instructions(struct code *code, bool has_room, size_t reach) {
         if (access->operation >= OP_LB && access->operation <= OP_FSW && !access->number && address)
             address->number++;
     }
-    EACH_STEP (instruction, code)
+    EACH_STEP (instruction, code) {
         restore_sum(instruction);
+        int addends = instruction->operation == OP_ADD ? 2
+                                                       : instruction->operation >= OP_ADD_TIMES_2 &&
+                                                             instruction->operation <= OP_ADD_TIMES_8 &&
+                                                             has_room && !is_address(instruction->result);
+        for (int i = 0; i < addends; i++)
+            if (instruction->sources[i])
+                instruction->sources[i]->sums++;
+    }
     size_t position = 0;
     EACH (struct block, block, code->blocks) {
         combiner.done = (struct list){0};
