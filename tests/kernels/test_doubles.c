@@ -26,7 +26,7 @@ static const double edges[] = {0,
 
 enum {
     EDGES = 2 * WEFT_COUNT(edges),
-    ITEMS = EDGES * EDGES + 512,
+    ITEMS = EDGES * EDGES + 256,
 };
 
 static double operands[3][ITEMS];
@@ -120,15 +120,21 @@ static const struct {
     uint64_t (*host)(double a, double b, double c, uint64_t n);
 } operations[] = {OPERATIONS(ROW)};
 
+/* Half are about as large as integers, and half of any size. */
+static double random_double(struct random *random, size_t item) {
+    int exponent = item % 2 ? any_exponent(&doubles, random) : (int)random_below(random, 72) - 4;
+    return ldexp(random_fraction(random) - 0.5, exponent);
+}
+
 /* Every pair of edges, and then numbers whose sums and products need rounding or cancel. */
 static void draw_operands(void) {
     struct random random = {1};
     for (size_t i = 0; i < ITEMS; i++) {
-        const size_t picks[] = {i % EDGES, i / EDGES, random_below(&random, EDGES)};
-        for (size_t j = 0; j < WEFT_COUNT(picks); j++)
-            operands[j][i] = i < (size_t)EDGES * EDGES
-                                 ? (picks[j] % 2 ? -edges[picks[j] / 2] : edges[picks[j] / 2])
-                                 : ldexp(random_fraction(&random) - 0.5, (int)random_below(&random, 72) - 4);
+        const size_t picks[] = {i % EDGES, i / EDGES % EDGES, random_below(&random, EDGES)};
+        for (size_t j = 0; j < WEFT_COUNT(picks); j++) {
+            double edge = picks[j] % 2 ? -edges[picks[j] / 2] : edges[picks[j] / 2];
+            operands[j][i] = i < (size_t)EDGES * EDGES ? edge : random_double(&random, i);
+        }
         if (i % 3 == 0)
             operands[2][i] = -operands[0][i] * operands[1][i];
     }

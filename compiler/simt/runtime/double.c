@@ -6,7 +6,8 @@ typedef unsigned __int128 wide;
 
 enum {
     FRACTION_BITS = 52,
-    LEAST_EXPONENT = -1074, /* of a denormal's last bit */
+    SPECIAL_FIELD = 0x7ff, /* the exponent of an infinity or a NaN */
+    WORDS = sizeof(wide) / sizeof(uint32_t),
 };
 
 enum direction {
@@ -22,85 +23,123 @@ union bits {
     uint64_t integer;
 };
 
-/* The magnitude is significand * 2^exponent. */
-struct number {
-    wide significand;
-    int exponent;
-    bool negative;
+union float_bits {
+    float real;
+    uint32_t integer;
 };
 
-static int top_bit(wide value) {
-    return value >> 64 ? 127 - __builtin_clzll(value >> 64) : 63 - __builtin_clzll(value);
+static uint64_t bits_of(double value) {
+    return (union bits){value}.integer;
 }
 
-static struct number with_top_bit(struct number number, int position) {
-    int shift = position - top_bit(number.significand);
-    return (struct number){number.significand << shift, number.exponent - shift, number.negative};
+static int field_of(double value) {
+    return (int)(bits_of(value) >> FRACTION_BITS & SPECIAL_FIELD);
 }
 
-/* For a finite value that is not zero. */
-static struct number unpack(double value) {
-    uint64_t bits = (union bits){value}.integer, implicit = 1ull << FRACTION_BITS;
-    int field = (int)(bits >> FRACTION_BITS & 0x7ff);
-    struct number number = {(bits & (implicit - 1)) | (field ? implicit : 0),
-                            LEAST_EXPONENT + (field ? field - 1 : 0), bits >> 63};
-    return with_top_bit(number, FRACTION_BITS);
+/* A finite magnitude is significand * 2^(exponent - 1086). Unless it is denormal, the top bit is set. */
+static uint64_t significand_of(double value) {
+    return bits_of(value) << 12 >> 1 | (uint64_t)(field_of(value) != 0) << 63;
 }
 
-/* Sets the last bit if any was lost. */
+static int exponent_of(double value) {
+    return field_of(value) + !field_of(value);
+}
+
+static uint32_t word_of(wide value, int index) {
+    return (uint32_t)(value >> 32 * index);
+}
+
+/* By less than a word. The compiler's own shifts of `wide` are long calls. */
+static wide shift_left(wide value, int shift) {
+    wide result = word_of(value, 0) << shift;
+    for (int i = 1; i < WORDS; i++)
+        result |= (wide)(word_of(value, i) << shift | word_of(value, i - 1) >> 1 >> (31 - shift)) << 32 * i;
+    return result;
+}
+
+/* By any distance. It sets the last bit if any was lost. */
 static wide shift_right_sticky(wide value, int shift) {
-    return shift > 127 ? value != 0 : value >> shift | ((value >> shift << shift) != value);
+    uint32_t lost = 0;
+    for (shift = shift < 32 * WORDS ? shift : 32 * WORDS; shift >= 32; shift -= 32, value >>= 32)
+        lost |= word_of(value, 0);
+    lost |= word_of(value, 0) << 1 << (31 - shift);
+    wide result = (wide)(word_of(value, WORDS - 1) >> shift) << 32 * (WORDS - 1);
+    for (int i = 0; i < WORDS - 1; i++)
+        result |= (wide)(word_of(value, i) >> shift | word_of(value, i + 1) << 1 << (31 - shift)) << 32 * i;
+    return result | (lost != 0);
 }
 
-static double round_to_double(struct number number) {
-    number = with_top_bit(number, 127);
-    int last = number.exponent + 127 - FRACTION_BITS;
-    last = last < LEAST_EXPONENT ? LEAST_EXPONENT : last;
-    uint64_t guarded = shift_right_sticky(number.significand, last - number.exponent - 2);
-    uint64_t rounded = (guarded + 1 + (guarded >> 2 & 1)) >> 2;
+/* From a float's exponent; with no two ones together, the conversion cannot round up to the next. */
+static int leading_zeros(uint32_t word) {
+    return 127 + 31 - (int)((union float_bits){(float)(word & ~(word >> 1))}.integer >> 23);
+}
+
+/* The magnitude, which is not zero, is sum * 2^(room - 1149). It is denormal if it needs a shift beyond
+ * `room`. */
+static double round_to_double(wide sum, int room, bool negative) {
+    for (; !word_of(sum, WORDS - 1) && room >= 32; room -= 32)
+        sum <<= 32;
+    int zeros = leading_zeros(word_of(sum, WORDS - 1)), shift = zeros < room ? zeros : room;
+    sum = shift_left(sum, shift);
+    uint64_t kept = (uint64_t)(sum >> 75), field = room - shift;
+    uint32_t dropped = word_of(sum, 2) << 21 | ((uint64_t)sum != 0);
     /* The implicit bit, and any carry from rounding, add themselves to the exponent field. */
-    uint64_t field = last - LEAST_EXPONENT;
-    uint64_t bits = field >= 0x7fe ? 0x7ffull << FRACTION_BITS : (field << FRACTION_BITS) + rounded;
-    return (union bits){.integer = bits | (uint64_t)number.negative << 63}.real;
+    uint64_t bits = (field << FRACTION_BITS) + kept + ((dropped | (kept & 1)) > 1U << 31);
+    if (field >= SPECIAL_FIELD - 1)
+        bits = bits_of(__builtin_inf());
+    return (union bits){.integer = bits | (uint64_t)negative << 63}.real;
 }
 
 static bool is_ordinary(double value) {
-    return ((union bits){value}.integer << 1) - 1 < (0x7ffull << (FRACTION_BITS + 1)) - 1;
+    return field_of(value) != SPECIAL_FIELD && significand_of(value);
 }
 
+/* As in the hardware, no operand is normalized: the one with the lower exponent just moves right. */
 double fma(double a, double b, double c) {
     if (!is_ordinary(a) || !is_ordinary(b))
         return a * b + c;
-    if (!is_ordinary(c))
-        return c == 0 ? a * b : c + c; /* which makes any NaN the canonical one */
-    struct number x = unpack(a), y = unpack(b);
-    wide product = (wide)(uint64_t)x.significand * (uint64_t)y.significand;
-    x = with_top_bit((struct number){product, x.exponent + y.exponent, x.negative != y.negative}, 126);
-    y = with_top_bit(unpack(c), 126);
-    bool swap = y.exponent > x.exponent || (y.exponent == x.exponent && y.significand > x.significand);
-    struct number large = swap ? y : x, small = swap ? x : y;
-    wide addend = shift_right_sticky(small.significand, large.exponent - small.exponent);
-    large.significand += large.negative == small.negative ? addend : -addend;
-    return large.significand ? round_to_double(large) : 0;
+    if (field_of(c) == SPECIAL_FIELD)
+        return c + c; /* which makes any NaN the canonical one */
+    wide product = (wide)significand_of(a) * (significand_of(b) >> 1), addend = (wide)significand_of(c) << 63;
+    int exponent = exponent_of(a) + exponent_of(b) - 1022, lead = exponent - exponent_of(c);
+    bool subtracts = (bits_of(a) ^ bits_of(b) ^ bits_of(c)) >> 63, negative = bits_of(c) >> 63;
+    wide sum = addend, follower = product;
+    if (lead >= 0) {
+        sum = product;
+        follower = addend;
+        negative ^= subtracts;
+    } else {
+        exponent -= lead;
+        lead = -lead;
+    }
+    follower = shift_right_sticky(follower, lead);
+    sum = subtracts ? sum - follower : sum + follower;
+    if (subtracts && sum >> 127) {
+        sum = -sum;
+        negative = !negative;
+    }
+    return sum ? round_to_double(sum, exponent, negative) : 0;
 }
 
 double sqrt(double value) {
-    uint64_t bits = (union bits){value}.integer;
-    if (bits > 0x7ffull << FRACTION_BITS && bits != 1ull << 63)
+    if (bits_of(value) > bits_of(__builtin_inf()) && bits_of(value) != 1ull << 63)
         return __builtin_nan("");
     if (!is_ordinary(value))
         return value;
-    struct number number = unpack(value);
-    int odd = number.exponent & 1;
-    /* One bit of the root for each two of the significand, which is at the top of `digits`. */
-    uint64_t digits = (uint64_t)number.significand << (10 + odd), root = 0, rest = 0;
-    for (int i = 0; i < 56; i++, digits <<= 2) {
+    uint64_t digits = significand_of(value), root = 0, rest = 0;
+    int exponent = exponent_of(value) + 1023;
+    for (; !(digits >> 63); exponent--)
+        digits <<= 1;
+    digits >>= !(exponent & 1);
+    /* One bit of the root for each two of the significand, and one to round by. */
+    for (int i = 0; i < FRACTION_BITS + 2; i++, digits <<= 2) {
         rest = rest << 2 | digits >> 62;
         uint64_t trial = root << 2 | 1;
         root = root << 1 | (rest >= trial);
         rest -= rest >= trial ? trial : 0;
     }
-    return round_to_double((struct number){root | (rest != 0), (number.exponent - odd - 58) / 2, false});
+    /* A root is never denormal, and never a tie. */
+    return (union bits){.integer = ((uint64_t)(exponent / 2 - 1) << FRACTION_BITS) + (root + 1) / 2}.real;
 }
 
 /* That of libgcc keeps a NaN's payload, which the hardware does not. */
@@ -108,10 +147,7 @@ double __extendsfdf2(float value) {
     if (value != value)
         return __builtin_nan("");
     bool is_tiny = __builtin_fabsf(value) < 0x1p-126f;
-    union {
-        float real;
-        uint32_t integer;
-    } bits = {is_tiny ? value * 0x1p24f : value};
+    union float_bits bits = {is_tiny ? value * 0x1p24f : value};
     uint32_t size = bits.integer << 1 >> 1, field = size >> 23;
     uint64_t bias = !field ? 0 : field == 0xff ? 0x700 : 1023 - 127 - (is_tiny ? 24 : 0);
     uint64_t wide_size = ((uint64_t)size << (FRACTION_BITS - 23)) + (bias << FRACTION_BITS);
@@ -119,10 +155,10 @@ double __extendsfdf2(float value) {
 }
 
 static double make_whole(double value, enum direction direction) {
-    uint64_t bits = (union bits){value}.integer, sign = bits & 1ull << 63, size = bits ^ sign;
-    uint64_t half = (union bits){0.5}.integer, one = (union bits){1.0}.integer;
+    uint64_t bits = bits_of(value), sign = bits & 1ull << 63, size = bits ^ sign;
+    uint64_t half = bits_of(0.5), one = bits_of(1);
     bool outward = direction == (sign ? DOWN : UP);
-    if (size >= (union bits){0x1p52}.integer)
+    if (size >= bits_of(0x1p52))
         return value;
     if (size < one) {
         bool is_one = direction == NEAREST_EVEN   ? size > half
