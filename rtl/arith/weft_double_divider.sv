@@ -66,10 +66,9 @@ module weft_double_divider
   // A dividend goes to the top bit. A radicand stays one below it if that makes its exponent even.
   task automatic normalize();
     info_t info = info1_q;
-    long_t remainder = 64'(53'(a1_q << a_zeros1_q)) << 11;
     wide_exponent_t scale = info.result.exponent - 13'(a_zeros1_q);
     info.result.exponent = info.root ? scale >> 1 : scale + 13'(b_zeros1_q);
-    remainder2_q <= remainder >> (info.root & !scale[0]);
+    remainder2_q <= 64'(54'(a1_q << 6'(a_zeros1_q + {5'b0, !info.root | scale[0]}))) << 10;
     divisor2_q <= 64'(53'(b1_q << b_zeros1_q)) << 1;
     info2_q <= info;
   endtask

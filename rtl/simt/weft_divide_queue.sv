@@ -19,8 +19,7 @@ module weft_divide_queue
     input  logic rst_i,    // as many cycles of it as there are warps erase all that a kernel could read
     output logic awake_o,  // while it is low, an edge changes nothing
 
-    input logic       hold_i,
-    input logic       push_i,
+    input kind_e      kind_i,
     input warp_t      warp_i,
     input lanes_t     lanes_i,
     input funct_t     funct_i,
@@ -32,7 +31,8 @@ module weft_divide_queue
     output logic             busy_o,
     output logic [Warps-1:0] resume_o,
     input  logic             read_i,
-    input  logic             read_upper_i,
+    input  kind_e            read_kind_i,
+    input  logic             read_resumed_i,
     input  warp_t            read_warp_i,
     output vector_t          results_o
 );
@@ -66,7 +66,7 @@ module weft_divide_queue
   job_t job_q, next_job;
   lane_t lane_q;
   vector_t [1:0] operands_q;
-  logic accepted, takes;
+  logic pushes, accepted, takes, stirred_q;
 
   logic divides_q, divided, done;
   funct_t funct_q;
@@ -74,7 +74,8 @@ module weft_divide_queue
   lane_tag_t tag_q, divided_tag, done_tag;
 
   assign busy_o = waiting_q != '0;
-  assign awake_o = rst_i || hold_i || push_i || read_i || busy_o || resume_o != '0;
+  assign awake_o = stirred_q || meets_divide_queue(kind_i) || (read_i && meets_divide_queue(read_kind_i)) || rst_i;
+  assign pushes = kind_i == KindDivide;
   assign next_job = jobs[warp_t'(taken_q)];
   assign takes = taken_q != pushed_q && (!feeding_q || (accepted && job_q.lanes == '0));
 
@@ -85,10 +86,11 @@ module weft_divide_queue
   endtask
 
   always_ff @(posedge clk_i) begin
+    stirred_q <= pushes || busy_o;
     resume_o <= '0;
     divides_q <= 1'b0;
     if (done && done_tag.last) resume_o <= Warps'(1) << done_tag.warp;
-    waiting_q <= waiting_q + count_t'(push_i) - count_t'(done && done_tag.last);
+    waiting_q <= waiting_q + count_t'(pushes) - count_t'(done && done_tag.last);
 
     if (accepted) begin
       divides_q <= !job_q.funct[FunctDouble];
@@ -105,7 +107,7 @@ module weft_divide_queue
       feeding_q <= takes || job_q.lanes != '0;
       go_to_next_lane(takes ? next_job : job_q);
     end
-    if (push_i) begin
+    if (pushes) begin
       jobs[warp_t'(pushed_q)] <= {rounding_i, funct_i, lanes_i, warp_i};
       operands[warp_i] <= {b_i, a_i};
       pushed_q <= pushed_q + 1'b1;
@@ -164,7 +166,7 @@ module weft_divide_queue
 
   if (Double == 0) begin : gen_no_double
     logic unused_double;
-    assign unused_double = ^{c_i, read_upper_i, funct_q[4:3], job_q.rounding, result[63:32]};
+    assign unused_double = ^{c_i, funct_q[4:3], job_q.rounding, result[63:32]};
     assign accepted = feeding_q && divider_ready;
     assign done = divided;
     assign done_tag = divided_tag;
@@ -210,8 +212,8 @@ module weft_divide_queue
         third_operands_q <= third_operands[next_job.warp];
         held_q <= held[next_job.warp];
       end
-      if (push_i && funct_i[FunctDouble]) third_operands[warp_i] <= c_i;
-      if (hold_i || rst_i) held[rst_i ? erased_q : warp_i] <= {!rst_i, c_i, b_i, a_i};
+      if (pushes && funct_i[FunctDouble]) third_operands[warp_i] <= c_i;
+      if (kind_i == KindHold || rst_i) held[rst_i ? erased_q : warp_i] <= {!rst_i, c_i, b_i, a_i};
       if (rst_i) begin
         valid_q  <= 1'b0;
         booked_q <= '0;
@@ -254,16 +256,17 @@ module weft_divide_queue
     (* ram_style = "distributed" *) logic [Bits-1:0] results[Warps];
 
     always_ff @(posedge clk_i) begin
-      if (read_i) results_o[lane] <= read_upper_i ? results[read_warp_i][Bits-1-:32] : results[read_warp_i][31:0];
+      if (read_i && (read_kind_i == KindUpper || (read_kind_i == KindDivide && read_resumed_i)))
+        results_o[lane] <= read_kind_i == KindUpper ? results[read_warp_i][Bits-1-:32] : results[read_warp_i][31:0];
       if (result_lanes[lane]) results[result_warp] <= result[Bits-1:0];
     end
   end
 
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
-    EachWarpHasOneJobAtMost : assert (push_i -> 32'(waiting_q) < Warps);
-    JobHasLanes : assert (push_i -> lanes_i != '0);
-    DoublesNeedTheirOperator : assert (Double == 0 -> !hold_i && !(push_i && funct_i[FunctDouble]));
+    EachWarpHasOneJobAtMost : assert (pushes -> 32'(waiting_q) < Warps);
+    JobHasLanes : assert (pushes -> lanes_i != '0);
+    DoublesNeedTheirOperator : assert (Double == 0 -> kind_i != KindHold && !(pushes && funct_i[FunctDouble]));
   end
 `endif
 endmodule

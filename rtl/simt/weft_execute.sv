@@ -172,8 +172,7 @@ module weft_execute
       .clk_i(clk_divide_i),
       .rst_i,
       .awake_o(stirs_divide_o),
-      .hold_i(stage1_o.operation.kind == KindHold),
-      .push_i(stage1_o.operation.kind == KindDivide),
+      .kind_i(stage1_o.operation.kind),
       .warp_i(stage1_o.warp),
       .lanes_i(stage1_o.lanes),
       .funct_i(stage1_o.operation.funct),
@@ -183,8 +182,9 @@ module weft_execute
       .c_i(c1),
       .resume_o,
       .busy_o(dividing_o),
-      .read_i(read_i && (read_kind_i == KindUpper || (read_resumed_i && read_kind_i == KindDivide))),
-      .read_upper_i(read_kind_i == KindUpper),
+      .read_i,
+      .read_kind_i,
+      .read_resumed_i,
       .read_warp_i,
       .results_o(quotients0)
   );

@@ -30,12 +30,12 @@ package weft_simt_pkg;
     KindMul          = 5'd2,
     KindFma          = 5'd3,
     KindFloat        = 5'd4,
-    KindDivide       = 5'd5,   // or any other work for the operators that the lanes share
     KindParameter    = 5'd6,
     KindItem         = 5'd7,
     KindFault        = 5'd8,
-    KindHold         = 5'd9,   // leaves operands for the next of those
-    KindUpper        = 5'd10,  // reads the upper word of the last one's result
+    KindDivide       = 5'd12,  // or any other work for the operators that the lanes share
+    KindUpper        = 5'd13,  // reads the upper word of the last such result
+    KindHold         = 5'd14,  // leaves operands for the next such work
     KindLoad         = 5'd16,
     KindStore        = 5'd17,
     KindAtomic       = 5'd18,
@@ -150,6 +150,10 @@ package weft_simt_pkg;
 
   function automatic logic is_memory(kind_e kind);
     return kind >> 3 == 5'd2;
+  endfunction
+
+  function automatic logic meets_divide_queue(kind_e kind);
+    return kind >> 2 == KindDivide >> 2;
   endfunction
 
   function automatic logic is_flow(kind_e kind);
