@@ -23,7 +23,7 @@ package weft_memory_pkg;
   } request_kind_e;
 
   // Comes back with the answer; only the client reads it.
-  typedef logic [7:0] request_id_t;
+  typedef logic [12:0] request_id_t;
 
   // A write also takes a line from the client's data queue. A read gives zeros for the bytes that have no strobe.
   typedef struct packed {

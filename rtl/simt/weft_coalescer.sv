@@ -2,115 +2,176 @@
 // Each bank serves one word, to every lane that wants it; the other lanes come round again.
 //
 // A lane's `key` is its address with the local and private windows resolved: local memory moved to its group's
-// rows, and private memory interleaved so that one address in all lanes is one line.
+// rows, and private memory interleaved so that one address in all lanes is one line. Its `place` is its row and bank.
+// From stage 4, lane 0 has the key and the place of the leader, which is the first lane of the pass.
 module weft_coalescer
   import weft_protocol_pkg::*;
   import weft_pkg::*;
+  import weft_memory_pkg::*;
   import weft_simt_pkg::*;
+  import weft_access_pkg::*;
 #(
     parameter int Lanes = 8,
     parameter int Warps = 32,
     parameter int LocalBytes = 32768,
+    parameter int CacheBytes = 32768,
+    // The first row of each in the banks.
+    parameter int LocalStart = 1024,
+    parameter int CacheStart = 0,
+    parameter type instruction_t = logic,
+    parameter type pass_t = logic,
     localparam type warp_t = logic [$clog2(Warps)-1:0],
     localparam type lanes_t = logic [Lanes-1:0],
     localparam type vector_t = logic [Lanes-1:0][31:0],
     localparam type local_rows_t = logic [$clog2(LocalBytes)-LineShift:0]
 ) (
     input logic clk_i,
+    input logic rst_i,
 
-    input local_rows_t                           local_rows_i,
+    input local_rows_t                          local_rows_i,
     input logic [$clog2(LIMIT_PRIVATE_BYTES):2] private_words_i,
-    input logic                                  launch_i,
-    input warp_t                                 launch_warp_i,
-    input local_rows_t                           launch_row_i,
+    input logic                                 launch_i,
+    input warp_t                                launch_warp_i,
+    input local_rows_t                          launch_row_i,
 
-    input kind_e      kind1_i,
-    input warp_t      warp1_i,
-    input kind_e      kind2_i,
-    input logic [1:0] size2_i,
-    input warp_t      warp2_i,
-    input lanes_t     lanes2_i,
-    input vector_t    address2_i,
-    input kind_e      kind3_i,
-    input lanes_t     lanes3_i,
-    input kind_e      kind4_i,
-    input lanes_t     lanes4_i,
+    input instruction_t stage1_i,
+    input instruction_t stage2_i,
+    input vector_t      address2_i,
+    input instruction_t stage3_i,
+    input lanes_t       answered3_i,  // of a resumed warp, the lanes for which memory has sent a word
+    input instruction_t stage4_i,
 
-    // The line that each bank reads, as an address.
-    output line_t bank_lines4_o,
+    output pass_t   pass4_o,
+    output vector_t places4_o,
+    output line_t   rows4_o,  // the row that each bank reads
 
-    // A refused lane is misaligned or outside its window, and its key is its address.
-    output vector_t       keys5_o,
-    output lanes_t        served5_o,
-    output lanes_t        refused5_o,
-    // The first lane is always served. Only its line can go to memory in this pass.
-    output logic [$clog2(Lanes)-1:0] leader5_o,
-    output word_t         leader_key5_o,
-    output bank_set_t     in_leader_line5_o
+    // The key of a refused lane is its address.
+    output pass_t   pass5_o,
+    output vector_t keys5_o,
+    output vector_t places5_o,
+
+    output skew_mask_t  skew_mask_o,
+    output generation_t generation_o
 );
   localparam int LaneBits = $clog2(Lanes);
   localparam int PrivateBits = $clog2(LIMIT_PRIVATE_BYTES);
+  localparam int LocalRows = LocalBytes >> LineShift;
+  // Two lanes lose one slot at most to a conflict, which does not pay for moving words between banks.
+  localparam bit Skews = Lanes > 2;
+  // Four lines share a skew, so that most runs of words that straddle two lines have no conflict.
+  localparam skew_mask_t LocalSkewMask = skew_mask_t'(LocalRows - 4);
+
+  typedef logic [LaneBits-1:0] lane_t;
 
   local_rows_t group_rows[Warps];
   local_rows_t group_row2_q;
   vector_t keys3_q, keys4_q;
-  lanes_t refused3_q, refused4_q;
-  logic [LaneBits-1:0] leader3_q, leader4_q;
-  logic [LineWords-1:0][7:0] winners4_q;
-  word_t leader_key4_q;
-  // The usual case, all keys in one line, needs none of the arbitration, and the simulator can skip it.
-  logic one_line4_q;
+  lanes_t refused3_q;
+  lane_t leader3_q;
+  choices_t winners4_q;
+  // The bits in which the addresses of the lanes' words differ.
+  logic [SegmentShift-3:0] differences4_q;
+  logic [6:0] conflicts_q;
 
-  // Comparing every pair of lanes takes fewer LUTs than fetching each lane's rival to compare with.
-  task automatic arbitrate(output lanes_t served, output bank_set_t in_leader_line);
-    lanes_t same_line[Lanes];
-    logic in_local = is_local(line_of(leader_key4_q));
-    for (int lane = 0; lane < Lanes; lane++) same_line[lane] = lanes_t'(1) << lane;
-    for (int lane = 0; lane < Lanes; lane++) begin
-      for (int other = 0; other < lane; other++) begin
-        logic same = line_of(keys4_q[lane] ^ keys4_q[other]) == '0;
-        same_line[lane] |= lanes_t'(same) << other;
-        same_line[other] |= lanes_t'(same) << lane;
+  // Each stage uses a few fields of its instruction.
+  logic unused_fields;
+  assign unused_fields = ^{stage1_i, stage2_i, stage3_i, stage4_i};
+
+  // No skew suits every kernel. So a launch starts with none, which suits odd strides and runs of words that straddle
+  // lines. Once loads with an even stride have lost enough slots, the stride's lowest three bits join the mask.
+  task automatic learn_stride(logic conflicts);
+    logic [SegmentShift-3:0] stride = differences4_q & -differences4_q;
+    skew_mask_t mask = skew_mask_o | skew_mask_t'((stride | stride << 1 | stride << 2) >> BankBits);
+    logic [7:0] count = 8'(conflicts_q) + (differences4_q[BankBits-1:0] == '0 ? 8'd16 : 8'd1);
+    if (!conflicts) begin
+      if (conflicts_q != '0) conflicts_q <= conflicts_q - 1'b1;
+    end else if (!differences4_q[0]) begin
+      conflicts_q <= count[6:0];
+      if (count[7] && mask != skew_mask_o && generation_o != '1) begin
+        skew_mask_o  <= mask;
+        generation_o <= generation_o + 1'b1;
       end
     end
-    served = '0;
-    in_leader_line = '0;
-    for (int lane = 0; lane < Lanes; lane++) begin
-      logic wins = same_line[lane][winners4_q[bank_of(keys4_q[lane])][LaneBits-1:0]];
-      if (kind4_i == KindStore) wins &= in_local ? is_local(line_of(keys4_q[lane])) : same_line[lane][leader4_q];
-      served |= lanes_t'(wins && lanes4_i[lane]) << lane;
-    end
-    for (int bank = 0; bank < LineWords; bank++)
-      in_leader_line |= bank_set_t'(same_line[leader4_q][winners4_q[bank][LaneBits-1:0]]) << bank;
   endtask
 
+  // Lanes that want one word share it, unless each must see what the one before has made of it.
   task automatic choose_lanes();
-    lanes_t served = lanes4_i;
-    bank_set_t in_leader_line = '1;
-    if (!one_line4_q) arbitrate(served, in_leader_line);
-    served5_o <= kind4_i == KindAtomic ? lanes_t'(1) << leader4_q : served;
-    in_leader_line5_o <= in_leader_line;
+    pass_t pass = pass4_o;
+    if (!pass.one_line) begin
+      lanes_t won = '0;
+      for (int lane = 0; lane < Lanes; lane++) begin
+        lane_t winner = lane_t'(winners4_q >> {bank_t'(places4_o[lane]), 2'b0});
+        logic wins = stage4_i.operation.kind == KindAtomic ? winner == lane_t'(lane) : places4_o[winner] == places4_o[lane];
+        won |= lanes_t'(wins) << lane;
+      end
+      if (Skews && stage4_i.operation.kind == KindLoad && !pass.is_local && stage4_i.lanes == stage4_i.active)
+        learn_stride((pass.served & ~won) != '0);
+      pass.served &= won;
+    end
+    pass5_o <= pass;
     keys5_o <= keys4_q;
-    refused5_o <= refused4_q;
-    leader5_o <= leader4_q;
-    leader_key5_o <= leader_key4_q;
+    places5_o <= places4_o;
   endtask
+
+  function automatic word_t place_of(word_t key, logic in_local, skew_mask_t mask);
+    line_address_t line = line_of(key);
+    word_t row = in_local ? LocalStart | 32'(line) & LocalRows - 1 : CacheStart | cache_row(line, $clog2(CacheBytes) - LineShift);
+    return row << BankBits | 32'(bank_t'(bank_of(key) ^ skew_of(Skews ? skew_mask_t'(line) & mask : '0)));
+  endfunction
 
   // Each bank goes to the lowest lane that wants it.
-  task automatic assign_banks();
-    word_t differences = '0;
-    logic [LaneBits-1:0] winners[LineWords];
-    for (int lane = 0; lane < Lanes; lane++) differences |= keys3_q[lane] ^ keys3_q[Lanes-1];
-    for (int bank = 0; bank < LineWords; bank++) winners[bank] = '1;
-    if (line_of(differences) != '0)
-      for (int lane = Lanes - 2; lane >= 0; lane--) if (lanes3_i[lane]) winners[bank_of(keys3_q[lane])] = LaneBits'(lane);
-    for (int bank = 0; bank < LineWords; bank++) bank_lines4_o[bank] <= keys3_q[winners[bank]] & ~(LIMIT_LINE_BYTES - 1);
-    for (int bank = 0; bank < LineWords; bank++) winners4_q[bank] <= 8'(winners[bank]);
-    one_line4_q <= line_of(differences) == '0;
+  task automatic assign_banks(word_t leader_place, logic in_local, skew_mask_t mask, lanes_t asking);
+    vector_t places;
+    choices_t winners = '0;
+    places[0] = leader_place;
+    for (int lane = 1; lane < Lanes; lane++) places[lane] = place_of(keys3_q[lane], in_local, mask);
+    for (int lane = Lanes - 1; lane >= 0; lane--) if (asking[lane]) winners = choose(winners, bank_t'(places[lane]), 4'(lane));
+    for (int bank = 0; bank < LineWords; bank++) rows4_o[bank] <= places[winners[4*bank+:LaneBits]] >> BankBits;
+    places4_o  <= places;
+    winners4_q <= winners;
+  endtask
+
+  task automatic place_lanes();
+    word_t leader_key = keys3_q[leader3_q], differences = '0;
+    logic in_local = is_local(line_of(leader_key)), atomic = stage3_i.operation.kind == KindAtomic;
+    skew_mask_t mask = in_local ? LocalSkewMask : skew_mask_o;
+    word_t leader_place = place_of(leader_key, in_local, mask);
+    lanes_t lanes = stage3_i.lanes, answered = stage3_i.resumed ? answered3_i : '0;
+    logic one_line;
+    for (int lane = 1; lane < Lanes; lane++) if (lanes[lane]) differences |= keys3_q[lane] ^ leader_key;
+    one_line = line_of(differences) == '0 && !atomic;
+
+    // A pass is all in local memory, or all outside it.
+    if (differences[31:28] != '0)
+      for (int lane = 1; lane < Lanes; lane++) if (is_local(line_of(keys3_q[lane])) != in_local) lanes[lane] = 1'b0;
+    // Only the leader brings what it expects, and in local memory the others have nothing but an adder.
+    if (atomic && (in_local ? stage3_i.operation.funct != AtomicAdd : stage3_i.operation.funct == AtomicCompareSwap))
+      lanes = lanes_t'(1) << leader3_q;
+
+    // The usual case needs no arbitration, and the simulator can skip it.
+    if (Lanes > 2 && one_line) begin
+      word_t line_place = leader_place ^ 32'(bank_of(leader_key));
+      for (int lane = 0; lane < Lanes; lane++) places4_o[lane] <= line_place ^ 32'(bank_of(keys3_q[lane]));
+      for (int bank = 0; bank < LineWords; bank++) rows4_o[bank] <= leader_place >> BankBits;
+      places4_o[0] <= leader_place;
+    end else begin
+      assign_banks(leader_place, in_local, mask, lanes & ~answered);
+      differences4_q <= differences[SegmentShift-1:2];
+    end
     keys4_q <= keys3_q;
-    refused4_q <= refused3_q;
-    leader4_q <= leader3_q;
-    leader_key4_q <= keys3_q[leader3_q];
+    keys4_q[0] <= leader_key;
+    pass4_o <= '{
+        leader: leader3_q,
+        generation: generation_o,
+        is_local: in_local,
+        one_segment: differences[31:SegmentShift] == '0,
+        one_line: one_line,
+        one_word: one_line && bank_of(differences) == '0,
+        refused: refused3_q,
+        answered: answered,
+        served: lanes & ~answered,
+        lanes: lanes
+    };
   endtask
 
   // Local or private. Synthesis would spend a carry chain on `address >= ADDRESS_LOCAL`.
@@ -118,7 +179,7 @@ module weft_coalescer
     return (address & ADDRESS_LOCAL) == ADDRESS_LOCAL;
   endfunction
 
-  task automatic resolve_window(logic [LaneBits-1:0] lane, word_t address, output word_t key, output logic fits);
+  task automatic resolve_window(lane_t lane, word_t address, output word_t key, output logic fits);
     logic [PrivateBits-1:2] depth = ~address[PrivateBits-1:2];
     key = address;
     if (in_window(key, ADDRESS_LOCAL)) begin
@@ -126,12 +187,12 @@ module weft_coalescer
       if (fits) key[LineShift+:$bits(local_rows_t)] += group_row2_q;
     end else begin
       fits = key >> PrivateBits == ADDRESS_STACK_TOP - 1 >> PrivateBits && {1'b0, depth} < private_words_i;
-      if (fits) key[27:2] = 26'({depth, warp2_i, lane});
+      if (fits) key[27:2] = 26'({depth, stage2_i.warp, lane});
     end
   endtask
 
   task automatic make_keys();
-    logic [1:0] misalignment = alignment_mask(kind2_i, size2_i);
+    logic [1:0] misalignment = alignment_mask(stage2_i.operation.kind, stage2_i.operation.funct[1:0]);
     word_t any = '0;
     lanes_t misfits = '0;
     for (int lane = 0; lane < Lanes; lane++) any |= address2_i[lane];
@@ -140,20 +201,25 @@ module weft_coalescer
       for (int lane = 0; lane < Lanes; lane++) begin
         word_t key = address2_i[lane];
         logic fits = (key[1:0] & misalignment) == '0;
-        if (fits && in_own_window(key)) resolve_window(LaneBits'(lane), address2_i[lane], key, fits);
+        if (fits && in_own_window(key)) resolve_window(lane_t'(lane), address2_i[lane], key, fits);
         keys3_q[lane] <= key;
         misfits |= lanes_t'(!fits) << lane;
       end
     end
-    refused3_q <= misfits & lanes2_i;
-    leader3_q  <= LaneBits'(lowest_bit(16'(lanes2_i)));
+    refused3_q <= misfits & stage2_i.lanes;
+    leader3_q  <= lane_t'(lowest_bit(16'(stage2_i.lanes)));
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (is_memory(kind4_i)) choose_lanes();
-    if (is_memory(kind3_i)) assign_banks();
-    if (is_memory(kind2_i)) make_keys();
-    if (is_memory(kind1_i)) group_row2_q <= group_rows[warp1_i];
+    if (is_memory(stage4_i.operation.kind)) choose_lanes();
+    if (is_memory(stage3_i.operation.kind)) place_lanes();
+    if (is_memory(stage2_i.operation.kind)) make_keys();
+    if (is_memory(stage1_i.operation.kind)) group_row2_q <= group_rows[stage1_i.warp];
     if (launch_i) group_rows[launch_warp_i] <= launch_row_i;
+    if (rst_i) begin
+      conflicts_q  <= '0;
+      skew_mask_o  <= '0;
+      generation_o <= '0;
+    end
   end
 endmodule

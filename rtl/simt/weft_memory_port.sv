@@ -1,232 +1,200 @@
-// A unit's way to the gateway: turns keys into global addresses, holds them to the launch's windows, queues the
-// requests in order, and knows when all have been answered.
+// Turns the items of weft_access_queue into requests for global memory: holds them to the launch's windows, maps
+// their addresses, and gathers a store's lanes into a line. All its stages advance together.
 //
-//   7 find the window | 8 translate and check | 9 queue, or name the lane that strayed
+//   8 find the window's number | 9 read the window | 10 compare | 11 judge | 12 send, or name the lane that strayed
 module weft_memory_port
   import weft_protocol_pkg::*;
   import weft_pkg::*;
   import weft_memory_pkg::*;
   import weft_simt_pkg::*;
+  import weft_access_pkg::*;
 #(
     parameter int Lanes = 8,
-    parameter int Warps = 32,
-    localparam type lanes_t = logic [Lanes-1:0],
-    localparam type vector_t = logic [Lanes-1:0][31:0],
-    localparam type warp_t = logic [$clog2(Warps)-1:0]
+    parameter type details_t = logic,
+    localparam type offsets_t = logic [Lanes-1:0][7:0]
 ) (
-    input logic clk_i,
-    input logic rst_i,
-
+    input logic    clk_i,
+    input logic    rst_i,
+    input logic    advance_i,
     input layout_t layout_i,
 
-    output logic     window_read_o,
-    output segment_t window_segment_o,
-    input  window_t  window_i,
-    input  logic     window_found_i,
+    input  item_t    item8_i,
+    input  offsets_t offsets8_i,
+    output item_t    item9_o,
+    output item_t    item10_o,
+    input  details_t details10_i,
+    input  window_t  window10_i,
+    input  logic     window_found10_i,
+    output item_t    item11_o,
 
-    // Stage 7. A store has several lanes, all in the line of `key_i`.
-    input  logic                     valid_i,
-    input  kind_e                    kind_i,
-    input  funct_t                   funct_i,
-    input  pc_t                      pc_i,
-    input  warp_t                    warp_i,
-    input  logic [$clog2(Lanes)-1:0] lane_i,
-    input  word_t                    key_i,
-    input  lanes_t                   store_lanes_i,
-    input  vector_t                  store_keys_i,
-    input  word_t                    operand_i,
-    input  word_t                    strobe_or_expected_i,
-    input  line_t                    store_data_i,
-    output logic                     ready_o,
-    // A cycle later.
-    input  logic                     withdrawn_i,
+    // An item goes on to here even if it has nothing to send.
+    output item_t    item12_o,
+    output origin_t  origin12_o,
+    output logic     sends12_o,
+    output request_t request12_o,
+    output line_t    data12_o,
 
     // These stand until the reset. The place is that of the fault, or else of the first stray write that was dropped.
     output fault_t        fault_o,
     output logic          strayed_o,
     output access_place_t place_o,
 
-    input  logic                       fetch_i,
-    input  logic [PcBits-BankBits-1:0] fetch_line_i,
-    output logic                       fetch_taken_o,
-    input  logic                       prefetch_i,
-    input  line_address_t              prefetch_line_i,
-    input  request_id_t                prefetch_id_i,
-    output logic                       prefetch_taken_o,
-
-    output logic     request_valid_o,
-    output request_t request_o,
-    input  logic     request_pop_i,
-    output line_t    store_data_o,
-    input  logic     store_pop_i,
-
-    input logic answer_i,
-    input logic written_i,
-    input logic acked_i,
-
-    output logic line_read_o,
-    output logic line_written_o,
-    output logic idle_o
+    output logic busy_o
 );
-  localparam int Depth = 64;
-  // Room for what is between the look at ready_o and the queue.
-  localparam int Slack = 5;
+  typedef logic [$clog2(Lanes)-1:0] lane_t;
+  typedef logic [LineShift-1:0] offset_t;
 
-  logic valid8_q, valid9_q, strays9_q, partial9_q, stored_q;
-  request_t request8_q, request9_q;
-  access_place_t place8_q, place9_q;
-  lanes_t lanes8_q, lanes9_q;
-  vector_t keys8_q, keys9_q;
-  logic [LineShift-1:0] tail9_q;  // the bytes of a partial line that are inside
-  // It stops later requests too, as the store data behind it is out of step.
-  fault_t fault9_q;
-  logic [$clog2(Depth):0] backlog, unused_store_backlog;
-  logic unused_store_valid, unused_entry;
-  // Requests not yet answered or acknowledged. An atomic can be both, and its write is announced first.
-  logic [9:0] open_q;
+  // How a line lies to the memory that the kernel may use.
+  typedef struct packed {
+    logic in_reach, whole, partial, lenient;
+    offset_t tail;  // the bytes of a partial line that are inside
+  } fit_t;
 
-  assign unused_entry = ^{layout_i.private_words, layout_i.entry};
+  offsets_t offsets9_q, offsets10_q, offsets11_q, offsets12_q;
+  details_t details11_q;
+  fit_t fit11_q;
+  line_address_t displacement11_q;
+  strobe_t strobe11_q;
+  choices_t [3:0] sources11_q;  // for each byte of a word
+  logic strays12_q;
+  offset_t tail12_q;
+  fault_t fault12_q;  // it stops all later items
 
-  logic push;
-  assign push = valid9_q && fault9_q == NoFault;
-  assign ready_o = backlog < $bits(backlog)'(Depth - Slack);
-  assign fetch_taken_o = fetch_i && !valid_i && ready_o;
-  assign prefetch_taken_o = prefetch_i && !fetch_i && !valid_i && ready_o;
-  assign window_read_o = valid_i || prefetch_i;
-  assign window_segment_o = valid_i ? key_i[31:SegmentShift] : prefetch_line_i[$high(prefetch_line_i)-:$bits(segment_t)];
-  assign line_read_o = push && request9_q.kind == RequestRead && request9_q.id != FetchId;
-  assign line_written_o = push && request9_q.kind != RequestRead;
-  assign idle_o = open_q == '0 && !valid8_q && !valid9_q;
+  logic unused_fields;
+  assign unused_fields = ^{layout_i.private_words, layout_i.entry, window10_i};
 
-  task automatic take();
-    logic reads = !valid_i || kind_i == KindLoad;
-    valid8_q <= 1'b1;
-    request8_q <= '{
-        kind: reads ? RequestRead : kind_i == KindStore ? RequestWrite : RequestAtomic,
-        op: atomic_op_e'(funct_i),
-        id: valid_i ? request_id_t'(warp_i) : fetch_i ? FetchId : prefetch_id_i,
-        word: bank_of(key_i),
-        line: valid_i ? line_of(key_i) : fetch_i ? line_of(pc_address({fetch_line_i, bank_t'(0)})) : prefetch_line_i,
-        operand: operand_i,
-        strobe_or_expected: reads ? '1 : strobe_or_expected_i
-    };
-    place8_q <= {pc_i, 6'(warp_i), 4'(lane_i), key_i};
-    lanes8_q <= store_lanes_i;
-    if (!reads) keys8_q <= store_keys_i;
-  endtask
+  assign busy_o = (item9_o.kind | item10_o.kind | item11_o.kind | item12_o.kind) != '0;
 
-  // The window comes late, out of block RAM, so each comparison is made on it directly, and all side by side.
-  task automatic pass_through_window(output request_t request, output fault_t fault);
-    line_address_t line = request8_q.line;
-    logic reads = request8_q.kind == RequestRead, atomic = request8_q.kind == RequestAtomic;
-    logic whole = line >= line_of(window_i.first) && line < line_of(window_i.limit);
-    logic partial = line == line_of(window_i.limit) && window_i.limit[LineShift-1:0] != '0;
-    strobe_t tail = first_bytes(window_i.limit[LineShift-1:0]);
-    logic leaves_tail = atomic ? request8_q.word >= bank_of(window_i.limit) : (request8_q.strobe_or_expected & ~tail) != '0;
-    logic strays = !reads && !whole && (!partial || leaves_tail);
-
-    request = request8_q;
-    request.line[$high(line)-:$bits(page_t)] = mapped_page(window_i, line[$high(line)-:$bits(page_t)], whole || partial);
-    if (!whole && (!atomic || strays)) request.strobe_or_expected &= partial && !atomic ? tail : '0;
-    // Its warp waits for an answer, which is then zero.
-    if (atomic && strays) request.kind = RequestRead;
-    fault = NoFault;
-    if (!window_found_i || !is_near(window_i, {line, LineShift'(0)}) || (strays && !window_i.mapping.lenient))
-      fault = fault_t'(reads ? FAULT_LOAD_ADDRESS : FAULT_STORE_ADDRESS);
-    strays9_q <= strays;
-    if (partial && window_found_i) begin
-      lanes9_q <= lanes8_q;
-      keys9_q <= keys8_q;
-      tail9_q <= window_i.limit[LineShift-1:0];
-    end
-    partial9_q <= partial && window_found_i;
-  endtask
-
-  task automatic translate();
-    request_t request = request8_q;
-    fault_t fault = NoFault;
-    line_address_t offset = request.line & line_of(32'h0fff_ffff);
-    logic in_program = is_program(request.line);
-    if (in_program || is_private(request.line)) begin
-      if (in_program && (request.kind != RequestRead || offset >= line_address_t'(layout_i.program_lines)))
-        fault = fault_t'(FAULT_CONSTANT_ADDRESS);
-      request.line = offset + (in_program ? layout_i.program_line : layout_i.private_line);
-    end else begin
-      pass_through_window(request, fault);
-    end
-    valid9_q <= 1'b1;
-    request9_q <= request;
-    place9_q <= place8_q;
-    fault9_q <= fault;
-  endtask
-
-  // Of a store that is partly inside its window, the first lane with a byte outside.
+  // Of a store, the first lane with a byte outside.
   task automatic locate();
-    access_place_t place = place9_q;
-    if (strays9_q && partial9_q && request9_q.kind == RequestWrite) begin
+    access_place_t place = '{pc: origin12_o.pc, warp: origin12_o.warp, lane: item12_o.lane, address: item12_o.address};
+    if (item12_o.kind == AccessStore) begin
       for (int lane = Lanes - 1; lane >= 0; lane--) begin
-        // A store's op is its funct3, whose low bits give its size.
-        logic [LineShift-1:0] last_byte = keys9_q[lane][LineShift-1:0] | LineShift'(alignment_mask(KindStore, request9_q.op[1:0]));
-        if (lanes9_q[lane] && last_byte >= tail9_q)
-          {place.lane, place.address[LineShift-1:0]} = {4'(lane), keys9_q[lane][LineShift-1:0]};
+        offset_t offset = offset_t'(offsets12_q[lane]);
+        if (item12_o.lanes[lane] && (offset | offset_t'(alignment_mask(KindStore, origin12_o.funct[1:0]))) >= tail12_q)
+          {place.lane, place.address[LineShift-1:0]} = {4'(lane), offset};
       end
     end
     place_o <= place;
-    fault_o <= fault9_q;
-    strayed_o <= fault9_q == NoFault;
+    fault_o <= fault12_q;
+    strayed_o <= fault12_q == NoFault;
+  endtask
+
+  function automatic ticket_t ticket();
+    ticket_t id = '{purpose: ForCache, warp: details11_q.origin.warp, index: 4'(bank_of(item11_o.address))};
+    case (item11_o.kind)
+      AccessDirect: id.purpose = ForLanes;
+      AccessPrefetch: id.purpose = ForPrefetch;
+      AccessFetch: id = FetchId;
+      AccessAtomic: {id.purpose, id.index} = {details11_q.origin.resumes ? ForAtomic : ForNobody, item11_o.lane};
+      default: ;
+    endcase
+    return id;
+  endfunction
+
+  task automatic gather_line();
+    for (int word = 0; word < LineWords; word++) begin
+      word_t data = '0;
+      if (strobe11_q[4*word+:4] != '0)
+        for (int b = 0; b < 4; b++) data |= details11_q.values[sources11_q[b][4*word+:$bits(lane_t)]] & 32'hff << 8 * b;
+      data12_o[word] <= data;
+    end
+  endtask
+
+  task automatic judge();
+    access_e kind = item11_o.kind;
+    line_address_t line = line_of(item11_o.address);
+    logic atomic = kind == AccessAtomic, optional = kind == AccessHint || kind == AccessPrefetch;
+    logic overlaps = fit11_q.whole || fit11_q.partial;
+    strobe_t allowed = fit11_q.whole ? '1 : first_bytes(fit11_q.tail);
+    logic leaves_tail = atomic ? bank_of(item11_o.address) >= bank_of(32'(fit11_q.tail)) : (strobe11_q & ~allowed) != '0;
+    logic strays = writes(kind) && !fit11_q.whole && leaves_tail;
+    logic faults = item11_o.lanes != '0 && !optional && (!fit11_q.in_reach || (strays && !fit11_q.lenient));
+
+    if (faults && is_program(line)) fault12_q <= fault_t'(FAULT_CONSTANT_ADDRESS);
+    else if (faults) fault12_q <= fault_t'(writes(kind) ? FAULT_STORE_ADDRESS : FAULT_LOAD_ADDRESS);
+    sends12_o <= item11_o.lanes != '0 && fit11_q.in_reach && !faults
+        && (atomic ? !strays : overlaps || !(optional || kind == AccessStore));
+    strays12_q <= strays;
+    tail12_q <= fit11_q.tail;
+    offsets12_q <= offsets11_q;
+    origin12_o <= details11_q.origin;
+
+    request12_o.kind <= atomic ? RequestAtomic : kind == AccessStore ? RequestWrite : RequestRead;
+    request12_o.id <= ticket();
+    // A read with nothing inside still goes to memory, to keep the answers in order, so it gets a line that exists.
+    request12_o.line <= overlaps ? line + displacement11_q : line_of(ADDRESS_GLOBAL);
+    request12_o.strobe_or_expected <= atomic ? details11_q.expected : strobe11_q & allowed;
+    if (atomic) begin
+      request12_o.op <= atomic_op_e'(details11_q.origin.funct);
+      request12_o.word <= bank_of(item11_o.address);
+      request12_o.operand <= details11_q.values[lane_t'(item11_o.lane)];
+    end
+    if (kind == AccessStore) gather_line();
+  endtask
+
+  // Each byte of a store's line learns which lane it comes from.
+  task automatic find_sources();
+    choices_t sources[4];
+    strobe_t strobe = '0;
+    for (int b = 0; b < 4; b++) sources[b] = '0;
+    for (int lane = 0; lane < Lanes; lane++) begin
+      if (item10_o.lanes[lane]) begin
+        bank_t word = bank_of(32'(offsets10_q[lane]));
+        logic [3:0] bytes = bytes_of(details10_i.origin.funct[1:0], offsets10_q[lane][1:0]);
+        for (int b = 0; b < 4; b++) if (bytes[b]) sources[b] = choose(sources[b], word, 4'(lane));
+        strobe |= strobe_t'(bytes) << {word, 2'b0};
+      end
+    end
+    for (int b = 0; b < 4; b++) sources11_q[b] <= sources[b];
+    strobe11_q  <= strobe;
+    offsets11_q <= offsets10_q;
+  endtask
+
+  // The window comes late, out of block RAM, so each comparison is made on it directly, and all side by side.
+  task automatic compare();
+    line_address_t line = line_of(item10_o.address);
+    fit_t fit = '{in_reach: 1'b1, whole: 1'b1, default: '0};
+    if (is_program(line)) begin
+      fit.in_reach = !writes(item10_o.kind) && (line & line_of(32'h0fff_ffff)) < line_address_t'(layout_i.program_lines);
+      displacement11_q <= layout_i.program_line - line_of(ADDRESS_PROGRAM);
+    end else if (is_private(line)) begin
+      displacement11_q <= layout_i.private_line - line_of(ADDRESS_STACK_TOP & 32'hf000_0000);
+    end else begin
+      fit.in_reach = window_found10_i && is_near(window10_i, item10_o.address);
+      fit.whole = line >= line_of(window10_i.first) && line < line_of(window10_i.limit);
+      fit.partial = line == line_of(window10_i.limit) && offset_t'(window10_i.limit) != '0;
+      fit.lenient = window10_i.mapping.lenient;
+      if (fit.partial && window_found10_i) fit.tail = offset_t'(window10_i.limit);
+      displacement11_q <= line_of({window10_i.mapping.offset, PageShift'(0)});
+    end
+    fit11_q <= fit;
+    if (item10_o.first) details11_q <= details10_i;
+    if (item10_o.kind == AccessStore) find_sources();
+    else strobe11_q <= '1;
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (push || answer_i || written_i || acked_i)
-      open_q <= open_q + 10'(push) + 10'(written_i && !stored_q) - 10'(answer_i) - 10'(acked_i);
-    stored_q <= store_pop_i;
-
-    if (valid9_q && (fault9_q != NoFault || (strays9_q && !strayed_o))) locate();
-    valid9_q  <= 1'b0;
-    strays9_q <= 1'b0;
-    if (valid8_q && !withdrawn_i && fault9_q == NoFault) translate();
-    valid8_q <= 1'b0;
-    if (valid_i || fetch_taken_o || prefetch_taken_o) take();
+    if (advance_i && (busy_o || item8_i.kind != AccessNone)) begin
+      if (item12_o.kind != AccessNone && (fault12_q != NoFault || (strays12_q && !strayed_o))) locate();
+      item12_o  <= '0;
+      sends12_o <= 1'b0;
+      if (item11_o.kind != AccessNone && fault12_q == NoFault) begin
+        judge();
+        item12_o <= item11_o;
+      end
+      if (item10_o.kind != AccessNone) compare();
+      item11_o <= item10_o;
+      item10_o <= item9_o;
+      item9_o <= item8_i;
+      offsets10_q <= offsets9_q;
+      offsets9_q <= offsets8_i;
+    end
 
     if (rst_i) begin
-      {valid8_q, valid9_q, strayed_o} <= '0;
-      {fault9_q, fault_o} <= {2{NoFault}};
-      open_q <= '0;
+      {item9_o.kind, item10_o.kind, item11_o.kind, item12_o.kind} <= {4{AccessNone}};
+      {sends12_o, strayed_o} <= '0;
+      {fault12_q, fault_o} <= {2{NoFault}};
     end
   end
-
-  weft_fifo #(
-      .Width($bits(request_t)),
-      .Depth(Depth)
-  ) u_requests (
-      .clk_i,
-      .rst_i,
-      .push_i(push),
-      .data_i(request9_q),
-      .pop_i(request_pop_i),
-      .valid_o(request_valid_o),
-      .data_o(request_o),
-      .backlog_o(backlog)
-  );
-
-  weft_fifo #(
-      .Width($bits(line_t)),
-      .Depth(Depth)
-  ) u_store_data (
-      .clk_i,
-      .rst_i,
-      .push_i(valid_i && kind_i == KindStore && fault9_q == NoFault),
-      .data_i(store_data_i),
-      .pop_i(store_pop_i),
-      .valid_o(unused_store_valid),
-      .data_o(store_data_o),
-      .backlog_o(unused_store_backlog)
-  );
-
-`ifdef WEFT_ASSERT
-  always_ff @(posedge clk_i) if (!rst_i) begin
-    AnswersAreForOpenRequests : assert (32'(answer_i) + 32'(acked_i) <= 32'(open_q));
-    IdlePortAsksNothing : assert (idle_o -> !request_valid_o);
-  end
-`endif
 endmodule

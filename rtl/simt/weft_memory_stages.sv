@@ -1,8 +1,13 @@
 // A unit's whole memory side: from the lanes' addresses in stage 2 to loaded words in stage 7, and to the gateway.
+//
+//   coalescer - banks and tags - access queue - port - miss table - write buffer - gateway
+//
+// Up to the queue nothing stalls. After it, requests go in order, one a cycle, and all stages stop together.
 module weft_memory_stages
   import weft_pkg::*;
   import weft_memory_pkg::*;
   import weft_simt_pkg::*;
+  import weft_access_pkg::*;
 #(
     parameter int Lanes = 8,
     parameter int Warps = 32,
@@ -18,7 +23,7 @@ module weft_memory_stages
     input logic clk_i,
     input logic rst_i,
 
-    // For the misses, the windows and the port. What the gateway sends them needs no stir.
+    // For the queue and all that follows it. What the gateway sends them needs no stir.
     input  logic clk_memory_i,
     output logic stirs_memory_o,
 
@@ -30,8 +35,12 @@ module weft_memory_stages
     input logic                     launch_i,
     input logic [$clog2(Warps)-1:0] launch_warp_i,
     input local_rows_t              launch_row_i,
+    input logic                     few_warps_i,
+    input logic                     ending_i,  // no warp will store again
 
     // The launch's windows, as its packet brings them.
+    input  logic  packet_i,  // one of its words comes
+    input  logic  packet_opens_i,
     input  logic  window_ends_i,
     input  word_t window_first_i,
     input  word_t window_limit_i,
@@ -63,6 +72,7 @@ module weft_memory_stages
     output logic [Warps-1:0] resume_o,
     output logic             line_read_o,
     output logic             line_written_o,
+    output logic             accessing_o,  // some request is under way
     output logic             idle_o,
 
     input  logic                       fetch_i,
@@ -80,184 +90,336 @@ module weft_memory_stages
     input  logic        written_i,
     input  logic        acked_i
 );
-  line_t bank_lines4, answer5, store_data7, fill_data;
-  vector_t keys5, keys7;
-  lanes_t served5, refused5;
-  lane_t leader5;
-  word_t leader_key5, operand7, strobe_or_expected7;
-  bank_set_t in_leader_line5;
-  logic one_line7, port_ready, joined, fill, fill_current, prefetch, prefetch_taken;
-  request_id_t prefetch_id;
-  line_address_t fill_line, prefetch_line;
-  logic window_read, window_found;
-  segment_t window_segment;
-  window_t window;
+  localparam int LocalRows = LocalBytes >> LineShift;
+  localparam int CacheRows = CacheBytes >> LineShift;
+  // The larger part of the banks comes first, so that a row number needs no adder.
+  localparam int LocalStart = LocalRows > CacheRows ? 0 : CacheRows;
+  localparam int CacheStart = LocalRows > CacheRows ? LocalRows : 0;
+  localparam int QueueDepth = larger(4 * Warps, 32);
+  // Many times the reads that a full queue makes, so that an old number is seldom taken for a recent one.
+  localparam int SerialBits = $clog2(QueueDepth * Lanes) + 4;
+  // Stores leave after twice this long at the latest, for whoever else may be watching them.
+  localparam int PatienceBits = 13;
+
+  // What the coalescer has found out about one pass of an instruction.
+  typedef struct packed {
+    lane_t leader;
+    generation_t generation;
+    logic is_local, one_segment;
+    logic one_line, one_word;  // all the lanes want it, and it is no atomic
+    lanes_t refused;  // misaligned, or past their local or private memory; any of them makes a fault
+    lanes_t answered;  // memory has sent their words
+    lanes_t served;  // their bank has read their word
+    lanes_t lanes;  // all that take part
+  } pass_t;
+
+  typedef struct packed {
+    origin_t origin;
+    word_t expected;
+    vector_t values;
+  } details_t;
+
+  pass_t pass4, pass5;
+  vector_t places4, keys5, places5, answers5, keys7, values7;
+  line_t rows4, fill_data, data12;
+  lanes_t answered3;
+  skew_mask_t skew_mask;
+  generation_t generation;
+  plan_t plan7;
+  stamp_t stamp7;
+  word_t expected7;
+  logic doubtful5, safe6, resumes7, cached7, one_segment7, exposed, crowded, waiting, released;
+  logic arrival, fill, fill_prefetched, evict, checked, prefetched;
+  line_address_t fill_line, evict_line;
+
+  item_t item8, item9, item10, item11, item12;
+  logic [Lanes-1:0][7:0] offsets8;
+  details_t details10;
+  window_t window10;
+  origin_t origin12;
+  request_t request12;
+  logic advance, window_found10, sends12, needed12, reads_full, buffer_ready, holding;
+  logic queue_busy, port_busy, misses_busy, buffer_busy, awaiting;
+
+  logic moving_q, settled_q, hurry_q, flush_q;
+  logic [PatienceBits-1:0] patience_q;
 
   // Each stage uses a few fields of its instruction, and each memory a few bits of the sweep's index.
   logic unused_fields;
-  assign unused_fields = ^{sweep_index_i, stage1_i, stage2_i, stage3_i, stage4_i, stage5_i, stage6_i, stage7_i};
+  assign unused_fields = ^{sweep_index_i, stage7_i, item9};
 
-  assign sleeps7_o = request7_o && stage7_i.operation.kind != KindStore;
-  assign stirs_memory_o = rst_i || request7_o || fetch_i || prefetch || stage4_i.resumed || window_ends_i || entering_window_o;
+  assign request7_o = plan7.kind != AccessNone;
+  assign advance = buffer_ready && !reads_full;
+  assign idle_o = settled_q && !waiting && !released;
+  assign stirs_memory_o = rst_i || moving_q || released || flush_q || fetch_i || packet_i;
+
+  always_ff @(posedge clk_memory_i) begin
+    automatic logic moving = fetch_i || answer_valid_i || acked_i || queue_busy || port_busy || misses_busy || buffer_busy;
+    moving_q <= (moving || flush_q || packet_i || entering_window_o) && !rst_i;
+    accessing_o <= moving || awaiting;
+    settled_q <= !(moving || awaiting || holding) || rst_i;
+  end
+
+  // What waits in the queue goes first, as it may join the lines that are held.
+  always_ff @(posedge clk_i) begin
+    {hurry_q, flush_q} <= '0;
+    if (waiting || holding) begin
+      hurry_q <= ending_i || patience_q == '1;
+      flush_q <= patience_q == '1 || (ending_i && !waiting && !released && !moving_q);
+      patience_q <= patience_q + 1'b1;
+    end
+    if (rst_i) patience_q <= '0;
+  end
 
   weft_coalescer #(
       .Lanes(Lanes),
       .Warps(Warps),
-      .LocalBytes(LocalBytes)
+      .LocalBytes(LocalBytes),
+      .CacheBytes(CacheBytes),
+      .LocalStart(LocalStart),
+      .CacheStart(CacheStart),
+      .instruction_t(instruction_t),
+      .pass_t(pass_t)
   ) u_coalescer (
       .clk_i,
+      .rst_i,
       .local_rows_i,
       .private_words_i(layout_i.private_words),
       .launch_i,
       .launch_warp_i,
       .launch_row_i,
-      .kind1_i(stage1_i.operation.kind),
-      .warp1_i(stage1_i.warp),
-      .kind2_i(stage2_i.operation.kind),
-      .size2_i(stage2_i.operation.funct[1:0]),
-      .warp2_i(stage2_i.warp),
-      .lanes2_i(stage2_i.lanes),
+      .stage1_i,
+      .stage2_i,
       .address2_i,
-      .kind3_i(stage3_i.operation.kind),
-      .lanes3_i(stage3_i.lanes),
-      .kind4_i(stage4_i.operation.kind),
-      .lanes4_i(stage4_i.lanes),
-      .bank_lines4_o(bank_lines4),
+      .stage3_i,
+      .answered3_i(answered3),
+      .stage4_i,
+      .pass4_o(pass4),
+      .places4_o(places4),
+      .rows4_o(rows4),
+      .pass5_o(pass5),
       .keys5_o(keys5),
-      .served5_o(served5),
-      .refused5_o(refused5),
-      .leader5_o(leader5),
-      .leader_key5_o(leader_key5),
-      .in_leader_line5_o(in_leader_line5)
+      .places5_o(places5),
+      .skew_mask_o(skew_mask),
+      .generation_o(generation)
   );
 
   weft_load_store #(
       .Lanes(Lanes),
       .LocalBytes(LocalBytes),
-      .CacheBytes(CacheBytes)
+      .CacheBytes(CacheBytes),
+      .CacheStart(CacheStart),
+      .instruction_t(instruction_t),
+      .pass_t(pass_t)
   ) u_load_store (
       .clk_i,
       .epoch_i,
+      .skew_mask_i(skew_mask),
+      .generation_i(generation),
       .sweep_i,
-      .sweep_index_i(sweep_index_i[$clog2(LocalBytes+CacheBytes)-LineShift-1:0]),
+      .sweep_index_i(sweep_index_i[$clog2(LocalRows+CacheRows)-1:0]),
+      .evict_i(evict),
+      .evict_line_i(evict_line),
       .fill_i(fill),
-      .fill_current_i(fill_current),
+      .fill_prefetched_i(fill_prefetched),
       .fill_line_i(fill_line),
       .fill_data_i(fill_data),
-      .kind4_i(stage4_i.operation.kind),
-      .bank_lines4_i(bank_lines4),
-      .kind5_i(stage5_i.operation.kind),
-      .funct5_i(stage5_i.operation.funct),
+      .stage4_i,
+      .pass4_i(pass4),
+      .places4_i(places4),
+      .rows4_i(rows4),
+      .stage5_i,
+      .pass5_i(pass5),
       .keys5_i(keys5),
-      .served5_i(served5),
-      .refused5_i(refused5),
-      .leader5_i(leader5),
-      .leader_key5_i(leader_key5),
-      .in_leader_line5_i(in_leader_line5),
+      .places5_i(places5),
       .operand5_i,
       .expected5_i,
-      .resumed5_i(stage5_i.resumed),
-      .answer5_i(answer5),
-      .kind6_i(stage6_i.operation.kind),
-      .funct6_i(stage6_i.operation.funct),
-      .lanes6_i(stage6_i.lanes),
-      .resumed6_i(stage6_i.resumed),
-      .port_ready_i(port_ready),
+      .answers5_i(answers5),
+      .doubtful5_i(doubtful5),
+      .stage6_i,
+      .safe6_i(safe6),
+      .crowded_i(crowded),
+      .few_warps_i,
       .result7_o(loaded7_o),
       .remaining7_o,
       .fault7_o,
       .lane7_o,
       .key7_o,
+      .plan7_o(plan7),
+      .sleeps7_o,
+      .resumes7_o(resumes7),
+      .cached7_o(cached7),
+      .one_segment7_o(one_segment7),
       .keys7_o(keys7),
-      .request7_o,
-      .one_line7_o(one_line7),
-      .operand7_o(operand7),
-      .strobe_or_expected7_o(strobe_or_expected7),
-      .store_data7_o(store_data7)
+      .values7_o(values7),
+      .expected7_o(expected7)
   );
 
-  weft_miss_table #(
-      .Warps(Warps)
-  ) u_misses (
-      .clk_i(clk_memory_i),
+  weft_write_order #(
+      .Warps(Warps),
+      .QueueDepth(QueueDepth),
+      .SerialBits(SerialBits)
+  ) u_order (
+      .clk_i,
       .rst_i,
-      .asks_i(request7_o && stage7_i.operation.kind != KindStore),
-      .cached_read_i(request7_o && stage7_i.operation.kind == KindLoad && !stage7_i.operation.funct[FunctVolatile]),
-      .writes_i(request7_o && stage7_i.operation.kind != KindLoad),
-      .one_line_i(one_line7),
-      .warp_i(stage7_i.warp),
-      .line_i(line_of(key7_o)),
-      .joined_o(joined),
-      .prefetch_o(prefetch),
-      .prefetch_line_o(prefetch_line),
-      .prefetch_id_o(prefetch_id),
-      .prefetch_taken_i(prefetch_taken),
-      .answer_i(answer_valid_i),
-      .answer_id_i,
-      .answer_data_i,
-      .fill_o(fill),
-      .fill_current_o(fill_current),
-      .fill_line_o(fill_line),
-      .fill_data_o(fill_data),
-      .wake_o,
-      .resume_o,
-      .read_i(stage4_i.resumed),
-      .read_warp_i(stage4_i.warp),
-      .read_data_o(answer5)
+      .arrival_i(arrival),
+      .arrival_segment_i(fill_line[$bits(fill_line)-1-:$bits(segment_t)]),
+      .checked_i(checked),
+      .acquires_i(stage7_i.operation.kind == KindBarrier || (pass4.is_local
+          && (stage4_i.operation.kind == KindAtomic
+              || (stage4_i.operation.kind == KindLoad && stage4_i.operation.funct[FunctVolatile])))),
+      .resumed4_i(stage4_i.resumed),
+      .warp4_i(stage4_i.warp),
+      .doubtful5_o(doubtful5),
+      .exposed_o(exposed),
+      .writes7_i(writes(plan7.kind)),
+      .cached7_i(cached7),
+      .one_segment7_i(one_segment7),
+      .segment7_i(key7_o[31:SegmentShift]),
+      .warp7_i(stage7_i.warp),
+      .stamp7_o(stamp7)
   );
 
-  weft_window_table u_windows (
+  weft_access_queue #(
+      .Lanes(Lanes),
+      .Warps(Warps),
+      .Depth(QueueDepth),
+      .details_t(details_t)
+  ) u_queue (
       .clk_i(clk_memory_i),
       .rst_i,
-      .epoch_i,
-      .sweep_i,
-      .sweep_index_i(segment_t'(sweep_index_i)),
+      .clk_unit_i(clk_i),
+      .plan_i(plan7),
+      .keys_i(keys7),
+      .origin_i({stamp7, sleeps7_o, resumes7, cached7, stage7_i.operation.funct, 6'(stage7_i.warp), stage7_i.pc}),
+      .values_i(values7),
+      .expected_i(expected7),
+      .crowded_o(crowded),
+      .hurry_i(hurry_q || exposed),
+      .waiting_o(waiting),
+      .released_o(released),
+      .fetch_i,
+      .fetch_line_i,
+      .fetch_taken_o,
+      .advance_i(advance),
+      .item_o(item8),
+      .offsets_o(offsets8),
+      .read_details_i(advance && item9.kind != AccessNone && item9.first),
+      .details_o(details10),
+      .prefetched_i(prefetched),
+      .busy_o(queue_busy)
+  );
+
+  weft_window_table #(
+      .Lanes(Lanes)
+  ) u_windows (
+      .clk_i(clk_memory_i),
+      .rst_i,
+      .opens_i(packet_opens_i),
       .enter_i(window_ends_i),
       .first_i(window_first_i),
       .limit_i(window_limit_i),
       .mapping_i(window_mapping_i),
       .busy_o(entering_window_o),
-      .read_i(window_read),
-      .segment_i(window_segment),
-      .window_o(window),
-      .found_o(window_found)
+      .search_i(advance && item8.kind != AccessNone),
+      .segment_i(item8.address[31:SegmentShift]),
+      .read_i(advance && item9.kind != AccessNone),
+      .window_o(window10),
+      .found_o(window_found10),
+      .written_i(writes(item10.kind) && item10.first && !is_private(line_of(item10.address))),
+      .written_segment_i(item10.address[31:SegmentShift]),
+      .clk_unit_i(clk_i),
+      .writes5_i(is_memory(stage5_i.operation.kind) && stage5_i.operation.kind != KindLoad && !pass5.is_local),
+      .lanes5_i(pass5.lanes),
+      .keys5_i(keys5),
+      .safe6_o(safe6)
   );
 
   weft_memory_port #(
       .Lanes(Lanes),
-      .Warps(Warps)
+      .details_t(details_t)
   ) u_port (
       .clk_i(clk_memory_i),
       .rst_i,
+      .advance_i(advance),
       .layout_i,
-      .window_read_o(window_read),
-      .window_segment_o(window_segment),
-      .window_i(window),
-      .window_found_i(window_found),
-      .valid_i(request7_o),
-      .kind_i(stage7_i.operation.kind),
-      .funct_i(stage7_i.operation.funct),
-      .pc_i(stage7_i.pc),
-      .warp_i(stage7_i.warp),
-      .lane_i(lane7_o),
-      .key_i(key7_o),
-      .store_lanes_i(stage7_i.lanes & ~remaining7_o),
-      .store_keys_i(keys7),
-      .operand_i(operand7),
-      .strobe_or_expected_i(strobe_or_expected7),
-      .store_data_i(store_data7),
-      .ready_o(port_ready),
-      .withdrawn_i(joined),
+      .item8_i(item8),
+      .offsets8_i(offsets8),
+      .item9_o(item9),
+      .item10_o(item10),
+      .details10_i(details10),
+      .window10_i(window10),
+      .window_found10_i(window_found10),
+      .item11_o(item11),
+      .item12_o(item12),
+      .origin12_o(origin12),
+      .sends12_o(sends12),
+      .request12_o(request12),
+      .data12_o(data12),
       .fault_o(address_fault_o),
       .strayed_o,
       .place_o(address_place_o),
-      .fetch_i,
-      .fetch_line_i,
-      .fetch_taken_o,
-      .prefetch_i(prefetch),
-      .prefetch_line_i(prefetch_line),
-      .prefetch_id_i(prefetch_id),
-      .prefetch_taken_o(prefetch_taken),
+      .busy_o(port_busy)
+  );
+
+  weft_miss_table #(
+      .Lanes(Lanes),
+      .Warps(Warps),
+      .CacheBytes(CacheBytes),
+      .SerialBits(SerialBits)
+  ) u_misses (
+      .clk_i(clk_memory_i),
+      .rst_i,
+      .epoch_i,
+      .sweep_i,
+      .sweep_index_i(sweep_index_i[$clog2(CacheRows)-1:0]),
+      .advance_i(advance),
+      .full_o(reads_full),
+      .item10_i(item10),
+      .item11_i(item11),
+      .item12_i(item12),
+      .origin12_i(origin12),
+      .sends12_i(sends12),
+      .needed12_o(needed12),
+      .prefetched_o(prefetched),
+      .answer_i(answer_valid_i),
+      .answer_id_i,
+      .answer_data_i,
+      .arrival_o(arrival),
+      .fill_o(fill),
+      .fill_prefetched_o(fill_prefetched),
+      .fill_line_o(fill_line),
+      .fill_data_o(fill_data),
+      .evict_o(evict),
+      .evict_line_o(evict_line),
+      .checked_o(checked),
+      .wake_o,
+      .resume_o,
+      .clk_unit_i(clk_i),
+      .resumed2_i(stage2_i.resumed),
+      .warp2_i(stage2_i.warp),
+      .answered3_o(answered3),
+      .resumed4_i(stage4_i.resumed),
+      .warp4_i(stage4_i.warp),
+      .answers5_o(answers5),
+      .busy_o(misses_busy)
+  );
+
+  weft_write_buffer #(
+      .Lanes(Lanes),
+      .Warps(Warps)
+  ) u_writes (
+      .clk_i(clk_memory_i),
+      .rst_i,
+      .advance_i(advance),
+      .ready_o(buffer_ready),
+      .item11_i(item11),
+      .item12_i(item12),
+      .valid12_i(needed12),
+      .request12_i(request12),
+      .data12_i(data12),
+      .holding_o(holding),
+      .flush_i(flush_q),
       .request_valid_o,
       .request_o,
       .request_pop_i,
@@ -268,29 +430,29 @@ module weft_memory_stages
       .acked_i,
       .line_read_o,
       .line_written_o,
-      .idle_o
+      .busy_o(buffer_busy),
+      .awaiting_o(awaiting)
   );
 
 `ifdef WEFT_ASSERT
-  line_t bank_lines5_q;
-  always_ff @(posedge clk_i) bank_lines5_q <= bank_lines4;
+  line_t rows5_q;
+  always_ff @(posedge clk_i) rows5_q <= rows4;
 
   always_ff @(posedge clk_i) if (!rst_i) begin
-    if (is_memory(stage5_i.operation.kind) && refused5 == '0) begin
-      LeaderIsServed : assert (served5[leader5]);
-      ServedLanesAreAsking : assert ((served5 & ~stage5_i.lanes) == '0);
-      AtomicServesOneLane : assert (stage5_i.operation.kind == KindAtomic -> $onehot(served5));
+    if (is_memory(stage5_i.operation.kind) && pass5.refused == '0) begin
+      LeaderIsServed : assert (pass5.served[pass5.leader] || pass5.answered[pass5.leader]);
+      ServedLanesAreAsking : assert (((pass5.served | pass5.answered) & ~(pass5.lanes & stage5_i.lanes)) == '0);
       for (int lane = 0; lane < Lanes; lane++) begin
-        if (served5[lane]) begin
-          automatic line_address_t line = line_of(keys5[lane]);
-          BankHasReadTheServedLine : assert (line_of(bank_lines5_q[bank_of(keys5[lane])]) == line);
-          StoreToMemoryIsOneLine :
-          assert (stage5_i.operation.kind == KindStore && !is_local(line) -> line == line_of(leader_key5));
-        end
+        if (pass5.served[lane])
+          BankHasReadTheServedRow : assert (rows5_q[bank_t'(places5[lane])] == places5[lane] >> BankBits);
       end
     end
-    LocalAccessStaysInTheUnit : assert (request7_o -> !is_local(line_of(key7_o)));
+    LocalAccessStaysInTheUnit : assert (item8.kind != AccessNone -> !is_local(line_of(item8.address)));
     FaultAsksNothingOfMemory : assert (fault7_o != NoFault -> !request7_o);
+    ResumedWarpMakesProgress :
+    assert (is_memory(stage7_i.operation.kind) && stage7_i.resumed && remaining7_o == stage7_i.lanes
+            -> plan7.kind == AccessDirect);
+    IdleUnitAsksNothing : assert (idle_o -> !request_valid_o);
   end
 `endif
 endmodule

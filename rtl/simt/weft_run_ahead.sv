@@ -219,7 +219,7 @@ module weft_run_ahead
     if (is_memory(operation.kind) && !(operation.kind == KindStore && operation.funct[1]))
       ready &= (own_q[StoreStages-1:0] & stores_q) == '0;
     // It could not be stopped in time, if the one just before it did not finish.
-    if (is_memory(operation.kind) && own_q[0] && uncertain_q[0]) ready = 1'b0;
+    if (is_memory(operation.kind) && !passes && own_q[0] && uncertain_q[0]) ready = 1'b0;
     // The shared operators take their work in stage 1, and cannot give it back.
     if (operation.kind == KindDivide) ready &= (own_q & uncertain_q) == '0;
     if (any_deferred)
@@ -233,7 +233,7 @@ module weft_run_ahead
     offer_o = '{
         operation: operation,
         warp: warp_q,
-        deferrable: 1'b0 && operation.kind == KindLoad && passes,
+        deferrable: operation.kind == KindLoad && passes,
         diverged: diverged_q,
         active: active_q,
         lanes: active_q,

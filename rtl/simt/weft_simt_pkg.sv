@@ -19,9 +19,8 @@ package weft_simt_pkg;
   // So do windows. No launch has number 0.
   typedef logic [13:0] epoch_t;
 
-  // Requests to memory carry a warp's number, or this bit and a slot of the miss table, or FetchId.
-  localparam int PrefetchIdBit = 6;
-  localparam logic [7:0] FetchId = '1;
+  // The id of a request for instructions.
+  localparam weft_memory_pkg::request_id_t FetchId = '1;
 
   // The top two bits tell memory accesses (2) and changes of flow (3) from the rest.
   typedef enum logic [4:0] {

@@ -99,7 +99,7 @@ module weft_unit
   layout_t layout;
   range_t range;
   cycle_t max_cycles;
-  logic window_ends, entering_window, idle;
+  logic packet_opens, window_ends, entering_window, idle, work_left;
   word_t window_first, window_limit;
   logic stop, clear, sweep, dispatcher_idle, range_fits, refused, launch, run, locates;
   epoch_t epoch;
@@ -117,6 +117,8 @@ module weft_unit
   word_t fault_detail, counter_detail;
 
   assign ready_o = idle && !entering_window;
+  assign packet_opens = body_i.valid && 32'(body_i.index) == LAUNCH_OWNER;
+  assign work_left = live != '0 || !dispatcher_idle;
   assign detail_o = fault_detail | counter_detail;
 
   always_ff @(posedge clk_i) begin
@@ -163,7 +165,7 @@ module weft_unit
   word_t key7;
   fault_t memory_fault7, address_fault;
   access_place_t address_place;
-  logic request7, memory_sleeps7, strayed, port_idle, line_read, line_written;
+  logic request7, memory_sleeps7, strayed, accessing, port_idle, line_read, line_written;
 
   // Retirement.
   kind_e kind7;
@@ -212,14 +214,14 @@ module weft_unit
       .clk_i,
       .rst_i,
       .ready_o(idle),
-      .opens_i(body_i.valid && 32'(body_i.index) == LAUNCH_OWNER),
+      .opens_i(packet_opens),
       .owner_i(body_i.word),
       .start_i,
       .abort_i,
       .max_cycles_i(max_cycles),
       .done_o,
       .fault_o,
-      .work_left_i(live != '0 || !dispatcher_idle),
+      .work_left_i(work_left),
       .memory_idle_i(port_idle),
       .stop_o(stop),
       .clear_o(clear),
@@ -261,7 +263,7 @@ module weft_unit
       .line_written_i(line_written),
       .stalled_i(!picked),
       .fetching_i(fetching),
-      .accessing_i(!port_idle),
+      .accessing_i(accessing),
       .dividing_i(dividing),
       .parked_i(any_parked),
       .record_index_i,
@@ -527,6 +529,10 @@ module weft_unit
       .sweep_i(sweep),
       .sweep_index_i(sweep_index),
       .layout_i(layout),
+      .few_warps_i(few_running),
+      .ending_i(stop || !work_left),
+      .packet_i(body_i.valid),
+      .packet_opens_i(packet_opens),
       .window_ends_i(window_ends),
       .window_first_i(window_first),
       .window_limit_i(window_limit),
@@ -560,6 +566,7 @@ module weft_unit
       .resume_o(miss_resume),
       .line_read_o(line_read),
       .line_written_o(line_written),
+      .accessing_o(accessing),
       .idle_o(port_idle),
       .fetch_i(fetch_request && !stop && live != '0),
       .fetch_line_i(fetch_line),
@@ -594,7 +601,7 @@ module weft_unit
     LateCancelIsHarmless : assert (cancelled[6] && is_memory(stage6_q.operation.kind) -> stage6_q.deferrable);
     StartsOnlyWhenReady : assert (start_i -> ready_o);
     LanesToDoAreActive : assert (retires7 -> (stage7_q.lanes & ~stage7_q.active) == '0);
-    ResumedWarpMakesProgress : assert (retires7 && stage7_q.resumed -> lanes_done7 != '0);
+    ResumedWarpMakesProgress : assert (retires7 && stage7_q.resumed && !is_memory(kind7) -> lanes_done7 != '0);
   end
 `endif
 endmodule

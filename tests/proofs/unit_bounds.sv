@@ -1,72 +1,100 @@
-// Of a request to global addresses, a SIMT unit's memory port lets exactly the bytes inside the window reach memory,
-// each at its place. A write with a byte outside is a fault, unless the window is lenient. The solver chooses a
-// request, a window and a byte of the line afresh in every cycle.
+// Of an access to global addresses, a SIMT unit's memory port lets exactly the bytes inside the window reach memory,
+// each at its place. A write with a byte outside is a fault, unless the window is lenient. The solver chooses an
+// item, a window and a byte of the line afresh in every cycle. The port never stops here, as that only holds it still.
 //
 // parameters:
-// mutant: weft_memory_port.sv s/line < line_of(window_i.limit)/line <= line_of(window_i.limit)/
-// mutant: weft_memory_port.sv s/request8_q.word >= bank_of/request8_q.word > bank_of/
-// mutant: weft_memory_port.sv s/!window_found_i || //
-// mutant: weft_memory_port.sv s/(strays && !window_i.mapping.lenient)/1'b0/
-// mutant: weft_pkg.sv s/page + window.mapping.offset/page/
+// mutant: weft_memory_port.sv s/line < line_of(window10_i.limit)/line <= line_of(window10_i.limit)/
+// mutant: weft_memory_port.sv s/address) >= bank_of/address) > bank_of/
+// mutant: weft_memory_port.sv s/= window_found10_i && /= /
+// mutant: weft_memory_port.sv s/(strays && !fit11_q.lenient)/1'b0/
+// mutant: weft_memory_port.sv s/line + displacement11_q/line/
+// mutant: weft_memory_port.sv s/strobe11_q & allowed;/strobe11_q;/
 module unit_bounds
   import weft_pkg::*;
   import weft_memory_pkg::*;
   import weft_simt_pkg::*;
+  import weft_access_pkg::*;
   import bounds_pkg::*;
 (
-    input logic clk_i, rst_i, valid_i, withdrawn_i, prefetch_i, fetch_i, window_found_i,
-    input kind_e kind_i,
-    input word_t key_i, strobe_or_expected_i,
-    input line_address_t prefetch_line_i,
+    input logic clk_i, rst_i, found_i,
+    input item_t item_i,
+    input logic [1:0][7:0] offsets_i,
+    input logic [1:0] size_i,
     input buffer_t buffer_i,
     input logic [LineShift-1:0] byte_i
 );
-  // Its queue is never taken from, so it is reset before it can overflow.
-  weft_memory_port #(.Lanes(2), .Warps(4)) dut (
-      .clk_i, .rst_i, .valid_i, .withdrawn_i, .prefetch_i, .fetch_i, .window_found_i, .kind_i, .key_i,
-      .strobe_or_expected_i, .prefetch_line_i, .window_i(window_for(buffer_i)),
-      .layout_i('0), .funct_i('0), .pc_i('0), .warp_i('0), .lane_i('0), .store_lanes_i('0), .store_keys_i('0),
-      .operand_i('0), .store_data_i('0), .fetch_line_i('0), .prefetch_id_i('0), .request_pop_i(1'b0),
-      .store_pop_i(1'b0), .answer_i(1'b0), .written_i(1'b0), .acked_i(1'b0));
+  typedef struct packed {
+    origin_t origin;
+    word_t expected;
+    logic [1:0][31:0] values;
+  } details_t;
 
-  // Whether a request reads or writes the chosen byte of its line.
-  function automatic logic touches(request_t request);
-    return request.kind == RequestAtomic ? request.word == byte_i[LineShift-1:2] : request.strobe_or_expected[byte_i];
-  endfunction
+  typedef struct packed {
+    item_t item;
+    logic [1:0][7:0] offsets;
+    logic [1:0] size;
+    buffer_t buffer;
+    logic found;
+  } question_t;
 
-  // What was asked in stage 8, and what is queued in stage 9.
-  logic was_reset_q = 1'b0, found_q, judged_q;
-  request_t asked_q, sent;
-  buffer_t buffer_q;
+  details_t details;
+  request_t sent;
+  item_t item10, item12;
+  logic sends;
+
+  assign details = '{origin: '{funct: funct_t'(size_i), default: '0}, default: '0};
+
+  weft_memory_port #(.Lanes(2), .details_t(details_t)) dut (
+      .clk_i, .rst_i, .advance_i(1'b1), .layout_i('0), .item8_i(item_i), .offsets8_i(offsets_i), .item10_o(item10),
+      .details10_i(details), .window10_i(window_for(buffer_i)), .window_found10_i(found_i), .item12_o(item12),
+      .sends12_o(sends), .request12_o(sent));
+
+  // What was asked in stage 10, as its request stands in stage 12.
+  question_t asked11_q, asked_q;
+  logic was_reset_q = 1'b0;
+  line_address_t line;
   word_t address;
-
-  assign sent = dut.request9_q;
-  assign address = {asked_q.line, byte_i};
+  logic atomic, optional, wanted, touched;
 
   always_ff @(posedge clk_i) begin
-    {asked_q, buffer_q, found_q} <= {dut.request8_q, buffer_i, window_found_i};
-    judged_q <= was_reset_q && !is_program(dut.request8_q.line) && !is_private(dut.request8_q.line);
+    asked11_q <= '{item10, dut.offsets10_q, size_i, buffer_i, found_i};
+    asked_q <= asked11_q;
     if (rst_i) was_reset_q <= 1'b1;
   end
 
+  // Whether a lane of a store has the chosen byte. Stores that get this far are aligned.
+  function automatic logic stores_byte(int lane);
+    return asked_q.item.lanes[lane] && asked_q.offsets[lane][LineShift-1:0] >> asked_q.size == byte_i >> asked_q.size;
+  endfunction
+
+  assign line = line_of(asked_q.item.address);
+  assign address = {line, byte_i};
+  assign atomic = asked_q.item.kind == AccessAtomic;
+  assign optional = asked_q.item.kind inside {AccessHint, AccessPrefetch};
+  assign wanted = asked_q.item.kind == AccessStore ? stores_byte(0) || stores_byte(1)
+      : asked_q.item.lanes != '0 && (!atomic || bank_of(asked_q.item.address) == bank_of(address));
+  assign touched = sends && (sent.kind == RequestAtomic ? sent.word == bank_of(address) : sent.strobe_or_expected[byte_i]);
+
   always_comb begin
-    assume ((was_reset_q || rst_i) && is_well_formed(buffer_i));
-    assume (rst_i || (dut.backlog < 32 && dut.unused_store_backlog < 32));
-    if (was_reset_q && judged_q && dut.valid9_q) begin
-      if (dut.push && touches(sent)) begin
-        OnlyBytesInsideAreTouched : assert (found_q && holds(buffer_q, address) && touches(asked_q));
-        BytesGoToTheirPlace : assert ({sent.line, byte_i} == place_of(buffer_q, address));
+    assume ((was_reset_q || rst_i) && is_well_formed(buffer_i) && size_i != 2'd3);
+    for (int lane = 0; lane < 2; lane++) assume (dut.offsets10_q[lane][1:0] % (3'd1 << size_i) == '0);
+    if (was_reset_q) OnlyItemsAreSent : assert (!sends || item12.kind != AccessNone);
+    if (was_reset_q && item12.kind != AccessNone && !is_program(line) && !is_private(line)) begin
+      if (touched) begin
+        OnlyBytesInsideAreTouched : assert (asked_q.found && holds(asked_q.buffer, address) && wanted);
+        BytesGoToTheirPlace : assert ({sent.line, byte_i} == place_of(asked_q.buffer, address));
+        OnlyWritesWrite : assert (sent.kind == (atomic ? RequestAtomic : writes(asked_q.item.kind) ? RequestWrite : RequestRead));
       end
-      if (dut.push && touches(asked_q)) begin
+      if (wanted && asked_q.found && dut.fault12_q == NoFault) begin
         // An atomic's word must be inside as a whole.
-        if (holds(buffer_q, asked_q.kind == RequestAtomic ? address | 3 : address))
-          BytesInsideAreTouched : assert (touches(sent) && sent.kind == asked_q.kind);
-        else StrayWriteIsAFault : assert (asked_q.kind == RequestRead || (buffer_q.mapping.lenient && dut.strays9_q));
+        if (holds(asked_q.buffer, atomic ? address | 3 : address)) BytesInsideAreTouched : assert (touched);
+        else StrayWriteIsAFault : assert (!writes(asked_q.item.kind) || (asked_q.buffer.mapping.lenient && dut.strays12_q && !touched));
       end
-      if (found_q && holds(buffer_q, {asked_q.line, 5'd0}) && holds(buffer_q, {asked_q.line, 5'd31}))
-        LineInsideIsNoFault : assert (dut.push);
-      WriteIsCutAtTheLimit : cover (dut.push && sent.kind == RequestWrite && touches(asked_q) && !touches(sent));
-      AtomicPasses : cover (dut.push && sent.kind == RequestAtomic);
+      if (wanted && !asked_q.found) AccessWithNoWindowIsAFault : assert (optional || dut.fault12_q != NoFault);
+      if (optional || (asked_q.found && holds(asked_q.buffer, {line, 5'd0}) && holds(asked_q.buffer, {line, 5'd31})))
+        LineInsideIsNoFault : assert (dut.fault12_q == NoFault);
+      WriteIsCutAtTheLimit : cover (sends && sent.kind == RequestWrite && wanted && !touched);
+      AtomicPasses : cover (sends && sent.kind == RequestAtomic);
     end
   end
 endmodule

@@ -9,7 +9,7 @@ foreach(name ahead bar commands dispatch dma double driver faults flow integer m
 endforeach()
 
 # These blocks are built differently in other shapes.
-set_property(TEST rtl_dispatch rtl_double rtl_dma APPEND PROPERTY LABELS scale)
+set_property(TEST rtl_dispatch rtl_double rtl_dma rtl_faults rtl_memory APPEND PROPERTY LABELS scale)
 
 set(gateway_sources ${WEFT_RTL_SOURCES})
 list(FILTER gateway_sources INCLUDE REGEX "weft_(protocol_|axi_|memory_)?pkg|weft_(fifo|round_robin|bus_if|axi_master|access_order|atomic_unit|gateway)")

@@ -24,7 +24,8 @@ struct misdeed {
     uint32_t instruction, address, fault;
 };
 
-/* Every item loads, divides and stores its id; one then does `instruction`. Returns its address. */
+/* Every item loads, divides and stores its id; one then does `instruction`. Returns its address.
+   A stray store is checked long after it has retired, and must still be reported before what follows it. */
 static uint32_t write_program(struct program *program, const struct misdeed *misdeed) {
     program->count = 0;
     emit_id(program, ID, WEFT_ITEM_GLOBAL_ID);
@@ -34,9 +35,10 @@ static uint32_t write_program(struct program *program, const struct misdeed *mis
     emit_store(program, WORD, ID, ELEMENT, 0);
     emit_constant(program, ADDRESS, misdeed->address);
     emit_addi(program, SCRATCH, ZERO, CULPRIT);
-    emit_branch(program, NOT_EQUAL, ID, SCRATCH, 2);
+    emit_branch(program, NOT_EQUAL, ID, SCRATCH, 3);
     uint32_t pc = WEFT_ADDRESS_PROGRAM + 4 * program->count;
     emit(program, misdeed->instruction);
+    emit(program, misdeed->fault == WEFT_FAULT_STORE_ADDRESS ? EBREAK : IMMEDIATE);
     emit_exit(program);
     return pc;
 }
