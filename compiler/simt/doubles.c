@@ -18,6 +18,10 @@ static bool is_double(LLVMValueRef value) {
     return ir_is_kind(value, LLVMDoubleTypeKind);
 }
 
+static bool is_float(LLVMValueRef value) {
+    return ir_is_kind(value, LLVMFloatTypeKind);
+}
+
 static bool calls(LLVMValueRef value, const char *name) {
     return !strcmp(ir_callee_name(value), name);
 }
@@ -28,21 +32,28 @@ static LLVMValueRef word_of(LLVMBuilderRef builder, LLVMValueRef value, bool hig
     return high ? upper_word(builder, bits) : to_word(builder, bits, false);
 }
 
-/* Operands are a float, or have 64 bits each. */
+/* Each operand is a float, or has 64 bits. */
 static LLVMValueRef operate(LLVMBuilderRef builder, unsigned code, enum rounding rounding, LLVMTypeRef type,
                             LLVMValueRef *operands, unsigned count) {
     LLVMValueRef words[6];
-    unsigned word_count = 0;
+    unsigned word_count = 0, floats = 0;
     for (unsigned i = 0; i < count; i++) {
-        bool is_float = ir_is_kind(operands[i], LLVMFloatTypeKind);
-        words[word_count++] = is_float ? operands[i] : word_of(builder, operands[i], false);
-        if (!is_float)
-            words[word_count++] = word_of(builder, operands[i], true);
+        LLVMValueRef operand = operands[i];
+        if (code == WEFT_DOUBLE_FROM_FLOAT) {
+            words[word_count++] = operand;
+        } else if (is_float(operand)) {
+            words[word_count++] = LLVMBuildBitCast(builder, operand, LLVMInt32Type(), "");
+            words[word_count++] = ir_word(0);
+            floats |= 1U << i;
+        } else {
+            words[word_count++] = word_of(builder, operand, false);
+            words[word_count++] = word_of(builder, operand, true);
+        }
     }
     if (type != LLVMDoubleType() && type != LLVMInt64Type())
-        return emit_double(builder, code, rounding, type, words, word_count);
+        return emit_double(builder, code, floats, rounding, type, words, word_count);
     LLVMTypeRef pair_type = LLVMStructType((LLVMTypeRef[]){LLVMInt32Type(), LLVMInt32Type()}, 2, false);
-    LLVMValueRef pair = emit_double(builder, code, rounding, pair_type, words, word_count);
+    LLVMValueRef pair = emit_double(builder, code, floats, rounding, pair_type, words, word_count);
     LLVMValueRef low = LLVMBuildExtractValue(builder, pair, 0, "");
     return LLVMBuildBitCast(builder, join_words(builder, low, LLVMBuildExtractValue(builder, pair, 1, "")),
                             type, "");
@@ -166,7 +177,7 @@ static LLVMValueRef lower_conversion(LLVMBuilderRef builder, LLVMValueRef instru
     LLVMValueRef value = LLVMGetOperand(instruction, 0);
     LLVMTypeRef type = LLVMTypeOf(instruction);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-    if (opcode == LLVMFPExt && is_double(instruction) && ir_is_kind(value, LLVMFloatTypeKind))
+    if (opcode == LLVMFPExt && is_double(instruction) && is_float(value))
         return compute(builder, WEFT_DOUBLE_FROM_FLOAT, &value, 1);
     if (opcode == LLVMFPTrunc && is_double(value) && type == LLVMFloatType())
         return operate(builder, WEFT_DOUBLE_TO_FLOAT, ROUND_NEAREST_EVEN, type, &value, 1);
@@ -192,8 +203,6 @@ static LLVMValueRef lower_intrinsic(LLVMBuilderRef builder, LLVMValueRef call) {
     if (!LLVMGetNumArgOperands(call) || !is_double(LLVMGetOperand(call, 0)))
         return NULL;
     LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
-    if (calls(call, "llvm.fma.f64"))
-        return compute(builder, WEFT_DOUBLE_FMA, (LLVMValueRef[]){LLVMGetOperand(call, 2), a, b}, 3);
     if (calls(call, "llvm.sqrt.f64"))
         return compute(builder, WEFT_DOUBLE_SQRT, &a, 1);
     if (calls(call, "llvm.minnum.f64") || calls(call, "llvm.maxnum.f64")) {
@@ -212,28 +221,50 @@ static LLVMValueRef lower_rounding(LLVMBuilderRef builder, LLVMValueRef instruct
     return rounding == NO_ROUNDING ? NULL : make_whole(builder, LLVMGetOperand(instruction, 0), rounding);
 }
 
+/* Arithmetic takes a float as it is, which saves the conversion's turn on the operator. */
+static LLVMValueRef unextended(LLVMBuilderRef builder, LLVMValueRef value) {
+    bool negated = LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFNeg;
+    LLVMValueRef extension = negated ? LLVMGetOperand(value, 0) : value;
+    if (!LLVMIsAFPExtInst(extension) || !is_float(LLVMGetOperand(extension, 0)))
+        return value;
+    return negated ? LLVMBuildFNeg(builder, LLVMGetOperand(extension, 0), "") : LLVMGetOperand(extension, 0);
+}
+
+static LLVMValueRef lower_arithmetic(LLVMBuilderRef builder, LLVMValueRef instruction) {
+    if (!is_double(instruction) ||
+        !(LLVMIsABinaryOperator(instruction) || calls(instruction, "llvm.fma.f64")))
+        return NULL;
+    LLVMValueRef left = unextended(builder, LLVMGetOperand(instruction, 0));
+    LLVMValueRef right = unextended(builder, LLVMGetOperand(instruction, 1));
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMFAdd:
+        return compute(builder, WEFT_DOUBLE_ADD, (LLVMValueRef[]){left, right}, 2);
+    case LLVMFSub:
+        return compute(builder, WEFT_DOUBLE_SUB, (LLVMValueRef[]){left, right}, 2);
+    case LLVMFDiv:
+        return compute(builder, WEFT_DOUBLE_DIVIDE, (LLVMValueRef[]){left, right}, 2);
+    case LLVMFMul:
+        return compute(builder, WEFT_DOUBLE_MUL, (LLVMValueRef[]){ir_long(0), left, right}, 3);
+    case LLVMCall: {
+        LLVMValueRef addend = LLVMGetOperand(instruction, 2);
+        if (is_float(left) || is_float(right))
+            addend = unextended(builder, addend);
+        return compute(builder, WEFT_DOUBLE_FMA, (LLVMValueRef[]){addend, left, right}, 3);
+    }
+    default:
+        return NULL;
+    }
+}
+
 static LLVMValueRef lower_for_hardware(LLVMBuilderRef builder, LLVMValueRef instruction) {
     if (LLVMIsAIntrinsicInst(instruction))
         return lower_intrinsic(builder, instruction);
     if (LLVMIsACastInst(instruction))
         return lower_conversion(builder, instruction);
-    if (LLVMGetNumOperands(instruction) != 2 || !is_double(LLVMGetOperand(instruction, 0)))
+    if (!LLVMIsAFCmpInst(instruction) || !is_double(LLVMGetOperand(instruction, 0)))
         return NULL;
-    LLVMValueRef operands[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMFAdd:
-        return compute(builder, WEFT_DOUBLE_ADD, operands, 2);
-    case LLVMFSub:
-        return compute(builder, WEFT_DOUBLE_SUB, operands, 2);
-    case LLVMFDiv:
-        return compute(builder, WEFT_DOUBLE_DIVIDE, operands, 2);
-    case LLVMFMul:
-        return compute(builder, WEFT_DOUBLE_MUL, (LLVMValueRef[]){ir_long(0), operands[0], operands[1]}, 3);
-    case LLVMFCmp:
-        return is_related(builder, operands[0], operands[1], LLVMGetFCmpPredicate(instruction));
-    default:
-        return NULL;
-    }
+    return is_related(builder, LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1),
+                      LLVMGetFCmpPredicate(instruction));
 }
 
 /* Left alone, software would round the product of a * b + c. */
@@ -257,11 +288,12 @@ static bool rewrite_module(LLVMModuleRef module, LLVMValueRef (*rewrite)(LLVMBui
     return changed;
 }
 
-/* Conversions come before the roundings, some of which they leave unused. */
+/* Arithmetic takes in some conversions, and those take in some roundings, so they go in that order. */
 bool lower_doubles(LLVMModuleRef module, bool has_hardware) {
     rewrite_module(module, lower_for_any_device);
     if (!has_hardware)
         return false;
-    bool computes = rewrite_module(module, lower_for_hardware);
+    bool computes = rewrite_module(module, lower_arithmetic);
+    computes |= rewrite_module(module, lower_for_hardware);
     return rewrite_module(module, lower_rounding) || computes;
 }

@@ -101,8 +101,8 @@ static void append_double(struct weft_writer *text, unsigned code, unsigned roun
 }
 
 /* All in one statement, so that no other use of the shared operators can come in between. */
-LLVMValueRef emit_double(LLVMBuilderRef builder, unsigned code, enum rounding rounding, LLVMTypeRef result,
-                         LLVMValueRef *words, unsigned count) {
+LLVMValueRef emit_double(LLVMBuilderRef builder, unsigned code, unsigned floats, enum rounding rounding,
+                         LLVMTypeRef result, LLVMValueRef *words, unsigned count) {
     bool is_pair = LLVMGetTypeKind(result) == LLVMStructTypeKind;
     const char *constraints = is_pair ? "=r,=r" : result == LLVMFloatType() ? "=f" : "=r";
     const char *names[MOST_OPERANDS] = {"zero", "zero"};
@@ -112,7 +112,8 @@ LLVMValueRef emit_double(LLVMBuilderRef builder, unsigned code, enum rounding ro
     }
     struct weft_writer text = {0};
     if (count > 2)
-        append_double(&text, WEFT_DOUBLE_HOLD, 0, "zero", names[2], names[3], names[5]);
+        append_double(&text, floats ? WEFT_DOUBLE_HOLD_FLOATS + floats : WEFT_DOUBLE_HOLD, 0, "zero",
+                      names[2], names[3], names[5]);
     append_double(&text, code, rounding, "$0", names[0], names[1], names[4]);
     if (is_pair)
         append_double(&text, WEFT_DOUBLE_UPPER, 0, "$1", "zero", "zero", NULL);

@@ -27,10 +27,11 @@ LLVMValueRef emit_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMVal
 /* Saturates. `type` is a CONVERT_TO value. */
 LLVMValueRef emit_float_to_word(LLVMBuilderRef builder, LLVMValueRef value, unsigned type,
                                 enum rounding rounding);
-/* `code` is a DOUBLE value. The words are the low and the high one of a, b and c, as far as they are needed,
-   or a float. The result is a word, a float, or a struct of the low word and the high. */
-LLVMValueRef emit_double(LLVMBuilderRef builder, unsigned code, enum rounding rounding, LLVMTypeRef result,
-                         LLVMValueRef *words, unsigned count);
+/* `code` is a DOUBLE value, and `floats` is what HOLD_FLOATS adds. The words are the low and the high one of
+   a, b and c, as far as they are needed, or a float. The result is a word, a float, or a struct of the low
+   word and the high. */
+LLVMValueRef emit_double(LLVMBuilderRef builder, unsigned code, unsigned floats, enum rounding rounding,
+                         LLVMTypeRef result, LLVMValueRef *words, unsigned count);
 
 /* Loads 1, 2 or 4 bytes into a word, with zeros above them. */
 LLVMValueRef emit_volatile_load(LLVMBuilderRef builder, LLVMValueRef address, unsigned bytes);

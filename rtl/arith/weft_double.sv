@@ -11,6 +11,9 @@ module weft_double
     input  logic                     valid_i,
     input  double_op_e               op_i,
     input  logic       [        2:0] rounding_i,  // for conversions
+    // For sums, products and quotients: which of a, b and c, from bit 0 up, are floats. In DoubleFma, a may be one only
+    // if a factor is too, as a denormal float and a product of 106 bits would not both fit the window.
+    input  logic       [        2:0] floats_i,
     input  long_t                    a_i,
     input  long_t                    b_i,
     input  long_t                    c_i,
@@ -31,6 +34,7 @@ module weft_double
       .rst_i,
       .valid_i(valid_i && double_divides(op_i)),
       .root_i(op_i == DoubleSqrt),
+      .floats_i(floats_i[1:0]),
       .a_i,
       .b_i,
       .tag_i,
@@ -48,6 +52,7 @@ module weft_double
       .valid_i(valid_i && !double_divides(op_i)),
       .op_i,
       .rounding_i,
+      .floats_i,
       .a_i,
       .b_i,
       .c_i,

@@ -10,6 +10,7 @@ module weft_double_divider
     input  logic                     rst_i,
     input  logic                     valid_i,
     input  logic                     root_i,
+    input  logic       [        1:0] floats_i,
     input  long_t                    a_i,
     input  long_t                    b_i,
     input  logic       [TagBits-1:0] tag_i,
@@ -41,25 +42,27 @@ module weft_double_divider
 
   // The next stage takes the leading zeros into the exponent, and halves a root's.
   task automatic accept();
+    long_t a = spread_if(floats_i[0] && !root_i, a_i), b = spread_if(floats_i[1], b_i);
+    wide_exponent_t bias = float_bias(floats_i[0]) - float_bias(floats_i[1]) + 13'd1022;
     unrounded_t result = '0;
-    logic zero = double_is_zero(a_i);
-    result.infinite = double_is_special(a_i);
-    result.nan = double_is_nan(a_i);
+    logic zero = double_is_zero(a);
+    result.infinite = double_is_special(a);
+    result.nan = double_is_nan(a);
     if (root_i) begin
-      result.negative = a_i[63];
-      result.nan |= a_i[63] && !zero;
-      result.exponent = double_exponent(a_i) + 13'd1023;
+      result.negative = a[63];
+      result.nan |= a[63] && !zero;
+      result.exponent = double_exponent(a) + 13'd1023;
     end else begin
-      result.negative = a_i[63] ^ b_i[63];
-      result.infinite |= double_is_zero(b_i);
-      zero |= double_is_special(b_i);
-      result.nan |= double_is_nan(b_i) || (result.infinite && zero);
-      result.exponent = double_exponent(a_i) - double_exponent(b_i) + 13'd1022;
+      result.negative = a[63] ^ b[63];
+      result.infinite |= double_is_zero(b);
+      zero |= double_is_special(b);
+      result.nan |= double_is_nan(b) || (result.infinite && zero);
+      result.exponent = double_exponent(a) - double_exponent(b) + bias;
     end
-    a1_q <= double_significand(a_i);
-    b1_q <= double_significand(b_i);
-    a_zeros1_q <= significand_zeros(a_i[62:0]);
-    b_zeros1_q <= significand_zeros(b_i[62:0]);
+    a1_q <= double_significand(a);
+    b1_q <= double_significand(b);
+    a_zeros1_q <= significand_zeros(a[62:0]);
+    b_zeros1_q <= significand_zeros(b[62:0]);
     info1_q <= {tag_i, result, zero, root_i};
   endtask
 

@@ -17,6 +17,7 @@ module weft_double_fma
     input logic                     valid_i,
     input double_op_e               op_i,
     input logic       [        2:0] rounding_i,
+    input logic       [        2:0] floats_i,
     input long_t                    a_i,
     input long_t                    b_i,
     input long_t                    c_i,
@@ -75,24 +76,27 @@ module weft_double_fma
 
   // Turns every operation into a + b * c. Adding -0 changes no value, and a zero product follows any addend.
   task automatic accept_arithmetic();
-    long_t a = op_i == DoubleMul ? DoubleSign : a_i;
-    long_t c = op_i inside {DoubleAdd, DoubleSub} ? DoubleOne : c_i;
-    logic product_negative = b_i[63] ^ c[63] ^ (op_i == DoubleSub);
-    logic product_zero = double_is_zero(b_i) | double_is_zero(c);
-    logic product_special = double_is_special(b_i) | double_is_special(c);
+    logic adds = op_i inside {DoubleAdd, DoubleSub};
+    long_t a = op_i == DoubleMul ? DoubleSign : spread_if(floats_i[0], a_i);
+    long_t b = spread_if(floats_i[1], b_i);
+    long_t c = adds ? DoubleOne : spread_if(floats_i[2], c_i);
+    wide_exponent_t bias = float_bias(floats_i[1]) + float_bias(floats_i[2] && !adds) - 13'd1022;
+    logic product_negative = b[63] ^ c[63] ^ (op_i == DoubleSub);
+    logic product_zero = double_is_zero(b) | double_is_zero(c);
+    logic product_special = double_is_special(b) | double_is_special(c);
     info_t info = {tag_i, AsDouble, RoundNearestEven, 2'b0, a[63] ^ product_negative, a[63]};
     if (product_special || double_is_special(a)) begin
-      info.nan = double_is_nan(a) || double_is_nan(b_i) || double_is_nan(c)
+      info.nan = double_is_nan(a) || double_is_nan(b) || double_is_nan(c)
           || (product_special && (product_zero || (double_is_special(a) && info.subtract)));
       info.infinite = 1'b1;
       info.subtract = 1'b0;
       if (product_special) info.negative = product_negative;
     end
-    b1_q <= double_significand(b_i);
+    b1_q <= double_significand(b);
     c1_q <= double_significand(c);
     addend1_q <= double_significand(a);
-    product_exponent1_q <= product_zero ? '0 : double_exponent(b_i) + double_exponent(c) - 13'd1022;
-    addend_exponent1_q <= double_exponent(a);
+    product_exponent1_q <= product_zero ? '0 : double_exponent(b) + double_exponent(c) + bias;
+    addend_exponent1_q <= double_exponent(a) + float_bias(floats_i[0] && !double_is_zero(a));
     info1_q <= info;
   endtask
 

@@ -42,6 +42,16 @@ package weft_double_pkg;
   function automatic wide_exponent_t double_exponent(long_t x);
     return {2'b0, x[62:52]} | 13'(x[62:52] == '0);
   endfunction
+
+  // Gives a float in the low word the layout of a double. Its exponent keeps its bias, so a denormal needs no shift,
+  // but float_bias is missing from it.
+  function automatic long_t spread_if(logic is_float, long_t x);
+    return is_float ? {x[31], {3{x[30:23] == '1}}, x[30:0], 29'b0} : x;
+  endfunction
+
+  function automatic wide_exponent_t float_bias(logic is_float);
+    return is_float ? 13'd896 : '0;
+  endfunction
   // verilator lint_on UNUSED
 
 endpackage

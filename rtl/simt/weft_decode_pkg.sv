@@ -227,14 +227,12 @@ package weft_decode_pkg;
     logic unused_opcode = ^fields.opcode;
     logic takes_c = 32'(code) inside {DOUBLE_FMA, DOUBLE_MUL};
     logic converts = 32'(code) >= DOUBLE_FROM_FLOAT;
-    case (32'(code))
-      DOUBLE_HOLD: return legal_if(fields.rd == '0, on_registers(KindHold, '0, None, x(fields.rs1), x(fields.rs2), x(rs3)));
-      DOUBLE_UPPER: return on_registers(KindUpper, '0, x(fields.rd), None, None, None);
-      default:
-      return legal_if(32'(code) <= DOUBLE_TO_ULONG && (takes_c || rs3 <= (converts ? 5'd4 : 5'd0)),
-                      on_registers(KindDivide, code | 1 << FunctDouble, {32'(code) == DOUBLE_TO_FLOAT, fields.rd},
-                                   {32'(code) == DOUBLE_FROM_FLOAT, fields.rs1}, x(fields.rs2), takes_c ? x(rs3) : None));
-    endcase
+    if (32'(code) == DOUBLE_HOLD || 32'(code) > DOUBLE_HOLD_FLOATS)
+      return legal_if(fields.rd == '0, on_registers(KindHold, code, None, x(fields.rs1), x(fields.rs2), x(rs3)));
+    if (32'(code) == DOUBLE_UPPER) return on_registers(KindUpper, '0, x(fields.rd), None, None, None);
+    return legal_if(32'(code) <= DOUBLE_TO_ULONG && (takes_c || rs3 <= (converts ? 5'd4 : 5'd0)),
+                    on_registers(KindDivide, code | 1 << FunctDouble, {32'(code) == DOUBLE_TO_FLOAT, fields.rd},
+                                 {32'(code) == DOUBLE_FROM_FLOAT, fields.rs1}, x(fields.rs2), takes_c ? x(rs3) : None));
   endfunction
 
   // There are no exception flags, and one dynamic rounding mode: the float CSRs read zero and ignore writes.

@@ -175,17 +175,18 @@ module weft_divide_queue
     assign result_warp = done_tag.warp;
   end else begin : gen_double
     (* ram_style = "block", no_rw_check *) logic [Lanes*32-1:0] third_operands[Warps];
-    // The top bit says that the rest is not from before a reset.
-    (* ram_style = "block", no_rw_check *) logic [3*Lanes*32:0] held[Warps];
+    // Above the words: which operands are floats, and that all this is not from before a reset.
+    localparam int Floats = 3 * Lanes * 32, Fresh = Floats + 3;
+    (* ram_style = "block", no_rw_check *) logic [Fresh:0] held[Warps];
     vector_t third_operands_q;
-    logic [3*Lanes*32:0] held_q;
+    logic [Fresh:0] held_q;
     warp_t erased_q;
 
     // The operators' latencies differ, so a lane waits until it can book the cycle of its result.
     cycles_t booked_q, wanted_q;
 
     logic valid_q, computed;
-    logic [2:0] rounding_q;
+    logic [2:0] rounding_q, floats_q;
     logic [63:0] held_b_q, c_q, double_result;
     lane_tag_t computed_tag;
 
@@ -199,8 +200,9 @@ module weft_divide_queue
     task automatic feed();
       valid_q <= 1'b1;
       rounding_q <= job_q.rounding;
-      held_b_q <= held_q[3*Lanes*32] ? {held_q[32*(Lanes+32'(lane_q))+:32], held_q[32*lane_q+:32]} : '0;
-      c_q <= held_q[3*Lanes*32] ? {held_q[32*(2*Lanes+32'(lane_q))+:32], third_operands_q[lane_q]} : '0;
+      floats_q <= held_q[Fresh] ? held_q[Floats+:3] : '0;
+      held_b_q <= held_q[Fresh] ? {held_q[32*(Lanes+32'(lane_q))+:32], held_q[32*lane_q+:32]} : '0;
+      c_q <= held_q[Fresh] ? {held_q[32*(2*Lanes+32'(lane_q))+:32], third_operands_q[lane_q]} : '0;
     endtask
 
     always_ff @(posedge clk_i) begin
@@ -213,7 +215,7 @@ module weft_divide_queue
         held_q <= held[next_job.warp];
       end
       if (pushes && funct_i[FunctDouble]) third_operands[warp_i] <= c_i;
-      if (kind_i == KindHold || rst_i) held[rst_i ? erased_q : warp_i] <= {!rst_i, c_i, b_i, a_i};
+      if (kind_i == KindHold || rst_i) held[rst_i ? erased_q : warp_i] <= {!rst_i, funct_i[2:0], c_i, b_i, a_i};
       if (rst_i) begin
         valid_q  <= 1'b0;
         booked_q <= '0;
@@ -229,6 +231,7 @@ module weft_divide_queue
         .valid_i(valid_q),
         .op_i(double_op_e'(funct_q[3:0])),
         .rounding_i(rounding_q),
+        .floats_i(floats_q),
         .a_i({b_q, a_q}),
         .b_i(held_b_q),
         .c_i(c_q),

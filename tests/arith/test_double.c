@@ -39,7 +39,7 @@ struct operation {
     enum double_op op;
     enum rounding rounding;
     uint64_t a, b, c;
-    uint8_t tag;
+    uint8_t tag, floats;
 };
 
 struct run {
@@ -131,8 +131,17 @@ static uint64_t to_integer(double value, enum rounding rounding, long double lea
     return result < 0 ? (uint64_t)(int64_t)result : (uint64_t)result;
 }
 
+static bool takes_floats(enum double_op op) {
+    return op <= DOUBLE_MUL || op == DOUBLE_DIVIDE;
+}
+
+static double operand(const struct operation *operation, uint64_t bits, unsigned index) {
+    return takes_floats(operation->op) && operation->floats >> index & 1 ? to_float(bits) : real(bits);
+}
+
 static uint64_t expected_result(const struct operation *operation) {
-    double a = real(operation->a), b = real(operation->b), c = real(operation->c);
+    double a = operand(operation, operation->a, 0), b = operand(operation, operation->b, 1),
+           c = operand(operation, operation->c, 2);
     switch (operation->op) {
     case DOUBLE_FMA:
         return bits_of(fma(b, c, a));
@@ -176,20 +185,21 @@ static void check_outputs(const struct operation *due, const struct bench_output
     uint64_t result = outputs->results[0] | (one_word ? 0 : (uint64_t)outputs->results[1] << 32);
     uint64_t expected = expected_result(due);
     if (result != expected)
-        fail_msg("operation %u, rounding %u, on %016" PRIx64 " %016" PRIx64 " %016" PRIx64 " gave %016" PRIx64
-                 ", not %016" PRIx64,
-                 due->op, due->rounding, due->a, due->b, due->c, result, expected);
+        fail_msg("operation %u, rounding %u, floats %u, on %016" PRIx64 " %016" PRIx64 " %016" PRIx64
+                 " gave %016" PRIx64 ", not %016" PRIx64,
+                 due->op, due->rounding, due->floats, due->a, due->b, due->c, result, expected);
 }
 
 /* Runs one cycle, and checks the operation that is due. A reset drops all that are under way. */
 static void step(struct run *run, struct operation operation, bool reset) {
-    struct bench_inputs inputs = {
-        reset,
-        operation.valid,
-        operation.op,
-        operation.rounding,
-        operation.tag,
-        {{operation.a, operation.b, operation.c}, {operation.a >> 32, operation.b >> 32, operation.c >> 32}}};
+    struct bench_inputs inputs = {reset,
+                                  operation.valid,
+                                  operation.op,
+                                  operation.rounding,
+                                  operation.tag,
+                                  {{operation.a, operation.b, operation.c},
+                                   {operation.a >> 32, operation.b >> 32, operation.c >> 32},
+                                   {operation.floats, 0, 0}}};
     struct bench_outputs outputs = bench_step(run->bench, UNIT_DOUBLE, &inputs);
     if (reset)
         memset(run->due, 0, sizeof run->due);
@@ -204,9 +214,9 @@ static void idle(struct run *run, unsigned cycles) {
 }
 
 /* Starts the operation as soon as its result will not meet another. */
-static void start(struct run *run, enum double_op op, uint64_t a, uint64_t b, uint64_t c) {
+static void start(struct run *run, enum double_op op, uint64_t a, uint64_t b, uint64_t c, unsigned floats) {
     struct operation operation = {true, op, random_below(&run->random, ROUNDINGS), a,
-                                  b,    c,  random_below(&run->random, 256)};
+                                  b,    c,  random_below(&run->random, 256),       floats};
     unsigned latency = op == DOUBLE_DIVIDE || op == DOUBLE_SQRT ? bench_double_divide_latency(run->bench)
                                                                 : bench_latency(run->bench, UNIT_DOUBLE);
     while (run->due[(run->cycle + latency) % HISTORY].valid)
@@ -283,7 +293,21 @@ static void start_random(struct run *run, enum double_op op) {
         a = b << 32 | random_operands(random, UNIT_FMA, FMA_ADD).a;
     else if (op <= DOUBLE_FROM_ULONG)
         a = random_pattern(random);
-    start(run, op, a, b, c);
+    start(run, op, a, b, c, takes_floats(op) ? 0 : random_below(random, 8));
+}
+
+/* Many of the floats are denormal. Where a is one, a double b is often such that b * c is near it. */
+static void start_with_floats(struct run *run, enum double_op op) {
+    struct random *random = &run->random;
+    unsigned floats = random_between(random, op == DOUBLE_FMA ? 2 : 1, 7);
+    struct operands words = random_operands(random, UNIT_FMA, op == DOUBLE_FMA ? FMA_MADD : FMA_ADD);
+    if (op == DOUBLE_FMA)
+        words = (struct operands){words.c, words.a, words.b};
+    double a = to_float(words.a), b = to_float(words.b), c = to_float(words.c);
+    double wanted_b = op == DOUBLE_FMA ? a / c : a, wanted_a = op == DOUBLE_FMA ? b * c : b;
+    start(run, op, floats & 1 ? words.a : related_double(random, bits_of(wanted_a)),
+          floats & 2 ? words.b : related_double(random, bits_of(wanted_b)),
+          floats & 4 ? words.c : related_double(random, bits_of(a / b)), floats);
 }
 
 static void test_special_values(void **state) {
@@ -291,7 +315,7 @@ static void test_special_values(void **state) {
         unsigned count = SPECIALS * SPECIALS * (op == DOUBLE_FMA ? SPECIALS : 1);
         for (unsigned i = 0; i < count; i++)
             start(*state, op, special_value(i), special_value(i / SPECIALS),
-                  special_value(op == DOUBLE_FMA ? i / SPECIALS / SPECIALS : i));
+                  special_value(op == DOUBLE_FMA ? i / SPECIALS / SPECIALS : i), 0);
     }
     idle(*state, HISTORY);
 }
@@ -302,7 +326,7 @@ static void test_random_values(void **state) {
     for (uint64_t i = 0; i < random_cases; i++) {
         enum double_op op =
             random_below(&run->random, 4) ? random_below(&run->random, DOUBLE_OPS) : DOUBLE_FMA;
-        start_random(run, op);
+        (takes_floats(op) && random_below(&run->random, 3) == 0 ? start_with_floats : start_random)(run, op);
         if (random_below(&run->random, 200) == 0)
             idle(run, random_below(&run->random, HISTORY));
         if (random_below(&run->random, 5000) == 0)
@@ -316,10 +340,10 @@ static void test_random_values(void **state) {
 static void test_every_reciprocal(void **state) {
     const uint64_t one = bits_of(1), largest = bits_of(2) - 1;
     for (uint64_t key = 0; key < 1U << 16; key++) {
-        start(*state, DOUBLE_DIVIDE, largest, one + (key << 36), 0);
-        start(*state, DOUBLE_DIVIDE, largest, one + ((key + 1) << 36) - 1, 0);
-        start(*state, DOUBLE_SQRT, one + (key << 37), 0, 0);
-        start(*state, DOUBLE_SQRT, one + ((key + 1) << 37) - 1, 0, 0);
+        start(*state, DOUBLE_DIVIDE, largest, one + (key << 36), 0, 0);
+        start(*state, DOUBLE_DIVIDE, largest, one + ((key + 1) << 36) - 1, 0, 0);
+        start(*state, DOUBLE_SQRT, one + (key << 37), 0, 0, 0);
+        start(*state, DOUBLE_SQRT, one + ((key + 1) << 37) - 1, 0, 0, 0);
     }
     idle(*state, HISTORY);
 }

@@ -1,4 +1,5 @@
 // All the operators in one model, with shared operands. The dividers take lane 0's, and a double fills lanes 0 and 1.
+// Lane 2 of a_i says which of those are floats.
 module weft_arith_bench
   import weft_arith_pkg::*;
 #(
@@ -89,6 +90,7 @@ module weft_arith_bench
   ) u_double (
       .valid_i (valid_i[5]),
       .op_i    (double_op_e'(op_i[3:0])),
+      .floats_i(a_i[2][2:0]),
       .a_i     (a_i[1:0]),
       .b_i     (b_i[1:0]),
       .c_i     (c_i[1:0]),

@@ -63,6 +63,11 @@ static uint64_t saturated(double value, long double least, long double most) {
     X(fused, as_ulong(a *b + c), computed(fma(a, b, c)))                                                     \
     X(fused_difference, as_ulong(c - a * b), computed(fma(-a, b, c)))                                        \
     X(divide, as_ulong(a / b), computed(a / b))                                                              \
+    X(float_sum, as_ulong((float)a - b), computed((float)a - b))                                             \
+    X(float_product, as_ulong(a *(float)b), computed(a *(float)b))                                           \
+    X(float_quotient, as_ulong((float)a / b), computed((float)a / b))                                        \
+    X(float_factor, as_ulong((float)c - a * (float)b), computed(fma(-a, (float)b, (float)c)))                \
+    X(float_addend, as_ulong(a *b + (float)c), computed(fma(a, b, (float)c)))                                \
     X(root, as_ulong(__builtin_sqrt(a)), computed(sqrt(a)))                                                  \
     X(least, as_ulong(__builtin_fmin(a, b) + 0.0), computed(fmin(a, b) + 0.0))                               \
     X(most, as_ulong(__builtin_fmax(a, b) + 0.0), computed(fmax(a, b) + 0.0))                                \

@@ -33,7 +33,8 @@ static void only_the_listed_codes_are_legal_and_only_with_the_hardware(void **st
     struct bench bench = bench_open(0);
     for (uint32_t code = 0; code < 32; code++)
         check_legality(&bench, code, 0,
-                       code <= WEFT_DOUBLE_TO_ULONG || code == WEFT_DOUBLE_HOLD || code == WEFT_DOUBLE_UPPER);
+                       code <= WEFT_DOUBLE_TO_ULONG || code == WEFT_DOUBLE_HOLD ||
+                           code == WEFT_DOUBLE_UPPER || code > WEFT_DOUBLE_HOLD_FLOATS);
     check_legality(&bench, WEFT_DOUBLE_TO_INT, 4, true);
     check_legality(&bench, WEFT_DOUBLE_TO_INT, 5, false);
     check_legality(&bench, WEFT_DOUBLE_ADD, 1, false);
