@@ -19,14 +19,20 @@ function(weft_compile_for_device result)
 endfunction()
 
 # The built-in functions stay unoptimised, since the host's optimiser would shape them for SSE.
+set(WEFT_BUILTIN_FLAGS
+    --target=${pocl_triple} -march=x86-64 -emit-llvm -O1 -Xclang -disable-llvm-passes -fno-strict-aliasing
+    -cl-std=CL3.0 -cl-no-stdinc -isystem "${pocl_data}/include" -Wno-psabi
+    -Xclang -cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_images CACHE INTERNAL "")
 file(GLOB sources CONFIGURE_DEPENDS builtins/*.cl)
-weft_compile_for_device(parts SOURCES ${sources} SUFFIX .bc
-  FLAGS --target=${pocl_triple} -march=x86-64 -emit-llvm -O1 -Xclang -disable-llvm-passes -fno-strict-aliasing
-        -cl-std=CL3.0 -cl-no-stdinc -isystem "${pocl_data}/include" -Wno-psabi
-        -Xclang -cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_images)
+weft_compile_for_device(parts SOURCES ${sources} SUFFIX .bc FLAGS ${WEFT_BUILTIN_FLAGS})
+file(GLOB sources CONFIGURE_DEPENDS builtins/maths/*.cl)
+foreach(wide 0 1)
+  weft_compile_for_device(maths SOURCES ${sources} SUFFIX .${wide}.bc FLAGS ${WEFT_BUILTIN_FLAGS} -DWIDE=${wide})
+  list(APPEND parts ${maths})
+endforeach()
 add_custom_command(OUTPUT "${data}/builtins.bc" DEPENDS ${parts} VERBATIM
                    COMMAND "${llvm_programs}/llvm-link" -o linked.bc ${parts}
-                   COMMAND "${llvm_programs}/opt" -passes=sroa -o "${data}/builtins.bc" linked.bc)
+                   COMMAND "${llvm_programs}/opt" -passes=sroa,lower-expect -o "${data}/builtins.bc" linked.bc)
 
 set(unit_flags --target=riscv32-unknown-elf -march=rv32imf -mabi=ilp32f -O2 -ffreestanding -ffp-contract=off)
 weft_compile_for_device(part SOURCES "${CMAKE_CURRENT_SOURCE_DIR}/simt/inline/divide.c" SUFFIX .bc

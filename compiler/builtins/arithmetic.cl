@@ -1,25 +1,11 @@
 /* Built-ins that are one or a few of the device's instructions. */
 #include "compiler/builtins/library.h"
 
-DEFINE1(float, fabs, __builtin_fabsf(a))
-DEFINE1(float, sqrt, __builtin_sqrtf(a))
-DEFINE1(float, rsqrt, 1 / sqrt(a))
-DEFINE1(float, floor, __builtin_floorf(a))
-DEFINE1(float, ceil, __builtin_ceilf(a))
-DEFINE1(float, trunc, __builtin_truncf(a))
-DEFINE1(float, round, __builtin_roundf(a))
-DEFINE1(float, rint, __builtin_rintf(a))
-DEFINE2(float, copysign, __builtin_copysignf(a, b))
 DEFINE2(float, fmin, __builtin_fminf(a, b))
 DEFINE2(float, fmax, __builtin_fmaxf(a, b))
 DEFINE2(float, min, fmin(a, b))
 DEFINE2(float, max, fmax(a, b))
 DEFINE3(float, clamp, fmin(fmax(a, b), c))
-DEFINE3(float, fma, __builtin_fmaf(a, b, c))
-DEFINE3(float, mad, fma(a, b, c))
-
-DEFINE1(double, fabs, __builtin_fabs(a))
-DEFINE2(double, copysign, __builtin_copysign(a, b))
 
 #define SCALAR_BOUNDS(n, ...)                                                                                \
     BUILTIN float##n clamp(float##n a, float least, float most) {                                            \
@@ -30,14 +16,6 @@ EACH_WIDTH(WIDEN_LAST, fmin, float, float)
 EACH_WIDTH(WIDEN_LAST, fmax, float, float)
 EACH_WIDTH(WIDEN_LAST, min, float, float)
 EACH_WIDTH(WIDEN_LAST, max, float, float)
-
-#define RELAXED_FORMS(prefix)                                                                                \
-    DEFINE1(float, prefix##_sqrt, sqrt(a))                                                                   \
-    DEFINE1(float, prefix##_rsqrt, rsqrt(a))                                                                 \
-    DEFINE1(float, prefix##_recip, 1 / a)                                                                    \
-    DEFINE2(float, prefix##_divide, a / b)
-RELAXED_FORMS(native)
-RELAXED_FORMS(half)
 
 #define PRODUCTS(T, Wide)                                                                                    \
     DEFINE2(T, mul_hi, (Wide)a * b >> 32)                                                                    \

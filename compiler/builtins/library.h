@@ -39,6 +39,34 @@
         return name(a, (B##n)b);                                                                             \
     }
 
+#define SPLIT_WITH_RESULT(n, m, k, low, high, name, T, Out, PARAMETERS, ARGUMENTS)                           \
+    BUILTIN T##n name(PARAMETERS(T##n), private Out##n *out) {                                               \
+        Out##m first;                                                                                        \
+        Out##k second;                                                                                       \
+        T##n result = (T##n)(name(ARGUMENTS(.low), &first), name(ARGUMENTS(.high), &second));                \
+        *out = (Out##n)(first, second);                                                                      \
+        return result;                                                                                       \
+    }                                                                                                        \
+    IN_OTHER_SPACES(name, T##n, Out##n, PARAMETERS, ARGUMENTS)
+#define IN_SPACE(space, name, T, Out, PARAMETERS, ARGUMENTS)                                                 \
+    BUILTIN T name(PARAMETERS(T), space Out *out) {                                                          \
+        Out own;                                                                                             \
+        T result = name(ARGUMENTS(), &own);                                                                  \
+        *out = own;                                                                                          \
+        return result;                                                                                       \
+    }
+#define IN_OTHER_SPACES(...) IN_SPACE(global, __VA_ARGS__) IN_SPACE(local, __VA_ARGS__)
+#define WITH_RESULT(...) IN_OTHER_SPACES(__VA_ARGS__) EACH_WIDTH(SPLIT_WITH_RESULT, __VA_ARGS__)
+#define ONE_PARAMETER(T) T a
+#define ONE_ARGUMENT(part) a part
+#define TWO_PARAMETERS(T) T a, T b
+#define TWO_ARGUMENTS(part) a part, b part
+
+/* Given a function of scalars with a second result through a private pointer, each defines its other forms.
+ */
+#define WITH_RESULT1(name, T, Out) WITH_RESULT(name, T, Out, ONE_PARAMETER, ONE_ARGUMENT)
+#define WITH_RESULT2(name, T, Out) WITH_RESULT(name, T, Out, TWO_PARAMETERS, TWO_ARGUMENTS)
+
 #define VECTORS1(name, T) EACH_WIDTH(SPLIT1, name, T, T)
 #define VECTORS2(name, T) EACH_WIDTH(SPLIT2, name, T, T, T)
 #define VECTORS3(name, T) EACH_WIDTH(SPLIT3, name, T)

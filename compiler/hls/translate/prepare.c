@@ -55,7 +55,7 @@ void prepare_kernels(const struct program *program) {
             else if (kernel->arguments[index].address_qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT)
                 ir_add_attribute(function, index + 1, "noalias"); /* so that its loads can leave loops */
     }
-    ir_run_passes(module, "function(" TIDY ")");
+    ir_run_passes(module, "function(lower-constant-intrinsics," TIDY ")");
     /* A kernel with very many loops keeps them as the middle end optimised them, one by one. */
     struct map with_few_loops = {0};
     EACH_FUNCTION (function, module)

@@ -1,43 +1,36 @@
 /* Lengths and directions of vectors. They rescale only when the squares overflow or lose precision. */
-#include "compiler/builtins/polynomial.h"
+#include "compiler/builtins/maths/real.h"
 
-BUILTIN float dot(float2 a, float2 b) {
+BUILTIN real dot(real2 a, real2 b) {
     return FMA(a.y, b.y, a.x * b.x);
 }
 
-BUILTIN float dot(float3 a, float3 b) {
+BUILTIN real dot(real3 a, real3 b) {
     return FMA(a.z, b.z, dot(a.xy, b.xy));
 }
 
-BUILTIN float dot(float4 a, float4 b) {
+BUILTIN real dot(real4 a, real4 b) {
     return FMA(a.w, b.w, dot(a.xyz, b.xyz));
 }
 
-static BUILTIN bool needs_scaling(float square) {
-    return RARELY(as_uint(square) - as_uint(0x1p-100f) >= as_uint(INFINITY) - as_uint(0x1p-100f));
+static bool is_out_of_range(real square) {
+    const uint least = upper_word(BY_TYPE(0x1p-100f, 0x1p-900));
+    return upper_word(square) - least >= upper_word(INFINITY) - least;
 }
 
-static BUILTIN bool needs_scaling(double square) {
-    return RARELY(as_ulong(square) - as_ulong(0x1p-900) >= as_ulong((double)INFINITY) - as_ulong(0x1p-900));
+static real scaling_for(real square) {
+    return is_below(square, 1) ? BY_TYPE(0x1p100f, 0x1p600) : BY_TYPE(0x1p-70f, 0x1p-600);
 }
 
-static BUILTIN float scaling_for(float square) {
-    return square < 1 ? 0x1p100f : 0x1p-70f;
-}
-
-static BUILTIN double scaling_for(double square) {
-    return square < 1 ? 0x1p600 : 0x1p-600;
-}
-
-/* normalize scales a component up first but down last, so that a small one beside a huge one keeps its bits. */
-#define GEOMETRY(T, Real)                                                                                    \
-    BUILTIN Real length(T a) {                                                                               \
-        Real square = dot(a, a), factor = scaling_for(square);                                               \
-        return needs_scaling(square) ? sqrt(dot(a * factor, a * factor)) / factor : sqrt(square);            \
+/* normalize scales a component up first but down last, so a small one beside a huge one keeps its bits. */
+#define GEOMETRY(T)                                                                                          \
+    BUILTIN real length(T a) {                                                                               \
+        real square = dot(a, a), factor = scaling_for(square);                                               \
+        return RARELY(is_out_of_range(square)) ? sqrt(dot(a * factor, a * factor)) / factor : sqrt(square);  \
     }                                                                                                        \
     BUILTIN T normalize(T a) {                                                                               \
-        Real square = dot(a, a), factor = scaling_for(square);                                               \
-        if (!needs_scaling(square))                                                                          \
+        real square = dot(a, a), factor = scaling_for(square);                                               \
+        if (!RARELY(is_out_of_range(square)))                                                                \
             return a * rsqrt(square);                                                                        \
         square = dot(a * factor, a * factor);                                                                \
         if (square == INFINITY) {                                                                            \
@@ -46,9 +39,27 @@ static BUILTIN double scaling_for(double square) {
         }                                                                                                    \
         return square == 0 ? a : factor > 1 ? a * factor * rsqrt(square) : a * rsqrt(square) * factor;       \
     }                                                                                                        \
-    BUILTIN Real distance(T a, T b) {                                                                        \
+    BUILTIN real distance(T a, T b) {                                                                        \
         return length(a - b);                                                                                \
     }
+GEOMETRY(real2)
+GEOMETRY(real3)
+GEOMETRY(real4)
+
+BUILTIN real normalize(real a) {
+    return a != a ? a : sign(a);
+}
+
+/* An infinity wins over a NaN. */
+BUILTIN real hypot(real a, real b) {
+    real2 sides = {a, b};
+    if (RARELY(is_out_of_range(dot(sides, sides))) && (ABS(a) == INFINITY || ABS(b) == INFINITY))
+        return INFINITY;
+    return length(sides);
+}
+VECTORS2(hypot, real)
+
+#if !WIDE
 #define FAST_GEOMETRY(T)                                                                                     \
     BUILTIN float fast_length(T a) {                                                                         \
         return sqrt(dot(a, a));                                                                              \
@@ -59,24 +70,11 @@ static BUILTIN double scaling_for(double square) {
     BUILTIN T fast_normalize(T a) {                                                                          \
         return a * rsqrt(dot(a, a) == 0 ? 1 : dot(a, a));                                                    \
     }
-
-#define ALL_GEOMETRY(n)                                                                                      \
-    GEOMETRY(float##n, float) GEOMETRY(double##n, double) FAST_GEOMETRY(float##n)
-
-ALL_GEOMETRY(2)
-ALL_GEOMETRY(3)
-ALL_GEOMETRY(4)
-
-BUILTIN float normalize(float a) {
-    return a != a ? a : sign(a);
-}
-
-BUILTIN double normalize(double a) {
-    return a != a ? a : sign(a);
-}
+FAST_GEOMETRY(float2)
+FAST_GEOMETRY(float3)
+FAST_GEOMETRY(float4)
 
 BUILTIN float fast_normalize(float a) {
     return normalize(a);
 }
-
-DEFINE2(float, hypot, ABS(a) == INFINITY || ABS(b) == INFINITY ? INFINITY : length((float2)(a, b)))
+#endif
