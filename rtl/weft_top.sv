@@ -36,7 +36,8 @@ module weft_top
     output logic busy_o,    // while low, nothing changes but the cycle counter
     output logic running_o, // an engine is between a START and an END
 
-    // With BlockClocks. Each is clk_i, less any edges at which its awake_o is low: those would change nothing.
+    // With BlockClocks. Each is clk_i, less any edges at which its awake_o is low: those would change nothing. But the
+    // gateway's also needs each edge that finds an answer on mem_i, or a change of region_i.
     input  logic [Blocks-1:0] block_clk_i,
     output logic [Blocks-1:0] awake_o,
     // While no block is awake, edges of clk_i may be left out too. The next one is told how many.
@@ -95,15 +96,15 @@ module weft_top
 
   region_status_t region;
   logic region_push, region_ended, region_ended_badly, region_gathering, region_reporting, region_reported;
-  logic region_overrun;
+  logic region_overrun, region_starts, region_runs, region_stirs_host;
   slot_t region_slot;
   tag_t region_tag;
   word_t queue_word, region_record_word;
   tag_set_t failed;
 
-  assign running_o = running != '0 || region.running != '0;
+  assign running_o = running != '0 || region_runs;
   logic unused_record;
-  assign unused_record = ^{region.overrun, region.record_valid, region.record_word};
+  assign unused_record = ^{region.starts, region.overrun, region.record_valid, region.record_word};
 
   always_ff @(posedge clk_i) cycle_q <= rst_i ? '0 : cycle_q + 1'b1 + (BlockClocks != 0 ? 64'(skipped_i) : '0);
   assign cycle_o = cycle_q;
@@ -282,7 +283,7 @@ module weft_top
     assign region_o = '0;
     assign region = '0;
     assign {region_ended, region_ended_badly, region_tag, region_gathering, region_reporting} = '0;
-    assign {region_overrun, region_record_word} = '0;
+    assign {region_overrun, region_starts, region_runs, region_stirs_host, region_record_word} = '0;
   end else begin : gen_region
     from_region_t from_region;
     assign region = from_region.status;
@@ -308,11 +309,15 @@ module weft_top
 
     weft_region_port u_port (
         .clk_i(clk_gateway),
+        .clk_records_i(clk_host),
         .rst_i(clear),
         .abort_i(abort),
         .others_running_i(running != '0),
         .region_o,
         .region_i(from_region),
+        .starts_o(region_starts),
+        .runs_o(region_runs),
+        .stirs_records_o(region_stirs_host),
         .push_i(region_push),
         .slot_i(region_slot),
         .word_i(queue_word),
@@ -353,7 +358,7 @@ module weft_top
       .clk_i(clk_gateway),
       .rst_i(clear),
       .dma_ends_i(done[ENGINE_DMA]),
-      .kernel_starts_i(start[ENGINE_UNIT+:Units] != '0 || region.starts),
+      .kernel_starts_i(start[ENGINE_UNIT+:Units] != '0 || region_starts),
       .request_valid_i(request_valid),
       .request_i(request),
       .request_unordered_i(request_unordered),
@@ -394,7 +399,7 @@ module weft_top
 
   if (BlockClocks == 0) begin : gen_one_clock
     logic unused_sleep;
-    assign unused_sleep = ^{stirs_memory, stirs_divide, gateway_busy};
+    assign unused_sleep = ^{stirs_memory, stirs_divide, gateway_busy, region_stirs_host};
     assign awake_o = '1;
   end else begin : gen_sleep
     typedef logic [Blocks-1:0] blocks_t;
@@ -408,8 +413,8 @@ module weft_top
 
     always_comb begin
       by_pins = '0;
-      if (rst_i || bar_i.awvalid || bar_i.wvalid || bar_i.arvalid) by_pins = Host;
-      else if (mem_i.rvalid || mem_i.bvalid || region_i.access_valid || region.starts || region.record_valid) by_pins = Gateway;
+      if (rst_i) by_pins = Host;
+      else if (bar_i.awvalid || bar_i.wvalid || bar_i.arvalid) by_pins = Host;
     end
 
     logic [Engines-1:0] loading;
@@ -421,36 +426,36 @@ module weft_top
       if (clear || (loading | start) >> ENGINE_UNIT != '0 || recording) by_host = Unit | Memory;
     end
 
-    slot_count_t slots_q;
-    always_ff @(posedge clk_gateway) slots_q <= region.slots;
-
     always_comb begin
       by_gateway = '0;
-      if (region_gathering || region_overrun) by_gateway = Host;
-      else if (region.slots != slots_q || region.overrun || request_valid != '0) by_gateway = Gateway;
-      if (Units'(request_valid | answer_valid | written | acked) != '0 || (gateway_busy && running != '0)) by_gateway |= Memory;
+      if (request_valid != '0 || gateway_busy) by_gateway = running != '0 ? Gateway | Memory : Gateway;
+      else if (Units'(answer_valid | written | acked) != '0) by_gateway = Memory;
+      if (region_stirs_host) by_gateway |= Host;
     end
 
     always_comb begin
       by_units = '0;
       if (stirs_memory != '0) by_units = Memory;
       if (stirs_divide != '0) by_units |= Divide;
-      if ((done | ~(engine_ready | running)) != '0) by_units |= Host;
+      if (done >> ENGINE_UNIT != '0) by_units |= Host;
     end
 
     // A block stays awake for as many cycles as its register has bits, after it was last stirred or busy. That is its
-    // longest stillness: a NOP's, from its last word to its record; an answer's, in the gateway and the port to the slots;
+    // longest stillness: a NOP's, from its last word to its record; an answer's, from the pins to the slots' edge;
     // a unit's request's, in two stages and a queue; and that of what a sweep has put into the units' pipelines.
     logic [15:0] host_q, unit_q;
-    logic [1:0] gateway_q;
+    logic [2:0] gateway_q;
     logic [4:0] memory_q;
-    logic host_busy, bus_is_held;
-    assign host_busy = abort || recording || running[ENGINE_DMA] || loading != '0 || bar_o.bvalid || bar_o.rvalid;
-    assign bus_is_held = mem_o.arvalid || mem_o.awvalid || mem_o.wvalid;
 
-    always_ff @(posedge clk_host) host_q <= stirred[HostBlock] || host_busy ? '1 : host_q >> 1;
+    always_ff @(posedge clk_host) begin
+      automatic logic prepares = loading != '0 || (engine_ready | running) != '1;
+      automatic logic answers = recording || region_gathering || bar_o.bvalid || bar_o.rvalid;
+      host_q <= stirred[HostBlock] || abort || running[ENGINE_DMA] || prepares || answers ? '1 : host_q >> 1;
+    end
     always_ff @(posedge clk_gateway) begin
-      gateway_q <= stirred[GatewayBlock] ? '1 : gateway_q >> 1 | 2'(gateway_busy || bus_is_held);
+      automatic logic holds_the_bus = mem_o.arvalid || mem_o.awvalid || mem_o.wvalid;
+      gateway_q <= mem_i.rvalid || mem_i.bvalid ? '1
+          : gateway_q >> 1 | 3'(stirred[GatewayBlock] || holds_the_bus || region_i.access_valid);
     end
     always_ff @(posedge clk_memory) memory_q <= stirred[MemoryBlock] ? '1 : memory_q >> 1;
     always_ff @(posedge clk_unit) unit_q <= stirred[UnitBlock] || engine_ready != '1 ? '1 : unit_q >> 1;

@@ -34,6 +34,8 @@ endfunction()
 
 # 2 is RegionAtPins.
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
+# Verilator calls each step of a cycle from one place, and the calls cost a twentieth of the time.
+target_compile_definitions(weft_model PRIVATE "VL_INLINE_OPT=__attribute__((always_inline))inline")
 
 add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c shape_model.c sim_transport.c region/region.c
             region/relink.c watch/load.c)

@@ -175,9 +175,9 @@ static bool set_readies(struct weft_axi_memory *memory, uint64_t cycle, uint32_t
     return !response->arready || !response->awready || !response->wready;
 }
 
-bool weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle) {
+enum weft_change weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle) {
     struct weft_axi_response *response = memory->pins.response;
-    bool has_changed = memory->is_hindered || response->rvalid || response->bvalid;
+    bool was_hindered = memory->is_hindered;
     uint32_t stalls = 0;
     uint64_t next_change = UINT64_MAX;
     if (memory->is_hindered) {
@@ -197,5 +197,5 @@ bool weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle) {
         next_change = MIN(next_change, due);
     }
     memory->next_change = next_change;
-    return has_changed || !next_change;
+    return was_hindered ? WEFT_CHANGE_ANY : next_change ? WEFT_CHANGE_NONE : WEFT_CHANGE_GATEWAY;
 }

@@ -56,7 +56,7 @@ void weft_axi_memory_start(struct weft_axi_memory *memory, const struct weft_axi
 
 /* The work of the two functions below. */
 void weft_axi_memory_take(struct weft_axi_memory *memory, uint64_t cycle);
-bool weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle);
+enum weft_change weft_axi_memory_answer(struct weft_axi_memory *memory, uint64_t cycle);
 
 static inline bool weft_axi_is_offering(const struct weft_axi_request *request) {
     return request->arvalid || request->awvalid || request->wvalid;
@@ -70,10 +70,10 @@ static inline void weft_axi_memory_sample(struct weft_axi_memory *memory, uint64
         weft_axi_memory_take(memory, cycle);
 }
 
-/* Sets the master's inputs for `cycle`, after the edge that began it. Returns whether they may have changed.
- */
-static inline bool weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
-    return cycle >= memory->next_change && weft_axi_memory_answer(memory, cycle);
+/* Sets the master's inputs for `cycle`, after the edge that began it. Returns what that is to a device whose
+ * global memory this is. */
+static inline enum weft_change weft_axi_memory_drive(struct weft_axi_memory *memory, uint64_t cycle) {
+    return cycle >= memory->next_change ? weft_axi_memory_answer(memory, cycle) : WEFT_CHANGE_NONE;
 }
 
 #endif

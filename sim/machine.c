@@ -25,9 +25,9 @@ static const char *first_of(const char *a, const char *b) {
 /* Both sides of the region's edge are registers, so each model needs only what the other showed before. */
 static inline const char *edge(struct weft_machine *machine) {
     if (!machine->region)
-        return machine->options.model.edge(machine->model, machine->inputs_have_changed);
+        return machine->options.model.edge(machine->model, machine->change);
     const char *error_message = weft_region_edge(machine->region, &machine->pins.region);
-    return first_of(machine->options.model.edge(machine->model, true), error_message);
+    return first_of(machine->options.model.edge(machine->model, WEFT_CHANGE_ANY), error_message);
 }
 
 static inline void stop_for(struct weft_machine *machine, const char *error_message) {
@@ -46,8 +46,9 @@ static inline void step(struct weft_machine *machine) {
     const char *error_message = edge(machine);
     machine->edges++;
 
-    machine->inputs_have_changed = weft_axi_memory_drive(&machine->memory, machine->edges);
-    machine->inputs_have_changed |= weft_axi_memory_drive(&machine->host, machine->edges);
+    machine->change = weft_axi_memory_drive(&machine->memory, machine->edges);
+    if (weft_axi_memory_drive(&machine->host, machine->edges))
+        machine->change = WEFT_CHANGE_ANY;
     error_message = first_of(error_message, machine->memory.checker.violation);
     error_message = first_of(error_message, machine->host.checker.violation);
     machine->settling = *machine->pins.needs_edges ? SETTLE_CYCLES : machine->settling - 1;
@@ -99,9 +100,9 @@ static inline bool runs_only_kernels(const struct weft_machine *machine) {
 static inline __attribute__((always_inline)) const char *kernel_edge(struct weft_machine *machine) {
     if (weft_axi_is_offering(machine->pins.memory.request))
         weft_axi_memory_take(&machine->memory, machine->edges);
-    const char *error_message = machine->options.model.edge(machine->model, machine->inputs_have_changed);
+    const char *error_message = machine->options.model.edge(machine->model, machine->change);
     now++;
-    machine->inputs_have_changed = weft_axi_memory_drive(&machine->memory, ++machine->edges);
+    machine->change = weft_axi_memory_drive(&machine->memory, ++machine->edges);
     return error_message;
 }
 
@@ -122,10 +123,10 @@ static const char *run_with_region(struct weft_machine *machine, uint64_t end) {
     while (machine->edges != end && !(*pins->awake & WEFT_HOST_BLOCK) && !error_message) {
         struct weft_region_turn turn = {0};
         uint64_t still_until = MIN(end, machine->memory.next_change);
-        if (!*pins->awake && !machine->inputs_have_changed && may_skip && still_until > machine->edges)
+        if (!*pins->awake && !machine->change && may_skip && still_until > machine->edges)
             turn.alone = MIN(still_until - machine->edges - 1, UINT32_MAX);
         error_message = weft_region_take_turn(machine->region, &pins->region, &turn);
-        machine->inputs_have_changed |= turn.has_changed;
+        machine->change |= turn.has_changed ? WEFT_CHANGE_GATEWAY : WEFT_CHANGE_NONE;
         machine->edges += turn.alone;
         now += turn.alone;
         *pins->skipped = turn.alone;
@@ -165,10 +166,10 @@ uint64_t weft_clock_now(void) {
 
 void weft_machine_tick(struct weft_machine *machine) {
     /* The caller drives the BAR's pins, before this edge and after it. */
-    machine->inputs_have_changed = true;
+    machine->change = WEFT_CHANGE_ANY;
     machine->settling = SETTLE_CYCLES;
     tick();
-    machine->inputs_have_changed = true;
+    machine->change = WEFT_CHANGE_ANY;
 }
 
 enum bar_channel {
@@ -219,7 +220,7 @@ void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t 
 
 void weft_machine_attach(struct weft_machine *machine, struct weft_region *region) {
     machine->region = region;
-    machine->inputs_have_changed = true;
+    machine->change = WEFT_CHANGE_ANY;
     memset(machine->pins.region.in, 0, machine->pins.region.in_bytes);
 }
 
@@ -231,12 +232,12 @@ void weft_machine_reset(struct weft_machine *machine) {
                           options->context);
     machine->pins.bar.request->bready = machine->pins.bar.request->rready = 1;
     *machine->pins.rst = 1;
-    machine->inputs_have_changed = true;
+    machine->change = WEFT_CHANGE_ANY;
     for (int cycle = 0; cycle < RESET_CYCLES; cycle++)
         machine->error_message = edge(machine);
     if (machine->region && weft_region_is_broken(machine->region)) {
         weft_machine_attach(machine, NULL);
-        machine->error_message = machine->options.model.edge(machine->model, true);
+        machine->error_message = machine->options.model.edge(machine->model, WEFT_CHANGE_ANY);
     }
     *machine->pins.rst = 0;
     machine->edges = 0;

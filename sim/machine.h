@@ -26,8 +26,8 @@ struct weft_machine {
     void (*observer)(const struct weft_machine *machine, void *context);
     void *observer_context;
 
-    uint32_t settling;        /* cycles to go before an idle machine is skipped */
-    bool inputs_have_changed; /* since the model's last edge */
+    uint32_t settling;       /* cycles to go before an idle machine is skipped */
+    enum weft_change change; /* of the model's inputs */
     bool irq_was_high, irq_rose;
     struct weft_machine *next;
     struct weft_axi_memory memory, host;

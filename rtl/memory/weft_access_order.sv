@@ -41,7 +41,7 @@ module weft_access_order
 );
   localparam int Slots = 2 ** SlotBits;
   localparam int TagBits = $bits(line_address_t) - SlotBits;
-  localparam int HintBits = 8;
+  localparam int HintBits = SlotBits;
 
   typedef logic [LineWords-1:0] words_t;
 

@@ -1,6 +1,6 @@
 // Executes global atomics in order, one a cycle. The gateway sends for an atomic's line as it queues the atomic here,
 // so misses overlap. The words stay here for later atomics, and changes are written through: one write serves a run of
-// atomics in one line.
+// atomics on the words of one fetch.
 //
 //   queue | 1 read the word | 2 operate | 3 write, and answer
 module weft_atomic_unit
@@ -71,7 +71,9 @@ module weft_atomic_unit
   logic [63:0] queued_values[Depth];
   logic [IndexBits:0] pushed_q, popped_q;
   logic [IndexBits:0] arrived_q;  // fetches whose atomics are still in the queue
-  // A word is in the first of these until an atomic has worked on it.
+  // A word is in the first of these until an atomic has worked on it. But a lone word goes to the second at once, in a
+  // cycle in which the pipeline stands.
+  localparam bit KeepsFetches = FetchWords > 1;
   (* no_rw_check *) logic [32*FetchWords-1:0] fetched_words[Words/FetchWords];
   (* no_rw_check *) word_t results[Words];
 
@@ -83,6 +85,8 @@ module weft_atomic_unit
   logic [FetchWords-1:0][31:0] fetched1_q;
   word_t result1_q, operand2_q, expected2_q, old2_q, result3_q;
   place_t place3_q;
+  logic [FetchWords-1:0][31:0] run_q;
+  logic [FetchWords-1:0] unwritten_q;
   // Counts the atomics that have reached stage 3.
   serial_t executed_q, unacked_q;
   logic [3:0] passed_over_q;
@@ -91,14 +95,17 @@ module weft_atomic_unit
   logic unused_kind;
   assign unused_kind = ^{request_i.kind, request_i.word};
 
+  assign write_data_o = {LineWords / FetchWords{run_q}};
   assign write_serial_o = executed_q;
   assign busy_o = active_q;
   assign starved_o = passed_over_q == '1;
 
   always_comb begin
-    {writes_o, has_room_o} = 2'b01;
+    {writes_o, has_room_o, write_strobe_o} = {2'b01, strobe_t'(0)};
     if (active_q) begin
-      writes_o = write_strobe_o != '0 && !(valid2_q && continues2_q);
+      writes_o = unwritten_q != '0 && !(valid2_q && continues2_q);
+      for (int i = 0; i < LineWords; i++)
+        if (unwritten_q[i%FetchWords] && 32'(place3_q[WordBits-1:0]) / FetchWords == i / FetchWords) write_strobe_o[4*i+:4] = '1;
       has_room_o = pushed_q != (popped_q ^ $bits(popped_q)'(Depth));
     end
   end
@@ -115,11 +122,12 @@ module weft_atomic_unit
     if (active_q || push_i || acked_i) begin
       automatic logic has_work = pushed_q != popped_q || valid1_q || valid2_q || valid3_q;
       automatic logic pops = 1'b0, pops_a_fetch = 1'b0;
-      automatic strobe_t unwritten = write_taken_i ? '0 : write_strobe_o;
+      automatic logic [FetchWords-1:0] unwritten = write_taken_i ? '0 : unwritten_q;
       automatic word_t result = old2_q;
+      automatic logic keeps_word = !KeepsFetches && fetched_i;
 
       if (acked_i) oldest_o <= acked_serial_i;
-      else if (unacked_q == '0 && write_strobe_o == '0) oldest_o <= executed_q;
+      else if (unacked_q == '0 && unwritten_q == '0) oldest_o <= executed_q;
       unacked_q <= unacked_q + serial_t'(write_taken_i) - serial_t'(acked_i);
       active_q <= push_i || acked_i || has_work;
       if (!data_valid_i || !has_work) passed_over_q <= '0;
@@ -128,24 +136,24 @@ module weft_atomic_unit
       if (moves) begin
         automatic atomic_t next = queue[popped_q[IndexBits-1:0]];
         if (valid2_q) begin
-          automatic logic [WordBits-1:0] word = atomic2_q.place[WordBits-1:0];
+          automatic int word = 32'(atomic2_q.place) % FetchWords;
           if (atomic_changes(atomic2_q.op, old2_q, operand2_q, expected2_q)) begin
             result = atomic_result(atomic2_q.op, old2_q, operand2_q);
-            unwritten |= strobe_t'(4'hf) << {word, 2'b0};
+            unwritten |= FetchWords'(1) << word;
           end
-          results[atomic2_q.place] <= result;
-          for (int i = 0; i < LineWords; i++) if (32'(word) == i) write_data_o[i] <= result;
+          for (int i = 0; i < FetchWords; i++) if (word == i) run_q[i] <= result;
           {client_o, id_o, write_line_o} <= {atomic2_q.client, atomic2_q.id, atomic2_q.line};
           old_o <= old2_q;
           executed_q <= executed_q + 1'b1;
         end
 
         if (valid1_q) begin
-          if (atomic1_q.is_first) old2_q <= fetched1_q[32'(atomic1_q.place)%FetchWords];
+          if (KeepsFetches && atomic1_q.is_first) old2_q <= fetched1_q[32'(atomic1_q.place)%FetchWords];
           else if (valid2_q && atomic2_q.place == atomic1_q.place) old2_q <= result;
           else old2_q <= valid3_q && place3_q == atomic1_q.place ? result3_q : result1_q;
-          continues2_q <= atomic1_q.line == atomic2_q.line && atomic1_q.client == atomic2_q.client
-              && 32'(executed_q) % LongestRun != LongestRun - 1;
+          // A slot changes its line only when the pipeline has none of the old one's atomics.
+          continues2_q <= 32'(atomic1_q.place) / FetchWords == 32'(atomic2_q.place) / FetchWords
+              && atomic1_q.client == atomic2_q.client && 32'(executed_q) % LongestRun != LongestRun - 1;
           {operand2_q, expected2_q} <= values1_q;
           atomic2_q <= atomic1_q;
         end
@@ -162,9 +170,11 @@ module weft_atomic_unit
         end
         {valid3_q, valid2_q, valid1_q} <= {valid2_q, valid1_q, pops};
       end
-      write_strobe_o <= unwritten;
+      unwritten_q <= unwritten;
 
-      if (fetched_i)
+      if (keeps_word || (moves && valid2_q))
+        results[keeps_word ? fetched_place_i : atomic2_q.place] <= keeps_word ? data_i[fetched_place_i[WordBits-1:0]] : result;
+      if (KeepsFetches && fetched_i)
         fetched_words[32'(fetched_place_i)/FetchWords] <= data_i[32'(fetched_place_i[WordBits-1:0])&-FetchWords+:FetchWords];
       arrived_q <= arrived_q + $bits(pushed_q)'(fetched_i) - $bits(pushed_q)'(pops_a_fetch);
 
@@ -179,7 +189,7 @@ module weft_atomic_unit
       {active_q, valid1_q, valid2_q, valid3_q, passed_over_q} <= '0;
       {pushed_q, popped_q, arrived_q} <= '0;
       {executed_q, unacked_q, oldest_o} <= '0;
-      write_strobe_o <= '0;
+      unwritten_q <= '0;
     end
   end
 
@@ -187,7 +197,7 @@ module weft_atomic_unit
   always_ff @(posedge clk_i) if (!rst_i) begin
     PushFindsRoom : assert (push_i -> has_room_o);
     FetchIsForAQueuedAtomic : assert (fetched_i -> active_q && $bits(pushed_q)'(pushed_q - popped_q) > arrived_q);
-    UnwrittenWordsHaveAnUnansweredAtomic : assert (write_strobe_o != '0 -> valid3_q);
+    UnwrittenWordsHaveAnUnansweredAtomic : assert (unwritten_q != '0 -> valid3_q);
     AckIsForAWrite : assert (acked_i -> unacked_q != '0);
   end
 `endif

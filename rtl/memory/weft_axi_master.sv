@@ -1,4 +1,4 @@
-// Joins two clients, taking turns, into one AXI4 master with registered outputs. The AXI id names the client.
+// Joins two clients, taking turns, into one AXI4 master whose outputs and answers are registered. The AXI id names the client.
 module weft_axi_master
   import weft_pkg::*;
   import weft_axi_pkg::*;
@@ -99,15 +99,34 @@ module weft_axi_master
   logic unused_last;
   assign unused_last = axi_i.rlast;
 
-  assign client0.data_valid = axi_i.rvalid && !axi_i.rid;
-  assign client1.data_valid = axi_i.rvalid && axi_i.rid;
-  assign client0.data = axi_i.rdata;
-  assign client1.data = axi_i.rdata;
-  assign client0.data_error = axi_i.rresp != '0;
-  assign client1.data_error = axi_i.rresp != '0;
+  // No logic may come between the pins and these registers: a simulator works out none when an answer comes.
+  logic [1:0] data_valid_q, ack_valid_q;
+  logic data_error_q, ack_error_q;
+  line_t data_q;
 
-  assign client0.ack_valid = axi_i.bvalid && !axi_i.bid;
-  assign client1.ack_valid = axi_i.bvalid && axi_i.bid;
-  assign client0.ack_error = axi_i.bresp != '0;
-  assign client1.ack_error = axi_i.bresp != '0;
+  always_ff @(posedge clk_i) begin
+    data_valid_q <= '0;
+    ack_valid_q  <= '0;
+    if (axi_i.rvalid && !rst_i) begin
+      data_valid_q <= axi_i.rid ? 2'b10 : 2'b01;
+      data_error_q <= axi_i.rresp != '0;
+      data_q <= axi_i.rdata;
+    end
+    if (axi_i.bvalid && !rst_i) begin
+      ack_valid_q <= axi_i.bid ? 2'b10 : 2'b01;
+      ack_error_q <= axi_i.bresp != '0;
+    end
+  end
+
+  assign client0.data_valid = data_valid_q[0];
+  assign client1.data_valid = data_valid_q[1];
+  assign client0.data = data_q;
+  assign client1.data = data_q;
+  assign client0.data_error = data_error_q;
+  assign client1.data_error = data_error_q;
+
+  assign client0.ack_valid = ack_valid_q[0];
+  assign client1.ack_valid = ack_valid_q[1];
+  assign client0.ack_error = ack_error_q;
+  assign client1.ack_error = ack_error_q;
 endmodule

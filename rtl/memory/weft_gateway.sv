@@ -44,15 +44,17 @@ module weft_gateway
     weft_bus_if.client memory
 );
   localparam bit IsWide = Lanes >= LineWords;
-  localparam int Reads = 256, Writes = IsWide ? 256 : 32, Atomics = IsWide ? 64 : 16;
+  // In flight: bursts each way, and atomics.
+  localparam int Bursts = Lanes > 2 ? 256 : 16, Atomics = IsWide ? 64 : 16;
   localparam int SlotBits = IsWide ? 8 : 4, FetchWords = IsWide ? LineWords : 1;
   // Enough to number all lines that can be in flight, and seldom to mistake an old number for one of those.
-  localparam int SerialBits = larger(IsWide ? 14 : 10, $bits(request_id_t));
+  localparam int SerialBits = Lanes > 2 ? 14 : 9;
   // Reads that happen to come line after line join within this many. The first of them waits for the last.
   localparam int JoinedBits = 2;
 
   typedef logic [index_bits(Clients)-1:0] client_t;
   typedef logic [SerialBits-1:0] serial_t;
+  typedef logic [larger(SerialBits, $bits(request_id_t))-1:0] mark_t;
   typedef logic [SlotBits+$clog2(LineWords)-1:0] place_t;
 
   typedef struct packed {
@@ -67,13 +69,15 @@ module weft_gateway
     logic for_atomics;
     client_t client;
     logic [3:0] length;
-    serial_t id_or_serial;
+    mark_t id_or_serial;
   } writer_t;
 
   client_t turn, client1_q, client2_q;
   logic [Clients-1:0] grant;
   request_t request1_q, request2_q;
-  logic valid1_q, valid2_q, unordered1_q, in_burst_q;
+  logic valid1_q, unordered1_q, in_burst_q;
+  // What stage 2 has, if anything.
+  logic valid2, write2_q, read_or_atomic2_q;
   logic [3:0] length1_q, length2_q;
   // Stage 1 has a read of the line after that of stage 2, and so many reads before that one have joined its burst.
   logic follows1_q;
@@ -90,10 +94,11 @@ module weft_gateway
   strobe_t atomic_strobe;
   serial_t atomic_serial, oldest_atomic;
 
-  logic [$clog2(Reads):0] readers;
-  logic [$clog2(Writes):0] writers;
+  logic [$clog2(Bursts):0] readers;
+  logic [$clog2(Bursts):0] writers;
   reader_t new_reader, reader;
   writer_t new_writer, writer;
+  logic readers_full_q, writers_full_q;  // or will be, with one more
   logic unused_reader_valid, unused_writer_valid;
 
   // What stage 2 does in this cycle.
@@ -101,12 +106,13 @@ module weft_gateway
   // Stage 1 steps through the lines of a read that must be checked one by one.
   logic checks, steps, takes_request;
 
-  assign busy_o = valid1_q || valid2_q || atomic_busy;
+  assign valid2 = write2_q || read_or_atomic2_q;
+  assign busy_o = valid1_q || valid2 || atomic_busy;
 
   always_comb begin
     {memory.read_valid, memory.read_line, memory.read_length, new_reader} = '0;
     {reads, queues_atomic} = '0;
-    if (valid2_q && request2_q.kind != RequestWrite && !waits && !readers[$clog2(Reads)]) begin
+    if (read_or_atomic2_q && !waits && !readers_full_q) begin
       memory.read_line = request2_q.line;
       memory.read_line[LineShift+:4] = request2_q.line[3:0] - joined_q;
       memory.read_length = joined_q | length2_q;
@@ -128,18 +134,18 @@ module weft_gateway
     {memory.write_valid, memory.write_last, memory.write_line, memory.write_length, new_writer} = '0;
     {stores, atomic_write_leaves, opens_write, store_pop_o} = '0;
     if (atomic_writes) begin
-      memory.write_valid = !writers[$clog2(Writes)];
+      memory.write_valid = !writers_full_q;
       memory.write_last = 1'b1;
       memory.write_line = atomic_line;
-      new_writer = {1'b1, atomic_client, 4'd0, atomic_serial};
+      new_writer = {1'b1, atomic_client, 4'd0, mark_t'(atomic_serial)};
       atomic_write_leaves = memory.write_valid && memory.write_ready;
       opens_write = atomic_write_leaves;
-    end else if (valid2_q && request2_q.kind == RequestWrite) begin
-      memory.write_valid = !waits && !writers[$clog2(Writes)];
+    end else if (write2_q) begin
+      memory.write_valid = !waits && !writers_full_q;
       memory.write_last = length2_q == '0;
       memory.write_line = request2_q.line;
       memory.write_length = length2_q;
-      new_writer = {1'b0, client2_q, length2_q, serial_t'(request2_q.id)};
+      new_writer = {1'b0, client2_q, length2_q, mark_t'(request2_q.id)};
       stores = memory.write_valid && memory.write_ready;
       opens_write = stores && !in_burst_q;
       store_pop_o = Clients'(stores) << client2_q;
@@ -147,12 +153,12 @@ module weft_gateway
   end
 
   always_comb begin
+    memory.write_data   = store_data_i[0];
+    memory.write_strobe = request2_q.strobe_or_expected;
+    for (int i = 1; i < Clients; i++) if (32'(client2_q) == i) memory.write_data = store_data_i[i];
     if (atomic_writes) begin
       memory.write_data   = atomic_data;
       memory.write_strobe = atomic_strobe;
-    end else begin
-      memory.write_data   = store_data_i[client2_q];
-      memory.write_strobe = request2_q.strobe_or_expected;
     end
   end
 
@@ -160,7 +166,7 @@ module weft_gateway
     leaves = reads || stores || queues_atomic;
     {checks, steps, takes_request} = 3'b001;
     if (valid1_q) begin
-      checks = (!valid2_q || leaves) && (takes_atomics || request1_q.kind != RequestAtomic);
+      checks = (!valid2 || leaves) && (takes_atomics || request1_q.kind != RequestAtomic);
       steps = length1_q != '0 && request1_q.kind == RequestRead && !unordered1_q;
       takes_request = checks && !steps;
     end
@@ -205,13 +211,17 @@ module weft_gateway
       if (memory.ack_error) error_o[writer.client] <= 1'b1;
     end
 
+    readers_full_q <= 32'(readers) >= Bursts - 1;
+    writers_full_q <= 32'(writers) >= Bursts - 1;
+
     if (leaves) begin
       joined_q <= follows1_q ? joined_q + 1'b1 : '0;
       in_burst_q <= stores && length2_q != '0;
-      valid2_q <= 1'b0;
+      {write2_q, read_or_atomic2_q} <= '0;
     end
     if (checks) begin
-      valid2_q <= 1'b1;
+      write2_q <= request1_q.kind == RequestWrite;
+      read_or_atomic2_q <= request1_q.kind != RequestWrite;
       request2_q <= request1_q;
       if (steps) request2_q.strobe_or_expected <= '1;
       client2_q <= client1_q;
@@ -236,12 +246,12 @@ module weft_gateway
             && {1'b0, request.line[JoinedBits-1:0]} == request1_q.line[JoinedBits-1:0] + (JoinedBits + 1)'(1);
     end
 
-    if (rst_i) {valid1_q, valid2_q, follows1_q, in_burst_q, client2_q, joined_q, beat_q} <= '0;
+    if (rst_i) {valid1_q, write2_q, read_or_atomic2_q, follows1_q, in_burst_q, client2_q, joined_q, beat_q} <= '0;
   end
 
   weft_fifo #(
       .Width($bits(reader_t)),
-      .Depth(Reads)
+      .Depth(Bursts)
   ) u_readers (
       .clk_i,
       .rst_i,
@@ -255,7 +265,7 @@ module weft_gateway
 
   weft_fifo #(
       .Width($bits(writer_t)),
-      .Depth(Writes)
+      .Depth(Bursts)
   ) u_writers (
       .clk_i,
       .rst_i,
@@ -323,14 +333,14 @@ module weft_gateway
       .write_serial_o(atomic_serial),
       .write_taken_i(atomic_write_leaves),
       .acked_i(memory.ack_valid && writer.for_atomics),
-      .acked_serial_i(writer.id_or_serial),
+      .acked_serial_i(serial_t'(writer.id_or_serial)),
       .oldest_o(oldest_atomic),
       .busy_o(atomic_busy)
   );
 
 `ifdef WEFT_ASSERT
   // The words of all writes in flight, the oldest first.
-  localparam int Logged = 16 * 2 * Writes;
+  localparam int Logged = 16 * 2 * Bursts;
   typedef logic [$clog2(Logged)-1:0] entry_t;
   line_address_t written_lines[Logged];
   strobe_t written_bytes[Logged];
@@ -354,8 +364,8 @@ module weft_gateway
           ReadNeverPassesAWrite : assert (written_lines[write] != request2_q.line || (written_bytes[write] & wanted) == '0);
       end
       BurstStaysInItsBlock : assert (valid1_q -> 5'(request1_q.line[3:0]) + 5'(length1_q) < 16);
-      BurstIsNotInterrupted : assert (in_burst_q -> !atomic_writes && (!valid2_q || request2_q.kind == RequestWrite));
-      OnlyAReadFollowsARead : assert (follows1_q -> valid1_q && valid2_q && request2_q.kind == RequestRead);
+      BurstIsNotInterrupted : assert (in_burst_q -> !atomic_writes && !read_or_atomic2_q);
+      OnlyAReadFollowsARead : assert (follows1_q -> valid1_q && valid2 && request2_q.kind == RequestRead);
       OneAnswerAtATime : assert ($onehot0(answer_valid_o));
     end
   end

@@ -7,12 +7,17 @@ module weft_region_port
   import weft_region_pkg::*;
 (
     input logic clk_i,
+    input logic clk_records_i,  // the same clock, on a card
     input logic rst_i,
     input logic abort_i,
     input logic others_running_i,
 
     output to_region_t   region_o,
+    // It goes straight into registers: a simulator works out no logic when it changes.
     input  from_region_t region_i,
+    output logic         starts_o,
+    output logic         runs_o,
+    output logic         stirs_records_o,
 
     input  logic     push_i,
     input  slot_t    slot_i,
@@ -51,7 +56,8 @@ module weft_region_port
 
   word_t record[RECORD_WORDS];
   record_index_t gathered_q;
-  logic reset_q;
+  word_t record_word_q;
+  logic record_valid_q, overrun_q, reset_q;
 
   // The accesses that wait for the gateway. Unlike a weft_fifo, these queues cost a simulator nothing while the
   // region is empty. The region gets a credit back at a request's pop, which comes before that of its line.
@@ -60,10 +66,10 @@ module weft_region_port
   logic [IndexBits:0] pushed_q, fetched_q, lines_pushed_q, lines_fetched_q;
   logic line_valid_q;
 
-  logic present, unused_fields;
-  assign present = region_i.status.slots != '0;
+  logic unused_fields;
+  assign stirs_records_o = record_valid_q || overrun_q;
   assign gathering_o = gathered_q != '0;
-  assign unused_fields = ^{region_i.status.starts, region_i.status.running, region_i.status.image, answer_id_i, acked_id_i};
+  assign unused_fields = ^{region_i.status.image, answer_id_i, acked_id_i};
 
   /* verilator lint_off UNUSEDSIGNAL */  // An address is a word's.
   task automatic offer(source_t source, access_t access);
@@ -83,7 +89,7 @@ module weft_region_port
   /* verilator lint_on UNUSEDSIGNAL */
 
   always_ff @(posedge clk_i) begin
-    if (present) begin
+    if (region_i.status.slots != '0) begin
       region_o <= '{
           reset: rst_i,
           aborting: abort_i,
@@ -105,21 +111,11 @@ module weft_region_port
           answer_data: region_o.answer_data
       };
       if (answer_valid_i) region_o.answer_data <= answer_data_i;
-      overrun_o <= region_i.status.overrun;
-
-      ended_o <= 1'b0;
-      if (reporting_o) record_word_o <= record[record_index_i];
-      if (reported_i) reporting_o <= 1'b0;
-      if (region_i.status.record_valid) begin
-        record[gathered_q] <= region_i.status.record_word;
-        gathered_q <= gathered_q + 1'b1;
-        if (gathered_q == '1) reporting_o <= 1'b1;
-        if (32'(gathered_q) == RECORD_STATUS) begin
-          ended_o <= 1'b1;
-          ended_badly_o <= region_i.status.record_word[7:0] != '0;
-          tag_o <= region_i.status.record_word[8+:$bits(tag_t)];
-        end
-      end
+      starts_o <= region_i.status.starts;
+      runs_o <= region_i.status.running != '0;
+      overrun_q <= region_i.status.overrun;
+      record_valid_q <= region_i.status.record_valid;
+      if (region_i.status.record_valid) record_word_q <= region_i.status.record_word;
 
       if (!request_valid_o || request_pop_i) begin
         request_valid_o <= pushed_q != fetched_q;
@@ -151,19 +147,37 @@ module weft_region_port
     // The region learns of a reset a cycle late, and what it sends meanwhile is void.
     reset_q <= rst_i;
     if (rst_i || reset_q) begin
-      {overrun_o, ended_o, reporting_o, gathered_q} <= '0;
+      {starts_o, runs_o, record_valid_q, overrun_q} <= '0;
       {request_valid_o, keeps_turn_o, pushed_q, fetched_q, line_valid_q, lines_pushed_q, lines_fetched_q} <= '0;
     end
   end
 
+  always_ff @(posedge clk_records_i) begin
+    overrun_o <= overrun_q;
+    ended_o <= 1'b0;
+    if (reporting_o) record_word_o <= record[record_index_i];
+    if (reported_i) reporting_o <= 1'b0;
+    if (record_valid_q) begin
+      record[gathered_q] <= record_word_q;
+      gathered_q <= gathered_q + 1'b1;
+      if (gathered_q == '1) reporting_o <= 1'b1;
+      if (32'(gathered_q) == RECORD_STATUS) begin
+        ended_o <= 1'b1;
+        ended_badly_o <= record_word_q[7:0] != '0;
+        tag_o <= record_word_q[8+:$bits(tag_t)];
+      end
+    end
+    if (rst_i) {overrun_o, ended_o, reporting_o, gathered_q} <= '0;
+  end
+
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
-    if (present && !reset_q) begin
+    if (region_i.status.slots != '0 && !reset_q) begin
       automatic logic [IndexBits:0] queued = pushed_q - fetched_q;
       RegionKeepsToItsCredits : assert (region_i.access_valid -> 32'(queued) + 32'(request_valid_o) < AccessCredits);
       LineIsThereForItsPop : assert (store_pop_i -> line_valid_q);
-      RecordWaitsForRoom : assert (region_i.status.record_valid -> !reporting_o);
-      RecordHasNoGaps : assert (gathering_o -> region_i.status.record_valid);
+      RecordWaitsForRoom : assert (record_valid_q -> !reporting_o);
+      RecordHasNoGaps : assert (gathering_o -> record_valid_q);
     end
   end
 `endif

@@ -38,7 +38,7 @@ module weft_slot_burst_former
     closes_o = 1'b0;
     if (open_q) begin
       closes_o = length_t'(last_q) == '1 || (awaited_q && !(Joins && flowing_i));
-      if (push_i && line_i != {last_q[$bits(last_q)-1:$bits(length_t)], length_t'(last_q) + 1'b1}) closes_o = 1'b1;
+      if (push_i) closes_o |= line_i != {last_q[$bits(last_q)-1:$bits(length_t)], length_t'(last_q) + 1'b1};
     end
   end
 

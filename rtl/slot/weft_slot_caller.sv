@@ -45,7 +45,7 @@ module weft_slot_caller
   assign unused_bits = ^{port_i.rdata[31:8], port_i.bresp[0], port_i.rresp[0]};
 
   assign finished_o = state_q == Finished;
-  assign silent_o   = waited_q[$left(waited_q)];
+  assign silent_o   = waited_q[$bits(waited_q)-1];
 
   always_ff @(posedge clk_body_i) begin
     if (body_i.valid && 32'(body_i.index) >= FirstWord) begin

@@ -44,9 +44,9 @@ package weft_slot_pkg;
 
   // One that has passed the firewall. The address is a multiple of the beat's size.
   typedef struct packed {
-    word_t address;
-    logic [7:0] length;
     logic [2:0] size;
+    logic [7:0] length;
+    word_t address;
   } burst_t;
 
   // A stall for each of a port's channels. No two ports of a slot get the same ones.

@@ -63,7 +63,7 @@ module weft_slot_reader
   logic [$clog2(Lines):0] reserved_q, backlog, spans;
   logic [1:0] unused;
 
-  span_t next, span_q;
+  span_t checked_span, next, span_q;
   logic next_valid, span_valid_q, may_ask, asks, takes_next;
   page_line_t asked_last;
 
@@ -81,6 +81,11 @@ module weft_slot_reader
   function automatic word_t address_of(page_line_t page_line);
     return 32'(page_line) << LineShift;
   endfunction
+
+  always_comb begin
+    checked_span = '0;
+    if (checked) checked_span = {view, burst.address[PageShift-1:LineShift], last_line_of(burst)};
+  end
 
   // A span that ends short of a full burst grows by the next, if that continues it. Only a burst's last line has
   // strobes, so where any other reaches outside the window, the lines go one by one.
@@ -170,7 +175,7 @@ module weft_slot_reader
       .clk_i,
       .rst_i,
       .push_i(checked),
-      .data_i({view, burst.address[PageShift-1:LineShift], last_line_of(burst)}),
+      .data_i(checked_span),
       .pop_i(takes_next),
       .valid_o(next_valid),
       .data_o(next),
@@ -178,8 +183,9 @@ module weft_slot_reader
   );
 
   weft_slot_walker #(
+      .DataBits(DataBits),
       .IdBits(IdBits),
-      .Depth (Lines)
+      .Depth(Lines)
   ) u_delivering (
       .clk_i,
       .rst_i,
@@ -211,9 +217,16 @@ module weft_slot_reader
       .backlog_o(backlog)
   );
 
+  // While data flows, a simulator need not look further.
+  logic stirs;
+  always_comb begin
+    stirs = 1'b1;
+    if (!(rvalid_o && rready_i)) stirs = offer_stirs || answered_i;
+  end
+
   weft_sleep_timer u_sleep (
       .clk_i,
-      .stir_i(offer_stirs || answered_i || (rvalid_o && rready_i)),
+      .stir_i(stirs),
       .busy_i(checking || access_valid_o || may_ask || takes_next || delivers),
       .awake_o
   );

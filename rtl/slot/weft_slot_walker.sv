@@ -3,8 +3,9 @@ module weft_slot_walker
   import weft_pkg::*;
   import weft_slot_pkg::*;
 #(
+    parameter int DataBits = 32,
     parameter int IdBits = 1,
-    parameter int Depth  = 128
+    parameter int Depth = 128
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -24,6 +25,7 @@ module weft_slot_walker
     input  logic              step_i
 );
   localparam int Slack = 8;
+  localparam bit HasWideBeats = DataBits > $bits(line_t);
 
   // Within a page, as no burst leaves its own.
   typedef logic [11:0] offset_t;
@@ -37,10 +39,10 @@ module weft_slot_walker
   assign empty_o = !valid_o && backlog == '0;
 
   assign here = burst.address[11:0] + walked_q;
-  assign stride = offset_t'(1) << (32'(burst.size) < LineShift ? 32'(burst.size) : LineShift);
+  assign stride = offset_t'(1) << (HasWideBeats && 32'(burst.size) > LineShift ? LineShift : 32'(burst.size));
   assign next = here + stride;
   assign address_o = {burst.address[31:12], here};
-  assign ends_beat_o = (next & ~(offset_t'('1) << burst.size)) == '0;
+  assign ends_beat_o = !HasWideBeats || (next & ~(offset_t'('1) << burst.size)) == '0;
   assign ends_burst_o = ends_beat_o && beat_q == burst.length;
   assign ends_line_o = ends_burst_o || next[LineShift-1:0] == '0;
 
@@ -71,6 +73,7 @@ module weft_slot_walker
 
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
+    BeatFitsTheBus : assert (push_i -> 8 << burst_i.size <= DataBits);
     BurstIsAligned : assert (push_i -> (burst_i.address & ~('1 << burst_i.size)) == '0);
     BurstStaysInItsPage :
     assert (push_i -> (burst_i.address & PageMask) + (32'(burst_i.length) << burst_i.size) <= PageMask);

@@ -39,7 +39,9 @@ module weft_slot_watchdog
   } blockage_t;
 
   cycle_t max_cycles_q;
-  word_t idle_cycles_q, deadlock_cycles_q, idle_q, stuck_q;
+  word_t idle_q, stuck_q;
+  // A limit of 0 is none, so it gets an upper bit that no count reaches.
+  logic [32:0] idle_cycles_q, deadlock_cycles_q;
 
   logic has_news;
   always_comb begin
@@ -70,9 +72,8 @@ module weft_slot_watchdog
     // A kernel that has been still for half of its time is more likely held up than slow.
     if (age_o == max_cycles_q)
       return blocked_by != NoCause && 64'(idle_q) > age_o >> 1 ? blocked_by : cause_t'(CAUSE_CYCLE_LIMIT);
-    if (idle_cycles_q != '0 && idle_q == idle_cycles_q)
-      return blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
-    return deadlock_cycles_q != '0 && stuck_q == deadlock_cycles_q ? blocked_by : NoCause;
+    if (33'(idle_q) == idle_cycles_q) return blocked_by != NoCause ? blocked_by : cause_t'(CAUSE_IDLE);
+    return 33'(stuck_q) == deadlock_cycles_q ? blocked_by : NoCause;
   endfunction
 
   always_ff @(posedge clk_i) begin
@@ -80,8 +81,7 @@ module weft_slot_watchdog
       if (!enable_i) begin
         {address_o, port_o} <= '0;
       end else if (has_news || bus_error_i || control_refused_i || age_o == max_cycles_q
-          || (idle_q == idle_cycles_q && idle_cycles_q != '0)
-          || (stuck_q == deadlock_cycles_q && deadlock_cycles_q != '0)) begin
+          || 33'(idle_q) == idle_cycles_q || 33'(stuck_q) == deadlock_cycles_q) begin
         automatic blockage_t blocked = blockage();
         cause_o <= cause_of_call(control_silent_i ? cause_t'(CAUSE_CONTROL_SILENT) : blocked.cause);
         port_o  <= blocked.port;
@@ -116,8 +116,8 @@ module weft_slot_watchdog
       case (32'(body_i.index))
         CALL_MAX_CYCLES_LO: max_cycles_q[31:0] <= body_i.word;
         CALL_MAX_CYCLES_HI: max_cycles_q[63:32] <= body_i.word;
-        CALL_IDLE_CYCLES: idle_cycles_q <= body_i.word;
-        CALL_DEADLOCK_CYCLES: deadlock_cycles_q <= body_i.word;
+        CALL_IDLE_CYCLES: idle_cycles_q <= {body_i.word == '0, body_i.word};
+        CALL_DEADLOCK_CYCLES: deadlock_cycles_q <= {body_i.word == '0, body_i.word};
         default: ;
       endcase
     end

@@ -96,8 +96,11 @@ module weft_slot_writer
   assign access_o = '{length: length, is_write: 1'b1, address: sent_address, strobe_or_expected: sent_strobe, default: '0};
   assign packs = enable_i && in_burst && beat_valid && 32'(unsent) < SendQueue - 2
       && 32'(lines) < Lines - 2 && cause_q == NoCause;
-  assign retires = oldest_valid && (!oldest.sent || acks_q != '0)
-      && (!oldest.ends_burst || ((!bvalid_o || bready_i) && !stalls_i[4]));
+
+  always_comb begin
+    retires = 1'b0;
+    if (acks_q != '0 || !oldest.sent) retires = oldest_valid && (!oldest.ends_burst || ((!bvalid_o || bready_i) && !stalls_i[4]));
+  end
 
   assign is_open = checking || !no_bursts || beat_valid || beats != '0;
   assign address_o = request_cause != NoCause ? request_address : 64'(address_q);
@@ -138,8 +141,10 @@ module weft_slot_writer
       automatic strobe_t fresh = strobe_t'(piece_strobe) << in_line;
       automatic strobe_t allowed = bytes_inside(burst_view, address), outside = fresh & ~allowed;
       automatic strobe_t strobe = fresh & allowed | (line_begun_q ? strobe_q : '0);
-      automatic logic strays = outside != '0 && !is_rounded_up();
-      automatic cause_t cause = judge(strays);
+      automatic logic strays = 1'b0;
+      automatic cause_t cause = NoCause;
+      if (outside != '0) strays = !is_rounded_up();
+      if (strays || (HasLast && beat.last != ends_burst)) cause = judge(strays);
       // The outer two tests only spare a simulator the inner ones.
       if (PieceBytes == LIMIT_LINE_BYTES && fresh == '1) line_q <= line_t'(piece);
       else
@@ -149,17 +154,19 @@ module weft_slot_writer
       strobe_q <= strobe;
       address_q <= address;
       if (strays) for (int i = LIMIT_LINE_BYTES - 1; i >= 0; i--) if (outside[i]) address_q[LineShift-1:0] <= LineShift'(i);
-      mapped_address_q <= mapped_address(burst_view, address);
       strayed_q <= strays;
-      id_q <= burst_id;
       line_begun_q <= !ends_line;
-      burst_ended_q <= ends_burst;
-      sends_q <= ends_line && strobe != '0 && cause == NoCause;
       cause_q <= cause;
+      if (ends_line) begin
+        mapped_address_q <= mapped_address(burst_view, address);
+        id_q <= burst_id;
+        burst_ended_q <= ends_burst;
+        sends_q <= strobe != '0 && cause == NoCause;
+      end
     end
     if (unsteady && cause_q == NoCause) cause_q <= cause_t'(CAUSE_W_UNSTEADY);
 
-    acks_q <= acks_q + (acked_i ? $bits(acks_q)'(acked_lines_i) : '0) - $bits(acks_q)'(retires && oldest.sent);
+    if (acked_i || retires) acks_q <= acks_q + (acked_i ? $bits(acks_q)'(acked_lines_i) : '0) - $bits(acks_q)'(retires && oldest.sent);
     if (bready_i) bvalid_o <= 1'b0;
     if (retires && oldest.ends_burst) begin
       bvalid_o <= 1'b1;
@@ -202,8 +209,9 @@ module weft_slot_writer
   );
 
   weft_slot_walker #(
+      .DataBits(DataBits),
       .IdBits($bits(view_t) + IdBits),
-      .Depth (64)
+      .Depth(64)
   ) u_walker (
       .clk_i,
       .rst_i,
@@ -294,9 +302,16 @@ module weft_slot_writer
       .backlog_o(lines)
   );
 
+  // While data flows, a simulator need not look further.
+  logic stirs;
+  always_comb begin
+    stirs = 1'b1;
+    if (!(wvalid_i && wready_o)) stirs = address_stirs || data_stirs || acked_i || (bvalid_o && bready_i);
+  end
+
   weft_sleep_timer u_sleep (
       .clk_i,
-      .stir_i(address_stirs || data_stirs || acked_i || (bvalid_o && bready_i)),
+      .stir_i(stirs),
       .busy_i(checking || packs || line_ended_q || closes || access_valid_o || retires),
       .awake_o
   );

@@ -57,7 +57,7 @@ class Twin {
         top.mem_i = first.mem_i, top.host_i = first.host_i, top.skipped_i = first.skipped_i;
         if (!std::exchange(model->started, true))
             model->clocking.start();
-        model->clocking.cycle(true, true);
+        model->clocking.cycle(WEFT_CHANGE_ANY | all_blocks);
 #define COMPARE(pins)                                                                                        \
     if (std::memcmp(&top.pins, &first.pins, sizeof top.pins) != 0)                                           \
     return #pins

@@ -73,11 +73,12 @@ class Clocking {
         top.rootp->__VnbaTriggered = Edges{};
     }
 
-    void cycle(bool inputs_have_changed, bool wakes_all) {
+    // Takes a weft_change, and the bits of any further blocks that are to wake.
+    void cycle(unsigned change) {
         Root *root = top.rootp;
-        if (inputs_have_changed)
+        if (change > all_blocks)
             settle_inputs(root);
-        root->__VnbaTriggered = edges[wakes_all ? all_blocks : root->awake_o];
+        root->__VnbaTriggered = edges[(root->awake_o | change) & all_blocks];
         Vweft_top___024root___eval_nba(root);
         root->__VnbaTriggered = Edges{};
     }
@@ -94,9 +95,9 @@ class Clocking {
         top.eval();
     }
 
-    void cycle(bool, bool wakes_all) {
+    void cycle(unsigned change) {
         start();
-        top.clk_i = 1, top.block_clk_i = wakes_all ? all_blocks : top.awake_o;
+        top.clk_i = 1, top.block_clk_i = (top.awake_o | change) & all_blocks;
         top.eval();
     }
 };

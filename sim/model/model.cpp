@@ -119,13 +119,17 @@ void weft_model_destroy(weft_model *model) {
     delete model;
 }
 
-const char *weft_model_edge(weft_model *model, bool inputs_have_changed) {
+const char *weft_model_edge(weft_model *model, weft_change change) {
     evaluating = model;
 #if WEFT_CHECKED
     // The reset takes a few edges to reach every register.
     model->context.assertOn(!model->top.rst_i);
 #endif
-    model->clocking.cycle(inputs_have_changed, false);
+#if VM_TRACE
+    // Waves show even the wires that lead from the pins to their registers.
+    change = change ? WEFT_CHANGE_ANY : change;
+#endif
+    model->clocking.cycle(change);
 #if WEFT_CHECKED
     const char *pins = model->twin.follow(model->top);
     if (pins && !model->error_message[0])

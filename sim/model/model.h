@@ -54,6 +54,15 @@ enum {
     WEFT_HOST_BLOCK = 1
 };
 
+/* What has happened to the inputs since the last edge, but for `skipped`. Several can be joined by `|`. */
+enum weft_change {
+    WEFT_CHANGE_NONE,
+    /* Global memory answers, or the region's pins have changed. While the host's block sleeps, these reach
+       only registers of the gateway's. The value is that block's bit. */
+    WEFT_CHANGE_GATEWAY = 2,
+    WEFT_CHANGE_ANY = 0x100 | WEFT_CHANGE_GATEWAY,
+};
+
 struct weft_pins {
     uint8_t *rst;
     const uint8_t *irq, *busy, *running;
@@ -71,15 +80,15 @@ struct weft_model;
 struct weft_model *weft_model_create(struct weft_pins *pins);
 void weft_model_destroy(struct weft_model *model);
 
-/* One rising edge, with the inputs as they stand. The caller says whether any but `skipped` may have changed
-   since the last. Returns NULL, or why the RTL stopped: a failed assertion, $fatal or $finish. */
-const char *weft_model_edge(struct weft_model *model, bool inputs_have_changed);
+/* One rising edge, with the inputs as they stand. Returns NULL, or why the RTL stopped: a failed assertion,
+   $fatal or $finish. */
+const char *weft_model_edge(struct weft_model *model, enum weft_change change);
 
 /* The same three, of a model in another library. */
 struct weft_model_ops {
     struct weft_model *(*create)(struct weft_pins *pins);
     void (*destroy)(struct weft_model *model);
-    const char *(*edge)(struct weft_model *model, bool inputs_have_changed);
+    const char *(*edge)(struct weft_model *model, enum weft_change change);
 };
 
 /* What the library of another shape's model exports. */

@@ -63,9 +63,9 @@ static void destroy(struct weft_model *handle) {
     free(device);
 }
 
-static const char *edge(struct weft_model *handle, bool inputs_have_changed) {
+static const char *edge(struct weft_model *handle, enum weft_change change) {
     evaluating = device_of(handle);
-    return evaluating->ops.edge(evaluating->model, inputs_have_changed);
+    return evaluating->ops.edge(evaluating->model, change);
 }
 
 static void record(struct weft_model *handle) {

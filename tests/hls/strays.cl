@@ -25,3 +25,8 @@ LANES(2) kernel void remember(global int *out, local int *given, int value, int 
     own[i % 3 + at] = value;
     out[get_global_id(0)] = old | (shared[i] ^ own[i % 3] ^ 1);
 }
+
+kernel void draw(global int *tickets, global int *counters, int apart) {
+    int i = get_global_id(0);
+    tickets[i] = atomic_inc(&counters[i % 2 * apart]);
+}

@@ -21,8 +21,8 @@ static int setup(void **state) {
     assert_cl(clReleaseContext(fixture.context));
     fixture.context = clCreateContext(NULL, 1, &fixture.device, keep_message, NULL, NULL);
     fixture.queue = clCreateCommandQueueWithProperties(fixture.context, fixture.device, NULL, NULL);
-    program =
-        clCreateProgramWithBuiltInKernels(fixture.context, 1, &fixture.device, "shift;count;remember", NULL);
+    program = clCreateProgramWithBuiltInKernels(fixture.context, 1, &fixture.device,
+                                                "shift;count;remember;draw", NULL);
     assert_non_null(program);
     first = make_buffer(&fixture, BYTES, NULL);
     second = make_buffer(&fixture, BYTES, NULL);
@@ -94,6 +94,24 @@ static void a_single_work_item_and_an_atomic_are_named(void **state) {
     count(0, 6, "misaligned atomic of 4 bytes (work-item (7, 0, 0), byte 6 of größe, line 14)");
 }
 
+static void a_dropped_atomic_answers_zero_in_its_turn(void **state) {
+    (void)state;
+    const char *refusal = if_checking("atomic outside its buffers");
+    int one = 1, apart = BYTES / sizeof(int) + 1, tickets[ITEMS], sum = 0;
+    assert_cl(clEnqueueWriteBuffer(fixture.queue, second, CL_TRUE, 0, sizeof one, &one, 0, NULL, NULL));
+    assert_int_equal(setenv("WEFT_ALLOW_OVERRUNS", "1", 1), 0);
+    expect("draw", RANGE(ITEMS, ITEMS), ARGUMENTS(VALUE(first), VALUE(second), VALUE(apart)), refusal);
+    assert_int_equal(unsetenv("WEFT_ALLOW_OVERRUNS"), 0);
+    if (refusal)
+        return;
+    read_buffer(&fixture, first, sizeof tickets, tickets);
+    for (int i = 0; i < ITEMS; i++) {
+        assert_int_equal(tickets[i] == 0, i % 2);
+        sum += tickets[i];
+    }
+    assert_int_equal(sum, ITEMS / 2 * (ITEMS / 2 + 1) / 2);
+}
+
 static void remember(int value, int at, int given_at, const char *message) {
     expect("remember", RANGE(ITEMS, ITEMS / 2),
            ARGUMENTS(VALUE(first), LOCAL(ITEMS / 2 * sizeof(int)), VALUE(value), VALUE(at), VALUE(given_at)),
@@ -131,6 +149,7 @@ int main(void) {
         cmocka_unit_test(a_work_item_is_named_in_any_range),
         cmocka_unit_test(a_near_read_is_for_the_checker),
         cmocka_unit_test(a_single_work_item_and_an_atomic_are_named),
+        cmocka_unit_test(a_dropped_atomic_answers_zero_in_its_turn),
         cmocka_unit_test(an_overrun_of_an_array_is_named),
         cmocka_unit_test(arrays_forget_an_earlier_launch),
     };
