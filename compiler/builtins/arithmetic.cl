@@ -1,22 +1,6 @@
 /* Built-ins that are one or a few of the device's instructions. */
 #include "compiler/builtins/library.h"
 
-DEFINE2(float, fmin, __builtin_fminf(a, b))
-DEFINE2(float, fmax, __builtin_fmaxf(a, b))
-DEFINE2(float, min, fmin(a, b))
-DEFINE2(float, max, fmax(a, b))
-DEFINE3(float, clamp, fmin(fmax(a, b), c))
-
-#define SCALAR_BOUNDS(n, ...)                                                                                \
-    BUILTIN float##n clamp(float##n a, float least, float most) {                                            \
-        return clamp(a, (float##n)least, (float##n)most);                                                    \
-    }
-EACH_WIDTH(SCALAR_BOUNDS)
-EACH_WIDTH(WIDEN_LAST, fmin, float, float)
-EACH_WIDTH(WIDEN_LAST, fmax, float, float)
-EACH_WIDTH(WIDEN_LAST, min, float, float)
-EACH_WIDTH(WIDEN_LAST, max, float, float)
-
 #define PRODUCTS(T, Wide)                                                                                    \
     DEFINE2(T, mul_hi, (Wide)a * b >> 32)                                                                    \
     DEFINE3(T, mad_hi, (uint)mul_hi(a, b) + c)                                                               \

@@ -76,6 +76,7 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
     check_features(object);
     program.double_kernels = find_double_kernels(&program);
 
+    merge_sines_and_cosines(object);
     link_builtins(object);
     check_definitions(object);
     retarget(object);

@@ -10,6 +10,7 @@ void lower_printf(LLVMModuleRef module);
 void check_features(LLVMModuleRef module);
 /* Marks the descriptions of the kernels that compute in double precision. */
 struct map find_double_kernels(const struct program *program);
+void merge_sines_and_cosines(LLVMModuleRef module);
 void link_builtins(LLVMModuleRef module);
 /* Fails the build if the program uses what nothing defines. */
 void check_definitions(LLVMModuleRef module);

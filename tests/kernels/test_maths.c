@@ -5,6 +5,7 @@
 #include "tests/compiler/builds.h"
 #include "tests/kernels/maths.h"
 
+#include <CL/cl_ext_weft.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,30 @@ static void no_function_of_floats_computes_in_double(void **state) {
     assert_true(computes_in_double("kernel void test(global float *p) { *p = exp((double)*p); }", ""));
 }
 
+static uint64_t instructions_of(const struct fixture *fixture, const char *expression) {
+    char text[256];
+    snprintf(text, sizeof text, "kernel void test(global float *p) { float x = *p, part; *p = %s; }",
+             expression);
+    cl_kernel kernel = build_kernel(fixture, text, "test");
+    float x = 1.25f;
+    cl_event event = run_kernel_event(fixture, kernel, RANGE(1, 0), ARGUMENTS(MEMORY(&x, sizeof x)));
+    uint64_t count = event_counter(event, CL_PROFILING_WARP_INSTRUCTIONS_WEFT);
+    assert_cl(clReleaseEvent(event));
+    assert_cl(clReleaseKernel(kernel));
+    return count;
+}
+
+static void short_cuts_are_taken(void **state) {
+    assert_int_equal(instructions_of(*state, "pow(x, 2)"), instructions_of(*state, "x * x"));
+    assert_int_equal(
+        instructions_of(*state, "dot(pow(x + (float4)(1, 2, 3, 4), 2), x)"),
+        instructions_of(*state, "dot((x + (float4)(1, 2, 3, 4)) * (x + (float4)(1, 2, 3, 4)), x)"));
+    assert_true(instructions_of(*state, "sin(2 * x) + cos(2 * x)") <=
+                instructions_of(*state, "sincos(2 * x, &part) + part"));
+    assert_true(instructions_of(*state, "native_sin(x)") < instructions_of(*state, "half_sin(x)"));
+    assert_true(instructions_of(*state, "half_sin(x)") < instructions_of(*state, "sin(x)"));
+}
+
 static void doubles_are_within_their_limits(void **state) {
     check_type(*state, &doubles, 1);
 }
@@ -110,6 +135,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(floats_are_within_their_limits),
         cmocka_unit_test(vectors_of_floats_are_within_their_limits),
         cmocka_unit_test(no_function_of_floats_computes_in_double),
+        cmocka_unit_test(short_cuts_are_taken),
         cmocka_unit_test(doubles_are_within_their_limits),
     };
     const struct CMUnitTest long_tests[] = {cmocka_unit_test(vectors_of_doubles_are_within_their_limits)};

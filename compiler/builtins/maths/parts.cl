@@ -13,6 +13,21 @@ DEFINE1(real, ceil, BY_TYPE(__builtin_ceilf, __builtin_ceil)(a))
 DEFINE1(real, trunc, BY_TYPE(__builtin_truncf, __builtin_trunc)(a))
 DEFINE1(real, round, BY_TYPE(__builtin_roundf, __builtin_round)(a))
 DEFINE1(real, sign, ABS(a) > 0 ? COPYSIGN(1, a) : a == a ? a : 0)
+DEFINE2(real, fmin, BY_TYPE(__builtin_fminf, __builtin_fmin)(a, b))
+DEFINE2(real, fmax, BY_TYPE(__builtin_fmaxf, __builtin_fmax)(a, b))
+DEFINE2(real, min, fmin(a, b))
+DEFINE2(real, max, fmax(a, b))
+DEFINE3(real, clamp, fmin(fmax(a, b), c))
+
+#define SCALAR_BOUNDS(n, ...)                                                                                \
+    BUILTIN real##n clamp(real##n a, real least, real most) {                                                \
+        return clamp(a, (real##n)least, (real##n)most);                                                      \
+    }
+EACH_WIDTH(SCALAR_BOUNDS)
+EACH_WIDTH(WIDEN_LAST, fmin, real, real)
+EACH_WIDTH(WIDEN_LAST, fmax, real, real)
+EACH_WIDTH(WIDEN_LAST, min, real, real)
+EACH_WIDTH(WIDEN_LAST, max, real, real)
 
 BUILTIN real nan(bits code) {
     return FROM_BITS(code << 1 >> 1 | TO_BITS(INFINITY) | (bits)1 << (FRACTION_BITS - 1));

@@ -119,6 +119,14 @@ BUILTIN real cbrt(real x) {
     return factor * BY_TYPE(root, closer_to_cube_root(root, size));
 }
 
+/* Wider vectors are left to the optimiser, as their code could fill the instruction cache. */
+#define SHORT_VECTORS_SEE_CONSTANTS(n)                                                                       \
+    BUILTIN SEES_CONSTANTS real##n pow(real##n x, real##n y);                                                \
+    BUILTIN SEES_CONSTANTS real##n pown(real##n x, int##n count);
+SHORT_VECTORS_SEE_CONSTANTS(2)
+SHORT_VECTORS_SEE_CONSTANTS(3)
+SHORT_VECTORS_SEE_CONSTANTS(4)
+
 VECTORS2(pow, real)
 VECTORS2(powr, real)
 EACH_WIDTH(SPLIT2, pown, real, real, int)
