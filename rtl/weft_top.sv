@@ -442,10 +442,10 @@ module weft_top
 
     // A block stays awake for as many cycles as its register has bits, after it was last stirred or busy. That is its
     // longest stillness: a NOP's, from its last word to its record; an answer's, from the pins to the slots' edge;
-    // a unit's request's, in two stages and a queue; and that of what a sweep has put into the units' pipelines.
+    // and that of what a sweep has put into the units' pipelines.
     logic [15:0] host_q, unit_q;
     logic [2:0] gateway_q;
-    logic [4:0] memory_q;
+    logic memory_q;
 
     always_ff @(posedge clk_host) begin
       automatic logic prepares = loading != '0 || (engine_ready | running) != '1;
@@ -457,10 +457,10 @@ module weft_top
       gateway_q <= mem_i.rvalid || mem_i.bvalid ? '1
           : gateway_q >> 1 | 3'(stirred[GatewayBlock] || holds_the_bus || region_i.access_valid);
     end
-    always_ff @(posedge clk_memory) memory_q <= stirred[MemoryBlock] ? '1 : memory_q >> 1;
+    always_ff @(posedge clk_memory) memory_q <= stirred[MemoryBlock];
     always_ff @(posedge clk_unit) unit_q <= stirred[UnitBlock] || engine_ready != '1 ? '1 : unit_q >> 1;
 
-    assign awake_o = stirred | (host_q[0] ? Host : '0) | (gateway_q[0] ? Gateway : '0) | (memory_q[0] ? Memory : '0)
+    assign awake_o = stirred | (host_q[0] ? Host : '0) | (gateway_q[0] ? Gateway : '0) | (memory_q ? Memory : '0)
         | (unit_q[0] ? Unit : '0);
   end
 

@@ -77,6 +77,22 @@ package weft_access_pkg;
   // For each bank, or each word of a line, a lane's number in four bits.
   typedef logic [4*LineWords-1:0] choices_t;
 
+  // A unit of two lanes is built for size. Each of its passes stays within an aligned pair of words, and has one lane of
+  // an atomic, so it needs one row, one tag, one answer and no crossbar.
+  function automatic bit is_narrow(int lanes);
+    return lanes == 2;
+  endfunction
+
+  // Where the choice for a bank or a word stands in choices_t. In a narrow unit, all pairs share the first pair's.
+  function automatic bank_t column_of(bank_t bank, int lanes);
+    return is_narrow(lanes) ? bank & bank_t'(1) : bank;
+  endfunction
+
+  // Others may watch these, so they wait for the stores before them, whatever their lines.
+  function automatic logic follows_all_stores(access_e kind);
+    return kind == AccessAtomic || kind == AccessDirect;
+  endfunction
+
   function automatic logic writes(access_e kind);
     return kind == AccessStore || kind == AccessAtomic;
   endfunction

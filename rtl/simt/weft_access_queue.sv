@@ -12,6 +12,7 @@ module weft_access_queue
     parameter int Lanes = 8,
     parameter int Warps = 32,
     parameter int Depth = 64,
+    parameter type instruction_t = logic,
     parameter type details_t = logic,
     localparam type vector_t = logic [Lanes-1:0][31:0]
 ) (
@@ -19,16 +20,20 @@ module weft_access_queue
     input logic rst_i,
 
     // This side follows the pipeline's clock.
-    input  logic    clk_unit_i,
-    input  plan_t   plan_i,
-    input  vector_t keys_i,
-    input  origin_t origin_i,
-    input  vector_t values_i,
-    input  word_t   expected_i,
-    output logic    crowded_o,
-    input  logic    hurry_i,
-    output logic    waiting_o,   // some pass waits for company
-    output logic    released_o,  // some have just ceased to
+    input  logic         clk_unit_i,
+    input  instruction_t stage7_i,
+    input  plan_t        plan_i,
+    input  vector_t      keys_i,
+    input  stamp_t       stamp_i,
+    input  logic         sleeps_i,
+    input  logic         resumes_i,
+    input  logic         cached_i,
+    input  vector_t      values_i,
+    input  word_t        expected_i,
+    output logic         crowded_o,
+    input  logic         hurry_i,
+    output logic         waiting_o,   // some pass waits for company
+    output logic         released_o,  // some have just ceased to
 
     // Lines of instructions go first.
     input  logic                       fetch_i,
@@ -72,14 +77,16 @@ module weft_access_queue
   // Rises with each prefetch, and falls by two when one is used. While it is high, one miss in sixteen tries again.
   logic [7:0] waste_q;
 
-  assign fetch_taken_o = fetch_i && advance_i;
-  assign busy_o = due_q != freed_q || valid_q || item_o.kind != AccessNone;
+  logic unused_fields;
+  assign unused_fields = ^stage7_i;
 
-  // Two lanes that are not together are apart.
+  assign fetch_taken_o = fetch_i && advance_i;
+  assign busy_o = read_q != freed_q || valid_q || item_o.kind != AccessNone;
+
   function automatic lanes_t companions(lane_t leader, word_t key);
     word_t mask = head_q.plan.kind == AccessDirect ? '1 << 2 : '1 << LineShift;
     lanes_t lanes = lanes_t'(1) << leader;
-    if (Lanes > 2 && head_q.plan.kind != AccessAtomic)
+    if (head_q.plan.kind != AccessAtomic)
       for (int lane = 1; lane < Lanes; lane++) lanes |= lanes_t'(((head_q.keys[lane] ^ key) & mask) == '0) << lane;
     return lanes;
   endfunction
@@ -89,6 +96,7 @@ module weft_access_queue
     lanes_t left = lanes_t'(plan.lanes) & ~sent_q, lanes = left;
     lane_t leader = lane_t'(lowest_bit(16'(left)));
     word_t key = head_q.keys[leader];
+    if (is_narrow(Lanes)) key[31:3] = head_q.keys[0][31:3];
     declines = 1'b0;
     if (demanded_q || plan.kind == AccessPrefetch) begin
       word_t address = head_q.keys[0];
@@ -97,7 +105,7 @@ module weft_access_queue
       prefetches_q <= prefetches_q + 1'b1;
       finishes = plan.ahead != AheadRun || prefetches_q == '1;
     end else begin
-      if (!plan.together) lanes &= companions(leader, key);
+      if (!is_narrow(Lanes) && !plan.together) lanes &= companions(leader, key);
       item_o <= '{first: first_q, last: lanes == left, lane: 4'(leader), lanes: 16'(lanes), kind: plan.kind, address: key};
       sent_q <= sent_q | lanes;
       demanded_q <= lanes == left;
@@ -110,7 +118,7 @@ module weft_access_queue
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (busy_o || fetch_i || prefetched_i) begin
+    if (busy_o || released_o || fetch_i || prefetched_i) begin
       automatic logic finishes = !valid_q, declines = 1'b0, used = 1'b0;
       if (advance_i) begin
         item_o.kind <= AccessNone;
@@ -151,23 +159,32 @@ module weft_access_queue
 
   always_ff @(posedge clk_unit_i) begin
     released_o <= 1'b0;
-    if (plan_i.kind != AccessNone || crowded_o || (waiting_o && hurry_i)) begin
+    if (plan_i.kind != AccessNone || crowded_o || hurry_i) begin
       automatic logic pushes = plan_i.kind != AccessNone;
-      automatic logic patient = plan_i.kind == AccessStore ? !origin_i.sleeps
+      automatic logic patient = plan_i.kind == AccessStore ? !sleeps_i
           : plan_i.kind == AccessPrefetch && plan_i.ahead == AheadFar;
       automatic logic releases = !patient || crowded_o || hurry_i || write_q - due_q >= position_t'(Batch);
       automatic position_t next = write_q + position_t'(pushes);
       if (pushes) begin
+        automatic origin_t origin = '{
+            stamp: stamp_i,
+            sleeps: sleeps_i,
+            resumes: resumes_i,
+            cached: cached_i,
+            funct: stage7_i.operation.funct,
+            warp: 6'(stage7_i.warp),
+            pc: stage7_i.pc
+        };
         heads[write_q[IndexBits-1:0]] <= {plan_i, keys_i};
-        details[write_q[IndexBits-1:0]] <= {origin_i, expected_i, values_i};
+        details[write_q[IndexBits-1:0]] <= {origin, expected_i, values_i};
       end
       crowded_o <= write_q - freed_q >= position_t'(Depth - Warps - Slack);
       if (releases) due_q <= next;
-      released_o <= releases;
+      released_o <= releases && next != due_q;
       waiting_o <= !releases;
       write_q <= next;
     end
-    if (rst_i) {write_q, due_q, crowded_o, waiting_o} <= '0;
+    if (rst_i) {write_q, due_q, crowded_o, waiting_o, released_o} <= '0;
   end
 
 `ifdef WEFT_ASSERT

@@ -43,7 +43,8 @@ module weft_coalescer
 
     output pass_t   pass4_o,
     output vector_t places4_o,
-    output line_t   rows4_o,  // the row that each bank reads
+    output line_t   rows4_o,   // the row that each bank reads
+    output logic    polls4_o,  // an atomic or a volatile load in local memory
 
     // The key of a refused lane is its address.
     output pass_t   pass5_o,
@@ -56,8 +57,7 @@ module weft_coalescer
   localparam int LaneBits = $clog2(Lanes);
   localparam int PrivateBits = $clog2(LIMIT_PRIVATE_BYTES);
   localparam int LocalRows = LocalBytes >> LineShift;
-  // Two lanes lose one slot at most to a conflict, which does not pay for moving words between banks.
-  localparam bit Skews = Lanes > 2;
+  localparam bit Narrow = is_narrow(Lanes);
   // Four lines share a skew, so that most runs of words that straddle two lines have no conflict.
   localparam skew_mask_t LocalSkewMask = skew_mask_t'(LocalRows - 4);
 
@@ -97,14 +97,14 @@ module weft_coalescer
   // Lanes that want one word share it, unless each must see what the one before has made of it.
   task automatic choose_lanes();
     pass_t pass = pass4_o;
-    if (!pass.one_line) begin
+    if (!Narrow && !pass.one_line) begin
       lanes_t won = '0;
       for (int lane = 0; lane < Lanes; lane++) begin
         lane_t winner = lane_t'(winners4_q >> {bank_t'(places4_o[lane]), 2'b0});
         logic wins = stage4_i.operation.kind == KindAtomic ? winner == lane_t'(lane) : places4_o[winner] == places4_o[lane];
         won |= lanes_t'(wins) << lane;
       end
-      if (Skews && stage4_i.operation.kind == KindLoad && !pass.is_local && stage4_i.lanes == stage4_i.active)
+      if (stage4_i.operation.kind == KindLoad && !pass.is_local && stage4_i.lanes == stage4_i.active)
         learn_stride((pass.served & ~won) != '0);
       pass.served &= won;
     end
@@ -116,7 +116,7 @@ module weft_coalescer
   function automatic word_t place_of(word_t key, logic in_local, skew_mask_t mask);
     line_address_t line = line_of(key);
     word_t row = in_local ? LocalStart | 32'(line) & LocalRows - 1 : CacheStart | cache_row(line, $clog2(CacheBytes) - LineShift);
-    return row << BankBits | 32'(bank_t'(bank_of(key) ^ skew_of(Skews ? skew_mask_t'(line) & mask : '0)));
+    return row << BankBits | 32'(bank_t'(bank_of(key) ^ skew_of(Narrow ? '0 : skew_mask_t'(line) & mask)));
   endfunction
 
   // Each bank goes to the lowest lane that wants it.
@@ -139,6 +139,10 @@ module weft_coalescer
     lanes_t lanes = stage3_i.lanes, answered = stage3_i.resumed ? answered3_i : '0;
     logic one_line;
     for (int lane = 1; lane < Lanes; lane++) if (lanes[lane]) differences |= keys3_q[lane] ^ leader_key;
+    if (Narrow) begin
+      if (atomic || differences[31:3] != '0) lanes = lanes_t'(1) << leader3_q;
+      differences = lanes == '1 ? differences & 32'd7 : '0;
+    end
     one_line = line_of(differences) == '0 && !atomic;
 
     // A pass is all in local memory, or all outside it.
@@ -149,7 +153,7 @@ module weft_coalescer
       lanes = lanes_t'(1) << leader3_q;
 
     // The usual case needs no arbitration, and the simulator can skip it.
-    if (Lanes > 2 && one_line) begin
+    if (Narrow || one_line) begin
       word_t line_place = leader_place ^ 32'(bank_of(leader_key));
       for (int lane = 0; lane < Lanes; lane++) places4_o[lane] <= line_place ^ 32'(bank_of(keys3_q[lane]));
       for (int bank = 0; bank < LineWords; bank++) rows4_o[bank] <= leader_place >> BankBits;
@@ -158,8 +162,10 @@ module weft_coalescer
       assign_banks(leader_place, in_local, mask, lanes & ~answered);
       differences4_q <= differences[SegmentShift-1:2];
     end
+    if (in_local) polls4_o <= atomic || stage3_i.operation.funct[FunctVolatile];
     keys4_q <= keys3_q;
     keys4_q[0] <= leader_key;
+    if (Narrow) keys4_q[1][31:3] <= leader_key[31:3];
     pass4_o <= '{
         leader: leader3_q,
         generation: generation_o,
@@ -167,7 +173,7 @@ module weft_coalescer
         one_segment: differences[31:SegmentShift] == '0,
         one_line: one_line,
         one_word: one_line && bank_of(differences) == '0,
-        refused: refused3_q,
+        refused: Narrow ? refused3_q & lanes : refused3_q,
         answered: answered,
         served: lanes & ~answered,
         lanes: lanes
@@ -212,6 +218,7 @@ module weft_coalescer
 
   always_ff @(posedge clk_i) begin
     if (is_memory(stage4_i.operation.kind)) choose_lanes();
+    polls4_o <= 1'b0;
     if (is_memory(stage3_i.operation.kind)) place_lanes();
     if (is_memory(stage2_i.operation.kind)) make_keys();
     if (is_memory(stage1_i.operation.kind)) group_row2_q <= group_rows[stage1_i.warp];

@@ -73,6 +73,8 @@ module weft_load_store
     output vector_t values7_o,
     output word_t   expected7_o
 );
+  localparam bit Narrow = is_narrow(Lanes);
+  localparam int TagCopies = Narrow ? 1 : Lanes;
   localparam int IndexBits = $clog2(CacheBytes) - LineShift;
   localparam int TagBits = $bits(generation_t) + $bits(epoch_t) + $bits(line_address_t) - IndexBits;
 
@@ -100,27 +102,28 @@ module weft_load_store
   assign unused_fields = ^{stage4_i, pass4_i, places4_i, rows4_i, stage5_i, stage6_i, written2_q};
 
   line_t words5_q, rows5_q;
-  logic [Lanes-1:0][63:0] tags5_q;
+  logic [TagCopies-1:0][63:0] tags5_q;
   logic reads4;
   assign reads4 = is_memory(stage4_i.operation.kind);
 
-  function automatic word_t stored_word(int bank);
+  function automatic word_t stored_word(bank_t bank);
     word_t word = '0;
-    for (int b = 0; b < 4; b++) word |= values7_o[sources7_q[b][4*bank+:$bits(lane_t)]] & 32'hff << 8 * b;
+    for (int b = 0; b < 4; b++) word |= values7_o[sources7_q[b][4*column_of(bank, Lanes)+:$bits(lane_t)]] & 32'hff << 8 * b;
     return word;
   endfunction
 
+  // Some block RAMs need logic to give an old word while it is written. A narrow unit replays such a read instead.
   for (genvar bank = 0; bank < LineWords; bank++) begin : gen_bank
-    word_t words[(LocalBytes+CacheBytes)>>LineShift];
+    (* no_rw_check = Narrow *) word_t words[(LocalBytes+CacheBytes)>>LineShift];
 
     always_ff @(posedge clk_i) begin
       if (reads4) words5_q[bank] <= words[row_t'(rows4_i[bank])];
-      if (write_q.banks[bank]) words[row_t'(write_rows_q[bank])] <= write_q.fills ? fill7_q[bank] : stored_word(bank);
+      if (write_q.banks[bank]) words[row_t'(write_rows_q[bank])] <= write_q.fills ? fill7_q[bank] : stored_word(bank_t'(bank));
     end
   end
 
-  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lane
-    logic [TagBits:0] tags[2**IndexBits];
+  for (genvar lane = 0; lane < TagCopies; lane++) begin : gen_lane
+    (* no_rw_check = Narrow *) logic [TagBits:0] tags[2**IndexBits];
 
     always_ff @(posedge clk_i) begin
       if (reads4 && (lane == 0 || !pass4_i.one_line)) tags5_q[lane] <= 64'(tags[places4_i[lane][BankBits+:IndexBits]]);
@@ -177,6 +180,7 @@ module weft_load_store
     if (missed != '0 || doubtful6_q) begin
       plan.lanes = 16'(missed);
       plan.together = direct ? pass6_q.one_word : pass6_q.one_line;
+      if (Narrow && !plan.together) plan.lanes = 16'(lanes_t'(missed & -missed));
       if (pass6_q.one_line && missed != '0 && !direct && !is_private(line_of(keys6_q[0]))) plan.ahead = ahead;
       if (!stage6_i.deferrable) plan.kind = direct ? AccessDirect : AccessLoad;
       else if (!crowded_i && missed != '0) plan.kind = AccessHint;
@@ -197,7 +201,7 @@ module weft_load_store
       if (lanes[l]) begin
         bank_t bank = bank_t'(places6_q[l]);
         logic [3:0] bytes = touched[bank] ? bytes_of(size, keys6_q[l][1:0]) : '1;
-        for (int b = 0; b < 4; b++) if (bytes[b]) sources[b] = choose(sources[b], bank, 4'(l));
+        for (int b = 0; b < 4; b++) if (bytes[b]) sources[b] = choose(sources[b], column_of(bank, Lanes), 4'(l));
         touched |= bank_set_t'(1) << bank;
       end
     end
@@ -207,7 +211,9 @@ module weft_load_store
   // A store, or an atomic that has not been to memory. Lanes that miss need no bank.
   task automatic modify(bank_set_t barred, output lanes_t done, output plan_t plan, output write_t write);
     logic atomic = stage6_i.operation.kind == KindAtomic, in_private = is_private(line_of(keys6_q[0]));
-    atomic_op_e op = atomic && pass6_q.is_local ? atomic_op_e'(stage6_i.operation.funct) : AtomicAdd;
+    atomic_op_e op = atomic_op_e'(stage6_i.operation.funct);
+    // Only the leader, in lane 0, has the other operations.
+    logic leader_alone = atomic && pass6_q.is_local && (Narrow || op != AtomicAdd);
     logic [1:0] size = atomic ? 2'd2 : stage6_i.operation.funct[1:0];
     // Only whole private lines, which are soon read again, enter the cache by a store.
     logic allocates = Lanes == LineWords && in_private && size[1] && pass6_q.one_line && pass6_q.lanes == '1;
@@ -217,10 +223,11 @@ module weft_load_store
     write = '0;
     if (banked != '0) begin
       // An atomic that changes nothing writes nothing, so lanes that spin on a word do not keep others from it.
-      lanes_t writers = op != AtomicAdd ? lanes_t'(1) : pass6_q.served & (atomic ? adds6_q : allocates ? '1 : hits6_q);
+      lanes_t writers = leader_alone ? lanes_t'(pass6_q.served != '0)
+          : pass6_q.served & (atomic && !Narrow ? adds6_q : allocates ? '1 : hits6_q);
       bank_set_t touched;
       scatter(writers, size, touched);
-      if (op == AtomicAdd || atomic_changes(op, words6_q[0], values6_q[0], expected6_q)) write.banks = touched & ~barred;
+      if (!leader_alone || atomic_changes(op, words6_q[0], values6_q[0], expected6_q)) write.banks = touched & ~barred;
       if (allocates && !hits6_q[0]) {write.retags, write.replaces} = {2{!barred[0]}};
       for (int l = 0; l < Lanes; l++) done |= lanes_t'(pass6_q.served[l] && !barred[bank_t'(places6_q[l])]) << l;
     end
@@ -230,24 +237,25 @@ module weft_load_store
       plan = '{lanes: 16'(done), together: pass6_q.one_line, ahead: AheadNone, kind: atomic ? AccessAtomic : AccessStore};
     if (plan.kind == AccessAtomic && stage6_i.operation.rd != '0) done = '0;
 
-    for (int l = 0; l < Lanes; l++) values7_o[l] <= words6_q[l] + values6_q[l];
-    if (op != AtomicAdd) values7_o[0] <= atomic_result(op, words6_q[0], values6_q[0]);
+    for (int l = 0; l < Lanes; l++) values7_o[l] <= Narrow ? words6_q[l] | values6_q[l] : words6_q[l] + values6_q[l];
+    if (leader_alone) values7_o[0] <= atomic_result(op, words6_q[0], values6_q[0]);
     expected7_o <= expected6_q;
     one_segment7_o <= pass6_q.one_segment;
     cached7_o <= atomic && (in_private || (pass6_q.lanes & hits6_q) != '0);
   endtask
 
   // Stage 6: results for the lanes, what to write, and what to ask of memory.
-  task automatic conclude(output write_t write);
+  task automatic conclude(output write_t write, output logic may_write);
     kind_e kind = stage6_i.operation.kind;
-    logic narrow = kind != KindAtomic && !stage6_i.operation.funct[1];
+    logic partial = kind != KindAtomic && !stage6_i.operation.funct[1];
     bank_set_t barred = '0;
     lanes_t done = '0;
     plan_t plan = '0;
     write = '0;
-    if (kind != KindLoad || marked6_q) barred = fill_i || evict_i ? '1 : overwritten(kind == KindAtomic || narrow);
+    may_write = kind != KindLoad || marked6_q;
+    if (may_write) barred = fill_i || evict_i ? '1 : overwritten(kind == KindAtomic || partial);
 
-    if (!narrow) result7_o <= words6_q;
+    if (!partial) result7_o <= words6_q;
     else if (kind == KindLoad)
       for (int l = 0; l < Lanes; l++)
         result7_o[l] <= extend(words6_q[l], keys6_q[l][1:0], stage6_i.operation.funct[0], !stage6_i.operation.funct[2]);
@@ -275,7 +283,7 @@ module weft_load_store
 
   task automatic write_row(output write_t write);
     row_t row = sweep_i ? sweep_index_i : row_t'(CacheStart | cache_row(evict_i ? evict_line_i : fill_line_i, IndexBits));
-    bank_t skew = skew_of(skew_mask_t'(fill_line_i) & skew_mask_i);
+    bank_t skew = Narrow ? '0 : skew_of(skew_mask_t'(fill_line_i) & skew_mask_i);
     write = '1;
     for (int bank = 0; bank < LineWords; bank++) write_rows_q[bank] <= 32'(row);
     for (int bank = 0; bank < LineWords; bank++) fill7_q[bank] <= fill_data_i[bank^32'(skew)];
@@ -284,16 +292,17 @@ module weft_load_store
 
   task automatic stage6();
     write_t write = '0;
+    logic may_write = 1'b0;
     remaining7_o <= '0;
     fault7_o <= NoFault;
     plan7_o <= '0;
     sleeps7_o <= 1'b0;
-    if (is_memory(stage6_i.operation.kind)) conclude(write);
+    if (is_memory(stage6_i.operation.kind)) conclude(write, may_write);
     if (written1_q.banks != '0) written2_rows_q <= written1_rows_q;
-    if (write_q.banks != '0) written1_rows_q <= write_rows_q;
+    if (write_q != '0) written1_rows_q <= write_rows_q;
     if (fill_i || evict_i || sweep_i) begin
       write_row(write);
-    end else if (is_memory(stage6_i.operation.kind) && (stage6_i.operation.kind != KindLoad || marked6_q)) begin
+    end else if (may_write) begin
       write_rows_q <= rows6_q;
       write_tag_q  <= {1'b0, tag_of(line_of(keys6_q[0]), pass6_q.generation)};
     end
@@ -302,13 +311,19 @@ module weft_load_store
     write_q <= write;
   endtask
 
+  function automatic word_t word_read(int lane);
+    bank_t bank = bank_t'(places5_i[lane]), even = bank_t'(places5_i[0]) & ~bank_t'(1), odd = even | bank_t'(1);
+    if (Narrow) return bank[0] ? words5_q[odd] : words5_q[even];
+    return words5_q[bank];
+  endfunction
+
   // What is written is the sum of the lane's value and its old word. A store clears the old bytes that it covers.
   task automatic prepare_values();
     logic atomic = stage5_i.operation.kind == KindAtomic;
     logic [1:0] size = atomic ? 2'd2 : stage5_i.operation.funct[1:0];
     lanes_t adds = '0;
     for (int l = 0; l < Lanes; l++) begin
-      word_t value = l == 0 ? operand5_i[pass5_i.leader] : operand5_i[l], old = words5_q[bank_t'(places5_i[l])];
+      word_t value = l == 0 ? operand5_i[pass5_i.leader] : operand5_i[l], old = word_read(l);
       if (size[1]) begin
         if (!atomic || !pass5_i.is_local) old = '0;
       end else begin
@@ -330,22 +345,34 @@ module weft_load_store
     return cache_tag_t'(tags5_q[lane]) == tag_of(line_of(keys5_i[lane]), pass5_i.generation);
   endfunction
 
+  // Whether a narrow pass has read its tag, or a word that it needs, in the cycle in which that was written.
+  function automatic logic met_a_write();
+    logic needs_words = stage5_i.operation.kind != KindStore || !stage5_i.operation.funct[1];
+    bank_set_t pair = bank_set_t'(3) << (bank_t'(places5_i[0]) & ~bank_t'(1));
+    return row_t'(written1_rows_q[0]) == row_t'(rows5_q[0]) && (written1_q.retags || (needs_words && (written1_q.banks & pair) != '0));
+  endfunction
+
   task automatic stage5();
     logic loads = stage5_i.operation.kind == KindLoad;
     logic uses_cache = !pass5_i.is_local && !(loads && stage5_i.operation.funct[FunctVolatile]);
     lanes_t hits = {Lanes{pass5_i.is_local}};
     if (uses_cache) begin
       hits = {Lanes{is_cached(0)}};
-      if (!pass5_i.one_line) for (int l = 1; l < Lanes; l++) hits[l] = is_cached(l);
+      if (!pass5_i.one_line) for (int l = 1; l < TagCopies; l++) hits[l] = is_cached(l);
     end
     hits6_q <= hits;
     marked6_q <= uses_cache && pass5_i.one_line && hits[0] && tags5_q[0][TagBits];
     doubtful6_q <= uses_cache && doubtful5_i;
 
-    if (loads) for (int l = 0; l < Lanes; l++) words6_q[l] <= words5_q[bank_t'(places5_i[l])];
+    if (loads) for (int l = 0; l < Lanes; l++) words6_q[l] <= word_read(l);
     else prepare_values();
     if (pass5_i.answered != '0) for (int l = 0; l < Lanes; l++) if (pass5_i.answered[l]) words6_q[l] <= answers5_i[l];
     pass6_q <= pass5_i;
+    if (Narrow && met_a_write()) begin
+      pass6_q.served <= '0;
+      hits6_q <= {Lanes{uses_cache || pass5_i.is_local}};
+      marked6_q <= 1'b0;
+    end
     keys6_q <= keys5_i;
     rows6_q <= rows5_q;
   endtask

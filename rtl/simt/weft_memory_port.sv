@@ -95,8 +95,10 @@ module weft_memory_port
   task automatic gather_line();
     for (int word = 0; word < LineWords; word++) begin
       word_t data = '0;
-      if (strobe11_q[4*word+:4] != '0)
-        for (int b = 0; b < 4; b++) data |= details11_q.values[sources11_q[b][4*word+:$bits(lane_t)]] & 32'hff << 8 * b;
+      bank_t column = column_of(bank_t'(word), Lanes);
+      // The simulator skips the words that are not written.
+      if (is_narrow(Lanes) || strobe11_q[4*word+:4] != '0)
+        for (int b = 0; b < 4; b++) data |= details11_q.values[sources11_q[b][4*column+:$bits(lane_t)]] & 32'hff << 8 * b;
       data12_o[word] <= data;
     end
   endtask
@@ -128,7 +130,7 @@ module weft_memory_port
     if (atomic) begin
       request12_o.op <= atomic_op_e'(details11_q.origin.funct);
       request12_o.word <= bank_of(item11_o.address);
-      request12_o.operand <= details11_q.values[lane_t'(item11_o.lane)];
+      request12_o.operand <= is_narrow(Lanes) ? details11_q.values[0] : details11_q.values[lane_t'(item11_o.lane)];
     end
     if (kind == AccessStore) gather_line();
   endtask
@@ -142,7 +144,7 @@ module weft_memory_port
       if (item10_o.lanes[lane]) begin
         bank_t word = bank_of(32'(offsets10_q[lane]));
         logic [3:0] bytes = bytes_of(details10_i.origin.funct[1:0], offsets10_q[lane][1:0]);
-        for (int b = 0; b < 4; b++) if (bytes[b]) sources[b] = choose(sources[b], word, 4'(lane));
+        for (int b = 0; b < 4; b++) if (bytes[b]) sources[b] = choose(sources[b], column_of(word, Lanes), 4'(lane));
         strobe |= strobe_t'(bytes) << {word, 2'b0};
       end
     end

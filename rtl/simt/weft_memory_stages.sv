@@ -23,7 +23,7 @@ module weft_memory_stages
     input logic clk_i,
     input logic rst_i,
 
-    // For the queue and all that follows it. What the gateway sends them needs no stir.
+    // For the queue and all that follows it. What the gateway or a packet brings them needs no stir.
     input  logic clk_memory_i,
     output logic stirs_memory_o,
 
@@ -39,7 +39,6 @@ module weft_memory_stages
     input logic                     ending_i,  // no warp will store again
 
     // The launch's windows, as its packet brings them.
-    input  logic  packet_i,  // one of its words comes
     input  logic  packet_opens_i,
     input  logic  window_ends_i,
     input  word_t window_first_i,
@@ -128,7 +127,7 @@ module weft_memory_stages
   plan_t plan7;
   stamp_t stamp7;
   word_t expected7;
-  logic doubtful5, safe6, resumes7, cached7, one_segment7, exposed, crowded, waiting, released;
+  logic polls4, doubtful5, safe6, resumes7, cached7, one_segment7, exposed, crowded, waiting, released;
   logic arrival, fill, fill_prefetched, evict, checked, prefetched;
   line_address_t fill_line, evict_line;
 
@@ -139,10 +138,12 @@ module weft_memory_stages
   origin_t origin12;
   request_t request12;
   logic advance, window_found10, sends12, needed12, reads_full, buffer_ready, holding;
-  logic queue_busy, port_busy, misses_busy, buffer_busy, awaiting;
+  logic queue_busy, port_busy, misses_busy, buffer_busy;
 
   logic moving_q, settled_q, hurry_q, flush_q;
   logic [PatienceBits-1:0] patience_q;
+  // Requests not yet answered or acknowledged. Atomics can be both, and their write is announced first.
+  logic [10:0] owed_q;
 
   // Each stage uses a few fields of its instruction, and each memory a few bits of the sweep's index.
   logic unused_fields;
@@ -151,24 +152,32 @@ module weft_memory_stages
   assign request7_o = plan7.kind != AccessNone;
   assign advance = buffer_ready && !reads_full;
   assign idle_o = settled_q && !waiting && !released;
-  assign stirs_memory_o = rst_i || moving_q || released || flush_q || fetch_i || packet_i;
+  assign stirs_memory_o = rst_i || moving_q || released || flush_q || fetch_i;
 
   always_ff @(posedge clk_memory_i) begin
-    automatic logic moving = fetch_i || answer_valid_i || acked_i || queue_busy || port_busy || misses_busy || buffer_busy;
-    moving_q <= (moving || flush_q || packet_i || entering_window_o) && !rst_i;
-    accessing_o <= moving || awaiting;
-    settled_q <= !(moving || awaiting || holding) || rst_i;
+    automatic logic moving = released || fetch_i || answer_valid_i || acked_i
+        || queue_busy || port_busy || misses_busy || buffer_busy;
+    moving_q <= (moving || flush_q || window_ends_i || entering_window_o) && !rst_i;
+    accessing_o <= moving || owed_q != '0;
+    settled_q <= !(moving || owed_q != '0 || holding) || rst_i;
+
+    {line_read_o, line_written_o} <= '0;
+    if (request_pop_i || answer_valid_i || written_i || acked_i) begin
+      owed_q <= owed_q + 11'(request_pop_i) + 11'(written_i) - 11'(answer_valid_i) - 11'(acked_i);
+      line_read_o <= request_pop_i && request_o.kind == RequestRead && request_o.id != FetchId;
+      line_written_o <= request_pop_i && request_o.kind != RequestRead;
+    end
+    if (rst_i) owed_q <= '0;
   end
 
   // What waits in the queue goes first, as it may join the lines that are held.
   always_ff @(posedge clk_i) begin
     {hurry_q, flush_q} <= '0;
-    if (waiting || holding) begin
-      hurry_q <= ending_i || patience_q == '1;
-      flush_q <= patience_q == '1 || (ending_i && !waiting && !released && !moving_q);
-      patience_q <= patience_q + 1'b1;
+    if (ending_i || patience_q == '1) begin
+      hurry_q <= waiting;
+      flush_q <= holding && (patience_q == '1 || !(waiting || released || moving_q));
     end
-    if (rst_i) patience_q <= '0;
+    patience_q <= ending_i ? '0 : patience_q + 1'b1;
   end
 
   weft_coalescer #(
@@ -197,6 +206,7 @@ module weft_memory_stages
       .pass4_o(pass4),
       .places4_o(places4),
       .rows4_o(rows4),
+      .polls4_o(polls4),
       .pass5_o(pass5),
       .keys5_o(keys5),
       .places5_o(places5),
@@ -256,6 +266,7 @@ module weft_memory_stages
   );
 
   weft_write_order #(
+      .Lanes(Lanes),
       .Warps(Warps),
       .QueueDepth(QueueDepth),
       .SerialBits(SerialBits)
@@ -265,9 +276,7 @@ module weft_memory_stages
       .arrival_i(arrival),
       .arrival_segment_i(fill_line[$bits(fill_line)-1-:$bits(segment_t)]),
       .checked_i(checked),
-      .acquires_i(stage7_i.operation.kind == KindBarrier || (pass4.is_local
-          && (stage4_i.operation.kind == KindAtomic
-              || (stage4_i.operation.kind == KindLoad && stage4_i.operation.funct[FunctVolatile])))),
+      .acquires_i(polls4 || stage7_i.operation.kind == KindBarrier),
       .resumed4_i(stage4_i.resumed),
       .warp4_i(stage4_i.warp),
       .doubtful5_o(doubtful5),
@@ -284,14 +293,19 @@ module weft_memory_stages
       .Lanes(Lanes),
       .Warps(Warps),
       .Depth(QueueDepth),
+      .instruction_t(instruction_t),
       .details_t(details_t)
   ) u_queue (
       .clk_i(clk_memory_i),
       .rst_i,
       .clk_unit_i(clk_i),
+      .stage7_i,
       .plan_i(plan7),
       .keys_i(keys7),
-      .origin_i({stamp7, sleeps7_o, resumes7, cached7, stage7_i.operation.funct, 6'(stage7_i.warp), stage7_i.pc}),
+      .stamp_i(stamp7),
+      .sleeps_i(sleeps7_o),
+      .resumes_i(resumes7),
+      .cached_i(cached7),
       .values_i(values7),
       .expected_i(expected7),
       .crowded_o(crowded),
@@ -405,34 +419,49 @@ module weft_memory_stages
       .busy_o(misses_busy)
   );
 
-  weft_write_buffer #(
-      .Lanes(Lanes),
-      .Warps(Warps)
-  ) u_writes (
-      .clk_i(clk_memory_i),
-      .rst_i,
-      .advance_i(advance),
-      .ready_o(buffer_ready),
-      .item11_i(item11),
-      .item12_i(item12),
-      .valid12_i(needed12),
-      .request12_i(request12),
-      .data12_i(data12),
-      .holding_o(holding),
-      .flush_i(flush_q),
-      .request_valid_o,
-      .request_o,
-      .request_pop_i,
-      .store_data_o,
-      .store_pop_i,
-      .answer_i(answer_valid_i),
-      .written_i,
-      .acked_i,
-      .line_read_o,
-      .line_written_o,
-      .busy_o(buffer_busy),
-      .awaiting_o(awaiting)
-  );
+  if (is_narrow(Lanes)) begin : gen_narrow
+    weft_write_line u_writes (
+        .clk_i(clk_memory_i),
+        .rst_i,
+        .advance_i(advance),
+        .ready_o(buffer_ready),
+        .kind12_i(item12.kind),
+        .valid12_i(needed12),
+        .request12_i(request12),
+        .data12_i(data12),
+        .holding_o(holding),
+        .flush_i(flush_q),
+        .request_valid_o,
+        .request_o,
+        .request_pop_i,
+        .store_data_o,
+        .store_pop_i,
+        .busy_o(buffer_busy)
+    );
+  end else begin : gen_wide
+    weft_write_buffer #(
+        .Lanes(Lanes),
+        .Warps(Warps)
+    ) u_writes (
+        .clk_i(clk_memory_i),
+        .rst_i,
+        .advance_i(advance),
+        .ready_o(buffer_ready),
+        .item11_i(item11),
+        .item12_i(item12),
+        .valid12_i(needed12),
+        .request12_i(request12),
+        .data12_i(data12),
+        .holding_o(holding),
+        .flush_i(flush_q),
+        .request_valid_o,
+        .request_o,
+        .request_pop_i,
+        .store_data_o,
+        .store_pop_i,
+        .busy_o(buffer_busy)
+    );
+  end
 
 `ifdef WEFT_ASSERT
   line_t rows5_q;
@@ -451,7 +480,8 @@ module weft_memory_stages
     FaultAsksNothingOfMemory : assert (fault7_o != NoFault -> !request7_o);
     ResumedWarpMakesProgress :
     assert (is_memory(stage7_i.operation.kind) && stage7_i.resumed && remaining7_o == stage7_i.lanes
-            -> plan7.kind == AccessDirect);
+            -> plan7.kind == AccessDirect || (is_narrow(Lanes) && !request7_o));
+    AnswersAreForOpenRequests : assert (32'(answer_valid_i) + 32'(acked_i) <= 32'(owed_q));
     IdleUnitAsksNothing : assert (idle_o -> !request_valid_o);
   end
 `endif

@@ -62,9 +62,11 @@ module weft_miss_table
 
     output logic busy_o
 );
-  localparam int InFlight = 16 * Lanes;
-  // An entry of an earlier launch costs time at worst, so the narrowest unit saves a block RAM here.
-  localparam int EpochBits = Lanes > 2 ? $bits(epoch_t) : 3;
+  localparam bit Narrow = is_narrow(Lanes);
+  localparam int InFlight = Narrow ? 16 : 16 * Lanes;
+  localparam int AnswerLanes = Narrow ? 1 : Lanes;
+  // An entry of an earlier launch costs time at worst, so a narrow unit saves a block RAM here.
+  localparam int EpochBits = Narrow ? 3 : $bits(epoch_t);
 
   typedef logic [SerialBits-1:0] serial_t;
   typedef logic [$clog2(InFlight)-1:0] slot_t;
@@ -94,6 +96,8 @@ module weft_miss_table
   // Atomics are answered in an order of their own.
   serial_t next_read_q, next_answer_q, next_atomic_q, next_atomic_answer_q;
 
+  // A copy on this clock spares the simulator the comparison while the block sleeps.
+  logic [EpochBits-1:0] epoch_q;
   entry_t entry11_q, entry12_q, written_q;
   row_t row11_q, row12_q, written_row_q;
   lanes_t answered_q;
@@ -122,7 +126,7 @@ module weft_miss_table
     needed12_o  = 1'b0;
     new_sleeper = '0;
     if (item12_i.kind != AccessNone) begin
-      automatic logic current = entry12_q.valid && entry12_q.epoch == EpochBits'(epoch_i);
+      automatic logic current = entry12_q.valid && entry12_q.epoch == epoch_q;
       automatic logic atomic = item12_i.kind == AccessAtomic;
       automatic serial_t next = atomic ? next_atomic_q : next_read_q;
       same = current && entry12_q.tag == item12_i.address[31-:$bits(line_tag_t)];
@@ -172,15 +176,17 @@ module weft_miss_table
 
   // A read's word goes to the lanes that asked for it, whatever becomes of its line.
   lanes_t receivers;
+  logic [AnswerLanes-1:0][31:0] answers5_q;
+  assign answers5_o = {Lanes / AnswerLanes{answers5_q}};
   assign receivers = arrival_o ? read_q.lanes : lanes_t'(answers_q) << ticket_q.index;
 
-  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lane
+  for (genvar lane = 0; lane < AnswerLanes; lane++) begin : gen_lane
     (* no_rw_check *) word_t answers[Warps];
 
     always_ff @(posedge clk_i)
-      if (receivers[lane]) answers[warp_t'(ticket_q.warp)] <= fill_data_o[bank_t'(ticket_q.index)];
+      if (Narrow ? receivers != '0 : receivers[lane]) answers[warp_t'(ticket_q.warp)] <= fill_data_o[bank_t'(ticket_q.index)];
 
-    always_ff @(posedge clk_unit_i) if (resumed4_i) answers5_o[lane] <= answers[warp4_i];
+    always_ff @(posedge clk_unit_i) if (resumed4_i) answers5_q[lane] <= answers[warp4_i];
   end
 
   always_ff @(posedge clk_unit_i) if (resumed2_i) answered3_o <= answered[warp2_i];
@@ -217,7 +223,7 @@ module weft_miss_table
     entry = '{
         valid: fills,
         shared: recent,
-        epoch: EpochBits'(epoch_i),
+        epoch: epoch_q,
         tag: item12_i.address[31-:$bits(line_tag_t)],
         serial: next_read_q
     };
@@ -242,6 +248,7 @@ module weft_miss_table
     automatic entry_t entry = '0;
     automatic lanes_t lanes = '0;
 
+    epoch_q <= EpochBits'(epoch_i);
     {wake_o, resume_o} <= '0;
     if (wakes && sleeper.resumes) resume_o <= Warps'(1) << sleeper.warp;
     else if (wakes) wake_o <= Warps'(1) << sleeper.warp;

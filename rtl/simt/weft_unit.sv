@@ -531,7 +531,6 @@ module weft_unit
       .layout_i(layout),
       .few_warps_i(few_running),
       .ending_i(stop || !work_left),
-      .packet_i(body_i.valid),
       .packet_opens_i(packet_opens),
       .window_ends_i(window_ends),
       .window_first_i(window_first),

@@ -1,9 +1,8 @@
-// A unit's last step to the gateway. It holds written lines back for a while, so that later stores can join them, and
-// knows when every request has been answered.
+// A unit's last step to the gateway. It holds written lines back for a while, so that later stores can join them.
 //
 // The lines stand in a ring, and leave in the order in which they came. A line is `open` to further stores until it is
-// `closed`, and every other request waits for the closed lines to leave. An atomic, a direct read, and a read of an
-// open line close them all.
+// `closed`, and every other request waits for the closed lines to leave. An open line is found by a hash. It is closed,
+// with all before it, by a read of it or by a store that needs its hash.
 module weft_write_buffer
   import weft_pkg::*;
   import weft_memory_pkg::*;
@@ -34,17 +33,10 @@ module weft_write_buffer
     output line_t    store_data_o,
     input  logic     store_pop_i,
 
-    input logic answer_i,
-    input logic written_i,
-    input logic acked_i,
-
-    output logic line_read_o,
-    output logic line_written_o,
-    output logic busy_o,
-    output logic awaiting_o  // memory owes an answer
+    output logic busy_o
 );
-  // A wide unit has room for every work-item to write along a row of its own. A narrow one does without block RAM.
-  localparam int Depth = Lanes >= LineWords ? 512 : 4 * Lanes * Lanes;
+  // With eight lanes, there is room for every work-item to write along a row of its own.
+  localparam int Depth = Lanes >= LineWords ? 512 : 64;
   localparam int IndexBits = $clog2(Depth);
   // A line is closed once this many follow it. Whole lines stay too, as a loop often stores to the same place.
   localparam int PartialLines = Depth * 7 / 8 - 4;
@@ -55,7 +47,6 @@ module weft_write_buffer
   typedef logic [$bits(line_address_t)-IndexBits-1:0] line_tag_t;
   // The latest line with a given hash. An entry counts only while its position is open, and names it as the owner.
   typedef struct packed {
-    logic shared;  // it hides an open line with the same hash
     position_t position;
     line_tag_t tag;
   } latest_t;
@@ -76,15 +67,12 @@ module weft_write_buffer
   logic crammed_q, held_valid_q, header_valid_q, data_valid_q;
   request_t held_q;
   header_t header_q;
-  // Requests not yet answered or acknowledged. An atomic can be both, and its write is announced first.
-  logic [10:0] owed_q;
 
   logic unused_fields;
   assign unused_fields = ^{item11_i, item12_i};
 
   assign ready_o = !held_valid_q && !crammed_q;
   assign holding_o = closed_q != end_q;
-  assign awaiting_o = owed_q != '0;
 
   function automatic bank_set_t words_of(strobe_t strobe);
     bank_set_t words = '0;
@@ -144,7 +132,7 @@ module weft_write_buffer
   end
 
   // A request that cannot leave at once is held, and the stages before it stop.
-  task automatic send(logic free, logic asks, logic closes_all);
+  task automatic send(logic free, logic asks, logic waits);
     if (asks) begin
       held_q <= request12_i;
       held_valid_q <= 1'b1;
@@ -157,7 +145,7 @@ module weft_write_buffer
         request_o.kind <= RequestWrite;
         request_o.line <= header_q.line;
         request_o.strobe_or_expected <= header_q.strobe;
-      end else if (sent_q == closed_q && (held_valid_q || (asks && !closes_all))) begin
+      end else if (sent_q == closed_q && (held_valid_q || (asks && !waits))) begin
         request_valid_o <= 1'b1;
         held_valid_q <= 1'b0;
       end
@@ -165,17 +153,13 @@ module weft_write_buffer
   endtask
 
   always_ff @(posedge clk_i) begin
-    if (request_pop_i || answer_i || written_i || acked_i)
-      owed_q <= owed_q + 11'(request_pop_i) + 11'(written_i) - 11'(answer_i) - 11'(acked_i);
-    line_read_o <= request_pop_i && request_o.kind == RequestRead && request_o.id != FetchId;
-    line_written_o <= request_pop_i && request_o.kind != RequestRead;
     if (reads_data || store_pop_i) data_valid_q <= reads_data;
 
     if (busy_o || valid12_i || flush_i) begin
       automatic logic free = !request_valid_o || request_pop_i, asks = advance_i && valid12_i && !stores;
-      automatic logic closes_all = asks && holding_o
-          && (item12_i.kind inside {AccessAtomic, AccessDirect} || (is_open && (same_line || latest.shared)));
-      send(free, asks, closes_all);
+      automatic logic closes_all = asks && holding_o && follows_all_stores(item12_i.kind);
+      automatic logic closes_latest = is_open && same_line != stores;
+      send(free, asks, closes_all || closes_latest);
       if (free || !header_valid_q) begin
         header_valid_q <= sent_q != closed_q;
         if (sent_q != closed_q) begin
@@ -186,9 +170,10 @@ module weft_write_buffer
       crammed_q <= position_t'(end_q - taken_q) >= position_t'(Depth - 3);
       if (reads_data) taken_q <= taken_q + 1'b1;
       if (closes_all || flush_i) closed_q <= end_q;
+      else if (closes_latest) closed_q <= latest.position + 1'b1;
       else if (closes_first) closed_q <= closed_q + 1'b1;
       if (stores) begin
-        latests[slot12_q] <= {is_open && (latest.shared || !same_line), position, item12_i.address[31-:$bits(line_tag_t)]};
+        latests[slot12_q] <= {position, item12_i.address[31-:$bits(line_tag_t)]};
         latest_strobes[slot12_q] <= strobe;
         headers[position] <= {request12_i.line, strobe};
         wholes[position] <= strobe == '1;
@@ -199,7 +184,7 @@ module weft_write_buffer
 
     if (advance_i && item11_i.kind != AccessNone) begin
       automatic line_address_t line = line_of(item11_i.address);
-      // As for the cache's rows, a wide unit's fold spares the lowest bit.
+      // As for the cache's rows, a large ring's fold spares the lowest bit.
       automatic line_address_t upper = in_segment(line) >> IndexBits;
       slot12_q <= slot_t'(line ^ (Lanes >= LineWords ? upper << 1 : upper ^ upper >> IndexBits));
     end
@@ -207,13 +192,11 @@ module weft_write_buffer
     if (rst_i) begin
       {taken_q, sent_q, closed_q, end_q} <= '0;
       {crammed_q, held_valid_q, header_valid_q, data_valid_q, request_valid_o} <= '0;
-      owed_q <= '0;
     end
   end
 
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!rst_i) begin
-    AnswersAreForOpenRequests : assert (32'(answer_i) + 32'(acked_i) <= 32'(owed_q));
     RingHasRoom : assert (stores -> position_t'(end_q + 1'b1) != taken_q);
     StoreDataIsThere : assert (store_pop_i -> data_valid_q);
   end

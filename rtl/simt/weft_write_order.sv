@@ -7,6 +7,7 @@ module weft_write_order
   import weft_simt_pkg::*;
   import weft_access_pkg::*;
 #(
+    parameter int Lanes = 8,
     parameter int Warps = 32,
     parameter int QueueDepth = 64,
     parameter int SerialBits = 14,
@@ -44,7 +45,8 @@ module weft_write_order
   logic checked_q;
   // Of the unchecked writes, the oldest `exposed_q` may have left a wrong word in the cache.
   count_t unchecked_q, exposed_q;
-  // The warps that must see the oldest `elders_left_q` writes, and those that must see later ones.
+  // The warps that must see the oldest `elders_left_q` writes, and those that must see later ones. A narrow unit
+  // does not tell them from the rest.
   count_t elders_left_q;
   logic [Warps-1:0] elders_q, juniors_q;
 
@@ -73,7 +75,6 @@ module weft_write_order
     end
     unchecked_q <= unchecked;
     written_q <= written;
-    checked_q <= checked_i;
   endtask
 
   always_ff @(posedge clk_i) begin
@@ -83,10 +84,9 @@ module weft_write_order
       suspects_q <= {suspects_q[2:0], arrival_i && written_q[arrival_segment_i[3:0]]};
     end
     doubtful5_o <= 1'b0;
-    if (unchecked_q != '0 || writes7_i) begin
-      if (exposed_o && !resumed4_i) doubtful5_o <= elders_q[warp4_i] || juniors_q[warp4_i];
-      follow_writes();
-    end
+    if (exposed_o) doubtful5_o <= !resumed4_i && (is_narrow(Lanes) || elders_q[warp4_i] || juniors_q[warp4_i]);
+    if (writes7_i || checked_q || acquires_i || suspects_q[0]) follow_writes();
+    checked_q <= checked_i;
     if (rst_i) begin
       {arrivals_q, suspects_q, written_q, seen_q, checked_q} <= '0;
       {unchecked_q, exposed_q, elders_left_q} <= '0;

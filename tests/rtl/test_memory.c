@@ -279,13 +279,17 @@ static void scattered_accesses_are_not_replayed_for_each_lane(void **state) {
     struct bench bench = bench_open(0);
     const struct weft_device_shape *shape = weft_driver_shape(bench.driver);
     uint32_t items = bench_items(&bench), passes = shape->warps * TURNS;
+    if (shape->lanes == 2) {
+        /* It is built for size, and has one line in a pass. */
+        bench_close(&bench);
+        skip();
+    }
 
-    /* Two lanes have no skew of their banks, and at most one replay. */
     struct weft_counters loads = walk_rows(&bench, LOAD | VALUE << 7, items, ROW, TURNS);
-    assert_in_range(loads.replays, 1, shape->lanes == 2 ? passes * 3 / 2 : passes / 2);
+    assert_in_range(loads.replays, 1, passes / 2);
     assert_in_range(loads.lines_read, items * TURNS * 4 / LINE, items * TURNS * 5 / LINE);
 
-    /* A narrow unit holds few lines back. */
+    /* A unit of four lanes holds few lines back. */
     uint32_t writers = shape->lanes < 8 ? 8 : items;
     struct weft_counters stores = walk_rows(&bench, STORE, writers, ROW, TURNS);
     assert_int_equal(stores.replays, 0);
@@ -296,7 +300,7 @@ static void scattered_accesses_are_not_replayed_for_each_lane(void **state) {
     bench_close(&bench);
 }
 
-static void a_lone_item_that_streams_hardly_misses(void **state) {
+static void a_lone_item_streams_by_whole_lines(void **state) {
     (void)state;
     enum {
         TURNS = 1024
@@ -304,6 +308,8 @@ static void a_lone_item_that_streams_hardly_misses(void **state) {
     struct bench bench = bench_open(0);
     assert_in_range(walk_rows(&bench, LOAD | VALUE << 7, 1, TURNS * 4, TURNS).load_hits, TURNS - 8,
                     TURNS + 8);
+    assert_in_range(walk_rows(&bench, STORE, 1, TURNS * 4, TURNS).lines_written, TURNS * 4 / LINE,
+                    TURNS * 5 / LINE);
     bench_close(&bench);
 }
 
@@ -342,7 +348,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_accesses_match_the_model),
         cmocka_unit_test(scattered_accesses_are_not_replayed_for_each_lane),
-        cmocka_unit_test(a_lone_item_that_streams_hardly_misses),
+        cmocka_unit_test(a_lone_item_streams_by_whole_lines),
         cmocka_unit_test(caches_are_empty_in_every_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
