@@ -32,6 +32,10 @@ module weft_fifo #(
   assign backlog_o = write_q - read_q;
 
   always_ff @(posedge clk_i) begin
+    // These two guard the queues of users' pipelines too, so they need no WEFT_ASSERT.
+    if (push_i) NoPushWhenFull : assert (rst_i || !backlog_o[IndexBits]);
+    if (pop_i) NoPopWhenEmpty : assert (rst_i || valid_o);
+
     if (!valid_o || pop_i) begin
       valid_o <= write_q != read_q;
       if (write_q != read_q) begin
@@ -47,10 +51,6 @@ module weft_fifo #(
       valid_o <= 1'b0;
       write_q <= '0;
       read_q  <= '0;
-    end else begin
-      // These two guard the queues of users' pipelines too, so they need no WEFT_ASSERT.
-      NoPushWhenFull : assert (!(push_i && backlog_o[IndexBits]));
-      NoPopWhenEmpty : assert (!pop_i || valid_o);
     end
   end
 endmodule
