@@ -3,7 +3,7 @@
 // memory has slots of one warp, filled across the groups' boundaries, so that small groups waste no lanes.
 //
 // The walk moves by runs: work-items that follow each other along one axis, up to the end of the axis or of the warp.
-// A run takes a cycle for each dimension of the range, in which it is described to weft_item_ids.
+// A run is described to weft_item_ids one dimension at a time, as fast as that can store them.
 module weft_dispatcher
   import weft_pkg::*;
   import weft_simt_pkg::*;
@@ -61,7 +61,7 @@ module weft_dispatcher
   state_e state_q;
   skip_t skip_q;
   logic packs_q;
-  logic [1:0] dimension_q, last_dimension_q;
+  logic [1:0] dimension_q, last_dimension_q, pause_q;
 
   // The next work-item, its lane, and the steps that the axis has after it.
   word_t group_x_q, group_y_q, group_z_q;
@@ -102,11 +102,12 @@ module weft_dispatcher
     return local_id_t'(range_i.last_local[dimension]) == '0 && range_i.last_group[dimension] == '0;
   endfunction
 
-  // Rows of a group that divide a warp evenly are taken whole, several at a time.
+  // Rows of a group that divide a warp evenly are taken whole, several at a time. With two lanes, that would not
+  // repay its logic.
   task automatic choose_axis(logic packs);
     local_id_t last = local_id_t'(range_i.last_local[0]);
     axis_e axis = AlongRow;
-    if (last >> $clog2(Lanes) - 1 == '0 && (last & last + 1'b1) == '0) begin
+    if (Lanes > 2 && last >> $clog2(Lanes) - 1 == '0 && (last & last + 1'b1) == '0) begin
       if (local_id_t'(range_i.last_local[1]) != '0) axis = DownColumn;
       else if (local_id_t'(range_i.last_local[2]) == '0 && packs && skip_t'(range_i.first_group | range_i.group_gap) == '0)
         axis = AcrossGroups;
@@ -124,7 +125,7 @@ module weft_dispatcher
     skip_q <= skip_t'(range_i.first_group);
     packs_q <= packs;
     choose_axis(packs);
-    {dimension_q, last_dimension_q} <= {2'd0, 2'd2};
+    {dimension_q, last_dimension_q, pause_q} <= {2'd0, 2'd2, 2'd0};
     groups_started_o <= '0;
     group_x_q <= '0;
     group_y_q <= '0;
@@ -234,6 +235,7 @@ module weft_dispatcher
   task automatic describe_run();
     logic [1:0] dimension = dimension_q;
     run_o <= 1'b1;
+    if (id_cycles(Lanes) > 1) pause_q <= 2'(id_cycles(Lanes) - 1);
     dimension_o <= dimension;
     first_lane_o <= lane_q;
     group_id_o <= dimension[1] ? group_z_q : dimension[0] ? group_y_q : group_x_q;
@@ -244,7 +246,9 @@ module weft_dispatcher
     lane_count_t groups = '0;
     logic ends_axis = 1'b0, ends_run = dimension_q >= last_dimension_q, finds = !found_q;
     warp_set_t busy = live_i | reserve_o | (found_q ? found_warps_q : '0);
-    if (state_q == Flush) begin
+    if (id_cycles(Lanes) > 1 && pause_q != '0) begin
+      pause_q <= pause_q - 1'b1;
+    end else if (state_q == Flush) begin
       launch_o <= lane_q != '0;
       state_q  <= Idle;
     end else if (state_q == Skip) begin

@@ -164,6 +164,24 @@ module weft_execute
       .result_o(operator_converted4)
   );
 
+  vector_t divider_a1, divider_b1, divider_quotients0;
+  lanes_t divider_lanes1;
+
+  if (divider_lanes(Lanes, Double) == Lanes) begin : gen_all_lanes_divide
+    assign divider_a1 = a1_o;
+    assign divider_b1 = b1;
+    assign divider_lanes1 = stage1_o.lanes;
+    assign quotients0 = divider_quotients0;
+  end else begin : gen_one_lane_divides
+    // Only the queue's first lane is used, so synthesis drops the memory of the other.
+    assign divider_a1 = vector_t'(operator_a1);
+    assign divider_b1 = vector_t'(operator_b1);
+    assign divider_lanes1 = lanes_t'(1);
+    assign quotients0 = {Lanes{divider_quotients0[0]}};
+    logic unused_lane;
+    assign unused_lane = ^divider_quotients0[1];
+  end
+
   weft_divide_queue #(
       .Lanes(Lanes),
       .Warps(Warps),
@@ -174,11 +192,11 @@ module weft_execute
       .awake_o(stirs_divide_o),
       .kind_i(stage1_o.operation.kind),
       .warp_i(stage1_o.warp),
-      .lanes_i(stage1_o.lanes),
+      .lanes_i(divider_lanes1),
       .funct_i(stage1_o.operation.funct),
       .rounding_i(immediate1_o[2:0]),
-      .a_i(a1_o),
-      .b_i(b1),
+      .a_i(divider_a1),
+      .b_i(divider_b1),
       .c_i(c1),
       .resume_o,
       .busy_o(dividing_o),
@@ -186,6 +204,6 @@ module weft_execute
       .read_kind_i,
       .read_resumed_i,
       .read_warp_i,
-      .results_o(quotients0)
+      .results_o(divider_quotients0)
   );
 endmodule

@@ -71,7 +71,11 @@ module weft_flow
 
   logic [$bits(state_t)-1:0] states[Warps];
   // A word for each lane, which is what the simulator's host handles best.
-  (* ram_style = "block", no_rw_check *) logic [32*Lanes-1:0] places[Warps];
+  if (Lanes > 2) begin : gen_ram
+    (* ram_style = "block", no_rw_check *) logic [32*Lanes-1:0] places[Warps];
+  end else begin : gen_ram
+    (* ram_style = "distributed", no_rw_check *) logic [32*Lanes-1:0] places[Warps];
+  end
 
   state_t state2_q, state3_q, state4_q, state5_q, state6_q, state7_q;
   next_t next3_q, next4_q, next5_q, next6_q, next7_q;
@@ -93,7 +97,7 @@ module weft_flow
   // Stage 7: the last round for the new reconvergence point.
   function automatic state_t final_state();
     state_t state = state7_q;
-    if (split7_q) state.rejoin = first(half_a7_q, half_b7_q);
+    if (split7_q) state.rejoin = Lanes > 2 ? first(half_a7_q, half_b7_q) : half_a7_q;
     return state;
   endfunction
 
@@ -102,7 +106,7 @@ module weft_flow
     state7_q <= state6_q;
     split7_q <= split6_q;
     if (split6_q) begin
-      half_a7_q <= first(place_t'(quarters6_q[0]), place_t'(quarters6_q[1]));
+      half_a7_q <= Lanes > 2 ? first(place_t'(quarters6_q[0]), place_t'(quarters6_q[1])) : place_t'(quarters6_q[0]);
       half_b7_q <= first(place_t'(quarters6_q[2]), place_t'(quarters6_q[3]));
     end
   endtask
@@ -110,7 +114,10 @@ module weft_flow
   task automatic play_first_round();
     state6_q <= state5_q;
     split6_q <= split5_q;
-    if (split5_q) begin
+    if (split5_q && Lanes == 2) begin
+      // One lane runs, so only the other can be waiting.
+      quarters6_q[0] <= places5_q[32'(state5_q.waiting[1])];
+    end else if (split5_q) begin
       for (int quarter = 0; quarter < 4; quarter++) begin
         place_t rejoin = Nowhere;
         for (int lane = quarter; lane < Lanes; lane += 4) begin
@@ -155,16 +162,15 @@ module weft_flow
 
   // Stage 3: whether the running lanes can simply go on; if not, every lane's place and the best of them.
   task automatic compare_places();
-    place_t go = (candidates3_q & goes3_q) != '0 ? go_place3_q : Nowhere;
-    place_t stay = (candidates3_q & stays3_q) != '0 ? stay_place3_q : Nowhere;
-    place_t rejoin = state3_q.waiting != '0 ? state3_q.rejoin : Nowhere;
-    logic go_leads = go < rejoin, stay_leads = stay < rejoin;
+    place_t go = go_place3_q, stay = stay_place3_q, rejoin = state3_q.rejoin;
+    logic go_leads = (candidates3_q & goes3_q) != '0 && (state3_q.waiting == '0 || go < rejoin);
+    logic stay_leads = (candidates3_q & stays3_q) != '0 && (state3_q.waiting == '0 || stay < rejoin);
     logic split = split3_q || !(go_leads || stay_leads);
     state4_q <= state3_q;
     split4_q <= split;
     if (split) begin
       candidates4_q <= candidates3_q;
-      best4_q <= go_leads && go < stay ? go : stay_leads ? stay : rejoin;
+      best4_q <= go_leads && (!stay_leads || go < stay) ? go : stay_leads ? stay : rejoin;
       for (int lane = 0; lane < Lanes; lane++) begin
         place_t goes = {$bits(place_t) {goes3_q[lane]}}, stays = {$bits(place_t) {stays3_q[lane]}};
         place_t kept = place_t'(places3_q[lane]);
@@ -241,12 +247,12 @@ module weft_flow
     next7_q <= next6_q;
     if (next5_q.diverged) play_first_round();
     next6_q <= next5_q;
-    if (splits4_o && !cancelled4_i) places[warp4_i] <= places4_q;
+    if (splits4_o && !cancelled4_i) gen_ram.places[warp4_i] <= places4_q;
     if (next4_q.diverged) choose_lanes();
     else next5_q <= next4_q;
     if (next3_q.diverged) compare_places();
     next4_q <= next3_q;
-    if (diverged2_i) places3_q <= places[warp2_i];
+    if (diverged2_i) places3_q <= gen_ram.places[warp2_i];
     if (is_flow(kind2_i) || diverged2_i) step();
     else next3_q <= '{active: active2_i, pc: pc2_i + 1'b1, default: '0};
     if (is_flow(kind1_i)) find_target();

@@ -43,6 +43,8 @@ module weft_operands
     input  vector_t      loaded7_i,
     input  lanes_t       lanes_done7_i
 );
+  localparam stage_set_t Bypasses = bypasses_of(Lanes);
+
   // Each stage uses a few fields of its instruction.
   logic unused_fields;
   assign unused_fields = ^{stage4_i, stage7_i};
@@ -101,10 +103,10 @@ module weft_operands
           3'd1: forwarded0[port] = result2_i;
           3'd2: forwarded0[port] = result3_q;
           3'd3: forwarded0[port] = result4;
-          3'd4: forwarded0[port] = result5_o;
-          3'd5: forwarded0[port] = result6_q;
+          3'd4: if (Bypasses[4]) forwarded0[port] = result5_o;
+          3'd5: if (Bypasses[5]) forwarded0[port] = result6_q;
           3'd6: forwarded0[port] = result7;
-          3'd7: forwarded0[port] = result8_q;
+          3'd7: if (Bypasses[7]) forwarded0[port] = result8_q;
           default: ;
         endcase
       end

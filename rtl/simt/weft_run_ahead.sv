@@ -184,7 +184,7 @@ module weft_run_ahead
 
   // An instruction that is in stage N now will be in N + 1 when the offer gathers its operands.
   task automatic find_operand(register_t register, output bypass_t bypass, output stage_set_t writers, output logic ready);
-    stage_set_t unready = before_stage(1) | middling_q & before_stage(3) | slow_q & before_stage(6);
+    stage_set_t unready = ~bypasses_of(Lanes) | middling_q & before_stage(3) | slow_q & before_stage(6);
     bypass = '0;
     writers = '0;
     ready = 1'b1;

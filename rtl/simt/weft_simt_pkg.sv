@@ -117,6 +117,11 @@ package weft_simt_pkg;
   typedef logic [2:0] bypass_t;
   typedef struct packed {bypass_t a, b, c;} bypasses_t;
 
+  // The bypasses that a unit has. Two lanes make do with the most used, and otherwise wait.
+  function automatic stage_set_t bypasses_of(int lanes);
+    return lanes > 2 ? 8'b1111_1110 : 8'b0100_1110;
+  endfunction
+
   // One lane's access to memory. The numbers have room for the largest unit's.
   typedef struct packed {
     pc_t pc;
@@ -172,6 +177,16 @@ package weft_simt_pkg;
 
   function automatic logic takes_turns(kind_e kind, int lanes);
     return operator_lanes(lanes) < lanes && kind inside {KindMul, KindFma, KindFloat};
+  endfunction
+
+  // Without double precision, they take turns at the divider too.
+  function automatic int divider_lanes(int lanes, int has_double);
+    return has_double != 0 ? lanes : operator_lanes(lanes);
+  endfunction
+
+  // The cycles that it takes to store one dimension's ids. Two lanes store a word at a time, in narrower RAMs.
+  function automatic int id_cycles(int lanes);
+    return lanes > 2 ? 1 : 3;
   endfunction
 
   function automatic word_t pc_address(pc_t pc);

@@ -170,13 +170,14 @@ module weft_unit
   // Retirement.
   kind_e kind7;
   lanes_t remaining7, lanes_done7, next_active7;
-  logic retires7, completes7, advances7, sleeps7, next_diverged7, parks7, exits7;
+  logic retires7, one_lane7, completes7, advances7, sleeps7, next_diverged7, parks7, exits7;
   pc_t next_pc7;
 
   assign kind7 = stage7_q.operation.kind;
   assign retires7 = kind7 != KindNone;
-  assign remaining7 = kind7 == KindDivide ? stage7_q.lanes
-      : takes_turns(kind7, Lanes) ? stage7_q.lanes & stage7_q.lanes - 1'b1 : unserved7;
+  // A resumed division has become a move.
+  assign one_lane7 = takes_turns(kind7, Lanes) || (divider_lanes(Lanes, Double) == 1 && kind7 == KindAlu && stage7_q.resumed);
+  assign remaining7 = kind7 == KindDivide ? stage7_q.lanes : one_lane7 ? stage7_q.lanes & stage7_q.lanes - 1'b1 : unserved7;
   assign completes7 = remaining7 == '0;
   assign advances7 = completes7 || defers7;
   assign sleeps7 = kind7 == KindDivide || kind7 == KindFault || memory_sleeps7;

@@ -43,19 +43,23 @@ module weft_probe
     logic [Lanes-1:0][31:0] addresses[8];
     logic [2:0] turn_q = '0;
 
-    // A warp's ids are in their banks two cycles after its launch.
-    logic [1:0][Lanes-1:0] launched_lanes_q = '0;
-    logic [1:0][31:0] launched_warp_q;
+    // A warp's ids are in their banks this many cycles after its launch.
+    localparam int IdCycles = id_cycles(Lanes), Delay = IdCycles + 1;
+    logic [Delay-1:0][Lanes-1:0] launched_lanes_q = '0;
+    logic [Delay-1:0][31:0] launched_warp_q;
     logic [Lanes-1:0][2:0][31:0] global_ids, local_ids;
 
     for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lane
       always_comb begin
         global_ids[lane] = '0;
         local_ids[lane]  = '0;
-        if (launched_lanes_q[1][lane]) begin
+        if (launched_lanes_q[Delay-1][lane]) begin
           for (int d = 0; d < 3; d++) begin
-            global_ids[lane][d] = 32'(`WEFT_UNIT.u_ids.gen_bank[lane].entries[4*launched_warp_q[1]+d]);
-            local_ids[lane][d]  = 32'(`WEFT_UNIT.u_ids.gen_bank[lane].entries[4*launched_warp_q[1]+d] >> 64);
+            `define WEFT_ENTRY(kind) \
+              `WEFT_UNIT.u_ids.gen_bank[lane].entries[(4*launched_warp_q[Delay-1]+d)*(IdCycles>1?4:1)+kind]
+            global_ids[lane][d] = 32'(`WEFT_ENTRY(0));
+            local_ids[lane][d]  = IdCycles > 1 ? 32'(`WEFT_ENTRY(1)) : 32'(`WEFT_ENTRY(0) >> 32);
+            `undef WEFT_ENTRY
           end
         end
       end
@@ -65,11 +69,11 @@ module weft_probe
       automatic kind_e kind7 = `WEFT_UNIT.stage7_q.operation.kind;
 
       if (`WEFT_UNIT.start_i) weft_probe_start(unit);
-      launched_lanes_q <= {launched_lanes_q[0], `WEFT_UNIT.launch ? `WEFT_UNIT.launch_lanes : '0};
-      launched_warp_q  <= {launched_warp_q[0], 32'(`WEFT_UNIT.launch_warp)};
+      launched_lanes_q <= {launched_lanes_q[Delay-2:0], `WEFT_UNIT.launch ? `WEFT_UNIT.launch_lanes : '0};
+      launched_warp_q  <= {launched_warp_q[Delay-2:0], 32'(`WEFT_UNIT.launch_warp)};
       for (int lane = 0; lane < Lanes; lane++) begin
-        if (launched_lanes_q[1][lane])
-          weft_probe_item(unit, launched_warp_q[1] * Lanes + lane, local_ids[lane] == '0, global_ids[lane][0],
+        if (launched_lanes_q[Delay-1][lane])
+          weft_probe_item(unit, launched_warp_q[Delay-1] * Lanes + lane, local_ids[lane] == '0, global_ids[lane][0],
                           global_ids[lane][1], global_ids[lane][2]);
       end
 

@@ -108,7 +108,7 @@ static void every_work_item_runs_once_with_its_ids(void **state) {
 static void a_warp_is_filled_in_a_cycle_for_each_dimension(void **state) {
     (void)state;
     enum {
-        START_CYCLES = 400
+        START_CYCLES = 500
     };
     static const struct range ranges[] = {
         {.size = {64, 1, 1}, .count = {256, 1, 1}},
@@ -127,11 +127,16 @@ static void a_warp_is_filled_in_a_cycle_for_each_dimension(void **state) {
         prepare(&bench, &launch, range);
         launch.job.launch.unit_mask = 1;
         bench_run(&bench, &launch.job, WEFT_FAULT_NONE);
-        uint64_t warps = items_of(range) / weft_driver_shape(bench.driver)->lanes;
+        uint64_t lanes = weft_driver_shape(bench.driver)->lanes, warps = items_of(range) / lanes;
         assert_int_equal(launch.job.outcome.counters.lane_instructions, items_of(range));
         assert_int_equal(launch.job.outcome.counters.warp_instructions, warps);
+        /* Two lanes store their ids a word at a time, and take one row at a time. */
+        uint64_t cycles = warps * (extent(range, 1) > 1 ? 2 : 1) *
+                          (lanes > 2            ? 1
+                           : range->size[0] > 1 ? 3
+                                                : 6);
         assert_in_range(launch.job.outcome.end - launch.job.outcome.start, warps,
-                        warps * (extent(range, 1) > 1 ? 2 : 1) * 9 / 8 + START_CYCLES);
+                        cycles * 9 / 8 + START_CYCLES);
     }
     bench_close(&bench);
 }

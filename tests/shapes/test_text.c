@@ -27,7 +27,7 @@ static void changes_apply_to_the_default_or_to_a_name(void **state) {
     assert_shape("lanes=4,units=3", shape);
     assert_shape(" Default , UNITS = 3,lanes=4,\r\n", shape);
     assert_shape("small,warps=16,memory=1.5G",
-                 (struct weft_shape){{1, 2, 16, 8192, 8192, 4096, 0, 3U << 29}});
+                 (struct weft_shape){{1, 2, 16, 8192, 8192, 2048, 0, 3U << 29}});
     assert_shape("quad,local=64 KB,cache=1MiB,icache=2048,memory=3g",
                  (struct weft_shape){{4, 8, 32, 65536, 1 << 20, 2048, 1, 3U << 30}});
     assert_int_equal(parse("small,double=1").parts[WEFT_SHAPE_DOUBLE], 1);
@@ -71,7 +71,7 @@ static void mistakes_are_named_with_what_is_legal(void **state) {
 static void an_area_belongs_to_the_rtl_and_not_to_the_name(void **state) {
     (void)state;
     struct weft_shape named = parse("small,memory=1G"),
-                      spelt = parse("tiny,warps=32,local=8K,cache=8K,icache=4K");
+                      spelt = parse("tiny,warps=32,local=8K,cache=8K,icache=2K");
     struct weft_shape changed = parse("small,icache=8K");
     assert_non_null(weft_shape_area(&named));
     assert_ptr_equal(weft_shape_area(&named), weft_shape_area(&spelt));
