@@ -112,8 +112,8 @@ static void write_blame(struct weft_writer *out, const char *port, const struct 
     append_text(
         out,
         "      automatic logic [31:0] address = %1$s_accesses[lane].address, offset = '0, bytes = '0;\n"
-        "      automatic int origin = %1$s_Origins[%1$s_tag[$left(%1$s_tag):TokenBits]];\n"
-        "      automatic int line = %1$s_Lines[%1$s_tag[$left(%1$s_tag):TokenBits]];\n"
+        "      automatic int origin = %1$s_Origins[%1$s_tag[$bits(%1$s_tag)-1:TokenBits]];\n"
+        "      automatic int line = %1$s_Lines[%1$s_tag[$bits(%1$s_tag)-1:TokenBits]];\n"
         "      automatic name_t name = '0, action = %1$s_accesses[0].kind == Store ? \"write\" :\n"
         "          %1$s_accesses[0].kind == Atomic ? \"atomic\" : \"read\";\n",
         port);
