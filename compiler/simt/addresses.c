@@ -249,7 +249,7 @@ static struct address *analyze_address(struct analysis *analysis, LLVMValueRef a
     const struct term *first = address->offset.terms, *end = first + address->offset.count;
     for (const struct term *term = first; term < end; term++)
         address->top_level = MAX(address->top_level, term->level);
-    address->row = address->family = (uintptr_t)address->root;
+    address->row = address->family = mix((uintptr_t)address->root, address->top_level);
     for (const struct term *term = first; term < end; term++) {
         uintptr_t hash = mix(term->coefficient, 1);
         for (int i = 0; i < MOST_FACTORS; i++)
@@ -302,7 +302,7 @@ static LLVMValueRef advance_by_levels(LLVMBuilderRef builder, const struct addre
         struct sum part = {0};
         bool all_products = true;
         for (unsigned i = 0; i < sum->count; i++) {
-            if (sum->terms[i].level != level)
+            if (MIN(sum->terms[i].level, address->top_level) != level)
                 continue;
             add_term(&part, sum->terms[i]);
             all_products &= sum->terms[i].factors[1] != NULL;
@@ -315,7 +315,7 @@ static LLVMValueRef advance_by_levels(LLVMBuilderRef builder, const struct addre
 
 /* The addresses that differ only in terms which vary less than the others. */
 struct family {
-    struct sum common;
+    struct sum origin; /* the part of the first member's offset that all can start from */
     unsigned members;
     LLVMBasicBlockRef block; /* NULL if they are in several */
 };
@@ -338,21 +338,19 @@ static LLVMValueRef shared_place(const struct flow *flow, const struct address *
     return stays ? address->access : LLVMGetBasicBlockTerminator(block);
 }
 
-/* Each member of a large family starts from one pointer. It adds a constant, or an index for the terms in
-   which it differs; or a new pointer for those, if its row has enough members to pay for that. */
+/* Each member of a large family starts from one pointer. It adds a constant, or an index for the rest of its
+   offset; or a new pointer for that, if its row has enough members to pay for that. */
 static LLVMValueRef build_address(const struct flow *flow, const struct address *address,
                                   struct family *family, size_t row_members) {
     bool root_varies_most = address->root_level == address->top_level;
-    if (family->members <= MOST_SEPARATE && !root_varies_most)
+    struct sum shared = {.constant = root_varies_most ? 0 : family->origin.constant}, own = address->offset;
+    for (unsigned i = 0; i < family->origin.count; i++)
+        if (!root_varies_most || family->origin.terms[i].level == address->top_level)
+            add_term(&shared, family->origin.terms[i]);
+    if ((family->members <= MOST_SEPARATE && !root_varies_most) || !add_multiple(&own, &shared, -1))
         return advance_by_levels(ir_before(address->access), address, &address->offset, true);
 
-    struct sum shared = {0}, own = {0};
-    for (unsigned i = 0; i < address->offset.count; i++) {
-        const struct term *term = &address->offset.terms[i], *like = find_like(&family->common, term);
-        bool is_shared = !root_varies_most && like && like->coefficient == term->coefficient;
-        add_term(is_shared || term->level == address->top_level ? &shared : &own, *term);
-    }
-    uint32_t constant = address->offset.constant;
+    uint32_t constant = own.constant;
     own.constant = own.count && row_members <= MOST_SEPARATE ? constant : (constant + 2048) & ~4095u;
     LLVMValueRef place = family->block ? address->access : shared_place(flow, address, &shared);
     LLVMValueRef pointer = advance_by_levels(ir_before(place), address, &shared, false);
@@ -362,16 +360,27 @@ static LLVMValueRef build_address(const struct flow *flow, const struct address 
     return advance(builder, pointer, &(struct sum){.constant = constant - own.constant}, 0);
 }
 
-static void join_family(struct family *family, struct address *address) {
-    struct sum common = {0};
-    for (unsigned i = 0; i < address->offset.count; i++) {
-        const struct term *term = &address->offset.terms[i], *like = find_like(&family->common, term);
-        if (!family->members || (like && like->coefficient == term->coefficient))
-            add_term(&common, *term);
+static bool has_factor(const struct sum *sum, LLVMValueRef factor) {
+    for (unsigned i = 0; i < sum->count * MOST_FACTORS; i++)
+        if (sum->terms[i / MOST_FACTORS].factors[i % MOST_FACTORS] == factor)
+            return true;
+    return !factor;
+}
+
+/* A term stays in the origin if each member has its factors, which are then known to be at hand. */
+static void join_family(struct family *family, const struct address *address) {
+    const struct sum *before = family->members ? &family->origin : &address->offset;
+    struct sum origin = {.constant = before->constant == address->offset.constant ? before->constant : 0};
+    for (unsigned i = 0; i < before->count; i++) {
+        bool stays = true;
+        for (int j = 0; j < MOST_FACTORS; j++)
+            stays &= has_factor(&address->offset, before->terms[i].factors[j]);
+        if (stays)
+            add_term(&origin, before->terms[i]);
     }
     LLVMBasicBlockRef block = LLVMGetInstructionParent(address->access);
     family->block = !family->members || family->block == block ? block : NULL;
-    family->common = common;
+    family->origin = origin;
     family->members++;
 }
 

@@ -71,16 +71,16 @@ LLVMValueRef emit_operation(LLVMBuilderRef builder, enum operation operation, LL
     static const char *const constraints[] = {"=r", "=r,rJ", "=r,rJ,rJ", "=r,rJ,rJ,rJ"};
     unsigned count = 0;
     const char *text = number_operands(operation, &count);
+    assert(count <= MOST_SOURCES);
     return emit(builder, LLVMInt32Type(), text, constraints[count], words, count);
 }
 
 LLVMValueRef emit_select(LLVMBuilderRef builder, LLVMValueRef condition, LLVMValueRef then,
                          LLVMValueRef otherwise) {
     bool is_float = ir_is_kind(then, LLVMFloatTypeKind);
-    unsigned count = 0;
-    const char *text = number_operands(is_float ? OP_SELECT_FLOAT : OP_SELECT, &count);
+    const char *text = number_operands(is_float ? OP_SELECT_FLOAT : OP_SELECT, &(unsigned){0});
     return emit(builder, LLVMTypeOf(then), text, is_float ? "=f,r,f,f" : "=r,r,rJ,rJ",
-                (LLVMValueRef[]){condition, then, otherwise}, count);
+                (LLVMValueRef[]){condition, then, otherwise}, 3);
 }
 
 /* As an I-type instruction, since the field of rs2 is not a register. */

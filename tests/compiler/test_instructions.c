@@ -138,8 +138,10 @@ static void strides_reach_every_element(void **state) {
             words += 1024;
             for (int i = 0; i < count; i++)
                 dot += words[i] * words[i * stride + x];
-            for (int i = 0, at = x; i < count; i++, at += stride)
+            int at = x;
+            for (int i = 0; i < count; i++, at += stride)
                 walk = 3 * walk + words[at];
+            walk += words[at];
             for (int dy = -1; dy <= 1; dy++)
                 for (int dx = -1; dx <= 1; dx++)
                     if (x + dx != 3)
@@ -160,6 +162,7 @@ static void strides_reach_every_element(void **state) {
                 dot += words[i] * words[i * stride + x];
                 walk = 3 * walk + words[i * stride + x];
             }
+            walk += words[count * stride + x];
             for (int i = 0; i < 9; i++) {
                 int dy = i / 3 - 1, dx = i % 3 - 1;
                 near = x + dx == 3 ? near : 3 * near + words[(count + dy) * stride + ~(x + dx) + 600 * dy];

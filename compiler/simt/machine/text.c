@@ -48,8 +48,8 @@ static bool find_kind(const char *form, enum kind *kind) {
     static const char *const mnemonics[] = {
         [KIND_SIMPLE] =
             " addi lui not sll srl sra slt sltu sltiu seqz snez sltz sgtz zext.b fmv.w.x fmv.x.w ",
-        [KIND_SLOW] = " mulh mulhu mulhsu fabs.s fneg.s fsgnj.s fsgnjn.s fsgnjx.s fmin.s fmax.s feq.s flt.s "
-                      "fle.s fclass.s fcvt.w.s fcvt.wu.s fcvt.s.w fcvt.s.wu ",
+        [KIND_SLOW] = (" mulh mulhu mulhsu fabs.s fneg.s fsgnj.s fsgnjn.s fsgnjx.s fmin.s fmax.s feq.s flt.s "
+                       "fle.s fclass.s fcvt.w.s fcvt.wu.s fcvt.s.w fcvt.s.wu "),
         [KIND_FUSED] = " fadd.s fsub.s fmul.s fmadd.s fmsub.s fnmadd.s fnmsub.s ",
         [KIND_DIVIDE] = " fdiv.s fsqrt.s div divu rem remu ",
         [KIND_LOAD] = " lb lh lw lbu lhu flw ",
