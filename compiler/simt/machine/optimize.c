@@ -4,6 +4,8 @@
 
 #include "compiler/simt/machine/code.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -21,6 +23,43 @@ static struct counts least_spare(struct code *code) {
             least.of[i] = MIN(least.of[i], spare.of[i]);
     }
     return least;
+}
+
+static bool is_same_step(const struct instruction *a, const struct instruction *b) {
+    return a && !strcmp(a->form, b->form) && a->number == b->number && a->sources[0] == b->sources[0];
+}
+
+/* A variable gets its first value before each of the branches that may skip its loop. Along a run of blocks
+   that nothing else leads into, once is enough. */
+static void drop_repeated_writes(struct code *code) {
+    /* The index of each block's only predecessor, plus 1. */
+    size_t *entrances = allocate(code->blocks.count, sizeof *entrances);
+    EACH (struct block, block, code->blocks)
+        EACH (struct block, next, block->successors)
+            entrances[next->index] = entrances[next->index] ? SIZE_MAX : block->index + 1;
+    struct map latest = {0};
+    size_t latest_block = 0; /* the last that changed `latest`, which holds at the end of any from there on */
+    EACH (struct block, block, code->blocks) {
+        if (entrances[block->index] <= latest_block || entrances[block->index] > block->index) {
+            free(latest.entries);
+            latest = (struct map){0};
+            latest_block = block->index;
+        }
+        EACH (struct instruction, step, block->instructions) {
+            if (!step->result || step->result->definition || step->result->fixed)
+                continue;
+            bool is_steady = step->kind == KIND_SIMPLE && !step->sources[1] && !step->sources[2] &&
+                             (!step->sources[0] || step->sources[0]->leader);
+            if (is_steady && is_same_step((struct instruction *)map_get(&latest, step->result), step)) {
+                step->operation = OP_DELETED;
+                set_source(step, 0, NULL);
+            } else {
+                map_set(&latest, step->result, is_steady ? (size_t)step : 0);
+                latest_block = block->index;
+            }
+        }
+    }
+    sweep_deleted(code);
 }
 
 struct plan {
@@ -47,6 +86,7 @@ static void scale_back(struct plan *plan, struct counts lacking) {
 static bool attempt(struct code *code, struct plan *plan) {
     if (code->is_kernel)
         find_uniform_values(code);
+    drop_repeated_writes(code);
     combine_instructions(code, code->is_kernel && plan->has_room, plan->reach);
     if (code->is_kernel) {
         find_uniform_values(code);

@@ -115,11 +115,10 @@ static char *split_operands(struct reader *reader, const char *text, struct valu
     return form;
 }
 
-static struct block *start_block(struct reader *reader, const char *label) {
-    struct block *block = reader->block = allocate(1, sizeof *block);
-    *block = (struct block){.label = label, .index = reader->code->blocks.count};
-    list_add(&reader->code->blocks, block);
-    return block;
+static void start_block(struct reader *reader) {
+    reader->block = allocate(1, sizeof *reader->block);
+    reader->block->index = reader->code->blocks.count;
+    list_add(&reader->code->blocks, reader->block);
 }
 
 static struct instruction *append(struct reader *reader, enum operation operation) {
@@ -223,7 +222,7 @@ static bool read_instruction(struct reader *reader, const char *text) {
     if (label)
         map_set(&reader->target_names, instruction, (size_t)label);
     if (instruction->kind >= KIND_BRANCH)
-        start_block(reader, NULL);
+        start_block(reader);
     return true;
 }
 
@@ -284,14 +283,17 @@ struct code *read_code(LLVMModuleRef module, const struct list *lines, size_t fi
         reader.code->constant_bytes =
             LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(table));
 
-    start_block(&reader, NULL);
+    start_block(&reader);
     exchange(&reader, OP_RECEIVE, ~1ull);
-    start_block(&reader, NULL);
+    start_block(&reader);
     size_t index = first + 1;
     for (; !ends_function(lines->items[index]); index++) {
         const char *line = lines->items[index], *text = line + strspn(line, " \t");
         if (starts_with(line, LABEL)) {
-            start_block(&reader, format_text("%.*s", (int)strcspn(line, ":"), line));
+            /* The end of the block before may have started this one already. */
+            if (reader.block->label || reader.block->instructions.count || reader.block->seldom_runs)
+                start_block(&reader);
+            reader.block->label = format_text("%.*s", (int)strcspn(line, ":"), line);
         } else if (starts_with(text, ".loc\t")) {
             /* Code that the optimiser merged has line 0, and stays with the line before it. */
             if (strtoul(strchr(text, ' '), NULL, 10))
