@@ -40,7 +40,11 @@ module weft_completion_writer
 
   state_e state_q;
   logic [index_bits(Engines)-1:0] engine_q;
-  cycle_t accepted_at[LIMIT_TAGS];
+  // Each tag's stamp, in two words. No packet is so short that its stamp comes while the last one's is being written.
+  (* ram_style = "block", no_rw_check *) word_t stamps[2*LIMIT_TAGS];
+  word_t stamp_q, stamp_high_q;
+  tag_t stamped_tag_q;
+  logic stamping_q;
   record_index_t gathering_q;
   line_t line_q;
   // Both count lines, so their upper bits count records.
@@ -52,7 +56,11 @@ module weft_completion_writer
   assign busy_o = state_q != Idle || in_flight != '0 || (reporting_i != '0 && !abort_i);
 
   always_ff @(posedge clk_i) begin
-    if (accepted_i) accepted_at[accepted_tag_i] <= cycle_i;
+    if (accepted_i || stamping_q)
+      stamps[stamping_q ? {stamped_tag_q, 1'b1} : {accepted_tag_i, 1'b0}] <= stamping_q ? stamp_high_q : cycle_i[31:0];
+    if (accepted_i) {stamped_tag_q, stamp_high_q} <= {accepted_tag_i, cycle_i[63:32]};
+    stamping_q <= accepted_i && !rst_i;
+
     if (host.ack_valid) begin
       acked_q <= acked_q + 1'b1;
       if (host.ack_error) error_o <= 1'b1;
@@ -72,16 +80,15 @@ module weft_completion_writer
         if (index_o == '0) reported_o <= Engines'(1) << engine_q;
       end
     end else begin
-      automatic cycle_t accepted = accepted_at[tag_i[engine_q]];
       automatic word_t word;
       case (32'(gathering_q))
-        RECORD_ACCEPTED: word = accepted[31:0];
-        RECORD_ACCEPTED + 1: word = accepted[63:32];
+        RECORD_ACCEPTED, RECORD_ACCEPTED + 1: word = stamp_q;
         RECORD_NUMBER: word = sent_q[LineBits+:32] + 1'b1;
         default: word = word_i[engine_q];
       endcase
       line_q <= {word, line_q[LineWords-1:1]};
       gathering_q <= index_o;
+      stamp_q <= stamps[{tag_i[engine_q], index_o[0]}];
       if (state_q == Gather && gathering_q[WordBits-1:0] == '1) begin
         state_q <= Send;
       end else begin
@@ -111,4 +118,8 @@ module weft_completion_writer
 
   logic unused_read;
   assign unused_read = ^{host.read_ready, host.data_valid, host.data_error, host.data};
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) StampsComeApart : assert (!(accepted_i && stamping_q));
+`endif
 endmodule

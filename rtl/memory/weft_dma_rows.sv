@@ -19,7 +19,7 @@ module weft_dma_rows
     output logic                 valid_o,
     output logic                 busy_o,
     output line_address_t        line_o,
-    // The lines of the burst that follow line_o, and whether the row ends with them.
+    // The lines of the burst that follow line_o, and whether the row ends with the next advance_i.
     output logic [3:0]           length_o,
     output logic                 ends_row_o,
     // Where the row begins in its first line, and ends in its last.
@@ -32,10 +32,12 @@ module weft_dma_rows
   word_t row_address_q, row_q;
   // With a carry, so that a row of nearly 4 GB is not taken for a short one.
   logic [32-LineShift:0] line_q, last_line_q;
+  logic in_last_burst;
 
   assign line_o = line_address_t'(line_q);
-  assign ends_row_o = line_q >> BurstBits == last_line_q >> BurstBits;
-  assign length_o = 4'(BurstBits'((ends_row_o ? last_line_q[BurstBits-1:0] : '1) - line_q[BurstBits-1:0]));
+  assign in_last_burst = line_q >> BurstBits == last_line_q >> BurstBits;
+  assign ends_row_o = ByBursts ? in_last_burst : line_q == last_line_q;
+  assign length_o = 4'(BurstBits'((in_last_burst ? last_line_q[BurstBits-1:0] : '1) - line_q[BurstBits-1:0]));
 
   always_ff @(posedge clk_i) begin
     if (!busy_o) begin
@@ -51,7 +53,7 @@ module weft_dma_rows
       row_address_q <= row_address_q + pitch_i;
     end else if (advance_i) begin
       line_q <= (ByBursts ? line_q | $bits(line_q)'(BurstLines - 1) : line_q) + 1'b1;
-      if (ends_row_o && (ByBursts || length_o == '0)) begin
+      if (ends_row_o) begin
         valid_o <= 1'b0;
         busy_o <= row_q != last_row_i;
         row_q <= row_q + 1'b1;

@@ -82,15 +82,11 @@ module weft_dma_writer
     return source_offset_q - first_offset;
   endfunction
 
-  function automatic logic is_last_line();
-    return ends_row && length == '0;
-  endfunction
-
   // At either end of a row, the target's line may reach into a line of the source that holds nothing of the row.
   function automatic logic needs_line();
     if (fill_i || source_place_q != '0) return 1'b0;
     if (priming_q) return source_offset_q >= first_offset;
-    return !is_last_line() || last_needs_line_q;
+    return !ends_row || last_needs_line_q;
   endfunction
 
   function automatic offset_t next_place(offset_t place);
@@ -120,16 +116,16 @@ module weft_dma_writer
 
   task automatic offer_line();
     strobe_t from_first = strobe_t'('1) << (opens_row_q ? first_offset : '0);
-    strobe_t to_last = strobe_t'('1) >> (is_last_line() ? ~last_offset : '0);
+    strobe_t to_last = strobe_t'('1) >> (ends_row ? ~last_offset : '0);
     valid_o <= 1'b1;
     line_o <= line;
     length_o <= length;
     last_o <= length == '0;
     strobe_o <= stop_i ? '0 : from_first & to_last;
     in_burst_q <= length != '0;
-    opens_row_q <= is_last_line();
-    priming_q <= is_last_line();
-    if (is_last_line()) source_offset_q <= source_offset_q + source_pitch_i;
+    opens_row_q <= ends_row;
+    priming_q <= ends_row;
+    if (ends_row) source_offset_q <= source_offset_q + source_pitch_i;
   endtask
 
   always_ff @(posedge clk_i) begin
@@ -154,7 +150,7 @@ module weft_dma_writer
           target_place_q <= next_place(target_place_q);
         end
         previous_q <= piece;
-        source_place_q <= ends_line && is_last_line() ? '0 : next_place(source_place_q);
+        source_place_q <= ends_line && ends_row ? '0 : next_place(source_place_q);
         if (ends_line) offer_line();
       end
     end else if (start_i) begin

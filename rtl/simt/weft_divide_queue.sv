@@ -37,9 +37,9 @@ module weft_divide_queue
     output vector_t          results_o
 );
   // The smallest shapes cannot afford a pipelined divider.
-  localparam bit Serial = Lanes == 2 && Double == 0;
+  localparam bit Serial = Lanes == 1;
 
-  typedef logic [$clog2(Lanes)-1:0] lane_t;
+  typedef logic [index_bits(Lanes)-1:0] lane_t;
   typedef logic [$clog2(Warps):0] count_t;
   // A bit for each of the coming cycles.
   typedef logic [DoubleDivideLatency:0] cycles_t;
@@ -114,6 +114,7 @@ module weft_divide_queue
     end
 
     if (rst_i) begin
+      resume_o <= '0;
       divides_q <= 1'b0;
       feeding_q <= 1'b0;
       pushed_q <= '0;

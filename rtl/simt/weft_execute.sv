@@ -164,26 +164,23 @@ module weft_execute
       .result_o(operator_converted4)
   );
 
-  vector_t divider_a1, divider_b1, divider_quotients0;
-  lanes_t divider_lanes1;
+  localparam int DividerLanes = divider_lanes(Lanes, Double);
+  logic [DividerLanes-1:0][31:0] divider_a1, divider_b1, divider_quotients0;
+  logic [DividerLanes-1:0] divider_lanes1;
 
-  if (divider_lanes(Lanes, Double) == Lanes) begin : gen_all_lanes_divide
+  if (DividerLanes == Lanes) begin : gen_all_lanes_divide
     assign divider_a1 = a1_o;
     assign divider_b1 = b1;
     assign divider_lanes1 = stage1_o.lanes;
-    assign quotients0 = divider_quotients0;
   end else begin : gen_one_lane_divides
-    // Only the queue's first lane is used, so synthesis drops the memory of the other.
-    assign divider_a1 = vector_t'(operator_a1);
-    assign divider_b1 = vector_t'(operator_b1);
-    assign divider_lanes1 = lanes_t'(1);
-    assign quotients0 = {Lanes{divider_quotients0[0]}};
-    logic unused_lane;
-    assign unused_lane = ^divider_quotients0[1];
+    assign divider_a1 = operator_a1;
+    assign divider_b1 = operator_b1;
+    assign divider_lanes1 = 1'b1;
   end
+  assign quotients0 = {Lanes / DividerLanes{divider_quotients0}};
 
   weft_divide_queue #(
-      .Lanes(Lanes),
+      .Lanes(DividerLanes),
       .Warps(Warps),
       .Double(Double)
   ) u_divide (
@@ -197,7 +194,7 @@ module weft_execute
       .rounding_i(immediate1_o[2:0]),
       .a_i(divider_a1),
       .b_i(divider_b1),
-      .c_i(c1),
+      .c_i(c1[DividerLanes-1:0]),
       .resume_o,
       .busy_o(dividing_o),
       .read_i,

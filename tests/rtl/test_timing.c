@@ -88,8 +88,15 @@ static void memory_has_the_latency_and_bandwidth_asked_for(void **state) {
     (void)state;
     const char *latency = "WEFT_SIM_MEMORY_LATENCY", *bandwidth = "WEFT_SIM_MEMORY_BANDWIDTH";
     assert_int_equal(fill_cycles(latency, "340", 32) - fill_cycles(latency, "", 32), 300);
-    assert_int_equal(fill_cycles(bandwidth, "", 96000) - fill_cycles(bandwidth, "", 48000), 48000 / 32);
-    assert_int_equal(fill_cycles(bandwidth, "12", 96000) - fill_cycles(bandwidth, "12", 48000), 48000 / 12);
+    struct bench bench = bench_open(0);
+    /* The DMA engine of two lanes moves a word a cycle. */
+    bool is_narrow = weft_driver_shape(bench.driver)->lanes == 2;
+    bench_close(&bench);
+    const char *lower = is_narrow ? "3" : "12";
+    assert_int_equal(fill_cycles(bandwidth, "", 96000) - fill_cycles(bandwidth, "", 48000),
+                     48000 / (is_narrow ? 4 : 32));
+    assert_int_equal(fill_cycles(bandwidth, lower, 96000) - fill_cycles(bandwidth, lower, 48000),
+                     48000 / (is_narrow ? 3 : 12));
 }
 
 static void an_idle_device_keeps_the_shared_time(void **state) {
