@@ -77,7 +77,7 @@ module weft_atomic_unit
   (* no_rw_check *) logic [32*FetchWords-1:0] fetched_words[Words/FetchWords];
   (* no_rw_check *) word_t results[Words];
 
-  logic valid1_q, valid2_q, valid3_q, continues2_q, active_q;
+  logic valid1_q, valid2_q, valid3_q, active_q;
   /* verilator lint_off UNUSEDSIGNAL */  // Each stage reads fewer fields.
   atomic_t atomic1_q, atomic2_q;
   /* verilator lint_on UNUSEDSIGNAL */
@@ -101,9 +101,8 @@ module weft_atomic_unit
   assign starved_o = passed_over_q == '1;
 
   always_comb begin
-    {writes_o, has_room_o, write_strobe_o} = {2'b01, strobe_t'(0)};
+    {has_room_o, write_strobe_o} = {1'b1, strobe_t'(0)};
     if (active_q) begin
-      writes_o = unwritten_q != '0 && !(valid2_q && continues2_q);
       for (int i = 0; i < LineWords; i++)
         if (unwritten_q[i%FetchWords] && 32'(place3_q[WordBits-1:0]) / FetchWords == i / FetchWords) write_strobe_o[4*i+:4] = '1;
       has_room_o = pushed_q != (popped_q ^ $bits(popped_q)'(Depth));
@@ -121,7 +120,7 @@ module weft_atomic_unit
   always_ff @(posedge clk_i) begin
     if (active_q || push_i || acked_i) begin
       automatic logic has_work = pushed_q != popped_q || valid1_q || valid2_q || valid3_q;
-      automatic logic pops = 1'b0, pops_a_fetch = 1'b0;
+      automatic logic pops = 1'b0, pops_a_fetch = 1'b0, run_goes_on = 1'b0;
       automatic logic [FetchWords-1:0] unwritten = write_taken_i ? '0 : unwritten_q;
       automatic word_t result = old2_q;
       automatic logic keeps_word = !KeepsFetches && fetched_i;
@@ -133,6 +132,7 @@ module weft_atomic_unit
       if (!data_valid_i || !has_work) passed_over_q <= '0;
       else if (!starved_o) passed_over_q <= passed_over_q + 1'b1;
 
+      if (write_taken_i) writes_o <= 1'b0;
       if (moves) begin
         automatic atomic_t next = queue[popped_q[IndexBits-1:0]];
         if (valid2_q) begin
@@ -152,11 +152,12 @@ module weft_atomic_unit
           else if (valid2_q && atomic2_q.place == atomic1_q.place) old2_q <= result;
           else old2_q <= valid3_q && place3_q == atomic1_q.place ? result3_q : result1_q;
           // A slot changes its line only when the pipeline has none of the old one's atomics.
-          continues2_q <= 32'(atomic1_q.place) / FetchWords == 32'(atomic2_q.place) / FetchWords
+          run_goes_on = 32'(atomic1_q.place) / FetchWords == 32'(atomic2_q.place) / FetchWords
               && atomic1_q.client == atomic2_q.client && 32'(executed_q) % LongestRun != LongestRun - 1;
           {operand2_q, expected2_q} <= values1_q;
           atomic2_q <= atomic1_q;
         end
+        writes_o <= unwritten != '0 && !run_goes_on;
         {place3_q, result3_q} <= {atomic2_q.place, result};
 
         pops = pushed_q != popped_q && (!next.fetches || arrived_q != '0);
@@ -186,7 +187,7 @@ module weft_atomic_unit
     end
 
     if (rst_i) begin
-      {active_q, valid1_q, valid2_q, valid3_q, passed_over_q} <= '0;
+      {active_q, writes_o, valid1_q, valid2_q, valid3_q, passed_over_q} <= '0;
       {pushed_q, popped_q, arrived_q} <= '0;
       {executed_q, unacked_q, oldest_o} <= '0;
       unwritten_q <= '0;
