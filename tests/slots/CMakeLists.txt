@@ -48,9 +48,9 @@ weft_add_test(slots_lint COMMAND "${VERILATOR}" --lint-only -Wall --top-module w
               "${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt" ${WEFT_RTL_SOURCES} ${inside} -v "${kit}/xpm.sv")
 
 # The same runtime on one model of the device with the region inside it, as a card has it, and under the slots'
-# assertions. The SIMT unit has no part in the comparison, so it has few lanes and warps. Its memories keep their
-# size: erasing smaller ones would end the reset sooner, and so move the random stalls.
-weft_add_model(weft_flat_model CHECKED -GRegion=1 -GLanes=2 -GWarps=4 -Wno-fatal -Wno-lint -Wno-style
+# assertions. The SIMT unit has no part in the comparison, so it has few warps. It keeps its lanes, which size the DMA
+# engine and the gateway, and its memories: erasing smaller ones would end the reset sooner, and so move the random stalls.
+weft_add_model(weft_flat_model CHECKED -GRegion=1 -GWarps=4 -Wno-fatal -Wno-lint -Wno-style
                -v "${kit}/xpm.sv" REGION_SOURCES ${inside})
 add_dependencies(weft_flat_model weft_test_image)
 target_compile_options(weft_flat_model PRIVATE -O0)
