@@ -82,7 +82,8 @@ module weft_region_arbiter
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_i) if (!device_i.reset) begin
     OnlySpentCreditsReturn : assert (32'(credits_q) + 32'(device_i.access_taken) <= AccessCredits);
-    BurstGoesOn : assert (access_valid_o && access_o.is_write && access_o.length != '0 -> valid_i[turn] && 32'(turn) == 32'(source_o));
+    BurstGoesOn :
+    assert (access_valid_o && access_o.is_write && access_o.length != '0 -> valid_i[turn] && 32'(turn) == 32'(source_o));
     AnswerIsForASource : assert (device_i.answered -> 32'(device_i.answer_source) < Sources);
   end
 `endif

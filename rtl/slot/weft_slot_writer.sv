@@ -166,7 +166,8 @@ module weft_slot_writer
     end
     if (unsteady && cause_q == NoCause) cause_q <= cause_t'(CAUSE_W_UNSTEADY);
 
-    if (acked_i || retires) acks_q <= acks_q + (acked_i ? $bits(acks_q)'(acked_lines_i) : '0) - $bits(acks_q)'(retires && oldest.sent);
+    if (acked_i || retires)
+      acks_q <= acks_q + (acked_i ? $bits(acks_q)'(acked_lines_i) : '0) - $bits(acks_q)'(retires && oldest.sent);
     if (bready_i) bvalid_o <= 1'b0;
     if (retires && oldest.ends_burst) begin
       bvalid_o <= 1'b1;

@@ -61,7 +61,8 @@ module weft_gateway_bench
     assign {idle.read_valid, idle.read_line, idle.read_length, idle.write_valid, idle.write_last} = '0;
     assign {idle.write_line, idle.write_length, idle.write_data, idle.write_strobe} = '0;
     assign replies[size] = {
-      data, 32'(acked_lines), 32'(acked_id), 32'(acked), 32'(atomics_written), 32'(answer_id), 32'(answered), 32'(store_pop), 32'(request_pop)
+      data, 32'(acked_lines), 32'(acked_id), 32'(acked), 32'(atomics_written),
+      32'(answer_id), 32'(answered), 32'(store_pop), 32'(request_pop)
     };
 
     weft_gateway #(
