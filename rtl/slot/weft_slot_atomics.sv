@@ -34,13 +34,13 @@ module weft_slot_atomics
 );
   localparam int InFlight = 32;
 
-  logic [$clog2(InFlight):0] open_q, unanswered_q, unused_backlog;
+  logic [$clog2(InFlight):0] open_q, unanswered_q, backlog;
   // One that is dropped answers zero, once those before it have their answers.
   logic dropped_q, answers_zero;
-  logic refused_q, strayed_q, moved_q, asks, answers, unused_stalls;
+  logic refused_q, strayed_q, moved_q, asks, answers, unused;
   window_t window;
 
-  assign unused_stalls = ^stalls_i[4:1];
+  assign unused = ^{stalls_i[4:1], backlog};
   assign req_ready_o = enable_i && (!access_valid_o || access_ready_i) && !open_q[$clog2(InFlight)] && !dropped_q
       && !refused_q && !stalls_i[0];
   assign answers_zero = dropped_q && unanswered_q == '0 && !access_valid_o;
@@ -108,7 +108,7 @@ module weft_slot_atomics
       .pop_i(answers),
       .valid_o(rsp_valid_o),
       .data_o(rsp_data_o),
-      .backlog_o(unused_backlog)
+      .backlog_o(backlog)
   );
 
   weft_sleep_timer u_sleep (
@@ -117,4 +117,12 @@ module weft_slot_atomics
       .busy_i(access_valid_o || answers_zero),
       .awake_o
   );
+
+`ifdef WEFT_ASSERT
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    automatic word_t unsent = 32'(access_valid_o) + 32'(dropped_q) + 32'(refused_q);
+    OpenOnesHaveRoom : assert (32'(open_q) <= InFlight);
+    OpenOnesAreAllSomewhere : assert (unsent + 32'(unanswered_q) + 32'(backlog) + 32'(rsp_valid_o) == 32'(open_q));
+  end
+`endif
 endmodule

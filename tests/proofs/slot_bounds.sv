@@ -75,6 +75,12 @@ module slot_bounds
       LineIsCutAtTheLimit :
       cover (allowed != '0 && allowed != '1 && holds(buffers_q[1], address) && !holds(buffers_q[0], address));
     end
+    // The induction needs this for the assertions of the answers' queue.
+    if (was_reset_q) begin
+      AnswersHaveRoom :
+      assert (32'(u_atomics.backlog) + 32'(u_atomics.rsp_valid_o) + 32'(u_atomics.dropped_q) <= 32'(u_atomics.open_q)
+          && u_atomics.open_q <= 32);
+    end
     if (was_reset_q && atomic_valid) begin
       AtomicIsInside :
       assert (atomic_address[63:32] == '0 && is_inside(32'(atomic_address)) && is_inside(32'(atomic_address) + 3));
