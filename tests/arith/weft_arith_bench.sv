@@ -26,7 +26,8 @@ module weft_arith_bench
 );
 
   assign latencies_o = {
-    8'(DoubleDivideLatency), 8'(DoubleLatency), 8'd0, 8'(DividerLatency), 8'(FloatMiscLatency), 8'(MulLatency), 8'(FmaLatency)
+    8'(DoubleDivideLatency), 8'(DoubleLatency), 8'd0, 8'(DividerLatency),
+    8'(FloatMiscLatency), 8'(MulLatency), 8'(FmaLatency)
   };
   assign results_o[0][63:32] = '0;
   assign results_o[1][63:32] = '0;

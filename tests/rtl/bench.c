@@ -111,3 +111,18 @@ void bench_prepare(struct bench *bench, struct bench_launch *launch, const struc
 uint32_t bench_items(struct bench *bench) {
     return weft_driver_shape(bench->driver)->lanes * weft_driver_shape(bench->driver)->warps;
 }
+
+uint32_t bench_or_of_items(struct bench *bench, const struct program *program, uint32_t owner) {
+    static uint32_t found[16 * 64];
+    struct bench_launch launch;
+    bench_prepare(bench, &launch, program, 1, bench_items(bench));
+    launch.job.launch.owner = owner;
+    launch.job.launch.uses_barrier = true;
+    launch.arguments[0] = bench_buffer(bench, NULL, sizeof found);
+    bench_run(bench, &launch.job, WEFT_FAULT_NONE);
+    bench_read(bench, launch.arguments[0], found, sizeof found);
+    uint32_t any = 0;
+    for (uint32_t item = 0; item < bench_items(bench); item++)
+        any |= found[item];
+    return any;
+}

@@ -47,5 +47,7 @@ void bench_prepare(struct bench *bench, struct bench_launch *launch, const struc
                    uint32_t groups, uint32_t group_size);
 /* The largest work-group, which fills a unit. */
 uint32_t bench_items(struct bench *bench);
+/* Runs such a group for a context. Returns the bitwise or of the words that its items store in argument 0. */
+uint32_t bench_or_of_items(struct bench *bench, const struct program *program, uint32_t owner);
 
 #endif

@@ -45,7 +45,6 @@ static void only_the_listed_codes_are_legal_and_only_with_the_hardware(void **st
    as the high word of both. */
 static uint32_t swap_remains(struct bench *bench, uint32_t owner, uint32_t mark) {
     static struct program program;
-    static uint32_t found[16 * 64];
     program.count = 0;
     emit_double(&program, WEFT_DOUBLE_UPPER, LOW, ZERO, ZERO, 0);
     emit_double(&program, WEFT_DOUBLE_ADD, ZERO, ZERO, ZERO, 0);
@@ -57,17 +56,7 @@ static uint32_t swap_remains(struct bench *bench, uint32_t owner, uint32_t mark)
     emit_double(&program, WEFT_DOUBLE_HOLD, ZERO, ZERO, MARK, ZERO);
     emit_double(&program, WEFT_DOUBLE_ADD, ZERO, ZERO, ZERO, 0);
     emit_exit(&program);
-    struct bench_launch launch;
-    bench_prepare(bench, &launch, &program, 1, bench_items(bench));
-    launch.job.launch.owner = owner;
-    launch.job.launch.uses_barrier = true;
-    launch.arguments[0] = bench_buffer(bench, NULL, sizeof found);
-    bench_run(bench, &launch.job, WEFT_FAULT_NONE);
-    bench_read(bench, launch.arguments[0], found, sizeof found);
-    uint32_t any = 0;
-    for (uint32_t item = 0; item < bench_items(bench); item++)
-        any |= found[item];
-    return any;
+    return bench_or_of_items(bench, &program, owner);
 }
 
 static void a_new_owner_finds_no_operand_and_no_result(void **state) {
