@@ -27,6 +27,19 @@ static void stored_executables_compute_in_double(void **state) {
     (void)state;
     static const char printed[] = "1.000000000003\nresult 48\n";
     assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version2.bin ratio 3"), printed);
+    assert_string_equal(run_shell(0, "lookup_host \"$ROBUSTNESS\"/stored/version3.bin ratio 3"), printed);
+}
+
+static void executables_run_on_a_shape_without_double_and_with_no_compiler(void **state) {
+    (void)state;
+    run_shell(0, "weft compile \"$ROBUSTNESS\"/stored/ratio.cl -o new.bin && cp "
+                 "\"$ROBUSTNESS\"/stored/version[23].bin .");
+    const char *output =
+        run_shell(0, "mkdir cache && weft exec --shape small env WEFT_CACHE_DIR=\"$PWD/cache\" sh -ec "
+                     "'for file in *.bin; do lookup_host $file ratio 3 | grep result; done'");
+    assert_contains(output, "result 48\nresult 48\nresult 48\n");
+    /* A build would have left its result there. */
+    assert_string_equal(run_shell(0, "ls cache"), "");
 }
 
 static void a_stored_image_runs_within_its_stored_budget(void **state) {
@@ -132,6 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_KERNEL(a_stored_executable_and_a_stored_object_run),
         WITH_KERNEL(stored_executables_compute_in_double),
+        WITH_KERNEL(executables_run_on_a_shape_without_double_and_with_no_compiler),
         WITH_KERNEL(a_stored_image_runs_within_its_stored_budget),
         WITH_KERNEL(stored_streams_atomics_and_pipelines_run),
         WITH_KERNEL(a_stored_binary_of_pipelines_runs),
