@@ -103,7 +103,6 @@ static void faults_are_located_and_survived(void **state) {
 /* Returns the bitwise or of what registers 3 to 30 held in all work-items, and leaves `mark` in them. */
 static uint32_t swap_registers(struct bench *bench, uint32_t owner, uint32_t mark) {
     static struct program program;
-    static uint32_t found[16 * 64];
     program.count = 0;
     emit_addi(&program, LINK, ZERO, 0);
     for (uint32_t reg = 3; reg < 31; reg++) {
@@ -113,17 +112,7 @@ static uint32_t swap_registers(struct bench *bench, uint32_t owner, uint32_t mar
     emit_element(&program, ID, 0, 2);
     emit_store(&program, WORD, LINK, ID, 0);
     emit_exit(&program);
-    struct bench_launch launch;
-    bench_prepare(bench, &launch, &program, 1, bench_items(bench));
-    launch.job.launch.owner = owner;
-    launch.job.launch.uses_barrier = true;
-    launch.arguments[0] = bench_buffer(bench, NULL, sizeof found);
-    bench_run(bench, &launch.job, WEFT_FAULT_NONE);
-    bench_read(bench, launch.arguments[0], found, sizeof found);
-    uint32_t any = 0;
-    for (uint32_t item = 0; item < bench_items(bench); item++)
-        any |= found[item];
-    return any;
+    return bench_or_of_items(bench, &program, owner);
 }
 
 static void a_new_owner_finds_the_registers_erased(void **state) {

@@ -279,24 +279,28 @@ static void scattered_accesses_are_not_replayed_for_each_lane(void **state) {
     struct bench bench = bench_open(0);
     const struct weft_device_shape *shape = weft_driver_shape(bench.driver);
     uint32_t items = bench_items(&bench), passes = shape->warps * TURNS;
-    if (shape->lanes == 2) {
-        /* It is built for size, and has one line in a pass. */
-        bench_close(&bench);
-        skip();
+
+    /* Two lanes take a pass each, and sixteen lanes two passes through the eight banks. A cache with few more
+       lines than there are rows loses some before their end. */
+    uint32_t further = shape->lanes == 2 || shape->lanes == 16 ? passes : 0;
+    struct weft_counters loads = walk_rows(&bench, LOAD | VALUE << 7, items, ROW, TURNS);
+    if (shape->cache_bytes >= 4 * items * LINE) {
+        assert_in_range(loads.replays, 1, further + passes / 2);
+        assert_in_range(loads.lines_read, items * TURNS * 4 / LINE, items * TURNS * 5 / LINE);
     }
 
-    struct weft_counters loads = walk_rows(&bench, LOAD | VALUE << 7, items, ROW, TURNS);
-    assert_in_range(loads.replays, 1, passes / 2);
-    assert_in_range(loads.lines_read, items * TURNS * 4 / LINE, items * TURNS * 5 / LINE);
-
-    /* A unit of four lanes holds few lines back. */
-    uint32_t writers = shape->lanes < 8 ? 8 : items;
+    /* Narrower units hold fewer lines back, and fewer warps drift too far apart along their rows. */
+    uint32_t writers = shape->lanes == 2 ? 1 : shape->lanes == 8 && shape->warps == 32 ? items : shape->lanes;
     struct weft_counters stores = walk_rows(&bench, STORE, writers, ROW, TURNS);
     assert_int_equal(stores.replays, 0);
     assert_in_range(stores.lines_written, writers * TURNS * 4 / LINE, writers * TURNS * 6 / LINE);
 
-    assert_int_equal(walk_rows(&bench, ATOMIC, items, ROW, 4).replays, 0);
-    assert_int_equal(walk_rows(&bench, ATOMIC | VALUE << 7, items, ROW, 4).replays, shape->warps * 4);
+    /* The replays of a program that does nothing in its loop. */
+    uint64_t others = walk_rows(&bench, IMMEDIATE, items, ROW, 4).replays;
+    uint32_t atomics = shape->warps * 4, parts = shape->lanes == 2 ? 2 : 1;
+    assert_int_equal(walk_rows(&bench, ATOMIC, items, ROW, 4).replays - others, atomics * (parts - 1));
+    assert_int_equal(walk_rows(&bench, ATOMIC | VALUE << 7, items, ROW, 4).replays - others,
+                     atomics * (2 * parts - 1));
     bench_close(&bench);
 }
 
