@@ -7,6 +7,9 @@ target_link_libraries(measure PRIVATE weft_headers weft_workloads)
 set_target_properties(measure PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_subdirectory(rtl)
+if(WEFT_MODEL_COUNTS)
+  add_subdirectory(training)
+endif()
 
 if(NOT WEFT_BUILT_SHAPE STREQUAL WEFT_SHAPE_default)
   weft_skip_test(bench_cycles "bench/cycles.tsv is for the default device, and this build has another shape")

@@ -36,6 +36,7 @@ endfunction()
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
 # Verilator calls each step of a cycle from one place, and the calls cost a twentieth of the time.
 target_compile_definitions(weft_model PRIVATE "VL_INLINE_OPT=__attribute__((always_inline))inline")
+include(GuidedModel.cmake)
 
 add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c shape_model.c sim_transport.c region/region.c
             region/relink.c watch/load.c)

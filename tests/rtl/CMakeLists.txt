@@ -26,13 +26,6 @@ foreach(test test_rtl_noise test_rtl_bursts)
   add_dependencies(${test} weft_test_image)
 endforeach()
 
-# weft_add_runtime_on(TARGET MODEL) builds libweft once more, on another model.
-function(weft_add_runtime_on target model)
-  add_library(${target} SHARED $<TARGET_OBJECTS:weft_runtime>)
-  target_link_libraries(${target} PRIVATE weft_driver_core ${model} weft_compiler_client Threads::Threads)
-  target_link_options(${target} PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete LINKER:--no-undefined)
-endfunction()
-
 weft_add_runtime_on(weft_checked weft_checked_model)
 
 # A quick part of the OpenCL tests, under the assertions. `scripts/long assertions` runs them all.

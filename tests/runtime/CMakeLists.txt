@@ -45,7 +45,7 @@ add_dependencies(test_runtime_exit runtime_scenarios)
 add_runtime_test(lifetime LABELS runtime ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
 function(add_used_card_test name source)
-  weft_add_cmocka_test(runtime_${name} SOURCES ${source} used_card.c LIBRARIES weft_runtime weft_runtime_rig
+  weft_add_cmocka_test(runtime_${name} SOURCES ${source} used_card.c LIBRARIES weft_runtime weft_driver weft_runtime_rig
                        LABELS runtime TIMEOUT 300 ENVIRONMENT WEFT_DEVICES=sim)
   target_link_options(test_runtime_${name} PRIVATE LINKER:--wrap=weft_sim_open)
 endfunction()
@@ -56,7 +56,7 @@ add_used_card_test(mishaps test_mishaps.c)
 target_link_options(test_runtime_mishaps PRIVATE LINKER:--wrap=weft_driver_submit LINKER:--wrap=clock_gettime)
 
 # These two have the runtime linked in, so that the linker can put other functions under it.
-weft_add_cmocka_test(runtime_allocation SOURCES test_allocation.c shortage.c LIBRARIES weft_runtime weft_runtime_rig
+weft_add_cmocka_test(runtime_allocation SOURCES test_allocation.c shortage.c LIBRARIES weft_runtime weft_driver weft_runtime_rig
                      LABELS runtime ENVIRONMENT "WEFT_DEVICES=sim,sim")
 foreach(function malloc calloc realloc strdup asprintf _Znwm _ZnwmSt11align_val_t mmap fdopen pipe2
                  memfd_create mkostemp mkdtemp pthread_create posix_spawn)
@@ -69,7 +69,7 @@ endif()
 
 add_executable(runtime_card_host card_host.c)
 set_target_properties(runtime_card_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
-target_link_libraries(runtime_card_host PRIVATE weft_runtime weft_test_support)
+target_link_libraries(runtime_card_host PRIVATE weft_runtime weft_driver weft_test_support)
 target_link_options(runtime_card_host PRIVATE LINKER:--wrap=weft_sim_open)
 add_runtime_test(card ENVIRONMENT "HOST=$<TARGET_FILE:runtime_card_host>" WEFT_DEVICES=sim "OTHER_IMAGE=${image}"
                  "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}")

@@ -11,7 +11,7 @@ foreach(topic models explore)
   add_dependencies(test_shapes_${topic} measure saxpy weft weft_cli weft_test_image weft_watch)
 endforeach()
 
-weft_add_cmocka_test(shapes_binaries SOURCES test_binaries.c LIBRARIES weft_runtime weft_runtime_rig
+weft_add_cmocka_test(shapes_binaries SOURCES test_binaries.c LIBRARIES weft_runtime weft_driver weft_runtime_rig
                      ENVIRONMENT "WEFT_DEVICES=sim,sim")
 target_link_options(test_shapes_binaries PRIVATE LINKER:--wrap=weft_sim_open LINKER:--wrap=weft_build)
 add_dependencies(test_shapes_binaries weft weft_cli)
