@@ -15,8 +15,8 @@ static void the_tables_agree_with_the_event(void **state) {
     output =
         run_shell(0, "awk '$2 ~ /%$/ && $1 + 0 {c += $1; i += $3} END {print \"c\", c, \"i\", i}' profile");
     assert_int_equal(number_after(output, "i "), instructions);
-    /* Only the cycles after the last instruction belong to no line. */
-    assert_in_range(number_after(output, "c "), cycles - 100, cycles);
+    /* Only the cycles after the last instruction, in which the held stores leave, belong to no line. */
+    assert_in_range(number_after(output, "c "), cycles - 200, cycles);
 }
 
 static void lines_come_with_their_text_and_lane_use(void **state) {

@@ -64,7 +64,7 @@ static void the_card_has_the_shape_that_is_asked_for(void **state) {
     const char *output =
         run_shell(0, "WEFT_CACHE_DIR=\"$BUILD/test-cache\" WEFT_SHAPE=small,memory=64M " VM "-- weft list");
     assert_contains(output, "card, OpenCL");
-    assert_contains(output, "of 2 lanes and 8 warps, at 125 MHz\n  global memory      64 MB");
+    assert_contains(output, "of 2 lanes and 32 warps, at 125 MHz\n  global memory      64 MB");
 }
 
 static void each_fault_is_named(void **state) {
