@@ -11,7 +11,8 @@
 #define MAGIC "WEFTPROG"
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
-    /* Version 2 ends after the lines, and version 1 also lacks each argument's `never_written`. */
+    /* Version 2 ends after the lines, and lacks each kernel's `stores_in_any_order`. Version 1 also lacks
+       each argument's `never_written`. */
     FORMAT_VERSION = 3,
     /* The least that an item of each list takes. */
     ARGUMENT_BYTES = 7 * WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,
@@ -45,6 +46,7 @@ static void put_kernel(struct weft_writer *out, const struct weft_kernel_info *k
     const uint32_t words[] = {kernel->entry,         kernel->parameter_words, kernel->local_bytes,
                               kernel->private_bytes, kernel->uses_barrier,    kernel->uses_printf};
     weft_put_raw(out, words, sizeof words);
+    weft_put_word(out, kernel->stores_in_any_order);
     weft_put_raw(out, kernel->required_group_size, sizeof kernel->required_group_size);
     weft_put_word(out, kernel->argument_count);
     for (uint32_t i = 0; i < kernel->argument_count; i++)
@@ -157,6 +159,7 @@ static bool get_kernel(struct weft_reader *in, struct weft_kernel_info *kernel, 
     kernel->private_bytes = weft_get_word(in);
     kernel->uses_barrier = weft_get_word(in);
     kernel->uses_printf = weft_get_word(in);
+    kernel->stores_in_any_order = version > 2 && weft_get_word(in);
     for (int i = 0; i < 3; i++) {
         kernel->required_group_size[i] = weft_get_word(in);
         in->failed |= !kernel->required_group_size[i] != !kernel->required_group_size[0];

@@ -53,6 +53,7 @@ struct weft_kernel_info {
     uint32_t private_bytes;
     uint32_t required_group_size[3]; /* zeros when there is none */
     bool uses_barrier, uses_printf;
+    bool stores_in_any_order; /* the compiler has found no fence and no volatile store */
     uint32_t argument_count;
     const struct weft_argument *arguments;
     uint32_t local_variable_count;

@@ -3,6 +3,8 @@
 #include "compiler/simt/instructions.h"
 #include "compiler/simt/passes.h"
 
+#include <string.h>
+
 enum {
     MOST_SPELT_OUT = 8
 };
@@ -55,6 +57,10 @@ static bool is_private(LLVMValueRef address) {
     return LLVMIsAAllocaInst(address);
 }
 
+static bool is_ordered(LLVMValueRef access) {
+    return LLVMGetVolatile(access) || LLVMGetOrdering(access) != LLVMAtomicOrderingNotAtomic;
+}
+
 /* The pieces go through a variable, which the optimiser removes again, whatever the type. */
 static void lower_load(LLVMValueRef load) {
     LLVMValueRef function = ir_function_of(load);
@@ -76,8 +82,15 @@ static void lower_load(LLVMValueRef load) {
 /* Volatile and atomic loads bypass the cache, so that a loop that waits for another work-item ends. */
 void lower_volatile_loads(LLVMValueRef function) {
     EACH_INSTRUCTION (load, function)
-        if (LLVMIsALoadInst(load) &&
-            (LLVMGetVolatile(load) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic) &&
-            !is_private(LLVMGetOperand(load, 0)))
+        if (LLVMIsALoadInst(load) && is_ordered(load) && !is_private(LLVMGetOperand(load, 0)))
             lower_load(load);
+}
+
+bool orders_stores(LLVMValueRef function) {
+    EACH_INSTRUCTION (instruction, function)
+        if (LLVMIsAFenceInst(instruction) || !strcmp(ir_callee_name(instruction), "__weft_fence") ||
+            (LLVMIsAStoreInst(instruction) && is_ordered(instruction) &&
+             !is_private(LLVMGetOperand(instruction, 1))))
+            return true;
+    return false;
 }

@@ -9,6 +9,9 @@ LLVMValueRef build_entry(const struct program *program, const struct weft_kernel
 void bound_local_ids(LLVMValueRef function);
 void expand_long_copies(LLVMValueRef function);
 void lower_volatile_loads(LLVMValueRef function);
+/* Whether the function has a fence or a volatile store, by which it may tell others that its data is ready.
+ */
+bool orders_stores(LLVMValueRef function);
 /* Returns whether it has left calls for always-inline. */
 bool expand_wide_divisions(LLVMModuleRef module);
 void undo_packing(LLVMValueRef function);

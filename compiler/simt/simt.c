@@ -22,12 +22,18 @@ static void optimize(LLVMModuleRef module) {
 }
 
 static void find_uses(struct program *program, const LLVMValueRef *entries) {
-    struct map waiting = {0}, printing = {0};
+    struct map waiting = {0}, printing = {0}, ordering = {0};
     ir_mark_users(LLVMGetNamedFunction(program->module, "__weft_barrier"), &waiting);
     ir_mark_users(LLVMGetNamedFunction(program->module, "__weft_printf_buffer"), &printing);
+    EACH_FUNCTION (function, program->module)
+        if (orders_stores(function)) {
+            map_set(&ordering, function, 1);
+            ir_mark_users(function, &ordering);
+        }
     for (uint32_t i = 0; i < program->kernel_count; i++) {
         program->kernels[i].uses_barrier = map_get(&waiting, entries[i]);
         program->kernels[i].uses_printf = map_get(&printing, entries[i]);
+        program->kernels[i].stores_in_any_order = !map_get(&ordering, entries[i]);
     }
 }
 

@@ -61,7 +61,7 @@ module weft_memory_port
   fault_t fault12_q;  // it stops all later items
 
   logic unused_fields;
-  assign unused_fields = ^{layout_i.private_words, layout_i.entry, window10_i};
+  assign unused_fields = ^{layout_i.private_words, layout_i.entry, layout_i.any_store_order, window10_i};
 
   assign busy_o = (item9_o.kind | item10_o.kind | item11_o.kind | item12_o.kind) != '0;
 

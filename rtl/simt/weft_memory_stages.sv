@@ -445,6 +445,7 @@ module weft_memory_stages
     ) u_writes (
         .clk_i(clk_memory_i),
         .rst_i,
+        .any_order_i(layout_i.any_store_order),
         .advance_i(advance),
         .ready_o(buffer_ready),
         .item11_i(item11),

@@ -137,6 +137,7 @@ package weft_simt_pkg;
     logic [$clog2(LIMIT_PROGRAM_BYTES):LineShift] program_lines;
     logic [$clog2(LIMIT_PRIVATE_BYTES):2] private_words;
     pc_t entry;
+    logic any_store_order;
   } layout_t;
 
   // The range of a launch, and one unit's share of it.

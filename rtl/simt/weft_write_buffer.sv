@@ -14,6 +14,7 @@ module weft_write_buffer
 ) (
     input logic clk_i,
     input logic rst_i,
+    input logic any_order_i,  // a store may join a line other than the newest, and so overtake earlier stores
 
     // The stages of weft_memory_port.
     input  logic     advance_i,
@@ -103,7 +104,8 @@ module weft_write_buffer
         strobe = request12_i.strobe_or_expected;
         written_words = words_of(strobe);
         // Words are written whole, so a store cannot join one of which it would lose bytes.
-        joins = is_open && same_line && (written_words & words_of(earlier & ~strobe)) == '0;
+        joins = is_open && same_line && (written_words & words_of(earlier & ~strobe)) == '0
+            && (any_order_i || latest.position == position_t'(end_q - 1'b1));
         position = joins ? latest.position : end_q;
         if (joins) strobe |= earlier;
         else written_words = '1;

@@ -258,6 +258,36 @@ static void last_group_to_finish_sees_the_others_results(void **state) {
     assert_int_equal(parts[ITEMS], ITEMS * (ITEMS + 1) / 2);
 }
 
+/* The flag's line is written before the data's lines too, so it would be the first to leave the unit. */
+static void a_flag_is_not_seen_before_the_data_that_it_announces(void **state) {
+    enum {
+        LINES = 300
+    };
+    static const char *const announcements[] = {"-DFLAG=volatile -DFENCE=", "-DFLAG= -DFENCE=fence()"};
+    for (size_t i = 0; i < WEFT_COUNT(announcements); i++) {
+        uint32_t flag[2] = {0}, data[8 * LINES] = {0}, seen[1] = {0};
+        cl_program program = build_program(*state, SOURCE(
+            __attribute__((noinline)) void fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
+            kernel void test(FLAG global uint *flag, FLAG global uint *data, global uint *seen) {
+                if (get_group_id(0) == 0) {
+                    flag[1] = 1;
+                    for (int line = 0; line < 300; line++)
+                        data[8 * line] = 7;
+                    FENCE;
+                    flag[0] = 1;
+                } else {
+                    while (!*(volatile global uint *)flag) {
+                    }
+                    *seen = ((volatile global uint *)data)[8 * 299];
+                }
+            }), announcements[i]);
+        run_kernel_named(*state, program, "test", RANGE(2, 1),
+                         ARGUMENTS(ARRAY(flag), ARRAY(data), ARRAY(seen)));
+        assert_int_equal(seen[0], 7);
+        assert_cl(clReleaseProgram(program));
+    }
+}
+
 static void a_work_item_reads_back_its_own_atomic(void **state) {
     uint32_t words[64], results[64];
     for (uint32_t i = 0; i < WEFT_COUNT(words); i++)
@@ -280,6 +310,7 @@ int main(void) {
         cmocka_unit_test(atomics_wrap_and_compare_rightly_under_both_names),
         cmocka_unit_test(a_work_item_reads_back_its_own_atomic),
         cmocka_unit_test(last_group_to_finish_sees_the_others_results),
+        cmocka_unit_test(a_flag_is_not_seen_before_the_data_that_it_announces),
         cmocka_unit_test(spin_lock_in_global_memory),
         cmocka_unit_test(spin_lock_in_local_memory_taken_by_a_helper),
         cmocka_unit_test(work_items_wait_their_turn_on_a_volatile_word),

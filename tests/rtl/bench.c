@@ -99,6 +99,7 @@ void bench_prepare(struct bench *bench, struct bench_launch *launch, const struc
         .program_address = bench_buffer(bench, program->words, bytes),
         .program_bytes = bytes,
         .entry = WEFT_ADDRESS_PROGRAM,
+        .stores_in_any_order = true,
         .unit_mask = (UINT32_C(1) << weft_driver_shape(bench->driver)->units) - 1,
         .max_cycles = 20000000,
         .parameters = launch->parameters,

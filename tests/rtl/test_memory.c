@@ -44,6 +44,7 @@ struct spacing {
 struct layout {
     uint32_t items;
     struct spacing spacings[PRIVATE];
+    bool any_store_order;
 };
 
 struct access {
@@ -191,6 +192,7 @@ static void check_sums(struct bench *bench, struct program *program, const struc
     struct bench_launch launch;
     bench_prepare(bench, &launch, program, 1, layout->items);
     launch.job.launch.uses_barrier = true;
+    launch.job.launch.stores_in_any_order = layout->any_store_order;
     launch.job.launch.local_bytes = weft_driver_shape(bench->driver)->local_bytes;
     launch.job.launch.private_bytes = CELLS * PRIVATE_STEP;
     launch.arguments[0] = cells;
@@ -234,7 +236,7 @@ static void random_accesses_match_the_model(void **state) {
         /* So few warps run ahead. */
         const uint32_t crowds[] = {bench_items(&bench), shape->lanes * shape->warps / 2,
                                    shape->lanes >> seed % 2};
-        struct layout layout = {crowds[seed % 3], {spacings[seed / 3]}};
+        struct layout layout = {crowds[seed % 3], {spacings[seed / 3]}, .any_store_order = seed % 5 != 0};
         if (layout.spacings[GLOBAL].item == WEFT_LIMIT_SEGMENT_BYTES && layout.items > 32)
             layout.items = 32;
         layout.spacings[LOCAL] = random_chance(&random, 50)

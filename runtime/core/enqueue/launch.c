@@ -132,6 +132,7 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
         .private_bytes = info->private_bytes,
         .local_bytes = (uint32_t)local_bytes,
         .uses_barrier = info->uses_barrier,
+        .stores_in_any_order = info->stores_in_any_order,
         .unit_mask = command->device->unit_mask,
         .max_cycles = weft_platform.max_cycles,
         .parameters = run->parameters,
