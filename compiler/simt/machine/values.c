@@ -14,6 +14,7 @@ static void make_live(struct list *live, struct value *value) {
 static void make_dead(struct list *live, struct value *value) {
     if (!value || !value->live_at)
         return;
+    assert(live->items && value->live_at <= live->count);
     struct value *last = live->items[--live->count];
     live->items[value->live_at - 1] = last;
     last->live_at = value->live_at;
