@@ -34,8 +34,12 @@ endfunction()
 
 # 2 is RegionAtPins.
 weft_add_model(weft_model ${WEFT_RTL_PARAMETERS} -GRegion=2)
-# Verilator calls each step of a cycle from one place, and the calls cost a twentieth of the time.
-target_compile_definitions(weft_model PRIVATE "VL_INLINE_OPT=__attribute__((always_inline))inline")
+# Verilator calls each step of a cycle from one place, and the calls cost a twentieth of the time. With several units,
+# one function of them all takes too long to compile, so the kit for other shapes does not get this either.
+if(WEFT_UNITS EQUAL 1)
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/weft_model.verilated/fast.cpp" PROPERTIES
+                              COMPILE_DEFINITIONS "VL_INLINE_OPT=__attribute__((always_inline))inline")
+endif()
 include(GuidedModel.cmake)
 
 add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c shape_model.c sim_transport.c region/region.c

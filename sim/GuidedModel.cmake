@@ -13,7 +13,7 @@ set(WEFT_MODEL_COUNTS "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/weft_model.dir/wef
 add_library(weft_counting_model STATIC EXCLUDE_FROM_ALL)
 foreach(property SOURCES COMPILE_DEFINITIONS INCLUDE_DIRECTORIES INTERFACE_SYSTEM_INCLUDE_DIRECTORIES LINK_LIBRARIES
                  INTERFACE_LINK_LIBRARIES INTERFACE_LINK_OPTIONS)
-  get_target_property(value weft_model ${property})
+  get_property(value TARGET weft_model PROPERTY ${property})
   set_property(TARGET weft_counting_model PROPERTY ${property} ${value})
 endforeach()
 target_link_options(weft_counting_model INTERFACE -fprofile-generate)
