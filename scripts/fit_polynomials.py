@@ -184,7 +184,7 @@ def plain_series(digits: int) -> list[Series]:
     return [
         exponential("exp", "e", 1, 1.5),
         exponential("exp2", "2", mp.ln2, 1.5),
-        exponential("exp10", "10", mp.ln10, 1.5),
+        exponential("exp10", "10", mp.ln10, 0.5),
         Series(
             "expm1_series",
             "(e^x - 1 - x) / x^2",

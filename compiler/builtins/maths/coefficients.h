@@ -352,13 +352,14 @@ static inline real exp2_series(real x) {
     return sum;
 }
 
-/* (10^x - 1) / x; error 1.09 */
+/* (10^x - 1) / x; error 0.03 */
 static inline real exp10_series(real x) {
-    real sum = 0x1.11f2bp-1f;
-    sum = FMA(sum, x, 0x1.2d85d4p0f);
-    sum = FMA(sum, x, 0x1.04761cp1f);
-    sum = FMA(sum, x, 0x1.5350cap1f);
-    sum = FMA(sum, x, 0x1.26bb12p1f);
+    real sum = 0x1.a4f234p-3f;
+    sum = FMA(sum, x, 0x1.156c3ap-1f);
+    sum = FMA(sum, x, 0x1.2bdba2p0f);
+    sum = FMA(sum, x, 0x1.046f9ap1f);
+    sum = FMA(sum, x, 0x1.535248p1f);
+    sum = FMA(sum, x, 0x1.26bb1cp1f);
     return sum;
 }
 
