@@ -1,7 +1,9 @@
 /* weft-compiler: serves one build request from the client, as client/message.h describes. */
 #include "base/files.h"
 #include "compiler/hls/hls.h"
+#include "compiler/middle/hints.h"
 #include "compiler/middle/middle.h"
+#include "compiler/middle/streams.h"
 #include "compiler/opencl/source.h"
 #include "compiler/simt/simt.h"
 
@@ -34,19 +36,39 @@ static struct weft_writer serialize(struct weft_binary binary) {
     return result;
 }
 
+static bool has_kernels(LLVMModuleRef object) {
+    EACH_FUNCTION (function, object)
+        if (is_kernel(function))
+            return true;
+    return false;
+}
+
+static bool needs_pipelines(LLVMModuleRef object) {
+    EACH_GLOBAL (variable, object)
+        if (is_stream(variable)) {
+            note("the program declares the channel '%s', so its kernels are built as pipelines",
+                 source_name(ir_name(variable)));
+            return true;
+        }
+    struct list hints = all_hints(object);
+    if (find_hint(&hints, HINT_AUTORUN))
+        note("the program has an autorun kernel, so its kernels are built as pipelines");
+    return find_hint(&hints, HINT_AUTORUN);
+}
+
 static struct weft_writer make_result(LLVMModuleRef object, const struct weft_build_request *request,
                                       const struct options *options, bool for_checker, const char *scratch) {
     struct weft_binary wrapped =
         wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT);
     if (request->step == WEFT_STEP_COMPILE || options->create_library)
         return serialize(wrapped);
-    bool wants_pipelines = LLVMGetNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
-    struct program program = prepare_program(object, for_checker && !wants_pipelines);
     if (options->hls_sources)
-        return write_pipelines(&program);
-    if (wants_pipelines && program.kernel_count)
-        return link_pipelines(&program, scratch);
+        return write_pipelines(object);
+    if (is_for_pipelines(object) && has_kernels(object))
+        return link_pipelines(object, scratch);
 
+    drop_hints(object);
+    struct program program = prepare_program(object, for_checker);
     uint32_t features = request->features;
     struct weft_binary executable = build_for_simt(&program, for_checker, &features, scratch);
     assert(!(features & ~request->features));
@@ -73,8 +95,8 @@ int main(int argc, char **argv) {
     LLVMModuleRef object = request.step == WEFT_STEP_LINK
                                ? link_objects(request.inputs, request.input_count)
                                : compile_source(&request, &options, scratch, &reply);
-    if (options.hls)
-        LLVMGetOrInsertNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
+    if (options.hls || is_for_pipelines(object) || needs_pipelines(object))
+        mark_for_pipelines(object, options.hls_luts);
     struct weft_writer result = make_result(object, &request, &options, for_checker, scratch);
     reply.binary = need_memory(result.failed ? NULL : result.data);
     reply.binary_bytes = result.bytes;

@@ -18,7 +18,7 @@ enum {
 
 /* A stream has none, and a call has room for one pair at least. */
 static uint32_t windows_needed(const struct weft_kernel_info *kernel) {
-    uint32_t count = 0;
+    uint32_t count = kernel->uses_printf;
     for (uint32_t i = 0; i < kernel->argument_count; i++)
         count += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER &&
                  !(kernel->arguments[i].type_qualifier & CL_KERNEL_ARG_TYPE_PIPE);
@@ -72,6 +72,13 @@ void weft_device_image_serialize(const struct weft_device_image *image, struct w
     }
     weft_put_blob(out, image->model, image->model_bytes);
     put_wiring(out, image);
+    if (image->next) {
+        struct weft_writer next = {0};
+        weft_device_image_serialize(image->next, &next);
+        out->failed |= next.failed;
+        weft_put_blob(out, next.data, next.bytes);
+        free(next.data);
+    }
     weft_seal(out);
 }
 
@@ -169,7 +176,23 @@ static bool fits_slots(const struct weft_binary *binary) {
     return true;
 }
 
-static bool get_image(struct weft_reader *in, struct weft_device_image *image, uint32_t version) {
+static struct weft_device_image *parse(const void *data, size_t bytes, const char **problem,
+                                       unsigned earlier);
+
+static bool get_next(struct weft_reader *in, struct weft_device_image *image, unsigned earlier) {
+    const char *problem = NULL;
+    size_t bytes = 0;
+    const void *next = weft_get_blob(in, &bytes);
+    in->failed |= earlier + 1 == WEFT_DEVICE_IMAGE_MOST_IN_CHAIN;
+    if (in->failed)
+        return true;
+    image->next = parse(next, bytes, &problem, earlier + 1);
+    in->failed = !image->next;
+    return image->next || problem;
+}
+
+static bool get_image(struct weft_reader *in, struct weft_device_image *image, uint32_t version,
+                      unsigned earlier) {
     const char *problem = NULL;
     size_t binary_bytes = 0;
     image->id = weft_get_word(in);
@@ -193,6 +216,8 @@ static bool get_image(struct weft_reader *in, struct weft_device_image *image, u
     bool had_memory = version == 1 ? weft_device_image_migrate_version1(in, image) : get_wiring(in, image);
     for (uint32_t i = 0; !in->failed && i < image->stream_count; i++)
         in->failed = !has_end(image, image->streams[i].sender) || !has_end(image, image->streams[i].receiver);
+    if (had_memory && !in->failed && in->left && version > 1)
+        had_memory = get_next(in, image, earlier);
     in->failed |= in->left != 0;
     return had_memory;
 }
@@ -221,7 +246,8 @@ static const char *check_header(const void *data, size_t bytes, struct weft_read
     return NULL;
 }
 
-struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes, const char **problem) {
+static struct weft_device_image *parse(const void *data, size_t bytes, const char **problem,
+                                       unsigned earlier) {
     struct weft_reader in;
     struct versions versions;
     *problem = check_header(data, bytes, &in, &versions);
@@ -232,7 +258,7 @@ struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes
     *image = (struct weft_device_image){
         .model_version = versions.format == 1 ? 0 : versions.model, .file = copy, .file_bytes = bytes};
     in.next = copy + (in.next - (const uint8_t *)data);
-    bool had_memory = get_image(&in, image, versions.format);
+    bool had_memory = get_image(&in, image, versions.format, earlier);
     if (had_memory && !in.failed)
         return image;
     if (had_memory)
@@ -241,9 +267,14 @@ struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes
     return NULL;
 }
 
+struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes, const char **problem) {
+    return parse(data, bytes, problem, 0);
+}
+
 void weft_device_image_free(struct weft_device_image *image) {
     if (!image)
         return;
+    weft_device_image_free(image->next);
     for (uint32_t i = 0; image->kernels && i < image->binary->kernel_count; i++) {
         free((void *)image->kernels[i].registers);
         free((void *)image->kernels[i].port_names);

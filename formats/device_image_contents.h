@@ -9,6 +9,7 @@ enum {
     /* Buffers and words of arguments in one call, and the word that starts it. */
     WEFT_DEVICE_IMAGE_MOST_PAIRS = 253,
     WEFT_DEVICE_IMAGE_MOST_PORTS = 256,
+    WEFT_DEVICE_IMAGE_MOST_IN_CHAIN = 16,
     WEFT_DEVICE_IMAGE_ADDRESS_BITS = 64,
     /* In a kernel's control port. Below it are the control and interrupt registers. */
     WEFT_FIRST_ARGUMENT_OFFSET = 0x10,
@@ -45,11 +46,12 @@ struct weft_slot_kernel {
     bool is_pipeline;      /* Weft's HLS wrote it */
     uint32_t local_limit;  /* 0 for the device's */
     uint32_t address_bits; /* of its narrowest master or atomic port */
-    uint32_t window_count; /* its buffer arguments, and at least 1 */
+    uint32_t window_count; /* its buffer arguments and any printf buffer, and at least 1 */
     uint32_t register_count;
     const struct weft_register *registers; /* written in this order; the last starts the kernel */
     uint32_t port_count;
-    const char **port_names; /* as a slot's report numbers them */
+    /* As a slot's report numbers them. A space and the name of a channel may follow a stream's. */
+    const char **port_names;
 };
 
 struct weft_device_image_slot {
@@ -84,6 +86,9 @@ struct weft_device_image {
     const void *model; /* a shared library: see sim/model/region_model.h */
     size_t model_bytes;
     uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
+
+    /* Has the kernels of the same program that did not fit this one's slots. The driver swaps the two. */
+    struct weft_device_image *next;
 
     uint64_t owner;   /* is not stored. Each owner's kernels have a state of their own; 0 is nobody yet. */
     const void *file; /* of an image that was parsed: all its bytes */

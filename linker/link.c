@@ -7,9 +7,7 @@
 #include "linker/sources/sources.h"
 #include "linker/write/write.h"
 
-static void complete(struct linker *linker, const struct link_circuit *circuit, struct link_region region,
-                     struct weft_device_image *image, struct weft_writer *out) {
-    link_build_model(linker, circuit, region, image);
+static void complete(struct linker *linker, const struct weft_device_image *image, struct weft_writer *out) {
     weft_device_image_serialize(image, out);
     link_text(linker, out);
     if (out->bytes > (size_t)WEFT_MOST_FILE_MB << 20)
@@ -34,7 +32,8 @@ static void link_afresh(struct linker *linker, struct weft_writer *out) {
     struct link_region region = link_write_region(linker, &design, &circuit, &image);
     link_outputs card =
         linker->request->card_folder ? link_prepare_card(linker, &design, &image) : (link_outputs){0};
-    complete(linker, &circuit, region, &image, out);
+    link_build_model(linker, &circuit, region, &image);
+    complete(linker, &image, out);
     link_write_card(linker, card);
 }
 
@@ -75,11 +74,14 @@ static void link_again(struct linker *linker, const char *path, struct weft_writ
     if (problem)
         link_fail(linker, "%s: %s", path, problem);
     link_defer(linker, image, release_image);
-    struct link_design design = {0};
-    link_read_device_image(linker, &design, image);
-    struct link_circuit circuit = merge_again(linker, &design, image);
-    wire_up(linker, &design);
-    complete(linker, &circuit, link_write_region(linker, &design, &circuit, image), image, out);
+    for (struct weft_device_image *part = image; part; part = part->next) {
+        struct link_design design = {0};
+        link_read_device_image(linker, &design, part);
+        struct link_circuit circuit = merge_again(linker, &design, part);
+        wire_up(linker, &design);
+        link_build_model(linker, &circuit, link_write_region(linker, &design, &circuit, part), part);
+    }
+    complete(linker, image, out);
 }
 
 static void link_inputs(struct linker *linker, void *out) {

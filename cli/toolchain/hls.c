@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static const struct command_option options[] = {
-    {SOURCE_OUTPUT, 'o', NULL, "FOLDER", .help = "where to write the Verilog, kernel.xml and report.txt"},
+    {SOURCE_OUTPUT, 'o', NULL, "FOLDER", .help = "where to write the Verilog, kernel.xml and the report"},
     SOURCE_BUILD_OPTIONS,
     {0},
 };

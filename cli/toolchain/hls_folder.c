@@ -3,6 +3,7 @@
 #include "cli/toolchain/hls_folder.h"
 
 #include "base/folders.h"
+#include "base/process.h"
 #include "cli/support/command.h"
 #include "cli/support/files.h"
 
@@ -15,6 +16,8 @@
 #include <unistd.h>
 
 #define REPORT "report.txt"
+#define DRAWING "report.dot"
+#define PICTURE "report.svg"
 #define DESCRIPTION "kernel.xml"
 #define CHECKSUM_TITLE "`weft hls` replaces this file unless it is edited. Checksum: "
 
@@ -24,9 +27,15 @@ static const struct kind {
     const char *comment_start, *comment_end; /* NULL if it gets no checksum */
 } kinds[] = {
     {REPORT, "Kernel *\n  Style: *\n  Estimated area: *", NULL, NULL},
-    {DESCRIPTION, "<?xml *<arg name=\"__work_dim\" offset=\"0x34\" weftValue=*", "<!-- ", " -->"},
+    {DRAWING, "// The pipelines in this folder, for Graphviz.*", "// ", ""},
+    {PICTURE, "<?xml *<!-- Title: pipelines *" CHECKSUM_TITLE "*", "<!-- ", " -->"},
+    {"kernel*.xml", "<?xml *<arg name=\"__work_dim\" offset=\"0x34\" weftValue=*", "<!-- ", " -->"},
     {"0_library.sv", "// The parts of Weft that the pipelines in this folder are built from.*", "// ", ""},
     {"*", "// The OpenCL kernel `*` as a pipeline, written by `weft hls`.*", "// ", ""},
+};
+
+enum {
+    DRAWING_SECONDS = 20
 };
 
 enum author {
@@ -117,7 +126,8 @@ static bool remove_stale_modules(const char *folder, const struct weft_writer *o
     bool removed = true;
     DIR *listing = opendir(folder);
     for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (fnmatch("*.sv", entry->d_name, 0) != 0 || is_among(entry->d_name, files, count))
+        if (fnmatch("@(*.sv|kernel*.xml|" PICTURE ")", entry->d_name, FNM_EXTMATCH) != 0 ||
+            is_among(entry->d_name, files, count))
             continue;
         char *path = path_in(folder, entry->d_name);
         enum author author = author_of(path);
@@ -149,16 +159,47 @@ static bool replace_files(const char *folder, const struct weft_file *files, siz
     return replaced;
 }
 
+/* For the caller to free; NULL, with a message, if Graphviz cannot draw it. */
+static char *draw(const char *drawing) {
+    const char *const arguments[] = {"/usr/bin/env", "dot", "-Tsvg", NULL};
+    struct weft_process_options options = {
+        .arguments = arguments, .input = drawing, .input_bytes = strlen(drawing), .seconds = DRAWING_SECONDS};
+    struct weft_process process;
+    struct weft_writer picture = {0};
+    bool is_drawn = weft_process_start(&process, &options);
+    if (is_drawn) {
+        struct weft_process_end end = weft_process_wait(&process);
+        is_drawn = end.how == WEFT_PROCESS_EXITED && !end.code &&
+                   weft_process_read(&process, WEFT_STREAM_OUTPUT, &picture);
+    }
+    weft_process_close(&process);
+    char *text = is_drawn ? with_checksum(PICTURE, picture.data, picture.bytes) : NULL;
+    if (!is_drawn)
+        fprintf(stderr,
+                "note: there is no " PICTURE ", as Graphviz's `dot` is missing, or did not draw " DRAWING
+                " within %d s\n",
+                DRAWING_SECONDS);
+    free(picture.data);
+    return text;
+}
+
 bool hls_folder_write(const char *folder, struct weft_reader result) {
     uint32_t count = 0;
     struct weft_file *files = weft_get_list(&result, &count, (size_t)2 * WEFT_BLOB_BYTES, sizeof *files);
-    const char *report = "";
+    const char *report = "", *drawing = "";
     for (uint32_t i = 0; i < count; i++) {
         const char *name = weft_get_string(&result), *contents = weft_get_string(&result);
         char *text = with_checksum(name, contents, strlen(contents));
         files[i] = (struct weft_file){path_in(folder, name), text, strlen(text)};
         if (strcmp(name, REPORT) == 0)
             report = contents;
+        if (strcmp(name, DRAWING) == 0)
+            drawing = contents;
+    }
+    char *picture = *drawing ? draw(drawing) : NULL;
+    if (picture) {
+        files = need_memory(reallocarray(files, count + 1, sizeof *files));
+        files[count++] = (struct weft_file){path_in(folder, PICTURE), picture, strlen(picture)};
     }
     bool written = count && !result.failed ? replace_files(folder, files, count)
                                            : !command_fail("cannot read the compiler's result");

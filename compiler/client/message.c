@@ -35,8 +35,12 @@ static struct weft_build_file *get_files(struct weft_reader *in, size_t *count) 
 
 static void put_options(struct weft_writer *out, const struct weft_build_request *request) {
     bool hls = weft_setting_number(WEFT_SETTING_HLS);
+    const char *added =
+        request->step == WEFT_STEP_LINK ? NULL : weft_setting_text(WEFT_SETTING_BUILD_OPTIONS);
     char *options = NULL;
-    if (asprintf(&options, "%s%s", hls ? "-weft-hls " : "", request->options ? request->options : "") < 0) {
+    /* The added options come last, so that their macros win. */
+    if (asprintf(&options, "%s%s%s%s", hls ? "-weft-hls " : "", request->options ? request->options : "",
+                 added ? " " : "", added ? added : "") < 0) {
         out->failed = true;
         return;
     }

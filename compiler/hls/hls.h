@@ -5,8 +5,8 @@
 #include "compiler/middle/program.h"
 
 /* Returns the files of `weft hls`: their count, and a string and a blob for the name and contents of each. */
-struct weft_writer write_pipelines(struct program *program);
+struct weft_writer write_pipelines(LLVMModuleRef object);
 /* Returns a device image, which is a program binary. */
-struct weft_writer link_pipelines(struct program *program, const char *scratch);
+struct weft_writer link_pipelines(LLVMModuleRef object, const char *scratch);
 
 #endif

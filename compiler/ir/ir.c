@@ -87,10 +87,12 @@ unsigned ir_metadata_kind(const char *name) {
     return LLVMGetMDKindID(name, strlen(name));
 }
 
-struct list ir_function_metadata(LLVMValueRef function, const char *name) {
+struct list ir_metadata(LLVMValueRef owner, const char *name) {
     struct list operands = {0};
     size_t count = 0;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(function, &count);
+    LLVMValueMetadataEntry *entries = LLVMIsAInstruction(owner)
+                                          ? LLVMInstructionGetAllMetadataOtherThanDebugLoc(owner, &count)
+                                          : LLVMGlobalCopyAllMetadata(owner, &count);
     for (unsigned i = 0; i < count; i++) {
         if (LLVMValueMetadataEntriesGetKind(entries, i) != ir_metadata_kind(name))
             continue;

@@ -47,8 +47,9 @@ LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);
 /* The alignment that is known at `offset` bytes from the address of a load or a store. */
 unsigned ir_alignment_at(LLVMValueRef access, uint64_t offset);
 unsigned ir_metadata_kind(const char *name);
-/* The operands of the node attached to a function; none if there is no such node. */
-struct list ir_function_metadata(LLVMValueRef function, const char *name);
+/* The operands of the node attached to a function, a variable or an instruction; none if there is no such
+ * node. */
+struct list ir_metadata(LLVMValueRef owner, const char *name);
 
 /* These take a function or a call. A name that LLVM does not know is a string attribute. */
 LLVMAttributeRef ir_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);

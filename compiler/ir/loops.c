@@ -2,7 +2,9 @@
    copes with the loops of several entries that `goto` can make. */
 #include "compiler/ir/loops.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Tarjan's search over one region. A component is a list that ends with the block first reached. */
 struct search {
@@ -100,4 +102,57 @@ LLVMBasicBlockRef loop_predecessor(const struct flow *flow, const struct loop *l
             found = from;
         }
     return found;
+}
+
+struct list back_edges(const struct flow *flow, const struct loop *loop) {
+    struct list branches = {0};
+    EACH_USE (use, LLVMBasicBlockAsValue(flow->order.items[loop->first]))
+        if (loop_contains(flow, loop, LLVMGetInstructionParent(LLVMGetUser(use))))
+            list_add(&branches, LLVMGetUser(use));
+    return branches;
+}
+
+LLVMMetadataRef loop_property(const char *name, LLVMMetadataRef value) {
+    LLVMContextRef context = LLVMGetGlobalContext();
+    return LLVMMDNodeInContext2(
+        context, (LLVMMetadataRef[]){LLVMMDStringInContext2(context, name, strlen(name)), value},
+        value ? 2 : 1);
+}
+
+/* A loop's node starts with itself, and may hold its places in the source too. */
+struct list loop_properties(const struct flow *flow, const struct loop *loop) {
+    struct list properties = {0}, branches = back_edges(flow, loop);
+    struct map seen = {0};
+    EACH (void, branch, branches) {
+        struct list operands = ir_metadata(branch, "llvm.loop");
+        for (size_t i = 1; i < operands.count; i++) {
+            LLVMValueRef node = operands.items[i];
+            if (node && !map_get(&seen, node) && LLVMIsAMDNode(node) &&
+                LLVMGetMetadataKind(LLVMValueAsMetadata(node)) == LLVMMDTupleMetadataKind) {
+                list_add(&properties, node);
+                map_set(&seen, node, 1);
+            }
+        }
+    }
+    return properties;
+}
+
+void set_loop_properties(const struct list *branches, const struct list *properties) {
+    LLVMContextRef context = LLVMGetGlobalContext();
+    struct list operands = {0};
+    list_add(&operands, LLVMTemporaryMDNode(context, NULL, 0));
+    EACH (void, property, *properties)
+        list_add(&operands, property);
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, (LLVMMetadataRef *)operands.items, operands.count);
+    LLVMMetadataReplaceAllUsesWith(operands.items[0], node);
+    EACH (void, branch, *branches)
+        LLVMSetMetadata(branch, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(context, node));
+}
+
+void add_loop_property(const struct flow *flow, const struct loop *loop, LLVMMetadataRef property) {
+    struct list properties = {0}, branches = back_edges(flow, loop), old = loop_properties(flow, loop);
+    EACH (void, node, old)
+        list_add(&properties, LLVMValueAsMetadata(node));
+    list_add(&properties, property);
+    set_loop_properties(&branches, &properties);
 }

@@ -21,5 +21,15 @@ struct flow analyze_flow(LLVMValueRef function);
 bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMBasicBlockRef block);
 /* The one block outside the loop that leads into it, and only to its header; or else NULL. */
 LLVMBasicBlockRef loop_predecessor(const struct flow *flow, const struct loop *loop);
+/* The branches that lead back to its header. */
+struct list back_edges(const struct flow *flow, const struct loop *loop);
+
+/* A property is a node of metadata that starts with its name. `value` may be NULL. */
+LLVMMetadataRef loop_property(const char *name, LLVMMetadataRef value);
+/* As values. */
+struct list loop_properties(const struct flow *flow, const struct loop *loop);
+/* Takes metadata. */
+void set_loop_properties(const struct list *branches, const struct list *properties);
+void add_loop_property(const struct flow *flow, const struct loop *loop, LLVMMetadataRef property);
 
 #endif

@@ -1,5 +1,6 @@
 /* Tells the user, in the source's terms, what a program needs that the device lacks or does slowly. */
 #include "compiler/middle/passes.h"
+#include "compiler/middle/streams.h"
 
 #include <string.h>
 
@@ -54,7 +55,7 @@ void check_definitions(LLVMModuleRef module) {
             fail("'%s' calls '%s', which is not defined", user_of(function), source_name(ir_name(function)));
     EACH_GLOBAL (global, module)
         if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global) &&
-            !starts_with(ir_name(global), LOCAL_PREFIX))
+            !starts_with(ir_name(global), LOCAL_PREFIX) && !is_stream(global))
             fail("'%s' uses '%s', which is not defined", user_of(global), source_name(ir_name(global)));
 }
 

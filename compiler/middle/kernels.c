@@ -10,7 +10,7 @@ static const uint32_t address_qualifiers[] = {CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_
                                               CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_ADDRESS_LOCAL};
 
 static LLVMValueRef argument_metadata(LLVMValueRef function, const char *name, unsigned index) {
-    struct list operands = ir_function_metadata(function, name);
+    struct list operands = ir_metadata(function, name);
     if (index >= operands.count)
         fail("kernel '%s' lacks its %s", ir_name(function), name);
     return operands.items[index];
@@ -90,7 +90,7 @@ static void describe_arguments(LLVMValueRef function, struct weft_kernel_info *k
 }
 
 static void put_sizes(struct weft_writer *text, LLVMValueRef function, const char *name, uint32_t sizes[3]) {
-    struct list operands = ir_function_metadata(function, name);
+    struct list operands = ir_metadata(function, name);
     if (operands.count != 3)
         return;
     for (int i = 0; i < 3; i++)
@@ -106,7 +106,7 @@ static const char *scalar_name(LLVMTypeRef type) {
 }
 
 static void put_type_hint(struct weft_writer *text, LLVMValueRef function) {
-    struct list operands = ir_function_metadata(function, "vec_type_hint");
+    struct list operands = ir_metadata(function, "vec_type_hint");
     if (operands.count != 2)
         return;
     LLVMTypeRef type = LLVMTypeOf(operands.items[0]);
@@ -132,7 +132,7 @@ static struct weft_kernel_info describe_kernel(LLVMValueRef function) {
 void describe_kernels(struct program *program) {
     struct list functions = {0};
     EACH_FUNCTION (function, program->module)
-        if (LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function))
+        if (is_kernel(function))
             list_add(&functions, function);
     program->kernel_count = functions.count;
     program->kernels = allocate(functions.count, sizeof *program->kernels);

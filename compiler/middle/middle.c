@@ -4,6 +4,7 @@
 #include "compiler/middle/limits.h"
 #include "compiler/middle/passes.h"
 #include "compiler/middle/pointers/pointers.h"
+#include "compiler/middle/streams.h"
 
 #define SCALAR_CLEANUP "function(scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg)"
 
@@ -36,9 +37,8 @@ static void name_functions(struct program *program) {
     EACH_FUNCTION (function, program->module) {
         if (LLVMIsDeclaration(function))
             continue;
-        bool is_kernel = LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
-        prefix_name(function, is_kernel ? KERNEL_PREFIX : USER_PREFIX);
-        LLVMSetLinkage(function, is_kernel ? LLVMExternalLinkage : LLVMInternalLinkage);
+        prefix_name(function, is_kernel(function) ? KERNEL_PREFIX : USER_PREFIX);
+        LLVMSetLinkage(function, is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
         ir_remove_attribute(function, FUNCTION_ITSELF, "optnone");
         program->optimized &= !ir_attribute(function, FUNCTION_ITSELF, MARK_UNOPTIMIZED);
     }
@@ -55,7 +55,7 @@ static void name_variables(LLVMModuleRef module) {
             LLVMSetLinkage(global, LLVMExternalLinkage);
             prefix_name(global, LOCAL_PREFIX);
         } else if (value) {
-            if (!LLVMIsGlobalConstant(global))
+            if (!LLVMIsGlobalConstant(global) && !is_for_pipelines(module))
                 fail("'%s' must be `constant`: the device has no writable variables outside kernels",
                      ir_name(global));
             prefix_name(global, USER_PREFIX);
@@ -69,6 +69,7 @@ struct program prepare_program(LLVMModuleRef object, bool checked) {
     name_functions(&program);
     check_variable_sizes(object);
     lower_printf(object);
+    lower_streams(object);
     keep_whole_pointers(object);
     freeze_pointer_layouts(object);
     name_variables(object);

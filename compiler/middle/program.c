@@ -26,6 +26,27 @@ const char *source_name(const char *symbol) {
     return split_symbol(symbol, &parameters);
 }
 
+bool is_kernel(LLVMValueRef function) {
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv && !LLVMIsDeclaration(function);
+}
+
+void mark_for_pipelines(LLVMModuleRef object, uint32_t luts) {
+    LLVMGetOrInsertNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
+    if (luts)
+        LLVMAddNamedMetadataOperand(object, MARK_HLS, LLVMMDNode(&(LLVMValueRef){ir_word(luts)}, 1));
+}
+
+bool is_for_pipelines(LLVMModuleRef module) {
+    return LLVMGetNamedMetadata(module, MARK_HLS, strlen(MARK_HLS));
+}
+
+uint32_t budget_of_luts(LLVMModuleRef module) {
+    unsigned count = LLVMGetNamedMetadataNumOperands(module, MARK_HLS);
+    LLVMValueRef *nodes = allocate(count + 1, sizeof(LLVMValueRef));
+    LLVMGetNamedMetadataOperands(module, MARK_HLS, nodes);
+    return count ? LLVMConstIntGetZExtValue(LLVMGetOperand(nodes[count - 1], 0)) : 0;
+}
+
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel) {
     return LLVMGetNamedFunction(program->module, format_text(KERNEL_PREFIX "%s", kernel->name));
 }

@@ -8,7 +8,9 @@
      kernel_arg_* nodes, and any of reqd_work_group_size, work_group_size_hint, vec_type_hint and
      LANES_METADATA.
    - Built-in functions are declarations with OpenCL C's mangled names, such as _Z3sinf, and `printf` is C's.
-   - A variable is constant, or else it is `local` and has an undefined initial value.
+   - A variable is constant; or it is `local`, and has an undefined initial value; or it is a stream, as
+     streams.h describes. For pipelines only, it may also be state, which one kernel keeps between its calls.
+   - Loops, variables and functions may have the hints of hints.h.
    - Debug information is a file and a line for each function and instruction, and no more.
    - The marks below keep the build options that matter after linking. */
 #ifndef WEFT_COMPILER_MIDDLE_PROGRAM_H
@@ -20,14 +22,17 @@
 /* Function attributes. */
 #define MARK_UNOPTIMIZED "weft-unoptimized"
 #define MARK_ARGUMENT_INFO "weft-argument-info"
-/* Named metadata of the module: its kernels are to become pipelines. */
+/* Named metadata of the module: its kernels are to become pipelines. An operand gives their budget of LUTs.
+ */
 #define MARK_HLS "weft.hls"
+/* An attribute of a kernel's pointer argument: the name of the master through which a pipeline reaches it. */
+#define MARK_MASTER "weft-master"
 /* The lanes that a pipeline is to have. Clang keeps this attribute, which means much the same. */
 #define LANES_METADATA "intel_reqd_sub_group_size"
 
 /* In a program, pointers are 32 bits wide, and arithmetic and memory accesses are scalar. The only functions
-   left undefined are LLVM's intrinsics and those of builtins/primitives.h; the only undefined globals are
-   `local` variables. Instructions carry their source lines. */
+   left undefined are LLVM's intrinsics and those of builtins/primitives.h and streams.h; the only undefined
+   globals are `local` variables and streams. Instructions carry their source lines. */
 struct program {
     LLVMModuleRef module;
     /* All is filled in but what a back end decides: entry, memory sizes and the `uses` flags. */
@@ -48,6 +53,14 @@ struct program {
 const char *split_symbol(const char *symbol, const char **parameters);
 /* What the user calls the function or variable with this name in the IR. */
 const char *source_name(const char *symbol);
+
+/* In an object, and with a body. */
+bool is_kernel(LLVMValueRef function);
+/* `luts` may be 0, for the default budget. */
+void mark_for_pipelines(LLVMModuleRef object, uint32_t luts);
+bool is_for_pipelines(LLVMModuleRef module);
+/* The last that was given; else 0. */
+uint32_t budget_of_luts(LLVMModuleRef module);
 
 LLVMValueRef kernel_function(const struct program *program, const struct weft_kernel_info *kernel);
 /* Makes constants of the local sizes that the kernel requires, once it has been inlined into `function`. */

@@ -53,7 +53,7 @@ static void scan_file(struct scan *scan, char *path) {
     }
     if (text.wide_encoding) {
         weft_text_normalize(&text);
-        scan->found.has_wide_file = true;
+        scan->found.needs_copies = true;
     }
     *APPEND(scan->found.files) = (struct weft_build_file){name, text.data, text.bytes};
     scan_text(scan, text.data, text.bytes, folder);
@@ -155,7 +155,8 @@ struct includes find_includes(const struct weft_build_request *request, const st
 
 /* The folder is nested, so that a header's name may start with a few "../" and stay in the scratch folder. */
 #define HEADER_FOLDER "headers/1/2/3/4/"
-/* Clang reads only UTF-8. So if any header is in UTF-16 or UTF-32, it first looks in copies of them all. */
+/* Clang reads only UTF-8. So if any header is in UTF-16 or UTF-32, or is rewritten, it first looks in copies
+ * of them all. */
 #define COPIES_FOLDER "copies"
 
 static void write_headers(const struct weft_build_request *request, const char *scratch) {
@@ -182,12 +183,12 @@ struct list present_headers(const struct weft_build_request *request, const stru
     struct list options = {0};
     write_headers(request, scratch);
     list_add(&options, "-I" FROM_POCL HEADER_FOLDER);
-    if (includes->has_wide_file)
+    if (includes->needs_copies)
         WEFT_EACH (file, includes->files)
             write_file(format_text("%s/" COPIES_FOLDER "/%s", scratch, file->name), file->data, file->bytes);
     for (size_t i = 0; i < includes->folders.count; i++) {
         char *folder = realpath(includes->folders.items[i], NULL);
-        if (folder && includes->has_wide_file) {
+        if (folder && includes->needs_copies) {
             char *copy = format_text("%s/" COPIES_FOLDER "%s/", scratch, folder);
             weft_make_parents(copy);
             add_folder(&options, scratch, format_text("copy%zu", i), copy);

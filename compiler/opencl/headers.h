@@ -9,7 +9,8 @@ struct includes {
     struct list folders;
     WEFT_VECTOR(struct weft_build_file)
     files;                           /* those that exist, decoded, by their real folders and names */
-    bool has_wide_file;              /* one is in UTF-16 or UTF-32 */
+    bool needs_copies;               /* Clang must read `files`, and not the originals */
+    bool is_rewritten;               /* from a vendor's dialect */
     struct weft_writer dependencies; /* as a reply has them */
     size_t text_bytes;               /* of the request and the files together */
     bool complete;                   /* whether the source can include no other file */

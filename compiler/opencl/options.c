@@ -2,8 +2,10 @@
 #include "compiler/opencl/options.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
+#define LUTS_OPTION "-weft-luts="
 #define REFUSE(...) fail_with(WEFT_BUILD_BAD_OPTIONS, __VA_ARGS__)
 
 enum {
@@ -159,6 +161,15 @@ static void set_standard(struct options *options, const char *standard) {
     REFUSE("-cl-std=%s names no version of OpenCL C; use CL1.1, CL1.2 or CL3.0", standard);
 }
 
+static uint32_t read_luts(const char *word) {
+    char *end = NULL;
+    const char *digits = word + strlen(LUTS_OPTION);
+    unsigned long long luts = isdigit((unsigned char)*digits) ? strtoull(digits, &end, 10) : 0;
+    if (!luts || luts > UINT32_MAX || *end)
+        REFUSE("'%s' needs a number of LUTs, from 1 to %u", word, UINT32_MAX);
+    return luts;
+}
+
 static void set_switch(struct options *options, const char *word, bool linking) {
     size_t i = 0;
     while (i < WEFT_COUNT(switches) && strcmp(word, switches[i].name) != 0)
@@ -195,6 +206,8 @@ struct options parse_options(const char *text, enum weft_build_step step) {
         else if (!linking && starts_with(word, "-W") && strcmp(word, "-Werror") != 0 &&
                  strcmp(word, "-Wno-error") != 0)
             add_warning(&options, word);
+        else if (starts_with(word, LUTS_OPTION))
+            options.hls_luts = read_luts(word);
         else if (is_vendor_tuning(word))
             note("the option %s is for another vendor's device, and has no effect", word);
         else

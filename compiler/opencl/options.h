@@ -13,6 +13,7 @@ struct options {
     bool warnings_are_errors, unoptimized, argument_info, denormals_are_zero, create_library,
         enable_link_options;
     bool hls, hls_sources; /* with the second, the result is Verilog and not a binary */
+    uint32_t hls_luts;     /* 0 for the default */
 };
 
 struct options parse_options(const char *text, enum weft_build_step step);

@@ -3,6 +3,7 @@
 #include "compiler/opencl/prelude.h"
 
 #include "compiler/middle/program.h"
+#include "compiler/opencl/dialects.h"
 #include "formats/features.h"
 
 #include <string.h>
@@ -33,16 +34,6 @@ const char *guard_repeatability(void) {
     return (const char *)text.data;
 }
 
-static void put_hls_macros(struct weft_writer *text) {
-    static const char *const channel_functions[] = {"read_channel", "write_channel", "read_channel_nb",
-                                                    "write_channel_nb"};
-    append_text(text, "#define __WEFT_HLS__ 1\n#define num_simd_work_items(n) " LANES_METADATA "(n)\n");
-    for (size_t i = 0; i < 2 * WEFT_COUNT(channel_functions); i++)
-        append_text(text,
-                    "#define %s_%s(...) _Pragma(\"GCC error \\\"pipelines have no vendor channels\\\"\") 0\n",
-                    channel_functions[i / 2], i % 2 ? "altera" : "intel");
-}
-
 static void put_prelude(struct weft_writer *text, const struct options *options, enum weft_build_step step) {
     append_text(text, "#line 1 \"<options>\"\n%s", (const char *)options->warnings.data);
     for (size_t i = 0; i < WEFT_COUNT(untrue_warnings); i++)
@@ -63,8 +54,8 @@ static void put_prelude(struct weft_writer *text, const struct options *options,
         append_text(text, "#undef inline\n#define inline __attribute__((hot))\n");
     append_text(text, "#define __inline inline\n#define __inline__ inline\n");
     append_text(text, "#line 1 \"<options>\"\n%s", (const char *)options->macros.data);
-    if (options->hls)
-        put_hls_macros(text);
+    append_text(text, "#define num_simd_work_items(n) " LANES_METADATA "(n)\n%s",
+                options->hls ? "#define __WEFT_HLS__ 1\n" : "");
 }
 
 static void put_file_name(struct weft_writer *text, const char *name) {
@@ -74,8 +65,11 @@ static void put_file_name(struct weft_writer *text, const char *name) {
     append_text(text, "\"\n");
 }
 
-const char *text_for_pocl(const struct weft_build_request *request, const struct options *options) {
+const char *text_for_pocl(const struct weft_build_request *request, const struct options *options,
+                          bool is_rewritten) {
     struct weft_writer text = {0};
+    if (is_rewritten)
+        append_text(&text, "#line 1 \"<built-in>\"\n%s", dialect_prelude);
     put_prelude(&text, options, request->step);
     put_file_name(&text, request->inputs->name);
     append_text(&text, "%s\n", (const char *)request->inputs->data);

@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "compiler/ir/lines.h"
 #include "compiler/middle/program.h"
+#include "compiler/opencl/dialects.h"
 #include "compiler/opencl/headers.h"
+#include "compiler/opencl/marks.h"
 #include "compiler/opencl/pocl.h"
 #include "compiler/opencl/prelude.h"
 
@@ -81,7 +83,7 @@ static void apply_options(LLVMModuleRef object, const struct options *options) {
 static LLVMModuleRef make_object(const struct weft_build_request *request, const struct options *options,
                                  const struct includes *includes, const char *scratch, bool *repeatable) {
     struct pocl_request for_pocl = {.guard = *repeatable ? guard_repeatability() : "",
-                                    .text = text_for_pocl(request, options),
+                                    .text = text_for_pocl(request, options, includes->is_rewritten),
                                     .standard = options->standard,
                                     .switches = (const char *)options->for_pocl.data,
                                     .include_options = present_headers(request, includes, scratch),
@@ -105,11 +107,13 @@ static LLVMModuleRef make_object(const struct weft_build_request *request, const
     }
     LLVMSetSourceFileName(object, "", 0);
     keep_only_lines(object, with_user_paths, &includes->folders);
+    if (includes->is_rewritten)
+        read_marks(object, with_user_paths, &includes->folders);
     apply_options(object, options);
     return object;
 }
 
-static const struct weft_build_file *decode_files(const struct weft_build_file *files, size_t count) {
+static struct weft_build_file *decode_files(const struct weft_build_file *files, size_t count) {
     struct weft_build_file *decoded = allocate(count, sizeof *decoded);
     for (size_t i = 0; i < count; i++) {
         struct weft_text text;
@@ -123,12 +127,31 @@ static const struct weft_build_file *decode_files(const struct weft_build_file *
     return decoded;
 }
 
+static void rewrite_dialects(struct weft_build_file *source, struct weft_build_file *headers,
+                             size_t header_count, struct includes *includes) {
+    struct list files = {0};
+    list_add(&files, source);
+    for (size_t i = 0; i < header_count; i++)
+        list_add(&files, &headers[i]);
+    WEFT_EACH (file, includes->files)
+        list_add(&files, file);
+    EACH (struct weft_build_file, file, files)
+        includes->is_rewritten = includes->is_rewritten || needs_rewriting(file);
+    includes->needs_copies |= includes->is_rewritten;
+    EACH (struct weft_build_file, file, files)
+        if (includes->is_rewritten)
+            *file = rewritten(file);
+}
+
 LLVMModuleRef compile_source(const struct weft_build_request *request, const struct options *options,
                              const char *scratch, struct weft_reply *reply) {
     struct weft_build_request decoded = *request;
-    decoded.inputs = decode_files(request->inputs, request->input_count);
-    decoded.headers = decode_files(request->headers, request->header_count);
+    struct weft_build_file *source = decode_files(request->inputs, request->input_count);
+    struct weft_build_file *headers = decode_files(request->headers, request->header_count);
+    decoded.inputs = source;
+    decoded.headers = headers;
     struct includes includes = find_includes(&decoded, options);
+    rewrite_dialects(source, headers, request->header_count, &includes);
     reply->cacheable = includes.complete;
     LLVMModuleRef object = make_object(&decoded, options, &includes, scratch, &reply->cacheable);
     reply->dependencies = includes.dependencies.data;

@@ -2,7 +2,6 @@
 #include "compiler/ir/loops.h"
 #include "compiler/simt/passes.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum {
@@ -80,24 +79,16 @@ static unsigned unroll_count(const struct flow *flow, const struct loop *loop) {
     return count;
 }
 
-static LLVMMetadataRef hint(const char *name, LLVMMetadataRef value) {
-    LLVMContextRef context = LLVMGetGlobalContext();
-    return LLVMMDNodeInContext2(
-        context, (LLVMMetadataRef[]){LLVMMDStringInContext2(context, name, strlen(name)), value}, 2);
+static LLVMMetadataRef count_property(unsigned count) {
+    return loop_property("llvm.loop.unroll.count", LLVMValueAsMetadata(ir_word(count)));
 }
 
-static LLVMMetadataRef count_hint(unsigned count) {
-    return hint("llvm.loop.unroll.count", LLVMValueAsMetadata(ir_word(count)));
-}
-
-static void request_unrolling(LLVMValueRef latch, unsigned count) {
-    LLVMContextRef context = LLVMGetGlobalContext();
-    /* A loop's node must start with itself. */
-    LLVMMetadataRef operands[] = {LLVMTemporaryMDNode(context, NULL, 0), count_hint(count),
-                                  hint("llvm.loop.unroll.followup_remainder", count_hint(REMAINDER_COPIES))};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, count > MOST_COPIES ? 3 : 2);
-    LLVMMetadataReplaceAllUsesWith(operands[0], node);
-    LLVMSetMetadata(latch, ir_metadata_kind("llvm.loop"), LLVMMetadataAsValue(context, node));
+static void request_unrolling(const struct flow *flow, const struct loop *loop, unsigned count) {
+    add_loop_property(flow, loop, count_property(count));
+    if (count > MOST_COPIES)
+        add_loop_property(
+            flow, loop,
+            loop_property("llvm.loop.unroll.followup_remainder", count_property(REMAINDER_COPIES)));
 }
 
 /* Lanes with different trip counts would each wait through both the unrolled loop and its remainder. */
@@ -110,7 +101,7 @@ void choose_unrolling(LLVMValueRef function) {
             !tests_counter(LLVMGetCondition(latch)) ||
             varies_by_lane(LLVMGetCondition(latch), &(struct map){0}))
             continue;
-        request_unrolling(latch, unroll_count(&flow, loop));
+        request_unrolling(&flow, loop, unroll_count(&flow, loop));
     }
 }
 

@@ -46,6 +46,14 @@ struct link_declared_port {
     enum link_port_kind kind; /* a master's is LINK_READ */
     bool either_way;          /* a stream whose direction is not given */
     uint32_t data_bits;       /* 0 if not given */
+    const char *channel;      /* what a stream is called in the kernel's source; may be NULL */
+    const char *connection;   /* of a sender: INSTANCE.PORT[:DEPTH]; may be NULL */
+};
+
+/* A text that a kernel's printf may name, at an offset from WEFT_ADDRESS_PROGRAM. */
+struct link_printed_string {
+    uint32_t offset;
+    const char *hexadecimal;
 };
 
 /* A source or a header. */
@@ -103,6 +111,7 @@ struct link_kernel {
     uint32_t local_bytes, local_limit, group_size[3];
     link_arguments arguments, hidden;
     WEFT_VECTOR(struct link_declared_port) declared_ports;
+    WEFT_VECTOR(struct link_printed_string) strings;
     WEFT_VECTOR(struct link_parameter) parameters; /* of its module, from its archive; and so are the next */
     link_strings defines;
 

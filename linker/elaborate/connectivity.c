@@ -189,6 +189,11 @@ void link_connect(struct linker *linker, struct link_design *design) {
     WEFT_EACH(line, design->settings)
         if ((value = setting(linker, *line, "stream_connect sc")))
             add_stream(linker, design, value);
+    WEFT_EACH(kernel, design->kernels)
+        WEFT_EACH(port, kernel->declared_ports)
+            if (port->connection)
+                add_stream(linker, design,
+                           link_format(linker, "%s.%s:%s", kernel->name, port->name, port->connection));
     for (size_t slot = 0; slot < design->slots.count; slot++)
         check_streams(linker, design, slot);
 }

@@ -4,7 +4,8 @@
 static const char *end_name(struct linker *linker, const struct weft_device_image *image,
                             struct weft_device_image_end end) {
     const struct weft_device_image_slot *slot = &image->slots[end.slot];
-    return link_format(linker, "%s.%s", slot->name, image->kernels[slot->kernel].port_names[end.port]);
+    const char *port = image->kernels[slot->kernel].port_names[end.port];
+    return link_format(linker, "%s.%.*s", slot->name, (int)strcspn(port, " "), port);
 }
 
 void link_read_device_image(struct linker *linker, struct link_design *design,

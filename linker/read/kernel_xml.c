@@ -5,6 +5,7 @@
 enum {
     LOCAL_ALIGNMENT = 128, /* of long16 */
     MOST_ELEMENTS = 1024,
+    MOST_STRING_BYTES = 16 << 20,
 };
 
 struct element {
@@ -56,7 +57,9 @@ static struct link_declared_port read_port(struct element element) {
     const char *type = text_or(element, "portType", text_or(element, "type", ""));
     struct link_declared_port port = {.name = required_text(element, "name"),
                                       .kind = slave ? LINK_CONTROL : LINK_READ,
-                                      .data_bits = number_or(element, "dataWidth", 0)};
+                                      .data_bits = number_or(element, "dataWidth", 0),
+                                      .channel = text_or(element, "weftChannel", NULL),
+                                      .connection = text_or(element, "weftConnect", NULL)};
     if (!strcasecmp(type, "stream") || (!*type && (reads || writes))) {
         port.kind = writes || master ? LINK_SENDER : LINK_RECEIVER;
         port.either_way = !(reads || writes || slave || master);
@@ -114,6 +117,17 @@ static void read_arguments(struct linker *linker, struct link_kernel *kernel, li
     }
 }
 
+static struct link_printed_string read_string(struct element element) {
+    struct link_printed_string string = {required_number(element, "offset"), required_text(element, "bytes")};
+    size_t digits = strlen(string.hexadecimal);
+    if (digits % 2 || strspn(string.hexadecimal, "0123456789abcdefABCDEF") != digits)
+        link_fail(element.linker, "%s: bytes must be pairs of hexadecimal digits", element.position);
+    if (string.offset + digits / 2 > MOST_STRING_BYTES)
+        link_fail(element.linker, "%s: a string must end within %d bytes", element.position,
+                  MOST_STRING_BYTES);
+    return string;
+}
+
 static void read_group_size(struct element element, uint32_t size[3]) {
     const char *text = text_or(element, "weftGroupSize", NULL);
     if (!text)
@@ -151,6 +165,9 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
     WEFT_EACH(port, ports)
         *LINK_APPEND(linker, kernel->declared_ports) = read_port(element_at(linker, *port, kernel->origin));
     read_arguments(linker, kernel, arguments);
+    link_nodes strings = link_xml_find(linker, element.node, "weftString");
+    WEFT_EACH(node, strings)
+        *LINK_APPEND(linker, kernel->strings) = read_string(element_at(linker, *node, kernel->origin));
 }
 
 void link_read_kernel_xml(struct linker *linker, struct link_design *design, const char *path,

@@ -95,6 +95,7 @@ static struct weft_register hidden_register(const struct layout *layout, const s
     } values[] = {
         {"work_dim", false, WEFT_VALUE_PARAMETER, WEFT_PARAM_WORK_DIM},
         {"local_bytes", false, WEFT_VALUE_LOCAL_BYTES, 0},
+        {"printf_buffer", false, WEFT_VALUE_PARAMETER, WEFT_PARAM_PRINTF_BUFFER},
         {"checking", false, WEFT_VALUE_CHECKING, 0},
         {"global_size", true, WEFT_VALUE_GLOBAL_SIZE, 0},
         {"local_size", true, WEFT_VALUE_PARAMETER, WEFT_PARAM_LOCAL_SIZE},
@@ -126,9 +127,47 @@ static uint32_t narrowest_address(const struct link_kernel *kernel) {
     return bits;
 }
 
+static bool prints(const struct link_kernel *kernel) {
+    WEFT_EACH(hidden, kernel->hidden)
+        if (!strcmp(hidden->value, "printf_buffer"))
+            return true;
+    return false;
+}
+
+static const char *port_label(struct linker *linker, const struct link_kernel *kernel, const char *name) {
+    WEFT_EACH(port, kernel->declared_ports)
+        if (port->channel && !strcasecmp(port->name, name))
+            return link_format(linker, "%s %s", name, port->channel);
+    return name;
+}
+
+/* A kernel's strings start at its entry in the text. The gaps between them are zeros, and so are empty
+ * strings. */
+static void lay_out_strings(struct linker *linker, const struct link_design *design,
+                            struct weft_binary *binary, struct weft_kernel_info *declared) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < design->kernels.count; i++) {
+        size_t entry = declared[i].entry = bytes;
+        bytes += declared[i].uses_printf;
+        WEFT_EACH(string, design->kernels.items[i].strings)
+            bytes = MAX(bytes, entry + string->offset + strlen(string->hexadecimal) / 2 + 1);
+    }
+    uint8_t *text = link_allocate(linker, bytes + 1);
+    for (size_t i = 0; i < design->kernels.count; i++)
+        WEFT_EACH(string, design->kernels.items[i].strings)
+            for (size_t at = 0; string->hexadecimal[2 * at]; at++)
+                text[declared[i].entry + string->offset + at] = (uint8_t)strtoul(
+                    (char[]){string->hexadecimal[2 * at], string->hexadecimal[2 * at + 1], 0}, NULL, 16);
+    binary->text = text;
+    binary->text_bytes = bytes;
+}
+
 static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struct link_kernel *kernel,
                                               const char *module, struct weft_kernel_info *declared) {
-    struct layout layout = {.linker = linker, .kernel = kernel, .parameter_words = WEFT_PARAM_ARGUMENTS};
+    struct layout layout = {.linker = linker,
+                            .kernel = kernel,
+                            .parameter_words = WEFT_PARAM_ARGUMENTS,
+                            .buffers = prints(kernel)};
     struct weft_argument *arguments = link_allocate(linker, kernel->arguments.count * sizeof *arguments);
     for (size_t i = 0; i < kernel->arguments.count; i++)
         arguments[i] = place_argument(&layout, &kernel->arguments.items[i]);
@@ -139,12 +178,13 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
         *LINK_APPEND(linker, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
     link_strings ports = {0};
     WEFT_EACH(port, kernel->ports)
-        *LINK_APPEND(linker, ports) = port->name;
+        *LINK_APPEND(linker, ports) = port_label(linker, kernel, port->name);
 
     *declared = (struct weft_kernel_info){.name = kernel->name,
                                           .attributes = kernel->attributes,
                                           .parameter_words = layout.parameter_words,
                                           .local_bytes = kernel->local_bytes,
+                                          .uses_printf = prints(kernel),
                                           .argument_count = kernel->arguments.count,
                                           .arguments = arguments};
     memcpy(declared->required_group_size, kernel->group_size, sizeof kernel->group_size);
@@ -174,6 +214,7 @@ void link_lay_out(struct linker *linker, const struct link_design *design, const
                                           .has_argument_info = true,
                                           .kernel_count = count,
                                           .kernels = declared};
+    lay_out_strings(linker, design, image->binary, declared);
     WEFT_EACH(slot, design->slots)
         image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel};
     image->streams = design->streams.items;

@@ -8,7 +8,8 @@ module weft_hls_dispatcher
     parameter int Tokens = 128,
     parameter int SlotBits = 2,
     parameter int WarpBits = 6,
-    parameter bit Shared = 1'b0
+    parameter bit Shared = 1'b0,
+    parameter bit OneGroup = 1'b0  // at a time
 ) (
     input  logic                          clk_i,
     input  logic                          rst_i,
@@ -54,7 +55,8 @@ module weft_hls_dispatcher
   );
 
   assign has_fresh = fresh_q != count_t'(Tokens);
-  assign dispatches = running_q && (has_fresh || has_used) && (!Shared || warp_q != '0 || slot_tokens_q[slot_q] == '0);
+  assign dispatches = running_q && (has_fresh || has_used) &&
+      (warp_q != '0 || (OneGroup ? live_q == '0 : !Shared || slot_tokens_q[slot_q] == '0));
   assign busy_o = running_q || live_q != '0;
 
   task automatic next_group();

@@ -2,12 +2,15 @@
 // the one before it has decided to go on.
 module weft_hls_iterator #(
     parameter int TokenBits = 7,
-    parameter int Interval  = 1
+    parameter int Interval = 1,
+    parameter int Most = 2 ** TokenBits  // iterations at once
 ) (
     input  logic                 clk_i,
     input  logic                 rst_i,
     input  logic                 enter_i,
     input  logic                 one_at_a_time_i,
+    output logic                 due_o,
+    input  logic                 may_start_i,
     input  logic                 deciding_i,
     input  logic                 again_i,  // a cycle later
     input  logic                 finished_i,
@@ -23,7 +26,8 @@ module weft_hls_iterator #(
   logic [PauseBits-1:0] pause_q;
 
   assign due = due_q || (decided_q && again_i);
-  assign valid_o = due && pause_q == '0 && (one_at_a_time_i ? running_q == '0 : !running_q[TokenBits]);
+  assign due_o = due && pause_q == '0 && running_q != (one_at_a_time_i ? 1 : (TokenBits + 1)'(Most));
+  assign valid_o = due_o && may_start_i;
   assign exit_o = last_q && running_q == '0;
 
   always_ff @(posedge clk_i) begin

@@ -14,6 +14,9 @@ package weft_hls_pipeline_pkg;
     Atomic
   } access_kind_e;
 
+  // The first access of a stream's item is a Load, or this if it waits for the stream.
+  localparam access_kind_e Wait = VolatileLoad;
+
   // One lane's part of an access. It is naturally aligned, and its data is in the low bits.
   typedef struct packed {
     logic wanted;
@@ -41,6 +44,11 @@ package weft_hls_pipeline_pkg;
 
   // Lines that a reader or a writer may have on their way.
   localparam int LinesInFlight = 64;
+
+  // A bank's marks are as narrow as lets them be cleared while the next launch's arguments arrive.
+  function automatic int mark_row_bits(int row_bits);
+    return row_bits <= 6 ? row_bits : row_bits <= 12 ? 6 : row_bits - 6;
+  endfunction
 
   function automatic logic is_aligned(logic [1:0] size, logic [1:0] offset);
     return (offset & {size[1], size != 0}) == '0;
@@ -79,6 +87,12 @@ package weft_hls_pipeline_pkg;
     if (a[30:0] > 31'h7f80_0000 || b[30:0] > 31'h7f80_0000) return 4'b1000;
     if (a == b || (a[30:0] | b[30:0]) == '0) return 4'b0001;
     return (a[31] != b[31] ? a[31] : (a[30:0] < b[30:0]) != a[31]) ? 4'b0100 : 4'b0010;
+  endfunction
+
+  function automatic logic [3:0] double_order(logic [63:0] a, logic [63:0] b);
+    if (a[62:0] > {11'h7ff, 52'b0} || b[62:0] > {11'h7ff, 52'b0}) return 4'b1000;
+    if (a == b || (a[62:0] | b[62:0]) == '0) return 4'b0001;
+    return (a[63] != b[63] ? a[63] : (a[62:0] < b[62:0]) != a[63]) ? 4'b0100 : 4'b0010;
   endfunction
 
   function automatic logic [5:0] count_leading_zeros(word_t x);

@@ -1,16 +1,16 @@
-// Lets several accesses share a memory. When it chooses one, the lanes load their requests, which then
+// Lets several requests share a memory. When it chooses one, the lanes load their requests, which then
 // stand until the memory is ready. The memory returns the tag with its answer, in order.
 module weft_hls_port
   import weft_pkg::*;
 #(
-    parameter  int TokenBits = 7,
-    parameter  int Accesses  = 2,
-    localparam int IndexBits = index_bits(Accesses)
+    parameter int TokenBits = 7,
+    parameter int Requests  = 2,
+    parameter int IndexBits = 1
 ) (
     input  logic                           clk_i,
     input  logic                           rst_i,
-    input  logic [           Accesses-1:0] requests_i,
-    input  logic [          TokenBits-1:0] tokens_i  [Accesses],
+    input  logic [           Requests-1:0] requests_i,
+    input  logic [          TokenBits-1:0] tokens_i  [Requests],
     output logic                           chooses_o,
     output logic [          IndexBits-1:0] choice_o,
     output logic [          TokenBits-1:0] token_o,
@@ -18,22 +18,24 @@ module weft_hls_port
     output logic [IndexBits+TokenBits-1:0] tag_o,
     input  logic                           ready_i
 );
-  logic [Accesses-1:0] unused_grant;
+  logic [Requests-1:0] unused_grant;
+  logic [index_bits(Requests)-1:0] choice;
 
   assign chooses_o = requests_i != '0 && (!valid_o || ready_i);
 
   weft_round_robin #(
-      .Count(Accesses)
+      .Count(Requests)
   ) arbiter (
       .clk_i,
       .rst_i,
       .requests_i,
       .advance_i(chooses_o),
       .grant_o(unused_grant),
-      .index_o(choice_o)
+      .index_o(choice)
   );
 
-  assign token_o = tokens_i[choice_o];
+  assign choice_o = IndexBits'(choice);
+  assign token_o = tokens_i[choice];
 
   always_ff @(posedge clk_i) begin
     valid_o <= (chooses_o || (valid_o && !ready_i)) && !rst_i;

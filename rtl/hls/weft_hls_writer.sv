@@ -97,8 +97,8 @@ module weft_hls_writer
     beat_t beat = beat_q;
     if (sends || !is_open_q) beat.strobe = '0;
     for (int l = 0; l < Lanes; l++) begin
-      word_t data = spread(accesses_i[0].size, accesses_i[l].data);
-      logic [3:0] enables = byte_enables(accesses_i[0].size, accesses_i[l].address[1:0]);
+      word_t data = spread(accesses_i[l].size, accesses_i[l].data);
+      logic [3:0] enables = byte_enables(accesses_i[l].size, accesses_i[l].address[1:0]);
       for (int w = 0; w < LineWords; w++) begin
         if (lanes[l] && accesses_i[l].address[LineShift-1:2] == (LineShift - 2)'(w)) begin
           for (int b = 0; b < 4; b++) if (enables[b]) beat.data[w][8*b+:8] = data[8*b+:8];

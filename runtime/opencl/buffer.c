@@ -10,7 +10,7 @@ enum {
     KERNEL_ACCESS = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY,
     HOST_ACCESS = CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
-    INTEL_BANK = 7 << 16, /* CL_CHANNEL_1_INTELFPGA to CL_CHANNEL_7_INTELFPGA; there is one bank */
+    INTEL_BANK = 15 << 16, /* the flags of cl_ext_intelfpga.h; there is one bank */
 };
 
 #define NAMES(flags) weft_flag_names(WEFT_MEMORY_FLAGS, flags).text

@@ -2,7 +2,7 @@ add_library(weft_test_twins STATIC twins.c)
 target_compile_definitions(weft_test_twins PUBLIC "WEFT_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(weft_test_twins PUBLIC weft_test_support weft_compiler_client)
 
-weft_add_cmocka_test(hls_program SOURCES test_program.c LIBRARIES weft_test_twins
+weft_add_cmocka_test(hls_command SOURCES test_command.c LIBRARIES weft_test_twins
                      ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}" WEFT_DEVICES=sim
                                  "VERILATOR=${VERILATOR}")
 
@@ -15,10 +15,20 @@ function(add_twin_test name devices)
 endfunction()
 
 add_twin_test(features sim)
+add_twin_test(tasks sim)
+add_twin_test(channels sim)
+set_property(TEST hls_channels hls_channels_stalled APPEND PROPERTY ENVIRONMENT WEFT_SLOT_DEADLOCK_CYCLES=10000)
 add_twin_test(generated sim weft_kernel_generator)
 add_twin_test(workloads sim weft_workloads)
 add_twin_test(library "sim:${PROJECT_BINARY_DIR}/hls-kernels/hls-kernels.image")
 add_dependencies(test_hls_library hls_kernels)
+
+set(bitcode "${CMAKE_CURRENT_BINARY_DIR}/core.bc")
+add_custom_command(OUTPUT "${bitcode}" DEPENDS core.ll VERBATIM
+                   COMMAND "${WEFT_CLANG}" -c -emit-llvm -w "${CMAKE_CURRENT_SOURCE_DIR}/core.ll" -o "${bitcode}")
+weft_add_cmocka_test(hls_programs SOURCES test_programs.c "${bitcode}" LIBRARIES weft_test_support weft_formats
+                     ENVIRONMENT WEFT_DEVICES=sim WEFT_MAX_CYCLES=1000000 "WEFT_BUILD_OPTIONS=-weft-hls -w -DADDED=42")
+target_compile_definitions(test_hls_programs PRIVATE "CORE_BITCODE=\"${bitcode}\"")
 
 set(image "${CMAKE_CURRENT_BINARY_DIR}/strays.image")
 add_custom_command(OUTPUT "${image}" DEPENDS strays.cl weft_cli weft-compiler VERBATIM

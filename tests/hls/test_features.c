@@ -13,7 +13,7 @@ static uint32_t out[WORDS], in[WORDS];
 static int setup(void **state) {
     char *source = read_sources("tests/hls", (const char *[]){"features", NULL});
     struct twins *twins = *state = twins_open(source);
-    twins->pipelines = build_program(&twins->fixture, source, "-w -weft-hls");
+    twins->pipelines = build_program(&twins->fixture, source, "-w -weft-hls -weft-luts=250000");
     free(source);
     random_fill(&(struct random){1}, in, sizeof in);
     return 0;

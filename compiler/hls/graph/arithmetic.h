@@ -10,13 +10,14 @@ struct node *divide(struct node *a, struct node *b, bool is_signed, bool wants_r
 struct node *compare(LLVMIntPredicate predicate, struct node *a, struct node *b);
 struct node *leading_zeros(struct node *a);
 
-/* These refuse all but single precision. `op` is a name from weft_arith_pkg. */
-struct node *float_fma(const char *op, struct node *a, struct node *b, struct node *c);
-struct node *float_divide(const char *op, struct node *a, struct node *b);
+/* In single or double precision. `addend` may be NULL. */
+struct node *float_add(struct node *a, struct node *b, bool subtracts);
+struct node *float_multiply(struct node *a, struct node *b, struct node *addend);
+struct node *float_divide(struct node *a, struct node *b);
+struct node *float_resize(struct node *a, unsigned width);
 struct node *float_compare(LLVMRealPredicate predicate, struct node *a, struct node *b);
 struct node *float_to_integer(struct node *a, unsigned width, bool is_signed);
 struct node *integer_to_float(struct node *a, unsigned width, bool is_signed);
-_Noreturn void refuse_precision(void);
 
 /* `name` follows "llvm.", and `width` is the result's. Both return NULL for one that they do not know. */
 struct node *integer_intrinsic(const char *name, unsigned width, struct node **operands);

@@ -10,10 +10,23 @@ struct node *carried(const struct pipeline_loop *loop, struct node *start) {
     return choose(first, start, previous(start->width));
 }
 
+struct node *carried_for(const struct pipeline_loop *loop, struct node *start, unsigned iterations,
+                         struct node **reader) {
+    struct node *age = carried(loop, constant(bits_for(iterations + 1), 0));
+    struct node *is_young = binary(OP_BELOW, age, like(age, iterations));
+    keep(binary(OP_ADD, age, resize(is_young, age->width, false)), age->operands[2]);
+    *reader = previous(start->width);
+    (*reader)->number = iterations;
+    return choose(is_young, start, *reader);
+}
+
 struct node *keep(struct node *value, struct node *reader) {
     assert(!reader || (reader->op == OP_PREVIOUS && !reader->partner && reader->width == value->width));
-    struct node *kept =
-        append((struct node){.op = OP_KEEP, .width = value->width, .operands = {value}, .partner = reader});
+    struct node *kept = append((struct node){.op = OP_KEEP,
+                                             .width = value->width,
+                                             .operands = {value},
+                                             .partner = reader,
+                                             .number = reader ? reader->number : 0});
     if (reader)
         reader->partner = kept;
     return kept;

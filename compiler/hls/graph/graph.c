@@ -29,12 +29,12 @@ struct node *append(struct node node) {
 }
 
 static bool same_work(const struct node *a, const struct node *b) {
-    return a->op == b->op && a->width == b->width && a->number == b->number &&
+    return a->op == b->op && a->width == b->width && a->number == b->number && a->callee == b->callee &&
            !memcmp(a->operands, b->operands, sizeof a->operands) &&
            (a->text && b->text ? !strcmp(a->text, b->text) : a->text == b->text);
 }
 
-static struct node *share(struct node node) {
+struct node *share(struct node node) {
     uint64_t hash = node.op + 64 * node.width + node.number * 0x10001;
     if (class_of(&node) != CLASS_FREE)
         hash += (uintptr_t)cursor.hyperblock << 16;
@@ -182,6 +182,9 @@ struct node *join(struct node *high, struct node *low) {
         return constant(width, high->number ? high->number << low->width | low->number : low->number);
     if (is_constant(high, 0) && low->op == OP_JOIN && is_constant(low->operands[0], 0))
         return resize(low->operands[1], width, false);
+    if (high->op == OP_SLICE && low->op == OP_SLICE && high->operands[0] == low->operands[0] &&
+        high->number == low->number + low->width)
+        return slice(low->operands[0], low->number, width);
     return make(OP_JOIN, width, NULL, high, low, NULL);
 }
 
@@ -229,46 +232,4 @@ static unsigned significant_within(const struct node *node, unsigned depth) {
 
 unsigned significant_bits(const struct node *node) {
     return significant_within(node, LOOK_DEPTH);
-}
-
-static unsigned low_zeros(const struct node *node) {
-    if (node->op == OP_CONSTANT)
-        return node->number ? (unsigned)__builtin_ctzll(node->number) : node->width;
-    if (node->op != OP_JOIN)
-        return 0;
-    unsigned zeros = low_zeros(node->operands[1]);
-    return zeros < node->operands[1]->width ? zeros : zeros + low_zeros(node->operands[0]);
-}
-
-/* The low `width` bits of a sum need only those of its terms, so constants can be drawn out of indices. */
-static struct node *split_within(struct node *node, unsigned width, uint32_t scale, uint32_t *offset,
-                                 unsigned depth) {
-    struct node *a = node->operands[0], *b = node->operands[1];
-    if (node->op == OP_CONSTANT) {
-        *offset += scale * node->number;
-        return constant(width, 0);
-    }
-    if (!depth)
-        return slice(node, 0, width);
-    if (node->op == OP_SLICE && node->number == 0)
-        return split_within(a, width, scale, offset, depth);
-    if (node->op == OP_JOIN && is_constant(b, 0) && b->width < width)
-        return join(split_within(a, width - b->width, scale << b->width, offset, depth - 1), b);
-    if (node->op == OP_JOIN && a->op == OP_CONSTANT && b->width < width) {
-        *offset += scale * (a->number << b->width);
-        return resize(b, width, false);
-    }
-    if (node->op == OP_ADD ||
-        (node->op == OP_OR && b->op == OP_CONSTANT && low_zeros(a) >= significant_bits(b))) {
-        a = split_within(a, width, scale, offset, depth - 1);
-        return binary(OP_ADD, a, split_within(b, width, scale, offset, depth - 1));
-    }
-    return slice(node, 0, width);
-}
-
-struct node *split_offset(struct node *node, uint32_t *offset) {
-    uint32_t found = 0;
-    struct node *rest = split_within(node, node->width, 1, &found, LOOK_DEPTH);
-    *offset += found;
-    return found ? rest : node;
 }

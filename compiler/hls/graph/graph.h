@@ -14,7 +14,8 @@ extern struct cursor {
 
 /* Adds a copy of `node`, with no folding and no sharing. */
 struct node *append(struct node node);
-/* Shares, but does not fold. */
+/* These share, but do not fold. */
+struct node *share(struct node node);
 struct node *make(enum op op, unsigned width, const char *text, struct node *a, struct node *b,
                   struct node *c);
 
@@ -39,7 +40,5 @@ struct node *splice(struct node *whole, unsigned lowest, struct node *part);
 
 /* All bits from this one up are known to be zero. */
 unsigned significant_bits(const struct node *node);
-/* Returns `node` less a constant, which is added to `*offset`. */
-struct node *split_offset(struct node *node, uint32_t *offset);
 
 #endif

@@ -34,3 +34,39 @@ const char *variable_name(LLVMValueRef value) {
     const char *name = ir_name(value);
     return isalpha((unsigned char)*name) ? format_text("%.*s", (int)strcspn(name, "."), name) : NULL;
 }
+
+static void add_verdict(struct pipeline *pipeline, const struct hint *hint, bool is_honoured,
+                        const char *text) {
+    if (!hint)
+        return;
+    struct verdict *verdict = allocate(1, sizeof *verdict);
+    *verdict = (struct verdict){hint, is_honoured, text, pipeline->verdicts};
+    pipeline->verdicts = verdict;
+}
+
+void honour(struct pipeline *pipeline, const struct hint *hint, const char *how) {
+    add_verdict(pipeline, hint, true, how);
+}
+
+void decline(struct pipeline *pipeline, const struct hint *hint, const char *reason) {
+    add_verdict(pipeline, hint, false, reason);
+}
+
+/* A circuit's result is in a register, a cycle after its last stage. */
+unsigned delay_of(const struct node *node) {
+    if (node->op == OP_CALL)
+        return ((const struct hyperblock *)first_of(node->callee->hyperblocks))->segments->stages;
+    unsigned delay = op_infos[node->op].delay;
+    return delay - (class_of(node) == CLASS_LOGIC && delay > 1 && node->operands[0]->width <= 8);
+}
+
+bool is_in_process(const struct hyperblock *hyperblock, const struct process *process) {
+    const struct process *own = hyperblock->process;
+    while (own && own != process)
+        own = own->parent;
+    return own == process;
+}
+
+const char *stream_port(const struct memory *end) {
+    return format_text("stream%u", end->index);
+}

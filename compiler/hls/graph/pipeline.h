@@ -1,14 +1,17 @@
-/* A kernel as hardware. docs/hls.md has the scheme, and these are its terms.
+/* A kernel as hardware. docs/hls-internals.md has the scheme, and these are its terms.
 
-   A hyperblock is code whose branches have become predicates. A kernel is a sequence of them, with a barrier
-   or the edge of a loop between one and the next.
-   A segment is a part of a hyperblock that is scheduled statically and never stalls. Accesses to memory lie
-   between segments.
+   A hyperblock is code whose branches have become predicates. A kernel is a sequence of them, with a barrier,
+   the edge of a loop, or a fork between one and the next.
+   A process is one of the sequences that a fork starts at once.
+   A segment is a part of a hyperblock that is scheduled statically and never stalls. Accesses to memories and
+   streams lie between segments.
+   A request is the accesses that a port serves together.
    A warp is the work-items, one in each lane, that move through the pipeline together.
    A token is the number that stands for a warp in flight, or for an iteration of a pipelined loop. */
 #ifndef WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
 #define WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
 
+#include "compiler/middle/hints.h"
 #include "compiler/middle/program.h"
 
 enum op {
@@ -39,6 +42,8 @@ enum {
     MOST_LANES = 16,
     MOST_GROUP_ITEMS = 256,
     LOCAL_LIMIT = 32768,
+    LINE_BYTES = 32,
+    BUFFER_ALIGNMENT = 128, /* the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN */
 };
 
 struct location {
@@ -55,18 +60,30 @@ enum memory_kind {
     MEMORY_LOCAL,
     MEMORY_PRIVATE,
     MEMORY_CONSTANT,
-    MEMORY_NONE, /* for a division that goes through a port */
+    MEMORY_STATE,    /* lasts from one call to the next */
+    MEMORY_CHANNELS, /* a stream or an array of them, which has addresses only to tell them apart */
+    MEMORY_RECEIVER, /* one end of one stream */
+    MEMORY_SENDER,
 };
 
 struct memory {
     enum memory_kind kind;
     const char *name;
     LLVMValueRef origin;  /* NULL for global memory, and for the memory that all `local` arguments share */
-    uint32_t base, bytes; /* in whole words */
+    uint32_t base, bytes; /* in whole words; a stream's are those of an item */
     uint32_t declared_bytes;
     unsigned window_bits; /* the bits above these tell its addresses from all other memories' */
-    uint8_t *contents;    /* of a constant, once it is read */
+    uint8_t *contents;    /* of a constant, or of state at first, once it is read */
     bool used;
+
+    /* Words go to the groups in turn, and each access keeps to one group. Within a group, runs of
+       `bank_words` go to the banks in turn; 0 spreads them by a hash. */
+    unsigned groups, banks, bank_words;
+    struct list ports;
+
+    unsigned index;               /* of a stream, among the pipeline's */
+    const struct memory *peer;    /* its other end, if any kernel has that */
+    const struct pipeline *owner; /* of a stream's end */
 };
 
 enum {
@@ -85,19 +102,23 @@ struct access {
     struct memory *memory;
     uint64_t buffers; /* in global memory: a bit for each argument that it may go through */
     uint32_t offset;  /* added to the address operand */
-    unsigned bytes;
+    unsigned bytes, alignment;
     bool ordered;            /* atomic or volatile */
+    bool waits;              /* for a stream to have an item, or room */
+    struct list *item;       /* of a stream: the accesses to all of the item's words */
     unsigned epoch;          /* the fences before it */
     unsigned latest_segment; /* of this access and those before it in its hyperblock */
-    struct port *port;
-    unsigned index; /* within the port */
+    struct request *request;
+    unsigned group, slot; /* where it is in the port */
 };
 
 struct node {
     enum op op;
     unsigned id, width;
     struct node *operands[MOST_OPERANDS];
-    uint64_t number;  /* a constant's value, or a slice's lowest bit */
+    /* A constant's value, a slice's lowest bit, an argument's known low zeros, or the iterations between a
+       KEEP and its PREVIOUS if that is more than one. */
+    uint64_t number;
     const char *text; /* takes the place of $t in the operation's Verilog */
     const char *variable;
     struct location location;
@@ -107,12 +128,27 @@ struct node {
     struct node *live_out;       /* its value after its loop */
     struct node *same_hash;
     struct access access;
+    const struct pipeline *callee; /* the circuit of a CALL */
 
-    bool live;
+    bool live, visited;
     struct time earliest, time; /* `time` is when its value is there */
     unsigned first_use;         /* the segment, plus 1 */
+    struct unit *unit;
     bool in_register, in_table, leaves_hyperblock;
     unsigned longest_delay;
+};
+
+/* An operator, and the nodes that take turns at it. */
+struct unit {
+    unsigned id;
+    struct list users;
+};
+
+/* A stream from which each iteration of a loop takes an item as it starts. */
+struct head {
+    struct memory *stream;
+    bool waits;
+    struct location location;
 };
 
 struct pipeline_loop {
@@ -120,12 +156,31 @@ struct pipeline_loop {
     struct location location;
     struct pipeline_loop *parent;
     struct hyperblock *first, *last;
-    struct node *active, *again;
-    bool closed, has_barrier;
-    /* Whether one work-item's iterations overlap; then also how far, and else why not. */
+    struct node *entering, *active, *again;
+    struct list hints, heads;
+    bool closed, has_barrier, has_fence;
+    /* Whether one work-item's iterations overlap; then also how far, and what keeps them from more. */
     bool pipelined, needs_distinct_buffers;
-    unsigned interval;
+    unsigned interval, most_iterations; /* the second is 0 for any number */
     const char *limit;
+};
+
+/* A process reads an array while an earlier one fills it, and stays behind that one's latest store. */
+struct feed {
+    struct memory *memory;
+    struct process *producer;
+    struct node *store; /* the lowest of an iteration's */
+};
+
+struct process {
+    unsigned id;
+    const char *name;
+    struct location location;
+    struct process *parent; /* NULL is the kernel's own */
+    struct list *siblings;  /* all of its fork's, in the source's order */
+    struct hint *hint;
+    struct list awaited, awaited_if_buffers_alias; /* earlier siblings, which must end before it starts */
+    struct list feeds;
 };
 
 enum entrance {
@@ -133,20 +188,33 @@ enum entrance {
     FROM_BARRIER,
     INTO_LOOP,
     OUT_OF_LOOP,
+    INTO_PROCESS,
+    OUT_OF_FORK,
+};
+
+/* At most `most` tokens may be between the start of a segment and `end`. */
+struct exclusion {
+    unsigned most; /* 0 for no such rule */
+    struct time end;
+    const char *reason;
 };
 
 struct segment {
     unsigned id, stages;
-    struct list accesses; /* which start as a token leaves it */
+    struct list accesses, requests; /* which start as a token leaves it */
+    struct exclusion exclusion;
 };
 
 struct hyperblock {
     enum entrance entrance;
     struct location location;
     struct pipeline_loop *loop; /* the innermost around it */
-    struct list nodes;          /* operands first */
-    struct segment *segments;   /* the last starts no access */
+    struct process *process;
+    struct list nodes;        /* operands first */
+    struct segment *segments; /* the last starts no access */
     unsigned segment_count;
+    unsigned period;      /* two nodes can share an operator if their stages differ by no multiple of this */
+    bool keeps_phase;     /* they do, so tokens enter its segments only once in each period */
     unsigned window_bits; /* if not 0, so many bits of a token tell it from all others in the hyperblock */
 };
 
@@ -155,31 +223,61 @@ enum port_kind {
     PORT_WRITER,
     PORT_ATOMICS,
     PORT_RAM,
-    PORT_DIVISION,
+    PORT_RECEIVER,
+    PORT_SENDER,
     PORT_KINDS
+};
+
+struct request {
+    struct port *port;
+    unsigned index; /* within the port */
+    struct list accesses;
+    /* Requests whose order matters take turns, in a ring. */
+    struct request *before;
+    bool has_first_turn;
 };
 
 struct port {
     enum port_kind kind;
     const char *name;
-    unsigned index; /* among those of its kind */
     struct memory *memory;
-    struct list accesses;
+    const struct process *process; /* each has its own port to a RAM */
+    const char *master;
+    struct list requests;
+    unsigned slots; /* for each lane and group */
+};
+
+/* What became of a hint. Copies of a pipeline share the earlier ones. */
+struct verdict {
+    const struct hint *hint;
+    bool is_honoured;
+    const char *text;
+    const struct verdict *earlier;
 };
 
 struct pipeline {
     const struct weft_kernel_info *kernel;
     LLVMValueRef function;
-    bool is_task; /* asks for no id, and so runs one work-item at a time */
-    bool has_barrier;
+    struct location location;
+    bool is_task; /* runs one work-item at a time */
+    bool has_barrier, has_fence, is_autorun, prints;
     unsigned lanes;
-    struct list hyperblocks, loops, memories;
+    unsigned sharing; /* the cycles that it may take for a warp or an iteration, to save operators */
+    struct list hyperblocks, loops, processes, memories, streams;
     struct map memories_by_origin;
+    struct node *result;  /* of a function that is a circuit of its own, and has no kernel */
+    struct list circuits; /* those that it may call */
     /* Chosen after scheduling. */
     unsigned token_bits, slot_bits;
-    struct list ports;
+    struct list units, ports, masters; /* the last by name */
     unsigned port_counts[PORT_KINDS];
+    const struct verdict *verdicts;
+    const char *sacrifice; /* in words: what it gave up to fit its budget; NULL if nothing */
 };
+
+#define EACH_NODE(node, pipeline)                                                                            \
+    EACH (struct hyperblock, node##_hyperblock, (pipeline)->hyperblocks)                                     \
+        EACH (struct node, node, node##_hyperblock->nodes)
 
 /* Where an instruction or a function is in the source; `fallback` if the IR does not say. */
 struct location location_of(LLVMValueRef value, struct location fallback);
@@ -187,6 +285,15 @@ struct location location_of_kernel(LLVMValueRef function);
 /* The name of the variable behind a value; NULL if it has none. */
 const char *variable_name(LLVMValueRef value);
 _Noreturn PRINTF_LIKE(2) void refuse(struct location location, const char *format, ...);
+/* These record a verdict, if there is a hint. */
+void honour(struct pipeline *pipeline, const struct hint *hint, const char *how);
+void decline(struct pipeline *pipeline, const struct hint *hint, const char *reason);
+/* An operator's cycles, and for logic its tenths of one. */
+unsigned delay_of(const struct node *node);
+/* The AXI-Stream port of a stream's end. */
+const char *stream_port(const struct memory *end);
+/* Whether the hyperblock is in the process, at any depth. */
+bool is_in_process(const struct hyperblock *hyperblock, const struct process *process);
 
 static inline enum op_class class_of(const struct node *node) {
     return op_infos[node->op].class;
@@ -194,6 +301,36 @@ static inline enum op_class class_of(const struct node *node) {
 
 static inline bool is_pipelined(const struct hyperblock *hyperblock) {
     return hyperblock->loop && hyperblock->loop->pipelined;
+}
+
+static inline bool is_stream_end(const struct memory *memory) {
+    return memory->kind >= MEMORY_RECEIVER;
+}
+
+static inline bool is_ram(const struct memory *memory) {
+    return memory->kind == MEMORY_LOCAL || memory->kind == MEMORY_PRIVATE || memory->kind == MEMORY_STATE;
+}
+
+static inline void *first_of(struct list list) {
+    assert(list.count);
+    return list.items[0];
+}
+
+static inline void *last_of(struct list list) {
+    assert(list.count);
+    return list.items[list.count - 1];
+}
+
+static inline bool list_has(struct list list, const void *wanted) {
+    EACH (void, item, list)
+        if (item == wanted)
+            return true;
+    return false;
+}
+
+/* Stands for all of them where they are alike: in their hyperblock, their segment and their memory. */
+static inline struct node *leader_of(const struct request *request) {
+    return first_of(request->accesses);
 }
 
 /* The bits that count up to, but not including, `count`. */

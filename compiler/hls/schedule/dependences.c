@@ -1,22 +1,24 @@
 /* Compares the memories, buffers, offsets and strides of accesses. */
 #include "compiler/hls/schedule/dependences.h"
 
+#include "compiler/hls/graph/addresses.h"
+
 #include <CL/cl.h>
+#include <stdlib.h>
+#include <string.h>
 
-enum {
-    LOOK_DEPTH = 12
-};
-
+/* Nothing overlaps the printf buffer. */
 static uint64_t unrestricted(const struct pipeline *pipeline, uint64_t buffers) {
-    for (unsigned i = 0; i < pipeline->kernel->argument_count && i < ARGUMENT_BITS - 1; i++)
-        if (pipeline->kernel->arguments[i].type_qualifier & CL_KERNEL_ARG_TYPE_RESTRICT)
+    const struct weft_kernel_info *kernel = pipeline->kernel;
+    for (unsigned i = 0; i <= kernel->argument_count && i < ARGUMENT_BITS - 1; i++)
+        if (i == kernel->argument_count || kernel->arguments[i].type_qualifier & CL_KERNEL_ARG_TYPE_RESTRICT)
             buffers &= ~(UINT64_C(1) << i);
     return buffers;
 }
 
 enum alias alias_of(const struct pipeline *pipeline, const struct node *a, const struct node *b) {
     const struct access *x = &a->access, *y = &b->access;
-    if (x->memory != y->memory || a->op == OP_DIVISION || (a->op == OP_LOAD && b->op == OP_LOAD))
+    if (x->memory != y->memory || (a->op == OP_LOAD && b->op == OP_LOAD && !is_stream_end(x->memory)))
         return NO_ALIAS;
     if (x->memory->kind != MEMORY_GLOBAL || (x->buffers & y->buffers) ||
         (x->buffers | y->buffers) >> (ARGUMENT_BITS - 1))
@@ -25,10 +27,23 @@ enum alias alias_of(const struct pipeline *pipeline, const struct node *a, const
                                                                                     : NO_ALIAS;
 }
 
-static bool is_fenced(const struct node *a, const struct node *b) {
+/* Whether another work-item or another kernel can see it. */
+static bool is_shared(const struct pipeline *pipeline, const struct node *node) {
+    const struct memory *memory = node->access.memory;
+    return !is_ram(memory) || (!pipeline->is_task && memory->kind != MEMORY_PRIVATE);
+}
+
+static bool publishes(const struct node *node) {
+    return node->access.ordered && node->op != OP_LOAD;
+}
+
+/* Within a segment, such accesses get one port. */
+static enum order order_at_port(const struct node *a, const struct node *b) {
     const struct access *x = &a->access, *y = &b->access;
-    return x->memory->kind <= MEMORY_LOCAL && y->memory->kind <= MEMORY_LOCAL &&
-           (x->ordered || y->ordered || x->epoch != y->epoch);
+    bool shares_port =
+        x->memory == y->memory && (x->memory->kind != MEMORY_GLOBAL ||
+                                   (a->op == OP_STORE && b->op == OP_STORE && x->buffers == y->buffers));
+    return shares_port ? STARTS_IN_ORDER : AFTER_COMPLETION;
 }
 
 /* How far `b` starts after `a`, if both add a constant to one address. */
@@ -37,67 +52,64 @@ static bool find_distance(const struct node *a, const struct node *b, int64_t *d
     return a->operands[ADDRESS] == b->operands[ADDRESS];
 }
 
-bool must_follow(const struct pipeline *pipeline, const struct node *earlier, const struct node *later) {
-    int64_t distance = 0;
-    bool apart = find_distance(earlier, later, &distance) &&
-                 (distance >= earlier->access.bytes || -distance >= later->access.bytes);
-    return is_fenced(earlier, later) || (!apart && alias_of(pipeline, earlier, later) != NO_ALIAS);
+/* An item may stand for data in memory. So it is sent after all before it, and all after it waits for it. Two
+   items in one direction start together, as do a request and the wait for its answer. */
+static enum order order_with_stream(const struct node *earlier, const struct node *later) {
+    enum memory_kind first = earlier->access.memory->kind, second = later->access.memory->kind;
+    if (first == second || (first == MEMORY_SENDER && second == MEMORY_RECEIVER))
+        return STARTS_IN_ORDER;
+    return first == MEMORY_RECEIVER || second == MEMORY_SENDER ? AFTER_COMPLETION : ANY_ORDER;
 }
 
-/* Whether the node's low bits grow by a constant in each iteration. A narrow counter may wrap. */
-static bool find_stride(const struct node *node, const struct pipeline_loop *loop, unsigned depth,
-                        uint32_t *stride) {
-    struct node *const *operands = node->operands;
-    uint32_t other = 0;
-    *stride = 0;
-    if (node->hyperblock != loop->first)
-        return true;
-    if (node->op == OP_SELECT && operands[2]->op == OP_PREVIOUS && node->width >= 32) {
-        const struct node *next = operands[2]->partner->operands[0];
-        if (next->op != OP_ADD || next->operands[0] != node || next->operands[1]->op != OP_CONSTANT)
-            return false;
-        *stride = next->operands[1]->number;
-        return true;
+enum order order_between(const struct pipeline *pipeline, const struct node *earlier,
+                         const struct node *later) {
+    const struct access *x = &earlier->access, *y = &later->access;
+    int64_t distance = 0;
+    bool has_distance = x->memory == y->memory && find_distance(earlier, later, &distance);
+    if (is_shared(pipeline, earlier) && is_shared(pipeline, later)) {
+        bool read_together = has_distance && earlier->op == OP_LOAD && later->op == OP_LOAD;
+        if (x->epoch != y->epoch || publishes(earlier) || publishes(later) || (x->ordered && !read_together))
+            return order_at_port(earlier, later);
+        if (is_stream_end(x->memory) || is_stream_end(y->memory))
+            return order_with_stream(earlier, later);
     }
-    if (!depth || !operands[0] || !find_stride(operands[0], loop, depth - 1, stride))
-        return false;
-    if (node->op == OP_SLICE)
-        return node->number == 0;
-    if (node->op == OP_JOIN && operands[1]->op == OP_CONSTANT && operands[1]->width < 32) {
-        *stride <<= operands[1]->width;
-        return true;
-    }
-    if ((node->op != OP_ADD && node->op != OP_SUB) || !find_stride(operands[1], loop, depth - 1, &other))
-        return false;
-    *stride += node->op == OP_ADD ? other : -other;
-    return true;
+    bool apart = has_distance && (distance >= x->bytes || -distance >= y->bytes);
+    return apart || alias_of(pipeline, earlier, later) == NO_ALIAS ? ANY_ORDER
+                                                                   : order_at_port(earlier, later);
 }
 
 /* True if the pair of accesses moves on in each iteration by at least the bytes that it covers. */
-static bool stride_separates(const struct pipeline_loop *loop, const struct node *a, const struct node *b) {
+static bool stride_separates(const struct node *a, const struct node *b) {
     int64_t distance = 0;
-    uint32_t stride = 0;
-    if (!find_distance(a, b, &distance) || !find_stride(a->operands[ADDRESS], loop, LOOK_DEPTH, &stride))
+    int32_t stride = 0;
+    if (!find_distance(a, b, &distance) || !find_stride(a->operands[ADDRESS], a->hyperblock->loop, &stride))
         return false;
-    int64_t step = (int32_t)stride < 0 ? -stride : stride;
-    return distance + b->access.bytes <= step && a->access.bytes - distance <= step;
+    return distance + b->access.bytes <= llabs(stride) && a->access.bytes - distance <= llabs(stride);
 }
 
-void check_carried_accesses(const struct pipeline *pipeline, struct pipeline_loop *loop) {
-    struct list earlier = {0};
-    EACH (struct node, b, loop->first->nodes) {
-        if (class_of(b) != CLASS_ACCESS)
-            continue;
-        EACH (struct node, a, earlier) {
-            enum alias alias = stride_separates(loop, a, b) ? NO_ALIAS : alias_of(pipeline, a, b);
-            loop->needs_distinct_buffers |= alias == ALIAS_IF_BUFFERS_DO;
-            if (alias == MAY_ALIAS || is_fenced(a, b)) {
-                loop->limit =
-                    format_text("the order of the %s on line %u and the %s on line %u", op_infos[a->op].name,
-                                a->location.line, op_infos[b->op].name, b->location.line);
-                return;
-            }
-        }
-        list_add(&earlier, b);
-    }
+static bool goes_through(const struct pipeline *pipeline, const struct access *access, const char *array) {
+    for (unsigned i = 0; i < pipeline->kernel->argument_count && i < ARGUMENT_BITS; i++)
+        if (!strcmp(pipeline->kernel->arguments[i].name, array))
+            return pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL
+                       ? access->memory->kind == MEMORY_LOCAL && !access->memory->origin
+                       : access->memory->kind == MEMORY_GLOBAL && access->buffers == UINT64_C(1) << i;
+    return !*array || !strcmp(access->memory->name, array);
+}
+
+struct carried_order carried_order(const struct pipeline *pipeline, const struct node *a,
+                                   const struct node *b) {
+    const struct pipeline_loop *loop = a->hyperblock->loop;
+    if (is_shared(pipeline, a) && is_shared(pipeline, b) && (loop->has_fence || publishes(a) || publishes(b)))
+        return (struct carried_order){.order = order_at_port(a, b)};
+    enum alias alias = alias_of(pipeline, a, b);
+    if (alias == NO_ALIAS || stride_separates(a, b))
+        return (struct carried_order){ANY_ORDER};
+    struct carried_order found = {alias == MAY_ALIAS ? order_at_port(a, b) : ANY_ORDER, alias != MAY_ALIAS,
+                                  NULL};
+    EACH (struct hint, hint, loop->hints)
+        if (hint->kind == HINT_INDEPENDENT && !is_stream_end(a->access.memory) &&
+            (goes_through(pipeline, &a->access, hint->word) ||
+             goes_through(pipeline, &b->access, hint->word)))
+            found.denial = hint;
+    return found;
 }

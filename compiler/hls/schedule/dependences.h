@@ -11,10 +11,32 @@ enum alias {
     MAY_ALIAS,
 };
 
+enum order {
+    ANY_ORDER,
+    /* The later may start with the earlier. If they share a port, that keeps their order. */
+    STARTS_IN_ORDER,
+    AFTER_COMPLETION,
+};
+
 enum alias alias_of(const struct pipeline *pipeline, const struct node *a, const struct node *b);
-/* Whether `later` must wait until `earlier` is complete. */
-bool must_follow(const struct pipeline *pipeline, const struct node *earlier, const struct node *later);
-/* Sets the loop's `limit` if accesses of different iterations may alias, or else `needs_distinct_buffers`. */
-void check_carried_accesses(const struct pipeline *pipeline, struct pipeline_loop *loop);
+/* For one work-item, or one iteration. */
+enum order order_between(const struct pipeline *pipeline, const struct node *earlier,
+                         const struct node *later);
+
+/* Between two accesses in different iterations of their pipelined loop. */
+struct carried_order {
+    enum order order;
+    bool if_buffers_alias;
+    /* The hint that denies it, at least within values[0] iterations; NULL if none does. */
+    const struct hint *denial;
+};
+
+struct carried_order carried_order(const struct pipeline *pipeline, const struct node *a,
+                                   const struct node *b);
+
+/* The first of an item's accesses stands for the others. */
+static inline bool is_leading_access(const struct node *node) {
+    return class_of(node) == CLASS_ACCESS && (!node->access.item || first_of(*node->access.item) == node);
+}
 
 #endif

@@ -1,11 +1,13 @@
-/* Sizes the hardware around a schedule: ports, tokens, and the storage in which values wait. */
+/* Sizes the hardware around a schedule: tokens, and the storage in which values wait. */
 #include "compiler/hls/schedule/plan.h"
+
+#include "compiler/hls/schedule/ports.h"
+#include "compiler/hls/schedule/processes.h"
 
 #include <sys/param.h>
 
 enum {
     ACCESS_CYCLES = 90, /* for global memory, with the queues on the way */
-    STREAM_CYCLES = 50, /* more for one lane, which is slow to fill a burst */
     RAM_CYCLES = 8,
     ENTRY_CYCLES = 2,
     LEAST_WINDOW_BITS = 5,
@@ -15,47 +17,7 @@ enum {
     AMPLE_PRIVATE_BYTES = 256 << 10,
     AMPLE_LOCAL_BYTES = 32 << 10,
     MOST_SLOT_BITS = 3,
-    LUT_BITS = 56,
 };
-
-static const struct {
-    const char *name;
-    unsigned most, luts, lane_luts;
-} port_kinds[] = {
-    [PORT_READER] = {"reader", 5, 1100, 200},  [PORT_WRITER] = {"writer", 2, 700, 350},
-    [PORT_ATOMICS] = {"atomics", 1, 100, 80},  [PORT_RAM] = {"ram", 1, 50, 400},
-    [PORT_DIVISION] = {"divider", 2, 2000, 0},
-};
-
-static enum port_kind port_kind_for(const struct node *node) {
-    if (node->access.memory->kind != MEMORY_GLOBAL)
-        return node->op == OP_DIVISION ? PORT_DIVISION : PORT_RAM;
-    return node->op == OP_LOAD ? PORT_READER : node->op == OP_STORE ? PORT_WRITER : PORT_ATOMICS;
-}
-
-/* Each access to global memory has a port of its own, until there are too many. `ports` has a list for each
-   memory. */
-static void assign_port(struct pipeline *pipeline, struct map *ports, struct node *node) {
-    enum port_kind kind = port_kind_for(node);
-    if (!map_get(ports, node->access.memory))
-        map_set(ports, node->access.memory, (size_t)allocate(1, sizeof(struct list)));
-    struct list *candidates = (struct list *)map_get(ports, node->access.memory);
-    struct port *chosen = NULL;
-    EACH (struct port, port, *candidates)
-        if (port->kind == kind && (!chosen || port->accesses.count < chosen->accesses.count))
-            chosen = port;
-    if (!chosen || pipeline->port_counts[kind] < port_kinds[kind].most) {
-        unsigned index = pipeline->port_counts[kind]++;
-        chosen = allocate(1, sizeof *chosen);
-        *chosen = (struct port){
-            kind, format_text("%s%u", port_kinds[kind].name, index), index, node->access.memory, {0}};
-        list_add(&pipeline->ports, chosen);
-        list_add(candidates, chosen);
-    }
-    node->access.port = chosen;
-    node->access.index = chosen->accesses.count;
-    list_add(&chosen->accesses, node);
-}
 
 enum storage storage_for(const struct pipeline *pipeline, const struct node *value, const struct node *user) {
     bool is_alone = pipeline->is_task && (value->op == OP_KEEP || !is_pipelined(value->hyperblock));
@@ -97,7 +59,7 @@ bool shares_group_state(const struct pipeline *pipeline) {
 }
 
 unsigned copies_of(const struct pipeline *pipeline, const struct memory *memory) {
-    return pipeline->is_task
+    return pipeline->is_task || memory->kind == MEMORY_STATE
                ? 1
                : 1U << (memory->kind == MEMORY_LOCAL ? pipeline->slot_bits : pipeline->token_bits);
 }
@@ -107,17 +69,25 @@ uint64_t private_bytes(const struct pipeline *pipeline) {
            << (pipeline->is_task ? 0 : pipeline->token_bits);
 }
 
-static unsigned cycles_through(const struct hyperblock *hyperblock) {
-    unsigned cycles = ENTRY_CYCLES + depth_of(hyperblock);
-    for (unsigned i = 0; i < hyperblock->segment_count; i++) {
+unsigned cycles_between(const struct hyperblock *hyperblock, unsigned first, struct time end) {
+    unsigned cycles = end.stage;
+    for (unsigned i = first; i < end.segment; i++) {
         bool is_far = false;
         EACH (struct node, node, hyperblock->segments[i].accesses)
             is_far |= node->access.memory->kind == MEMORY_GLOBAL;
-        cycles += is_far ? ACCESS_CYCLES + STREAM_CYCLES * is_pipelined(hyperblock)
-                  : hyperblock->segments[i].accesses.count ? RAM_CYCLES
-                                                           : 0;
+        cycles += hyperblock->segments[i].stages + (is_far ? ACCESS_CYCLES : RAM_CYCLES);
     }
     return cycles;
+}
+
+static unsigned cycles_through(const struct hyperblock *hyperblock) {
+    unsigned last = hyperblock->segment_count - 1;
+    unsigned cycles =
+        ENTRY_CYCLES +
+        cycles_between(hyperblock, 0, (struct time){last, hyperblock->segments[last].stages, 0});
+    /* One lane is slow to fill a burst. */
+    return is_pipelined(hyperblock) ? (cycles + cycles / 2) / hyperblock->period + 1
+                                    : cycles / hyperblock->period;
 }
 
 static unsigned clamp(unsigned value, unsigned least, unsigned most) {
@@ -131,7 +101,7 @@ static void count_tokens(struct pipeline *pipeline) {
     EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
         if ((!pipeline->is_task || is_pipelined(hyperblock)) && cycles_through(hyperblock) > cycles)
             cycles = cycles_through(hyperblock);
-    if (pipeline->is_task) {
+    if (pipeline->is_task || !pipeline->kernel) {
         pipeline->token_bits = clamp(bits_for(cycles), 1, MOST_TOKEN_BITS);
         return;
     }
@@ -159,41 +129,20 @@ static void add_windows(const struct pipeline *pipeline) {
 }
 
 void plan(struct pipeline *pipeline) {
-    struct map ports = {0};
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        EACH (struct node, node, hyperblock->nodes) {
-            if (class_of(node) == CLASS_ACCESS)
-                assign_port(pipeline, &ports, node);
-            for (int i = 0; i < MOST_OPERANDS; i++)
-                reserve_storage(pipeline, node->operands[i], node);
-            if (node->op == OP_PREVIOUS)
-                reserve_storage(pipeline, node->partner, node);
-        }
+    assign_ports(pipeline);
+    order_processes(pipeline);
+    EACH_NODE(node, pipeline) {
+        for (int i = 0; i < MOST_OPERANDS; i++)
+            reserve_storage(pipeline, node->operands[i], node);
+        if (node->op == OP_PREVIOUS && !node->number)
+            reserve_storage(pipeline, node->partner, node);
+    }
+    EACH (struct pipeline_loop, loop, pipeline->loops)
+        reserve_storage(pipeline, loop->heads.count ? loop->entering : NULL, loop->again);
     count_tokens(pipeline);
     add_windows(pipeline);
     pipeline->slot_bits = MOST_SLOT_BITS;
     while (pipeline->slot_bits > 1 &&
            bytes_in(pipeline, MEMORY_LOCAL) << pipeline->slot_bits > AMPLE_LOCAL_BYTES)
         pipeline->slot_bits--;
-}
-
-static unsigned node_luts(const struct pipeline *pipeline, const struct node *node) {
-    unsigned width = class_of(node) == CLASS_LOGIC && node->operands[1] ? node->operands[1]->width : 32;
-    unsigned entries =
-        (node->in_table ? 1U << table_bits(pipeline, node) : 0) + (node->longest_delay ? 32 : 0);
-    return op_infos[node->op].luts * (width > node->width ? width : node->width) /
-               (class_of(node) == CLASS_OPERATOR && node->width > 32 ? node->width : 32) +
-           entries * node->width / LUT_BITS;
-}
-
-unsigned estimate_luts(const struct pipeline *pipeline) {
-    unsigned lane = 0, shared = 0;
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        EACH (struct node, node, hyperblock->nodes)
-            lane += node_luts(pipeline, node);
-    EACH (struct port, port, pipeline->ports) {
-        shared += port_kinds[port->kind].luts + port->accesses.count * op_infos[OP_LOAD].luts;
-        lane += port_kinds[port->kind].lane_luts;
-    }
-    return shared + pipeline->lanes * lane;
 }

@@ -6,7 +6,8 @@
 
 /* Gives out ports and tokens, and decides where each value waits. */
 void plan(struct pipeline *pipeline);
-unsigned estimate_luts(const struct pipeline *pipeline);
+/* From the start of a segment to a later time, if memory is as quick as it usually is. */
+unsigned cycles_between(const struct hyperblock *hyperblock, unsigned first, struct time end);
 /* Of all work-items in flight. */
 uint64_t private_bytes(const struct pipeline *pipeline);
 

@@ -3,14 +3,17 @@
    written it. */
 #include "compiler/hls/schedule/schedule.h"
 
-#include "compiler/hls/graph/graph.h"
 #include "compiler/hls/schedule/dependences.h"
+#include "compiler/hls/schedule/operators.h"
+#include "compiler/hls/schedule/ties.h"
 
 #include <sys/param.h>
 
 enum {
-    MOST_OWN_DIVIDERS = 4,
     CYCLE = 10, /* in the units of operations.def */
+    /* Code that runs once takes turns at an operator this often, for a few cycles more. */
+    STRAIGHT_PERIOD = 16,
+    MOST_INTERVAL = 1024,
 };
 
 static void mark_live(struct node *root) {
@@ -30,38 +33,18 @@ static void mark_live(struct node *root) {
 }
 
 static void remove_dead_nodes(const struct pipeline *pipeline) {
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        EACH (struct node, node, hyperblock->nodes)
-            if (node->op == OP_STORE || node->access.ordered || node->op == OP_AGAIN || node->op == OP_TRAP)
-                mark_live(node);
+    EACH_NODE(node, pipeline)
+    if (node->op == OP_STORE || node->access.ordered || (node->access.item && is_leading_access(node)) ||
+        (class_of(node) == CLASS_EFFECT && node->op != OP_KEEP))
+        mark_live(node);
+    EACH (struct pipeline_loop, loop, pipeline->loops)
+        mark_live(loop->heads.count ? loop->entering : NULL);
     EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
         struct list live = {0};
         EACH (struct node, node, hyperblock->nodes)
             if (node->live)
                 list_add(&live, node);
         hyperblock->nodes = live;
-    }
-}
-
-/* Dividers are large, so a kernel with many divisions takes turns at a few. */
-static void share_dividers(const struct pipeline *pipeline) {
-    static struct memory none = {.kind = MEMORY_NONE, .name = "a divider"};
-    struct list divisions = {0};
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        EACH (struct node, node, hyperblock->nodes)
-            if (node->op == OP_DIVIDE && !(pipeline->is_task && hyperblock->loop))
-                list_add(&divisions, node);
-    if (pipeline->lanes > 1 || divisions.count <= MOST_OWN_DIVIDERS)
-        return;
-    EACH (struct node, node, divisions) {
-        node->operands[EXPECTED] =
-            make(OP_ARGUMENT, 32, format_text("32'(%s)", node->text), NULL, NULL, NULL);
-        node->operands[DATA] = node->operands[1];
-        node->operands[ADDRESS] = node->operands[0];
-        node->operands[WANTED] = constant(1, 1);
-        node->op = OP_DIVISION;
-        node->text = NULL;
-        node->access = (struct access){.memory = &none, .bytes = 4};
     }
 }
 
@@ -72,7 +55,7 @@ static struct time later(struct time a, struct time b) {
 }
 
 unsigned issue_stage(const struct node *node) {
-    return node->time.stage - (class_of(node) == CLASS_OPERATOR ? op_infos[node->op].delay : 0);
+    return node->time.stage - (class_of(node) == CLASS_OPERATOR ? delay_of(node) : 0);
 }
 
 /* An operator takes its operands from registers. */
@@ -98,7 +81,7 @@ struct history {
 };
 
 static bool is_plain_load(const struct node *node) {
-    return node->op == OP_LOAD && !node->access.ordered;
+    return node->op == OP_LOAD && !node->access.ordered && !node->access.item;
 }
 
 static void remember(struct history *history, struct node *node) {
@@ -109,7 +92,7 @@ static void remember(struct history *history, struct node *node) {
         list_add(&history->changing, node);
 }
 
-/* The first segment, from `segment` on, by which all accesses that the node must follow are complete. */
+/* The first segment, from `segment` on, in which the node starts in its order. */
 static unsigned segment_in_order(const struct pipeline *pipeline, const struct history *history,
                                  const struct node *node, unsigned segment) {
     const struct node *first = history->all.count ? history->all.items[0] : node;
@@ -119,32 +102,49 @@ static unsigned segment_in_order(const struct pipeline *pipeline, const struct h
         const struct node *earlier = accesses->items[i];
         if (earlier->access.latest_segment <= segment)
             break;
-        if (earlier->time.segment > segment && must_follow(pipeline, earlier, node))
-            segment = earlier->time.segment;
+        enum order order =
+            earlier->time.segment > segment ? order_between(pipeline, earlier, node) : ANY_ORDER;
+        if (order != ANY_ORDER)
+            segment = earlier->time.segment - (order == STARTS_IN_ORDER);
     }
     return segment;
 }
 
-static void schedule_node(const struct pipeline *pipeline, struct node *node, struct history *history) {
+static void schedule_access(const struct pipeline *pipeline, struct node *node, struct history *history) {
+    const struct list item = node->access.item ? *node->access.item : (struct list){0};
+    if (!is_leading_access(node)) {
+        node->time = ((struct node *)first_of(item))->time;
+        return;
+    }
     struct time time = operands_ready(node);
-    unsigned delay = op_infos[node->op].delay;
-    if (class_of(node) == CLASS_ACCESS) {
-        node->time = (struct time){segment_in_order(pipeline, history, node, time.segment) + 1, 0, 1};
-        remember(history, node);
-    } else if (class_of(node) == CLASS_OPERATOR) {
-        node->time = (struct time){time.segment, time.stage + delay, 0};
-    } else {
-        delay = delay > 1 && node->operands[0]->width <= 8 ? delay - 1 : delay;
+    EACH (struct node, word, item)
+        time = later(time, operands_ready(word));
+    node->time = (struct time){segment_in_order(pipeline, history, node, time.segment) + 1, 0, 1};
+    remember(history, node);
+}
+
+/* Without `pools`, each operator's node has a unit of its own. */
+static void schedule_nodes(const struct pipeline *pipeline, const struct hyperblock *hyperblock,
+                           struct pools *pools) {
+    static struct history history;
+    history.all.count = history.changing.count = 0;
+    EACH (struct node, node, hyperblock->nodes) {
+        struct time time = operands_ready(node);
+        unsigned delay = delay_of(node);
         bool fits = time.delay + delay <= CYCLE;
-        node->time = (struct time){time.segment, time.stage + !fits, (fits ? time.delay : 1) + delay};
+        if (class_of(node) == CLASS_ACCESS)
+            schedule_access(pipeline, node, &history);
+        else if (class_of(node) == CLASS_OPERATOR)
+            node->time = (struct time){time.segment,
+                                       (pools ? reserve(pools, node, time.stage) : time.stage) + delay, 0};
+        else
+            node->time = (struct time){time.segment, time.stage + !fits, (fits ? time.delay : 1) + delay};
     }
 }
 
-static void schedule_nodes(const struct pipeline *pipeline, const struct hyperblock *hyperblock) {
-    static struct history history;
-    history.all.count = history.changing.count = 0;
-    EACH (struct node, node, hyperblock->nodes)
-        schedule_node(pipeline, node, &history);
+static struct pools *pools_for(const struct hyperblock *hyperblock, unsigned turns) {
+    return turns > 1 ? make_pools((struct list){(void **)&hyperblock, 1, 1}, hyperblock->period, turns)
+                     : NULL;
 }
 
 /* What must wait for the node, were it computed later. A carried value is in a table anyway. */
@@ -179,36 +179,28 @@ static void sink_logic(const struct hyperblock *hyperblock) {
     }
 }
 
-static size_t reset_earliest(const struct hyperblock *hyperblock) {
-    size_t carried = 0;
+/* Delays each read until it is less than an interval before its write, for each iteration between them.
+   Returns NULL if that settles, or else a value whose own cycle is too long. `turns` nodes share each
+   operator. */
+static const struct node *try_interval(const struct pipeline *pipeline, struct hyperblock *hyperblock,
+                                       unsigned interval, unsigned turns) {
+    struct list carried = {0};
     EACH (struct node, node, hyperblock->nodes) {
-        node->earliest = (struct time){0};
-        carried += node->op == OP_PREVIOUS;
+        node->earliest.stage = 0;
+        if (node->op == OP_PREVIOUS && node->earliest.segment == node->partner->earliest.segment)
+            list_add(&carried, node);
     }
-    return carried;
-}
-
-/* Delays each read until it is in the segment of its write, and less than `interval` stages before it.
-   Returns NULL if that settles, or else a value whose own cycle is too long. */
-static const struct node *try_interval(const struct pipeline *pipeline, const struct hyperblock *hyperblock,
-                                       unsigned interval) {
+    hyperblock->period = interval;
     const struct node *moved = NULL;
-    for (size_t rounds = 2 * reset_earliest(hyperblock) + 4; rounds; rounds--) {
-        schedule_nodes(pipeline, hyperblock);
-        bool changes_segment = false;
-        EACH (struct node, node, hyperblock->nodes)
-            changes_segment |= node->op == OP_PREVIOUS && node->partner->time.segment > node->time.segment;
+    for (size_t rounds = 2 * carried.count + 4; rounds; rounds--) {
+        schedule_nodes(pipeline, hyperblock, pools_for(hyperblock, turns));
         moved = NULL;
-        EACH (struct node, node, hyperblock->nodes) {
-            if (node->op != OP_PREVIOUS)
-                continue;
-            struct time written = node->partner->time;
-            if (changes_segment ? written.segment == node->time.segment
-                                : written.stage - node->time.stage < interval)
-                continue;
-            node->earliest =
-                (struct time){written.segment, changes_segment ? 0 : written.stage + 1 - interval, 0};
-            moved = node;
+        EACH (struct node, node, carried) {
+            unsigned written = node->partner->time.stage, slack = interval * MAX(node->number, 1);
+            if (written - node->time.stage >= slack) {
+                node->earliest.stage = written + 1 - slack;
+                moved = node;
+            }
         }
         if (!moved)
             break;
@@ -216,45 +208,77 @@ static const struct node *try_interval(const struct pipeline *pipeline, const st
     return moved;
 }
 
-static const char *describe_carried(const struct node *previous) {
-    const struct node *next = previous->partner->operands[0];
-    return format_text("the value that line %u carries to the next iteration",
-                       next->location.line ? next->location.line : previous->location.line);
+/* Returns what keeps the loop from this interval, or NULL. The iterator waits for a later segment anyway. */
+static const char *obstacle_to(const struct pipeline *pipeline, const struct pipeline_loop *loop,
+                               unsigned interval, unsigned turns) {
+    const struct node *carried = try_interval(pipeline, loop->first, interval, turns);
+    if (carried)
+        return describe_carried(carried);
+    return !loop->again->time.segment && loop->again->time.stage >= interval ? "the loop's condition" : NULL;
 }
 
-static void find_interval(const struct pipeline *pipeline, struct pipeline_loop *loop) {
-    unsigned low = 1, high = 1;
-    EACH (struct node, node, loop->first->nodes)
-        high += op_infos[node->op].delay + 1;
-    const struct node *obstacle = try_interval(pipeline, loop->first, high);
-    if (obstacle || loop->again->time.segment) {
-        loop->limit = format_text("a load on the way to %s",
-                                  obstacle ? describe_carried(obstacle) : "the loop's condition");
-        return;
-    }
-    for (unsigned interval = 1; low < high; interval = (low + high) / 2) {
-        obstacle = try_interval(pipeline, loop->first, interval);
-        if (obstacle || loop->again->time.stage >= interval) {
-            loop->limit = obstacle ? describe_carried(obstacle) : "the loop's condition";
-            low = interval + 1;
-        } else {
-            high = interval;
+/* The least that the source or the budget asks for. */
+static void start_interval(const struct pipeline *pipeline, struct pipeline_loop *loop) {
+    loop->interval = pipeline->sharing;
+    loop->limit = "the operators that it shares to fit the budget";
+    EACH (struct hint, hint, loop->hints) {
+        unsigned most = hint->kind == HINT_SEQUENTIAL    ? 1
+                        : hint->kind == HINT_CONCURRENCY ? hint->values[0]
+                                                         : 0;
+        if (most && (!loop->most_iterations || most < loop->most_iterations))
+            loop->most_iterations = most;
+        if (hint->kind == HINT_INTERVAL && hint->values[0]) {
+            loop->interval = MIN(hint->values[0], MOST_INTERVAL);
+            loop->limit = "its hint";
         }
     }
-    loop->interval = low;
-    loop->pipelined = !try_interval(pipeline, loop->first, low);
 }
 
-static void try_pipelining(const struct pipeline *pipeline, struct pipeline_loop *loop) {
-    if (loop->first != loop->last) {
-        loop->limit = "the loop inside it";
-        return;
+static void schedule_loop(const struct pipeline *pipeline, struct pipeline_loop *loop) {
+    assert(loop->first == loop->last);
+    tie_segments(pipeline, loop->first);
+    start_interval(pipeline, loop);
+    /* It doubles until it is enough, and then halves the gap. */
+    for (unsigned interval = loop->interval, enough = 0; loop->interval != enough;) {
+        const char *obstacle = obstacle_to(pipeline, loop, interval, 1);
+        if (obstacle) {
+            loop->limit = obstacle;
+            loop->interval = interval + 1;
+        } else {
+            enough = interval;
+        }
+        interval = enough ? (loop->interval + enough) / 2 : 2 * interval;
     }
-    check_carried_accesses(pipeline, loop);
-    if (!loop->limit)
-        find_interval(pipeline, loop);
-    if (!loop->pipelined)
-        reset_earliest(loop->first);
+    unsigned turns = loop->interval;
+    while (obstacle_to(pipeline, loop, loop->interval, turns)) {
+        assert(turns > 1);
+        turns /= 2;
+    }
+}
+
+/* All hyperblocks of a range are busy at once, so they draw on the same operators. Only a join can make a
+   token keep its phase, so those that are shared come after one. */
+static void schedule_range(const struct pipeline *pipeline) {
+    unsigned turns = pipeline->sharing;
+    struct pools *pools = turns > 1 ? make_pools(pipeline->hyperblocks, turns, turns) : NULL;
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
+        hyperblock->period = turns;
+        EACH (struct node, node, hyperblock->nodes)
+            node->earliest.segment = pools && class_of(node) == CLASS_OPERATOR;
+        schedule_nodes(pipeline, hyperblock, NULL);
+        sink_logic(hyperblock);
+        schedule_nodes(pipeline, hyperblock, pools);
+    }
+}
+
+static void schedule_task(const struct pipeline *pipeline) {
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
+        hyperblock->period = STRAIGHT_PERIOD * pipeline->sharing;
+        if (is_pipelined(hyperblock))
+            schedule_loop(pipeline, hyperblock->loop);
+        else
+            schedule_nodes(pipeline, hyperblock, pools_for(hyperblock, hyperblock->period));
+    }
 }
 
 static void make_segments(struct hyperblock *hyperblock, unsigned *next_id) {
@@ -294,27 +318,25 @@ static void assert_causal(const struct hyperblock *hyperblock) {
     EACH (struct node, node, hyperblock->nodes) {
         for (int i = 0; i < MOST_OPERANDS; i++)
             assert(is_ready_for(node->operands[i], node));
-        if (node->op == OP_PREVIOUS && is_pipelined(hyperblock))
-            assert(node->partner->time.segment == node->time.segment &&
-                   node->partner->time.stage < node->time.stage + hyperblock->loop->interval);
+        if (node->op != OP_PREVIOUS || !is_pipelined(hyperblock))
+            continue;
+        assert(node->partner->time.segment == node->time.segment
+                   ? node->partner->time.stage <
+                         node->time.stage + hyperblock->loop->interval * MAX(node->number, 1)
+                   : hyperblock->segments[node->time.segment].exclusion.most);
     }
 }
 
 void schedule(struct pipeline *pipeline) {
     remove_dead_nodes(pipeline);
-    share_dividers(pipeline);
-    if (pipeline->is_task)
-        EACH (struct pipeline_loop, loop, pipeline->loops)
-            try_pipelining(pipeline, loop);
+    (pipeline->is_task ? schedule_task : schedule_range)(pipeline);
     unsigned segments = 0;
     EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
-        schedule_nodes(pipeline, hyperblock);
-        if (!pipeline->is_task) {
-            sink_logic(hyperblock);
-            schedule_nodes(pipeline, hyperblock);
-        }
         make_segments(hyperblock, &segments);
+        if (is_pipelined(hyperblock))
+            add_exclusions(pipeline, hyperblock);
     }
+    bind_units(pipeline);
     /* The decision leaves the loop's last stage together with its token. */
     EACH (struct pipeline_loop, loop, pipeline->loops) {
         unsigned last = loop->last->segment_count - 1;

@@ -1,55 +1,9 @@
 /* Turns loads, stores and atomics into aligned accesses of up to a word, each to one memory. */
 #include "compiler/hls/translate/accesses.h"
 
+#include "compiler/hls/graph/addresses.h"
 #include "compiler/hls/translate/memories.h"
 #include "compiler/ir/aggregates.h"
-
-/* What a pointer may point into. */
-struct targets {
-    struct map seen;
-    struct list memories; /* by address, so global memory is first */
-    uint64_t buffers;
-    bool unknown;
-};
-
-static void add_target(struct targets *targets, struct memory *memory) {
-    if (map_get(&targets->seen, memory))
-        return;
-    map_set(&targets->seen, memory, 1);
-    list_add(&targets->memories, memory);
-    struct memory **items = (struct memory **)targets->memories.items;
-    for (size_t i = targets->memories.count - 1; i && items[i - 1]->base > memory->base; i--) {
-        items[i] = items[i - 1];
-        items[i - 1] = memory;
-    }
-}
-
-static void trace_argument(const struct pipeline *pipeline, LLVMValueRef parameter, struct targets *targets) {
-    unsigned i = ir_parameter_index(parameter);
-    bool is_local = pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL;
-    add_target(targets, is_local ? memory_of(pipeline, parameter) : pipeline->memories.items[0]);
-    targets->buffers |= is_local ? 0 : UINT64_C(1) << (i < ARGUMENT_BITS ? i : ARGUMENT_BITS - 1);
-}
-
-/* A pointer that comes from memory, or from an integer, may point anywhere. */
-static void trace(const struct pipeline *pipeline, LLVMValueRef pointer, struct targets *targets) {
-    if (map_get(&targets->seen, pointer) || LLVMIsUndef(pointer) || LLVMIsAConstantPointerNull(pointer))
-        return;
-    map_set(&targets->seen, pointer, 1);
-    LLVMOpcode opcode =
-        LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer);
-    if (LLVMIsAArgument(pointer))
-        trace_argument(pipeline, pointer, targets);
-    else if (LLVMIsAGlobalVariable(pointer) || opcode == LLVMAlloca)
-        add_target(targets, memory_of(pipeline, pointer));
-    else if (opcode == LLVMGetElementPtr || opcode == LLVMFreeze || opcode == LLVMAddrSpaceCast)
-        trace(pipeline, LLVMGetOperand(pointer, 0), targets);
-    else if (opcode == LLVMPHI || opcode == LLVMSelect)
-        for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(pointer); i++)
-            trace(pipeline, LLVMGetOperand(pointer, i), targets);
-    else
-        targets->unknown = true;
-}
 
 static void put_constant(struct translation *translation, LLVMValueRef value, uint8_t *to) {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -81,6 +35,26 @@ static struct node *look_up(struct translation *translation, struct memory *memo
                        : slice(binary(OP_SHR, word, join(slice(address, 0, 2), constant(3, 0))), 0, width);
 }
 
+/* A RAM starts as zeros, so it keeps how state differs from its first value. */
+static struct node *access_state(struct translation *translation, struct node model, struct node *address) {
+    if (model.op == OP_ATOMIC)
+        refuse(cursor.location, "an atomic operation on '%s' needs it to start as zeros",
+               model.access.memory->name);
+    struct node *first = look_up(translation, model.access.memory, address, model.width);
+    if (model.op == OP_STORE)
+        model.operands[DATA] = binary(OP_XOR, model.operands[DATA], first);
+    return binary(OP_XOR, append(model), first);
+}
+
+static struct node *access_target(struct translation *translation, struct node model, struct node *address) {
+    struct memory *memory = model.access.memory;
+    if (memory->kind == MEMORY_CONSTANT)
+        return look_up(translation, memory, address, model.width);
+    if (memory->kind == MEMORY_STATE && !LLVMIsNull(LLVMGetInitializer(memory->origin)))
+        return access_state(translation, model, address);
+    return append(model);
+}
+
 static struct node *is_in_window(const struct memory *memory, struct node *address) {
     struct node *window = slice(address, memory->window_bits, 32 - memory->window_bits);
     return binary(OP_EQUAL, window, like(window, memory->base >> memory->window_bits));
@@ -95,7 +69,7 @@ static struct node *access_targets(struct translation *translation, const struct
                 *unclaimed = constant(1, 1), *result = NULL;
     struct list memories = {0};
     EACH (struct memory, memory, targets->memories) {
-        if (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD)
+        if (memory->kind == MEMORY_CHANNELS || (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD))
             continue;
         if (memories.count)
             unclaimed = binary(OP_AND, unclaimed, invert(is_in_window(memory, address)));
@@ -105,13 +79,11 @@ static struct node *access_targets(struct translation *translation, const struct
         struct node *chosen = result ? is_in_window(memory, address) : unclaimed;
         model.operands[WANTED] = binary(OP_AND, translation->predicate, chosen);
         model.access.memory = memory;
-        struct node *value = memory->kind == MEMORY_CONSTANT
-                                 ? look_up(translation, memory, address, model.width)
-                                 : append(model);
+        struct node *value = access_target(translation, model, address);
         result = result ? choose(chosen, value, result) : value;
     }
     if (!result)
-        refuse(cursor.location, "this writes to constant memory");
+        refuse(cursor.location, "this writes to constant memory, or uses a channel as a variable");
     return result;
 }
 
@@ -166,6 +138,7 @@ static struct node *transfer(struct translation *translation, LLVMValueRef instr
             unit /= 2;
         model.width = 8 * unit;
         model.access.bytes = unit;
+        model.access.alignment = ir_alignment_at(instruction, lowest / 8);
         model.operands[DATA] = stores ? slice(data, lowest, model.width) : NULL;
         result = join(access_targets(translation, targets, model), result);
     }
@@ -174,15 +147,8 @@ static struct node *transfer(struct translation *translation, LLVMValueRef instr
 
 struct node *access_memory(struct translation *translation, LLVMValueRef instruction) {
     LLVMValueRef pointer = LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) != NULL);
-    struct targets targets = {0};
-    trace(translation->pipeline, pointer, &targets);
-    if (targets.unknown)
-        targets.memories = translation->pipeline->memories;
-    else if (!targets.memories.count)
-        add_target(&targets, translation->pipeline->memories.items[0]);
-    struct node model = {
-        .access = {.buffers = targets.unknown || !targets.buffers ? UINT64_MAX : targets.buffers,
-                   .epoch = translation->fences}};
+    struct targets targets = targets_of(translation->pipeline, pointer);
+    struct node model = {.access = {.buffers = targets.buffers, .epoch = translation->fences}};
     model.operands[ADDRESS] = split_offset(value_of(translation, pointer), &model.access.offset);
     return (ir_accessed_type(instruction) ? transfer : atomic)(translation, instruction, &targets, model);
 }

@@ -1,12 +1,14 @@
 /* Finds a kernel's memories. Each array becomes one, with its own addresses above global memory's. */
 #include "compiler/hls/translate/memories.h"
 
+#include "compiler/hls/prepare/prepare.h"
+#include "compiler/middle/streams.h"
 #include "protocol/protocol.h"
 
 #include <string.h>
 
 enum {
-    MOST_CONSTANT_BYTES = 1 << 20
+    MOST_ARRAY_BYTES = 1 << 20
 };
 
 struct memory_search {
@@ -28,12 +30,11 @@ struct memory *memory_of(const struct pipeline *pipeline, LLVMValueRef origin) {
 /* A gap after each keeps a pointer just past its end from belonging to the next. */
 static void add_memory(struct memory_search *search, enum memory_kind kind, const char *name,
                        LLVMValueRef origin, uint64_t bytes) {
-    static const uint32_t limits[] = {[MEMORY_LOCAL] = LOCAL_LIMIT,
-                                      [MEMORY_PRIVATE] = WEFT_LIMIT_PRIVATE_BYTES,
-                                      [MEMORY_CONSTANT] = MOST_CONSTANT_BYTES};
-    if (bytes > limits[kind])
+    uint32_t limit =
+        kind == MEMORY_PRIVATE && !search->pipeline->is_task ? WEFT_LIMIT_PRIVATE_BYTES : MOST_ARRAY_BYTES;
+    if (bytes > limit)
         refuse(search->location, "'%s' takes %llu bytes, and the limit is %u; pass it in a global buffer",
-               name, (unsigned long long)bytes, limits[kind]);
+               name, (unsigned long long)bytes, limit);
     unsigned window_bits = bits_for(bytes > 128 ? bytes : 128) + 1;
     uint64_t window = UINT64_C(1) << window_bits, base = align_up(search->next_base, window);
     search->next_base = base + window;
@@ -47,7 +48,8 @@ static void add_memory(struct memory_search *search, enum memory_kind kind, cons
                               .base = base,
                               .bytes = align_up(bytes + !bytes, 4),
                               .declared_bytes = bytes,
-                              .window_bits = window_bits};
+                              .window_bits = window_bits,
+                              .groups = 1};
     list_add(&search->pipeline->memories, memory);
     if (origin)
         map_set(&search->pipeline->memories_by_origin, origin, (size_t)memory);
@@ -63,30 +65,102 @@ static void find_variables(struct memory_search *search, LLVMValueRef value) {
     map_set(&search->seen, value, 1);
     if (LLVMIsAGlobalVariable(value)) {
         const char *name = strrchr(ir_name(value), '.');
-        add_memory(search, LLVMIsDeclaration(value) ? MEMORY_LOCAL : MEMORY_CONSTANT,
-                   name ? name + 1 : ir_name(value), value, bytes_of(search, LLVMGlobalGetValueType(value)));
+        enum memory_kind kind = is_stream(value)              ? MEMORY_CHANNELS
+                                : LLVMIsDeclaration(value)    ? MEMORY_LOCAL
+                                : LLVMIsGlobalConstant(value) ? MEMORY_CONSTANT
+                                                              : MEMORY_STATE;
+        add_memory(search, kind, name ? name + 1 : ir_name(value), value,
+                   bytes_of(search, LLVMGlobalGetValueType(value)));
     }
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         find_variables(search, LLVMGetOperand(value, i));
 }
 
-void find_memories(struct pipeline *pipeline) {
-    struct memory_search search = {
-        pipeline, {0}, WEFT_ADDRESS_PROGRAM, location_of_kernel(pipeline->function)};
-    struct memory *global = allocate(1, sizeof *global);
-    *global = (struct memory){.kind = MEMORY_GLOBAL, .name = "global memory"};
-    list_add(&pipeline->memories, global);
-    for (unsigned i = 0; i < pipeline->kernel->argument_count && pipeline->memories.count == 1; i++)
-        if (pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL)
-            add_memory(&search, MEMORY_LOCAL, "arguments", NULL, LOCAL_LIMIT);
-    EACH_INSTRUCTION (instruction, pipeline->function) {
-        search.location = location_of(instruction, search.location);
+static void find_arrays(struct memory_search *search, LLVMValueRef function) {
+    EACH_INSTRUCTION (instruction, function) {
+        search->location = location_of(instruction, search->location);
         if (LLVMIsAAllocaInst(instruction))
-            add_memory(&search, MEMORY_PRIVATE,
+            add_memory(search, MEMORY_PRIVATE,
                        variable_name(instruction) ? variable_name(instruction) : "array", instruction,
-                       bytes_of(&search, LLVMGetAllocatedType(instruction)) *
+                       bytes_of(search, LLVMGetAllocatedType(instruction)) *
                            LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0)));
         for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-            find_variables(&search, LLVMGetOperand(instruction, i));
+            find_variables(search, LLVMGetOperand(instruction, i));
     }
+}
+
+void find_memories(struct pipeline *pipeline) {
+    struct memory_search search = {pipeline, {0}, WEFT_ADDRESS_PROGRAM, pipeline->location};
+    struct memory *global = allocate(1, sizeof *global);
+    *global = (struct memory){.kind = MEMORY_GLOBAL, .name = "global memory", .groups = 1};
+    list_add(&pipeline->memories, global);
+    for (unsigned i = 0;
+         pipeline->kernel && i < pipeline->kernel->argument_count && pipeline->memories.count == 1; i++)
+        if (pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL)
+            add_memory(&search, MEMORY_LOCAL, "arguments", NULL, LOCAL_LIMIT);
+    struct list functions = functions_of(pipeline->function);
+    EACH (void, function, functions)
+        find_arrays(&search, function);
+}
+
+static void add_target(struct targets *targets, struct memory *memory) {
+    if (map_get(&targets->seen, memory))
+        return;
+    map_set(&targets->seen, memory, 1);
+    list_add(&targets->memories, memory);
+    struct memory **items = (struct memory **)targets->memories.items;
+    for (size_t i = targets->memories.count - 1; i && items[i - 1]->base > memory->base; i--) {
+        items[i] = items[i - 1];
+        items[i - 1] = memory;
+    }
+}
+
+/* A process has one call. */
+static LLVMValueRef passed_for(LLVMValueRef parameter) {
+    return LLVMGetOperand(LLVMGetUser(LLVMGetFirstUse(LLVMGetParamParent(parameter))),
+                          ir_parameter_index(parameter));
+}
+
+/* The printf buffer counts as an argument after the last. */
+static void trace_argument(const struct pipeline *pipeline, unsigned i, struct targets *targets) {
+    bool is_local =
+        i < pipeline->kernel->argument_count && pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_LOCAL;
+    add_target(targets, pipeline->memories.items[is_local]);
+    targets->buffers |= is_local ? 0 : UINT64_C(1) << (i < ARGUMENT_BITS ? i : ARGUMENT_BITS - 1);
+}
+
+/* A pointer that comes from memory, or from an integer, may point anywhere. */
+static void trace(const struct pipeline *pipeline, LLVMValueRef pointer, struct targets *targets) {
+    if (map_get(&targets->seen, pointer) || LLVMIsUndef(pointer) || LLVMIsAConstantPointerNull(pointer))
+        return;
+    map_set(&targets->seen, pointer, 1);
+    LLVMOpcode opcode =
+        LLVMIsAConstantExpr(pointer) ? LLVMGetConstOpcode(pointer) : LLVMGetInstructionOpcode(pointer);
+    if (LLVMIsAArgument(pointer) && LLVMGetParamParent(pointer) != pipeline->function)
+        trace(pipeline, passed_for(pointer), targets);
+    else if (LLVMIsAArgument(pointer))
+        trace_argument(pipeline, ir_parameter_index(pointer), targets);
+    else if (!strcmp(ir_callee_name(pointer), PRINTF_BUFFER))
+        trace_argument(pipeline, pipeline->kernel->argument_count, targets);
+    else if (LLVMIsAGlobalVariable(pointer) || opcode == LLVMAlloca)
+        add_target(targets, memory_of(pipeline, pointer));
+    else if (opcode == LLVMGetElementPtr || opcode == LLVMFreeze || opcode == LLVMAddrSpaceCast)
+        trace(pipeline, LLVMGetOperand(pointer, 0), targets);
+    else if (opcode == LLVMPHI || opcode == LLVMSelect)
+        for (int i = opcode == LLVMSelect; i < LLVMGetNumOperands(pointer); i++)
+            trace(pipeline, LLVMGetOperand(pointer, i), targets);
+    else
+        targets->unknown = true;
+}
+
+struct targets targets_of(const struct pipeline *pipeline, LLVMValueRef pointer) {
+    struct targets targets = {0};
+    trace(pipeline, pointer, &targets);
+    if (targets.unknown)
+        targets.memories = pipeline->memories;
+    else if (!targets.memories.count)
+        add_target(&targets, pipeline->memories.items[0]);
+    if (targets.unknown || !targets.buffers)
+        targets.buffers = UINT64_MAX;
+    return targets;
 }

@@ -4,8 +4,17 @@
 
 #include "compiler/hls/graph/pipeline.h"
 
+/* What a pointer may point into. */
+struct targets {
+    struct map seen;
+    struct list memories; /* by address, so global memory is first; never empty */
+    uint64_t buffers;
+    bool unknown;
+};
+
 void find_memories(struct pipeline *pipeline);
 /* `origin` is a variable or a `local` argument. */
 struct memory *memory_of(const struct pipeline *pipeline, LLVMValueRef origin);
+struct targets targets_of(const struct pipeline *pipeline, LLVMValueRef pointer);
 
 #endif

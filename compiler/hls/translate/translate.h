@@ -4,9 +4,7 @@
 
 #include "compiler/hls/translate/memories.h"
 
-/* Leaves each kernel as one function, with no switch, no block copy and no loop of several entries. */
-void prepare_kernels(const struct program *program);
-/* Makes the hyperblocks and loops, for the pipeline's number of lanes. Its memories must have been found. */
+/* Makes the memories, hyperblocks, loops and processes, for the pipeline's number of lanes. */
 void translate(struct pipeline *pipeline);
 
 #endif

@@ -2,9 +2,11 @@
 #include "compiler/hls/translate/values.h"
 
 #include "compiler/hls/graph/carried.h"
+#include "compiler/hls/prepare/prepare.h"
 #include "compiler/hls/translate/memories.h"
 #include "compiler/ir/aggregates.h"
 
+#include <ctype.h>
 #include <string.h>
 
 unsigned width_of(const struct translation *translation, LLVMTypeRef type) {
@@ -54,8 +56,11 @@ static struct node *constant_value(struct translation *translation, LLVMValueRef
 
 static struct node *argument_bits(const struct translation *translation, unsigned index) {
     const struct weft_argument *argument = &translation->pipeline->kernel->arguments[index];
-    return make(OP_ARGUMENT, 8 * align_up(argument->bytes, 4), format_text("argument%u", index), NULL, NULL,
-                NULL);
+    return share(
+        (struct node){.op = OP_ARGUMENT,
+                      .width = 8 * align_up(argument->bytes, 4),
+                      .text = format_text("argument%u", index),
+                      .number = argument->kind == WEFT_ARGUMENT_BUFFER ? bits_for(BUFFER_ALIGNMENT) : 0});
 }
 
 static struct node *argument_value(const struct translation *translation, LLVMValueRef parameter) {
@@ -70,7 +75,7 @@ static struct node *argument_value(const struct translation *translation, LLVMVa
 }
 
 struct node *value_of(struct translation *translation, LLVMValueRef value) {
-    if (LLVMIsAInstruction(value))
+    if (LLVMIsAInstruction(value) || map_get(&translation->nodes, value))
         return value_after_loops(translation->pipeline, (struct node *)map_get(&translation->nodes, value));
     return LLVMIsAArgument(value) ? argument_value(translation, value) : constant_value(translation, value);
 }
@@ -93,12 +98,21 @@ static struct node *query(const struct translation *translation, const char *nam
         struct node *start = dispatched(translation, 32, format_text("group_start[%c]", dimension));
         return binary(OP_ADD, start, query(translation, format_text("local_id_%c", dimension)));
     }
-    if (!strcmp(name, "printf_buffer"))
-        refuse(cursor.location,
-               "hardware has no printf; remove the call, or run this kernel on the SIMT unit");
-    const char *signal =
-        !strcmp(name, "work_dim") ? name : format_text("%.*s[%c]", (int)strlen(name) - 2, name, dimension);
+    if (starts_with(name, "unit_id"))
+        refuse(cursor.location, "get_compute_id needs an autorun kernel, and a constant dimension");
+    const char *signal = isdigit((unsigned char)dimension)
+                             ? format_text("%.*s[%c]", (int)strlen(name) - 2, name, dimension)
+                             : name;
     return make(OP_ARGUMENT, 32, signal, NULL, NULL, NULL);
+}
+
+static struct node *call_circuit(struct translation *translation, LLVMValueRef call,
+                                 const struct pipeline *circuit) {
+    struct node *arguments = NULL;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        arguments = join(value_of(translation, LLVMGetOperand(call, i)), arguments);
+    return share((struct node){
+        .op = OP_CALL, .width = circuit->result->width, .operands = {arguments}, .callee = circuit});
 }
 
 static struct node *call(struct translation *translation, LLVMValueRef instruction, unsigned width,
@@ -149,13 +163,11 @@ static struct node *scalar(struct translation *translation, LLVMValueRef value, 
         return splice(a, width - 1, invert(sign_of(a)));
     case LLVMFAdd:
     case LLVMFSub:
+        return float_add(a, b, opcode == LLVMFSub);
     case LLVMFMul:
-        return float_fma(opcode == LLVMFAdd   ? "FmaAdd"
-                         : opcode == LLVMFSub ? "FmaSub"
-                                              : "FmaMul",
-                         a, b, NULL);
+        return float_multiply(a, b, NULL);
     case LLVMFDiv:
-        return float_divide("DivFloat", a, b);
+        return float_divide(a, b);
     case LLVMFCmp:
         return float_compare(LLVMGetFCmpPredicate(value), a, b);
     case LLVMFPToSI:
@@ -166,7 +178,7 @@ static struct node *scalar(struct translation *translation, LLVMValueRef value, 
         return integer_to_float(a, width, opcode == LLVMSIToFP);
     case LLVMFPExt:
     case LLVMFPTrunc:
-        refuse_precision();
+        return float_resize(a, width);
     case LLVMCall:
         return call(translation, value, width, operands);
     default:
@@ -252,6 +264,9 @@ static struct node *shuffle(struct translation *translation, LLVMValueRef value)
 struct node *compute(struct translation *translation, LLVMValueRef value) {
     LLVMOpcode opcode =
         LLVMIsAInstruction(value) ? LLVMGetInstructionOpcode(value) : LLVMGetConstOpcode(value);
+    EACH (struct pipeline, circuit, translation->pipeline->circuits)
+        if (opcode == LLVMCall && LLVMGetCalledValue(value) == circuit->function)
+            return call_circuit(translation, value, circuit);
     switch (opcode) {
     case LLVMAlloca:
         return constant(32, memory_of(translation->pipeline, value)->base);

@@ -4,13 +4,12 @@
 
 #include "compiler/hls/graph/arithmetic.h"
 
-/* Stands for one word of a struct that is passed by value: (argument, word). */
-#define ARGUMENT_WORD "__weft_argument_word"
-
 struct translation {
     struct pipeline *pipeline;
     LLVMTargetDataRef layout;
-    struct map nodes;       /* by instruction */
+    struct map nodes; /* by instruction, and by the parameter of a process or a circuit */
+    struct map
+        head_reads; /* the calls that may yet take their items as the current loop's iterations start */
     struct node *predicate; /* the lanes that run the current block */
     unsigned fences;
 };

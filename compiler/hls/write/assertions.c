@@ -3,13 +3,7 @@
    cycle. */
 #include "compiler/hls/write/registers.h"
 #include "compiler/hls/write/sections.h"
-
-#include <ctype.h>
-#include <string.h>
-
-enum {
-    NAME_BYTES = 48 /* of name_t */
-};
+#include "formats/printf_buffer.h"
 
 /* A buffer or an array, in Verilog. */
 struct extent {
@@ -23,16 +17,6 @@ struct rule {
     struct list extents;
 };
 
-static const char *name_literal(const char *name) {
-    size_t length = strnlen(name, NAME_BYTES);
-    while (length && (name[length] & 0xc0) == 0x80)
-        length--;
-    const char *text = "";
-    for (const unsigned char *letter = (const unsigned char *)name; length--; letter++)
-        text = format_text(isalnum(*letter) || strchr("_ ", *letter) ? "%s%c" : "%s\\%03o", text, *letter);
-    return format_text("name_t'(\"%s\")", text);
-}
-
 static void add_extent(struct rule *rule, const char *name, const char *start, const char *bytes) {
     struct extent *extent = allocate(1, sizeof *extent);
     *extent = (struct extent){name_literal(name), start, bytes};
@@ -40,10 +24,11 @@ static void add_extent(struct rule *rule, const char *name, const char *start, c
 }
 
 /* Reads near a buffer are legal, and so are overruns among local arguments: only WEFT_CHECK reports those. */
-static struct rule rule_for_arguments(const struct weft_kernel_info *kernel, const struct port *port) {
-    bool is_global = port->memory->kind == MEMORY_GLOBAL, has_sizes = has_size_words(kernel);
+static struct rule rule_for_arguments(const struct pipeline *pipeline, const struct port *port) {
+    const struct weft_kernel_info *kernel = pipeline->kernel;
+    bool is_global = port->memory->kind == MEMORY_GLOBAL, has_sizes = has_size_words(pipeline);
     struct rule rule = {.label = "arguments",
-                        .condition = format_text("registers[%u][0]", checking_word(kernel)),
+                        .condition = format_text("registers[%u][0]", checking_word(pipeline)),
                         .all_extents = is_global ? "its buffers" : "its local arguments",
                         .one_extent = is_global ? "a buffer" : "an array"};
     if (!has_sizes || (is_global && port->kind != PORT_READER))
@@ -53,7 +38,10 @@ static struct rule rule_for_arguments(const struct weft_kernel_info *kernel, con
             add_extent(&rule, kernel->arguments[i].name,
                        is_global ? format_text("argument%u", i)
                                  : format_text("(32'h%x + argument%u)", port->memory->base, i),
-                       has_sizes ? format_text("registers[%u]", size_word(kernel, i)) : "32'd0");
+                       has_sizes ? format_text("registers[%u]", size_word(pipeline, i)) : "32'd0");
+    if (is_global && pipeline->prints)
+        add_extent(&rule, "the printf buffer", "printf_buffer",
+                   format_text("32'd%d", WEFT_PRINTF_HEADER_BYTES + WEFT_PRINTF_CAPACITY));
     return rule;
 }
 
@@ -78,45 +66,56 @@ static int origin_of(const struct weft_kernel_info *kernel, const struct access 
     return earlier_buffers;
 }
 
+/* Both tables have an entry for each slot of each request. */
 static void declare_sites(struct module *module, const struct port *port) {
+    size_t count = port->requests.count * lane_width(port);
+    const struct node **sites = allocate(count, sizeof(struct node *));
+    EACH (struct request, request, port->requests)
+        EACH (struct node, node, request->accesses)
+            sites[request->index * lane_width(port) + node->access.group * port->slots + node->access.slot] =
+                node;
     struct weft_writer lines = {0}, origins = {0};
-    EACH (struct node, node, port->accesses) {
-        const char *separator = !node->access.index ? "" : node->access.index % 16 ? ", " : ",\n      ";
-        append_text(&lines, "%s%u", separator, node->location.line);
-        append_text(&origins, "%s%d", separator, origin_of(module->pipeline->kernel, &node->access));
+    for (size_t i = 0; i < count; i++) {
+        const char *separator = !i ? "" : i % 16 ? ", " : ",\n      ";
+        append_text(&lines, "%s%u", separator, sites[i] ? sites[i]->location.line : 0);
+        append_text(&origins, "%s%d", separator,
+                    sites[i] ? origin_of(module->pipeline->kernel, &sites[i]->access) : -1);
     }
-    declare(module, "localparam int %s_Lines[%zu] = '{%s};", port->name, port->accesses.count,
-            (char *)lines.data);
-    declare(module, "localparam int %s_Origins[%zu] = '{%s};", port->name, port->accesses.count,
-            (char *)origins.data);
+    declare(module, "localparam int %s_Lines[%zu] = '{%s};", port->name, count, (char *)lines.data);
+    declare(module, "localparam int %s_Origins[%zu] = '{%s};", port->name, count, (char *)origins.data);
 }
 
-/* Leaves the first lane at fault in `lane`. */
-static void write_search(struct weft_writer *out, const char *port, const struct rule *rule) {
+static const char *access_in(const struct port *port, const char *slot) {
+    return format_text("%s_accesses[%u + %s]", slots_owner(port)->name, first_slot(port), slot);
+}
+
+/* Leaves the first slot at fault in `culprit`. */
+static void write_search(struct weft_writer *out, const struct port *port, const struct rule *rule) {
     append_text(out,
-                "    automatic int lane = -1;\n"
+                "    automatic int culprit = -1;\n"
                 "    automatic logic is_outside = 1'b0;\n"
-                "    automatic logic [1:0] size = %1$s_accesses[0].size;\n"
-                "    for (int l = Lanes - 1; l >= 0; l--) if (%1$s_accesses[l].wanted) begin\n"
-                "      automatic logic [31:0] address = %1$s_accesses[l].address;\n"
-                "      if (!is_aligned(size, address[1:0])) {lane, is_outside} = {l, 1'b0};\n"
+                "    for (int s = %3$u * Lanes - 1; s >= 0; s--) if (%1$s.wanted) begin\n"
+                "      automatic logic [31:0] address = %1$s.address;\n"
+                "      automatic logic [1:0] size = %1$s.size;\n"
+                "      if (!is_aligned(size, address[1:0])) {culprit, is_outside} = {s, 1'b0};\n"
                 "      if (%2$s) if (1'b1",
-                port, rule->condition);
+                access_in(port, "s"), rule->condition, lane_width(port));
     EACH (struct extent, extent, rule->extents)
         append_text(out, " &&\n          !fits(size, address - %s, %s)", extent->start, extent->bytes);
-    append_text(out, ") {lane, is_outside} = {l, 1'b1};\n    end\n");
+    append_text(out, ") {culprit, is_outside} = {s, 1'b1};\n    end\n");
 }
 
 /* It names the extent that the pointer comes from, or else the nearest. */
-static void write_blame(struct weft_writer *out, const char *port, const struct rule *rule) {
-    append_text(
-        out,
-        "      automatic logic [31:0] address = %1$s_accesses[lane].address, offset = '0, bytes = '0;\n"
-        "      automatic int origin = %1$s_Origins[%1$s_tag[$bits(%1$s_tag)-1:TokenBits]];\n"
-        "      automatic int line = %1$s_Lines[%1$s_tag[$bits(%1$s_tag)-1:TokenBits]];\n"
-        "      automatic name_t name = '0, action = %1$s_accesses[0].kind == Store ? \"write\" :\n"
-        "          %1$s_accesses[0].kind == Atomic ? \"atomic\" : \"read\";\n",
-        port);
+static void write_blame(struct weft_writer *out, const struct port *port, const struct rule *rule) {
+    append_text(out,
+                "      automatic logic [31:0] address = %2$s.address, offset = '0, bytes = '0;\n"
+                "      automatic logic [1:0] size = %2$s.size;\n"
+                "      automatic int lane = culprit / %3$u, site = %3$u * "
+                "32'(%1$s_tag[$bits(%1$s_tag)-1:TokenBits]) + culprit %% %3$u;\n"
+                "      automatic int origin = %1$s_Origins[site], line = %1$s_Lines[site];\n"
+                "      automatic name_t name = '0, action = %2$s.kind == Store ? \"write\" :\n"
+                "          %2$s.kind == Atomic ? \"atomic\" : \"read\";\n",
+                port->name, access_in(port, "culprit"), lane_width(port));
     for (size_t i = 0; i < rule->extents.count; i++) {
         const struct extent *extent = rule->extents.items[i];
         if (i)
@@ -129,14 +128,14 @@ static void write_blame(struct weft_writer *out, const char *port, const struct 
     }
 }
 
-static void write_rule(struct module *module, const char *port, const struct rule *rule) {
+static void write_rule(struct module *module, const struct port *port, const struct rule *rule) {
     struct weft_writer *out = &module->body;
     const char *work_item =
-        work_item_of(module->pipeline, format_text("%s_tag[TokenBits-1:0]", port), "lane");
+        work_item_of(module->pipeline, format_text("%s_tag[TokenBits-1:0]", port->name), "lane");
     append_text(out, "  always_ff @(posedge ap_clk) if (%1$s_is_new && !reset) begin : check_%1$s_%2$s\n",
-                port, rule->label);
+                port->name, rule->label);
     write_search(out, port, rule);
-    append_text(out, "    assert (lane < 0) else begin : fault\n");
+    append_text(out, "    assert (culprit < 0) else begin : fault\n");
     write_blame(out, port, rule);
     append_text(out,
                 "      if (is_outside)\n"
@@ -153,17 +152,16 @@ static void write_rule(struct module *module, const char *port, const struct rul
 
 static void check_port(struct module *module, const struct port *port) {
     const struct memory *memory = port->memory;
-    struct rule arguments =
-        memory->origin ? (struct rule){0} : rule_for_arguments(module->pipeline->kernel, port);
+    struct rule arguments = memory->origin ? (struct rule){0} : rule_for_arguments(module->pipeline, port);
     struct rule whole = rule_for_memory(memory);
     declare_sites(module, port);
     declare(module, "logic %s_is_new;", port->name);
     append_text(&module->body, "\n  always_ff @(posedge ap_clk) %1$s_is_new <= %1$s_chooses && !reset;\n",
                 port->name);
     if (arguments.extents.count)
-        write_rule(module, port->name, &arguments);
+        write_rule(module, port, &arguments);
     if (!arguments.extents.count || memory->kind != MEMORY_GLOBAL)
-        write_rule(module, port->name, &whole);
+        write_rule(module, port, &whole);
 }
 
 void write_assertions(struct module *module) {
@@ -177,6 +175,6 @@ void write_assertions(struct module *module) {
                                    "    local_id_of[dispatched_token] <= local_id;\n  end\n");
     }
     EACH (struct port, port, module->pipeline->ports)
-        if (port->kind != PORT_DIVISION)
+        if (!is_stream_end(port->memory))
             check_port(module, port);
 }

@@ -1,5 +1,6 @@
 /* Writes kernel.xml, which tells `weft link` each kernel's ports and arguments. */
 #include "base/xml_writer.h"
+#include "compiler/hls/network.h"
 #include "compiler/hls/write/registers.h"
 #include "compiler/hls/write/text.h"
 #include "compiler/hls/write/write.h"
@@ -20,13 +21,17 @@ static void write_offset(struct weft_xml *xml, unsigned word) {
     weft_xml_attribute(xml, "offset", "0x%x", WEFT_FIRST_ARGUMENT_OFFSET + 4 * word);
 }
 
-static void write_argument(struct weft_xml *xml, const struct weft_kernel_info *kernel, unsigned index) {
+static void write_argument(struct weft_xml *xml, const struct pipeline *pipeline, unsigned index) {
+    const struct weft_kernel_info *kernel = pipeline->kernel;
     const struct weft_argument *argument = &kernel->arguments[index];
     weft_xml_open(xml, "arg");
     weft_xml_attribute(xml, "name", "%s", argument->name);
     weft_xml_attribute(xml, "id", "%u", index);
     weft_xml_attribute(xml, "addressQualifier", "%d", address_qualifier(argument));
-    weft_xml_attribute(xml, "port", argument->kind == WEFT_ARGUMENT_BUFFER ? "m_axi_gmem" : "s_axi_control");
+    if (argument->kind == WEFT_ARGUMENT_BUFFER)
+        weft_xml_attribute(xml, "port", "m_axi_%s", master_of(pipeline, index));
+    else
+        weft_xml_attribute(xml, "port", "s_axi_control");
     weft_xml_attribute(xml, "size", "0x%x", argument_bytes(argument));
     write_offset(xml, argument_word(kernel, index));
     weft_xml_attribute(xml, "type", "%s", argument->type_name);
@@ -46,17 +51,20 @@ static void write_hidden(struct weft_xml *xml, const char *value, unsigned word)
     weft_xml_close(xml);
 }
 
-static void write_arguments(struct weft_xml *xml, const struct weft_kernel_info *kernel) {
+static void write_arguments(struct weft_xml *xml, const struct pipeline *pipeline) {
+    const struct weft_kernel_info *kernel = pipeline->kernel;
     weft_xml_open(xml, "args");
     for (unsigned i = 0; i < kernel->argument_count; i++)
-        write_argument(xml, kernel, i);
+        write_argument(xml, pipeline, i);
     for (unsigned word = 0; word < RANGE_WORDS; word++)
         write_hidden(xml, range_names[word], word);
-    if (has_size_words(kernel)) {
-        write_hidden(xml, "checking", checking_word(kernel));
+    if (pipeline->prints)
+        write_hidden(xml, "printf_buffer", printf_word(kernel));
+    if (has_size_words(pipeline)) {
+        write_hidden(xml, "checking", checking_word(pipeline));
         for (unsigned i = 0; i < kernel->argument_count; i++)
             if (is_pointer(&kernel->arguments[i]))
-                write_hidden(xml, format_text("buffer_bytes_%u", i), size_word(kernel, i));
+                write_hidden(xml, format_text("buffer_bytes_%u", i), size_word(pipeline, i));
     }
     weft_xml_close(xml);
 }
@@ -70,6 +78,38 @@ static void write_port(struct weft_xml *xml, const char *name, const char *mode,
     weft_xml_attribute(xml, "portType", "addressable");
     weft_xml_attribute(xml, "base", "0x0");
     weft_xml_close(xml);
+}
+
+static void write_stream(struct weft_xml *xml, const struct memory *end) {
+    weft_xml_open(xml, "port");
+    weft_xml_attribute(xml, "name", "%s", stream_port(end));
+    weft_xml_attribute(xml, "mode", end->kind == MEMORY_SENDER ? "write_only" : "read_only");
+    weft_xml_attribute(xml, "dataWidth", "%u", 8 * end->bytes);
+    weft_xml_attribute(xml, "portType", "stream");
+    weft_xml_attribute(xml, "weftChannel", "%s", end->name);
+    if (end->kind == MEMORY_SENDER)
+        weft_xml_attribute(xml, "weftConnect", "%s.%s:%u", end->peer->owner->kernel->name,
+                           stream_port(end->peer), depth_of_stream(end));
+    weft_xml_close(xml);
+}
+
+/* A record names its format, and any string, by the address. XML cannot hold every byte, so these are in
+ * hexadecimal. */
+static void write_strings(struct weft_xml *xml, const struct pipeline *pipeline) {
+    EACH (struct memory, memory, pipeline->memories) {
+        LLVMValueRef value = memory->kind == MEMORY_CONSTANT ? LLVMGetInitializer(memory->origin) : NULL;
+        if (!value || !(LLVMIsAConstantDataArray(value) && LLVMIsConstantString(value)))
+            continue;
+        struct weft_writer digits = {0};
+        size_t length = 0;
+        const char *text = LLVMGetAsString(value, &length);
+        for (size_t i = 0; i < length; i++)
+            append_text(&digits, "%02x", (unsigned char)text[i]);
+        weft_xml_open(xml, "weftString");
+        weft_xml_attribute(xml, "offset", "0x%x", memory->base - WEFT_ADDRESS_PROGRAM);
+        weft_xml_attribute(xml, "bytes", "%s", (char *)digits.data);
+        weft_xml_close(xml);
+    }
 }
 
 static void write_local_memory(struct weft_xml *xml, const struct pipeline *pipeline) {
@@ -90,7 +130,7 @@ static void write_kernel(struct weft_xml *xml, const struct pipeline *pipeline) 
     weft_xml_open(xml, "kernel");
     weft_xml_attribute(xml, "name", "%s", kernel->name);
     weft_xml_attribute(xml, "language", "ip_c");
-    weft_xml_attribute(xml, "hwControlProtocol", "ap_ctrl_hs");
+    weft_xml_attribute(xml, "hwControlProtocol", pipeline->is_autorun ? "ap_ctrl_none" : "ap_ctrl_hs");
     weft_xml_attribute(xml, "weftModule", "%s", module_name(kernel));
     weft_xml_attribute(xml, "weftRange", "true");
     write_local_memory(xml, pipeline);
@@ -98,19 +138,26 @@ static void write_kernel(struct weft_xml *xml, const struct pipeline *pipeline) 
     if (size[0])
         weft_xml_attribute(xml, "weftGroupSize", "%u %u %u", size[0], size[1], size[2]);
     weft_xml_open(xml, "ports");
-    write_port(xml, "s_axi_control", "slave", 0x1000, 32);
-    write_port(xml, "m_axi_gmem", "master", UINT32_MAX, 256);
+    if (!pipeline->is_autorun)
+        write_port(xml, "s_axi_control", "slave", 0x1000, 32);
+    EACH (char, master, pipeline->masters)
+        write_port(xml, format_text("m_axi_%s", master), "master", UINT32_MAX, 256);
+    EACH (struct memory, end, pipeline->streams)
+        if (end->peer)
+            write_stream(xml, end);
     weft_xml_close(xml);
-    write_arguments(xml, kernel);
+    write_arguments(xml, pipeline);
+    if (pipeline->prints)
+        write_strings(xml, pipeline);
     weft_xml_close(xml);
 }
 
-void write_description(struct weft_writer *out, const struct pipeline *pipelines, size_t count) {
+void write_description(struct weft_writer *out, struct list pipelines) {
     struct weft_xml xml = weft_xml_begin(out);
     weft_xml_open(&xml, "root");
     weft_xml_attribute(&xml, "versionMajor", "1");
     weft_xml_attribute(&xml, "versionMinor", "6");
-    for (size_t i = 0; i < count; i++)
-        write_kernel(&xml, &pipelines[i]);
+    EACH (struct pipeline, pipeline, pipelines)
+        write_kernel(&xml, pipeline);
     weft_xml_end(&xml);
 }

@@ -16,14 +16,14 @@ static const char *token_at(const struct node *node, unsigned stage) {
     return format_text("segment%u_token[%u]", node->hyperblock->segments[node->time.segment].id, stage);
 }
 
-static const char *table_entry(const struct pipeline *pipeline, const struct node *value, const char *token) {
+const char *table_entry(const struct pipeline *pipeline, const struct node *value, const char *token) {
     unsigned bits = table_bits(pipeline, value);
     return format_text(bits < pipeline->token_bits ? "%s_table[%s[%u:0]]" : "%s_table[%s]", node_name(value),
                        token, bits - 1);
 }
 
-static const char *read_with(const struct pipeline *pipeline, const struct node *value,
-                             const struct node *user, const char *token) {
+const char *read_with(const struct pipeline *pipeline, const struct node *value, const struct node *user,
+                      const char *token) {
     if (!value)
         return "32'h0";
     if (value->op == OP_CONSTANT)
@@ -47,23 +47,66 @@ static const char *operand(const struct pipeline *pipeline, const struct node *n
     return read_with(pipeline, node->operands[index], node, token_at(node, issue_stage(node)));
 }
 
-static const char *expression(const struct pipeline *pipeline, const struct node *node) {
-    if (node->op == OP_PREVIOUS)
-        return read_with(pipeline, node->partner, node, token_at(node, node->time.stage));
+static unsigned ring_bits(const struct node *keep) {
+    return bits_for(keep->number);
+}
+
+static const char *valid_at(const struct node *node, unsigned stage) {
+    return format_text("segment%u_valid[%u]", node->hyperblock->segments[node->time.segment].id, stage);
+}
+
+/* `letter` follows a $ in operations.def. */
+static const char *field(const struct pipeline *pipeline, const struct node *node, char letter) {
+    if (letter >= '0' && letter <= '3')
+        return operand(pipeline, node, letter - '0');
+    if (letter == 'n')
+        return format_text("unit%u", node->unit->id);
+    return letter == 't' ? node->text
+           : letter == '$'
+               ? "$"
+               : format_text("%" PRIu64, letter == 'w'
+                                             ? node->width
+                                             : node->number + (letter == 'h' ? node->width - 1 : 0));
+}
+
+/* Where the nodes of a shared operator differ, the one whose turn it is decides. */
+static const char *fill_in(const struct pipeline *pipeline, const char *verilog, struct list nodes) {
     struct weft_writer text = {0};
-    for (const char *next = op_infos[node->op].verilog; *next; next++) {
-        char letter = *next == '$' ? *++next : 0;
-        if (letter >= '0' && letter <= '3')
-            append_text(&text, "%s", operand(pipeline, node, letter - '0'));
-        else if (letter == 't')
-            append_text(&text, "%s", node->text);
-        else if (letter && letter != '$')
-            append_text(&text, "%" PRIu64,
-                        letter == 'w' ? node->width : node->number + (letter == 'h' ? node->width - 1 : 0));
-        else
+    for (const char *next = verilog; *next; next++) {
+        if (*next != '$') {
             append_text(&text, "%c", *next);
+            continue;
+        }
+        const char *last = field(pipeline, last_of(nodes), *++next);
+        for (size_t i = 0; i + 1 < nodes.count; i++) {
+            const struct node *node = nodes.items[i];
+            const char *own = field(pipeline, node, *next);
+            if (strcmp(own, last) != 0)
+                append_text(&text, "%s ? %s :\n            ", valid_at(node, issue_stage(node)), own);
+        }
+        append_text(&text, "%s", last);
     }
     return (char *)text.data;
+}
+
+static const char *expression(const struct pipeline *pipeline, const struct node *node) {
+    if (node->op != OP_PREVIOUS)
+        return fill_in(pipeline, op_infos[node->op].verilog, (struct list){(void **)&node, 1, 1});
+    return node->number ? format_text("%1$s_ring[%1$s_read]", node_name(node->partner))
+                        : read_with(pipeline, node->partner, node, token_at(node, node->time.stage));
+}
+
+/* Each end counts the iterations that have passed it. */
+static void write_ring(struct weft_writer *out, const struct node *keep) {
+    const char *name = node_name(keep);
+    append_text(out,
+                "    %2$s %1$s_ring[%3$u];\n    logic [%4$u:0] %1$s_read, %1$s_write;\n"
+                "    always_ff @(posedge ap_clk) begin\n"
+                "      %1$s_read <= reset ? '0 : %1$s_read + %5$u'(%6$s);\n"
+                "      %1$s_write <= reset ? %5$u'(%8$" PRIu64 ") : %1$s_write + %5$u'(%7$s);\n    end\n",
+                name, type_of(keep->width), 1U << ring_bits(keep), ring_bits(keep) - 1, ring_bits(keep),
+                valid_at(keep->partner, keep->partner->time.stage), valid_at(keep, keep->time.stage),
+                keep->number);
 }
 
 static void declare_storage(struct weft_writer *out, const struct pipeline *pipeline,
@@ -71,6 +114,8 @@ static void declare_storage(struct weft_writer *out, const struct pipeline *pipe
     const char *type = type_of(node->width), *name = node_name(node);
     if (class_of(node) == CLASS_OPERATOR)
         append_text(out, "    %s %s;\n", type, name);
+    if (node->op == OP_KEEP && node->number)
+        write_ring(out, node);
     if (node->in_register)
         append_text(out, "    %s %s_q;\n", type, name);
     if (node->longest_delay)
@@ -82,6 +127,8 @@ static void declare_storage(struct weft_writer *out, const struct pipeline *pipe
 static void store_value(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node,
                         const char *value, const char *token) {
     const char *name = node_name(node);
+    if (node->op == OP_KEEP && node->number)
+        append_text(out, "      %1$s_ring[%1$s_write] <= %2$s;\n", name, value);
     if (node->in_register)
         append_text(out, "      %s_q <= %s;\n", name, value);
     if (node->longest_delay)
@@ -90,24 +137,24 @@ static void store_value(struct weft_writer *out, const struct pipeline *pipeline
         append_text(out, "      %s <= %s;\n", table_entry(pipeline, node, token), value);
 }
 
-static void write_operator(struct weft_writer *out, const struct pipeline *pipeline,
-                           const struct node *node) {
-    const char *name = node_name(node), *extra = "";
-    if (node->op == OP_DIVIDE) {
-        append_text(out, "    logic %s_unused_valid, %s_unused_tag;\n", name, name);
-        extra = format_text("op_i(%s);tag_i(1'b0);valid_o(%s_unused_valid);tag_o(%s_unused_tag);", node->text,
-                            name, name);
-    } else if (node->text) {
-        extra = format_text("op_i(%s);", node->text);
+static void write_unit(struct weft_writer *out, const struct pipeline *pipeline, const struct unit *unit) {
+    const struct node *first = first_of(unit->users);
+    const char *valid = NULL;
+    EACH (struct node, node, unit->users) {
+        const char *own = valid_at(node, issue_stage(node));
+        valid = valid ? format_text("%s || %s", valid, own) : own;
+        if (node != first)
+            append_text(out, "    assign %s = %s;\n", node_name(node), node_name(first));
     }
-    if (node->operands[2])
-        extra = format_text("%s%s(%s);", extra, node->op == OP_FMA ? "c_i" : "rounding_i",
-                            operand(pipeline, node, 2));
-    if (node->op == OP_MUL)
-        extra = format_text("%sc_i('0);", extra);
-    put_instance(out, 4, "%s %s_unit;valid_i(segment%u_valid[%u]);%sa_i(%s);b_i(%s);result_o(%s)",
-                 op_infos[node->op].verilog, name, node->hyperblock->segments[node->time.segment].id,
-                 issue_stage(node), extra, operand(pipeline, node, 0), operand(pipeline, node, 1), name);
+    if (first->callee)
+        append_text(out,
+                    "    %s unit%u (\n        .ap_clk, .reset, .valid_i(%s),\n        .a_i(%s),\n        "
+                    ".result_o(%s)\n    );\n",
+                    circuit_name(pipeline, first->callee), unit->id, valid,
+                    fill_in(pipeline, "$0", unit->users), node_name(first));
+    else
+        put_instance(out, 4, "%s;valid_i(%s);result_o(%s)",
+                     fill_in(pipeline, op_infos[first->op].verilog, unit->users), valid, node_name(first));
 }
 
 static void write_trap(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
@@ -125,6 +172,8 @@ static void write_effect(struct weft_writer *out, const struct pipeline *pipelin
         append_text(out, "      loop%" PRIu64 "_again[l] <= %s;\n", node->number, operand(pipeline, node, 0));
     else if (node->op == OP_TRAP)
         write_trap(out, pipeline, node);
+    else if (node->op == OP_RETURN)
+        append_text(out, "      result_o <= %s;\n", operand(pipeline, node, 0));
     else
         store_value(out, pipeline, node, node->op == OP_KEEP ? operand(pipeline, node, 0) : node_name(node),
                     token_at(node, node->time.stage));
@@ -158,11 +207,8 @@ static void write_segment(struct weft_writer *out, const struct pipeline *pipeli
                           const struct segment *segment, const struct list *nodes) {
     struct list *stages = allocate(segment->stages, sizeof *stages);
     struct weft_writer work = {0};
-    EACH (struct node, node, *nodes) {
+    EACH (struct node, node, *nodes)
         list_add(&stages[node->time.stage], node);
-        if (class_of(node) == CLASS_OPERATOR)
-            write_operator(&work, pipeline, node);
-    }
     for (unsigned stage = 0; stage < segment->stages; stage++)
         write_stage(&work, pipeline, &stages[stage]);
     if (work.bytes)
@@ -177,41 +223,6 @@ static void write_hyperblock(struct weft_writer *out, const struct pipeline *pip
             list_add(&nodes[node->time.segment], node);
     for (unsigned i = 0; i < hyperblock->segment_count; i++)
         write_segment(out, pipeline, &hyperblock->segments[i], &nodes[i]);
-}
-
-static void write_request(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
-    const struct access *access = &node->access;
-    const char *port = access->port->name, *token = format_text("%s_token", port);
-    const char *address = read_with(pipeline, node->operands[ADDRESS], node, token);
-    const char *data = read_with(pipeline, node->operands[DATA], node, token);
-    append_text(
-        out,
-        "      if (%s_chooses && %s_choice == %u) begin  // line %u\n"
-        "        %s_accesses[l] <= '{wanted: %s_lanes[l], kind: %s, op: %s, size: 2'd%u, expected: %s,\n"
-        "            data: %s, address: %s};\n      end\n",
-        port, port, access->index, node->location.line, port, node_name(node),
-        node->op == OP_LOAD && access->ordered ? "VolatileLoad" : op_infos[node->op].verilog,
-        node->text ? node->text : "AtomicSwap", bits_for(access->bytes),
-        read_with(pipeline, node->operands[EXPECTED], node, token),
-        node->operands[DATA] && access->bytes < 4 ? format_text("32'(%s)", data) : data,
-        access->offset ? format_text("%s + 32'h%x", address, access->offset) : address);
-    const char *target = node->in_table ? table_entry(pipeline, node, format_text("%s_answered_token", port))
-                                        : format_text("%s_q", node_name(node));
-    if (node->in_register || node->in_table)
-        append_text(out, "      if (%s_done && %s_answered == %u) %s <= %s_results[l][%u:0];\n", port, port,
-                    access->index, target, port, node->width - 1);
-}
-
-static void write_port(struct weft_writer *out, const struct pipeline *pipeline, const struct port *port) {
-    append_text(out, "\n    // What %s is asked, and what it answers.\n", port->name);
-    EACH (struct node, node, port->accesses)
-        append_text(
-            out, "    assign %s_lanes[l] = %s;\n", node_name(node),
-            read_with(pipeline, node->operands[WANTED], node, format_text("%s_token", node_name(node))));
-    append_text(out, "    always_ff @(posedge ap_clk) begin\n");
-    EACH (struct node, node, port->accesses)
-        write_request(out, pipeline, node);
-    append_text(out, "    end\n");
 }
 
 static void write_table(struct module *module, const struct memory *memory) {
@@ -239,12 +250,17 @@ void write_lanes(struct module *module) {
         "  // A value waits one stage in a register (_q), longer in a delay line (_delay), and for a later\n"
         "  // segment in a table (_table).\n"
         "  for (genvar l = 0; l < Lanes; l++) begin : gen_lane\n");
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        EACH (struct node, node, hyperblock->nodes)
-            declare_storage(out, pipeline, node);
+    EACH_NODE(node, pipeline)
+    declare_storage(out, pipeline, node);
+    EACH (struct unit, unit, pipeline->units)
+        write_unit(out, pipeline, unit);
     EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
         write_hyperblock(out, pipeline, hyperblock);
+    EACH (struct pipeline_loop, loop, pipeline->loops)
+        if (loop->heads.count)
+            append_text(out, "    assign loop%u_entered = %s;\n", loop->id,
+                        read_with(pipeline, loop->entering, loop->again, NULL));
     EACH (struct port, port, pipeline->ports)
-        write_port(out, pipeline, port);
+        write_requests(out, pipeline, port);
     append_text(out, "  end\n");
 }

@@ -47,13 +47,14 @@ static void name_words(struct module *module, const char *type, const char *name
 
 static void write_control(struct module *module) {
     const struct weft_kernel_info *kernel = module->pipeline->kernel;
-    unsigned words = (has_size_words(kernel) ? size_word : argument_word)(kernel, kernel->argument_count);
+    const struct pipeline *pipeline = module->pipeline;
+    unsigned words =
+        has_size_words(pipeline) ? size_word(pipeline, kernel->argument_count) : checking_word(pipeline);
     struct weft_writer connections = {0};
     for (const struct pin *pin = control_pins; pin->name; pin++)
         append_text(&connections, ";%s_%c(s_axi_control_%s)", pin->name, pin->is_output ? 'o' : 'i',
                     pin->name);
-    declare(module, "logic reset, launch, busy, ended;\n  logic [31:0] registers[%u];", words);
-    append_text(&module->body, "\n  assign reset = !ap_rst_n;\n");
+    declare(module, "logic [31:0] registers[%u];", words);
     put_instance(
         &module->body, 2,
         "control #(.Words(%u)) control%s;start_o(launch);busy_i(busy);end_o(ended);arguments_o(registers)",
@@ -73,35 +74,97 @@ static void write_control(struct module *module) {
                    argument_word(kernel, i), count);
         append_text(&module->body, "  // `%s`\n", identifier(kernel->arguments[i].name));
     }
+    if (pipeline->prints)
+        name_words(module, "[31:0]", "printf_buffer", printf_word(kernel), 1);
+}
+
+/* It starts once, as one work-item, and never ends. */
+static void write_self_start(struct module *module) {
+    declare(module, "logic was_reset;\n  logic [2:0][31:0] local_size, group_count, global_offset;\n  logic "
+                    "[31:0] work_dim;");
+    append_text(&module->body,
+                "  always_ff @(posedge ap_clk) was_reset <= reset;\n  assign launch = was_reset && !reset;\n "
+                " assign ended = 1'b0;\n"
+                "  assign {local_size, group_count, work_dim} = {7{32'd1}};\n  assign global_offset = '0;\n");
+}
+
+static void write_ports_pins(struct weft_writer *out, const struct pipeline *pipeline) {
+    if (!pipeline->is_autorun)
+        write_pins(out, "s_axi_control", control_pins);
+    EACH (char, master, pipeline->masters)
+        write_pins(out, format_text("m_axi_%s", master), master_pins);
+    if (pipeline->port_counts[PORT_ATOMICS])
+        write_pins(out, "atomic", atomic_pins);
+    EACH (struct memory, end, pipeline->streams) {
+        bool sends = end->kind == MEMORY_SENDER;
+        if (end->peer)
+            write_pins(
+                out, stream_port(end),
+                (struct pin[]){
+                    {"tvalid", sends, 1}, {"tready", !sends, 1}, {"tdata", sends, 8 * end->bytes}, {0}});
+    }
+}
+
+static void write_module(struct weft_writer *out, const struct module *module, const char *name,
+                         const char *pins) {
+    const struct pipeline *pipeline = module->pipeline;
+    append_text(out,
+                "module %s\n  import weft_hls_arith_pkg::*;\n  import weft_hls_memory_pkg::*;\n"
+                "  import weft_hls_pipeline_pkg::*;\n(\n    input  logic         ap_clk%s"
+                "\n);\n  localparam int Lanes = %u;\n  localparam int TokenBits = %u;\n",
+                name, pins, pipeline->lanes, pipeline->token_bits);
+    if (pipeline->kernel)
+        append_text(out,
+                    "  localparam int Tokens = 2 ** TokenBits;\n  localparam int SlotBits = %u;\n  "
+                    "localparam int WarpBits = %u;\n",
+                    pipeline->slot_bits, bits_for(MOST_GROUP_ITEMS / pipeline->lanes));
+    append_text(out, "\n  typedef logic [TokenBits-1:0] token_t;\n\n%s%sendmodule\n",
+                (char *)module->signals.data, (char *)module->body.data);
+}
+
+static void write_circuit(struct weft_writer *out, const struct pipeline *kernel, const struct node *call) {
+    struct module module = {.pipeline = call->callee};
+    write_straight_flow(&module);
+    write_lanes(&module);
+    append_text(out, "\n// The function `%s`, which takes %u cycles.\n",
+                identifier(source_name(ir_name(call->callee->function))), delay_of(call));
+    write_module(out, &module, circuit_name(kernel, call->callee),
+                 format_text(",\n    input  logic reset,\n    input  logic valid_i,\n    input  logic [%u:0] "
+                             "a_i,\n    output logic [%u:0] result_o",
+                             call->operands[0]->width - 1, call->width - 1));
 }
 
 void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
     struct module module = {.pipeline = pipeline};
-    write_control(&module);
+    declare(&module, "logic reset, launch, busy, ended;");
+    append_text(&module.body, "\n  assign reset = !ap_rst_n;\n");
+    (pipeline->is_autorun ? write_self_start : write_control)(&module);
     write_flow(&module);
     write_ports(&module);
+    write_masters(&module);
+    write_streams(&module);
     write_assertions(&module);
     write_lanes(&module);
 
+    struct weft_writer pins = {0};
+    append_text(&pins, ",\n    input  logic         ap_rst_n");
+    write_ports_pins(&pins, pipeline);
     append_text(out,
                 "// The OpenCL kernel `%s` as a pipeline, written by `weft hls`.\n\n"
-                "// verilator lint_off UNUSEDSIGNAL\n"
+                "// verilator lint_save\n"
+                "// verilator lint_off UNUSEDSIGNAL\n// verilator lint_off PINCONNECTEMPTY\n"
                 "// Values keep the width of their type, and each part shows all that any kernel may need.\n"
                 "// verilator lint_off VARHIDDEN\n// The kernel may have the name of one of its signals.\n"
-                "module %s\n  import weft_hls_arith_pkg::*;\n  import weft_hls_memory_pkg::*;\n"
-                "  import weft_hls_pipeline_pkg::*;\n(\n    input  logic         ap_clk,\n"
-                "    input  logic         ap_rst_n",
-                identifier(pipeline->kernel->name), module_name(pipeline->kernel));
-    write_pins(out, "s_axi_control", control_pins);
-    write_pins(out, "m_axi_gmem", master_pins);
-    if (pipeline->port_counts[PORT_ATOMICS])
-        write_pins(out, "atomic", atomic_pins);
-    append_text(out,
-                "\n);\n  localparam int Lanes = %u;\n  localparam int TokenBits = %u;\n"
-                "  localparam int Tokens = 2 ** TokenBits;\n  localparam int SlotBits = %u;\n"
-                "  localparam int WarpBits = %u;\n\n  typedef logic [TokenBits-1:0] token_t;\n\n"
-                "%s%sendmodule\n// verilator lint_on UNUSEDSIGNAL\n// verilator lint_on VARHIDDEN\n",
-                pipeline->lanes, pipeline->token_bits, pipeline->slot_bits,
-                bits_for(MOST_GROUP_ITEMS / pipeline->lanes), (char *)module.signals.data,
-                (char *)module.body.data);
+                "// verilator lint_off DECLFILENAME\n// The functions that it calls follow it.\n",
+                identifier(pipeline->kernel->name));
+    write_module(out, &module, module_name(pipeline->kernel), (char *)pins.data);
+    struct map written = {0};
+    EACH (struct unit, unit, pipeline->units) {
+        const struct node *call = first_of(unit->users);
+        if (call->callee && !map_get(&written, call->callee)) {
+            write_circuit(out, pipeline, call);
+            map_set(&written, call->callee, 1);
+        }
+    }
+    append_text(out, "// verilator lint_restore\n");
 }

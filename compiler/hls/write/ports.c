@@ -1,4 +1,4 @@
-/* Writes the memories, and their way to the AXI master. */
+/* Writes the ports, and the memories behind them. */
 #include "compiler/hls/schedule/dependences.h"
 #include "compiler/hls/write/registers.h"
 #include "compiler/hls/write/sections.h"
@@ -13,21 +13,20 @@ static void add_if_unlike(struct list *accesses, struct node *node) {
 
 /* One of each sort. */
 static void find_global_accesses(const struct pipeline *pipeline, struct list *accesses) {
-    EACH (struct port, port, pipeline->ports)
-        if (port->memory->kind == MEMORY_GLOBAL)
-            EACH (struct node, node, port->accesses)
-                add_if_unlike(accesses, node);
+    EACH_NODE(node, pipeline)
+    if (class_of(node) == CLASS_ACCESS && node->access.memory->kind == MEMORY_GLOBAL)
+        add_if_unlike(accesses, node);
 }
 
 /* Sub-buffers may overlap each other, or their parent. A size of all ones, which stands for none, puts a
    buffer's end before its start, and so leaves only the first comparison. */
-static const char *arguments_overlap(const struct weft_kernel_info *kernel, unsigned a, unsigned b) {
+static const char *arguments_overlap(const struct pipeline *pipeline, unsigned a, unsigned b) {
     const char *same = format_text("argument%u == argument%u", a, b);
-    if (!has_size_words(kernel))
+    if (!has_size_words(pipeline))
         return same;
     return format_text(
         "%s ||\n      (argument%u < argument%u + registers[%u] && argument%u < argument%u + registers[%u])",
-        same, a, b, size_word(kernel, b), b, a, size_word(kernel, a));
+        same, a, b, size_word(pipeline, b), b, a, size_word(pipeline, a));
 }
 
 static void write_buffer_check(struct module *module, const struct list *accesses) {
@@ -43,145 +42,152 @@ static void write_buffer_check(struct module *module, const struct list *accesse
     for (unsigned i = 0; i < ARGUMENT_BITS; i++)
         for (unsigned j = 0; j < i; j++)
             if (partners[i] >> j & 1)
-                append_text(&module->body, " ||\n      %s",
-                            arguments_overlap(module->pipeline->kernel, j, i));
+                append_text(&module->body, " ||\n      %s", arguments_overlap(module->pipeline, j, i));
     append_text(&module->body, ";\n");
 }
 
-/* A reader invalidates its cache whenever a write that may concern it has taken effect. */
+/* A reader invalidates its cache whenever a write that may concern it has taken effect. With a fence, an item
+   may bring word of another kernel's write. */
 static const char *when_to_invalidate(const struct pipeline *pipeline, const struct port *reader,
                                       const struct list *accesses) {
     enum alias worst = NO_ALIAS;
-    EACH (struct node, load, reader->accesses)
+    EACH (struct request, request, reader->requests)
         EACH (struct node, other, *accesses)
-            if (alias_of(pipeline, load, other) > worst)
-                worst = alias_of(pipeline, load, other);
-    return worst == NO_ALIAS    ? "launch"
-           : worst == MAY_ALIAS ? "launch || written"
-                                : "launch || (written && buffers_alias)";
+            if (alias_of(pipeline, leader_of(request), other) > worst)
+                worst = alias_of(pipeline, leader_of(request), other);
+    return format_text("launch%s%s", pipeline->has_fence ? " || received" : "",
+                       worst == NO_ALIAS    ? ""
+                       : worst == MAY_ALIAS ? " || written"
+                                            : " || (written && buffers_alias)");
 }
 
-static const char *memory_module(const struct pipeline *pipeline, const struct port *port,
-                                 const struct list *accesses, const char **connections) {
-    const struct memory *memory = port->memory;
-    unsigned index = port->index;
-    const char *name = port->name, *results = format_text("results_o(%s_results)", name);
+/* The ports of a RAM have tags of one width. */
+static unsigned index_bits_at(const struct port *port) {
+    size_t most = 2;
+    EACH (struct port, other, port->memory->ports)
+        if ((other == port || port->kind == PORT_RAM) && other->requests.count > most)
+            most = other->requests.count;
+    return bits_for(most);
+}
+
+static const char *connections_of(const struct pipeline *pipeline, const struct port *port,
+                                  const struct list *accesses) {
+    const char *results = format_text("results_o(%s_results)", port->name);
+    unsigned index = count_clients(pipeline, port->master, port->kind, port);
     switch (port->kind) {
     case PORT_READER:
-        *connections = format_text(
-            "%s;invalidate_i(%s);burst_valid_o(read_burst_valid[%u]);burst_o(read_bursts[%u]);"
-            "burst_take_i(read_burst_take[%u]);line_valid_i(line_valid[%u]);line_i(m_axi_gmem_rdata)",
-            results, when_to_invalidate(pipeline, port, accesses), index, index, index, index);
-        return "reader #(";
+        return format_text(
+            "%3$s;invalidate_i(%4$s);burst_valid_o(m_%1$s_read_valid[%2$u]);burst_o(m_%1$s_reads[%2$u]);"
+            "burst_take_i(m_%1$s_read_take[%2$u]);line_valid_i(m_%1$s_line_valid[%2$u]);line_i(m_axi_%1$s_"
+            "rdata)",
+            port->master, index, results, when_to_invalidate(pipeline, port, accesses));
     case PORT_WRITER:
-        *connections =
-            format_text("burst_valid_o(write_burst_valid[%u]);burst_o(write_bursts[%u]);"
-                        "burst_take_i(write_burst_take[%u]);beat_valid_o(beat_valid[%u]);beat_o(beats[%u]);"
-                        "beat_take_i(beat_take[%u]);acknowledged_i(acknowledged[%u])",
-                        index, index, index, index, index, index, index);
-        return "writer #(";
+        return format_text("burst_valid_o(m_%1$s_write_valid[%2$u]);burst_o(m_%1$s_writes[%2$u]);"
+                           "burst_take_i(m_%1$s_write_take[%2$u]);beat_valid_o(m_%1$s_beat_valid[%2$u]);beat_"
+                           "o(m_%1$s_beats[%2$u]);"
+                           "beat_take_i(m_%1$s_beat_take[%2$u]);acknowledged_i(m_%1$s_acknowledged[%2$u])",
+                           port->master, index);
     case PORT_ATOMICS:
-        *connections = format_text("%s;atomic_valid_o(atomic_req_valid);atomic_ready_i(atomic_req_ready);"
-                                   "atomic_op_o(atomic_req_op);atomic_address_o(atomic_req_addr);"
-                                   "atomic_operand_o(atomic_req_data);atomic_expected_o(atomic_req_compare);"
-                                   "atomic_done_i(atomic_rsp_valid);atomic_old_i(atomic_rsp_data)",
-                                   results);
-        return "atomics #(";
-    case PORT_DIVISION:
-        *connections = results;
-        return "division #(";
+        return format_text("%s;atomic_valid_o(atomic_req_valid);atomic_ready_i(atomic_req_ready);"
+                           "atomic_op_o(atomic_req_op);atomic_address_o(atomic_req_addr);"
+                           "atomic_operand_o(atomic_req_data);atomic_expected_o(atomic_req_compare);"
+                           "atomic_done_i(atomic_rsp_valid);atomic_old_i(atomic_rsp_data)",
+                           results);
+    case PORT_RECEIVER:
+        return format_text("%1$s;tvalid_i(%2$s_tvalid);tdata_i(%2$s_tdata)", results,
+                           stream_port(port->memory));
     default:
-        *connections = format_text(pipeline->is_task ? "%s;invalidate_i(ended);copy_i(1'b0)"
-                                   : memory->kind == MEMORY_LOCAL
-                                       ? "%s;invalidate_i(ended);copy_i(slot_of[%s_tag[TokenBits-1:0]])"
-                                       : "%s;invalidate_i(ended);copy_i(%s_tag[TokenBits-1:0])",
-                                   results, name);
-        return format_text("ram #(.Private(1'b%d), .Base(32'h%x), .Bytes(%u), .Copies(%u), ",
-                           memory->kind == MEMORY_PRIVATE, memory->base, memory->bytes,
-                           copies_of(pipeline, memory));
+        return format_text("%1$s;tvalid_o(%2$s_tvalid);tready_i(%2$s_tready);tdata_o(%2$s_tdata)", results,
+                           stream_port(port->memory));
     }
+}
+
+/* Joins a signal of each of a RAM's ports. In `signal`, $ is a port's name. */
+static const char *of_each_port(const struct memory *memory, const char *signal) {
+    const char *joined = NULL;
+    EACH (struct port, port, memory->ports) {
+        const char *own = replace_all(signal, "$", port->name);
+        joined = joined ? format_text("%s, %s", own, joined) : own;
+    }
+    return format_text("{%s}", joined);
+}
+
+static bool has_atomics(const struct memory *memory) {
+    EACH (struct port, port, memory->ports)
+        EACH (struct request, request, port->requests)
+            EACH (struct node, node, request->accesses)
+                if (node->op == OP_ATOMIC)
+                    return true;
+    return false;
+}
+
+static void write_ram(struct module *module, const struct port *port) {
+    const struct pipeline *pipeline = module->pipeline;
+    const struct memory *memory = port->memory;
+    bool is_private = memory->kind == MEMORY_PRIVATE && !pipeline->is_task;
+    const char *copy =
+        copies_of(pipeline, memory) == 1
+            ? "1'b0"
+            : format_text(is_private ? "%s_tag[TokenBits-1:0]" : "slot_of[%s_tag[TokenBits-1:0]]",
+                          port->name);
+    put_instance(&module->body, 2,
+                 "ram #(\n      .Ports(%zu), .Lanes(%u * Lanes), .TagBits(TokenBits + %u), .Base(32'h%x), "
+                 ".Bytes(%u), .Copies(%u),\n"
+                 "      .Groups(%u), .Interleaved(1'b%d), .Banks(%u), .BankWords(%u), .Mixed(1'b%d), "
+                 ".HasAtomics(1'b%d)\n  ) %s;"
+                 "invalidate_i(%s);copy_i(%s);valid_i(%s);tag_i(%s);accesses_i(%s_accesses);ready_o(%s);done_"
+                 "o(%s);tag_o(%s);results_o(%s_results)",
+                 memory->ports.count, lane_width(port), index_bits_at(port), memory->base, memory->bytes,
+                 copies_of(pipeline, memory), is_private ? pipeline->lanes : memory->groups, !is_private,
+                 memory->banks, memory->bank_words, memory->ports.count * port->slots > 1,
+                 has_atomics(memory), port->name, memory->kind == MEMORY_STATE ? "1'b0" : "ended", copy,
+                 of_each_port(memory, "$_valid"), of_each_port(memory, "$_tag"), port->name,
+                 of_each_port(memory, "$_ready"), of_each_port(memory, "$_done"),
+                 of_each_port(memory, "$_answered, $_answered_token"), port->name);
+}
+
+static void declare_port(struct module *module, const struct port *port) {
+    const char *name = port->name;
+    size_t count = port->requests.count, ports = port->kind == PORT_RAM ? port->memory->ports.count : 1;
+    declare(module, "logic %1$s_chooses, %1$s_valid, %1$s_ready, %1$s_done;", name);
+    declare(module, "logic [%zu:0] %s_requests;", count - 1, name);
+    declare(module, "logic [%2$u:0] %1$s_choice, %1$s_answered;\n  logic [TokenBits+%2$u:0] %1$s_tag;", name,
+            index_bits_at(port) - 1);
+    declare(module, "token_t %1$s_tokens[%2$zu], %1$s_token, %1$s_answered_token;", name, count);
+    if (slots_owner(port) != port)
+        return;
+    declare(module, "access_t %s_accesses[%zu * Lanes];", name, ports * lane_width(port));
+    if (port->kind != PORT_WRITER)
+        declare(module, "logic [31:0] %s_results[%zu * Lanes];", name,
+                port->kind == PORT_SENDER ? 1 : ports * lane_width(port));
 }
 
 static void write_port(struct module *module, const struct port *port, const struct list *accesses) {
-    const char *name = port->name, *connections = NULL;
-    size_t count = port->accesses.count;
-    unsigned index_bits = count > 1 ? bits_for(count) : 1;
-    declare(module, "logic %s_chooses, %s_valid, %s_ready, %s_done;", name, name, name, name);
-    declare(module, "logic [%zu:0] %s_requests;", count - 1, name);
-    declare(module, "logic [%u:0] %s_choice, %s_answered;", index_bits - 1, name, name);
-    declare(module, "token_t %s_tokens[%zu], %s_token, %s_answered_token;", name, count, name, name);
-    declare(module, "logic [TokenBits+%u:0] %s_tag;\n  access_t %s_accesses[Lanes];", index_bits - 1, name,
-            name);
-    if (port->kind != PORT_WRITER)
-        declare(module, "logic [31:0] %s_results[Lanes];", name);
+    declare_port(module, port);
     append_text(&module->body, "\n  // A port to %s.\n",
-                port->kind == PORT_RAM ? identifier(port->memory->name) : port->memory->name);
+                port->memory->kind == MEMORY_GLOBAL ? port->memory->name : identifier(port->memory->name));
     put_instance(&module->body, 2,
-                 "port #(.TokenBits(TokenBits), .Accesses(%zu)) %s_port;requests_i(%s_requests);"
-                 "tokens_i(%s_tokens);chooses_o(%s_chooses);choice_o(%s_choice);token_o(%s_token);"
-                 "valid_o(%s_valid);tag_o(%s_tag);ready_i(%s_ready)",
-                 count, name, name, name, name, name, name, name, name, name);
-    const char *type = memory_module(module->pipeline, port, accesses, &connections);
-    put_instance(&module->body, 2,
-                 "%s.Lanes(Lanes), .TagBits(TokenBits + %u)) %s;valid_i(%s_valid);tag_i(%s_tag);"
-                 "accesses_i(%s_accesses);ready_o(%s_ready);done_o(%s_done);"
-                 "tag_o({%s_answered, %s_answered_token});%s",
-                 type, index_bits, name, name, name, name, name, name, name, name, connections);
-}
-
-static void write_read_bus(struct module *module, unsigned readers) {
-    if (!readers) {
-        append_text(&module->body,
-                    "  assign {m_axi_gmem_arvalid, m_axi_gmem_araddr, m_axi_gmem_arlen} = '0;\n");
-        return;
-    }
-    declare(module, "logic [%u:0] read_burst_valid, read_burst_take, line_valid;\n  burst_t read_bursts[%u];",
-            readers - 1, readers);
-    put_instance(&module->body, 2,
-                 "read_bus #(.Clients(%u)) read_bus;burst_valid_i(read_burst_valid);bursts_i(read_bursts);"
-                 "burst_take_o(read_burst_take);line_valid_o(line_valid);arvalid_o(m_axi_gmem_arvalid);"
-                 "arready_i(m_axi_gmem_arready);araddr_o(m_axi_gmem_araddr);arlen_o(m_axi_gmem_arlen);"
-                 "rvalid_i(m_axi_gmem_rvalid);rlast_i(m_axi_gmem_rlast)",
-                 readers);
-}
-
-static void write_write_bus(struct module *module, unsigned writers) {
-    if (!writers) {
-        append_text(
-            &module->body,
-            "  assign {m_axi_gmem_awvalid, m_axi_gmem_awaddr, m_axi_gmem_awlen} = '0;\n"
-            "  assign {m_axi_gmem_wvalid, m_axi_gmem_wdata, m_axi_gmem_wstrb, m_axi_gmem_wlast} = '0;\n");
-        return;
-    }
-    declare(module, "logic [%u:0] write_burst_valid, write_burst_take, beat_valid, beat_take;", writers - 1);
-    declare(module, "burst_t write_bursts[%u];\n  beat_t beats[%u];\n  logic [2:0] acknowledged[%u];",
-            writers, writers, writers);
-    put_instance(
-        &module->body, 2,
-        "write_bus #(.Clients(%u)) write_bus;burst_valid_i(write_burst_valid);bursts_i(write_bursts);"
-        "burst_take_o(write_burst_take);beat_valid_i(beat_valid);beats_i(beats);"
-        "beat_take_o(beat_take);acknowledged_o(acknowledged);awvalid_o(m_axi_gmem_awvalid);"
-        "awready_i(m_axi_gmem_awready);awaddr_o(m_axi_gmem_awaddr);awlen_o(m_axi_gmem_awlen);"
-        "wvalid_o(m_axi_gmem_wvalid);wready_i(m_axi_gmem_wready);wdata_o(m_axi_gmem_wdata);"
-        "wstrb_o(m_axi_gmem_wstrb);wlast_o(m_axi_gmem_wlast);bvalid_i(m_axi_gmem_bvalid)",
-        writers);
+                 "port #(.TokenBits(TokenBits), .Requests(%2$zu), .IndexBits(%3$u)) "
+                 "%1$s_port;requests_i(%1$s_requests);"
+                 "tokens_i(%1$s_tokens);chooses_o(%1$s_chooses);choice_o(%1$s_choice);token_o(%1$s_token);"
+                 "valid_o(%1$s_valid);tag_o(%1$s_tag);ready_i(%1$s_ready)",
+                 port->name, port->requests.count, index_bits_at(port));
+    if (port->kind != PORT_RAM)
+        put_instance(&module->body, 2,
+                     "%2$s #(.Lanes(%3$u * Lanes), .TagBits(TokenBits + %4$u)) "
+                     "%1$s;valid_i(%1$s_valid);tag_i(%1$s_tag);"
+                     "accesses_i(%1$s_accesses);ready_o(%1$s_ready);done_o(%1$s_done);tag_o({%1$s_answered, "
+                     "%1$s_answered_token});%5$s",
+                     port->name, port_kind_name(port->kind), lane_width(port), index_bits_at(port),
+                     connections_of(module->pipeline, port, accesses));
+    else if (slots_owner(port) == port)
+        write_ram(module, port);
 }
 
 void write_ports(struct module *module) {
-    const struct pipeline *pipeline = module->pipeline;
     struct list accesses = {0};
-    find_global_accesses(pipeline, &accesses);
+    find_global_accesses(module->pipeline, &accesses);
     write_buffer_check(module, &accesses);
-    declare(module, "logic written;");
-    append_text(&module->body, "  always_ff @(posedge ap_clk) written <= m_axi_gmem_bvalid%s;\n",
-                pipeline->port_counts[PORT_ATOMICS] ? " || atomic_rsp_valid" : "");
-    EACH (struct port, port, pipeline->ports)
+    EACH (struct port, port, module->pipeline->ports)
         write_port(module, port, &accesses);
-    append_text(
-        &module->body,
-        "\n  // The AXI master moves whole lines, and takes every answer at once.\n"
-        "  assign {m_axi_gmem_arsize, m_axi_gmem_arburst, m_axi_gmem_rready} = {3'd5, 2'd1, 1'b1};\n"
-        "  assign {m_axi_gmem_awsize, m_axi_gmem_awburst, m_axi_gmem_bready} = {3'd5, 2'd1, 1'b1};\n");
-    write_read_bus(module, pipeline->port_counts[PORT_READER]);
-    write_write_bus(module, pipeline->port_counts[PORT_WRITER]);
 }

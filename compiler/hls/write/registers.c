@@ -22,22 +22,26 @@ bool is_pointer(const struct weft_argument *argument) {
     return argument->kind == WEFT_ARGUMENT_BUFFER || argument->kind == WEFT_ARGUMENT_LOCAL;
 }
 
-unsigned checking_word(const struct weft_kernel_info *kernel) {
+unsigned printf_word(const struct weft_kernel_info *kernel) {
     return argument_word(kernel, kernel->argument_count);
 }
 
-unsigned size_word(const struct weft_kernel_info *kernel, unsigned index) {
-    unsigned word = checking_word(kernel) + 1;
+unsigned checking_word(const struct pipeline *pipeline) {
+    return printf_word(pipeline->kernel) + pipeline->prints;
+}
+
+unsigned size_word(const struct pipeline *pipeline, unsigned index) {
+    unsigned word = checking_word(pipeline) + 1;
     for (unsigned i = 0; i < index; i++)
-        word += is_pointer(&kernel->arguments[i]);
+        word += is_pointer(&pipeline->kernel->arguments[i]);
     return word;
 }
 
-bool has_size_words(const struct weft_kernel_info *kernel) {
-    unsigned buffers = 0, words = size_word(kernel, kernel->argument_count);
+bool has_size_words(const struct pipeline *pipeline) {
+    const struct weft_kernel_info *kernel = pipeline->kernel;
+    unsigned buffers = pipeline->prints, words = size_word(pipeline, kernel->argument_count);
     for (unsigned i = 0; i < kernel->argument_count; i++)
         buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
     /* A call also carries a window for each buffer, and the start. */
-    return words > size_word(kernel, 0) &&
-           words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
+    return words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
 }

@@ -6,9 +6,22 @@
 
 /* The way of the tokens, from the dispatcher and back to it. */
 void write_flow(struct module *module);
+/* A circuit's only segment. */
+void write_straight_flow(struct module *module);
 void write_ports(struct module *module);
+void write_masters(struct module *module);
+void write_streams(struct module *module);
 /* On the ports' accesses. */
 void write_assertions(struct module *module);
 void write_lanes(struct module *module);
+
+/* Within a lane: what it asks of a port, and what it gets. */
+void write_requests(struct weft_writer *out, const struct pipeline *pipeline, const struct port *port);
+/* How a lane reads `value` for `user`, whose token is `token`. */
+const char *read_with(const struct pipeline *pipeline, const struct node *value, const struct node *user,
+                      const char *token);
+const char *table_entry(const struct pipeline *pipeline, const struct node *value, const char *token);
+/* The different predicates of a request's accesses. */
+struct list predicates_of(const struct request *request);
 
 #endif

@@ -5,6 +5,10 @@
 #include <stdarg.h>
 #include <string.h>
 
+enum {
+    NAME_BYTES = 48 /* of name_t */
+};
+
 /* SystemVerilog's, less those that OpenCL C has too. */
 /* clang-format off */
 static const char keywords[] =
@@ -53,6 +57,60 @@ const char *node_name(const struct node *node) {
     return format_text("%.40s_%u",
                        variable && !starts_with(variable, "weft_") ? variable : op_infos[node->op].name,
                        node->id);
+}
+
+const char *request_name(const struct request *request) {
+    return format_text("%s_%u", request->port->name, request->index);
+}
+
+const char *fork_name(const struct process *process) {
+    return format_text("fork%u", ((const struct process *)first_of(*process->siblings))->id);
+}
+
+const char *process_bit(const struct process *process, const char *signal) {
+    size_t index = 0;
+    while (process->siblings->items[index] != process)
+        index++;
+    return format_text("%s_%s[%zu]", fork_name(process), signal, index);
+}
+
+const char *circuit_name(const struct pipeline *kernel, const struct pipeline *circuit) {
+    size_t index = 0;
+    while (kernel->circuits.items[index] != circuit)
+        index++;
+    return format_text("%s_circuit%zu", module_name(kernel->kernel), index);
+}
+
+const struct port *slots_owner(const struct port *port) {
+    return port->kind == PORT_RAM ? first_of(port->memory->ports) : port;
+}
+
+/* Only a single work-item has processes, and so several ports to a RAM. */
+unsigned first_slot(const struct port *port) {
+    unsigned index = 0;
+    while (port->kind == PORT_RAM && port->memory->ports.items[index] != port)
+        index++;
+    return index * lane_width(port);
+}
+
+unsigned count_clients(const struct pipeline *pipeline, const char *master, enum port_kind kind,
+                       const struct port *end) {
+    unsigned count = 0;
+    for (size_t i = 0; i < pipeline->ports.count && pipeline->ports.items[i] != end; i++) {
+        const struct port *port = pipeline->ports.items[i];
+        count += port->kind == kind && port->master == master;
+    }
+    return count;
+}
+
+const char *name_literal(const char *name) {
+    size_t length = strnlen(name, NAME_BYTES);
+    while (length && (name[length] & 0xc0) == 0x80)
+        length--;
+    const char *text = "";
+    for (const unsigned char *letter = (const unsigned char *)name; length--; letter++)
+        text = format_text(isalnum(*letter) || strchr("_ ", *letter) ? "%s%c" : "%s\\%03o", text, *letter);
+    return format_text("name_t'(\"%s\")", text);
 }
 
 void declare(struct module *module, const char *format, ...) {

@@ -9,11 +9,11 @@
 #include <string.h>
 
 /* The instances of a kernel take its calls in turn. */
-static uint32_t choose_slot(struct weft_code *code, uint32_t kernel, uint32_t wanted) {
-    const struct weft_device_image *image = code->slots;
+static uint32_t choose_slot(struct weft_code *code, struct weft_slot_place place, uint32_t wanted) {
+    const struct weft_device_image *image = place.image;
     uint32_t best = UINT32_MAX, any = 0;
     for (uint32_t slot = 0; slot < image->slot_count; slot++) {
-        if (image->slots[slot].kernel != kernel)
+        if (image->slots[slot].kernel != place.index)
             continue;
         any = slot;
         if ((!wanted || wanted >> slot & 1) && (best == UINT32_MAX || code->calls[slot] < code->calls[best]))
@@ -24,13 +24,9 @@ static uint32_t choose_slot(struct weft_code *code, uint32_t kernel, uint32_t wa
     return best;
 }
 
-static const struct weft_slot_kernel *called_kernel(const struct weft_kernel_run *run) {
-    return &run->code->slots->kernels[weft_slot_code_kernel_index(run->code, run->info)];
-}
-
 /* A pipeline writes only the bytes that its source does, and reads ahead. Other masters deal in beats. */
 void weft_call_adapt_rules(const struct weft_kernel_run *run, struct weft_window_rules *rules) {
-    const struct weft_slot_kernel *called = called_kernel(run);
+    const struct weft_slot_kernel *called = weft_slot_code_kernel(run->code, run->info);
     rules->address_bits = called->address_bits;
     if (called->is_pipeline)
         return;
@@ -98,8 +94,8 @@ static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, co
 
 cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulong local_bytes) {
     struct weft_kernel_run *run = command->kernel_run;
-    const struct weft_slot_kernel *called = called_kernel(run);
-    uint32_t index = (uint32_t)(called - run->code->slots->kernels);
+    struct weft_slot_place place = weft_slot_code_place(run->code, run->info);
+    const struct weft_slot_kernel *called = &place.image->kernels[place.index];
     if (called->local_limit && local_bytes > called->local_limit)
         return weft_context_refuse(command->event->context, CL_OUT_OF_RESOURCES,
                                    "kernel %.200s needs %" PRIu64
@@ -114,12 +110,16 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
     uint32_t *next = body + WEFT_CALL_WORDS + (size_t)WEFT_WINDOW_WORDS * called->window_count;
     put_limits(body, command->device->hardware->shape->simulated, called->is_pipeline);
     put_windows(body + WEFT_CALL_WORDS, next, run);
+    if (run->info->uses_printf) {
+        run->output.window = next - WEFT_WINDOW_WORDS;
+        run->parameters[WEFT_PARAM_PRINTF_BUFFER] = weft_printf_window(0, WEFT_PRINTF_BUFFER_BYTES).first;
+    }
     for (uint32_t i = 0; i < called->register_count; i++) {
         *next++ = called->registers[i].offset;
         *next++ = value_of(&called->registers[i], kernel, run->parameters, local_bytes);
     }
     command->job.kind = WEFT_JOB_CALL;
-    command->job.call = (struct weft_call){run->code->slots, choose_slot(run->code, index, kernel->slots),
+    command->job.call = (struct weft_call){place.image, choose_slot(run->code, place, kernel->slots),
                                            weft_platform.max_cycles, body, words};
     command->engines = weft_job_engines(&command->job);
     return CL_SUCCESS;

@@ -3,6 +3,7 @@
 
 #include "runtime/core/enqueue/access.h"
 #include "runtime/core/enqueue/call.h"
+#include "runtime/core/programs/slot_code.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -111,7 +112,8 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
     memcpy(run->parameters, kernel->parameters, parameter_bytes);
     cl_ulong local_bytes = weft_kernel_lay_out_local(kernel, info, run->parameters);
     uint32_t limit = command->device->hardware->shape->local_bytes;
-    if (local_bytes > limit)
+    /* A pipeline has RAMs of its own. */
+    if (local_bytes > limit && !(run->code->slots && weft_slot_code_kernel(run->code, info)->is_pipeline))
         return weft_context_refuse(command->event->context, CL_OUT_OF_RESOURCES,
                                    "kernel %.200s needs %" PRIu64
                                    " bytes of local memory, but the device has %" PRIu32,

@@ -14,6 +14,7 @@ struct weft_printf {
     uint32_t address;
     uint32_t claimed_bytes;
     void *records;
+    uint32_t *window; /* its place in a slot's call; else NULL */
 };
 
 struct weft_kernel_run {

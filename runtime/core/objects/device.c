@@ -60,7 +60,12 @@ static struct weft_device_image *read_image(const char *path, struct weft_messag
     if (readable && !image)
         weft_fail(error, "%s", problem ? problem : "out of memory");
     free(file.data);
-    return image;
+    if (!image || !image->next)
+        return image;
+    weft_fail(error, "its kernels take several images, and a device's built-in ones must be in one; load it "
+                     "as a program binary");
+    weft_device_image_free(image);
+    return NULL;
 }
 
 static bool open_driver(struct weft_hardware *hardware, const char *spec, struct weft_message *error) {

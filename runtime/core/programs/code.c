@@ -17,29 +17,41 @@ static struct weft_binary *parse_slot_code(cl_context context, struct weft_code 
     code->slots = weft_device_image_parse(file, bytes, problem);
     if (!code->slots)
         return NULL;
-    code->slots->owner = context->serial;
+    size_t count = 0;
+    for (struct weft_device_image *image = code->slots; image; image = image->next) {
+        image->owner = context->serial;
+        count += image->binary->kernel_count;
+    }
     weft_device_images_finish_at_exit();
     LIST_INSERT_HEAD(&slot_codes, code, slot_link);
-    const struct weft_binary *whole = code->slots->binary;
-    size_t kernel_bytes = whole->kernel_count * sizeof *whole->kernels;
-    struct weft_binary *binary = malloc(sizeof *binary + kernel_bytes);
-    if (binary) {
-        *binary = *whole;
-        binary->kernels = memcpy(binary + 1, whole->kernels, kernel_bytes);
-    }
+    struct weft_binary *binary = malloc(sizeof *binary + count * sizeof *binary->kernels);
+    if (!binary)
+        return NULL;
+    struct weft_kernel_info *next = (struct weft_kernel_info *)(binary + 1);
+    *binary = *code->slots->binary;
+    binary->kernels = next;
+    binary->kernel_count = (uint32_t)count;
+    for (const struct weft_device_image *image = code->slots; image; image = image->next)
+        next = mempcpy(next, image->binary->kernels, image->binary->kernel_count * sizeof *next);
     return binary;
+}
+
+static bool is_in_use(const struct weft_device_image *image) {
+    for (const struct weft_code *code = LIST_FIRST(&slot_codes); code; code = LIST_NEXT(code, slot_link))
+        for (const struct weft_device_image *other = code->slots; other; other = other->next)
+            if (other->id == image->id && other->owner == image->owner)
+                return true;
+    return false;
 }
 
 static void free_slot_code(struct weft_code *code) {
     LIST_REMOVE(code, slot_link);
-    const struct weft_code *other = LIST_FIRST(&slot_codes);
-    while (other && (other->slots->id != code->slots->id || other->slots->owner != code->slots->owner))
-        other = LIST_NEXT(other, slot_link);
-    for (cl_uint i = 0; !other && i < weft_platform.device_count; i++) {
-        const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
-        if (!hardware->built_in || hardware->built_in->id != code->slots->id)
-            weft_driver_forget_image(hardware->driver, code->slots);
-    }
+    for (const struct weft_device_image *image = code->slots; image; image = image->next)
+        for (cl_uint i = 0; !is_in_use(image) && i < weft_platform.device_count; i++) {
+            const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
+            if (!hardware->built_in || hardware->built_in->id != image->id)
+                weft_driver_forget_image(hardware->driver, image);
+        }
     weft_device_image_free(code->slots);
     free(code->parsed);
 }

@@ -7,11 +7,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool weft_pipelines_are_wanted(const char *options) {
+static bool asks_for_pipelines(const char *options) {
     for (struct weft_name word; options && weft_next_name(&options, " \t\r\n\v\f\"'", &word);)
         if (weft_name_is(word, "-weft-hls"))
             return true;
-    return weft_setting_number(WEFT_SETTING_HLS);
+    return false;
+}
+
+bool weft_pipelines_are_wanted(const char *options) {
+    return asks_for_pipelines(options) || asks_for_pipelines(weft_setting_text(WEFT_SETTING_BUILD_OPTIONS)) ||
+           weft_setting_number(WEFT_SETTING_HLS);
 }
 
 const char *weft_pipelines_refusal(const struct weft_code *code, const char *options) {

@@ -3,6 +3,7 @@
 
 #include "runtime/core/programs/names.h"
 
+#include <assert.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -25,8 +26,8 @@ const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_c
         list ? weft_kernel_named(code->binary, (struct weft_name){name, (size_t)(list - name)}) : NULL;
     if (!found)
         return NULL;
-    const struct weft_device_image *image = code->slots;
-    uint32_t kernel = weft_slot_code_kernel_index(code, found);
+    const struct weft_device_image *image = weft_slot_code_place(code, found).image;
+    uint32_t kernel = weft_slot_code_place(code, found).index;
     for (struct weft_name instance; weft_next_name(&list, ":{, }", &instance);) {
         uint32_t slot = 0;
         while (image->slots[slot].kernel != kernel || !weft_name_is(instance, image->slots[slot].name))
@@ -37,13 +38,25 @@ const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_c
     return found;
 }
 
-uint32_t weft_slot_code_kernel_index(const struct weft_code *code, const struct weft_kernel_info *kernel) {
-    const struct weft_binary *whole = code->slots->binary;
-    return weft_kernel_named(whole, (struct weft_name){kernel->name, strlen(kernel->name)}) - whole->kernels;
+struct weft_slot_place weft_slot_code_place(const struct weft_code *code,
+                                            const struct weft_kernel_info *kernel) {
+    for (const struct weft_device_image *image = code->slots;; image = image->next) {
+        assert(image);
+        const struct weft_kernel_info *found =
+            weft_kernel_named(image->binary, (struct weft_name){kernel->name, strlen(kernel->name)});
+        if (found)
+            return (struct weft_slot_place){image, (uint32_t)(found - image->binary->kernels)};
+    }
+}
+
+const struct weft_slot_kernel *weft_slot_code_kernel(const struct weft_code *code,
+                                                     const struct weft_kernel_info *kernel) {
+    struct weft_slot_place place = weft_slot_code_place(code, kernel);
+    return &place.image->kernels[place.index];
 }
 
 bool weft_slot_code_is_task(const struct weft_code *code, const struct weft_kernel_info *kernel) {
-    return code->slots && !code->slots->kernels[weft_slot_code_kernel_index(code, kernel)].takes_range;
+    return code->slots && !weft_slot_code_kernel(code, kernel)->takes_range;
 }
 
 static cl_int keep_only(struct weft_code *code, const char *names) {

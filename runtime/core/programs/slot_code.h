@@ -15,8 +15,16 @@ cl_int weft_slot_code_choose_built_in(cl_program program, const char *names);
 const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_code *code, const char *name,
                                                              uint32_t *slots);
 
-/* The position in the code's image of one of its kernels. */
-uint32_t weft_slot_code_kernel_index(const struct weft_code *code, const struct weft_kernel_info *kernel);
+/* Where one of a code's kernels is: in which of its images, and at which position. */
+struct weft_slot_place {
+    const struct weft_device_image *image;
+    uint32_t index;
+};
+
+struct weft_slot_place weft_slot_code_place(const struct weft_code *code,
+                                            const struct weft_kernel_info *kernel);
+const struct weft_slot_kernel *weft_slot_code_kernel(const struct weft_code *code,
+                                                     const struct weft_kernel_info *kernel);
 /* Whether it is a slot's kernel that runs as one work-item only. */
 bool weft_slot_code_is_task(const struct weft_code *code, const struct weft_kernel_info *kernel);
 

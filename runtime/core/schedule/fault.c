@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
 
 static void fail(const struct weft_submission *submission, bool device_is_lost, const char *cause,
@@ -80,6 +81,25 @@ static uint64_t idle_cycles(const struct weft_submission *submission, uint32_t c
     return held_up && age >= body[WEFT_CALL_DEADLOCK_CYCLES] ? body[WEFT_CALL_DEADLOCK_CYCLES] : 0;
 }
 
+/* Empty unless the port is a channel's. */
+static struct weft_message describe_channel(const struct weft_call *call, uint32_t port, bool is_full) {
+    const struct weft_device_image *image = call->image;
+    const struct weft_slot_kernel *kernel = &image->kernels[image->slots[call->slot].kernel];
+    const char *channel = port < kernel->port_count ? strchr(kernel->port_names[port], ' ') : NULL;
+    for (uint32_t i = 0; channel && i < image->stream_count; i++) {
+        const struct weft_device_image_stream *stream = &image->streams[i];
+        struct weft_device_image_end own = is_full ? stream->sender : stream->receiver,
+                                     other = is_full ? stream->receiver : stream->sender;
+        if (own.slot == call->slot && own.port == port)
+            return weft_compose("deadlock: it waits to %s the channel%.100s, which is %s, with %" PRIu32
+                                " of %" PRIu32 " items, and is %s by %.100s",
+                                is_full ? "write" : "read", channel, is_full ? "full" : "empty",
+                                is_full ? stream->depth : 0, stream->depth, is_full ? "read" : "written",
+                                image->binary->kernels[image->slots[other.slot].kernel].name);
+    }
+    return (struct weft_message){""};
+}
+
 /* Decodes the report of a slot's firewall: the cause, with the place and the cycle. */
 static struct weft_message explain_slot_fault(const struct weft_submission *submission) {
     /* A report takes the place of the words that locate a SIMT unit's fault. */
@@ -92,8 +112,10 @@ static struct weft_message explain_slot_fault(const struct weft_submission *subm
     const struct weft_kernel_run *run = submission->command->kernel_run;
     const struct weft_device_image *image = submission->job.call.image;
     const struct weft_slot_kernel *kernel = &image->kernels[image->slots[submission->job.call.slot].kernel];
-    struct weft_message place = {""}, detail = {""};
-    if (cause <= WEFT_CAUSE_WRITE_OPEN && port < kernel->port_count)
+    struct weft_message place = {""}, detail = {""}, channel = {""};
+    if (cause == WEFT_CAUSE_STREAM_FULL || cause == WEFT_CAUSE_STREAM_EMPTY)
+        channel = describe_channel(&submission->job.call, port, cause == WEFT_CAUSE_STREAM_FULL);
+    if (cause <= WEFT_CAUSE_WRITE_OPEN && port < kernel->port_count && !*channel.text)
         place = weft_compose("port %.60s, ", kernel->port_names[port]);
     if (cause <= WEFT_CAUSE_ATOMIC_RANGE)
         detail = weft_windows_describe(run->buffers, run->info->argument_count, address);
@@ -104,8 +126,8 @@ static struct weft_message explain_slot_fault(const struct weft_submission *subm
                               fault_message(submission, port, (uint32_t)address));
     return weft_compose(
         "%s (%scycle %" PRIu64 ", %" PRIu64 " after its start%s)%s%s",
-        fault_message(submission, submission->job.call.slot, cause), place.text, outcome->start + age, age,
-        detail.text, way_out(cause),
+        *channel.text ? channel.text : fault_message(submission, submission->job.call.slot, cause),
+        place.text, outcome->start + age, age, detail.text, way_out(cause),
         weft_wave_hint(submission->hardware, outcome->start + age - idle_cycles(submission, cause, age))
             .text);
 }

@@ -2,10 +2,12 @@
 #include "runtime/core/schedule/printf.h"
 
 #include "base/status_line.h"
+#include "formats/device_image.h"
 #include "formats/printf.h"
 #include "runtime/core/schedule/submission.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -25,19 +27,22 @@ bool weft_printf_prepare(struct weft_command *command) {
     if (run->output.address)
         return !command->submission_count;
     struct weft_block block = {0};
+    uint32_t owner = (uint32_t)command->event->context->serial;
     if (hardware->printf_buffers < MOST_BUFFERS)
-        block =
-            weft_driver_allocate_for(hardware->driver, WEFT_PRINTF_BUFFER_BYTES, command->job.launch.owner);
+        block = weft_driver_allocate_for(hardware->driver, WEFT_PRINTF_BUFFER_BYTES, owner);
     run->output.address = block.address;
     if (run->output.address) {
         hardware->printf_buffers++;
         struct weft_window window = weft_printf_window(run->output.address, WEFT_PRINTF_BUFFER_BYTES);
-        run->windows[command->job.launch.window_count++] = window;
+        if (run->output.window)
+            memcpy(run->output.window, &window, sizeof window);
+        else
+            run->windows[command->job.launch.window_count++] = window;
         run->parameters[WEFT_PARAM_PRINTF_BUFFER] = window.first;
         struct weft_fill clear = {run->output.address, WEFT_PRINTF_HEADER_BYTES, .pattern_bytes = 4};
         submit(command, (struct weft_job){.kind = WEFT_JOB_FILL, .fill = clear}, NULL);
         if (block.foreign.bytes)
-            submit(command, weft_job_clear(block.foreign, command->job.launch.owner), NULL);
+            submit(command, weft_job_clear(block.foreign, owner), NULL);
     } else if (!hardware->jobs) {
         weft_command_fail(
             command,
@@ -48,13 +53,24 @@ bool weft_printf_prepare(struct weft_command *command) {
     return false;
 }
 
+/* In an image, each kernel's strings start at its entry. */
+static struct weft_binary strings_of(const struct weft_command *command) {
+    const struct weft_kernel_run *run = command->kernel_run;
+    if (!run->code->slots)
+        return *run->code->binary;
+    const struct weft_binary *all = command->job.call.image->binary;
+    uint32_t start = MIN(run->info->entry, all->text_bytes);
+    return (struct weft_binary){.text = all->text + start, .text_bytes = all->text_bytes - start};
+}
+
 static void print_records(struct weft_submission *submission) {
     const struct weft_kernel_run *run = submission->command->kernel_run;
     if (submission->job.outcome.fault)
         return;
     weft_status_erase();
-    bool whole = weft_printf_render(run->code->binary, run->output.records,
-                                    submission->job.transfer.row_bytes, stdout);
+    struct weft_binary strings = strings_of(submission->command);
+    bool whole =
+        weft_printf_render(&strings, run->output.records, submission->job.transfer.row_bytes, stdout);
     fflush(stdout);
     cl_context context = submission->command->event->context;
     if (run->output.claimed_bytes > WEFT_PRINTF_CAPACITY)

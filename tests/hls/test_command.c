@@ -92,9 +92,13 @@ static void the_default_lanes_leave_room_for_private_arrays(void **state) {
 static void a_refusal_names_the_line(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"kernel void k(global int *a) {\n printf(\"%d\", *a);\n}", "printf"},
-        {"kernel void k(global float *a) {\n *a = *a * 0.1 + 0.3;\n}", "double precision"},
-        {"kernel void k(global int *a) {\n *a = read_channel_intel(input);\n}", "vendor channels"},
+        {"channel int c; kernel void j(void) { write_channel_intel(c, 1); }\n"
+         "kernel void k(void) { write_channel_intel(c, 2); }",
+         "'j' and 'k' both write the channel 'c'"},
+        {"channel int c[2];\nkernel void k(void) { write_channel_intel((&c[1])[1], 2); }",
+         "names no channel"},
+        {"\n__attribute__((autorun)) kernel void k(int n) {}", "can have no argument"},
+        {"\n__attribute__((autorun)) kernel void k(void) { printf(\"a\"); }", "nor print"},
         {"int f(int n)\n{ return n < 2 ? n : f(n - 1) * f(n - 2); } "
          "kernel void k(global int *a) { *a = f(*a); }",
          "recursive"},
@@ -109,11 +113,14 @@ static void a_refusal_names_the_line(void **state) {
     }
 }
 
-static void too_many_kernels_are_refused(void **state) {
+static void many_kernels_take_several_images(void **state) {
     (void)state;
-    assert_shell_says(1, "seq -f 'kernel void k%g(void) {}' 17 > k.cl && weft hls k.cl -o out",
-                      "has 17 kernels, but a device holds at most 16 pipelines");
-    run_shell(0, "sed -i 1d k.cl && weft hls k.cl -o out");
+    run_shell(
+        0,
+        "seq -f 'kernel void k%g(void) {}' 17 > k.cl && weft hls k.cl -o out && grep -q k17 out/kernel2.xml");
+    run_shell(0, "sed -i 1d k.cl && weft hls k.cl -o out && ! test -e out/kernel2.xml");
+    assert_shell_says(1, "seq -f 'kernel void k%g(void) {}' 257 > k.cl && weft hls k.cl -o out",
+                      "257 kernels need over 16 images");
 }
 
 /* A buffer takes 4 of a call's 252 words with its size, and 11 more carry the range and the checker's flag.
@@ -132,9 +139,9 @@ static void many_buffers_leave_out_their_sizes(void **state) {
 
 static void exec_never_falls_back(void **state) {
     (void)state;
-    synthesize(1, "kernel void k(void) { printf(\"a\"); }");
+    synthesize(1, "__attribute__((num_simd_work_items(3))) kernel void k(void) {}");
     run_shell(0, "weft exec weft compile k.cl -o k.bin");
-    assert_shell_says(1, "weft exec --hls weft compile k.cl -o k.bin", "no printf");
+    assert_shell_says(1, "weft exec --hls weft compile k.cl -o k.bin", "num_simd_work_items must be");
 }
 
 int main(void) {
@@ -148,7 +155,7 @@ int main(void) {
         cmocka_unit_test(width_and_unrolling_are_the_users_choice),
         cmocka_unit_test(the_default_lanes_leave_room_for_private_arrays),
         cmocka_unit_test(a_refusal_names_the_line),
-        cmocka_unit_test(too_many_kernels_are_refused),
+        cmocka_unit_test(many_kernels_take_several_images),
         cmocka_unit_test(many_buffers_leave_out_their_sizes),
         cmocka_unit_test(exec_never_falls_back),
     };

@@ -1,7 +1,10 @@
-// One load, store or atomic of the source. It asks a port for each token in turn, and counts those
-// that are complete. A token none of whose lanes wants the access does not need the port.
-module weft_hls_access #(
-    parameter int TokenBits = 7
+// The accesses that make one request. It asks a port for each token in turn, and counts those that are
+// complete. A token none of whose lanes wants any of them does not need the port.
+module weft_hls_request #(
+    parameter int TokenBits = 7,
+    // Requests whose order matters take turns, a token each.
+    parameter bit TakesTurns = 1'b0,
+    parameter bit HasFirstTurn = 1'b0
 ) (
     input  logic                 clk_i,
     input  logic                 rst_i,
@@ -9,6 +12,9 @@ module weft_hls_access #(
     input  logic [TokenBits-1:0] token_i,
     output logic [TokenBits-1:0] token_o,
     input  logic                 wanted_i,
+    input  logic                 held_i,
+    input  logic                 turn_i,
+    output logic                 turn_o,
     output logic                 request_o,
     input  logic                 grant_i,
     input  logic                 answer_i,
@@ -18,11 +24,13 @@ module weft_hls_access #(
   typedef logic [TokenBits:0] count_t;
 
   // Both queues are in order, so the oldest token is complete when it was skipped or has its answer.
-  logic waiting, moves, has_moved, was_wanted;
+  logic waiting, is_due, moves, has_moved, was_wanted, has_turn_q;
   count_t answers_q;
 
-  assign request_o = waiting && wanted_i;
-  assign moves = waiting && (grant_i || !wanted_i);
+  assign is_due = waiting && (!TakesTurns || has_turn_q);
+  assign request_o = is_due && wanted_i && !held_i;
+  assign moves = is_due && (grant_i || !wanted_i);
+  assign turn_o = moves;
   assign complete_o = has_moved && (!was_wanted || answers_q != '0);
 
   weft_hls_queue #(
@@ -53,5 +61,6 @@ module weft_hls_access #(
 
   always_ff @(posedge clk_i) begin
     answers_q <= rst_i ? '0 : answers_q + count_t'(answer_i) - count_t'(leave_i && was_wanted);
+    has_turn_q <= rst_i ? HasFirstTurn : turn_i || (has_turn_q && !moves);
   end
 endmodule

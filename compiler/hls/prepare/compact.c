@@ -1,0 +1,107 @@
+/* Keeps a program small: loops stay loops, and large functions stay out of their callers. */
+#include "compiler/hls/prepare/passes.h"
+#include "compiler/middle/streams.h"
+
+#include <string.h>
+
+enum {
+    LEAST_CIRCUIT_INSTRUCTIONS = 16
+};
+
+static bool mentions_unrolling(const struct flow *flow, const struct loop *loop) {
+    struct list properties = loop_properties(flow, loop);
+    EACH (void, property, properties) {
+        unsigned length = 0;
+        const char *name =
+            LLVMGetNumOperands(property) ? LLVMGetMDString(LLVMGetOperand(property, 0), &length) : NULL;
+        if (name && starts_with(format_text("%.*s", (int)length, name), "llvm.loop.unroll."))
+            return true;
+    }
+    return false;
+}
+
+static bool is_number(LLVMValueRef value) {
+    return ir_is_kind(value, LLVMFloatTypeKind) || ir_is_kind(value, LLVMDoubleTypeKind) ||
+           ir_is_kind(value, LLVMIntegerTypeKind);
+}
+
+/* Of the built-in functions, only those of floats are large. */
+static bool may_call_circuit(LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+    if (!callee || LLVMIsAIntrinsicInst(call) || !is_number(call) || !LLVMGetNumArgOperands(call) ||
+        (LLVMIsDeclaration(callee) && ir_is_kind(call, LLVMIntegerTypeKind)))
+        return false;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (!is_number(LLVMGetOperand(call, i)))
+            return false;
+    return true;
+}
+
+/* A stream moves one item a cycle, so copies of such a loop's body would gain nothing. */
+static bool uses_stream(const struct flow *flow, const struct loop *loop) {
+    for (size_t i = loop->first; i < loop->first + loop->count; i++)
+        EACH_IN_BLOCK (call, flow->order.items[i])
+            if (!strcmp(ir_callee_name(call), STREAM_READ) || !strcmp(ir_callee_name(call), STREAM_WRITE))
+                return LLVMIsAConstant(LLVMGetOperand(call, STREAM_VARIABLE));
+    return false;
+}
+
+static bool asks_for_pipelining(const struct flow *flow, const struct loop *loop) {
+    return hints_of_loop(flow, loop).count;
+}
+
+void keep_loops(LLVMModuleRef object, bool keeps_all) {
+    bool may_keep = keeps_all || all_hints(object).count || LLVMGetNamedFunction(object, STREAM_READ) ||
+                    LLVMGetNamedFunction(object, STREAM_WRITE);
+    EACH_FUNCTION (function, object) {
+        struct flow flow =
+            may_keep && !LLVMIsDeclaration(function) ? analyze_flow(function) : (struct flow){0};
+        EACH (struct loop, loop, flow.loops)
+            if ((keeps_all || uses_stream(&flow, loop) || asks_for_pipelining(&flow, loop)) &&
+                !mentions_unrolling(&flow, loop))
+                add_loop_property(&flow, loop, loop_property("llvm.loop.unroll.disable", NULL));
+    }
+}
+
+void keep_calls(LLVMModuleRef object) {
+    EACH_FUNCTION (function, object)
+        EACH_INSTRUCTION (call, function)
+            if (may_call_circuit(call))
+                ir_add_attribute(call, FUNCTION_ITSELF, "noinline");
+}
+
+static bool reads_table(LLVMValueRef load) {
+    LLVMValueRef pointer = LLVMGetOperand(load, 0);
+    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsAConstantExpr(pointer))
+        pointer = LLVMGetOperand(pointer, 0);
+    return LLVMIsAGlobalVariable(pointer) && LLVMIsGlobalConstant(pointer);
+}
+
+/* A circuit has a fixed latency, so it has no loop and no access. */
+static bool can_be_circuit(LLVMValueRef function) {
+    size_t instructions = 0;
+    EACH_INSTRUCTION (instruction, function) {
+        instructions++;
+        if (LLVMIsACallInst(instruction)
+                ? !LLVMIsAIntrinsicInst(instruction) || LLVMIsAMemIntrinsic(instruction) ||
+                      !strcmp(ir_callee_name(instruction), "llvm.trap")
+            : LLVMIsALoadInst(instruction)
+                ? !reads_table(instruction)
+                : LLVMIsAStoreInst(instruction) || LLVMIsAAllocaInst(instruction) ||
+                      LLVMIsAUnreachableInst(instruction) || LLVMIsAAtomicRMWInst(instruction) ||
+                      LLVMIsAAtomicCmpXchgInst(instruction) || LLVMIsAFenceInst(instruction))
+            return false;
+    }
+    return instructions >= LEAST_CIRCUIT_INSTRUCTIONS && !analyze_flow(function).loops.count;
+}
+
+struct list choose_circuits(LLVMModuleRef module) {
+    struct list circuits = {0};
+    EACH_FUNCTION (function, module) {
+        LLVMUseRef use = LLVMGetFirstUse(function);
+        if (!LLVMIsDeclaration(function) && use && may_call_circuit(LLVMGetUser(use)) &&
+            !dataflow_of(LLVMGetUser(use)) && can_be_circuit(function))
+            list_add(&circuits, function);
+    }
+    return circuits;
+}

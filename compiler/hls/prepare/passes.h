@@ -1,0 +1,33 @@
+/* The steps of prepare.c, in its order. */
+#ifndef WEFT_COMPILER_HLS_PREPARE_PASSES_H
+#define WEFT_COMPILER_HLS_PREPARE_PASSES_H
+
+#include "compiler/hls/prepare/prepare.h"
+
+#define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
+
+/* compact.c. The last returns the functions that stay. */
+void keep_loops(LLVMModuleRef object, bool keeps_all);
+void keep_calls(LLVMModuleRef object);
+struct list choose_circuits(LLVMModuleRef module);
+
+/* processes.c. The first returns the kernel's new function. */
+LLVMValueRef make_autorun(LLVMValueRef kernel);
+void make_processes(const struct program *program);
+void inline_processes(struct pipeline *pipeline);
+void gather_forks(LLVMValueRef function);
+
+/* copies.c */
+void expand_shifts(LLVMValueRef function);
+void expand_block_operations(LLVMValueRef function);
+void drop_private_volatile(LLVMValueRef function);
+
+/* registers.c, sums.c and coalesce.c */
+void make_registers(struct pipeline *pipeline, LLVMValueRef function);
+void split_sums(LLVMValueRef function);
+void coalesce_loops(struct pipeline *pipeline, LLVMValueRef function);
+
+/* Runs function passes on one function. */
+void run_passes_on_function(LLVMValueRef function, const char *passes);
+
+#endif

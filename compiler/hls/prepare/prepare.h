@@ -1,0 +1,34 @@
+/* From an object to the IR that can be translated. Each kernel is then one function, apart from its processes
+   and circuits, with no switch, no block copy and no loop of several entries. */
+#ifndef WEFT_COMPILER_HLS_PREPARE_PREPARE_H
+#define WEFT_COMPILER_HLS_PREPARE_PREPARE_H
+
+#include "compiler/hls/graph/pipeline.h"
+
+/* Stands for one word of a struct that is passed by value: (argument, word). */
+#define ARGUMENT_WORD "__weft_argument_word"
+#define PRINTF_BUFFER "__weft_printf_buffer"
+
+enum preparation {
+    /* Only the loops that ask for it are unrolled, and a large function is a circuit that its calls share. */
+    PREPARE_COMPACT = 1,
+    PREPARE_WITHOUT_COALESCING = 2,
+    PREPARATIONS = 4,
+};
+
+struct prepared {
+    struct program program;
+    /* For each kernel: a pipeline that has its function, its style and its verdicts, but no node yet. */
+    struct pipeline *blanks;
+    struct list circuits; /* functions */
+};
+
+/* Leaves the object as it is. `how` is a set of enum preparation. */
+struct prepared *prepare(LLVMModuleRef object, unsigned how);
+
+bool starts_process(LLVMValueRef instruction);
+const char *process_name(LLVMValueRef call);
+/* The kernel's function, and those of its processes. */
+struct list functions_of(LLVMValueRef kernel);
+
+#endif

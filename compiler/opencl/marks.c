@@ -1,0 +1,228 @@
+/* Reads the marks in unoptimised IR, where variables still have their types, and blocks the source's order.
+ */
+#include "compiler/opencl/marks.h"
+
+#include "compiler/ir/aggregates.h"
+#include "compiler/middle/program.h"
+#include "compiler/middle/streams.h"
+#include "compiler/opencl/dialects.h"
+
+#include <string.h>
+
+/* The operands of an annotation. */
+enum {
+    OWNER,
+    TEXT,
+    FILE_NAME,
+    LINE,
+    NUMBERS,
+};
+
+struct reader {
+    LLVMModuleRef object;
+    file_renamer *rename;
+    const void *context;
+};
+
+static char *text_at(LLVMValueRef pointer) {
+    LLVMValueRef value = LLVMIsAGlobalVariable(pointer) ? LLVMGetInitializer(pointer) : NULL;
+    bool is_text = value && LLVMIsAConstantDataArray(value) && LLVMIsConstantString(value);
+    return format_text("%s", is_text ? LLVMGetAsString(value, &(size_t){0}) : "");
+}
+
+static void ignore(struct hint *hint, const char *reason) {
+    hint->kind = HINT_IGNORED;
+    hint->word = reason;
+}
+
+/* False if the text is no mark's. */
+static bool start_hint(struct hint *hint, const char *text, unsigned places) {
+    if (!starts_with(text, MARK_PREFIX))
+        return false;
+    text += strlen(MARK_PREFIX);
+    size_t length = strcspn(text, " ");
+    const struct vendor_hint *known = find_vendor_hint(text, length, places);
+    if (!known || !text[length])
+        return false;
+    *hint = (struct hint){.kind = known->kind,
+                          .spelling = known->spelling,
+                          .word = known->reason ? known->reason : text + length + 1};
+    if (!strcmp(hint->word, NOT_UNDERSTOOD))
+        ignore(hint, "only a denial of all dependences between iterations is understood");
+    return true;
+}
+
+static bool is_array(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}
+
+/* Xilinx counts dimensions from the left, and from 1; 0 is all. Intel's banks take the last one in turn. */
+static void shape_banks(struct hint *hint, LLVMTargetDataRef layout, LLVMTypeRef type) {
+    bool is_intel = !starts_with(hint->spelling, "xcl_"), is_block = !strcmp(hint->word, "block");
+    bool is_complete = !is_intel && (!*hint->word || !strcmp(hint->word, "complete"));
+    uint32_t factor = hint->values[0], dimension = hint->values[!is_complete];
+    if (!is_intel && !is_complete && !is_block && strcmp(hint->word, "cyclic") != 0) {
+        ignore(hint, "it is neither cyclic, block nor complete");
+        return;
+    }
+    LLVMTypeRef outermost = type;
+    for (uint32_t i = 1; is_array(type) && is_array(member_type(type, 0)) && (is_intel || i < dimension); i++)
+        type = member_type(type, 0);
+    if (!is_array(type) ||
+        (is_complete && (!dimension || (type == outermost && !is_array(member_type(type, 0)))))) {
+        hint->kind = HINT_REGISTERS;
+        return;
+    }
+    uint32_t length = member_count(type), element_bytes = LLVMABISizeOfType(layout, member_type(type, 0));
+    if (!strcmp(hint->spelling, "bankwidth"))
+        element_bytes = factor, factor = 1;
+    factor = is_complete || factor > length ? length : factor;
+    if (!factor || !element_bytes) {
+        ignore(hint, "it asks for no bank");
+        return;
+    }
+    hint->values[BANK_COUNT] = factor;
+    hint->values[BANK_BYTES] = is_block ? (length + factor - 1) / factor * element_bytes : element_bytes;
+}
+
+static void make_stream(LLVMValueRef variable) {
+    LLVMSetInitializer(variable, NULL);
+    LLVMSetGlobalConstant(variable, false);
+    LLVMSetLinkage(variable, LLVMExternalLinkage);
+    ir_rename(variable, format_text(STREAM_PREFIX "%s", ir_name(variable)));
+}
+
+static void make_processes(LLVMValueRef function, const struct hint *hint) {
+    EACH_INSTRUCTION (call, function) {
+        LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+        if (callee && !LLVMIsDeclaration(callee))
+            mark_process(call, hint);
+    }
+}
+
+static void apply_to_declaration(LLVMModuleRef object, LLVMValueRef owner, struct hint *hint) {
+    bool is_variable = LLVMIsAAllocaInst(owner) || LLVMIsAGlobalVariable(owner);
+    if (hint->kind == HINT_STREAM) {
+        if (LLVMIsAGlobalVariable(owner) && LLVMGetInitializer(owner))
+            make_stream(owner);
+        return;
+    }
+    if (hint->kind != HINT_IGNORED && is_about_a_function(hint->kind) != (LLVMIsAFunction(owner) != NULL))
+        ignore(hint, is_about_a_function(hint->kind) ? "it is not on a function" : "it is not on a variable");
+    else if (hint->kind == HINT_BANKS && is_variable)
+        shape_banks(hint, LLVMGetModuleDataLayout(object),
+                    LLVMIsAAllocaInst(owner) ? LLVMGetAllocatedType(owner) : LLVMGlobalGetValueType(owner));
+    else if (hint->kind == HINT_TASK && hint->values[0])
+        ignore(hint, "a pipeline takes a range of any dimensions");
+    else if (hint->kind == HINT_DATAFLOW)
+        make_processes(owner, hint);
+    add_hint(object, is_variable || LLVMIsAFunction(owner) ? owner : NULL, hint);
+}
+
+/* An annotation is a call for a local variable or a member, and else a constant with the same operands. */
+static bool read_annotation(const struct reader *reader, LLVMValueRef annotation) {
+    struct hint hint;
+    if (!start_hint(&hint, text_at(LLVMGetOperand(annotation, TEXT)), PLACE_DECLARATION))
+        return false;
+    hint.file = reader->rename(text_at(LLVMGetOperand(annotation, FILE_NAME)), reader->context);
+    hint.line = LLVMConstIntGetZExtValue(LLVMGetOperand(annotation, LINE));
+    LLVMValueRef numbers = LLVMIsAGlobalVariable(LLVMGetOperand(annotation, NUMBERS));
+    for (unsigned i = 0; numbers && i < WEFT_COUNT(hint.values); i++) {
+        LLVMValueRef number = LLVMGetAggregateElement(LLVMGetInitializer(numbers), i);
+        hint.values[i] = LLVMIsAConstantInt(number) ? LLVMConstIntGetZExtValue(number) : 0;
+    }
+    bool is_member = starts_with(ir_callee_name(annotation), "llvm.ptr.annotation");
+    if (is_member && hint.kind != HINT_IGNORED)
+        ignore(&hint, "it is on a member of a struct, and not on a variable");
+    apply_to_declaration(reader->object, is_member ? annotation : LLVMGetOperand(annotation, OWNER), &hint);
+    return true;
+}
+
+/* Without a count, the vendors unroll a loop wholly or not at all. */
+static LLVMMetadataRef unrolling(const struct hint *hint) {
+    if (hint->values[0] == 1 || !strcmp(hint->spelling, "nounroll"))
+        return loop_property("llvm.loop.unroll.disable", NULL);
+    return hint->values[0]
+               ? loop_property("llvm.loop.unroll.count", LLVMValueAsMetadata(ir_word(hint->values[0])))
+               : loop_property("llvm.loop.unroll.full", NULL);
+}
+
+/* Xilinx's compiler unrolls all that is inside a loop which it is asked to pipeline. */
+static void unroll_inside(const struct flow *flow, const struct loop *outer) {
+    EACH (struct loop, loop, flow->loops)
+        if (loop->first > outer->first && loop->first < outer->first + outer->count)
+            add_loop_property(flow, loop, loop_property("llvm.loop.unroll.full", NULL));
+}
+
+/* `loop` is NULL if none follows. */
+static void read_loop_mark(LLVMModuleRef object, LLVMValueRef call, const struct flow *flow,
+                           const struct loop *loop) {
+    struct hint hint;
+    if (!start_hint(&hint, text_at(LLVMGetOperand(call, 0)), PLACE_PRAGMA | PLACE_STATEMENT))
+        return;
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(call, &length);
+    hint.file = format_text("%.*s", (int)length, file ? file : "");
+    hint.line = LLVMGetDebugLocLine(call);
+    for (unsigned i = 0; i < WEFT_COUNT(hint.values); i++)
+        if (LLVMIsAConstantInt(LLVMGetOperand(call, 1 + i)))
+            hint.values[i] = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1 + i));
+        else
+            ignore(&hint, "its number is not a constant");
+    if (hint.kind != HINT_IGNORED && (!loop || !strcmp(hint.word, MISPLACED)))
+        ignore(&hint, "it stands before no loop");
+    if (hint.kind == HINT_INTERVAL && starts_with(hint.spelling, "xcl_") && loop)
+        unroll_inside(flow, loop);
+    if (hint.kind == HINT_UNROLL)
+        add_loop_property(flow, loop, unrolling(&hint));
+    else if (hint.kind == HINT_IGNORED)
+        add_hint(object, NULL, &hint);
+    else
+        add_loop_property(flow, loop, add_hint(object, NULL, &hint));
+}
+
+/* Clang names the first block of a statement after it, also where it turns out never to repeat. */
+static bool starts_loop_statement(LLVMBasicBlockRef block) {
+    const char *name = LLVMGetBasicBlockName(block);
+    return starts_with(name, "for.cond") || starts_with(name, "while.") || starts_with(name, "do.body");
+}
+
+static void read_function(const struct reader *reader, LLVMValueRef function) {
+    struct flow flow = analyze_flow(function);
+    struct map loops = {0};
+    struct list waiting = {0};
+    EACH (struct loop, loop, flow.loops)
+        map_set(&loops, flow.order.items[loop->first], (size_t)loop);
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function);; block = LLVMGetNextBasicBlock(block)) {
+        if (!block || map_get(&loops, block) || starts_loop_statement(block)) {
+            EACH (void, call, waiting) {
+                read_loop_mark(reader->object, call, &flow,
+                               block ? (struct loop *)map_get(&loops, block) : NULL);
+                ir_replace(call, ir_word(0));
+            }
+            waiting.count = 0;
+        }
+        if (!block)
+            return;
+        EACH_IN_BLOCK (call, block) {
+            const char *callee = ir_callee_name(call);
+            if (!strcmp(callee, LOOP_MARK))
+                list_add(&waiting, call);
+            else if (starts_with(callee, "llvm.") && strstr(callee, ".annotation") &&
+                     LLVMGetNumArgOperands(call) > NUMBERS && read_annotation(reader, call))
+                ir_replace(call, LLVMGetOperand(call, OWNER));
+        }
+    }
+}
+
+void read_marks(LLVMModuleRef object, file_renamer *rename, const void *context) {
+    const struct reader reader = {object, rename, context};
+    LLVMValueRef annotations = LLVMGetNamedGlobal(object, "llvm.global.annotations");
+    for (int i = 0; annotations && i < LLVMGetNumOperands(LLVMGetInitializer(annotations)); i++)
+        read_annotation(&reader, LLVMGetOperand(LLVMGetInitializer(annotations), i));
+    if (annotations)
+        LLVMDeleteGlobal(annotations);
+    EACH_FUNCTION (function, object)
+        if (!LLVMIsDeclaration(function))
+            read_function(&reader, function);
+}
