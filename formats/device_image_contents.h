@@ -23,7 +23,7 @@ enum weft_value_source {
     WEFT_VALUE_GLOBAL_SIZE,  /* in that dimension */
     WEFT_VALUE_LOCAL_BYTES,  /* of a work-group, arguments included */
     WEFT_VALUE_BUFFER_BYTES, /* of the buffer or local array in that argument; 0 if it has none */
-    WEFT_VALUE_CHECKING,     /* 1 under WEFT_CHECK, and else 0 */
+    WEFT_VALUE_CHECKING,     /* 1 under WEFT_CHECK; a pipeline gets 2 more under WEFT_PROFILE */
 };
 
 struct weft_register {

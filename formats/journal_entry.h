@@ -1,7 +1,7 @@
 /* The journal, through which the runtime tells `weft exec` about launches. It lasts for one run. Each entry
    is written as in base/bytes.h: the kernel's name; struct weft_launch_figures; and for each
-   run of instructions that ran, its location, the text of its line as a blob, and struct weft_cost; then an
-   empty string. */
+   run of instructions that ran, or place where a pipeline stalled, its location, the text of its line as a
+   blob, and struct weft_cost; then an empty string. */
 #ifndef WEFT_JOURNAL_ENTRY_H
 #define WEFT_JOURNAL_ENTRY_H
 

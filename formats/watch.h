@@ -43,12 +43,14 @@ struct weft_finding {
    with no source line, as in a library routine, passes its cost to the last that its warp ran with a line. */
 struct weft_cost {
     uint64_t cycles, warp_instructions, lane_instructions;
+    uint64_t awaiting_cycles; /* in a pipeline, whose `cycles` are those in which it was held */
 };
 
 static inline void weft_cost_add(struct weft_cost *sum, const struct weft_cost *cost) {
     sum->cycles += cost->cycles;
     sum->warp_instructions += cost->warp_instructions;
     sum->lane_instructions += cost->lane_instructions;
+    sum->awaiting_cycles += cost->awaiting_cycles;
 }
 
 struct weft_watch {

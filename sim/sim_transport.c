@@ -114,6 +114,11 @@ static const char *fault_message(struct weft_transport *transport, uint32_t slot
     return region ? weft_region_fault_message(region, slot) : NULL;
 }
 
+static const char *take_stalls(struct weft_transport *transport, uint32_t slot) {
+    const struct weft_region *region = weft_sim_machine(transport)->region;
+    return region ? weft_region_take_stalls(region, slot) : "";
+}
+
 static void announce(struct weft_transport *transport, const struct weft_announcement *packet) {
     struct simulator *simulator = simulator_of(transport);
     if (simulator->watcher)
@@ -152,6 +157,7 @@ static const struct weft_transport_ops simulator_ops = {
     .load_image = load_image,
     .forget_image = forget_image,
     .fault_message = fault_message,
+    .take_stalls = take_stalls,
     .announce = announce,
 };
 

@@ -47,6 +47,7 @@ struct weft_transport_ops {
                        struct weft_message *error);
     void (*forget_image)(struct weft_transport *transport, const struct weft_device_image *image);
     const char *(*fault_message)(struct weft_transport *transport, uint32_t slot);
+    const char *(*take_stalls)(struct weft_transport *transport, uint32_t slot);
 };
 
 struct weft_transport {

@@ -1,4 +1,4 @@
-/* The profile's tables: the counters, where the cycles went, and the costliest lines of each SIMT kernel. */
+/* The profile's tables: the counters, where the cycles went, and the costliest lines of each kernel. */
 #include "cli/exec/profile.h"
 
 #include "protocol/protocol.h"
@@ -67,6 +67,20 @@ static void print_source(const char *text) {
     fputc('\n', stderr);
 }
 
+/* Many places can stall in one cycle, so each share is of the launches' cycles. */
+static void print_held_lines(const struct kernel_stats *kernel, size_t shown, int width) {
+    fprintf(stderr, "\n%s, stalls by source line\n%12s %7s %13s\n", kernel->name, "cycles held", "share",
+            "awaiting");
+    for (const struct line_stats *line = kernel->lines.items; line < kernel->lines.items + shown; line++) {
+        fprintf(stderr, "%12" PRIu64 " %6.1f%% %13" PRIu64 "  %-*s  ", line->cost.cycles,
+                percent(line->cost.cycles, kernel->figures.cycles), line->cost.awaiting_cycles, width,
+                line->location);
+        print_source(line->text);
+    }
+    if (shown < kernel->lines.count)
+        fprintf(stderr, "%34s  %zu more lines\n", "", kernel->lines.count - shown);
+}
+
 static void print_lines(struct kernel_stats *kernel) {
     qsort(kernel->lines.items, kernel->lines.count, sizeof *kernel->lines.items, by_cycles);
     size_t shown = MIN(kernel->lines.count, MOST_LINES);
@@ -78,6 +92,10 @@ static void print_lines(struct kernel_stats *kernel) {
             width = MAX(width, (int)strlen(kernel->lines.items[i].location));
         else
             rest += kernel->lines.items[i].cost.cycles;
+    }
+    if (!kernel->figures.issue_slots) {
+        print_held_lines(kernel, shown, width);
+        return;
     }
     uint64_t lanes = kernel->figures.lane_slots / MAX(1, kernel->figures.counters.warp_instructions);
     fprintf(stderr, "\n%s, by source line\n%12s %7s %13s %9s\n", kernel->name, "cycles", "share",

@@ -41,20 +41,23 @@ static bool add_software_build(const char *source, struct weft_writer *binary) {
 
 static int run(int argc, char **argv) {
     struct source_build build = source_build_parse(&compile_command, argc, argv);
-    if (files_are_same(build.source, build.output))
-        return command_fail("the output would overwrite the source %s", build.source);
+    bool spares_sources = true;
+    WEFT_EACH (source, build.sources)
+        if (spares_sources && files_are_same(*source, build.output))
+            spares_sources = !command_fail("the output would overwrite the source %s", *source);
     struct weft_writer binary = {0};
-    bool written = file_may_replace(build.output, is_program_binary, "a program binary") &&
+    bool written = spares_sources && file_may_replace(build.output, is_program_binary, "a program binary") &&
                    file_has_place(build.output) && source_build_run(&build, "compiling", &binary) &&
-                   add_software_build(build.source, &binary) &&
+                   add_software_build(build.sources.items[0], &binary) &&
                    file_write(build.output, binary.data, binary.bytes);
     free(binary.data);
+    free(build.sources.items);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command compile_command = {
     .name = "compile",
-    .operands = "SOURCE.cl -o BINARY [-c] [BUILD-OPTION...]",
+    .operands = "SOURCE.cl... -o BINARY [-c] [BUILD-OPTION...]",
     .operand_kind = OPERANDS_FILES,
     .summary = "Compile OpenCL C into a binary for clCreateProgramWithBinary",
     .options = options,

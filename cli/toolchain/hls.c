@@ -18,12 +18,13 @@ static int run(int argc, char **argv) {
     bool succeeded = source_build_run(&build, "making the pipelines", &result) &&
                      hls_folder_write(build.output, (struct weft_reader){result.data, result.bytes, false});
     free(result.data);
+    free(build.sources.items);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 const struct command hls_command = {
     .name = "hls",
-    .operands = "SOURCE.cl -o FOLDER [BUILD-OPTION...]",
+    .operands = "SOURCE.cl... -o FOLDER [BUILD-OPTION...]",
     .operand_kind = OPERANDS_FILES,
     .summary = "Turn OpenCL C kernels into Verilog pipelines",
     .options = options,

@@ -50,16 +50,16 @@ struct source_build source_build_parse(const struct command *command, int argc, 
             i++;
         } else if (takes_options && argv[i][0] == '-' && argv[i][1]) {
             i += take_option(command, &build, argv + i);
-        } else if (build.source) {
-            command_misused(command, "%s takes one source, not %s and %s", command->name, build.source,
-                            argv[i]);
         } else {
-            build.source = argv[i++];
+            *APPEND(build.sources) = argv[i++];
         }
     }
-    if (!build.source || !build.output)
+    if (!build.sources.count || !build.output)
         command_misused(command, "%s needs %s", command->name,
-                        build.source ? "-o and where to write" : "a source");
+                        build.sources.count ? "-o and where to write" : "a source");
+    if (build.sources.count > 1 && build.step == WEFT_STEP_COMPILE)
+        command_misused(command, "-c takes one source, not %s and %s", build.sources.items[0],
+                        build.sources.items[1]);
     return build;
 }
 
@@ -70,32 +70,33 @@ static void put_quoted(struct weft_writer *out, const char *word, size_t length)
     weft_print(out, "\" ");
 }
 
-/* As one string for clBuildProgram, which the caller frees. Headers are looked for beside the source first.
- */
-static char *join_options(const struct source_build *build) {
+/* As one string for clBuildProgram, which the caller frees. Headers are looked for beside the source first. A
+   link, which has no source, takes only Weft's own options. */
+static char *join_options(const struct source_build *build, const char *source) {
     struct weft_writer options = {0};
-    const char *slash = strrchr(build->source, '/');
+    const char *slash = source ? strrchr(source, '/') : NULL;
     weft_print(&options, "%s", slash ? "-I " : "");
     if (slash)
-        put_quoted(&options, build->source, slash - build->source + 1);
+        put_quoted(&options, source, slash - source + 1);
     for (size_t i = 0; i < build->option_count; i++)
-        put_quoted(&options, build->options[i], strlen(build->options[i]));
+        if (source || !strncmp(build->options[i], "-weft-", strlen("-weft-")))
+            put_quoted(&options, build->options[i], strlen(build->options[i]));
     return need_text(&options);
 }
 
-static bool compile(const struct source_build *build, const struct weft_build_file *source,
-                    struct weft_writer *binary) {
+static bool run_step(const struct source_build *build, enum weft_build_step step,
+                     const struct weft_build_file *inputs, size_t count, struct weft_writer *binary) {
     static const char *const failures[] = {
         [WEFT_BUILD_FAILED] = "the build failed",
         [WEFT_BUILD_BAD_OPTIONS] = "the build options are not valid",
         [WEFT_BUILD_NO_COMPILER] = "the compiler is not available",
         [WEFT_BUILD_NO_MEMORY] = "out of memory",
     };
-    char *options = join_options(build);
-    const struct weft_build_request request = {.step = build->step,
+    char *options = join_options(build, step == WEFT_STEP_LINK ? NULL : inputs->name);
+    const struct weft_build_request request = {.step = step,
                                                .options = options,
-                                               .inputs = source,
-                                               .input_count = 1,
+                                               .inputs = inputs,
+                                               .input_count = count,
                                                .features = WEFT_ALL_FEATURES};
     struct weft_build_result result = {0};
     enum weft_build_status status = weft_build(&request, &result);
@@ -103,21 +104,42 @@ static bool compile(const struct source_build *build, const struct weft_build_fi
     if (result.log && *result.log)
         fprintf(stderr, "%s%s", result.log, result.log[strlen(result.log) - 1] == '\n' ? "" : "\n");
     if (status != WEFT_BUILD_OK)
-        command_fail("%s: %s", build->source, failures[status]);
+        command_fail("%s: %s", inputs->name, failures[status]);
     *binary = (struct weft_writer){.data = result.binary, .bytes = result.binary_bytes};
     free(result.log);
     free(options);
     return status == WEFT_BUILD_OK;
 }
 
-bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result) {
+static bool compile(const struct source_build *build, const char *path, enum weft_build_step step,
+                    const char *activity, struct weft_writer *result) {
     struct weft_writer source = {0};
-    bool built = file_read(build->source, MOST_SOURCE_MB, &source);
+    bool built = file_read(path, MOST_SOURCE_MB, &source);
     if (built) {
         progress_show("%s", activity);
-        built = compile(build, &(struct weft_build_file){build->source, (char *)source.data, source.bytes},
-                        result);
+        built = run_step(build, step, &(struct weft_build_file){path, (char *)source.data, source.bytes}, 1,
+                         result);
     }
     free(source.data);
+    return built;
+}
+
+bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result) {
+    if (build->sources.count == 1)
+        return compile(build, build->sources.items[0], build->step, activity, result);
+    WEFT_VECTOR(struct weft_build_file) objects = {0};
+    bool built = true;
+    for (size_t i = 0; built && i < build->sources.count; i++) {
+        struct weft_writer object = {0};
+        built = compile(build, build->sources.items[i], WEFT_STEP_COMPILE, activity, &object);
+        *APPEND(objects) = (struct weft_build_file){build->sources.items[i], object.data, object.bytes};
+    }
+    if (built) {
+        progress_show("%s", activity);
+        built = run_step(build, WEFT_STEP_LINK, objects.items, objects.count, result);
+    }
+    WEFT_EACH (object, objects)
+        free((void *)object->data);
+    free(objects.items);
     return built;
 }

@@ -18,10 +18,13 @@ enum {
     {SOURCE_PASSED_ON, 'D', NULL, "NAME[=TEXT]", .help = "define a macro"}, \
     {SOURCE_PASSED_ON, 'I', NULL, "FOLDER", .help = "look for headers there, as well as beside the source"}
 /* clang-format on */
-#define SOURCE_BUILD_DETAILS "Any other BUILD-OPTION is as clBuildProgram takes it, such as `-cl-std=CL3.0`."
+#define SOURCE_BUILD_DETAILS                                                                                 \
+    "Several sources are linked. Any other BUILD-OPTION is as clBuildProgram takes it, such as "             \
+    "`-cl-std=CL3.0`."
 
 struct source_build {
-    const char *source, *output;
+    WEFT_VECTOR(const char *) sources; /* for the caller to free */
+    const char *output;
     enum weft_build_step step;
     char **options;
     size_t option_count;

@@ -82,7 +82,7 @@ static struct pace slowest_pace(const struct pipeline *pipeline, bool only_coale
 
 /* In one loop, all iterations wait for what only the outer loop's would have. */
 struct pipeline *build_pipeline(struct builder *builder, size_t index, struct choice choice) {
-    unsigned how = choice.is_compact ? PREPARE_COMPACT : 0;
+    unsigned how = choice.how;
     struct pipeline *pipeline = build_as(builder, index, choice, how);
     struct pace coalesced = slowest_pace(pipeline, true);
     if (coalesced.interval <= 2)

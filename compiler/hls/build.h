@@ -12,7 +12,7 @@ struct builder {
 };
 
 struct choice {
-    bool is_compact;
+    unsigned how; /* a set of enum preparation */
     unsigned lanes, sharing;
 };
 

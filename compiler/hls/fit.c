@@ -6,6 +6,7 @@
 #include "compiler/hls/build.h"
 #include "compiler/hls/network.h"
 #include "compiler/hls/schedule/area.h"
+#include "compiler/hls/schedule/ports.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -13,7 +14,6 @@
 enum {
     /* What an XCKU3P, of 162,720, has left beside the device and its PCIe endpoint. */
     DEFAULT_BUDGET = 100000,
-    MOST_DEFAULT_LANES = 8,
     MOST_SHARING = 64,
     MOST_SHARING_UNROLLED = 16,
     MOST_PRIVATE_BYTES = 8 << 20,
@@ -39,6 +39,19 @@ static bool may_spin(const struct pipeline *pipeline) {
     return false;
 }
 
+/* The bus brings a word for each of eight lanes. More gain only in loops that do without it. */
+static unsigned useful_lanes(const struct pipeline *narrow) {
+    const uint32_t *size = narrow->kernel->required_group_size;
+    unsigned lanes = narrow->loops.count ? MOST_LANES : LINE_BYTES / 4;
+    EACH (struct port, port, narrow->ports)
+        EACH (struct request, request, port->requests)
+            if (port->memory->kind == MEMORY_GLOBAL && leader_of(request)->hyperblock->loop)
+                lanes = MIN(lanes, MIN(LINE_BYTES / 4, MOST_PORT_LANES >> bits_for(request->accesses.count)));
+    if (size[0])
+        lanes = MIN(lanes, 1U << bits_for((uint64_t)size[0] * size[1] * size[2]));
+    return may_spin(narrow) ? 1 : MAX(lanes, 1);
+}
+
 /* Intel's compute units take work-groups in turn. More lanes do the same work. */
 static unsigned requested_lanes(const struct pipeline *pipeline) {
     struct list operands = ir_metadata(pipeline->function, LANES_METADATA),
@@ -52,13 +65,13 @@ static unsigned requested_lanes(const struct pipeline *pipeline) {
     return MIN((lanes ? lanes : 1) << bits_for(units->values[0]), MOST_LANES);
 }
 
-static size_t count_instructions(const struct pipeline *blank) {
+static bool is_huge(const struct pipeline *blank) {
     size_t count = 0;
     struct list functions = functions_of(blank->function);
     EACH (void, function, functions)
         EACH_INSTRUCTION (instruction, function)
             count += !LLVMIsAPHINode(instruction);
-    return count;
+    return count > MOST_INSTRUCTIONS;
 }
 
 static void choose_for(struct builder *builder, struct candidate *candidate, struct choice choice) {
@@ -73,25 +86,21 @@ static bool has_room_for_arrays(const struct pipeline *pipeline) {
 
 static struct candidate fastest(struct builder *builder, size_t index, uint32_t budget) {
     const struct pipeline *blank = &prepared_for(builder, 0)->blanks[index];
-    const uint32_t *size = blank->kernel->required_group_size;
     unsigned asked = requested_lanes(blank);
     struct candidate candidate = {.index = index, .least_lanes = 1, .most_lanes = 1};
-    choose_for(builder, &candidate, (struct choice){count_instructions(blank) > MOST_INSTRUCTIONS, 1, 1});
+    choose_for(builder, &candidate,
+               (struct choice){is_huge(blank) ? PREPARE_ROLLED | PREPARE_CIRCUITS : 0, 1, 1});
     if (blank->is_task || candidate.pipeline->streams.count)
         return candidate;
     if (asked)
         candidate.least_lanes = candidate.most_lanes = asked;
-    else if (!may_spin(candidate.pipeline))
-        candidate.most_lanes =
-            size[0] ? MIN(1U << bits_for((uint64_t)size[0] * size[1] * size[2]), MOST_DEFAULT_LANES)
-                    : MOST_DEFAULT_LANES;
+    else
+        candidate.most_lanes = useful_lanes(candidate.pipeline);
     if (candidate.most_lanes > 1 && (asked || candidate.luts <= budget))
-        choose_for(builder, &candidate,
-                   (struct choice){candidate.choice.is_compact, candidate.most_lanes, 1});
+        choose_for(builder, &candidate, (struct choice){candidate.choice.how, candidate.most_lanes, 1});
     while (!has_room_for_arrays(candidate.pipeline) && candidate.choice.lanes > candidate.least_lanes) {
         candidate.most_lanes /= 2;
-        choose_for(builder, &candidate,
-                   (struct choice){candidate.choice.is_compact, candidate.most_lanes, 1});
+        choose_for(builder, &candidate, (struct choice){candidate.choice.how, candidate.most_lanes, 1});
     }
     if (!has_room_for_arrays(candidate.pipeline))
         refuse(blank->location, "the private arrays of the work-items in flight take over %d MB; %s",
@@ -105,20 +114,34 @@ static struct candidate fastest(struct builder *builder, size_t index, uint32_t 
 static bool next_rung(const struct candidate *candidate, struct choice *choice) {
     if (choice->lanes > candidate->least_lanes)
         choice->lanes /= 2;
-    else if (!choice->is_compact &&
-             (!candidate->pipeline->is_task || choice->sharing == MOST_SHARING_UNROLLED))
-        *choice = (struct choice){true, candidate->most_lanes, 1};
+    else if (!choice->how && (!candidate->pipeline->is_task || choice->sharing == MOST_SHARING_UNROLLED))
+        *choice = (struct choice){PREPARE_ROLLED, candidate->most_lanes, 1};
     else
         choice->sharing *= 2;
     return choice->sharing <= MOST_SHARING;
 }
 
-/* A rung that saves less than a tenth is not worth its cycles. */
+/* A circuit shares its logic too, but not the operators within it. Either may come out smaller. */
+static void try_other_calls(struct builder *builder, struct candidate *candidate) {
+    struct candidate other = *candidate;
+    other.choice.how ^= PREPARE_CIRCUITS;
+    const struct prepared *prepared = prepared_for(builder, other.choice.how);
+    if (other.choice.how & PREPARE_CIRCUITS ? !prepared->circuits.count
+                                            : is_huge(&prepared->blanks[other.index]))
+        return;
+    choose_for(builder, &other, other.choice);
+    if (other.luts < candidate->luts)
+        *candidate = other;
+}
+
+/* A rung that saves less than a twentieth is not worth its cycles. */
 static void step_down(struct builder *builder, struct candidate *candidate) {
     struct candidate next = *candidate;
     for (struct choice choice = candidate->choice; next_rung(candidate, &choice);) {
         choose_for(builder, &next, choice);
-        if (has_room_for_arrays(next.pipeline) && next.luts <= candidate->luts - candidate->luts / 10) {
+        if (choice.how && choice.sharing > 1)
+            try_other_calls(builder, &next);
+        if (has_room_for_arrays(next.pipeline) && next.luts <= candidate->luts - candidate->luts / 20) {
             next.above = memcpy(allocate(1, sizeof next), candidate, sizeof next);
             *candidate = next;
             return;
@@ -177,9 +200,10 @@ static const char *describe_sacrifice(const struct candidate *candidate) {
     if (choice->lanes < candidate->most_lanes)
         append_text(&text, "; %u of its %u lanes", candidate->most_lanes - choice->lanes,
                     candidate->most_lanes);
-    if (choice->is_compact)
-        append_text(&text,
-                    "; the unrolling that no hint asks for, and a copy of a large function for each call");
+    if (choice->how & PREPARE_ROLLED)
+        append_text(&text, "; the unrolling that no hint asks for");
+    if (choice->how & PREPARE_CIRCUITS)
+        append_text(&text, "; a copy of a large function for each call");
     if (choice->sharing > 1)
         append_text(&text, "; an interval below %u, so that operators can be shared", choice->sharing);
     return text.bytes ? (const char *)text.data + strlen("; ") : NULL;

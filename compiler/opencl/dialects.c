@@ -22,6 +22,7 @@ static const struct vendor_hint vendor_hints[] = {
 
 /* A channel's type comes from its variable, which is in constant memory; the comma drops that qualifier. */
 const char dialect_prelude[] =
+    "#pragma clang diagnostic ignored \"-Wdangling-else\"\n"
     "int " LOOP_MARK "(__constant char *, uint, uint, uint);\n"
     "int " STREAM_READ "(__constant void *, void *, uint, int);\n"
     "int " STREAM_WRITE "(__constant void *, const void *, uint, int);\n"

@@ -43,7 +43,7 @@ static const struct {
     {"-cl-finite-math-only", WHEN_COMPILING | WHEN_LINKING | FOR_POCL},
     {"-cl-fast-relaxed-math", WHEN_COMPILING | WHEN_LINKING | FOR_POCL},
     {"-weft-hls", WHEN_COMPILING | WHEN_LINKING},
-    {"-weft-hls-sources", WHEN_COMPILING},
+    {"-weft-hls-sources", WHEN_COMPILING | WHEN_LINKING},
     {"-create-library", WHEN_LINKING},
     {"-enable-link-options", WHEN_LINKING},
 };

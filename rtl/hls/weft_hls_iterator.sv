@@ -17,6 +17,7 @@ module weft_hls_iterator #(
     output logic                 valid_o,
     output logic [TokenBits-1:0] token_o,
     output logic                 first_o,
+    output logic                 running_o,
     output logic                 exit_o
 );
   localparam int PauseBits = $clog2(Interval + 1);
@@ -28,7 +29,8 @@ module weft_hls_iterator #(
   assign due = due_q || (decided_q && again_i);
   assign due_o = due && pause_q == '0 && running_q != (one_at_a_time_i ? 1 : (TokenBits + 1)'(Most));
   assign valid_o = due_o && may_start_i;
-  assign exit_o = last_q && running_q == '0;
+  assign running_o = running_q != '0;
+  assign exit_o = last_q && !running_o;
 
   always_ff @(posedge clk_i) begin
     decided_q <= deciding_i && !rst_i;

@@ -19,7 +19,10 @@ module weft_hls_request #(
     input  logic                 grant_i,
     input  logic                 answer_i,
     output logic                 complete_o,
-    input  logic                 leave_i
+    input  logic                 leave_i,
+    // For the profile.
+    output logic                 is_held_o,
+    output logic                 awaits_o
 );
   typedef logic [TokenBits:0] count_t;
 
@@ -31,6 +34,8 @@ module weft_hls_request #(
   assign request_o = is_due && wanted_i && !held_i;
   assign moves = is_due && (grant_i || !wanted_i);
   assign turn_o = moves;
+  assign is_held_o = is_due && !moves;
+  assign awaits_o = has_moved && !complete_o;
   assign complete_o = has_moved && (!was_wanted || answers_q != '0);
 
   weft_hls_queue #(

@@ -169,6 +169,11 @@ const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t
     return transport->ops->fault_message ? transport->ops->fault_message(transport, slot) : NULL;
 }
 
+const char *weft_driver_take_stalls(const struct weft_driver *driver, uint32_t slot) {
+    struct weft_transport *transport = driver->channel.transport;
+    return transport->ops->take_stalls ? transport->ops->take_stalls(transport, slot) : "";
+}
+
 static void drop_stacks(struct weft_driver *driver) {
     weft_stacks_release(driver->stacks, &driver->heap);
     driver->stacks = NULL;

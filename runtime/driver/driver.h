@@ -51,6 +51,9 @@ bool weft_driver_load_image(struct weft_driver *driver, const struct weft_device
 void weft_driver_forget_image(struct weft_driver *driver, const struct weft_device_image *image);
 /* What the RTL in a slot said when it last stopped the simulation, or NULL. */
 const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t slot);
+/* The lines of formats/stall_line.h from a slot, since this was last called. They last until the next call.
+ */
+const char *weft_driver_take_stalls(const struct weft_driver *driver, uint32_t slot);
 
 /* The present time in cycles, on the scale of the jobs' stamps. */
 uint64_t weft_driver_now(struct weft_driver *driver);

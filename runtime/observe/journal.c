@@ -51,6 +51,30 @@ static void put_costs(struct weft_writer *entry, const struct weft_submission *s
     }
 }
 
+static void put_stall(struct weft_writer *entry, cl_program program, char *text) {
+    struct weft_cost cost = {0};
+    cost.cycles = strtoull(text, &text, 10);
+    cost.awaiting_cycles = strtoull(text, &text, 10);
+    struct weft_source_line line = {.line = (uint32_t)strtoul(text, &text, 10)};
+    const char *subject = strsep(&text, "\t");
+    if (!text || !(cost.cycles + cost.awaiting_cycles))
+        return;
+    line.file = text;
+    size_t length = 0;
+    const char *source = weft_line_text(program, &line, &length);
+    weft_put_string(entry, weft_compose("%s,%s", weft_line_name(&line).text, subject).text);
+    weft_put_blob(entry, source, length);
+    weft_put_raw(entry, &cost, sizeof cost);
+}
+
+static void put_stalls(struct weft_writer *entry, const struct weft_submission *submission) {
+    char *lines = strdup(weft_driver_take_stalls(submission->hardware->driver, submission->job.call.slot));
+    entry->failed |= !lines;
+    for (char *rest = lines; rest;)
+        put_stall(entry, submission->command->observation->program, strsep(&rest, "\n"));
+    free(lines);
+}
+
 void weft_journal_add(const struct weft_submission *submission) {
     if (journal < 0)
         return;
@@ -67,7 +91,7 @@ void weft_journal_add(const struct weft_submission *submission) {
     weft_put_string(&entry, submission->command->kernel_run->info->name);
     weft_put_raw(&entry, &figures, sizeof figures);
     if (submission->job.watch)
-        put_costs(&entry, submission);
+        (submission->job.kind == WEFT_JOB_CALL ? put_stalls : put_costs)(&entry, submission);
     weft_put_string(&entry, "");
     if (entry.failed || !weft_write_all(journal, entry.data, entry.bytes))
         weft_warn("a launch is missing from the figures of `weft exec`: %s", strerror(errno));

@@ -42,6 +42,8 @@ struct weft_region_model {
     const char *(*rest)(uint64_t cycles);
     /* The text of the $fatal, $error, $finish or assertion that last halted a slot; "" if there is none. */
     const char *(*fault_message)(unsigned slot);
+    /* The lines of formats/stall_line.h that a slot has printed since this was last called. */
+    const char *(*take_stalls)(unsigned slot);
     /* Lets the kernels finish what they have begun, and runs their `final` blocks. Call it once. */
     void (*finish)(bool is_idle);
     void (*stop)(void);

@@ -192,5 +192,5 @@ void stop() {
 
 extern "C" {
 __attribute__((visibility("default"))) struct weft_region_model weft_region_model = {
-    start, edge, take_turn, rest, fault_message, finish, stop, sample};
+    start, edge, take_turn, rest, fault_message, take_stalls, finish, stop, sample};
 }

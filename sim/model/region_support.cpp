@@ -1,5 +1,6 @@
 // Turns whatever would end a simulation into the fault of one slot, and gives the RTL the files of its image.
 #include "region_support.h"
+#include "formats/stall_line.h"
 #include "region_print.h"
 #include "verilated.h"
 
@@ -46,6 +47,7 @@ struct Notes {
     std::vector<Failure> failures;
     std::set<std::string> told; // since a call last began; an assertion may fail in every cycle
     std::string memory_text;
+    std::string stalls[slots], taken_stalls;
 };
 Notes *notes;
 unsigned was_running;
@@ -140,6 +142,11 @@ void weft_support::tell_of_error() {
         host.report_fault(host.context, error_message);
 }
 
+const char *weft_support::take_stalls(unsigned slot) {
+    notes->taken_stalls = slot < slots ? std::exchange(notes->stalls[slot], "") : "";
+    return notes->taken_stalls.c_str();
+}
+
 const char *weft_support::fault_message(unsigned slot) {
     return slot < slots ? words[slot] : "";
 }
@@ -167,7 +174,12 @@ int weft_region_print(const char *format, ...) {
             return length;
         }
     }
-    std::fputs(text, stdout);
+    unsigned slot = slots;
+    int prefix = 0;
+    if (std::sscanf(text, WEFT_STALL_MARK "TOP.weft_region.slot%u_%*s %n", &slot, &prefix) == 1 && prefix && slot < slots)
+        notes->stalls[slot] += text + prefix;
+    else
+        std::fputs(text, stdout);
     return length;
 }
 

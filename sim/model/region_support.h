@@ -39,6 +39,7 @@ void tell_of_last_failures();
 // Tells of `error_message`, if there is one.
 void tell_of_error();
 const char *fault_message(unsigned slot);
+const char *take_stalls(unsigned slot);
 
 } // namespace weft_support
 

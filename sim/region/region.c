@@ -188,3 +188,7 @@ const char *weft_region_fault_message(const struct weft_region *region, uint32_t
     const char *words = region->model->fault_message(slot);
     return *words ? words : NULL;
 }
+
+const char *weft_region_take_stalls(const struct weft_region *region, uint32_t slot) {
+    return region->model->take_stalls(slot);
+}

@@ -35,5 +35,6 @@ const char *weft_region_rest(struct weft_region *region, const struct weft_edge_
                              uint64_t cycles);
 bool weft_region_is_broken(const struct weft_region *region);
 const char *weft_region_fault_message(const struct weft_region *region, uint32_t slot);
+const char *weft_region_take_stalls(const struct weft_region *region, uint32_t slot);
 
 #endif

@@ -183,7 +183,12 @@ static void a_failed_compile_says_why_and_loses_nothing(void **state) {
     assert_shell_says(1, "weft compile good.cl -o absent/k.bin", "cannot write absent/k.bin");
     assert_shell_says(1, "weft compile good.cl -o /dev/full", "No space left");
     assert_shell_says(2, "weft compile good.cl", "needs -o");
-    assert_shell_says(2, "weft compile good.cl bad.cl -o old.bin", "one source");
+    assert_shell_says(2, "weft compile -c good.cl bad.cl -o old.bin", "one source");
+    assert_shell_says(1, "weft compile good.cl bad.cl -o old.bin", "bad.cl: the build failed");
+    run_shell(0, "echo 'int f(int); kernel void k(global int *p) { *p = f(N); }' > main.cl && "
+                 "echo 'int f(int x) { return x + N; }' > part.cl && weft compile main.cl part.cl -DN=2 -o "
+                 "both.bin && "
+                 "weft hls main.cl part.cl -DN=2 -o both");
     assert_string_equal(run_shell(0, "cmp old.bin kept.bin && cat good.cl"), "kernel void k(void) {}\n");
 }
 

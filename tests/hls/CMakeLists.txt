@@ -2,9 +2,11 @@ add_library(weft_test_twins STATIC twins.c)
 target_compile_definitions(weft_test_twins PUBLIC "WEFT_SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(weft_test_twins PUBLIC weft_test_support weft_compiler_client)
 
-weft_add_cmocka_test(hls_command SOURCES test_command.c LIBRARIES weft_test_twins
-                     ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}" WEFT_DEVICES=sim
-                                 "VERILATOR=${VERILATOR}")
+foreach(name command hints)
+  weft_add_cmocka_test(hls_${name} SOURCES test_${name}.c LIBRARIES weft_test_twins
+                       ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}" WEFT_DEVICES=sim
+                                   "VERILATOR=${VERILATOR}" "SAXPY=$<TARGET_FILE:saxpy>")
+endforeach()
 
 # Each test runs again under random bus stalls, on the image that its first run left in the cache.
 function(add_twin_test name devices)

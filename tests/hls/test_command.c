@@ -3,6 +3,7 @@
 #include "tests/support/shell.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static const char *synthesize(int status, const char *source) {
     FILE *file = fopen("k.cl", "w");
@@ -14,9 +15,56 @@ static const char *synthesize(int status, const char *source) {
 
 static void the_verilog_is_clean(void **state) {
     (void)state;
+    run_shell(0, "for name in features tasks channels 'shared -weft-luts=30000'; do set -- $name; "
+                 "weft hls '" WEFT_SOURCE_FOLDER
+                 "'/tests/hls/$1.cl $2 -w -o $1 >/dev/null && for file in $1/[a-z]*.sv; do "
+                 "\"$VERILATOR\" --lint-only -Wall --top-module $(basename $file .sv) $1/0_library.sv $file "
+                 "|| exit; done || exit; done");
+}
+
+static void the_picture_shows_the_circuit(void **state) {
+    (void)state;
     run_shell(0, "weft hls '" WEFT_SOURCE_FOLDER
-                 "/tests/hls/features.cl' -w -o all >/dev/null && cd all && for file in [a-z]*.sv; do "
-                 "\"$VERILATOR\" --lint-only -Wall --top-module ${file%.sv} *.sv || exit; done");
+                 "/hls-kernels/envelope.cl' -o drawn && weft hls '" WEFT_SOURCE_FOLDER
+                 "/hls-kernels/envelope.cl' -o drawn");
+    const char *picture =
+        run_shell(0, "xmllint --nonet --xpath '//*[local-name()=\"text\"]/text()' drawn/report.svg");
+    static const char *const labels[] = {"kernel envelope", "remove_offset", "interval 1", "centred_samples",
+                                         "window",          "output",        " stage"};
+    for (size_t i = 0; i < WEFT_COUNT(labels); i++)
+        assert_contains(picture, labels[i]);
+    assert_shell_says(
+        1, "echo mine > drawn/report.svg && weft hls '" WEFT_SOURCE_FOLDER "/hls-kernels/fir.cl' -o drawn",
+        "will not overwrite drawn/report.svg");
+}
+
+static void the_profile_names_the_lines_that_stall(void **state) {
+    (void)state;
+    const char *profile = run_shell(0, "WEFT_SIM_MEMORY_BANDWIDTH=4 weft exec --hls --profile \"$SAXPY\"");
+    assert_contains(profile, "saxpy, stalls by source line");
+    assert_contains(profile, ", x  ");
+    assert_null(strstr(profile, "weft stall"));
+}
+
+static void a_budget_is_kept_or_refused(void **state) {
+    (void)state;
+    assert_contains(synthesize(0, "kernel void k(global float *a) { a[get_global_id(0)] *= a[0]; }"),
+                    "warps of 8");
+    assert_shell_says(0, "weft hls k.cl -weft-luts=7000 -o out", "Given up to fit the budget: ");
+    assert_shell_says(1, "weft hls k.cl -weft-luts=500 -o out", "at the least, and -weft-luts allows 500");
+    assert_shell_says(1, "weft hls k.cl -weft-luts=many -o out", "needs a number of LUTs");
+}
+
+static void strided_reads_take_a_line_at_once(void **state) {
+    (void)state;
+    assert_shell_says(0, "weft hls '" WEFT_SOURCE_FOLDER "/bench/kernels/matvec.cl' -o rows",
+                      "9 float multiply-add");
+}
+
+static void a_modular_sum_needs_no_division(void **state) {
+    (void)state;
+    assert_shell_says(0, "weft hls '" WEFT_SOURCE_FOLDER "/bench/kernels/checksum.cl' -o sums",
+                      "initiation interval 1,");
 }
 
 static void a_keyword_can_name_a_kernel(void **state) {
@@ -147,6 +195,11 @@ static void exec_never_falls_back(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_verilog_is_clean),
+        cmocka_unit_test(the_picture_shows_the_circuit),
+        cmocka_unit_test(the_profile_names_the_lines_that_stall),
+        cmocka_unit_test(a_budget_is_kept_or_refused),
+        cmocka_unit_test(strided_reads_take_a_line_at_once),
+        cmocka_unit_test(a_modular_sum_needs_no_division),
         cmocka_unit_test(a_keyword_can_name_a_kernel),
         cmocka_unit_test(no_name_of_the_user_s_spoils_the_verilog),
         cmocka_unit_test(kernels_may_be_named_in_any_script),

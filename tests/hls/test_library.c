@@ -19,7 +19,7 @@ static int setup(void **state) {
     cl_int error;
     twins->pipelines =
         clCreateProgramWithBuiltInKernels(twins->fixture.context, 1, &twins->fixture.device,
-                                          "convolve;crc32;fir;histogram;sgemm;vector_add", &error);
+                                          "convolve;crc32;envelope;fir;histogram;sgemm;vector_add", &error);
     return error;
 }
 
@@ -108,6 +108,25 @@ static void crc32_takes_a_byte_a_cycle(void **state) {
     assert_rate(state, "crc32", RANGE(1, 1), arguments, SIZE);
 }
 
+static void envelope_runs_its_processes_at_once(void **state) {
+    static int16_t input[SIZE];
+    static uint16_t output[SIZE];
+    const struct twins *twins = *state;
+    const int count = SIZE;
+    random_fill(&numbers, input, sizeof input);
+    const struct argument *arguments = ARGUMENTS(ARRAY(output), ARRAY(input), VALUE(count));
+    run_kernel_named(&twins->fixture, twins->pipelines, "envelope", RANGE(1, 1), arguments);
+    static int magnitudes[SIZE];
+    for (int i = 0, scaled_mean = 0, sum = 0; i < SIZE; i++) {
+        int centred = input[i] - (scaled_mean >> 8);
+        scaled_mean += centred;
+        magnitudes[i] = abs(centred);
+        sum += magnitudes[i] - (i < 64 ? 0 : magnitudes[i - 64]);
+        assert_int_equal(output[i], sum / 64);
+    }
+    assert_rate(state, "envelope", RANGE(1, 1), arguments, SIZE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vector_add_keeps_the_bus_busy),
@@ -116,6 +135,7 @@ int main(void) {
         cmocka_unit_test(convolve_takes_a_pixel_a_cycle_within_a_row),
         cmocka_unit_test(histogram_counts_every_byte),
         cmocka_unit_test(crc32_takes_a_byte_a_cycle),
+        cmocka_unit_test(envelope_runs_its_processes_at_once),
     };
     return cmocka_run_group_tests(tests, setup, twins_teardown);
 }

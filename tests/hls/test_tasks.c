@@ -80,7 +80,7 @@ static void a_budget_costs_only_cycles(void **state) {
     const struct twins *twins = *state;
     assert_log_contains(&twins->fixture, twins->pipelines,
                         "a copy of a large function for each call; an interval below");
-    assert_log_contains(&twins->fixture, twins->pipelines, " exp\n");
+    assert_log_contains(&twins->fixture, twins->pipelines, "12 scramble\n");
     run_twins(twins, "curve", RANGE(300, 50), ARGUMENTS(ARRAY(out), ARRAY(quarters)));
     assert_paced(state, "filter", quarters, 500, 16);
 }

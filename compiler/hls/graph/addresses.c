@@ -1,6 +1,7 @@
 /* Finds the alignment, the constant part and the stride of an address. */
 #include "compiler/hls/graph/addresses.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 enum {
@@ -130,6 +131,42 @@ static bool stride_within(const struct node *node, const struct pipeline_loop *l
 bool find_stride(const struct node *node, const struct pipeline_loop *loop, int32_t *stride) {
     uint32_t found = 0;
     bool is_known = stride_within(node, loop, LOOK_DEPTH, &found);
+    *stride = (int32_t)found;
+    return is_known;
+}
+
+/* A carried value is taken to differ between lanes as its first did. */
+static bool lane_stride_within(const struct node *node, unsigned depth, uint32_t *stride) {
+    *stride = node->op == OP_INPUT && !strcmp(node->text, "local_id[l][0]");
+    if (node->op == OP_INPUT || class_of(node) == CLASS_FREE)
+        return true;
+    struct node *const *operands = node->operands;
+    if (!depth-- || node->op == OP_PREVIOUS)
+        return false;
+    if (node->op == OP_SELECT && operands[2]->op == OP_PREVIOUS)
+        return lane_stride_within(operands[1], depth, stride);
+    uint32_t strides[MOST_OPERANDS] = {0}, any = 0;
+    for (int i = 0; i < MOST_OPERANDS && operands[i]; i++) {
+        if (!lane_stride_within(operands[i], depth, &strides[i]))
+            return false;
+        any |= strides[i];
+    }
+    if (node->op == OP_ADD || node->op == OP_SUB)
+        *stride = node->op == OP_ADD ? strides[0] + strides[1] : strides[0] - strides[1];
+    else if (node->op == OP_JOIN)
+        *stride = (uint32_t)((uint64_t)strides[0] << MIN(operands[1]->width, 32)) + strides[1];
+    else if (node->op == OP_MUL && operands[1]->op == OP_CONSTANT)
+        *stride = strides[0] * operands[1]->number;
+    else if ((node->op == OP_SLICE && !node->number) || node->op == OP_EXTEND)
+        *stride = strides[0];
+    else
+        return !any;
+    return true;
+}
+
+bool guess_lane_stride(const struct node *node, int32_t *stride) {
+    uint32_t found = 0;
+    bool is_known = lane_stride_within(node, LOOK_DEPTH, &found);
     *stride = (int32_t)found;
     return is_known;
 }

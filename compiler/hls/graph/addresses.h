@@ -10,5 +10,7 @@ unsigned low_zeros(struct node *node);
 struct node *split_offset(struct node *node, uint32_t *offset);
 /* Whether the node's low bits grow by a constant in each iteration of an innermost loop. */
 bool find_stride(const struct node *node, const struct pipeline_loop *loop, int32_t *stride);
+/* The same from one lane to the next. It may be wrong, and so may decide only speed. */
+bool guess_lane_stride(const struct node *node, int32_t *stride);
 
 #endif

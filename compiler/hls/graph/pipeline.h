@@ -32,7 +32,6 @@ struct op_info {
     enum op_class class;
     const char *name, *verilog;
     unsigned delay; /* in tenths of a cycle; an operator's latency in cycles */
-    unsigned luts;  /* for 32 bits, roughly */
 };
 
 extern const struct op_info op_infos[];

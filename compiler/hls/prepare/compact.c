@@ -8,7 +8,7 @@ enum {
     LEAST_CIRCUIT_INSTRUCTIONS = 16
 };
 
-static bool mentions_unrolling(const struct flow *flow, const struct loop *loop) {
+bool mentions_unrolling(const struct flow *flow, const struct loop *loop) {
     struct list properties = loop_properties(flow, loop);
     EACH (void, property, properties) {
         unsigned length = 0;
@@ -37,27 +37,25 @@ static bool may_call_circuit(LLVMValueRef call) {
     return true;
 }
 
-/* A stream moves one item a cycle, so copies of such a loop's body would gain nothing. */
-static bool uses_stream(const struct flow *flow, const struct loop *loop) {
+/* A stream moves one item a cycle, and a barrier stands between uses of a RAM that has one request a cycle.
+   So copies of a loop's body that has either would gain nothing. */
+static bool has_bottleneck(const struct flow *flow, const struct loop *loop) {
     for (size_t i = loop->first; i < loop->first + loop->count; i++)
-        EACH_IN_BLOCK (call, flow->order.items[i])
-            if (!strcmp(ir_callee_name(call), STREAM_READ) || !strcmp(ir_callee_name(call), STREAM_WRITE))
-                return LLVMIsAConstant(LLVMGetOperand(call, STREAM_VARIABLE));
+        EACH_IN_BLOCK (call, flow->order.items[i]) {
+            const char *callee = ir_callee_name(call);
+            if (!strcmp(callee, STREAM_READ) || !strcmp(callee, STREAM_WRITE)
+                    ? LLVMIsAConstant(LLVMGetOperand(call, STREAM_VARIABLE)) != NULL
+                    : !strcmp(callee, "_Z7barrierj") || starts_with(callee, "_Z18work_group_barrier"))
+                return true;
+        }
     return false;
 }
 
-static bool asks_for_pipelining(const struct flow *flow, const struct loop *loop) {
-    return hints_of_loop(flow, loop).count;
-}
-
 void keep_loops(LLVMModuleRef object, bool keeps_all) {
-    bool may_keep = keeps_all || all_hints(object).count || LLVMGetNamedFunction(object, STREAM_READ) ||
-                    LLVMGetNamedFunction(object, STREAM_WRITE);
     EACH_FUNCTION (function, object) {
-        struct flow flow =
-            may_keep && !LLVMIsDeclaration(function) ? analyze_flow(function) : (struct flow){0};
+        struct flow flow = LLVMIsDeclaration(function) ? (struct flow){0} : analyze_flow(function);
         EACH (struct loop, loop, flow.loops)
-            if ((keeps_all || uses_stream(&flow, loop) || asks_for_pipelining(&flow, loop)) &&
+            if ((keeps_all || has_bottleneck(&flow, loop) || hints_of_loop(&flow, loop).count) &&
                 !mentions_unrolling(&flow, loop))
                 add_loop_property(&flow, loop, loop_property("llvm.loop.unroll.disable", NULL));
     }
@@ -95,12 +93,12 @@ static bool can_be_circuit(LLVMValueRef function) {
     return instructions >= LEAST_CIRCUIT_INSTRUCTIONS && !analyze_flow(function).loops.count;
 }
 
-struct list choose_circuits(LLVMModuleRef module) {
+struct list choose_circuits(LLVMModuleRef module, bool is_final) {
     struct list circuits = {0};
     EACH_FUNCTION (function, module) {
         LLVMUseRef use = LLVMGetFirstUse(function);
-        if (!LLVMIsDeclaration(function) && use && may_call_circuit(LLVMGetUser(use)) &&
-            !dataflow_of(LLVMGetUser(use)) && can_be_circuit(function))
+        if (!LLVMIsDeclaration(function) && use && (is_final || LLVMGetNextUse(use)) &&
+            may_call_circuit(LLVMGetUser(use)) && !dataflow_of(LLVMGetUser(use)) && can_be_circuit(function))
             list_add(&circuits, function);
     }
     return circuits;

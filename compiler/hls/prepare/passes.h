@@ -6,10 +6,10 @@
 
 #define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 
-/* compact.c. The last returns the functions that stay. */
+/* compact.c. The last returns the functions that stay; until it is final, only those with several calls. */
 void keep_loops(LLVMModuleRef object, bool keeps_all);
 void keep_calls(LLVMModuleRef object);
-struct list choose_circuits(LLVMModuleRef module);
+struct list choose_circuits(LLVMModuleRef module, bool is_final);
 
 /* processes.c. The first returns the kernel's new function. */
 LLVMValueRef make_autorun(LLVMValueRef kernel);
@@ -22,11 +22,14 @@ void expand_shifts(LLVMValueRef function);
 void expand_block_operations(LLVMValueRef function);
 void drop_private_volatile(LLVMValueRef function);
 
-/* registers.c, sums.c and coalesce.c */
+/* registers.c, remainders.c, rows.c, sums.c and coalesce.c */
 void make_registers(struct pipeline *pipeline, LLVMValueRef function);
+void replace_remainders(LLVMValueRef function);
+void unroll_rows(LLVMValueRef function);
 void split_sums(LLVMValueRef function);
 void coalesce_loops(struct pipeline *pipeline, LLVMValueRef function);
 
+bool mentions_unrolling(const struct flow *flow, const struct loop *loop);
 /* Runs function passes on one function. */
 void run_passes_on_function(LLVMValueRef function, const char *passes);
 

@@ -155,6 +155,9 @@ static void follow_hints(struct pipeline *pipeline, bool is_relaxed) {
     struct list functions = functions_of(pipeline->function);
     EACH (void, function, functions) {
         make_registers(pipeline, function);
+        replace_remainders(function);
+        if (!pipeline->is_task)
+            unroll_rows(function);
         if (!is_relaxed || !pipeline->is_task)
             continue;
         run_passes_on_function(function, TIDY);
@@ -165,13 +168,13 @@ static void follow_hints(struct pipeline *pipeline, bool is_relaxed) {
 struct prepared *prepare(LLVMModuleRef object, unsigned how) {
     struct prepared *prepared = allocate(1, sizeof *prepared);
     LLVMModuleRef module = LLVMCloneModule(object);
-    keep_loops(module, how & PREPARE_COMPACT);
-    if (how & PREPARE_COMPACT)
+    keep_loops(module, how & PREPARE_ROLLED);
+    if (how & PREPARE_CIRCUITS)
         keep_calls(module);
     const struct program *program = &prepared->program;
     prepared->program = prepare_program(module, false);
     struct pipeline *blanks = prepared->blanks = allocate(program->kernel_count + 1, sizeof *blanks);
-    inline_functions(module, how & PREPARE_COMPACT ? choose_circuits(module) : (struct list){0});
+    inline_functions(module, how & PREPARE_CIRCUITS ? choose_circuits(module, false) : (struct list){0});
     make_processes(program);
     bool has_processes = false;
     for (uint32_t i = 0; i < program->kernel_count; i++) {
@@ -190,8 +193,8 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
             gather_forks(function);
         }
     }
-    if (how & PREPARE_COMPACT)
-        prepared->circuits = choose_circuits(module);
+    if (how & PREPARE_CIRCUITS)
+        prepared->circuits = choose_circuits(module, true);
     ir_for_each_function(module, give_accesses_lines);
     ir_verify(module);
     return prepared;

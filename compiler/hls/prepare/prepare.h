@@ -10,10 +10,10 @@
 #define PRINTF_BUFFER "__weft_printf_buffer"
 
 enum preparation {
-    /* Only the loops that ask for it are unrolled, and a large function is a circuit that its calls share. */
-    PREPARE_COMPACT = 1,
-    PREPARE_WITHOUT_COALESCING = 2,
-    PREPARATIONS = 4,
+    PREPARE_ROLLED = 1,   /* only the loops that ask for it are unrolled */
+    PREPARE_CIRCUITS = 2, /* a large function is a circuit that its calls share */
+    PREPARE_WITHOUT_COALESCING = 4,
+    PREPARATIONS = 8,
 };
 
 struct prepared {

@@ -1,49 +1,171 @@
-/* Adds up the costs of a pipeline's parts. They are fitted to Yosys's counts, which `scripts/bench hls`
- * prints. */
+/* Counts a pipeline's parts, and adds up their costs. */
 #include "compiler/hls/schedule/area.h"
 
+#include "compiler/hls/graph/addresses.h"
 #include "compiler/hls/schedule/ports.h"
 
+#include <string.h>
 #include <sys/param.h>
 
+enum part {
+#define PART(name, luts) PART_##name,
+#include "compiler/hls/schedule/area.def"
+#undef PART
+    PARTS
+};
+
+static const double part_luts[] = {
+#define PART(name, luts) luts,
+#include "compiler/hls/schedule/area.def"
+#undef PART
+};
+
 enum {
-    LUT_BITS = 56,
-    REQUEST_LUTS = 60,
+    MOST_SHALLOW_BITS = 6, /* of a token: deeper tables, if they are not narrow, go to block RAM */
+    MOST_NARROW_BITS = 4,
 };
 
-static const struct {
-    unsigned luts, lane_luts;
-} port_costs[] = {
-    [PORT_READER] = {1100, 200}, [PORT_WRITER] = {700, 350}, [PORT_ATOMICS] = {100, 80},
-    [PORT_RAM] = {50, 400},      [PORT_RECEIVER] = {10, 0},  [PORT_SENDER] = {10, 0},
-};
+static void count_lane(double *counts, const struct pipeline *pipeline, double copies);
 
-static unsigned unit_luts(const struct unit *unit) {
-    const struct node *model = first_of(unit->users);
-    unsigned inputs = 0;
-    for (int i = 0; i < MOST_OPERANDS; i++)
-        inputs += model->operands[i] ? model->operands[i]->width : 0;
-    return (model->callee ? estimate_luts(model->callee) : op_infos[model->op].luts) +
-           (unit->users.count - 1) * inputs / 2;
+/* Synthesis drops the bits that are always zero. */
+static unsigned live_bits(struct node *node) {
+    unsigned top = node->op == OP_KEEP ? node->width : significant_bits(node), bottom = low_zeros(node);
+    return top > bottom ? top - bottom : 0;
 }
 
-static unsigned node_luts(const struct pipeline *pipeline, const struct node *node) {
-    unsigned width = class_of(node) == CLASS_LOGIC && node->operands[1] ? node->operands[1]->width : 32;
-    unsigned entries =
-        (node->in_table ? 1U << table_bits(pipeline, node) : 0) + (node->longest_delay ? 32 : 0);
-    return (class_of(node) == CLASS_OPERATOR ? 0 : op_infos[node->op].luts * MAX(width, node->width) / 32) +
-           entries * node->width / LUT_BITS;
+static enum part part_of_unit(const struct unit *unit) {
+    static const enum part parts[] = {[OP_MUL] = PART_MULTIPLIER,
+                                      [OP_FMA] = PART_MULTIPLY_ADD,
+                                      [OP_FLOAT] = PART_CONVERTER,
+                                      [OP_DIVIDE] = PART_DIVIDER,
+                                      [OP_DIVIDE64] = PART_WIDE_DIVIDER,
+                                      [OP_DOUBLE] = PART_DOUBLE,
+                                      [OP_DOUBLE_DIVIDE] = PART_DOUBLE_DIVIDER};
+    const struct node *first = first_of(unit->users);
+    if (first->op != OP_FMA || unit->users.count > 1 || !strcmp(first->text, "FmaMadd"))
+        return parts[first->op];
+    return strcmp(first->text, "FmaMul") ? PART_FLOAT_ADD : PART_FLOAT_MULTIPLY;
+}
+
+static void count_unit(double *counts, const struct unit *unit, double copies) {
+    const struct node *first = first_of(unit->users);
+    if (first->callee)
+        count_lane(counts, first->callee, copies);
+    else
+        counts[part_of_unit(unit)] += copies;
+    EACH (struct node, user, unit->users)
+        for (int i = 0; i < MOST_OPERANDS && user->operands[i]; i++)
+            if (user->operands[i] != first->operands[i] && user->operands[i]->op != OP_CONSTANT)
+                counts[PART_SHARED_BITS] += copies * user->operands[i]->width;
+}
+
+static void count_logic(double *counts, struct node *node, double copies) {
+    bool has_constant = node->operands[1] && node->operands[1]->op == OP_CONSTANT;
+    if (node->op == OP_ADD || node->op == OP_SUB)
+        counts[PART_SUM_BITS] += copies * (has_constant ? 2 : live_bits(node));
+    else if (node->op >= OP_AND && node->op <= OP_XOR)
+        counts[PART_GATE_BITS] += has_constant ? 0 : copies * live_bits(node);
+    else if ((node->op >= OP_SHL && node->op <= OP_SAR) || node->op == OP_ZEROS)
+        counts[PART_SHIFT_BITS] += copies * node->operands[0]->width;
+    else if ((node->op >= OP_EQUAL && node->op <= OP_LESS) || node->op == OP_ORDER)
+        counts[PART_COMPARISON_BITS] +=
+            copies * live_bits(node->operands[0]) * (node->op == OP_ORDER ? 2 : 1) / (has_constant ? 2 : 1);
+    else if (node->op == OP_SELECT)
+        counts[PART_CHOICE_BITS] += copies * live_bits(node);
+    else if (node->op == OP_LOOKUP)
+        counts[PART_LOOKUP_WORDS] +=
+            copies * MAX(node->access.memory->bytes / 4 >> MIN(low_zeros(node->operands[0]), 31), 32);
+    else if (node->op == OP_KEEP && node->number)
+        counts[PART_SHALLOW_TABLE_BITS] += copies * node->width * MIN(MAX(node->number, 32), 128);
+}
+
+/* Each place that reads a table or a delay line takes a copy of it. */
+static void count_read(double *counts, const struct pipeline *pipeline, struct node *value,
+                       const struct node *user, void **reads, double copies) {
+    enum storage storage =
+        value && class_of(value) != CLASS_FREE ? storage_for(pipeline, value, user) : STORAGE_NONE;
+    if (storage < STORAGE_DELAY_LINE)
+        return;
+    const struct request *request = user->access.request;
+    const void *place = !request ? (const void *)&user->hyperblock->segments[user->time.segment]
+                        : value == user->operands[WANTED] ? (const void *)request
+                                                          : request->port;
+    if (!add_name(reads, format_text("%u %p %u", value->id, place, request ? 0 : issue_stage(user))))
+        return;
+    unsigned bits = live_bits(value), depth_bits = table_bits(pipeline, value);
+    bool is_registered =
+        request && request->port->requests.count == 1 &&
+        (value != user->operands[ADDRESS] || (!user->access.offset && request->accesses.count == 1));
+    if (storage == STORAGE_DELAY_LINE)
+        counts[PART_DELAY_BITS] += copies * bits * (value->longest_delay > 32 ? 2 : 1);
+    else
+        counts[depth_bits <= MOST_SHALLOW_BITS || bits <= MOST_NARROW_BITS ? PART_SHALLOW_TABLE_BITS
+               : is_registered                                             ? PART_BLOCK_TABLE_BITS
+               : request                                                   ? PART_PORT_TABLE_BITS
+                         : PART_DEEP_TABLE_BITS] += copies * (bits << MAX(depth_bits, 5));
+}
+
+static void count_lane(double *counts, const struct pipeline *pipeline, double copies) {
+    void *reads = NULL;
+    EACH_NODE(node, pipeline) {
+        count_logic(counts, node, copies);
+        for (int i = 0; i < MOST_OPERANDS; i++)
+            count_read(counts, pipeline, node->operands[i], node, &reads, copies);
+        if (node->op == OP_PREVIOUS && !node->number)
+            count_read(counts, pipeline, node->partner, node, &reads, copies);
+    }
+    EACH (struct unit, unit, pipeline->units)
+        count_unit(counts, unit, copies);
+}
+
+static void count_ram(double *counts, const struct pipeline *pipeline, const struct port *port) {
+    const struct memory *memory = port->memory;
+    double slots = (double)lane_width(port) * pipeline->lanes;
+    counts[PART_RAM_SLOT] += slots;
+    counts[PART_CROSSING] += slots * (memory->banks - 1);
+    if (port != first_of(memory->ports))
+        return;
+    double arrays = memory->kind == MEMORY_PRIVATE ? pipeline->lanes : 1,
+           banks = arrays * memory->groups * memory->banks;
+    counts[PART_BANK] += banks;
+    counts[PART_ATOMIC_BANK] += has_atomics(memory) ? banks : 0;
+    counts[PART_MARK_BITS] +=
+        arrays * copies_of(pipeline, memory) * memory->bytes / 4 * (port->slots > 1 ? 2 : 1);
+}
+
+static void count_port(double *counts, const struct pipeline *pipeline, const struct port *port) {
+    double slots = (double)lane_width(port) * pipeline->lanes;
+    if (port->kind == PORT_RAM) {
+        count_ram(counts, pipeline, port);
+    } else if (port->kind == PORT_READER || port->kind == PORT_WRITER) {
+        counts[port->kind == PORT_READER ? PART_READER : PART_WRITER]++;
+        counts[port->kind == PORT_READER ? PART_READER_SLOT : PART_WRITER_SLOT] += slots;
+    } else {
+        counts[port->kind == PORT_ATOMICS ? PART_ATOMICS_SLOT : PART_STREAM_BITS] +=
+            port->kind == PORT_ATOMICS ? slots : 32 * slots;
+    }
+    EACH (struct request, request, port->requests)
+        EACH (struct node, node, request->accesses)
+            for (int i = ADDRESS; port->requests.count > 1 && i < MOST_OPERANDS && node->operands[i]; i++) {
+                unsigned bits = i == ADDRESS && port->kind == PORT_RAM ? port->memory->window_bits
+                                                                       : node->operands[i]->width;
+                counts[PART_REQUEST_BITS] +=
+                    node->operands[i]->op == OP_CONSTANT ? 0 : (double)pipeline->lanes * bits;
+            }
 }
 
 unsigned estimate_luts(const struct pipeline *pipeline) {
-    unsigned lane = 0, shared = 0;
-    EACH_NODE(node, pipeline)
-    lane += node_luts(pipeline, node);
-    EACH (struct unit, unit, pipeline->units)
-        lane += unit_luts(unit);
-    EACH (struct port, port, pipeline->ports) {
-        shared += port_costs[port->kind].luts + port->requests.count * REQUEST_LUTS;
-        lane += port_costs[port->kind].lane_luts * lane_width(port);
-    }
-    return shared + pipeline->lanes * lane;
+    double counts[PARTS] = {[PART_KERNEL] = 1, [PART_LANE] = pipeline->lanes}, luts = 0;
+    for (unsigned i = 0; i < pipeline->kernel->argument_count; i++)
+        counts[PART_ARGUMENT_WORD] += align_up(pipeline->kernel->arguments[i].bytes, 4) / 4.0;
+    count_lane(counts, pipeline, pipeline->lanes);
+    EACH (struct port, port, pipeline->ports)
+        count_port(counts, pipeline, port);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        for (unsigned i = 0; i < hyperblock->segment_count; i++)
+            counts[PART_QUEUE] += 1 + hyperblock->segments[i].requests.count;
+    counts[PART_QUEUE_BITS] = counts[PART_QUEUE] * (pipeline->token_bits << MIN(pipeline->token_bits, 8));
+    for (size_t i = 0; i < PARTS; i++)
+        luts += counts[i] * part_luts[i];
+    return luts < UINT32_MAX ? (unsigned)luts : UINT32_MAX;
 }

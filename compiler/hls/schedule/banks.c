@@ -94,6 +94,16 @@ static void choose_for_task(struct memory *memory, struct list accesses, struct 
     memory->bank_words = are_neighbours(accesses, memory);
 }
 
+/* Neighbouring banks serve lanes whose words are an odd number apart. */
+static bool lanes_are_neighbours(struct list accesses) {
+    EACH (struct node, node, accesses) {
+        int32_t stride = 0;
+        if (!guess_lane_stride(node->operands[ADDRESS], &stride) || (stride && stride % 8 == 0))
+            return false;
+    }
+    return true;
+}
+
 static void judge_hints(struct pipeline *pipeline, const struct memory *memory, struct list hints,
                         unsigned crowd) {
     const char *outcome = format_text("`%s` has %u bank%s", memory->name, memory->groups * memory->banks,
@@ -129,7 +139,7 @@ void choose_banks(struct pipeline *pipeline) {
             continue;
         struct list hints = memory->origin ? hints_of(memory->origin) : (struct list){0};
         memory->banks = memory->kind == MEMORY_PRIVATE ? 1 : pipeline->lanes;
-        memory->bank_words = 1;
+        memory->bank_words = memory->banks == 1 || lanes_are_neighbours(accesses);
         if (pipeline->is_task)
             choose_for_task(memory, accesses, hints);
         judge_hints(pipeline, memory, hints, crowding(accesses, memory->groups));

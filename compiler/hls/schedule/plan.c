@@ -15,7 +15,7 @@ enum {
     MOST_TOKEN_BITS = 11,
     RANGE_TOKEN_BITS = 8,
     AMPLE_PRIVATE_BYTES = 256 << 10,
-    AMPLE_LOCAL_BYTES = 32 << 10,
+    AMPLE_LOCAL_BYTES = 64 << 10,
     MOST_SLOT_BITS = 3,
 };
 

@@ -2,16 +2,15 @@
    alias. A family whose order matters keeps to one port, where its requests take turns. */
 #include "compiler/hls/schedule/ports.h"
 
-#include "compiler/hls/graph/addresses.h"
 #include "compiler/hls/schedule/banks.h"
 #include "compiler/hls/schedule/dependences.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 enum {
-    MOST_TASK_SLOTS = 16,
-    MOST_PORT_LANES = 32, /* for global memory: a slot for each lane */
+    MOST_TASK_SLOTS = 16
 };
 
 static const struct {
@@ -82,19 +81,19 @@ static bool needs_order(const struct pipeline *pipeline, struct list family) {
     return false;
 }
 
-/* The lanes of a warp gain only where each has a block of its own, as for a vector or a struct. */
+/* Neighbours are mostly in one line, which a port then needs only once. */
 static bool is_beside(const struct pipeline *pipeline, const struct request *request,
                       const struct node *node) {
     const struct node *leader = leader_of(request);
-    size_t slots = request->accesses.count + 1;
+    /* With a longer interval, the port has time for more requests. */
+    size_t slots = (request->accesses.count + 1) * pipeline->sharing;
     if (node->op == OP_ATOMIC || leader->operands[ADDRESS] != node->operands[ADDRESS] ||
         leader->access.ordered != node->access.ordered)
         return false;
     if (pipeline->is_task)
         return slots <= MOST_TASK_SLOTS;
-    unsigned zeros = low_zeros(node->operands[ADDRESS]);
     return slots * pipeline->lanes <= MOST_PORT_LANES &&
-           !((leader->access.offset ^ node->access.offset) >> MIN(zeros, bits_for(LINE_BYTES)));
+           abs((int32_t)(node->access.offset - leader->access.offset)) < LINE_BYTES;
 }
 
 /* Returns whether the request has a slot for the node. */
@@ -157,7 +156,7 @@ static struct port *port_for(struct pipeline *pipeline, const struct node *node)
         fewest = MIN(fewest, rivals);
         count++;
     }
-    if (!fewest || count == port_kinds[wanted.kind].most)
+    if (fewest < pipeline->sharing || count == port_kinds[wanted.kind].most)
         return chosen;
     chosen = allocate(1, sizeof *chosen);
     *chosen = wanted;
@@ -214,4 +213,13 @@ void assign_ports(struct pipeline *pipeline) {
         EACH (struct port, other, port->memory->ports)
             if (port->kind == PORT_RAM)
                 port->slots = MAX(port->slots, other->slots);
+}
+
+bool has_atomics(const struct memory *memory) {
+    EACH (struct port, port, memory->ports)
+        EACH (struct request, request, port->requests)
+            EACH (struct node, node, request->accesses)
+                if (node->op == OP_ATOMIC)
+                    return true;
+    return false;
 }

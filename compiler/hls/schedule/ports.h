@@ -4,7 +4,12 @@
 
 #include "compiler/hls/graph/pipeline.h"
 
+enum {
+    MOST_PORT_LANES = 32 /* for global memory: the slots of all lanes */
+};
+
 void assign_ports(struct pipeline *pipeline);
+bool has_atomics(const struct memory *memory);
 /* That of its module, too. */
 const char *port_kind_name(enum port_kind kind);
 /* The master through which a buffer argument is reached. */

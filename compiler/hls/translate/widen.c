@@ -101,8 +101,22 @@ static bool join_with_earlier(struct list *accesses, struct node *node) {
     return false;
 }
 
+/* Only now that its loop is whole is a counter known to be a multiple, so that `i | 1` is `i + 1`. */
+static void split_offsets_again(struct hyperblock *hyperblock) {
+    size_t count = hyperblock->nodes.count;
+    for (size_t i = 0; i < count; i++) {
+        struct node *node = hyperblock->nodes.items[i];
+        cursor.location = node->location;
+        if (class_of(node) == CLASS_ACCESS && !node->access.item)
+            node->operands[ADDRESS] = split_offset(node->operands[ADDRESS], &node->access.offset);
+    }
+    restore_order(hyperblock);
+}
+
 void widen_accesses(struct hyperblock *hyperblock) {
     cursor.hyperblock = hyperblock;
+    if (hyperblock->loop)
+        split_offsets_again(hyperblock);
     for (unsigned bytes = 1; bytes < 4; bytes *= 2) {
         struct list accesses = {0};
         size_t count = hyperblock->nodes.count;

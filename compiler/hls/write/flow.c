@@ -67,7 +67,8 @@ static void write_iterator(struct module *module, struct stream in, struct strea
                *may_start = write_gate(module, loop->first, first, out.valid, 0);
     unsigned tokens = 1U << module->pipeline->token_bits;
     declare(module,
-            loop->heads.count ? "logic %1$s_due, %1$s_exit, %1$s_entered;" : "logic %1$s_due, %1$s_exit;",
+            loop->heads.count ? "logic %1$s_due, %1$s_running, %1$s_exit, %1$s_entered;"
+                              : "logic %1$s_due, %1$s_running, %1$s_exit;",
             name);
     EACH (struct head, head, loop->heads)
         if (head->waits)
@@ -78,7 +79,8 @@ static void write_iterator(struct module *module, struct stream in, struct strea
                  "%1$s;enter_i(%4$s);one_at_a_time_i(%5$s);"
                  "due_o(%1$s_due);may_start_i(%6$s);deciding_i(segment%7$u_valid[%8$u]);again_i(%1$s_again[0]"
                  ");finished_i(segment%9$u_valid[%10$u]);"
-                 "valid_o(%1$s_valid);token_o(%1$s_token);first_o(%1$s_first);exit_o(%1$s_exit)",
+                 "valid_o(%1$s_valid);token_o(%1$s_token);first_o(%1$s_first);running_o(%1$s_running);exit_o("
+                 "%1$s_exit)",
                  name, loop->interval,
                  loop->most_iterations && loop->most_iterations < tokens ? loop->most_iterations : tokens,
                  in.valid, loop->needs_distinct_buffers ? "buffers_alias" : "1'b0", may_start,
@@ -162,18 +164,21 @@ static void write_request(struct module *module, struct stream in, const struct 
     declare(module, "logic [%2$zu * Lanes - 1:0] %1$s_wanted;\n  token_t %1$s_token;", name,
             predicates_of(request).count);
     declare(module,
-            port->process ? "logic %1$s_complete, %1$s_turn, %1$s_held;" : "logic %1$s_complete, %1$s_turn;",
+            port->process ? "logic %1$s_complete, %1$s_is_held, %1$s_awaits, %1$s_turn, %1$s_held;"
+                          : "logic %1$s_complete, %1$s_is_held, %1$s_awaits, %1$s_turn;",
             name);
-    put_instance(&module->body, 2,
-                 "request #(.TokenBits(TokenBits), .TakesTurns(1'b%7$d), .HasFirstTurn(1'b%8$d)) "
-                 "%1$s;valid_i(%2$s);token_i(%3$s);token_o(%1$s_token);"
-                 "wanted_i(%1$s_wanted != "
-                 "'0);held_i(%9$s);turn_i(%10$s);turn_o(%1$s_turn);request_o(%4$s_requests[%5$u]);grant_i(%4$"
-                 "s_chooses && %4$s_choice == %5$u);"
-                 "answer_i(%4$s_done && %4$s_answered == %5$u);complete_o(%1$s_complete);leave_i(%6$s_leave)",
-                 name, in.valid, in.token, port->name, request->index, join, request->before != NULL,
-                 request->has_first_turn, port->process ? format_text("%s_held", name) : "1'b0",
-                 request->before ? format_text("%s_turn", request_name(request->before)) : "1'b0");
+    put_instance(
+        &module->body, 2,
+        "request #(.TokenBits(TokenBits), .TakesTurns(1'b%7$d), .HasFirstTurn(1'b%8$d)) "
+        "%1$s;valid_i(%2$s);token_i(%3$s);token_o(%1$s_token);"
+        "wanted_i(%1$s_wanted != "
+        "'0);held_i(%9$s);turn_i(%10$s);turn_o(%1$s_turn);request_o(%4$s_requests[%5$u]);grant_i(%4$"
+        "s_chooses && %4$s_choice == %5$u);"
+        "answer_i(%4$s_done && %4$s_answered == "
+        "%5$u);complete_o(%1$s_complete);leave_i(%6$s_leave);is_held_o(%1$s_is_held);awaits_o(%1$s_awaits)",
+        name, in.valid, in.token, port->name, request->index, join, request->before != NULL,
+        request->has_first_turn, port->process ? format_text("%s_held", name) : "1'b0",
+        request->before ? format_text("%s_turn", request_name(request->before)) : "1'b0");
     append_text(&module->body, "  assign %s_tokens[%u] = %s_token;\n", port->name, request->index, name);
 }
 

@@ -144,6 +144,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
     write_masters(&module);
     write_streams(&module);
     write_assertions(&module);
+    write_stall_counters(&module);
     write_lanes(&module);
 
     struct weft_writer pins = {0};

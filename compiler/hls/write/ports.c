@@ -112,15 +112,6 @@ static const char *of_each_port(const struct memory *memory, const char *signal)
     return format_text("{%s}", joined);
 }
 
-static bool has_atomics(const struct memory *memory) {
-    EACH (struct port, port, memory->ports)
-        EACH (struct request, request, port->requests)
-            EACH (struct node, node, request->accesses)
-                if (node->op == OP_ATOMIC)
-                    return true;
-    return false;
-}
-
 static void write_ram(struct module *module, const struct port *port) {
     const struct pipeline *pipeline = module->pipeline;
     const struct memory *memory = port->memory;

@@ -17,8 +17,8 @@ unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index);
 
 /* The printf buffer follows the arguments, if the kernel prints. */
 unsigned printf_word(const struct weft_kernel_info *kernel);
-/* Then come a word that says whether WEFT_CHECK is set, and the size of each pointer argument.
-   A kernel that has no room for them all has none. `index` may be one past the last argument. */
+/* Then come a word that says whether WEFT_CHECK and WEFT_PROFILE are set, and the size of each pointer
+   argument. A kernel that has no room for them all has none. `index` may be one past the last argument. */
 bool has_size_words(const struct pipeline *pipeline);
 unsigned checking_word(const struct pipeline *pipeline);
 unsigned size_word(const struct pipeline *pipeline, unsigned index);

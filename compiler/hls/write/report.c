@@ -21,7 +21,9 @@ static const char *operator_name(const struct node *node) {
     if (node->callee)
         return source_name(ir_name(node->callee->function));
     if (class_of(node) != CLASS_OPERATOR)
-        return class_of(node) == CLASS_LOGIC && op_infos[node->op].luts ? op_infos[node->op].name : NULL;
+        return class_of(node) == CLASS_LOGIC && op_infos[node->op].delay && node->op != OP_PREVIOUS
+                   ? op_infos[node->op].name
+                   : NULL;
     for (size_t i = 0; node->text && i < WEFT_COUNT(names); i++)
         if (starts_with(node->text, names[i][0]))
             return names[i][1];

@@ -72,7 +72,7 @@ static uint32_t argument_bytes(cl_kernel kernel, uint32_t index) {
 }
 
 static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, const uint32_t *parameters,
-                         cl_ulong local_bytes) {
+                         cl_ulong local_bytes, bool is_pipeline) {
     switch (entry->source) {
     case WEFT_VALUE_PARAMETER:
         return parameters[entry->operand];
@@ -86,7 +86,8 @@ static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, co
     case WEFT_VALUE_BUFFER_BYTES:
         return argument_bytes(kernel, entry->operand);
     case WEFT_VALUE_CHECKING:
-        return weft_platform.checks;
+        return weft_platform.checks | (uint32_t)(is_pipeline && weft_setting_number(WEFT_SETTING_PROFILE))
+                                          << 1;
     default:
         return entry->operand;
     }
@@ -116,7 +117,7 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
     }
     for (uint32_t i = 0; i < called->register_count; i++) {
         *next++ = called->registers[i].offset;
-        *next++ = value_of(&called->registers[i], kernel, run->parameters, local_bytes);
+        *next++ = value_of(&called->registers[i], kernel, run->parameters, local_bytes, called->is_pipeline);
     }
     command->job.kind = WEFT_JOB_CALL;
     command->job.call = (struct weft_call){place.image, choose_slot(run->code, place, kernel->slots),

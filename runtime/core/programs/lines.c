@@ -26,16 +26,20 @@ void weft_lines_mark(const struct weft_binary *binary, bool *has_line, size_t wo
         has_line[word] = weft_line_at(binary, WEFT_ADDRESS_PROGRAM + (uint32_t)(word * sizeof(uint32_t)));
 }
 
-struct weft_source_location weft_line_locate(const struct weft_binary *binary, uint32_t pc) {
-    const struct weft_source_line *line = weft_line_at(binary, pc);
+struct weft_source_location weft_line_name(const struct weft_source_line *line) {
     struct weft_source_location location;
-    if (!line)
-        snprintf(location.text, sizeof location.text, "pc 0x%08" PRIx32, pc);
-    else if (is_in_program_source(line))
+    if (is_in_program_source(line))
         snprintf(location.text, sizeof location.text, "line %" PRIu32, line->line);
     else
         snprintf(location.text, sizeof location.text, "%.140s:%" PRIu32, line->file, line->line);
     return location;
+}
+
+struct weft_source_location weft_line_locate(const struct weft_binary *binary, uint32_t pc) {
+    const struct weft_source_line *line = weft_line_at(binary, pc);
+    struct weft_source_location location;
+    snprintf(location.text, sizeof location.text, "pc 0x%08" PRIx32, pc);
+    return line ? weft_line_name(line) : location;
 }
 
 const char *weft_line_text(cl_program program, const struct weft_source_line *line, size_t *length) {

@@ -14,6 +14,7 @@ void weft_lines_mark(const struct weft_binary *binary, bool *has_line, size_t wo
 struct weft_source_location {
     char text[160];
 };
+struct weft_source_location weft_line_name(const struct weft_source_line *line);
 struct weft_source_location weft_line_locate(const struct weft_binary *binary, uint32_t pc);
 
 /* The line's text without its indent, and its length, which is 0 if the program does not hold it. */
