@@ -62,10 +62,11 @@ static struct weft_writer make_result(LLVMModuleRef object, const struct weft_bu
         wrap_object(object, options->create_library ? WEFT_BINARY_LIBRARY : WEFT_BINARY_OBJECT);
     if (request->step == WEFT_STEP_COMPILE || options->create_library)
         return serialize(wrapped);
+    const char *source = request->step == WEFT_STEP_LINK ? NULL : request->inputs->name;
     if (options->hls_sources)
-        return write_pipelines(object);
+        return write_pipelines(object, source);
     if (is_for_pipelines(object) && has_kernels(object))
-        return link_pipelines(object, scratch);
+        return link_pipelines(object, source, scratch);
 
     drop_hints(object);
     struct program program = prepare_program(object, for_checker);

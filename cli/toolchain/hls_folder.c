@@ -28,7 +28,7 @@ static const struct kind {
 } kinds[] = {
     {REPORT, "Kernel *\n  Style: *\n  Estimated area: *", NULL, NULL},
     {DRAWING, "// The pipelines in this folder, for Graphviz.*", "// ", ""},
-    {PICTURE, "<?xml *<!-- Title: pipelines *" CHECKSUM_TITLE "*", "<!-- ", " -->"},
+    {PICTURE, "<?xml *<!-- Title: weft_pipelines *", "<!-- ", " -->"},
     {"kernel*.xml", "<?xml *<arg name=\"__work_dim\" offset=\"0x34\" weftValue=*", "<!-- ", " -->"},
     {"0_library.sv", "// The parts of Weft that the pipelines in this folder are built from.*", "// ", ""},
     {"*", "// The OpenCL kernel `*` as a pipeline, written by `weft hls`.*", "// ", ""},

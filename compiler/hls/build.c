@@ -80,10 +80,35 @@ static struct pace slowest_pace(const struct pipeline *pipeline, bool only_coale
     return slowest;
 }
 
-/* In one loop, all iterations wait for what only the outer loop's would have. */
+/* A process that follows another through an array overlaps it already, and needs no second copy. */
+static bool has_waiting_process(const struct pipeline *pipeline) {
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        if (hyperblock->entrance == INTO_PROCESS && hyperblock->loop && hyperblock->process->awaited.count)
+            return true;
+    return false;
+}
+
+/* Stages change the order of their iterations' accesses, so none may depend on another in any other way. */
+static bool has_sound_stages(const struct pipeline *pipeline) {
+    bool has_stages = false;
+    EACH (struct process, process, pipeline->processes) {
+        if (process->is_stage && (process->awaited.count || process->feeds.count))
+            return false;
+        has_stages |= process->is_stage;
+    }
+    return has_stages;
+}
+
 struct pipeline *build_pipeline(struct builder *builder, size_t index, struct choice choice) {
     unsigned how = choice.how;
     struct pipeline *pipeline = build_as(builder, index, choice, how);
+    struct pipeline *staged =
+        has_waiting_process(pipeline) ? build_as(builder, index, choice, how | PREPARE_STAGES) : NULL;
+    if (staged && has_sound_stages(staged)) {
+        pipeline = staged;
+        how |= PREPARE_STAGES;
+    }
+    /* In one loop, all iterations wait for what only the outer loop's would have. */
     struct pace coalesced = slowest_pace(pipeline, true);
     if (coalesced.interval <= 2)
         return pipeline;

@@ -41,7 +41,7 @@ static void add_file(files *made, const char *name, struct weft_writer contents)
         (struct weft_build_file){name, need_memory(contents.failed ? NULL : contents.data), contents.bytes};
 }
 
-static files make_files(LLVMModuleRef object, const struct fitted *fitted) {
+static files make_files(LLVMModuleRef object, const char *source, const struct fitted *fitted) {
     check_modules(fitted->pipelines);
     files made = {0};
     struct weft_writer report = {0}, verilog = {0}, library = {0}, picture = {0};
@@ -56,7 +56,7 @@ static files make_files(LLVMModuleRef object, const struct fitted *fitted) {
     }
     EACH (struct pipeline, pipeline, fitted->pipelines) {
         struct weft_writer module = {0};
-        write_verilog(&module, pipeline);
+        write_verilog(&module, pipeline, source);
         add_file(&made, module_file(pipeline), module);
         append_text(&verilog, "%s", (const char *)module.data);
     }
@@ -65,9 +65,9 @@ static files make_files(LLVMModuleRef object, const struct fitted *fitted) {
     return made;
 }
 
-struct weft_writer write_pipelines(LLVMModuleRef object) {
+struct weft_writer write_pipelines(LLVMModuleRef object, const char *source) {
     struct fitted fitted = fit_program(object);
-    files made = make_files(object, &fitted);
+    files made = make_files(object, source, &fitted);
     struct weft_writer result = {0};
     weft_put_word(&result, made.count);
     WEFT_EACH (file, made) {
@@ -91,9 +91,9 @@ static struct weft_writer link_image(size_t index, struct list pipelines) {
     return image;
 }
 
-struct weft_writer link_pipelines(LLVMModuleRef object, const char *scratch) {
+struct weft_writer link_pipelines(LLVMModuleRef object, const char *source, const char *scratch) {
     struct fitted fitted = fit_program(object);
-    files made = make_files(object, &fitted);
+    files made = make_files(object, source, &fitted);
     fputs(made.items->data, stderr);
     /* A device image keeps its sources' paths as they were given. */
     if (chdir(scratch))

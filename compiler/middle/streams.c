@@ -11,6 +11,11 @@ bool is_stream(LLVMValueRef value) {
     return LLVMIsAGlobalVariable(value) && starts_with(ir_name(value), STREAM_PREFIX);
 }
 
+bool moves_item(LLVMValueRef instruction) {
+    return starts_with(ir_callee_name(instruction), STREAM_SEND) ||
+           starts_with(ir_callee_name(instruction), STREAM_RECEIVE);
+}
+
 /* Points to a word of the item. The last may be short. */
 static LLVMTypeRef word_at(LLVMBuilderRef builder, LLVMValueRef *address, unsigned bytes, unsigned index) {
     *address = ir_byte_offset(builder, *address, ir_word(4 * index));

@@ -27,6 +27,8 @@ enum {
 };
 
 bool is_stream(LLVMValueRef value);
+/* In a program. */
+bool moves_item(LLVMValueRef instruction);
 void lower_streams(LLVMModuleRef module);
 
 #endif

@@ -215,13 +215,55 @@ static void read_function(const struct reader *reader, LLVMValueRef function) {
     }
 }
 
+struct declaration {
+    LLVMValueRef array, next; /* the instruction after it */
+};
+typedef WEFT_VECTOR(struct declaration) declarations;
+
+/* Unoptimised IR has all variables at a function's start. Only its debug information says where each was
+ * declared. */
+static declarations find_arrays(LLVMModuleRef object) {
+    declarations found = {0};
+#if LLVM_VERSION_MAJOR >= 19
+    bool had_records = LLVMIsNewDbgInfoFormat(object);
+    LLVMSetIsNewDbgInfoFormat(object, false);
+#endif
+    EACH_FUNCTION (function, object)
+        EACH_INSTRUCTION (call, function) {
+            LLVMValueRef array = LLVMIsADbgDeclareInst(call) && LLVMGetNumOperands(LLVMGetOperand(call, 0))
+                                     ? LLVMGetOperand(LLVMGetOperand(call, 0), 0)
+                                     : NULL,
+                         next = call;
+            while (LLVMIsADbgInfoIntrinsic(next))
+                next = LLVMGetNextInstruction(next);
+            if (LLVMIsAAllocaInst(array) && is_array(LLVMGetAllocatedType(array)))
+                *APPEND(found) = (struct declaration){array, next};
+        }
+#if LLVM_VERSION_MAJOR >= 19
+    LLVMSetIsNewDbgInfoFormat(object, had_records);
+#endif
+    return found;
+}
+
+/* An array that a loop of processes declares is new in each iteration, and so can be a double buffer. */
+static void start_lifetime(const struct declaration *declaration) {
+    struct list hints = hints_of(ir_function_of(declaration->array));
+    if (find_hint(&hints, HINT_DATAFLOW))
+        ir_call(ir_before(declaration->next), "llvm.lifetime.start.p0", LLVMVoidType(),
+                (LLVMValueRef[]){ir_long(UINT64_MAX), declaration->array}, 2);
+}
+
 void read_marks(LLVMModuleRef object, file_renamer *rename, const void *context) {
     const struct reader reader = {object, rename, context};
+    declarations arrays = find_arrays(object);
+    keep_only_lines(object, rename, context);
     LLVMValueRef annotations = LLVMGetNamedGlobal(object, "llvm.global.annotations");
     for (int i = 0; annotations && i < LLVMGetNumOperands(LLVMGetInitializer(annotations)); i++)
         read_annotation(&reader, LLVMGetOperand(LLVMGetInitializer(annotations), i));
     if (annotations)
         LLVMDeleteGlobal(annotations);
+    WEFT_EACH (array, arrays)
+        start_lifetime(array);
     EACH_FUNCTION (function, object)
         if (!LLVMIsDeclaration(function))
             read_function(&reader, function);

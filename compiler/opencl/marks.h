@@ -4,7 +4,7 @@
 
 #include "compiler/ir/lines.h"
 
-/* The last two arguments are as for keep_only_lines, which must have run. */
+/* Does the work of keep_only_lines too, since it needs what that removes. */
 void read_marks(LLVMModuleRef object, file_renamer *rename, const void *context);
 
 #endif

@@ -106,9 +106,7 @@ static LLVMModuleRef make_object(const struct weft_build_request *request, const
         finish(&(struct weft_reply){.status = WEFT_BUILD_FAILED});
     }
     LLVMSetSourceFileName(object, "", 0);
-    keep_only_lines(object, with_user_paths, &includes->folders);
-    if (includes->is_rewritten)
-        read_marks(object, with_user_paths, &includes->folders);
+    (includes->is_rewritten ? read_marks : keep_only_lines)(object, with_user_paths, &includes->folders);
     apply_options(object, options);
     return object;
 }

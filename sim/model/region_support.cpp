@@ -176,7 +176,8 @@ int weft_region_print(const char *format, ...) {
     }
     unsigned slot = slots;
     int prefix = 0;
-    if (std::sscanf(text, WEFT_STALL_MARK "TOP.weft_region.slot%u_%*s %n", &slot, &prefix) == 1 && prefix && slot < slots)
+    if (std::sscanf(text, WEFT_STALL_MARK "TOP.weft_region.slot%u_%*s %n", &slot, &prefix) == 1 && prefix &&
+        slot < slots)
         notes->stalls[slot] += text + prefix;
     else
         std::fputs(text, stdout);

@@ -125,10 +125,10 @@ static void compile_makes_binaries_that_run(void **state) {
     fixture_close(&fixture);
 }
 
-/* A pipeline has no printf, so a link that fails for that reason has tried to make one. */
+/* A pipeline cannot have three lanes, so a link that fails for that reason has tried to make one. */
 static void a_binary_never_runs_on_the_simt_unit_when_pipelines_are_wanted(void **state) {
     (void)state;
-    write_text("say.cl", "kernel void say(int n) { printf(\"%d\", n); }\n");
+    write_text("say.cl", "__attribute__((num_simd_work_items(3))) kernel void say(int n) {}\n");
     run_shell(0, "weft compile say.cl -o say.bin && weft compile -c say.cl -o say.o");
     struct fixture fixture;
     fixture_open(&fixture, CL_DEVICE_TYPE_ALL);
@@ -137,7 +137,7 @@ static void a_binary_never_runs_on_the_simt_unit_when_pipelines_are_wanted(void 
                      CL_BUILD_PROGRAM_FAILURE);
     assert_log_contains(&fixture, executable, "weft compile -weft-hls");
     assert_int_equal(clBuildProgram(object, 0, NULL, "-weft-hls", NULL, NULL), CL_BUILD_PROGRAM_FAILURE);
-    assert_log_contains(&fixture, object, "no printf");
+    assert_log_contains(&fixture, object, "num_simd_work_items must be");
 
     char drivers[2][64];
     struct weft_writer binary = {0};
@@ -153,7 +153,7 @@ static void a_binary_never_runs_on_the_simt_unit_when_pipelines_are_wanted(void 
     assert_string_not_equal(drivers[0], drivers[1]);
     assert_int_equal(loaded, CL_INVALID_BINARY);
     assert_int_equal(linked, CL_LINK_PROGRAM_FAILURE);
-    assert_log_contains(&fixture, failed, "no printf");
+    assert_log_contains(&fixture, failed, "num_simd_work_items must be");
     free(binary.data);
     assert_cl(clReleaseProgram(failed) | clReleaseProgram(object) | clReleaseProgram(executable));
     fixture_close(&fixture);

@@ -106,3 +106,18 @@ kernel void doubles(global double *restrict out, global const int *restrict in, 
         out[i] = x < y ? fma(x, y, floor(y)) : fmin((float)x - 1.0 * (long)(1e9 * y), (uint)fabs(x) * rint(y));
     }
 }
+
+static void turn(const int *from, int *to) {
+    for (int i = 0; i < 256; i++)
+        to[i % 16 * 16 + i / 16] = from[255 - i] + 1;
+}
+
+/* Each stage needs the whole tile of the one before it. */
+__attribute__((xcl_dataflow)) kernel void tiles(global int *out, global const int *in, int count) {
+    for (int first = 0; first < count; first += 256) {
+        int raw[256], turned[256];
+        fetch(in + first, raw, 256);
+        turn(raw, turned);
+        put(out + (first + 256) % count, turned, 256);
+    }
+}

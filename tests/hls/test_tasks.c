@@ -59,6 +59,16 @@ static void processes_overlap(void **state) {
     run_twins(*state, "dataflow", RANGE(1, 1), ARGUMENTS(ARRAY(out), ARRAY(out), VALUE(count)));
 }
 
+static void iterations_overlap_through_double_buffers(void **state) {
+    const struct twins *twins = *state;
+    assert_log_contains(&twins->fixture, twins->pipelines, "is a stage, with double buffers");
+    assert_paced(state, "tiles", in, WORDS, 2);
+    for (int count = 256; count <= 1024; count *= 2) {
+        run_twins(twins, "tiles", RANGE(1, 1), ARGUMENTS(ARRAY(out), ARRAY(in), VALUE(count)));
+        run_twins(twins, "tiles", RANGE(1, 1), ARGUMENTS(ARRAY(out), ARRAY(out), VALUE(count)));
+    }
+}
+
 static void ivdep_frees_a_loop(void **state) {
     assert_paced(state, "independent", in, WORDS, 3);
 }
@@ -102,6 +112,7 @@ int main(void) {
         cmocka_unit_test(accesses_have_any_width),
         cmocka_unit_test(arrays_can_be_banks_or_registers),
         cmocka_unit_test(processes_overlap),
+        cmocka_unit_test(iterations_overlap_through_double_buffers),
         cmocka_unit_test(ivdep_frees_a_loop),
         cmocka_unit_test(recurrences_wait),
         cmocka_unit_test(doubles_are_the_simt_units),

@@ -41,6 +41,7 @@ enum {
     MOST_LANES = 16,
     MOST_GROUP_ITEMS = 256,
     LOCAL_LIMIT = 32768,
+    MOST_ARRAY_BYTES = 1 << 20,
     LINE_BYTES = 32,
     BUFFER_ALIGNMENT = 128, /* the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN */
 };
@@ -74,6 +75,7 @@ struct memory {
     unsigned window_bits; /* the bits above these tell its addresses from all other memories' */
     uint8_t *contents;    /* of a constant, or of state at first, once it is read */
     bool used;
+    bool has_copies; /* it is a double buffer */
 
     /* Words go to the groups in turn, and each access keeps to one group. Within a group, runs of
        `bank_words` go to the banks in turn; 0 spreads them by a hash. */
@@ -178,6 +180,7 @@ struct process {
     struct process *parent; /* NULL is the kernel's own */
     struct list *siblings;  /* all of its fork's, in the source's order */
     struct hint *hint;
+    bool is_stage; /* it may be on another iteration of the loop around it than its siblings are */
     struct list awaited, awaited_if_buffers_alias; /* earlier siblings, which must end before it starts */
     struct list feeds;
 };

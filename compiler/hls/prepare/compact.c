@@ -1,6 +1,5 @@
 /* Keeps a program small: loops stay loops, and large functions stay out of their callers. */
 #include "compiler/hls/prepare/passes.h"
-#include "compiler/middle/streams.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #define WEFT_COMPILER_HLS_PREPARE_PASSES_H
 
 #include "compiler/hls/prepare/prepare.h"
+#include "compiler/middle/streams.h"
 
 #define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 
@@ -15,6 +16,10 @@ struct list choose_circuits(LLVMModuleRef module, bool is_final);
 LLVMValueRef make_autorun(LLVMValueRef kernel);
 void make_processes(const struct program *program);
 void inline_processes(struct pipeline *pipeline);
+/* Replaces the call of a process with that of one which is a stage, and does nothing unless the condition
+ * holds. */
+void make_conditional(LLVMValueRef call, LLVMValueRef condition);
+bool only_computes(LLVMValueRef instruction);
 void gather_forks(LLVMValueRef function);
 
 /* copies.c */
@@ -22,11 +27,12 @@ void expand_shifts(LLVMValueRef function);
 void expand_block_operations(LLVMValueRef function);
 void drop_private_volatile(LLVMValueRef function);
 
-/* registers.c, remainders.c, rows.c, sums.c and coalesce.c */
+/* registers.c, remainders.c, rows.c, sums.c, stages.c and coalesce.c */
 void make_registers(struct pipeline *pipeline, LLVMValueRef function);
 void replace_remainders(LLVMValueRef function);
 void unroll_rows(LLVMValueRef function);
 void split_sums(LLVMValueRef function);
+void overlap_forks(LLVMValueRef function);
 void coalesce_loops(struct pipeline *pipeline, LLVMValueRef function);
 
 bool mentions_unrolling(const struct flow *flow, const struct loop *loop);

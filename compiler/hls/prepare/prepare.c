@@ -3,7 +3,6 @@
 #include "compiler/hls/prepare/passes.h"
 #include "compiler/ir/lines.h"
 #include "compiler/middle/middle.h"
-#include "compiler/middle/streams.h"
 
 #include <CL/cl.h>
 #include <string.h>
@@ -186,6 +185,8 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
         follow_hints(&blanks[i], has_relaxed_maths(object, &program->kernels[i]));
     ir_run_passes(module, "function(" TIDY ",adce," LOWER_SWITCH ",fix-irreducible),globaldce");
     for (uint32_t i = 0; i < program->kernel_count; i++) {
+        if (how & PREPARE_STAGES)
+            overlap_forks(blanks[i].function);
         struct list functions = functions_of(blanks[i].function);
         EACH (void, function, functions) {
             if (blanks[i].is_task && !(how & PREPARE_WITHOUT_COALESCING))

@@ -8,12 +8,18 @@
 /* Stands for one word of a struct that is passed by value: (argument, word). */
 #define ARGUMENT_WORD "__weft_argument_word"
 #define PRINTF_BUFFER "__weft_printf_buffer"
+#define BUFFERS_ALIAS "__weft_buffers_alias"
+/* A process's attribute: it runs on another iteration than its siblings may. */
+#define MARK_STAGE "weft-stage"
+/* An array's metadata: it has so many copies, and no two stages use one at once. */
+#define MARK_COPIES "weft.copies"
 
 enum preparation {
     PREPARE_ROLLED = 1,   /* only the loops that ask for it are unrolled */
     PREPARE_CIRCUITS = 2, /* a large function is a circuit that its calls share */
     PREPARE_WITHOUT_COALESCING = 4,
-    PREPARATIONS = 8,
+    PREPARE_STAGES = 8, /* the iterations of a loop around a fork overlap, through double buffers */
+    PREPARATIONS = 16,
 };
 
 struct prepared {

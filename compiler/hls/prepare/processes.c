@@ -1,7 +1,6 @@
 /* Gives each process a function of its own, which nothing else calls, and puts a fork's calls side by side.
  */
 #include "compiler/hls/prepare/passes.h"
-#include "compiler/middle/streams.h"
 
 #include <string.h>
 
@@ -50,12 +49,19 @@ static LLVMValueRef add_caller(const char *name, LLVMValueRef callee, bool repea
     return caller;
 }
 
-static LLVMValueRef add_process(const char *name, LLVMValueRef callee, bool repeats) {
+static const char *next_name(const char *name) {
     static unsigned count;
-    LLVMValueRef process = add_caller(format_text(PROCESS_PREFIX "%u.%s", count++, name), callee, repeats);
-    LLVMSetLinkage(process, LLVMInternalLinkage);
-    ir_add_attribute(process, FUNCTION_ITSELF, "noinline");
-    return process;
+    return format_text(PROCESS_PREFIX "%u.%s", count++, name);
+}
+
+static LLVMValueRef as_process(LLVMValueRef function) {
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    ir_add_attribute(function, FUNCTION_ITSELF, "noinline");
+    return function;
+}
+
+static LLVMValueRef add_process(const char *name, LLVMValueRef callee, bool repeats) {
+    return as_process(add_caller(next_name(name), callee, repeats));
 }
 
 /* Of the processes in it, too. */
@@ -149,14 +155,42 @@ void inline_processes(struct pipeline *pipeline) {
         ir_run_passes(LLVMGetGlobalParent(pipeline->function), "always-inline");
 }
 
-static bool can_precede(LLVMValueRef instruction, const struct map *run) {
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-        if (map_get(run, LLVMGetOperand(instruction, i)))
-            return false;
+void make_conditional(LLVMValueRef call, LLVMValueRef condition) {
+    LLVMValueRef body = LLVMGetCalledValue(call);
+    unsigned count = LLVMGetNumArgOperands(call);
+    LLVMValueRef *arguments = allocate(count + 1, sizeof(LLVMValueRef));
+    for (unsigned i = 0; i <= count; i++)
+        arguments[i] = i < count ? LLVMGetOperand(call, i) : condition;
+    LLVMValueRef staged =
+        ir_call(ir_before(call), next_name(process_name(call)), LLVMVoidType(), arguments, count + 1);
+    LLVMValueRef process = as_process(LLVMGetCalledValue(staged));
+    set_device_attributes(process);
+    ir_add_attribute(process, FUNCTION_ITSELF, MARK_STAGE);
+    mark_process(staged, dataflow_of(call));
+    LLVMBasicBlockRef entry = LLVMAppendBasicBlock(process, ""), run = LLVMAppendBasicBlock(process, ""),
+                      end = LLVMAppendBasicBlock(process, "");
+    LLVMGetParams(process, arguments);
+    LLVMBuildCondBr(ir_at_end(entry), arguments[count], run, end);
+    LLVMBuilderRef builder = ir_at_end(run);
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(body), body, arguments, count, "");
+    LLVMBuildBr(builder, end);
+    LLVMBuildRetVoid(ir_at_end(end));
+    ir_force_inlining(body);
+    ir_replace(call, NULL);
+}
+
+bool only_computes(LLVMValueRef instruction) {
     return LLVMIsABinaryOperator(instruction) || LLVMIsACastInst(instruction) ||
            LLVMIsACmpInst(instruction) || LLVMIsASelectInst(instruction) ||
            LLVMIsAGetElementPtrInst(instruction) ||
            (LLVMIsAIntrinsicInst(instruction) && !LLVMIsAMemIntrinsic(instruction));
+}
+
+static bool can_precede(LLVMValueRef instruction, const struct map *run) {
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        if (map_get(run, LLVMGetOperand(instruction, i)))
+            return false;
+    return only_computes(instruction);
 }
 
 /* What computes a later call's arguments moves before the first. */

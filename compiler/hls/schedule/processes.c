@@ -64,7 +64,7 @@ static void order_pair(const struct pipeline *pipeline, struct process *earlier,
     enum alias worst = uses_result(later_nodes, earlier) ? MAY_ALIAS : NO_ALIAS;
     EACH (struct node, a, firsts)
         EACH (struct node, b, seconds) {
-            enum alias alias = alias_of(pipeline, a, b);
+            enum alias alias = a->access.memory->has_copies ? NO_ALIAS : alias_of(pipeline, a, b);
             struct node *store = alias == MAY_ALIAS && is_ram(a->access.memory) && b->op == OP_LOAD
                                      ? rising_store(earlier_nodes, earlier, a->access.memory)
                                      : NULL;

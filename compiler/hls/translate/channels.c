@@ -11,10 +11,6 @@ static bool sends(LLVMValueRef call) {
     return starts_with(ir_callee_name(call), STREAM_SEND);
 }
 
-bool moves_item(LLVMValueRef instruction) {
-    return sends(instruction) || starts_with(ir_callee_name(instruction), STREAM_RECEIVE);
-}
-
 static unsigned item_bytes(LLVMValueRef call) {
     return LLVMConstIntGetZExtValue(LLVMGetOperand(call, STREAM_BYTES));
 }

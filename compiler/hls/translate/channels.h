@@ -4,7 +4,6 @@
 
 #include "compiler/hls/translate/values.h"
 
-bool moves_item(LLVMValueRef instruction);
 /* Returns the value of the call. */
 struct node *move_item(struct translation *translation, LLVMValueRef call);
 

@@ -152,6 +152,7 @@ static void translate_process(struct translation *translation, LLVMValueRef call
                                 .parent = siblings->count ? ((struct process *)first_of(*siblings))->parent
                                                           : cursor.hyperblock->process,
                                 .siblings = siblings,
+                                .is_stage = ir_attribute(function, FUNCTION_ITSELF, MARK_STAGE),
                                 .hint = dataflow_of(call)};
     list_add(&pipeline->processes, process);
     list_add(siblings, process);

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-enum {
-    MOST_ARRAY_BYTES = 1 << 20
-};
-
 struct memory_search {
     struct pipeline *pipeline;
     struct map seen;
@@ -48,6 +44,7 @@ static void add_memory(struct memory_search *search, enum memory_kind kind, cons
                               .base = base,
                               .bytes = align_up(bytes + !bytes, 4),
                               .declared_bytes = bytes,
+                              .has_copies = origin && ir_metadata(origin, MARK_COPIES).count,
                               .window_bits = window_bits,
                               .groups = 1};
     list_add(&search->pipeline->memories, memory);

@@ -98,6 +98,8 @@ static struct node *query(const struct translation *translation, const char *nam
         struct node *start = dispatched(translation, 32, format_text("group_start[%c]", dimension));
         return binary(OP_ADD, start, query(translation, format_text("local_id_%c", dimension)));
     }
+    if (!strcmp(name, "buffers_alias"))
+        return resize(make(OP_ARGUMENT, 1, name, NULL, NULL, NULL), 32, false);
     if (starts_with(name, "unit_id"))
         refuse(cursor.location, "get_compute_id needs an autorun kernel, and a constant dimension");
     const char *signal = isdigit((unsigned char)dimension)

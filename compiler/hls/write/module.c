@@ -134,7 +134,7 @@ static void write_circuit(struct weft_writer *out, const struct pipeline *kernel
                              call->operands[0]->width - 1, call->width - 1));
 }
 
-void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
+void write_verilog(struct weft_writer *out, const struct pipeline *pipeline, const char *source) {
     struct module module = {.pipeline = pipeline};
     declare(&module, "logic reset, launch, busy, ended;");
     append_text(&module.body, "\n  assign reset = !ap_rst_n;\n");
@@ -144,7 +144,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline) {
     write_masters(&module);
     write_streams(&module);
     write_assertions(&module);
-    write_stall_counters(&module);
+    write_stall_counters(&module, source);
     write_lanes(&module);
 
     struct weft_writer pins = {0};

@@ -142,7 +142,7 @@ static void draw_kernel(struct picture *picture) {
 
 void write_picture(struct weft_writer *out, struct list pipelines) {
     struct picture picture = {.out = out};
-    append_text(out, "// The pipelines in this folder, for Graphviz.\ndigraph pipelines {\n  graph "
+    append_text(out, "// The pipelines in this folder, for Graphviz.\ndigraph weft_pipelines {\n  graph "
                      "[fontname=sans, labeljust=l];\n"
                      "  node [fontname=sans, shape=box, style=filled, fillcolor=white];\n");
     for (; picture.kernel < pipelines.count; picture.kernel++) {

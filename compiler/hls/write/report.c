@@ -80,6 +80,7 @@ static void write_processes(struct weft_writer *out, const struct pipeline *pipe
             append_text(out, "%s %s", earlier == first_of(process->awaited) ? "" : ",", earlier->name);
         EACH (struct process, earlier, process->awaited_if_buffers_alias)
             append_text(out, "; after %s if buffers overlap", earlier->name);
+        append_text(out, "%s", process->is_stage ? "; is a stage, with double buffers" : "");
         EACH (struct feed, feed, process->feeds)
             append_text(out, "; follows %s through %s", feed->producer->name, feed->memory->name);
         append_text(out, "\n");

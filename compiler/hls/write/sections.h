@@ -13,7 +13,7 @@ void write_masters(struct module *module);
 void write_streams(struct module *module);
 /* On the ports' accesses. */
 void write_assertions(struct module *module);
-void write_stall_counters(struct module *module);
+void write_stall_counters(struct module *module, const char *source);
 void write_lanes(struct module *module);
 
 /* Within a lane: what it asks of a port, and what it gets. */

@@ -7,6 +7,7 @@
 #include <string.h>
 
 struct counters {
+    const char *source;
     struct weft_writer counting, printing;
     unsigned count;
 };
@@ -23,6 +24,12 @@ static const char *as_literal(const char *text) {
     return (const char *)literal.data;
 }
 
+/* A card knows its pipelines by their text, which must not depend on where the source came from. */
+static const char *file_name(const struct counters *counters, struct location location) {
+    const char *name = basename(location.file);
+    return counters->source && !strcmp(name, basename(counters->source)) ? "<source>" : name;
+}
+
 static void count(struct counters *counters, struct location location, const char *subject,
                   const char *is_held, const char *awaits) {
     unsigned index = counters->count++;
@@ -35,7 +42,7 @@ static void count(struct counters *counters, struct location location, const cha
         "      $display(\"" WEFT_STALL_MARK
         "%%m %%0d %%0d %2$u %%s\\t%%s\", held_cycles[%1$u], awaiting_cycles[%1$u],\n"
         "               \"%3$s\", \"%4$s\");\n      {held_cycles[%1$u], awaiting_cycles[%1$u]} <= '0;\n",
-        index, location.line, as_literal(subject), as_literal(location.file));
+        index, location.line, as_literal(subject), as_literal(file_name(counters, location)));
 }
 
 static const char *subject_of(const struct pipeline *pipeline, const struct access *access) {
@@ -75,9 +82,9 @@ static void count_loop(struct counters *counters, const struct pipeline_loop *lo
         count(counters, loop->location, "an earlier iteration", is_full, "1'b0");
 }
 
-void write_stall_counters(struct module *module) {
+void write_stall_counters(struct module *module, const char *source) {
     const struct pipeline *pipeline = module->pipeline;
-    struct counters counters = {0};
+    struct counters counters = {.source = source};
     if (pipeline->is_autorun || !has_size_words(pipeline))
         return;
     EACH (struct port, port, pipeline->ports)

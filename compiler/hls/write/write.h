@@ -4,7 +4,7 @@
 
 #include "compiler/hls/fit.h"
 
-void write_verilog(struct weft_writer *out, const struct pipeline *pipeline);
+void write_verilog(struct weft_writer *out, const struct pipeline *pipeline, const char *source);
 /* Writes the hand-written modules that `verilog` uses, directly or not. */
 void write_library(struct weft_writer *out, const char *verilog);
 void write_description(struct weft_writer *out, struct list pipelines);
