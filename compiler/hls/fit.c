@@ -34,7 +34,7 @@ struct candidate {
 /* Lanes move in lockstep, so one that spins on a lock would hold up its neighbour who has it. */
 static bool may_spin(const struct pipeline *pipeline) {
     EACH_NODE(node, pipeline)
-    if (node->hyperblock->loop && node->access.ordered && (node->in_table || node->in_register))
+    if (node->hyperblock->loop && node->access.ordered && (node->table_readers.count || node->in_register))
         return true;
     return false;
 }
@@ -189,9 +189,11 @@ static void fit_image(struct builder *builder, struct list image, uint32_t budge
     note("the pipelines need about %llu LUTs at the least, and so do not fit the smallest card, which has %u "
          "free",
          (unsigned long long)least, budget);
-    EACH (struct candidate, candidate, image)
+    EACH (struct candidate, candidate, image) {
+        uint64_t ample = MIN(MAX(budget / 4, (uint64_t)candidate->luts * 3 / 2), budget);
         regrow((struct list){(void **)&candidate, 1, 1},
-               MAX(budget / 4, candidate->luts * 3 / 2) - candidate->luts);
+               ample > candidate->luts ? ample - candidate->luts : 0);
+    }
 }
 
 static const char *describe_sacrifice(const struct candidate *candidate) {

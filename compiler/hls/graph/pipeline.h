@@ -135,8 +135,9 @@ struct node {
     struct time earliest, time; /* `time` is when its value is there */
     unsigned first_use;         /* the segment, plus 1 */
     struct unit *unit;
-    bool in_register, in_table, leaves_hyperblock;
+    bool in_register, leaves_hyperblock;
     unsigned longest_delay;
+    struct list table_readers, delay_readers; /* a node for each read port */
 };
 
 /* An operator, and the nodes that take turns at it. */

@@ -21,7 +21,7 @@ static const double part_luts[] = {
 };
 
 enum {
-    MOST_SHALLOW_BITS = 6, /* of a token: deeper tables, if they are not narrow, go to block RAM */
+    CELL_DEPTH_BITS = 6,
     MOST_NARROW_BITS = 4,
 };
 
@@ -31,6 +31,12 @@ static void count_lane(double *counts, const struct pipeline *pipeline, double c
 static unsigned live_bits(struct node *node) {
     unsigned top = node->op == OP_KEEP ? node->width : significant_bits(node), bottom = low_zeros(node);
     return top > bottom ? top - bottom : 0;
+}
+
+/* A cell of LUT RAM is 64 words of 7 bits, or 32 of 14. */
+static double ram_cells(unsigned bits, unsigned depth_bits) {
+    unsigned across = depth_bits >= CELL_DEPTH_BITS ? (bits + 6) / 7 : (bits + 13) / 14;
+    return (double)(across << (MAX(depth_bits, CELL_DEPTH_BITS) - CELL_DEPTH_BITS));
 }
 
 static enum part part_of_unit(const struct unit *unit) {
@@ -75,44 +81,36 @@ static void count_logic(double *counts, struct node *node, double copies) {
     else if (node->op == OP_LOOKUP)
         counts[PART_LOOKUP_WORDS] +=
             copies * MAX(node->access.memory->bytes / 4 >> MIN(low_zeros(node->operands[0]), 31), 32);
-    else if (node->op == OP_KEEP && node->number)
-        counts[PART_SHALLOW_TABLE_BITS] += copies * node->width * MIN(MAX(node->number, 32), 128);
 }
 
-/* Each place that reads a table or a delay line takes a copy of it. */
-static void count_read(double *counts, const struct pipeline *pipeline, struct node *value,
-                       const struct node *user, void **reads, double copies) {
-    enum storage storage =
-        value && class_of(value) != CLASS_FREE ? storage_for(pipeline, value, user) : STORAGE_NONE;
-    if (storage < STORAGE_DELAY_LINE)
-        return;
-    const struct request *request = user->access.request;
-    const void *place = !request ? (const void *)&user->hyperblock->segments[user->time.segment]
-                        : value == user->operands[WANTED] ? (const void *)request
-                                                          : request->port;
-    if (!add_name(reads, format_text("%u %p %u", value->id, place, request ? 0 : issue_stage(user))))
-        return;
-    unsigned bits = live_bits(value), depth_bits = table_bits(pipeline, value);
-    bool is_registered =
-        request && request->port->requests.count == 1 &&
-        (value != user->operands[ADDRESS] || (!user->access.offset && request->accesses.count == 1));
-    if (storage == STORAGE_DELAY_LINE)
-        counts[PART_DELAY_BITS] += copies * bits * (value->longest_delay > 32 ? 2 : 1);
-    else
-        counts[depth_bits <= MOST_SHALLOW_BITS || bits <= MOST_NARROW_BITS ? PART_SHALLOW_TABLE_BITS
-               : is_registered                                             ? PART_BLOCK_TABLE_BITS
-               : request                                                   ? PART_PORT_TABLE_BITS
-                         : PART_DEEP_TABLE_BITS] += copies * (bits << MAX(depth_bits, 5));
+/* A deep table goes to block RAM, if what is read goes straight into a port's register. */
+static bool is_in_block_ram(const struct pipeline *pipeline, struct node *value, const struct node *reader) {
+    const struct request *request = reader->access.request;
+    return table_bits(pipeline, value) > CELL_DEPTH_BITS && live_bits(value) > MOST_NARROW_BITS && request &&
+           request->port->requests.count == 1 &&
+           (value != reader->operands[ADDRESS] || (!reader->access.offset && request->accesses.count == 1));
+}
+
+/* Each read port takes a copy of a table or a delay line. */
+static void count_storage(double *counts, const struct pipeline *pipeline, struct node *node, double copies) {
+    EACH (struct node, reader, node->table_readers)
+        if (!is_in_block_ram(pipeline, node, reader)) {
+            counts[PART_TABLE_CELLS] += copies * ram_cells(live_bits(node), table_bits(pipeline, node));
+            counts[PART_TABLE_OUTPUT_BITS] +=
+                table_bits(pipeline, node) > CELL_DEPTH_BITS ? copies * live_bits(node) : 0;
+        }
+    if (node->longest_delay)
+        counts[PART_DELAY_CELLS] += copies * (double)node->delay_readers.count *
+                                    ram_cells(live_bits(node), bits_for(node->longest_delay));
+    if (node->op == OP_KEEP && node->number)
+        counts[PART_TABLE_CELLS] +=
+            copies * ram_cells(node->width, MIN(bits_for(node->number), CELL_DEPTH_BITS + 1));
 }
 
 static void count_lane(double *counts, const struct pipeline *pipeline, double copies) {
-    void *reads = NULL;
     EACH_NODE(node, pipeline) {
         count_logic(counts, node, copies);
-        for (int i = 0; i < MOST_OPERANDS; i++)
-            count_read(counts, pipeline, node->operands[i], node, &reads, copies);
-        if (node->op == OP_PREVIOUS && !node->number)
-            count_read(counts, pipeline, node->partner, node, &reads, copies);
+        count_storage(counts, pipeline, node, copies);
     }
     EACH (struct unit, unit, pipeline->units)
         count_unit(counts, unit, copies);
@@ -140,9 +138,8 @@ static void count_port(double *counts, const struct pipeline *pipeline, const st
     } else if (port->kind == PORT_READER || port->kind == PORT_WRITER) {
         counts[port->kind == PORT_READER ? PART_READER : PART_WRITER]++;
         counts[port->kind == PORT_READER ? PART_READER_SLOT : PART_WRITER_SLOT] += slots;
-    } else {
-        counts[port->kind == PORT_ATOMICS ? PART_ATOMICS_SLOT : PART_STREAM_BITS] +=
-            port->kind == PORT_ATOMICS ? slots : 32 * slots;
+    } else if (is_stream_end(port->memory)) {
+        counts[PART_STREAM_BITS] += 32 * slots;
     }
     EACH (struct request, request, port->requests)
         EACH (struct node, node, request->accesses)
@@ -164,7 +161,10 @@ unsigned estimate_luts(const struct pipeline *pipeline) {
     EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
         for (unsigned i = 0; i < hyperblock->segment_count; i++)
             counts[PART_QUEUE] += 1 + hyperblock->segments[i].requests.count;
-    counts[PART_QUEUE_BITS] = counts[PART_QUEUE] * (pipeline->token_bits << MIN(pipeline->token_bits, 8));
+    counts[PART_QUEUE_CELLS] = counts[PART_QUEUE] * ram_cells(pipeline->token_bits, pipeline->token_bits);
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+        counts[PART_BARRIER] += hyperblock->entrance == FROM_BARRIER ||
+                                (hyperblock->entrance == INTO_LOOP && hyperblock->loop->has_barrier);
     for (size_t i = 0; i < PARTS; i++)
         luts += counts[i] * part_luts[i];
     return luts < UINT32_MAX ? (unsigned)luts : UINT32_MAX;

@@ -31,12 +31,30 @@ enum storage storage_for(const struct pipeline *pipeline, const struct node *val
     return is_near ? STORAGE_DELAY_LINE : STORAGE_TABLE;
 }
 
+/* A request reads its predicates with its own token, and all else with its port's. */
+static bool share_read_port(const struct node *value, const struct node *a, const struct node *b) {
+    const struct request *first = a->access.request, *second = b->access.request;
+    if (first && second)
+        return value == a->operands[WANTED] ? first == second : first->port == second->port;
+    return !first && !second && a->hyperblock == b->hyperblock && a->time.segment == b->time.segment &&
+           issue_stage(a) == issue_stage(b);
+}
+
+size_t read_port_of(struct list readers, const struct node *value, const struct node *user) {
+    size_t port = 0;
+    while (port < readers.count && !share_read_port(value, readers.items[port], user))
+        port++;
+    return port;
+}
+
 static void reserve_storage(const struct pipeline *pipeline, struct node *value, const struct node *user) {
     if (!value || class_of(value) == CLASS_FREE)
         return;
     enum storage storage = storage_for(pipeline, value, user);
     value->in_register |= storage == STORAGE_REGISTER;
-    value->in_table |= storage == STORAGE_TABLE;
+    struct list *readers = storage == STORAGE_TABLE ? &value->table_readers : &value->delay_readers;
+    if (storage >= STORAGE_DELAY_LINE && read_port_of(*readers, value, user) == readers->count)
+        list_add(readers, user);
     value->leaves_hyperblock |= value->hyperblock != user->hyperblock || value->op == OP_KEEP;
     if (storage == STORAGE_DELAY_LINE && issue_stage(user) - value->time.stage > value->longest_delay)
         value->longest_delay = issue_stage(user) - value->time.stage;

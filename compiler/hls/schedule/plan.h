@@ -20,6 +20,8 @@ enum storage {
 };
 
 enum storage storage_for(const struct pipeline *pipeline, const struct node *value, const struct node *user);
+/* By which of the value's `readers` the user reads it; their count if by none. */
+size_t read_port_of(struct list readers, const struct node *value, const struct node *user);
 unsigned table_bits(const struct pipeline *pipeline, const struct node *value);
 unsigned copies_of(const struct pipeline *pipeline, const struct memory *memory);
 bool shares_group_state(const struct pipeline *pipeline);

@@ -4,6 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    PORTS_A_COPY = 2
+};
+
 static const char *type_of(unsigned width) {
     return width == 1 ? "logic" : format_text("logic [%u:0]", width - 1);
 }
@@ -16,10 +20,22 @@ static const char *token_at(const struct node *node, unsigned stage) {
     return format_text("segment%u_token[%u]", node->hyperblock->segments[node->time.segment].id, stage);
 }
 
-const char *table_entry(const struct pipeline *pipeline, const struct node *value, const char *token) {
+/* Yosys takes exponential time in the read ports of a memory. Each port is a copy in the end anyway. */
+static size_t copies_for(struct list readers) {
+    return (readers.count + PORTS_A_COPY - 1) / PORTS_A_COPY;
+}
+
+static size_t copy_for(struct list readers, const struct node *value, const struct node *user) {
+    size_t port = read_port_of(readers, value, user);
+    assert(port < readers.count);
+    return port / PORTS_A_COPY;
+}
+
+static const char *table_entry(const struct pipeline *pipeline, const struct node *value, size_t copy,
+                               const char *token) {
     unsigned bits = table_bits(pipeline, value);
-    return format_text(bits < pipeline->token_bits ? "%s_table[%s[%u:0]]" : "%s_table[%s]", node_name(value),
-                       token, bits - 1);
+    return format_text(bits < pipeline->token_bits ? "%s_table%zu[%s[%u:0]]" : "%s_table%zu[%s]",
+                       node_name(value), copy, token, bits - 1);
 }
 
 const char *read_with(const struct pipeline *pipeline, const struct node *value, const struct node *user,
@@ -36,10 +52,11 @@ const char *read_with(const struct pipeline *pipeline, const struct node *value,
     case STORAGE_REGISTER:
         return format_text("%s_q", node_name(value));
     case STORAGE_DELAY_LINE:
-        return format_text("%s_delay[%u'(now - %u)]", node_name(value), delay_bits(value),
+        return format_text("%s_delay%zu[%u'(now - %u)]", node_name(value),
+                           copy_for(value->delay_readers, value, user), delay_bits(value),
                            issue_stage(user) - value->time.stage);
     default:
-        return table_entry(pipeline, value, token);
+        return table_entry(pipeline, value, copy_for(value->table_readers, value, user), token);
     }
 }
 
@@ -118,23 +135,23 @@ static void declare_storage(struct weft_writer *out, const struct pipeline *pipe
         write_ring(out, node);
     if (node->in_register)
         append_text(out, "    %s %s_q;\n", type, name);
-    if (node->longest_delay)
-        append_text(out, "    %s %s_delay[%u];\n", type, name, 1U << delay_bits(node));
-    if (node->in_table)
-        append_text(out, "    %s %s_table[%u];\n", type, name, 1U << table_bits(pipeline, node));
+    for (size_t copy = 0; copy < copies_for(node->delay_readers); copy++)
+        append_text(out, "    %s %s_delay%zu[%u];\n", type, name, copy, 1U << delay_bits(node));
+    for (size_t copy = 0; copy < copies_for(node->table_readers); copy++)
+        append_text(out, "    %s %s_table%zu[%u];\n", type, name, copy, 1U << table_bits(pipeline, node));
 }
 
-static void store_value(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node,
-                        const char *value, const char *token) {
+void store_value(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node,
+                 const char *value, const char *token) {
     const char *name = node_name(node);
     if (node->op == OP_KEEP && node->number)
         append_text(out, "      %1$s_ring[%1$s_write] <= %2$s;\n", name, value);
     if (node->in_register)
         append_text(out, "      %s_q <= %s;\n", name, value);
-    if (node->longest_delay)
-        append_text(out, "      %s_delay[%u'(now)] <= %s;\n", name, delay_bits(node), value);
-    if (node->in_table)
-        append_text(out, "      %s <= %s;\n", table_entry(pipeline, node, token), value);
+    for (size_t copy = 0; copy < copies_for(node->delay_readers); copy++)
+        append_text(out, "      %s_delay%zu[%u'(now)] <= %s;\n", name, copy, delay_bits(node), value);
+    for (size_t copy = 0; copy < copies_for(node->table_readers); copy++)
+        append_text(out, "      %s <= %s;\n", table_entry(pipeline, node, copy, token), value);
 }
 
 static void write_unit(struct weft_writer *out, const struct pipeline *pipeline, const struct unit *unit) {

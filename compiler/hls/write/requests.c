@@ -95,12 +95,9 @@ static void write_request(struct weft_writer *out, const struct pipeline *pipeli
     append_text(out, "      end\n      if (%1$s_done && %1$s_answered == %2$u) begin\n", port->name,
                 request->index);
     EACH (struct node, node, request->accesses)
-        if (node->in_register || node->in_table)
-            append_text(out, "        %s <= %s[%u:0];\n",
-                        node->in_table
-                            ? table_entry(pipeline, node, format_text("%s_answered_token", port->name))
-                            : format_text("%s_q", node_name(node)),
-                        slot_at(port, "results", place_of(node)), node->width - 1);
+        store_value(out, pipeline, node,
+                    format_text("%s[%u:0]", slot_at(port, "results", place_of(node)), node->width - 1),
+                    format_text("%s_answered_token", port->name));
     append_text(out, "      end\n");
 }
 

@@ -21,7 +21,9 @@ void write_requests(struct weft_writer *out, const struct pipeline *pipeline, co
 /* How a lane reads `value` for `user`, whose token is `token`. */
 const char *read_with(const struct pipeline *pipeline, const struct node *value, const struct node *user,
                       const char *token);
-const char *table_entry(const struct pipeline *pipeline, const struct node *value, const char *token);
+/* Puts `value` wherever the node's users read it. */
+void store_value(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node,
+                 const char *value, const char *token);
 /* The different predicates of a request's accesses. */
 struct list predicates_of(const struct request *request);
 
