@@ -175,8 +175,9 @@ static void regrow(struct list image, uint64_t spare) {
         }
 }
 
-/* An image that no rung fits on the card is for the simulator, or for a larger card. It then needs to be no
-   smaller than keeps its model quick to build. */
+/* An image that misses the card narrowly stays as small as it can be, since the estimate may be high. One
+   that misses it by far is for the simulator or a larger card, and need only keep its model quick to build.
+ */
 static void fit_image(struct builder *builder, struct list image, uint32_t budget, bool is_required) {
     uint64_t least = shrink(builder, image, budget);
     if (least <= budget) {
@@ -189,6 +190,8 @@ static void fit_image(struct builder *builder, struct list image, uint32_t budge
     note("the pipelines need about %llu LUTs at the least, and so do not fit the smallest card, which has %u "
          "free",
          (unsigned long long)least, budget);
+    if (least <= budget + budget / 5)
+        return;
     EACH (struct candidate, candidate, image) {
         uint64_t ample = MIN(MAX(budget / 4, (uint64_t)candidate->luts * 3 / 2), budget);
         regrow((struct list){(void **)&candidate, 1, 1},

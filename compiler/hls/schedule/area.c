@@ -158,13 +158,13 @@ unsigned estimate_luts(const struct pipeline *pipeline) {
     count_lane(counts, pipeline, pipeline->lanes);
     EACH (struct port, port, pipeline->ports)
         count_port(counts, pipeline, port);
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        for (unsigned i = 0; i < hyperblock->segment_count; i++)
-            counts[PART_QUEUE] += 1 + hyperblock->segments[i].requests.count;
-    counts[PART_QUEUE_CELLS] = counts[PART_QUEUE] * ram_cells(pipeline->token_bits, pipeline->token_bits);
-    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
+    EACH (struct hyperblock, hyperblock, pipeline->hyperblocks) {
         counts[PART_BARRIER] += hyperblock->entrance == FROM_BARRIER ||
                                 (hyperblock->entrance == INTO_LOOP && hyperblock->loop->has_barrier);
+        for (unsigned i = 0; i < hyperblock->segment_count; i++)
+            counts[PART_QUEUE] += (double)(1 + hyperblock->segments[i].requests.count);
+    }
+    counts[PART_QUEUE_CELLS] = counts[PART_QUEUE] * ram_cells(pipeline->token_bits, pipeline->token_bits);
     for (size_t i = 0; i < PARTS; i++)
         luts += counts[i] * part_luts[i];
     return luts < UINT32_MAX ? (unsigned)luts : UINT32_MAX;
