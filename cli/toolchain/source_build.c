@@ -4,6 +4,7 @@
 #include "cli/support/files.h"
 #include "cli/support/progress.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -92,6 +93,7 @@ static bool run_step(const struct source_build *build, enum weft_build_step step
         [WEFT_BUILD_NO_COMPILER] = "the compiler is not available",
         [WEFT_BUILD_NO_MEMORY] = "out of memory",
     };
+    assert(inputs && count);
     char *options = join_options(build, step == WEFT_STEP_LINK ? NULL : inputs->name);
     const struct weft_build_request request = {.step = step,
                                                .options = options,

@@ -153,9 +153,9 @@ static bool lane_stride_within(const struct node *node, unsigned depth, uint32_t
     }
     if (node->op == OP_ADD || node->op == OP_SUB)
         *stride = node->op == OP_ADD ? strides[0] + strides[1] : strides[0] - strides[1];
-    else if (node->op == OP_JOIN)
+    else if (node->op == OP_JOIN && operands[1])
         *stride = (uint32_t)((uint64_t)strides[0] << MIN(operands[1]->width, 32)) + strides[1];
-    else if (node->op == OP_MUL && operands[1]->op == OP_CONSTANT)
+    else if (node->op == OP_MUL && operands[1] && operands[1]->op == OP_CONSTANT)
         *stride = strides[0] * operands[1]->number;
     else if ((node->op == OP_SLICE && !node->number) || node->op == OP_EXTEND)
         *stride = strides[0];

@@ -6,7 +6,7 @@
 #include <string.h>
 
 const struct op_info op_infos[] = {
-#define OP(op, class, ...) {CLASS_##class, __VA_ARGS__},
+#define OP(op, class, ...) {__VA_ARGS__, CLASS_##class},
 #include "compiler/hls/graph/operations.def"
 #undef OP
 };

@@ -29,9 +29,9 @@ enum op_class {
 };
 
 struct op_info {
-    enum op_class class;
     const char *name, *verilog;
     unsigned delay; /* in tenths of a cycle; an operator's latency in cycles */
+    enum op_class class;
 };
 
 extern const struct op_info op_infos[];

@@ -103,7 +103,7 @@ struct carried_order carried_order(const struct pipeline *pipeline, const struct
         return (struct carried_order){.order = order_at_port(a, b)};
     enum alias alias = alias_of(pipeline, a, b);
     if (alias == NO_ALIAS || stride_separates(a, b))
-        return (struct carried_order){ANY_ORDER};
+        return (struct carried_order){.order = ANY_ORDER};
     struct carried_order found = {alias == MAY_ALIAS ? order_at_port(a, b) : ANY_ORDER, alias != MAY_ALIAS,
                                   NULL};
     EACH (struct hint, hint, loop->hints)

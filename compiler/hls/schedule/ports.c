@@ -173,6 +173,7 @@ static void assign_family(struct pipeline *pipeline, struct segment *segment, st
     EACH (struct request, request, requests) {
         struct port *port = request->port =
             before && before->port ? before->port : port_for(pipeline, leader_of(request));
+        assert(port);
         request->index = port->requests.count;
         request->has_first_turn = request == first_of(requests);
         request->before = before;

@@ -221,7 +221,7 @@ static struct map find_head_reads(const struct control *control, const struct lo
         list_add(&addresses, address);
         map_set(&uses, address, map_get(&uses, address) + 1);
     }
-    for (size_t i = 0; i < moves.count; i++)
+    for (size_t i = 0; i < addresses.count; i++)
         map_set(&reads, moves.items[i], map_get(&uses, addresses.items[i]) == 1);
     return reads;
 }

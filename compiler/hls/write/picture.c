@@ -112,7 +112,8 @@ static void draw_flow(struct picture *picture) {
             source = (const char *)map_get(&sources, process->siblings);
         } else if (hyperblock->entrance == INTO_LOOP) {
             draw_loop(picture, hyperblock->loop, paces[hyperblock->loop->id]);
-        } else if (hyperblock->entrance == OUT_OF_FORK && before) {
+        } else if (hyperblock->entrance == OUT_OF_FORK) {
+            assert(before && before->process);
             EACH (struct process, ended, *before->process->siblings)
                 add_once(picture,
                          format_text("%s -> %s [weight=8]", (const char *)map_get(&ends, ended), name));

@@ -12,8 +12,9 @@ struct list predicates_of(const struct request *request) {
 static const char *wanted_bit(const struct request *request, const struct node *predicate) {
     struct list predicates = predicates_of(request);
     size_t index = 0;
-    while (predicates.items[index] != predicate)
+    while (index < predicates.count && predicates.items[index] != predicate)
         index++;
+    assert(index < predicates.count);
     return format_text("%s_wanted[%zu * Lanes + l]", request_name(request), index);
 }
 
