@@ -4,8 +4,8 @@
 #include "compiler/hls/fit.h"
 
 #include "compiler/hls/build.h"
-#include "compiler/hls/network.h"
 #include "compiler/hls/schedule/area.h"
+#include "compiler/hls/schedule/network.h"
 #include "compiler/hls/schedule/ports.h"
 
 #include <string.h>

@@ -2,13 +2,7 @@
 #ifndef WEFT_COMPILER_HLS_FIT_H
 #define WEFT_COMPILER_HLS_FIT_H
 
-#include "compiler/hls/graph/pipeline.h"
-
-struct fitted {
-    struct list pipelines; /* connected, and in the source's order */
-    struct list images;    /* a list of pipelines for each */
-    uint32_t budget;       /* of each image */
-};
+#include "compiler/hls/schedule/network.h"
 
 struct fitted fit_program(LLVMModuleRef object);
 

@@ -331,6 +331,11 @@ static inline bool list_has(struct list list, const void *wanted) {
     return false;
 }
 
+/* The stage in which a node reads its operands. */
+static inline unsigned issue_stage(const struct node *node) {
+    return node->time.stage - (class_of(node) == CLASS_OPERATOR ? delay_of(node) : 0);
+}
+
 /* Stands for all of them where they are alike: in their hyperblock, their segment and their memory. */
 static inline struct node *leader_of(const struct request *request) {
     return first_of(request->accesses);

@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_HLS_PREPARE_PASSES_H
 #define WEFT_COMPILER_HLS_PREPARE_PASSES_H
 
-#include "compiler/hls/prepare/prepare.h"
+#include "compiler/hls/prepare/marks.h"
 #include "compiler/middle/streams.h"
 
 #define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"

@@ -1,17 +1,13 @@
 /* Inlines, unrolls and simplifies the IR until only what can be translated is left, and chooses each kernel's
  * style. */
+#include "compiler/hls/prepare/prepare.h"
+
 #include "compiler/hls/prepare/passes.h"
 #include "compiler/ir/lines.h"
 #include "compiler/middle/middle.h"
 
 #include <CL/cl.h>
 #include <string.h>
-
-void run_passes_on_function(LLVMValueRef function, const char *passes) {
-    struct map chosen = {0};
-    map_set(&chosen, function, 1);
-    ir_run_passes_on(LLVMGetGlobalParent(function), &chosen, format_text("function(%s)", passes));
-}
 
 static void copy_struct_argument(LLVMValueRef function, unsigned index,
                                  const struct weft_argument *argument) {

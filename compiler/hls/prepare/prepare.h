@@ -3,16 +3,7 @@
 #ifndef WEFT_COMPILER_HLS_PREPARE_PREPARE_H
 #define WEFT_COMPILER_HLS_PREPARE_PREPARE_H
 
-#include "compiler/hls/graph/pipeline.h"
-
-/* Stands for one word of a struct that is passed by value: (argument, word). */
-#define ARGUMENT_WORD "__weft_argument_word"
-#define PRINTF_BUFFER "__weft_printf_buffer"
-#define BUFFERS_ALIAS "__weft_buffers_alias"
-/* A process's attribute: it runs on another iteration than its siblings may. */
-#define MARK_STAGE "weft-stage"
-/* An array's metadata: it has so many copies, and no two stages use one at once. */
-#define MARK_COPIES "weft.copies"
+#include "compiler/hls/prepare/marks.h"
 
 enum preparation {
     PREPARE_ROLLED = 1,   /* only the loops that ask for it are unrolled */
@@ -31,10 +22,5 @@ struct prepared {
 
 /* Leaves the object as it is. `how` is a set of enum preparation. */
 struct prepared *prepare(LLVMModuleRef object, unsigned how);
-
-bool starts_process(LLVMValueRef instruction);
-const char *process_name(LLVMValueRef call);
-/* The kernel's function, and those of its processes. */
-struct list functions_of(LLVMValueRef kernel);
 
 #endif

@@ -1,8 +1,6 @@
 /* Two nodes can share an operator if they never start in the same cycle. */
 #include "compiler/hls/schedule/operators.h"
 
-#include "compiler/hls/schedule/schedule.h"
-
 enum {
     MOST_USERS = 64 /* which bounds the multiplexers before a unit */
 };

@@ -54,10 +54,6 @@ static struct time later(struct time a, struct time b) {
     return (a.stage != b.stage ? a.stage > b.stage : a.delay > b.delay) ? a : b;
 }
 
-unsigned issue_stage(const struct node *node) {
-    return node->time.stage - (class_of(node) == CLASS_OPERATOR ? delay_of(node) : 0);
-}
-
 /* An operator takes its operands from registers. */
 static struct time operands_ready(const struct node *node) {
     struct time time = node->earliest;

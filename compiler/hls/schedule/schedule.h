@@ -6,8 +6,6 @@
 
 /* Removes dead nodes, cuts the hyperblocks into segments, and pipelines a single work-item's loops. */
 void schedule(struct pipeline *pipeline);
-/* The stage in which a node reads its operands. */
-unsigned issue_stage(const struct node *node);
 /* The stages on the way through a hyperblock. */
 unsigned depth_of(const struct hyperblock *hyperblock);
 

@@ -1,7 +1,7 @@
 /* Turns control flow into predicates. Every token passes every block in one order, and goes round a loop
    while any of its lanes wants to; a lane that has left keeps its results until the others have too. */
 #include "compiler/hls/graph/carried.h"
-#include "compiler/hls/prepare/prepare.h"
+#include "compiler/hls/prepare/marks.h"
 #include "compiler/hls/translate/accesses.h"
 #include "compiler/hls/translate/channels.h"
 #include "compiler/hls/translate/shifts.h"

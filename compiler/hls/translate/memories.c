@@ -1,7 +1,7 @@
 /* Finds a kernel's memories. Each array becomes one, with its own addresses above global memory's. */
 #include "compiler/hls/translate/memories.h"
 
-#include "compiler/hls/prepare/prepare.h"
+#include "compiler/hls/prepare/marks.h"
 #include "compiler/middle/streams.h"
 #include "protocol/protocol.h"
 

@@ -2,7 +2,7 @@
 #include "compiler/hls/translate/values.h"
 
 #include "compiler/hls/graph/carried.h"
-#include "compiler/hls/prepare/prepare.h"
+#include "compiler/hls/prepare/marks.h"
 #include "compiler/hls/translate/memories.h"
 #include "compiler/ir/aggregates.h"
 

@@ -1,6 +1,6 @@
 /* Writes kernel.xml, which tells `weft link` each kernel's ports and arguments. */
 #include "base/xml_writer.h"
-#include "compiler/hls/network.h"
+#include "compiler/hls/schedule/network.h"
 #include "compiler/hls/write/registers.h"
 #include "compiler/hls/write/text.h"
 #include "compiler/hls/write/write.h"

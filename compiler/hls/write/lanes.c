@@ -1,63 +1,16 @@
-/* Writes the data path: what one lane computes in each stage, and where its values wait. */
+/* Writes the data path: what one lane computes in each stage. */
 #include "compiler/hls/write/sections.h"
+#include "compiler/hls/write/storage.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum {
-    PORTS_A_COPY = 2
-};
 
 static const char *type_of(unsigned width) {
     return width == 1 ? "logic" : format_text("logic [%u:0]", width - 1);
 }
 
-static unsigned delay_bits(const struct node *node) {
-    return bits_for(node->longest_delay);
-}
-
 static const char *token_at(const struct node *node, unsigned stage) {
     return format_text("segment%u_token[%u]", node->hyperblock->segments[node->time.segment].id, stage);
-}
-
-/* Yosys takes exponential time in the read ports of a memory. Each port is a copy in the end anyway. */
-static size_t copies_for(struct list readers) {
-    return (readers.count + PORTS_A_COPY - 1) / PORTS_A_COPY;
-}
-
-static size_t copy_for(struct list readers, const struct node *value, const struct node *user) {
-    size_t port = read_port_of(readers, value, user);
-    assert(port < readers.count);
-    return port / PORTS_A_COPY;
-}
-
-static const char *table_entry(const struct pipeline *pipeline, const struct node *value, size_t copy,
-                               const char *token) {
-    unsigned bits = table_bits(pipeline, value);
-    return format_text(bits < pipeline->token_bits ? "%s_table%zu[%s[%u:0]]" : "%s_table%zu[%s]",
-                       node_name(value), copy, token, bits - 1);
-}
-
-const char *read_with(const struct pipeline *pipeline, const struct node *value, const struct node *user,
-                      const char *token) {
-    if (!value)
-        return "32'h0";
-    if (value->op == OP_CONSTANT)
-        return format_text("%u'h%" PRIx64, value->width, value->number);
-    if (value->op == OP_ARGUMENT)
-        return value->text;
-    switch (storage_for(pipeline, value, user)) {
-    case STORAGE_NONE:
-        return node_name(value);
-    case STORAGE_REGISTER:
-        return format_text("%s_q", node_name(value));
-    case STORAGE_DELAY_LINE:
-        return format_text("%s_delay%zu[%u'(now - %u)]", node_name(value),
-                           copy_for(value->delay_readers, value, user), delay_bits(value),
-                           issue_stage(user) - value->time.stage);
-    default:
-        return table_entry(pipeline, value, copy_for(value->table_readers, value, user), token);
-    }
 }
 
 static const char *operand(const struct pipeline *pipeline, const struct node *node, int index) {
@@ -133,25 +86,7 @@ static void declare_storage(struct weft_writer *out, const struct pipeline *pipe
         append_text(out, "    %s %s;\n", type, name);
     if (node->op == OP_KEEP && node->number)
         write_ring(out, node);
-    if (node->in_register)
-        append_text(out, "    %s %s_q;\n", type, name);
-    for (size_t copy = 0; copy < copies_for(node->delay_readers); copy++)
-        append_text(out, "    %s %s_delay%zu[%u];\n", type, name, copy, 1U << delay_bits(node));
-    for (size_t copy = 0; copy < copies_for(node->table_readers); copy++)
-        append_text(out, "    %s %s_table%zu[%u];\n", type, name, copy, 1U << table_bits(pipeline, node));
-}
-
-void store_value(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node,
-                 const char *value, const char *token) {
-    const char *name = node_name(node);
-    if (node->op == OP_KEEP && node->number)
-        append_text(out, "      %1$s_ring[%1$s_write] <= %2$s;\n", name, value);
-    if (node->in_register)
-        append_text(out, "      %s_q <= %s;\n", name, value);
-    for (size_t copy = 0; copy < copies_for(node->delay_readers); copy++)
-        append_text(out, "      %s_delay%zu[%u'(now)] <= %s;\n", name, copy, delay_bits(node), value);
-    for (size_t copy = 0; copy < copies_for(node->table_readers); copy++)
-        append_text(out, "      %s <= %s;\n", table_entry(pipeline, node, copy, token), value);
+    declare_copies(out, pipeline, node, type);
 }
 
 static void write_unit(struct weft_writer *out, const struct pipeline *pipeline, const struct unit *unit) {

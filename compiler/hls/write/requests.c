@@ -1,5 +1,6 @@
 /* Writes how a lane fills a port's slots for each request, and where it keeps the answers. */
 #include "compiler/hls/write/sections.h"
+#include "compiler/hls/write/storage.h"
 
 struct list predicates_of(const struct request *request) {
     struct list predicates = {0};

@@ -18,12 +18,6 @@ void write_lanes(struct module *module);
 
 /* Within a lane: what it asks of a port, and what it gets. */
 void write_requests(struct weft_writer *out, const struct pipeline *pipeline, const struct port *port);
-/* How a lane reads `value` for `user`, whose token is `token`. */
-const char *read_with(const struct pipeline *pipeline, const struct node *value, const struct node *user,
-                      const char *token);
-/* Puts `value` wherever the node's users read it. */
-void store_value(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node,
-                 const char *value, const char *token);
 /* The different predicates of a request's accesses. */
 struct list predicates_of(const struct request *request);
 

@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_HLS_WRITE_WRITE_H
 #define WEFT_COMPILER_HLS_WRITE_WRITE_H
 
-#include "compiler/hls/fit.h"
+#include "compiler/hls/schedule/network.h"
 
 void write_verilog(struct weft_writer *out, const struct pipeline *pipeline, const char *source);
 /* Writes the hand-written modules that `verilog` uses, directly or not. */

@@ -1,5 +1,5 @@
 /* Pairs the ends of streams by their names, and deals the kernels out to images. */
-#include "compiler/hls/network.h"
+#include "compiler/hls/schedule/network.h"
 
 #include "formats/device_image_contents.h"
 

@@ -1,8 +1,14 @@
 /* What joins a program's kernels: the streams between them, and the images that they share. */
-#ifndef WEFT_COMPILER_HLS_NETWORK_H
-#define WEFT_COMPILER_HLS_NETWORK_H
+#ifndef WEFT_COMPILER_HLS_SCHEDULE_NETWORK_H
+#define WEFT_COMPILER_HLS_SCHEDULE_NETWORK_H
 
 #include "compiler/hls/graph/pipeline.h"
+
+struct fitted {
+    struct list pipelines; /* connected, and in the source's order */
+    struct list images;    /* a list of pipelines for each */
+    uint32_t budget;       /* of each image */
+};
 
 /* Gives each stream's end its peer. It may be called again, for other builds of the same kernels. */
 void connect_streams(struct list pipelines);
