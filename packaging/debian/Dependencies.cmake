@@ -42,4 +42,5 @@ foreach(package IN LISTS pinned)
   # Every Debian revision of the release sorts between these.
   list(APPEND depends "${package} (>= ${release})" "${package} (<< ${release}.0~)")
 endforeach()
+list(APPEND depends graphviz) # by name, as the build does not need it
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
