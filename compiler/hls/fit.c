@@ -216,7 +216,8 @@ static const char *describe_sacrifice(const struct candidate *candidate) {
 
 struct fitted fit_program(LLVMModuleRef object) {
     struct builder builder = {.object = object};
-    struct fitted fitted = {.budget = budget_of_luts(object) ? budget_of_luts(object) : DEFAULT_BUDGET};
+    uint32_t required = budget_of_luts(object);
+    struct fitted fitted = {.budget = required ? required : DEFAULT_BUDGET};
     size_t count = prepared_for(&builder, 0)->program.kernel_count;
     if (!count)
         fail("the program has no kernel to make a pipeline of");
@@ -234,7 +235,7 @@ struct fitted fit_program(LLVMModuleRef object) {
                 list_add(&members, &candidates[i]);
         if (!members.count)
             break;
-        fit_image(&builder, members, fitted.budget, budget_of_luts(object));
+        fit_image(&builder, members, fitted.budget, required);
         EACH (struct candidate, member, members) {
             member->pipeline->sacrifice = describe_sacrifice(member);
             fitted.pipelines.items[member->index] = member->pipeline;

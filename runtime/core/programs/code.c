@@ -46,12 +46,15 @@ static bool is_in_use(const struct weft_device_image *image) {
 
 static void free_slot_code(struct weft_code *code) {
     LIST_REMOVE(code, slot_link);
-    for (const struct weft_device_image *image = code->slots; image; image = image->next)
-        for (cl_uint i = 0; !is_in_use(image) && i < weft_platform.device_count; i++) {
+    for (const struct weft_device_image *image = code->slots; image; image = image->next) {
+        if (is_in_use(image))
+            continue;
+        for (cl_uint i = 0; i < weft_platform.device_count; i++) {
             const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
             if (!hardware->built_in || hardware->built_in->id != image->id)
                 weft_driver_forget_image(hardware->driver, image);
         }
+    }
     weft_device_image_free(code->slots);
     free(code->parsed);
 }

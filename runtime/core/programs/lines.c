@@ -37,9 +37,11 @@ struct weft_source_location weft_line_name(const struct weft_source_line *line) 
 
 struct weft_source_location weft_line_locate(const struct weft_binary *binary, uint32_t pc) {
     const struct weft_source_line *line = weft_line_at(binary, pc);
+    if (line)
+        return weft_line_name(line);
     struct weft_source_location location;
     snprintf(location.text, sizeof location.text, "pc 0x%08" PRIx32, pc);
-    return line ? weft_line_name(line) : location;
+    return location;
 }
 
 const char *weft_line_text(cl_program program, const struct weft_source_line *line, size_t *length) {

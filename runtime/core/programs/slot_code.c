@@ -26,11 +26,11 @@ const struct weft_kernel_info *weft_slot_code_find_instances(const struct weft_c
         list ? weft_kernel_named(code->binary, (struct weft_name){name, (size_t)(list - name)}) : NULL;
     if (!found)
         return NULL;
-    const struct weft_device_image *image = weft_slot_code_place(code, found).image;
-    uint32_t kernel = weft_slot_code_place(code, found).index;
+    struct weft_slot_place place = weft_slot_code_place(code, found);
+    const struct weft_device_image *image = place.image;
     for (struct weft_name instance; weft_next_name(&list, ":{, }", &instance);) {
         uint32_t slot = 0;
-        while (image->slots[slot].kernel != kernel || !weft_name_is(instance, image->slots[slot].name))
+        while (image->slots[slot].kernel != place.index || !weft_name_is(instance, image->slots[slot].name))
             if (++slot == image->slot_count)
                 return NULL;
         *slots |= UINT32_C(1) << slot;
