@@ -64,7 +64,7 @@ static struct weft_writer make_result(LLVMModuleRef object, const struct weft_bu
         return serialize(wrapped);
     const char *source = request->step == WEFT_STEP_LINK ? NULL : request->inputs->name;
     if (options->hls_sources)
-        return write_pipelines(object, source);
+        return write_pipelines(object, source, options->kernel);
     if (is_for_pipelines(object) && has_kernels(object))
         return link_pipelines(object, source, scratch);
 

@@ -11,34 +11,47 @@ enum {
     MOST_SOURCE_MB = 64
 };
 
-static const struct command_option *find_option(const struct command *command, const char *word) {
-    for (const struct command_option *option = command->options; option->key; option++)
-        if (word[1] == option->letter && (option->value || !word[2]))
+/* Leaves the value that the word itself holds, as in -oFILE or --kernel=NAME; else NULL. */
+static const struct command_option *find_option(const struct command *command, char *word, char **value) {
+    for (const struct command_option *option = command->options; option->key; option++) {
+        size_t length = strcspn(word, "=");
+        if (word[1] == option->letter && (option->value || !word[2])) {
+            *value = word[2] ? word + 2 : NULL;
             return option;
+        }
+        if (word[1] == '-' && option->name && length == 2 + strlen(option->name) &&
+            !strncmp(word + 2, option->name, length - 2)) {
+            *value = word[length] ? word + length + 1 : NULL;
+            return option;
+        }
+    }
     return NULL;
 }
 
 /* `words` ends with NULL. Returns how many of them the option takes. */
 static int take_option(const struct command *command, struct source_build *build, char **words) {
-    char *word = words[0];
+    char *word = words[0], *value = NULL;
     if (is_help_option(word)) {
         command_print_help(command);
         exit(EXIT_SUCCESS);
     }
-    const struct command_option *option = find_option(command, word);
-    char *separate_value = option && option->value && !word[2] ? words[1] : NULL;
-    if (option && option->value && !word[2] && !(separate_value && *separate_value))
+    const struct command_option *option = find_option(command, word, &value);
+    bool is_separate = option && option->value && !value;
+    value = is_separate ? words[1] : value;
+    if (option && option->value && !(value && *value))
         command_misused(command, "%s needs a value", word);
     if (option && option->key == SOURCE_OUTPUT) {
-        build->output = separate_value ? separate_value : word + 2;
+        build->output = value;
+    } else if (option && option->key == SOURCE_KERNEL) {
+        build->kernel = value;
     } else if (option && option->key == SOURCE_OBJECT) {
         build->step = WEFT_STEP_COMPILE;
     } else {
         build->options[build->option_count++] = word;
-        if (separate_value)
-            build->options[build->option_count++] = separate_value;
+        if (is_separate)
+            build->options[build->option_count++] = value;
     }
-    return separate_value ? 2 : 1;
+    return 1 + is_separate;
 }
 
 /* getopt will not do: the compiler judges the build options. They are gathered at the start of argv. */
@@ -82,6 +95,10 @@ static char *join_options(const struct source_build *build, const char *source) 
     for (size_t i = 0; i < build->option_count; i++)
         if (source || !strncmp(build->options[i], "-weft-", strlen("-weft-")))
             put_quoted(&options, build->options[i], strlen(build->options[i]));
+    if (build->kernel) {
+        weft_print(&options, "-weft-kernel=");
+        put_quoted(&options, build->kernel, strlen(build->kernel));
+    }
     return need_text(&options);
 }
 

@@ -10,6 +10,7 @@
 enum {
     SOURCE_OUTPUT = 1,
     SOURCE_OBJECT,
+    SOURCE_KERNEL,
     SOURCE_PASSED_ON,
 };
 
@@ -24,7 +25,7 @@ enum {
 
 struct source_build {
     WEFT_VECTOR(const char *) sources; /* for the caller to free */
-    const char *output;
+    const char *output, *kernel;       /* the second may be NULL */
     enum weft_build_step step;
     char **options;
     size_t option_count;

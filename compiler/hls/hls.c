@@ -4,6 +4,7 @@
 #include "compiler/hls/fit.h"
 #include "compiler/hls/write/text.h"
 #include "compiler/hls/write/write.h"
+#include "compiler/middle/streams.h"
 #include "formats/device_image.h"
 #include "linker/link.h"
 
@@ -65,8 +66,48 @@ static files make_files(LLVMModuleRef object, const char *source, const struct f
     return made;
 }
 
-struct weft_writer write_pipelines(LLVMModuleRef object, const char *source) {
+static void make_ordinary(LLVMValueRef kernel) {
+    LLVMSetFunctionCallConv(kernel, LLVMCCallConv);
+    EACH_USE (use, kernel)
+        if (LLVMIsACallInst(LLVMGetUser(use)))
+            LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMCCallConv);
+}
+
+/* The others stay if the program has channels, since a port's connection names the port at the other end. */
+static void drop_other_kernels(LLVMModuleRef object, const char *kernel) {
+    const char *names = NULL;
+    bool is_found = false, has_streams = false;
+    EACH_GLOBAL (variable, object)
+        has_streams |= is_stream(variable);
+    EACH_FUNCTION (function, object) {
+        if (!is_kernel(function))
+            continue;
+        names = format_text("%s%s%s", names ? names : "", names ? ", " : "", ir_name(function));
+        if (!strcmp(ir_name(function), kernel))
+            is_found = true;
+        else if (!has_streams)
+            make_ordinary(function);
+    }
+    if (!is_found)
+        fail("the program has no kernel '%s'; it has %s", kernel, names ? names : "none");
+}
+
+static void keep_one_pipeline(struct fitted *fitted, const char *kernel) {
+    struct list *only = allocate(1, sizeof *only);
+    EACH (struct pipeline, pipeline, fitted->pipelines)
+        if (!strcmp(pipeline->kernel->name, kernel))
+            list_add(only, pipeline);
+    fitted->pipelines = *only;
+    fitted->images.count = 0;
+    list_add(&fitted->images, only);
+}
+
+struct weft_writer write_pipelines(LLVMModuleRef object, const char *source, const char *kernel) {
+    if (kernel)
+        drop_other_kernels(object, kernel);
     struct fitted fitted = fit_program(object);
+    if (kernel)
+        keep_one_pipeline(&fitted, kernel);
     files made = make_files(object, source, &fitted);
     struct weft_writer result = {0};
     weft_put_word(&result, made.count);

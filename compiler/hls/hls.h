@@ -6,8 +6,9 @@
 
 /* For both, `source` is the name of the program's own file, or NULL. */
 
-/* Returns the files of `weft hls`: their count, and a string and a blob for the name and contents of each. */
-struct weft_writer write_pipelines(LLVMModuleRef object, const char *source);
+/* Returns the files of `weft hls`: their count, and a string and a blob for the name and contents of each.
+   Unless `kernel` is NULL, they hold only the kernel of that name. */
+struct weft_writer write_pipelines(LLVMModuleRef object, const char *source, const char *kernel);
 /* Returns a device image, which is a program binary. */
 struct weft_writer link_pipelines(LLVMModuleRef object, const char *source, const char *scratch);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define LUTS_OPTION "-weft-luts="
+#define KERNEL_OPTION "-weft-kernel="
 #define REFUSE(...) fail_with(WEFT_BUILD_BAD_OPTIONS, __VA_ARGS__)
 
 enum {
@@ -208,6 +209,8 @@ struct options parse_options(const char *text, enum weft_build_step step) {
             add_warning(&options, word);
         else if (starts_with(word, LUTS_OPTION))
             options.hls_luts = read_luts(word);
+        else if (starts_with(word, KERNEL_OPTION))
+            options.kernel = word + strlen(KERNEL_OPTION);
         else if (is_vendor_tuning(word))
             note("the option %s is for another vendor's device, and has no effect", word);
         else

@@ -13,6 +13,7 @@ struct options {
     bool warnings_are_errors, unoptimized, argument_info, denormals_are_zero, create_library,
         enable_link_options;
     bool hls, hls_sources; /* with the second, the result is Verilog and not a binary */
+    const char *kernel;    /* the only one that `weft hls` is to write; NULL for all */
     uint32_t hls_luts;     /* 0 for the default */
 };
 
