@@ -42,8 +42,8 @@ if(WEFT_UNITS EQUAL 1)
 endif()
 include(GuidedModel.cmake)
 
-add_library(weft_sim STATIC axi_checker.c axi_memory.c machine.c shape_model.c sim_transport.c region/region.c
-            region/relink.c watch/load.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c region/*.c)
+add_library(weft_sim STATIC ${sources} watch/load.c)
 target_link_libraries(weft_sim PUBLIC weft_formats weft_transport)
 
 add_subdirectory(pcie)

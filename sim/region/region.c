@@ -192,3 +192,8 @@ const char *weft_region_fault_message(const struct weft_region *region, uint32_t
 const char *weft_region_take_stalls(const struct weft_region *region, uint32_t slot) {
     return region->model->take_stalls(slot);
 }
+
+struct weft_region_report *weft_region_report(struct weft_region *region) {
+    (void)region;
+    return NULL;
+}

@@ -36,5 +36,6 @@ const char *weft_region_rest(struct weft_region *region, const struct weft_edge_
 bool weft_region_is_broken(const struct weft_region *region);
 const char *weft_region_fault_message(const struct weft_region *region, uint32_t slot);
 const char *weft_region_take_stalls(const struct weft_region *region, uint32_t slot);
+struct weft_region_report *weft_region_report(struct weft_region *region);
 
 #endif
