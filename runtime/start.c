@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "base/status_line.h"
 #include "base/supervisor.h"
+#include "runtime/emulation.h"
 #include "runtime/observe/observe.h"
 
 #include <stdlib.h>
@@ -41,6 +42,13 @@ static void add_device(const char *spec) {
 }
 
 static bool add_devices(struct weft_message *error) {
+    if (!weft_emulation_read(error))
+        return false;
+    if (weft_emulation.device_count && !weft_setting_text(WEFT_SETTING_DEVICES)) {
+        for (unsigned i = 0; i < weft_emulation.device_count; i++)
+            add_device("sim");
+        return true;
+    }
     char *list = weft_device_names(error);
     if (!list)
         return false;

@@ -3,6 +3,7 @@
 #define WEFT_API_H
 
 #include "runtime/core/enqueue/queue.h"
+#include "runtime/entry.h"
 #include "runtime/opencl/names.h"
 
 #include <CL/cl_icd.h>
@@ -11,11 +12,6 @@
 #define WEFT_OPENCL_VERSION CL_MAKE_VERSION(3, 0, 0)
 /* Programs search all of a version text for "1.0" and "1.1", so Weft's own number stays out of it. */
 #define WEFT_OPENCL_VERSION_TEXT "OpenCL 3.0 Weft"
-
-/* Holds the lock, and puts off the thread's cancellation, until the enclosing block ends. */
-#define WEFT_ENTER() __attribute__((cleanup(weft_leave), unused)) const int cancel_state = weft_enter()
-int weft_enter(void);
-void weft_leave(const int *cancel_state);
 
 /* For functions that return an object. These store the status, and return the object or NULL. */
 void *weft_return(void *object, cl_int status, cl_int *errcode_ret);

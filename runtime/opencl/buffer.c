@@ -1,8 +1,10 @@
 /* The entry points that make buffers and sub-buffers, and tell about them. */
 #include "runtime/opencl/api.h"
 
+#include "runtime/compute_units.h"
 #include "runtime/core/memory/vitis.h"
 
+#include <CL/cl_ext_xilinx.h>
 #include <inttypes.h>
 #include <sys/param.h>
 
@@ -62,13 +64,17 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     cl_int status = check_owner(context, properties);
     if (status)
         return weft_refuse(status, errcode_ret);
-    bool host_only = weft_vitis_unwrap(&flags, &host_ptr);
+    struct weft_vitis_place place = weft_vitis_unwrap(&flags, &host_ptr);
     status = check_contents(context, flags, size, host_ptr);
     if (status)
         return weft_refuse(status, errcode_ret);
-    cl_mem buffer = weft_buffer_create(context, flags ? flags : CL_MEM_READ_WRITE, size, host_ptr, host_only);
-    if (buffer)
+    cl_mem buffer =
+        weft_buffer_create(context, flags ? flags : CL_MEM_READ_WRITE, size, host_ptr, place.is_shared);
+    if (buffer) {
         buffer->has_properties = properties;
+        buffer->storage->bank =
+            place.kernel ? weft_compute_units_bank(place.kernel, place.index) : place.index;
+    }
     return weft_return(buffer, buffer ? CL_SUCCESS : WEFT_NO_MEMORY("a buffer of %zu bytes", size),
                        errcode_ret);
 }
@@ -161,6 +167,7 @@ cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t size, void *va
         WEFT_VALUE(CL_MEM_CONTEXT, cl_context, buffer->context),
         WEFT_VALUE(CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, buffer->parent),
         WEFT_VALUE(CL_MEM_OFFSET, size_t, buffer->offset),
+        WEFT_VALUE(CL_MEM_BANK, cl_uint, buffer->storage->bank),
         WEFT_VALUE(CL_MEM_USES_SVM_POINTER, cl_bool, CL_FALSE),
         {CL_MEM_PROPERTIES, &(cl_mem_properties){0}, buffer->has_properties ? sizeof(cl_mem_properties) : 0},
     };

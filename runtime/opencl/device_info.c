@@ -4,10 +4,12 @@
 #include "base/settings.h"
 #include "compiler/client/client.h"
 #include "formats/features.h"
+#include "runtime/identity.h"
 #include "runtime/opencl/extensions.h"
 #include "runtime/opencl/kernel_names.h"
 
 #include <CL/cl_ext_weft.h>
+#include <CL/cl_ext_xilinx.h>
 
 #define FEATURE(name) {WEFT_OPENCL_VERSION, #name},
 
@@ -69,6 +71,8 @@ static const struct weft_answer fixed_answers[] = {
          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     BOOL(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC, CL_TRUE),
     BITS(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, 0),
+    BOOL(CL_DEVICE_NODMA, CL_FALSE),
+    UINT(CL_DEVICE_KDMA_COUNT, 0),
 
     SIZE(CL_DEVICE_MAX_PARAMETER_SIZE, 1024),
     SIZE(CL_DEVICE_PRINTF_BUFFER_SIZE, WEFT_PRINTF_CAPACITY),
@@ -124,7 +128,8 @@ static const struct weft_answer fixed_answers[] = {
 
 static cl_int look_up_hardware(cl_device_id device, struct weft_query query) {
     const struct weft_device_shape *shape = device->hardware->shape;
-    const char *name = shape->simulated ? "Weft simulator" : "Weft PCIe card";
+    const char *name = weft_device_name(device);
+    const struct weft_bdf bdf = weft_device_bdf(device);
     /* Programs key their caches of binaries on this, and must keep pipelines apart from SIMT code there. */
     const char *driver =
         weft_setting_number(WEFT_SETTING_HLS) ? WEFT_DRIVER_VERSION " hls" : WEFT_DRIVER_VERSION;
@@ -154,6 +159,8 @@ static cl_int look_up_hardware(cl_device_id device, struct weft_query query) {
         BOOL(CL_DEVICE_SIMULATED_WEFT, shape->simulated),
         UINT(CL_DEVICE_LANES_WEFT, shape->lanes),
         UINT(CL_DEVICE_WARPS_WEFT, shape->warps),
+        WEFT_TEXT(CL_DEVICE_PCIE_BDF, bdf.text),
+        WEFT_VALUE(CL_DEVICE_HANDLE, void *, weft_platform.devices[device->hardware->index]),
     };
     return WEFT_LOOK_UP(query, answers);
 }

@@ -1,9 +1,12 @@
 /* The entry points that make kernels, set their arguments and tell about them. */
 #include "runtime/opencl/api.h"
 
+#include "runtime/compute_units.h"
 #include "runtime/core/programs/kernel.h"
 #include "runtime/core/programs/slot_code.h"
 #include "runtime/opencl/kernel_names.h"
+
+#include <CL/cl_ext_xilinx.h>
 
 static cl_int check_program(cl_program program) {
     WEFT_REQUIRE(program, WEFT_PROGRAM, "program");
@@ -140,7 +143,10 @@ __attribute__((flatten)) cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, 
 cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void *value, size_t *size_ret) {
     WEFT_ENTER();
     WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
+    const struct weft_compute_units units = weft_compute_units_of(kernel);
     const struct weft_answer answers[] = {
+        WEFT_VALUE(CL_KERNEL_COMPUTE_UNIT_COUNT, cl_uint, units.count),
+        {CL_KERNEL_INSTANCE_BASE_ADDRESS, units.base_addresses, units.count * sizeof(size_t)},
         WEFT_TEXT(CL_KERNEL_FUNCTION_NAME, kernel->info->name),
         WEFT_VALUE(CL_KERNEL_NUM_ARGS, cl_uint, kernel->info->argument_count),
         WEFT_VALUE(CL_KERNEL_REFERENCE_COUNT, cl_uint, weft_reference_count(kernel)),
@@ -166,6 +172,7 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
         WEFT_VALUE(CL_KERNEL_ARG_TYPE_QUALIFIER, cl_kernel_arg_type_qualifier, argument->type_qualifier),
         WEFT_TEXT(CL_KERNEL_ARG_TYPE_NAME, argument->type_name),
         WEFT_TEXT(CL_KERNEL_ARG_NAME, argument->name),
+        WEFT_VALUE(CL_KERNEL_ARG_OFFSET, size_t, weft_compute_units_offset(kernel, index)),
     };
     return WEFT_ANSWER(answers, name, size, value, size_ret);
 }

@@ -4,7 +4,7 @@
 #include "base/settings.h"
 #include "runtime/opencl/extensions.h"
 
-#define EXPORTED __attribute__((visibility("default")))
+#include <CL/cl_ext_xilinx.h>
 
 cl_int weft_check_platform(cl_platform_id platform) {
     WEFT_REFUSE_IF(platform && platform != &weft_platform, CL_INVALID_PLATFORM,
@@ -24,13 +24,13 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
     return CL_SUCCESS;
 }
 
-EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
-                                       cl_uint *num_platforms) {
+WEFT_EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                                            cl_uint *num_platforms) {
     return weft_dispatch->clGetPlatformIDs(num_entries, platforms, num_platforms);
 }
 
-EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void *value,
-                                  size_t *size_ret) {
+WEFT_EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size,
+                                       void *value, size_t *size_ret) {
     WEFT_TRY(weft_check_platform(platform));
     const char *alias = weft_setting_text(WEFT_SETTING_PLATFORM_NAME);
     const char *title = alias ? alias : "Weft";
@@ -47,19 +47,36 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name
     return WEFT_ANSWER(answers, name, size, value, size_ret);
 }
 
-static cl_int check_function(cl_platform_id platform, const char *name) {
+#define FUNCTION(name)                                                                                       \
+    { #name, (void *)(name) }
+
+static const struct {
+    const char *name;
+    void *address;
+} functions[] = {
+    FUNCTION(clIcdGetPlatformIDsKHR), FUNCTION(xclGetComputeUnitInfo), FUNCTION(xclGetMemObjDeviceAddress),
+    FUNCTION(xclGetMemObjectFd),      FUNCTION(xclGetMemObjectFromFd), FUNCTION(xclGetXrtDevice),
+    FUNCTION(clCreateStream),         FUNCTION(clReleaseStream),       FUNCTION(clReadStream),
+    FUNCTION(clWriteStream),          FUNCTION(clPollStreams),
+};
+
+static cl_int find_function(cl_platform_id platform, const char *name, void **address) {
     WEFT_REQUIRE_AS(platform, WEFT_PLATFORM, WEFT_NULL_RESULT, "platform");
     WEFT_REFUSE_IF(!name, WEFT_NULL_RESULT, "func_name is NULL");
-    WEFT_REFUSE_IF(strcmp(name, "clIcdGetPlatformIDsKHR") != 0, WEFT_NULL_RESULT,
-                   "none of Weft's extensions has a function \"%.200s\"", name);
+    for (size_t i = 0; i < WEFT_COUNT(functions); i++)
+        if (!strcmp(name, functions[i].name))
+            *address = functions[i].address;
+    WEFT_REFUSE_IF(!*address, WEFT_NULL_RESULT, "none of Weft's extensions has a function \"%.200s\"", name);
     return CL_SUCCESS;
 }
 
 void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name) {
-    return check_function(platform, name) ? NULL : (void *)clIcdGetPlatformIDsKHR;
+    void *address = NULL;
+    find_function(platform, name, &address);
+    return address;
 }
 
-EXPORTED void *clGetExtensionFunctionAddress(const char *name) {
+WEFT_EXPORTED void *clGetExtensionFunctionAddress(const char *name) {
     return clGetExtensionFunctionAddressForPlatform(&weft_platform, name);
 }
 

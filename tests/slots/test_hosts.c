@@ -53,9 +53,6 @@ static void run_rounds(cl_mem buffers[3], cl_uint *a, cl_uint *b, const cl_uint 
 
 static void host_pointers_move_by_migration(void **state) {
     (void)state;
-    /* Vitis's helper library names this query, whether a program makes it or not. */
-    assert_int_equal(clGetDeviceInfo(rig.fixture.device, CL_DEVICE_PCIE_BDF, 0, NULL, &(size_t){0}),
-                     CL_INVALID_VALUE);
     static cl_uint a[WORDS], b[WORDS], c[WORDS];
     const cl_mem_flags flags = CL_MEM_USE_HOST_PTR | CL_MEM_EXT_PTR_XILINX;
     const cl_mem_flags as_the_vendor_spells_it = CL_MEM_USE_HOST_PTR | (cl_mem_flags)INT32_MIN;

@@ -15,9 +15,10 @@ static void destroy(void *object) {
         LIST_REMOVE(mapping, bucket_link);
         free(mapping);
     }
-    if (!buffer->parent)
+    if (!buffer->parent && !buffer->original)
         weft_storage_free(buffer->storage);
     weft_drop(buffer->parent);
+    weft_drop(buffer->original);
     weft_drop(buffer->context);
 }
 
@@ -55,7 +56,18 @@ cl_mem weft_buffer_create_part(cl_mem parent, cl_mem_flags flags, size_t offset,
     if (buffer) {
         buffer->parent = weft_hold(parent);
         buffer->storage = parent->storage;
-        buffer->offset = offset;
+        buffer->offset = parent->offset + offset;
+    }
+    return buffer;
+}
+
+cl_mem weft_buffer_import(cl_context context, cl_mem original) {
+    cl_mem buffer = create_view(context, original->flags, original->bytes);
+    if (buffer) {
+        buffer->original = weft_hold(original);
+        buffer->storage = original->storage;
+        buffer->storage->shared = true;
+        buffer->offset = original->offset;
     }
     return buffer;
 }

@@ -30,6 +30,7 @@ struct weft_device_copy {
 struct weft_storage {
     size_t bytes;
     uint32_t owner;              /* its context's serial */
+    uint32_t bank;               /* that a Vitis host chose; it is only told back */
     struct weft_extents extents; /* as they will be once the jobs in flight have ended */
     char *host;
     void *host_allocation;
