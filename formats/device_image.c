@@ -3,16 +3,19 @@
 
 #include "base/bytes.h"
 #include "base/files.h"
+#include "formats/device_image_platform.h"
 #include "formats/device_image_version1.h"
 
 #include <CL/cl.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MAGIC "WEFTIMAG"
 enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
-    FORMAT_VERSION = 2,
+    FORMAT_VERSION = 3,
+    LENGTH_POSITION = MAGIC_BYTES + 4 * WEFT_WORD_BYTES, /* from version 3 on */
     FILE_BYTES = WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES, /* the least that one takes */
 };
 
@@ -51,7 +54,8 @@ static void put_wiring(struct weft_writer *out, const struct weft_device_image *
 void weft_device_image_serialize(const struct weft_device_image *image, struct weft_writer *out) {
     size_t binary_bytes = 0;
     void *binary = weft_binary_serialize(image->binary, &binary_bytes);
-    const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_ISA, image->model_version, image->id};
+    const uint32_t head[] = {FORMAT_VERSION, WEFT_ID_ISA, image->model_version, image->id, 0};
+    assert(!out->bytes);
     out->failed |= !binary;
     weft_put_raw(out, MAGIC, MAGIC_BYTES);
     weft_put_raw(out, head, sizeof head);
@@ -72,6 +76,7 @@ void weft_device_image_serialize(const struct weft_device_image *image, struct w
     }
     weft_put_blob(out, image->model, image->model_bytes);
     put_wiring(out, image);
+    weft_device_image_put_platform(out, image);
     if (image->next) {
         struct weft_writer next = {0};
         weft_device_image_serialize(image->next, &next);
@@ -79,7 +84,19 @@ void weft_device_image_serialize(const struct weft_device_image *image, struct w
         weft_put_blob(out, next.data, next.bytes);
         free(next.data);
     }
+    const uint32_t length = (uint32_t)(out->bytes + sizeof(struct weft_digest));
+    if (!out->failed)
+        memcpy((char *)out->data + LENGTH_POSITION, &length, sizeof length);
     weft_seal(out);
+}
+
+size_t weft_device_image_length(const void *data) {
+    uint32_t version = 0, length = 0;
+    if (!weft_is_device_image(data, MAGIC_BYTES))
+        return 0;
+    memcpy(&version, (const char *)data + MAGIC_BYTES, sizeof version);
+    memcpy(&length, (const char *)data + LENGTH_POSITION, sizeof length);
+    return version >= 3 ? length : 0;
 }
 
 static struct weft_register get_register(struct weft_reader *in, const struct weft_kernel_info *declared) {
@@ -146,7 +163,7 @@ static bool get_wiring(struct weft_reader *in, struct weft_device_image *image) 
         struct weft_slot_kernel *kernel = &image->kernels[i];
         kernel->module = weft_get_string(in);
         uint32_t protocol = weft_get_word(in);
-        in->failed |= !protocol || protocol > WEFT_CONTROL_NONE;
+        in->failed |= !protocol || protocol > WEFT_CONTROL_USER;
         kernel->protocol = in->failed ? WEFT_CONTROL_UNSTATED : protocol;
         kernel->is_pipeline = weft_get_word(in);
         kernel->address_bits = weft_get_word(in);
@@ -196,6 +213,8 @@ static bool get_image(struct weft_reader *in, struct weft_device_image *image, u
     const char *problem = NULL;
     size_t binary_bytes = 0;
     image->id = weft_get_word(in);
+    if (version >= 3)
+        in->failed |= weft_get_word(in) != image->file_bytes;
     const void *binary = weft_get_blob(in, &binary_bytes);
     image->binary = weft_binary_parse(binary, binary_bytes, &problem);
     if (!image->binary && !problem)
@@ -216,6 +235,9 @@ static bool get_image(struct weft_reader *in, struct weft_device_image *image, u
     bool had_memory = version == 1 ? weft_device_image_migrate_version1(in, image) : get_wiring(in, image);
     for (uint32_t i = 0; !in->failed && i < image->stream_count; i++)
         in->failed = !has_end(image, image->streams[i].sender) || !has_end(image, image->streams[i].receiver);
+    if (had_memory && !in->failed)
+        had_memory = version >= 3 ? weft_device_image_get_platform(in, image)
+                                  : weft_device_image_assume_platform(image);
     if (had_memory && !in->failed && in->left && version > 1)
         had_memory = get_next(in, image, earlier);
     in->failed |= in->left != 0;
@@ -278,7 +300,12 @@ void weft_device_image_free(struct weft_device_image *image) {
     for (uint32_t i = 0; image->kernels && i < image->binary->kernel_count; i++) {
         free((void *)image->kernels[i].registers);
         free((void *)image->kernels[i].port_names);
+        free(image->kernels[i].arguments);
     }
+    for (uint32_t i = 0; i < image->slot_count; i++)
+        free(image->slots[i].port_banks);
+    free(image->banks);
+    free(image->clocks);
     weft_binary_free(image->binary);
     free(image->kernels);
     free(image->streams);

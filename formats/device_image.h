@@ -9,6 +9,9 @@
 /* Whether the bytes start as an image does. */
 bool weft_is_device_image(const void *data, size_t bytes);
 
+/* The size of the image that starts here, by its header; 0 if it is none, or too old to tell. */
+size_t weft_device_image_length(const void *data);
+
 /* As weft_binary_parse. */
 struct weft_device_image *weft_device_image_parse(const void *data, size_t bytes, const char **problem);
 /* Takes NULL too. */

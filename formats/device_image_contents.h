@@ -13,6 +13,29 @@ enum {
     WEFT_DEVICE_IMAGE_ADDRESS_BITS = 64,
     /* In a kernel's control port. Below it are the control and interrupt registers. */
     WEFT_FIRST_ARGUMENT_OFFSET = 0x10,
+    WEFT_DEVICE_IMAGE_MOST_BANKS = 256,
+    WEFT_FIRST_BASE_ADDRESS = 0x800000,
+    WEFT_LEAST_CONTROL_SPACING = 0x10000,
+};
+
+#define WEFT_NO_PORT UINT32_MAX
+#define WEFT_NO_BANK UINT32_MAX
+
+/* The registers of Vitis's control block, and their bits. The last three exist only where declared. */
+enum {
+    WEFT_KERNEL_CONTROL = 0x00,
+    WEFT_KERNEL_RESTART_COUNTER = 0x10,
+    WEFT_KERNEL_INPUT_MAILBOX = 0x14,
+    WEFT_KERNEL_OUTPUT_MAILBOX = 0x18,
+
+    WEFT_KERNEL_START = 0x01,
+    WEFT_KERNEL_AUTO_RESTART = 0x80,
+    WEFT_KERNEL_MAILBOX_RELEASED = 0x01,
+};
+
+enum {
+    WEFT_MAILBOX_IN = 1,
+    WEFT_MAILBOX_OUT = 2,
 };
 
 /* Where the value of a control register comes from. */
@@ -36,6 +59,13 @@ enum weft_control_protocol {
     WEFT_CONTROL_HANDSHAKE,
     WEFT_CONTROL_CHAIN,
     WEFT_CONTROL_NONE,
+    WEFT_CONTROL_USER, /* it has no calls: the host drives its registers */
+};
+
+/* Where an argument is in the RTL. A stream has no bytes. */
+struct weft_slot_argument {
+    uint32_t offset, bytes; /* in the control port */
+    uint32_t port;          /* of a buffer or a stream, as in `port_names`; else WEFT_NO_PORT */
 };
 
 /* What a slot's kernel adds to its weft_kernel_info, where a stream is a buffer with the pipe qualifier. */
@@ -46,17 +76,36 @@ struct weft_slot_kernel {
     bool is_pipeline;      /* Weft's HLS wrote it */
     uint32_t local_limit;  /* 0 for the device's */
     uint32_t address_bits; /* of its narrowest master or atomic port */
-    uint32_t window_count; /* its buffer arguments and any printf buffer, and at least 1 */
+    uint32_t window_count; /* at least 1: for its buffer arguments, any printf buffer, and any lent to it */
     uint32_t register_count;
     const struct weft_register *registers; /* written in this order; the last starts the kernel */
     uint32_t port_count;
     /* As a slot's report numbers them. A space and the name of a channel may follow a stream's. */
     const char **port_names;
+
+    struct weft_slot_argument *arguments;
+    uint32_t control_bytes; /* that its control port's addresses reach; 0 if it has none */
+    uint32_t mailboxes;     /* WEFT_MAILBOX_* bits */
+    bool counts_restarts, has_interrupt;
 };
 
 struct weft_device_image_slot {
     const char *name;
     uint32_t kernel;
+    uint32_t base_address; /* of its registers, as if all slots' shared one address space */
+    uint32_t *port_banks;  /* one for each of its kernel's ports; NULL if all are on bank 0 */
+};
+
+/* As `sp=` names it, such as DDR[1] or HBM[0:3]. Bank 0 is that of the ports which name none. */
+struct weft_device_image_bank {
+    const char *name;
+};
+#define WEFT_DEFAULT_BANK "DDR[0]"
+
+/* A clock pin that runs at numerator / denominator times the device's frequency. */
+struct weft_device_image_clock {
+    const char *pin;
+    uint32_t slot, numerator, denominator;
 };
 
 struct weft_device_image_end {
@@ -83,6 +132,10 @@ struct weft_device_image {
     struct weft_device_image_slot slots[WEFT_LIMIT_SLOTS];
     struct weft_device_image_stream *streams;
     struct weft_device_image_file *files;
+    uint32_t bank_count, clock_count;
+    struct weft_device_image_bank *banks;
+    struct weft_device_image_clock *clocks;
+    bool has_one_channel; /* all its banks share the device's way to memory */
     const void *model; /* a shared library: see sim/model/region_model.h */
     size_t model_bytes;
     uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
@@ -95,6 +148,9 @@ struct weft_device_image {
     size_t file_bytes;
     char *migrated_text; /* holds the names that a migration recovered */
 };
+
+/* The bank of a slot's argument; WEFT_NO_BANK if that is no buffer. */
+uint32_t weft_device_image_bank(const struct weft_device_image *image, uint32_t slot, uint32_t argument);
 
 /* Whether Weft's HLS wrote this module of the preprocessed RTL. */
 bool weft_is_pipeline_module(const char *rtl, const char *module);

@@ -6,7 +6,7 @@
 #include <sys/param.h>
 
 enum {
-    START = 1 /* the control register's bit */
+    MOST_CONTROL_BITS = 26, /* of an offset, so that all slots' registers fit in 32 bits */
 };
 
 struct layout {
@@ -162,6 +162,38 @@ static void lay_out_strings(struct linker *linker, const struct link_design *des
     binary->text_bytes = bytes;
 }
 
+static uint32_t port_of(const struct link_kernel *kernel, const struct link_argument *argument) {
+    const char *name = argument->port ? argument->port : argument->space == LINK_STREAM ? argument->name : "";
+    bool is_buffer = argument->space == LINK_GLOBAL || argument->space == LINK_CONSTANT;
+    for (uint32_t i = 0; i < kernel->ports.count; i++)
+        if ((is_buffer || argument->space == LINK_STREAM) && !strcasecmp(kernel->ports.items[i].name, name))
+            return i;
+    return WEFT_NO_PORT;
+}
+
+static struct weft_slot_argument *map_arguments(struct linker *linker, const struct link_kernel *kernel) {
+    struct weft_slot_argument *map = link_allocate(linker, kernel->arguments.count * sizeof *map), *next = map;
+    WEFT_EACH(argument, kernel->arguments)
+        *next++ = (struct weft_slot_argument){argument->offset, argument->bytes, port_of(kernel, argument)};
+    return map;
+}
+
+static uint32_t control_bytes(const struct link_kernel *kernel) {
+    return kernel->control ? UINT32_C(1) << MIN(link_port_pin(kernel->control, "awaddr")->bits, MOST_CONTROL_BITS)
+                           : 0;
+}
+
+/* Each slot's registers are aligned to their size, as on a bus. */
+static void place_slots(const struct link_design *design, struct weft_device_image *image) {
+    uint32_t next = WEFT_FIRST_BASE_ADDRESS;
+    WEFT_EACH(slot, design->slots) {
+        uint32_t bytes = MAX(image->kernels[slot->kernel].control_bytes, WEFT_LEAST_CONTROL_SPACING);
+        uint32_t base = roundup(next, bytes);
+        image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel, base, NULL};
+        next = base + bytes;
+    }
+}
+
 static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struct link_kernel *kernel,
                                               const char *module, struct weft_kernel_info *declared) {
     struct layout layout = {.linker = linker,
@@ -175,7 +207,7 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
         if (kernel->control)
             add_register(&layout, hidden->name, hidden_register(&layout, hidden));
     if (kernel->protocol != WEFT_CONTROL_NONE)
-        *LINK_APPEND(linker, layout.registers) = (struct weft_register){0, WEFT_VALUE_CONSTANT, START};
+        *LINK_APPEND(linker, layout.registers) = (struct weft_register){WEFT_KERNEL_CONTROL, WEFT_VALUE_CONSTANT, WEFT_KERNEL_START};
     link_strings ports = {0};
     WEFT_EACH(port, kernel->ports)
         *LINK_APPEND(linker, ports) = port_label(linker, kernel, port->name);
@@ -198,7 +230,9 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
                                      .register_count = layout.registers.count,
                                      .registers = layout.registers.items,
                                      .port_count = ports.count,
-                                     .port_names = ports.items};
+                                     .port_names = ports.items,
+.arguments = map_arguments(linker, kernel),
+.control_bytes = control_bytes(kernel)};
 }
 
 void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,
@@ -215,8 +249,10 @@ void link_lay_out(struct linker *linker, const struct link_design *design, const
                                           .kernel_count = count,
                                           .kernels = declared};
     lay_out_strings(linker, design, image->binary, declared);
-    WEFT_EACH(slot, design->slots)
-        image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel};
+    place_slots(design, image);
+    static struct weft_device_image_bank only_bank = {WEFT_DEFAULT_BANK};
+    image->banks = &only_bank;
+    image->bank_count = 1;
     image->streams = design->streams.items;
     image->stream_count = design->streams.count;
     link_image_files files = circuit->data;

@@ -174,7 +174,8 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
                             size_t first_source) {
     static const char *const protocols[] = {[WEFT_CONTROL_HANDSHAKE] = "ProtocolHandshake",
                                             [WEFT_CONTROL_CHAIN] = "ProtocolChain",
-                                            [WEFT_CONTROL_NONE] = "ProtocolNone"};
+                                            [WEFT_CONTROL_NONE] = "ProtocolNone",
+ [WEFT_CONTROL_USER] = "ProtocolNone"};
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     assert(kernel->protocol != WEFT_CONTROL_UNSTATED &&
            (kernel->control || kernel->protocol == WEFT_CONTROL_NONE));
@@ -393,5 +394,5 @@ struct link_region link_write_region(struct linker *linker, const struct link_de
                "  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
                "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
                image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
-    return (struct link_region){module, region->blocks};
+    return (struct link_region){.text = module, .blocks = region->blocks};
 }

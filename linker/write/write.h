@@ -29,9 +29,17 @@ struct link_circuit link_merge(struct linker *linker, struct link_design *design
 void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,
                   struct weft_device_image *image);
 
+/* It runs at numerator / denominator times the device's frequency. */
+struct link_clock {
+    uint32_t numerator, denominator;
+};
+typedef WEFT_VECTOR(struct link_clock) link_clocks;
+
 struct link_region {
     struct weft_writer *text;
     size_t blocks; /* that can sleep, each with a clock pin of its own */
+    link_clocks clocks; /* of the pins kernel_clk0_i and so on */
+    size_t banks;       /* in the pins banks_o and banks_i */
 };
 
 /* region.c: writes the module weft_region. An image that has no id gets one, from the circuit's fingerprint

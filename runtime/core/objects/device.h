@@ -32,6 +32,7 @@ struct weft_hardware {
     struct weft_driver *driver;
     const struct weft_device_shape *shape;
     struct weft_device_image *built_in; /* of sim:IMAGE */
+    cl_program loaded;                  /* whose image was loaded last; it is not held */
     unsigned jobs, printf_buffers;
     struct weft_engine engines[WEFT_ENGINE_COUNT];
     unsigned early_uploads;             /* in flight, for the commands in `admitted` */

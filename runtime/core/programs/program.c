@@ -7,6 +7,8 @@
 static void destroy(void *object) {
     cl_program program = object;
     for (cl_uint i = 0; i < program->device_count; i++) {
+        if (program->devices[i]->hardware->loaded == program)
+            program->devices[i]->hardware->loaded = NULL;
         free(program->builds[i].options);
         free(program->builds[i].log);
         weft_drop(program->builds[i].code);

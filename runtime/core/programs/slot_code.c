@@ -15,6 +15,7 @@ cl_int weft_slot_code_make_ready(cl_program program, cl_uint index) {
     if (!weft_driver_load_image(program->devices[index]->hardware->driver, build->code->slots, &error))
         return weft_context_refuse(program->context, CL_INVALID_BINARY, "cannot load an image: %s",
                                    error.text);
+    program->devices[index]->hardware->loaded = program;
     build->status = CL_BUILD_SUCCESS;
     return CL_SUCCESS;
 }
