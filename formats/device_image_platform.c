@@ -66,7 +66,8 @@ static bool get_banks(struct weft_reader *in, struct weft_device_image *image) {
         image->banks[i].name = weft_get_string(in);
     for (uint32_t slot = 0; slot < image->slot_count; slot++) {
         image->slots[slot].base_address = weft_get_word(in);
-        uint32_t *banks = image->slots[slot].port_banks = calloc(port_count_of(image, slot) + 1, sizeof *banks);
+        uint32_t *banks = image->slots[slot].port_banks =
+            calloc(port_count_of(image, slot) + 1, sizeof *banks);
         if (!banks)
             return false;
         for (uint32_t port = 0; port < port_count_of(image, slot); port++) {

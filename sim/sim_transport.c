@@ -119,6 +119,11 @@ static const char *take_stalls(struct weft_transport *transport, uint32_t slot) 
     return region ? weft_region_take_stalls(region, slot) : "";
 }
 
+static struct weft_region_report *region_report(struct weft_transport *transport) {
+    struct weft_region *region = weft_sim_machine(transport)->region;
+    return region ? weft_region_report(region) : NULL;
+}
+
 static void announce(struct weft_transport *transport, const struct weft_announcement *packet) {
     struct simulator *simulator = simulator_of(transport);
     if (simulator->watcher)
@@ -158,6 +163,7 @@ static const struct weft_transport_ops simulator_ops = {
     .forget_image = forget_image,
     .fault_message = fault_message,
     .take_stalls = take_stalls,
+    .region_report = region_report,
     .announce = announce,
 };
 

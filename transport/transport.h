@@ -5,6 +5,7 @@
 #include "transport/host_memory.h"
 
 struct weft_device_image;
+struct weft_region_report;
 struct weft_transport;
 struct weft_watch;
 
@@ -48,6 +49,7 @@ struct weft_transport_ops {
     void (*forget_image)(struct weft_transport *transport, const struct weft_device_image *image);
     const char *(*fault_message)(struct weft_transport *transport, uint32_t slot);
     const char *(*take_stalls)(struct weft_transport *transport, uint32_t slot);
+    struct weft_region_report *(*region_report)(struct weft_transport *transport);
 };
 
 struct weft_transport {

@@ -172,15 +172,17 @@ static uint32_t port_of(const struct link_kernel *kernel, const struct link_argu
 }
 
 static struct weft_slot_argument *map_arguments(struct linker *linker, const struct link_kernel *kernel) {
-    struct weft_slot_argument *map = link_allocate(linker, kernel->arguments.count * sizeof *map), *next = map;
+    struct weft_slot_argument *map = link_allocate(linker, kernel->arguments.count * sizeof *map),
+                              *next = map;
     WEFT_EACH(argument, kernel->arguments)
         *next++ = (struct weft_slot_argument){argument->offset, argument->bytes, port_of(kernel, argument)};
     return map;
 }
 
 static uint32_t control_bytes(const struct link_kernel *kernel) {
-    return kernel->control ? UINT32_C(1) << MIN(link_port_pin(kernel->control, "awaddr")->bits, MOST_CONTROL_BITS)
-                           : 0;
+    return kernel->control
+               ? UINT32_C(1) << MIN(link_port_pin(kernel->control, "awaddr")->bits, MOST_CONTROL_BITS)
+               : 0;
 }
 
 /* Each slot's registers are aligned to their size, as on a bus. */
@@ -189,7 +191,8 @@ static void place_slots(const struct link_design *design, struct weft_device_ima
     WEFT_EACH(slot, design->slots) {
         uint32_t bytes = MAX(image->kernels[slot->kernel].control_bytes, WEFT_LEAST_CONTROL_SPACING);
         uint32_t base = roundup(next, bytes);
-        image->slots[image->slot_count++] = (struct weft_device_image_slot){slot->name, slot->kernel, base, NULL};
+        image->slots[image->slot_count++] =
+            (struct weft_device_image_slot){slot->name, slot->kernel, base, NULL};
         next = base + bytes;
     }
 }
@@ -207,7 +210,8 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
         if (kernel->control)
             add_register(&layout, hidden->name, hidden_register(&layout, hidden));
     if (kernel->protocol != WEFT_CONTROL_NONE)
-        *LINK_APPEND(linker, layout.registers) = (struct weft_register){WEFT_KERNEL_CONTROL, WEFT_VALUE_CONSTANT, WEFT_KERNEL_START};
+        *LINK_APPEND(linker, layout.registers) =
+            (struct weft_register){WEFT_KERNEL_CONTROL, WEFT_VALUE_CONSTANT, WEFT_KERNEL_START};
     link_strings ports = {0};
     WEFT_EACH(port, kernel->ports)
         *LINK_APPEND(linker, ports) = port_label(linker, kernel, port->name);
@@ -231,8 +235,8 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
                                      .registers = layout.registers.items,
                                      .port_count = ports.count,
                                      .port_names = ports.items,
-.arguments = map_arguments(linker, kernel),
-.control_bytes = control_bytes(kernel)};
+                                     .arguments = map_arguments(linker, kernel),
+                                     .control_bytes = control_bytes(kernel)};
 }
 
 void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,

@@ -175,7 +175,7 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
     static const char *const protocols[] = {[WEFT_CONTROL_HANDSHAKE] = "ProtocolHandshake",
                                             [WEFT_CONTROL_CHAIN] = "ProtocolChain",
                                             [WEFT_CONTROL_NONE] = "ProtocolNone",
- [WEFT_CONTROL_USER] = "ProtocolNone"};
+                                            [WEFT_CONTROL_USER] = "ProtocolNone"};
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     assert(kernel->protocol != WEFT_CONTROL_UNSTATED &&
            (kernel->control || kernel->protocol == WEFT_CONTROL_NONE));

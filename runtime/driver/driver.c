@@ -174,6 +174,11 @@ const char *weft_driver_take_stalls(const struct weft_driver *driver, uint32_t s
     return transport->ops->take_stalls ? transport->ops->take_stalls(transport, slot) : "";
 }
 
+struct weft_region_report *weft_driver_region_report(const struct weft_driver *driver) {
+    struct weft_transport *transport = driver->channel.transport;
+    return transport->ops->region_report ? transport->ops->region_report(transport) : NULL;
+}
+
 static void drop_stacks(struct weft_driver *driver) {
     weft_stacks_release(driver->stacks, &driver->heap);
     driver->stacks = NULL;

@@ -54,6 +54,8 @@ const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t
 /* The lines of formats/stall_line.h from a slot, since this was last called. They last until the next call.
  */
 const char *weft_driver_take_stalls(const struct weft_driver *driver, uint32_t slot);
+/* What the simulator has seen at the ports of the image in the slots. NULL on a card, or with no image. */
+struct weft_region_report *weft_driver_region_report(const struct weft_driver *driver);
 
 /* The present time in cycles, on the scale of the jobs' stamps. */
 uint64_t weft_driver_now(struct weft_driver *driver);
