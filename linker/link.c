@@ -63,7 +63,8 @@ static struct link_circuit merge_again(struct linker *linker, struct link_design
 static void link_again(struct linker *linker, const char *path, struct weft_writer *out) {
     const struct weft_link_request *request = linker->request;
     if (request->input_count > 1 || request->configuration_count || request->include_count ||
-        request->define_count || request->setting_count || request->kernel_count || request->card_folder)
+        request->define_count || request->setting_count || request->kernel_count ||
+        request->script_argument_count || request->card_folder)
         link_fail(linker,
                   "%s is an image, which can only be linked again by itself, with --quick or --traced; for "
                   "anything else, link its sources",

@@ -19,6 +19,7 @@ enum {
     KERNEL,
     ARGUMENT,
     PROTOCOL,
+    SCRIPT_ARGUMENT,
     CARD,
     QUICK,
     TRACED,
@@ -38,6 +39,7 @@ static const struct command_option options[] = {
     {ARGUMENT, 0, "arg", "NAME:TYPE[@OFFSET]",
      .help = "its next argument: buffer, stream, a type such as uint, or a size"},
     {PROTOCOL, 0, "protocol", "NAME", .help = "ap_ctrl_hs (the default), ap_ctrl_chain or ap_ctrl_none"},
+    {SCRIPT_ARGUMENT, 0, "tclarg", "WORD", .help = "give a packaging script its next argument"},
     {CARD, 0, "card", "FOLDER", .help = "also write the sources for a card's build"},
     {QUICK, 0, "quick", .help = "link sooner, and simulate more slowly"},
     {TRACED, 0, "traced",
@@ -85,6 +87,8 @@ static void take_option(struct invocation *invocation, int option) {
         last_kernel(invocation)->protocol = optarg;
     } else if (option == CONNECT || option == INSTANCES) {
         add_setting(request, option == CONNECT ? "stream_connect" : "nk");
+    } else if (option == SCRIPT_ARGUMENT) {
+        request->script_arguments[request->script_argument_count++] = optarg;
     } else if (option == CARD) {
         request->card_folder = optarg;
     } else if (option == TRACED) {
@@ -119,13 +123,14 @@ static int link_to_file(const struct invocation *invocation) {
 static int run(int argc, char **argv) {
     size_t room = (size_t)argc;
     const char *inputs[room], *configurations[room], *includes[room], *defines[room], *settings[room],
-        *arguments[room];
+        *arguments[room], *script_arguments[room];
     struct weft_link_kernel kernels[room];
     struct invocation invocation = {.request = {.inputs = inputs,
                                                 .configurations = configurations,
                                                 .includes = includes,
                                                 .defines = defines,
                                                 .settings = settings,
+                                                .script_arguments = script_arguments,
                                                 .kernels = kernels},
                                     .kernels = kernels,
                                     .arguments = arguments};
@@ -149,7 +154,8 @@ const struct command link_command = {
     .summary = "Link Verilog kernels into an image",
     .options = options,
     .details =
-        "A FILE is a kernel.xml, an .xo, Verilog, SystemVerilog, a memory file, or a .cfg. The image is for "
+        "A FILE is a kernel.xml, an .xo, a component.xml, a packaging script, Verilog, SystemVerilog, an "
+        ".xci, a memory file, or a .cfg. The image is for "
         "`WEFT_DEVICES=sim:IMAGE`, or for clCreateProgramWithBinary. An image as the only FILE is linked "
         "again, for this version of Weft.",
     .run = run,

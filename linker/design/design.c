@@ -47,6 +47,7 @@ void link_add_folder(struct linker *linker, struct link_design *design, const ch
 enum link_input_kind link_kind_by_extension(const char *path) {
     return link_has_extension(path, ".v .sv")                 ? LINK_SOURCE
            : link_has_extension(path, LINK_HEADER_EXTENSIONS) ? LINK_HEADER
+           : link_has_extension(path, ".xci .tcl")            ? LINK_CORE
                                                               : LINK_DATA_FILE;
 }
 
@@ -56,6 +57,14 @@ void link_add_input(struct linker *linker, struct link_design *design, const cha
     struct link_input input = {path, kind, link_locate(linker, design->archives, path), NULL};
     if (link_set_add(linker, &design->listed, link_name_of(input.location.path)))
         *LINK_APPEND(linker, design->inputs) = input;
+}
+
+void link_take_packaged_file(struct linker *linker, struct link_design *design, const char *path,
+                             enum link_input_kind kind, const char *shown) {
+    if (link_has_extension(path, LINK_VHDL_EXTENSIONS " " LINK_VENDOR_EXTENSIONS))
+        *LINK_APPEND(linker, design->unusable) = shown;
+    else if (!link_has_extension(path, ".xdc"))
+        link_add_input(linker, design, path, kind);
 }
 
 unsigned link_affinity(const struct link_design *design, const struct link_kernel *kernel,

@@ -12,7 +12,7 @@
 #define LINK_HEADER_EXTENSIONS ".vh .svh .h .inc"
 #define LINK_SOURCE_EXTENSIONS ".v .sv " LINK_HEADER_EXTENSIONS " " LINK_DATA_EXTENSIONS
 #define LINK_VHDL_EXTENSIONS ".vhd .vhdl"
-#define LINK_VENDOR_EXTENSIONS ".xci .xcix .dcp .edf .edif .ngc .bd .vp .svp"
+#define LINK_VENDOR_EXTENSIONS ".xcix .dcp .edf .edif .ngc .bd .vp .svp"
 
 enum {
     LINK_MOST_FILES = 10000, /* among the sources and headers, and in an archive */
@@ -72,6 +72,7 @@ enum link_input_kind {
     LINK_HEADER,  /* whose macros count even where nothing includes it */
     LINK_INCLUDE, /* a header that counts only where it is included */
     LINK_DATA_FILE,
+    LINK_CORE, /* an .xci, or a script that creates cores */
 };
 
 /* A file that the command line or an archive lists. */
@@ -79,7 +80,7 @@ struct link_input {
     const char *path;
     enum link_input_kind kind;
     struct link_location location;
-    const struct link_source *source; /* NULL for data */
+    const struct link_source *source; /* NULL for data and cores */
 };
 
 /* A file in the order of a kernel's compilation. */
@@ -108,6 +109,7 @@ struct link_kernel {
     const char *vlnv;   /* vendor, library, name and version of its IP; may be empty */
     enum weft_control_protocol protocol;
     bool takes_range, is_pipeline;
+    bool is_packaged; /* a component lists its files */
     uint32_t local_bytes, local_limit, group_size[3];
     link_arguments arguments, hidden;
     WEFT_VECTOR(struct link_declared_port) declared_ports;
@@ -167,6 +169,10 @@ void link_add_folder(struct linker *linker, struct link_design *design, const ch
 enum link_input_kind link_kind_by_extension(const char *path);
 void link_add_input(struct linker *linker, struct link_design *design, const char *path,
                     enum link_input_kind kind);
+
+/* Adds a file that a package lists, unless the linker has no use for it or cannot read it. */
+void link_take_packaged_file(struct linker *linker, struct link_design *design, const char *path,
+                             enum link_input_kind kind, const char *shown);
 
 /* How surely a file is the kernel's. One in an archive belongs to that archive's kernels, and any other to
    the kernels whose top modules lie nearest to it in the tree of folders. Returns 0 if it is nearer to

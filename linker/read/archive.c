@@ -87,13 +87,15 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
         struct link_name name = link_name_of(entry->name);
         enum link_input_kind kind = link_kind_by_extension(entry->name);
         bool is_listed = link_lookup(&listed, name);
+        bool is_core =
+            link_has_extension(entry->name, ".xci") || link_ends_with(entry->name, link_name_of("_ip.tcl"));
         if (is_description(entry->name) ||
-            (!is_listed &&
+            (!is_listed && !is_core &&
              (link_lookup(&excluded, name) || !link_has_extension(entry->name, LINK_SOURCE_EXTENSIONS))))
             continue;
         const char *target = extract(unpacking, entry);
         link_insert(linker, &present, name, target);
-        if (!listed.count)
+        if (!listed.count || is_core)
             link_add_input(linker, design, target, kind == LINK_HEADER ? LINK_INCLUDE : kind);
         else if (!is_listed && kind != LINK_SOURCE)
             link_add_folder(linker, design, target);
@@ -102,7 +104,7 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
         WEFT_EACH(file, component->files) {
             const char *target = link_lookup(&present, link_name_of(file->name));
             if (target)
-                link_add_input(linker, design, target, file->kind);
+                link_take_packaged_file(linker, design, target, file->kind, link_shown_path(linker, target));
         }
     }
 }

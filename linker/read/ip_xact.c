@@ -1,13 +1,9 @@
 /* Reads IP-XACT as Vivado writes it: views, which name a top module and sets of files, and parameters. */
 #include "linker/read/ip_xact.h"
 
-/* The text of a child, not of any deeper element; "" if there is none. */
-static const char *child_text(struct linker *linker, const xmlNode *node, const char *name) {
-    for (const xmlNode *child = node->children; child; child = child->next)
-        if (link_xml_is(child, name))
-            return link_xml_content(linker, child);
-    return "";
-}
+#include "linker/verilog/hierarchy.h"
+
+#include <unistd.h>
 
 static link_strings texts_of(struct linker *linker, const xmlNode *node, const char *name) {
     link_nodes nodes = link_xml_find(linker, node, name);
@@ -18,13 +14,13 @@ static link_strings texts_of(struct linker *linker, const xmlNode *node, const c
 }
 
 static const char *purpose_of_view(struct linker *linker, const xmlNode *view) {
-    const char *environment = child_text(linker, view, "envIdentifier");
-    return *environment ? environment : child_text(linker, view, "name");
+    const char *environment = link_xml_child_text(linker, view, "envIdentifier");
+    return *environment ? environment : link_xml_child_text(linker, view, "name");
 }
 
 /* That of the view that has the set; or else the set's own name, which Vivado makes from a view's. */
 static const char *purpose_of_set(struct linker *linker, link_nodes views, const xmlNode *set) {
-    const char *name = child_text(linker, set, "name"), *purposes = "";
+    const char *name = link_xml_child_text(linker, set, "name"), *purposes = "";
     WEFT_EACH(view, views)
         if (link_contains(texts_of(linker, *view, "localName"), name))
             purposes = link_format(linker, "%s %s", purposes, purpose_of_view(linker, *view));
@@ -34,7 +30,8 @@ static const char *purpose_of_set(struct linker *linker, link_nodes views, const
 static const char *top_module(struct linker *linker, const xmlNode *root, link_nodes views) {
     const char *module = "";
     WEFT_EACH(view, views) {
-        const char *purpose = purpose_of_view(linker, *view), *name = child_text(linker, *view, "modelName");
+        const char *purpose = purpose_of_view(linker, *view),
+                   *name = link_xml_child_text(linker, *view, "modelName");
         if (*name && strcasestr(purpose, "synthesis") && (!*module || strcasestr(purpose, "verilog")))
             module = name;
     }
@@ -43,9 +40,9 @@ static const char *top_module(struct linker *linker, const xmlNode *root, link_n
 }
 
 static enum link_input_kind kind_of(struct linker *linker, const xmlNode *file, const char *name) {
-    if (!strcmp(child_text(linker, file, "isIncludeFile"), "true"))
+    if (!strcmp(link_xml_child_text(linker, file, "isIncludeFile"), "true"))
         return link_has_extension(name, LINK_DATA_EXTENSIONS) ? LINK_DATA_FILE : LINK_INCLUDE;
-    bool is_verilog = strcasestr(child_text(linker, file, "fileType"), "verilogSource");
+    bool is_verilog = strcasestr(link_xml_child_text(linker, file, "fileType"), "verilogSource");
     return is_verilog && !link_has_extension(name, LINK_SOURCE_EXTENSIONS) ? LINK_SOURCE
                                                                            : link_kind_by_extension(name);
 }
@@ -57,9 +54,9 @@ static void read_set(struct linker *linker, struct link_component *component, co
                              strcasestr(purpose, "example");
     link_nodes files = link_xml_find(linker, set, "file"), defines = link_xml_find(linker, set, "define");
     WEFT_EACH(file, files) {
-        const char *name =
-            link_normalize(linker, link_format(linker, "%s%s", component->folder,
-                                               link_with_slashes(linker, child_text(linker, *file, "name"))));
+        const char *listed = link_with_slashes(linker, link_xml_child_text(linker, *file, "name"));
+        const char *folder = *listed == '/' && component->is_loose ? "" : component->folder;
+        const char *name = link_normalize(linker, link_format(linker, "%s%s", folder, listed));
         if (is_for_synthesis && !strcasestr(purpose, "example"))
             *LINK_APPEND(linker, component->files) =
                 (struct link_component_file){name, kind_of(linker, *file, name)};
@@ -68,8 +65,9 @@ static void read_set(struct linker *linker, struct link_component *component, co
     }
     WEFT_EACH(define, defines)
         if (is_for_synthesis)
-            *LINK_APPEND(linker, component->defines) = link_format(
-                linker, "%s=%s", child_text(linker, *define, "name"), child_text(linker, *define, "value"));
+            *LINK_APPEND(linker, component->defines) =
+                link_format(linker, "%s=%s", link_xml_child_text(linker, *define, "name"),
+                            link_xml_child_text(linker, *define, "value"));
 }
 
 struct link_component link_read_component(struct linker *linker, const char *path, const char *name,
@@ -78,12 +76,39 @@ struct link_component link_read_component(struct linker *linker, const char *pat
     link_nodes views = link_xml_find(linker, root, "view"), sets = link_xml_find(linker, root, "fileSet");
     struct link_component component = {.root = root,
                                        .shown = shown,
+                                       .is_loose = name == path,
                                        .folder = link_folder_of(linker, name),
-                                       .name = child_text(linker, root, "name"),
+                                       .name = link_xml_child_text(linker, root, "name"),
                                        .module = top_module(linker, root, views)};
     WEFT_EACH(set, sets)
         read_set(linker, &component, *set, purpose_of_set(linker, views, *set));
     return component;
+}
+
+const char *link_component_path(struct linker *linker, const char *path) {
+    const char *inside =
+        link_format(linker, "%s%scomponent.xml", path, link_ends_with(path, link_name_of("/")) ? "" : "/");
+    return access(inside, F_OK) ? path : inside;
+}
+
+struct link_component link_read_loose_component(struct linker *linker, const char *path) {
+    struct link_component component = link_read_component(linker, path, path, link_shown_path(linker, path));
+    if (!link_xml_is(component.root, "component"))
+        link_fail(linker, "%s describes no component", component.shown);
+    return component;
+}
+
+const char *link_kernel_name_of(struct linker *linker, const struct link_component *component) {
+    if (link_is_kernel_name(component->name))
+        return component->name;
+    link_strings sources = {0};
+    WEFT_EACH(file, component->files)
+        if (file->kind == LINK_SOURCE)
+            *LINK_APPEND(linker, sources) = link_decode(linker, link_read(linker, file->name), file->name);
+    const char *name = *component->module ? component->module : link_root_module(linker, sources);
+    if (!name)
+        link_fail(linker, "%s has no Verilog module with ports", component->shown);
+    return name;
 }
 
 static bool consists_of(const char *text, const char *characters) {
@@ -131,6 +156,8 @@ static const char *in_verilog(struct linker *linker, const xmlNode *value, const
         return !strcasecmp(text, "true") || !strcmp(text, "1")    ? "1'b1"
                : !strcasecmp(text, "false") || !strcmp(text, "0") ? "1'b0"
                                                                   : NULL;
+    if (!strcmp(format, "verilog"))
+        return consists_of(text, "0123456789'_sSbodhBODHabcdefABCDEF") ? text : NULL;
     if (!strcmp(format, "bitString"))
         return bit_string(linker, text, link_xml_attribute(value, "bitStringLength"));
     if (!strcmp(format, "long") || !strcmp(format, "integer") || (type && !strcmp(type, "integer")))
@@ -162,7 +189,7 @@ static void take_parameters(struct linker *linker, struct link_kernel *kernel,
     link_nodes parameters = link_xml_find(linker, component->root, "modelParameter");
     link_nodes all_values = link_xml_find(linker, component->root, "value");
     WEFT_EACH(parameter, parameters) {
-        const char *name = child_text(linker, *parameter, "name"),
+        const char *name = link_xml_child_text(linker, *parameter, "name"),
                    *type = link_xml_attribute(*parameter, "dataType");
         link_nodes own = link_xml_find(linker, *parameter, "value");
         if (!own.count)
@@ -178,8 +205,7 @@ static void take_parameters(struct linker *linker, struct link_kernel *kernel,
     }
 }
 
-static bool is_sub_core(struct linker *linker, link_components components,
-                        const struct link_component *core) {
+bool link_is_sub_core(struct linker *linker, link_components components, const struct link_component *core) {
     WEFT_EACH(component, components) {
         link_nodes references = link_xml_find(linker, component->root, "componentRef");
         WEFT_EACH(reference, references) {
@@ -194,7 +220,7 @@ static bool is_sub_core(struct linker *linker, link_components components,
 /* How surely the component is the kernel's; 0 for not at all. */
 static int match_score(struct linker *linker, const struct link_kernel *kernel,
                        const struct link_component *component, const char *folder) {
-    link_strings vlnv = link_split(linker, kernel->vlnv, ":");
+    link_strings vlnv = link_split(linker, kernel->vlnv ? kernel->vlnv : "", ":");
     if (folder && !strcmp(link_normalize(linker, component->folder), folder))
         return 4;
     if (vlnv.count > 2 && *component->name && !strcmp(vlnv.items[2], component->name))
@@ -202,13 +228,14 @@ static int match_score(struct linker *linker, const struct link_kernel *kernel,
     return !strcmp(component->name, kernel->name) || !strcmp(component->module, kernel->module) ? 2 : 0;
 }
 
-void link_apply_component(struct linker *linker, struct link_kernel *kernel, link_components components,
-                          const char *folder, bool is_only_kernel) {
+const struct link_component *link_apply_component(struct linker *linker, struct link_kernel *kernel,
+                                                  link_components components, const char *folder,
+                                                  bool is_only_kernel) {
     const struct link_component *best = NULL, *tied = NULL;
     int best_score = 0;
     WEFT_EACH(component, components) {
         int own = match_score(linker, kernel, component, folder);
-        own += !own && is_only_kernel && !is_sub_core(linker, components, component);
+        own += !own && is_only_kernel && !link_is_sub_core(linker, components, component);
         tied = own > best_score ? NULL : own && own == best_score ? component : tied;
         best = own > best_score ? component : best;
         best_score = own > best_score ? own : best_score;
@@ -217,9 +244,11 @@ void link_apply_component(struct linker *linker, struct link_kernel *kernel, lin
         link_fail(linker, "kernel %.100s may be %s or %s; name its component in the vlnv of its kernel.xml",
                   kernel->name, best->shown, tied->shown);
     if (!best)
-        return;
+        return NULL;
     if (*best->module)
         kernel->module = best->module;
+    kernel->is_packaged = true;
     kernel->defines = best->defines;
     take_parameters(linker, kernel, best);
+    return best;
 }

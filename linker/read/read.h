@@ -15,6 +15,13 @@ void link_read_kernel_xml(struct linker *linker, struct link_design *design, con
 void link_declare_kernel(struct linker *linker, struct link_design *design,
                          const struct weft_link_kernel *given);
 
+/* script.c: runs a packaging script, with the request's arguments for one. What the script writes stays in
+   the link's folder, unless it `keeps_files`. */
+struct link_products {
+    link_strings archives, components, cores; /* paths */
+};
+struct link_products link_run_script(struct linker *linker, const char *path, bool keeps_files);
+
 /* device_image.c: takes the kernels and their connections from an image that is to be linked again. */
 void link_read_device_image(struct linker *linker, struct link_design *design,
                             const struct weft_device_image *image);

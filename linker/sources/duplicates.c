@@ -1,7 +1,7 @@
 /* Finds what is declared twice among one kernel's own files. Identical copies are dropped, and conflicting
    ones are refused. */
 #include "linker/sources/sources.h"
-#include "linker/verilog/items.h"
+#include "linker/verilog/hierarchy.h"
 #include "linker/verilog/tokens.h"
 
 /* A second file with the same guard would be skipped in silence, leaving the first one's macros. */
@@ -27,28 +27,6 @@ static const char *find_shared_guard(struct linker *linker, const struct link_de
     return NULL;
 }
 
-static bool is_in_hierarchy(struct linker *linker, link_items items, const char *top,
-                            struct link_name wanted) {
-    struct link_table by_name = {0}, reached = {0};
-    WEFT_VECTOR(const struct link_item *) pending = {0};
-    WEFT_EACH(item, items) {
-        if (item->keyword.length && item->names.count)
-            link_insert(linker, &by_name, item->names.items[0], item);
-        if (!item->keyword.length || link_item_is(item, link_name_of(top)))
-            *LINK_APPEND(linker, pending) = item;
-    }
-    for (size_t i = 0; i < pending.count; i++) {
-        struct link_lexer lexer = {.next = pending.items[i]->start, .end = pending.items[i]->end};
-        LINK_EACH_TOKEN(token, lexer) {
-            const struct link_item *used =
-                token.kind == LINK_TOKEN_NAME ? link_lookup(&by_name, token.text) : NULL;
-            if (used && link_set_add(linker, &reached, token.text))
-                *LINK_APPEND(linker, pending) = used;
-        }
-    }
-    return link_lookup(&reached, wanted);
-}
-
 const char *link_drop_duplicates(struct linker *linker, const struct link_design *design,
                                  const struct link_kernel *kernel, const char *text, const char **conflict) {
     if ((*conflict = find_shared_guard(linker, design, kernel, text)))
@@ -56,11 +34,12 @@ const char *link_drop_duplicates(struct linker *linker, const struct link_design
     struct weft_writer *out = link_buffer(linker);
     struct link_table seen = {0}, modules = {0};
     link_items items = link_items_of(linker, text);
+    struct link_table used = link_reached_from(linker, items, link_name_of(kernel->module), true);
     WEFT_EACH(item, items) {
         bool is_copy = !link_set_add(linker, &seen, link_digest_as_name(&item->digest));
         bool is_redefinition = !is_copy && item->keyword.length && item->names.count &&
                                !link_insert(linker, &modules, item->names.items[0], item);
-        if (is_redefinition && is_in_hierarchy(linker, items, kernel->module, item->names.items[0])) {
+        if (is_redefinition && link_lookup(&used, item->names.items[0])) {
             const struct link_item *first = link_lookup(&modules, item->names.items[0]);
             *conflict =
                 link_format(linker,

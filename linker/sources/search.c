@@ -52,8 +52,8 @@ static struct link_match nearest_listed(const struct search *search, const char 
     struct link_name end = link_name_of(link_format(search->linker, "/%s", name));
     size_t best_score = 0;
     WEFT_EACH(input, search->design->inputs) {
-        if (input->kind == LINK_SOURCE || !link_ends_with(input->location.path, end) ||
-            is_out_of_reach(search, input->location))
+        if (input->kind == LINK_SOURCE || input->kind == LINK_CORE ||
+            !link_ends_with(input->location.path, end) || is_out_of_reach(search, input->location))
             continue;
         size_t score = (size_t)link_affinity(search->design, search->kernel, input->location) * PATH_MAX +
                        link_common_folders(search->user, input->location);

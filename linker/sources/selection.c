@@ -1,6 +1,7 @@
 /* Chooses the files that make up one kernel. A kernel is preprocessed by itself, so
    that another's macros and modules never stand in for its own. */
 #include "linker/sources/candidates.h"
+#include "linker/verilog/hierarchy.h"
 
 #include <limits.h>
 
@@ -145,6 +146,33 @@ static void warn_of_withheld_macro(struct link_selection *selection, const struc
     }
 }
 
+static bool is_declared(const struct link_design *design, const struct link_kernel *kernel,
+                        const char *module) {
+    WEFT_EACH(input, design->inputs)
+        if (input->source && (!input->location.archive || input->location.archive == kernel->home.archive))
+            WEFT_EACH(name, input->source->outline.modules)
+                if (link_same_names(*name, link_name_of(module)))
+                    return true;
+    return false;
+}
+
+/* A description need not name the top module. Its IP's name may, and a package holds nothing above it. */
+static const char *find_module(struct linker *linker, const struct link_design *design,
+                               const struct link_kernel *kernel) {
+    if (strcmp(kernel->module, kernel->name) != 0 || !kernel->vlnv ||
+        is_declared(design, kernel, kernel->module))
+        return kernel->module;
+    link_strings vlnv = link_split(linker, kernel->vlnv, ":"), own_sources = {0};
+    if (vlnv.count > 2 && is_declared(design, kernel, vlnv.items[2]))
+        return vlnv.items[2];
+    WEFT_EACH(input, design->inputs)
+        if (input->kind == LINK_SOURCE && kernel->is_packaged &&
+            link_affinity(design, kernel, input->location))
+            *LINK_APPEND(linker, own_sources) = input->source->text;
+    const char *root = link_root_module(linker, own_sources);
+    return root && link_is_identifier(root) ? root : kernel->module;
+}
+
 /* A kernel lives where its top module does. Of several, it takes the one nearest to its description. */
 static struct link_location find_home(const struct link_design *design, const struct link_kernel *kernel) {
     const struct link_input *best = NULL;
@@ -188,11 +216,13 @@ static void find_others_headers(struct link_selection *selection, const struct l
 
 void link_select_sources(struct linker *linker, struct link_design *design) {
     WEFT_EACH(input, design->inputs)
-        if (input->kind != LINK_DATA_FILE)
+        if (input->kind != LINK_DATA_FILE && input->kind != LINK_CORE)
             input->source = link_load_source(linker, design, input->path);
     struct link_table used = {0};
-    WEFT_EACH(kernel, design->kernels)
+    WEFT_EACH(kernel, design->kernels) {
+        kernel->module = find_module(linker, design, kernel);
         kernel->home = find_home(design, kernel);
+    }
     WEFT_EACH(kernel, design->kernels) {
         kernel->selection = choose_hierarchy(linker, design, kernel);
         note_chosen_files(kernel->selection, &used);

@@ -14,8 +14,8 @@ struct weft_link_kernel {
 };
 
 struct weft_link_request {
-    /* Paths of kernel.xml files, .xo archives, Verilog, SystemVerilog, headers, data files and .cfg files.
-       Or one image, which is linked again from the sources that it holds. */
+    /* Paths of descriptions, archives, components, packaging scripts, sources, cores, data files and .cfg
+       files. Or one image, which is linked again from the sources that it holds. */
     const char **inputs;
     size_t input_count;
     const char **configurations; /* paths of v++ configurations, whatever their names end in */
@@ -26,6 +26,8 @@ struct weft_link_request {
     size_t define_count;
     const char **settings; /* lines as in a .cfg file: nk=... and stream_connect=... */
     size_t setting_count;
+    const char **script_arguments; /* for each packaging script */
+    size_t script_argument_count;
     const struct weft_link_kernel *kernels;
     size_t kernel_count;
     const char *card_folder; /* if not NULL, gets the sources for a card's build */

@@ -84,3 +84,10 @@ const char *link_xml_attribute(const xmlNode *node, const char *name) {
 const char *link_xml_content(struct linker *linker, const xmlNode *node) {
     return link_trim(linker, link_defer(linker, xmlNodeGetContent(node), xmlFree));
 }
+
+const char *link_xml_child_text(struct linker *linker, const xmlNode *node, const char *name) {
+    for (const xmlNode *child = node->children; child; child = child->next)
+        if (link_xml_is(child, name))
+            return link_xml_content(linker, child);
+    return "";
+}

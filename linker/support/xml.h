@@ -19,5 +19,7 @@ bool link_xml_is(const xmlNode *node, const char *name);
 const char *link_xml_attribute(const xmlNode *node, const char *name);
 /* All the text in an element, without the white space at its ends. */
 const char *link_xml_content(struct linker *linker, const xmlNode *node);
+/* That of a child, not of any deeper element; "" if there is none. */
+const char *link_xml_child_text(struct linker *linker, const xmlNode *node, const char *name);
 
 #endif

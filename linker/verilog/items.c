@@ -113,6 +113,21 @@ static link_items read_items(struct linker *linker, const char *text) {
     return items;
 }
 
+link_items link_modules_of(struct linker *linker, const char *text) {
+    link_items modules = {0};
+    struct link_lexer lexer = {.next = text};
+    LINK_EACH_TOKEN(token, lexer) {
+        if (!link_token_is(token, "module"))
+            continue;
+        struct link_item item = {.start = token.start};
+        read_block(linker, &lexer, token, &item);
+        item.end = lexer.next;
+        if (item.names.count)
+            *LINK_APPEND(linker, modules) = item;
+    }
+    return modules;
+}
+
 bool link_item_is(const struct link_item *item, struct link_name name) {
     return item->keyword.length && item->names.count && link_same_names(item->names.items[0], name);
 }

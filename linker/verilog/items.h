@@ -16,6 +16,8 @@ struct link_item {
 typedef WEFT_VECTOR(struct link_item) link_items;
 
 link_items link_items_of(struct linker *linker, const char *text);
+/* The modules alone, of a text that need not be preprocessed. */
+link_items link_modules_of(struct linker *linker, const char *text);
 /* Whether it is the module, package or the like of that name. */
 bool link_item_is(const struct link_item *item, struct link_name name);
 

@@ -35,7 +35,7 @@ static void bad_sources(void **state) {
         {"mv parts.sv test_control.sv && touch parts.sv", BROKEN, "module test_control is missing"},
         {":", "--kernel absent parts.sv", "none of the sources defines its module, absent"},
         {"touch top.vhd", BROKEN "top.vhd", "top.vhd is VHDL"},
-        {"touch fifo.xci", BROKEN "fifo.xci", "fifo.xci is vendor IP"},
+        {"touch fifo.dcp", BROKEN "fifo.dcp", "fifo.dcp is vendor IP"},
         {"echo '`pragma protect begin_protected' > ip.v", BROKEN "ip.v", "ip.v is encrypted"},
         {":", BROKEN "absent.v", "cannot read absent.v"},
         {":", BROKEN "absent.mem", "cannot read absent.mem"},
