@@ -16,6 +16,8 @@ enum {
     CONFIGURATION,
     CONNECT,
     INSTANCES,
+    BANK,
+    FREQUENCY,
     KERNEL,
     ARGUMENT,
     PROTOCOL,
@@ -30,15 +32,19 @@ static const struct command_option options[] = {
     {INCLUDE, 'I', NULL, "FOLDER", .help = "look for included files there"},
     {DEFINE, 'D', NULL, "NAME[=TEXT]", .help = "define a macro"},
     {CONFIGURATION, 0, "config", "FILE.cfg",
-     .help = "take the nk= and stream_connect= lines of a v++ configuration"},
+     .help = "take the connections, banks and clocks of a v++ configuration"},
     {CONNECT, 0, "connect", "A.OUT:B.IN[:N]",
      .help = "join two kernels' streams, through a queue of at least N beats"},
     {INSTANCES, 0, "instances", "KERNEL:N", .help = "give a kernel N slots"},
+    {BANK, 0, "bank", "INSTANCE.ARGUMENT:BANK", .help = "put a master on a memory bank, such as DDR[1]"},
+    {FREQUENCY, 0, "frequency", "HZ[:INSTANCE.PIN]",
+     .help = "run a clock at that frequency, such as 250MHz:vadd_1.ap_clk_2"},
     {KERNEL, 0, "kernel", "NAME[:MODULE]",
      .help = "describe a kernel that has no kernel.xml, by the `--arg` and `--protocol` after this"},
     {ARGUMENT, 0, "arg", "NAME:TYPE[@OFFSET]",
      .help = "its next argument: buffer, stream, a type such as uint, or a size"},
-    {PROTOCOL, 0, "protocol", "NAME", .help = "ap_ctrl_hs (the default), ap_ctrl_chain or ap_ctrl_none"},
+    {PROTOCOL, 0, "protocol", "NAME",
+     .help = "ap_ctrl_hs (the default), ap_ctrl_chain, ap_ctrl_none or user_managed"},
     {SCRIPT_ARGUMENT, 0, "tclarg", "WORD", .help = "give a packaging script its next argument"},
     {CARD, 0, "card", "FOLDER", .help = "also write the sources for a card's build"},
     {QUICK, 0, "quick", .help = "link sooner, and simulate more slowly"},
@@ -87,6 +93,8 @@ static void take_option(struct invocation *invocation, int option) {
         last_kernel(invocation)->protocol = optarg;
     } else if (option == CONNECT || option == INSTANCES) {
         add_setting(request, option == CONNECT ? "stream_connect" : "nk");
+    } else if (option == BANK || option == FREQUENCY) {
+        add_setting(request, option == BANK ? "sp" : "freqHz");
     } else if (option == SCRIPT_ARGUMENT) {
         request->script_arguments[request->script_argument_count++] = optarg;
     } else if (option == CARD) {

@@ -25,16 +25,17 @@ void link_check_names(struct linker *linker, const struct link_design *design) {
 enum weft_control_protocol link_protocol_named(struct linker *linker, const char *name, const char *origin) {
     static const char *const names[] = {[WEFT_CONTROL_HANDSHAKE] = "ap_ctrl_hs",
                                         [WEFT_CONTROL_CHAIN] = "ap_ctrl_chain",
-                                        [WEFT_CONTROL_NONE] = "ap_ctrl_none"};
+                                        [WEFT_CONTROL_NONE] = "ap_ctrl_none",
+                                        [WEFT_CONTROL_USER] = "user_managed"};
     if (!name)
         return WEFT_CONTROL_UNSTATED;
-    for (enum weft_control_protocol protocol = WEFT_CONTROL_HANDSHAKE; protocol <= WEFT_CONTROL_NONE;
+    for (enum weft_control_protocol protocol = WEFT_CONTROL_HANDSHAKE; protocol <= WEFT_CONTROL_USER;
          protocol++)
         if (!strcasecmp(name, names[protocol]))
             return protocol;
     link_fail(linker,
-              "%s: the control protocol is \"%.60s\", but OpenCL can drive only ap_ctrl_hs, ap_ctrl_chain "
-              "and ap_ctrl_none",
+              "%s: the control protocol is \"%.60s\", but must be ap_ctrl_hs, ap_ctrl_chain, "
+              "ap_ctrl_none or user_managed",
               origin, name);
 }
 

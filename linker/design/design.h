@@ -5,6 +5,7 @@
 #include "formats/device_image.h"
 #include "linker/design/location.h"
 #include "linker/design/signals.h"
+#include "linker/design/wiring.h"
 #include "linker/support/workspace.h"
 #include "linker/verilog/outline.h"
 
@@ -108,6 +109,7 @@ struct link_kernel {
     const char *origin; /* where it was described */
     const char *vlnv;   /* vendor, library, name and version of its IP; may be empty */
     enum weft_control_protocol protocol;
+    struct link_features features;
     bool takes_range, is_pipeline;
     bool is_packaged; /* a component lists its files */
     uint32_t local_bytes, local_limit, group_size[3];
@@ -149,6 +151,7 @@ struct link_design {
     struct link_table sources_by_path, sources_by_shown;
     WEFT_VECTOR(struct link_slot) slots;
     WEFT_VECTOR(struct weft_device_image_stream) streams;
+    struct link_wiring wiring;
 };
 
 static inline const struct link_kernel *link_kernel_in(const struct link_design *design, size_t slot) {

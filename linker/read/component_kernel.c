@@ -23,14 +23,6 @@ static uint32_t number_in(const struct description *description, const xmlNode *
                  : 0;
 }
 
-static const char *parameter_of(struct linker *linker, const xmlNode *owner, const char *name) {
-    link_nodes parameters = link_xml_find(linker, owner, "parameter");
-    WEFT_EACH(parameter, parameters)
-        if (!strcasecmp(link_xml_child_text(linker, *parameter, "name"), name))
-            return link_xml_child_text(linker, *parameter, "value");
-    return "";
-}
-
 static bool has_bus(struct linker *linker, const xmlNode *bus, const char *type, const char *mode) {
     link_nodes types = link_xml_find(linker, bus, "busType");
     const char *name = types.count ? link_xml_attribute(types.items[0], "name") : NULL;
@@ -66,7 +58,7 @@ static bool continues_last(struct description *description, const char *name, ui
 static void add_register(struct description *description, const xmlNode *node) {
     struct linker *linker = description->linker;
     const char *name = link_xml_child_text(linker, node, "name"),
-               *port = parameter_of(linker, node, "ASSOCIATED_BUSIF");
+               *port = link_parameter_of(linker, node, "ASSOCIATED_BUSIF");
     uint32_t offset = number_in(description, node, "addressOffset"),
              bytes = (number_in(description, node, "size") + 7) / 8;
     if (link_is_among(link_name_of(name), CONTROL_REGISTERS, strncasecmp) ||

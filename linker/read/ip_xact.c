@@ -13,6 +13,14 @@ static link_strings texts_of(struct linker *linker, const xmlNode *node, const c
     return texts;
 }
 
+const char *link_parameter_of(struct linker *linker, const xmlNode *owner, const char *name) {
+    link_nodes parameters = link_xml_find(linker, owner, "parameter");
+    WEFT_EACH(parameter, parameters)
+        if (!strcasecmp(link_xml_child_text(linker, *parameter, "name"), name))
+            return link_xml_child_text(linker, *parameter, "value");
+    return "";
+}
+
 static const char *purpose_of_view(struct linker *linker, const xmlNode *view) {
     const char *environment = link_xml_child_text(linker, view, "envIdentifier");
     return *environment ? environment : link_xml_child_text(linker, view, "name");
@@ -250,5 +258,9 @@ const struct link_component *link_apply_component(struct linker *linker, struct 
     kernel->is_packaged = true;
     kernel->defines = best->defines;
     take_parameters(linker, kernel, best);
+    link_nodes buses = link_xml_find(linker, best->root, "busInterface");
+    WEFT_EACH(bus, buses)
+        if (*link_parameter_of(linker, *bus, "ASSOCIATED_BUSIF"))
+            *LINK_APPEND(linker, kernel->features.bus_clocks) = link_xml_child_text(linker, *bus, "name");
     return best;
 }

@@ -26,6 +26,8 @@ struct link_component link_read_component(struct linker *linker, const char *pat
 struct link_component link_read_loose_component(struct linker *linker, const char *path);
 /* The component.xml in that folder, if it is such a folder; or else `path`. */
 const char *link_component_path(struct linker *linker, const char *path);
+/* The value of the parameter of a register or a bus; "" if it has none of that name. */
+const char *link_parameter_of(struct linker *linker, const xmlNode *owner, const char *name);
 /* For a loose component that is a kernel by itself. */
 const char *link_kernel_name_of(struct linker *linker, const struct link_component *component);
 bool link_is_sub_core(struct linker *linker, link_components components, const struct link_component *core);

@@ -64,14 +64,13 @@ static void descriptions_that_disagree(void **state) {
         {EDIT("s/0x34/0x100/"), "port s_axi_control has only 8 address bits"},
         {EDIT("s/0x34/3four/"), "offset is \"3four\""},
         {EDIT("s/id=\"3\"/id=\"1\"/"), "argument count has id 1"},
-        {EDIT("s/name=\"vadd\"/& hwControlProtocol=\"user_managed\"/"),
-         "the control protocol is \"user_managed\""},
+        {EDIT("s/name=\"vadd\"/& hwControlProtocol=\"ap_ctrl_fast\"/"),
+         "the control protocol is \"ap_ctrl_fast\""},
         {"sed -i 's/gmem_arburst/gmem_arlock, m_axi_gmem_rlast/; /assign.*arlock/d' broken.sv", BROKEN,
          "pin m_axi_gmem_rlast must be an input"},
         {EDIT("s/name=\"vadd\"/& weftRange=\"yes\"/"), "weftRange is \"yes\", but must be true or false"},
         {EDIT("s/name=\"vadd\"/& weftGroupSize=\"4 1 1 2\"/"), "weftGroupSize must be up to three numbers"},
         {":", BROKEN "--arg mode:word", "the type must be buffer, stream"},
-        {":", BROKEN "--protocol ap_ctrl_none", "cannot take the buffer data"},
     };
     check(cases, WEFT_COUNT(cases));
 }

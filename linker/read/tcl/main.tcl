@@ -93,6 +93,10 @@ provide unknown {name args} {
     if {[regexp {^(?:::)?ipx::(\w+)$} $name -> command]} {
         return [packager::edit $command $args]
     }
+    # Vivado leaves the index of a bus as it is.
+    if {[regexp {^(\d+(:\d+)?|\*)$} $name]} {
+        return \[$name\]
+    }
     if {[string match *_bd_* $name]} {
         error "$name builds a block design, which only Vivado can turn into RTL; package the Verilog that it generates"
     }

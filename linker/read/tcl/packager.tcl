@@ -145,7 +145,7 @@ namespace eval packager {
         files::write $path [document component \
             {*}[lmap part {vendor library name version} {leaf $part [objects::get $component $part]}] \
             [branch busInterfaces {*}[lmap bus [objects::children $component bus_interface] {
-                branch busInterface [leaf name [objects::get $bus name]]
+                branch busInterface [leaf name [objects::get $bus name]] [parameter_elements $bus bus_parameter]
             }]] \
             [branch memoryMaps {*}[lmap map [objects::children $component memory_map] {memory_map_element $map}]] \
             [branch model [branch views [branch view [leaf name synthesis] [leaf modelName [objects::get $component top]]]] \
@@ -227,6 +227,9 @@ provide ipx::associate_bus_interfaces args {
     take_options $args {busif clock reset}
     foreach name [split [option_or busif ""] :] {
         objects::child [packager::current] bus_interface $name
+        set clock [objects::child [packager::current] bus_interface [option_or clock ap_clk]]
+        set buses [objects::child $clock bus_parameter ASSOCIATED_BUSIF]
+        objects::put $buses value [string trimleft [objects::get $buses value]:$name :]
     }
 }
 
