@@ -5,12 +5,11 @@ find_library(WEFT_ZIP_LIBRARY zip REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/netlist_[a-z]*\\.c$")
 add_library(weft_linker STATIC)
-target_link_libraries(weft_linker PUBLIC weft_formats PRIVATE weft_text LibXml2::LibXml2 "${WEFT_ZIP_LIBRARY}")
+target_link_libraries(weft_linker PUBLIC weft_formats PRIVATE weft_text LibXml2::LibXml2 jansson "${WEFT_ZIP_LIBRARY}")
 if(WEFT_VERILATOR_WRITES_XML)
   list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/tools/netlist_xml.c")
 else()
   list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/tools/netlist_json.c")
-  target_link_libraries(weft_linker PRIVATE jansson)
 endif()
 target_sources(weft_linker PRIVATE ${sources})
 target_compile_definitions(weft_linker PRIVATE "WEFT_VERILATOR=\"${VERILATOR}\""
@@ -34,16 +33,15 @@ set(base ${WEFT_REGION_BASE_SOURCES})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${rtl}/slot/sources.txt")
 file(STRINGS "${rtl}/slot/sources.txt" parts)
 list(TRANSFORM parts PREPEND "${rtl}/slot/")
-file(GLOB xpm CONFIGURE_DEPENDS xpm/*.sv)
-set(glue model/region_shim.cpp model/region_model.h model/region_model.map model/region_support.h
-           model/region_clocking.h model/region_loops.h model/checked_strdup.h model/tap.h)
-list(TRANSFORM glue PREPEND "${sim}/")
+file(GLOB_RECURSE models CONFIGURE_DEPENDS vendor/models/*.sv vendor/models/*.v)
+file(GLOB glue CONFIGURE_DEPENDS "${sim}/model/region_*" "${sim}/model/checked_strdup.h" "${sim}/model/tap.h")
+list(FILTER glue EXCLUDE REGEX "/region_(support\\.cpp|print\\.h)$")
 
 set(kit "${PROJECT_BINARY_DIR}/lib/weft/region")
 add_custom_command(OUTPUT "${kit}/digest"
-  COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DBASE=${base}" "-DPARTS=${parts}" "-DXPM=${xpm}"
+  COMMAND "${CMAKE_COMMAND}" "-DKIT=${kit}" "-DBASE=${base}" "-DPARTS=${parts}" "-DMODELS=${models}"
           "-DGLUE=${glue};$<TARGET_FILE:weft_region_runtime>" "-DLINKER=${sources}"
           "-DTOOLS=${CMAKE_CXX_COMPILER_VERSION} ${WEFT_VERILATOR_VERSION}" -P "${CMAKE_CURRENT_SOURCE_DIR}/MakeKit.cmake"
-  DEPENDS MakeKit.cmake ${base} ${parts} ${xpm} ${glue} ${sources} weft_region_runtime weft_protocol_package
+  DEPENDS MakeKit.cmake ${base} ${parts} ${models} ${glue} ${sources} weft_region_runtime weft_protocol_package
   COMMENT "Gathering the kit for slot regions" VERBATIM)
 add_custom_target(weft_region_kit DEPENDS "${kit}/digest")
