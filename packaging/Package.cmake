@@ -21,6 +21,8 @@ set(CPACK_PACKAGING_INSTALL_PREFIX /usr/lib/weft)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
+# What the Makefiles of Vitis projects and their hosts use.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "make, opencl-clhpp-headers, uuid-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gtkwave, qemu-system-x86, xz-utils")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_CURRENT_LIST_DIR}/debian/conffiles")
@@ -30,7 +32,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # compiled against the first group, and so needs the same release of it.
 set(CPACK_WEFT_SAME_RELEASE "${VERILATOR}" "${WEFT_POCL_LIBRARY}" "${WEFT_POCL_BUILTINS}")
 set(CPACK_WEFT_ANY_RELEASE "${WEFT_CLANG}" "${WEFT_LINKER}" "${CMAKE_CXX_COMPILER}" "${OpenCL_LIBRARY}"
-                           "${OpenCL_INCLUDE_DIR}/CL/cl.h")
+                           "${OpenCL_INCLUDE_DIR}/CL/cl.h" "${WEFT_TCLSH}")
 set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/debian/Dependencies.cmake")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/debian/Arrange.cmake")
 include(CPack)
