@@ -3,6 +3,7 @@
 
 #include "weft_ap/bit_width.h"
 #include "weft_ap/fixed_operators.h"
+#include "weft_ap/half.h"
 
 #if !WEFT_AP_CIRCUIT
 #include "weft_ap/text.h"

@@ -1,0 +1,4 @@
+// The type `half`.
+#pragma once
+
+#include "weft_ap/half.h"
