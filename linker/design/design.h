@@ -88,6 +88,7 @@ struct link_input {
 struct link_listed_file {
     const struct link_source *source;
     bool macros_only;
+    bool is_loose;         /* the kernel uses none of its modules */
     bool is_plain_verilog; /* it uses SystemVerilog's keywords as names */
     link_names guards;     /* to undefine after it, so that a later `include is not skipped */
 };
@@ -103,6 +104,22 @@ struct link_memory_file {
     bool is_certain;  /* it is read at the start, under no condition */
 };
 typedef WEFT_VECTOR(struct link_memory_file) link_memory_files;
+
+/* A core of the vendor's that a kernel instantiates. */
+struct link_kernel_core {
+    const char *module;
+    const struct link_ip_core *description; /* NULL if only its name tells what it is */
+    const char *refusal;                    /* NULL if it has a model */
+};
+typedef WEFT_VECTOR(struct link_kernel_core) link_kernel_cores;
+
+/* What the simulator must do without, as Verilator's errors have shown. Sources go by their staged names. */
+struct link_leniency {
+    struct link_table refused;        /* the errors' places, as FILE:LINE */
+    struct link_table left_out;       /* sources that the kernel does not need */
+    struct link_table as_synthesized; /* sources whose code for simulation alone is left out */
+    link_strings reasons;             /* for those */
+};
 
 struct link_kernel {
     const char *name, *module, *attributes;
@@ -123,7 +140,9 @@ struct link_kernel {
     struct link_table headers; /* for each source, what its includes resolve to */
     struct link_selection *selection;
     link_file_list files;
-    const char *rtl; /* its files, preprocessed */
+    struct link_leniency leniency;
+    const char *rtl; /* its files, preprocessed, and the models of its cores */
+    link_kernel_cores cores;
     link_memory_files memories;
 
     link_pins pins;
@@ -148,7 +167,7 @@ struct link_design {
     link_strings unusable; /* sources in archives that the linker cannot read */
 
     link_sources sources;
-    struct link_table sources_by_path, sources_by_shown;
+    struct link_table sources_by_path, sources_by_shown, cores_by_path;
     WEFT_VECTOR(struct link_slot) slots;
     WEFT_VECTOR(struct weft_device_image_stream) streams;
     struct link_wiring wiring;

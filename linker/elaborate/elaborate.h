@@ -4,8 +4,10 @@
 
 #include "linker/design/design.h"
 
-/* pins.c: gives each kernel its `rtl`, `pins` and `memories`. */
+/* trials.c: gives each kernel its `rtl`, `pins` and `memories`. */
 void link_elaborate(struct linker *linker, struct link_design *design);
+/* missing.c: the Tcl by which Vivado makes the kernels' cores for a card; empty if they have none. */
+const char *link_cores_script(struct linker *linker, const struct link_design *design);
 /* ports.c: gives the kernel its `ports` and `control`, and settles its protocol. */
 void link_find_ports(struct linker *linker, struct link_kernel *kernel);
 /* connectivity.c: gives the design its `slots` and `streams`. */

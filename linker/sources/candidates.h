@@ -10,6 +10,7 @@ struct candidate {
     link_sources closure;
     struct link_table modules, macros; /* that those declare and define */
     bool is_chosen, is_listed;
+    bool is_loose; /* it was chosen only in case it has something that the kernel needs */
 };
 typedef WEFT_VECTOR(struct candidate *) candidate_list;
 

@@ -42,6 +42,7 @@ static void append(struct link_selection *selection, struct candidate *candidate
         return;
     /* A header's other text may be meant for the inside of a module. */
     struct link_listed_file file = {.source = source,
+                                    .is_loose = candidate->is_loose,
                                     .macros_only =
                                         is_header && !source->outline.modules.count &&
                                         (is_included(selection, source) || !selection->is_widened)};

@@ -1,5 +1,5 @@
 /* Makes one text of a kernel's sources, with includes and macros resolved, so that an image can carry it. */
-#include "linker/sources/sources.h"
+#include "linker/sources/candidates.h"
 #include "linker/tools/tools.h"
 
 /* These enclose a header that is read only for its macros. */
@@ -22,8 +22,16 @@ static const char *list_sources(struct linker *linker, const struct link_kernel 
     struct weft_writer *list = link_buffer(linker);
     if (for_synthesis)
         weft_print(list, "`undef VERILATOR\n`undef verilator\n`undef verilator3\n");
-    WEFT_EACH(file, kernel->files)
+    bool is_defined = for_synthesis || link_is_defined_by_option(linker, link_name_of("SYNTHESIS"));
+    WEFT_EACH(file, kernel->files) {
+        struct link_name name = link_name_of(file->source->staged_name);
+        bool defines = !is_defined && link_lookup(&kernel->leniency.as_synthesized, name);
+        if (link_lookup(&kernel->leniency.left_out, name))
+            continue;
+        weft_print(list, "%s", defines ? "`define SYNTHESIS\n" : "");
         list_file(list, file);
+        weft_print(list, "%s", defines ? "`undef SYNTHESIS\n" : "");
+    }
     return link_write_text(linker, LINK_SOURCE_LIST, link_text(linker, list));
 }
 
@@ -61,7 +69,7 @@ static void add_folders(struct linker *linker, const struct link_design *design,
 
 const char *link_preprocess(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
                             bool for_synthesis, const char **errors) {
-    link_stage_sources(linker, design, kernel);
+    link_stage_sources(linker, design, kernel, for_synthesis);
     link_strings command = link_verilator(linker);
     link_add_strings(linker, &command, "-E", "-Wno-REDEFMACRO",
                      link_format(linker, "-I%s", link_path(linker, LINK_STAGED)), NULL);

@@ -193,8 +193,10 @@ static void choose_loose_sources(struct link_selection *selection, const struct 
     WEFT_EACH(candidate, selection->all) {
         const struct link_input *input = (*candidate)->input;
         if (input->kind == LINK_SOURCE && affinity_for(selection, *candidate) &&
-            !link_lookup(used, link_name_of(input->location.path)))
+            !link_lookup(used, link_name_of(input->location.path))) {
+            (*candidate)->is_loose = true;
             choose(selection, *candidate);
+        }
     }
 }
 

@@ -22,9 +22,20 @@ const struct link_source *link_load_source(struct linker *linker, struct link_de
 /* The file, and then all that it includes, directly or not. */
 link_sources link_with_headers(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
                                const struct link_source *source);
-void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel);
+void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
+                        bool for_synthesis);
 /* Puts the users' paths in place of the staged ones. */
 char *link_restore_names(struct linker *linker, const struct link_design *design, const char *text);
+
+/* comments.c: whether the text has code between translate_off and translate_on. */
+bool link_hides_from_synthesis(const char *text);
+/* Blanks the comments that Verilator would misread; and that code too, if it is to be `as_synthesized`. */
+void link_blank_comments(char *text, bool as_synthesized);
+
+/* excuses.c: after an error in `source`, changes the kernel's `leniency`. Returns false if that cannot help.
+ */
+bool link_excuse_source(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
+                        const struct link_source *source, const char *error);
 
 /* selection.c: gives each kernel its `files`. */
 void link_select_sources(struct linker *linker, struct link_design *design);

@@ -1,12 +1,17 @@
 /* Verilator takes only plain paths and one encoding, so it gets decoded copies under made-up names. Each
    `include in a copy names the copy of the header that the search found. */
 #include "linker/sources/sources.h"
+#include "linker/verilog/tokens.h"
 
 #include <regex.h>
 #include <stdlib.h>
 
 #define STAGED_PREFIX "weft-source-"
 #define STAGED_SUFFIX ".sv"
+
+enum {
+    LONGEST_LINE = 8000
+};
 
 static bool has_protected_part(struct linker *linker, const char *text) {
     if (!strstr(text, "protect"))
@@ -90,7 +95,32 @@ link_sources link_with_headers(struct linker *linker, struct link_design *design
     return closure;
 }
 
-static void stage(struct linker *linker, const struct link_source *source, link_sources headers) {
+/* Verilator refuses a line of more than 40,000 tokens, which generated RTL can have. */
+static const char *with_short_lines(struct linker *linker, const struct link_source *source,
+                                    const char *text) {
+    struct weft_writer *out = link_buffer(linker);
+    const char *kept = text;
+    size_t number = 1;
+    for (struct link_name line; link_next_line(&text, &line); number++) {
+        if (line.length <= LONGEST_LINE || memchr(line.start, '`', line.length))
+            continue;
+        struct link_lexer lexer = {.next = line.start, .end = line.start + line.length};
+        const char *piece = line.start;
+        LINK_EACH_TOKEN(token, lexer) {
+            if (token.end - piece < LONGEST_LINE || !link_token_is(token, ", ) ;"))
+                continue;
+            weft_put_raw(out, kept, (size_t)(token.end - kept));
+            weft_print(out, "\n" LINK_LINE_MARK "%zu \"" LINK_STAGED "/%s\" 0\n", number,
+                       source->staged_name);
+            kept = piece = token.end;
+        }
+    }
+    weft_put_raw(out, kept, strlen(kept));
+    return link_text(linker, out);
+}
+
+static void stage(struct linker *linker, const struct link_source *source, link_sources headers,
+                  bool as_synthesized) {
     struct weft_writer *out = link_buffer(linker);
     assert(headers.count == source->outline.includes.count);
     const char *rest = source->text;
@@ -103,17 +133,22 @@ static void stage(struct linker *linker, const struct link_source *source, link_
         rest = name.start + name.length;
     }
     weft_print(out, "%s\n", rest);
+    link_blank_comments(link_text(linker, out), as_synthesized);
     link_write_text(linker, link_format(linker, LINK_STAGED "/%s", source->staged_name),
-                    link_text(linker, out));
+                    with_short_lines(linker, source, link_text(linker, out)));
 }
 
-void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {
+void link_stage_sources(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
+                        bool for_synthesis) {
     struct link_table written = {0};
     WEFT_EACH(file, kernel->files) {
         link_sources closure = link_with_headers(linker, design, kernel, file->source);
+        bool as_synthesized = for_synthesis || link_lookup(&kernel->leniency.as_synthesized,
+                                                           link_name_of(file->source->staged_name));
         WEFT_EACH(source, closure)
-            if (link_set_add(linker, &written, link_name_of((*source)->staged_name)))
-                stage(linker, *source, headers_of(linker, design, kernel, *source));
+            if (link_set_add(linker, &written, link_name_of((*source)->staged_name)) ||
+                (as_synthesized && !for_synthesis))
+                stage(linker, *source, headers_of(linker, design, kernel, *source), as_synthesized);
     }
 }
 

@@ -1,10 +1,9 @@
 /* Joins the kernels' texts. What a kernel has in common with an earlier one is kept once. Where it declares
    something else under an earlier name, that name gets a suffix all through the kernel's text. */
+#include "linker/vendor/vendor.h"
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
 #include "linker/write/write.h"
-
-#define VENDOR_PREFIX "xpm_"
 
 struct merger {
     struct linker *linker;
@@ -39,25 +38,25 @@ static struct link_table find_own_names(const struct merger *merger, link_items 
     return renamed;
 }
 
-/* The pins and parameters of Xilinx's macros are declared elsewhere, and keep their names. */
-static void put_renamed(struct weft_writer *out, const struct link_item *item,
+/* The pins and parameters of Xilinx's macros and primitives are declared elsewhere, and keep their names. */
+static void put_renamed(struct linker *linker, struct weft_writer *out, const struct link_item *item,
                         const struct link_table *renamed, const char *suffix) {
     const char *rest = item->start;
     struct link_lexer lexer = {.next = rest, .end = item->end};
     struct link_token previous = {0};
-    bool in_macro = false;
+    struct link_name instantiated = {0};
     for (struct link_token token; renamed->count && (token = link_next_token(&lexer)).kind;
          previous = token) {
-        bool is_renamed = token.kind == LINK_TOKEN_NAME && link_lookup(renamed, token.text);
-        if (link_token_is(token, ";"))
-            in_macro = false;
-        else if (!is_renamed && token.kind == LINK_TOKEN_NAME && !link_token_is(previous, "module"))
-            in_macro |= link_starts_with(token.text.start, VENDOR_PREFIX);
-        if (is_renamed &&
-            !(in_macro && link_token_is(previous, ".") && link_token_is(link_peek(lexer), "("))) {
-            weft_print(out, "%.*s%s", (int)(token.end - rest), rest, suffix);
-            rest = token.end;
-        }
+        if (previous.kind == LINK_TOKEN_NAME && (token.kind == LINK_TOKEN_NAME || link_token_is(token, "#")))
+            instantiated = previous.text;
+        if (token.kind != LINK_TOKEN_NAME || !link_lookup(renamed, token.text))
+            continue;
+        if (link_token_is(previous, ".") && link_token_is(link_peek(lexer), "(") &&
+            !link_lookup(renamed, instantiated) &&
+            link_vendor_library(linker, link_format(linker, "%.*s", LINK_SHOW(instantiated))))
+            continue;
+        weft_print(out, "%.*s%s", (int)(token.end - rest), rest, suffix);
+        rest = token.end;
     }
     weft_put_raw(out, rest, (size_t)(item->end - rest));
 }
@@ -75,7 +74,7 @@ static struct link_table add_text(struct merger *merger, const char *text, const
             link_put_blanked(merger->out, item->start, item->end);
             continue;
         }
-        put_renamed(merger->out, item, &renamed, suffix);
+        put_renamed(linker, merger->out, item, &renamed, suffix);
         if (!mentions_any(item, &renamed))
             link_set_add(linker, &merger->kept, link_digest_as_name(&item->digest));
         WEFT_EACH(name, item->names)
