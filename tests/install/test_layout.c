@@ -36,8 +36,13 @@ static void a_relative_prefix_works_and_can_be_moved(void **state) {
 static void its_files_are_its_own_and_open_to_all(void **state) {
     (void)state;
     run_shell(0, "umask 077 && " INSTALL "four");
-    assert_string_equal(
-        run_shell(0, "find four -type l -o -type f \\( ! -perm -o=r -o -perm -u=x ! -perm -o=x \\)"), "");
+    assert_string_equal(run_shell(0, "find four -type f \\( ! -perm -o=r -o -perm -u=x ! -perm -o=x \\)"),
+                        "");
+    /* A link must lead to something inside it. */
+    assert_string_equal(run_shell(0,
+                                  "cd four && find . -lname '/*' -o -xtype l; "
+                                  "find . -type l -exec realpath --relative-base=. {} + | sed -n '\\|^/|p'"),
+                        "");
 }
 
 static void a_card_can_be_built_and_set_up_from_it(void **state) {
