@@ -22,25 +22,22 @@ struct weft_compute_units weft_compute_units_of(cl_kernel kernel) {
         if (place.image->slots[slot].kernel != place.index || (kernel->slots && !(kernel->slots >> slot & 1)))
             continue;
         units.indices[units.count] = earlier + slot;
-        units.base_addresses[units.count++] = (size_t)(earlier + slot) * WEFT_COMPUTE_UNIT_BYTES;
+        units.base_addresses[units.count++] = place.image->slots[slot].base_address;
     }
     return units;
 }
 
+const struct weft_slot_kernel *weft_compute_unit_kernel(struct weft_compute_unit unit) {
+    return &unit.image->kernels[unit.image->slots[unit.slot].kernel];
+}
+
 uint32_t weft_compute_unit_offset(struct weft_compute_unit unit, uint32_t argument) {
-    uint32_t index = unit.image->slots[unit.slot].kernel;
-    const struct weft_slot_kernel *kernel = &unit.image->kernels[index];
-    const struct weft_argument *declared = &unit.image->binary->kernels[index].arguments[argument];
-    for (uint32_t i = 0; i < kernel->register_count; i++)
-        if (kernel->registers[i].source == WEFT_VALUE_PARAMETER &&
-            kernel->registers[i].operand == declared->word)
-            return kernel->registers[i].offset;
-    return 0;
+    return weft_compute_unit_kernel(unit)->arguments[argument].offset;
 }
 
 uint32_t weft_compute_unit_bank(struct weft_compute_unit unit, uint32_t argument) {
-    (void)unit, (void)argument;
-    return 0;
+    uint32_t bank = weft_device_image_bank(unit.image, unit.slot, argument);
+    return bank == WEFT_NO_BANK ? 0 : bank;
 }
 
 static uint32_t ask_first_unit(cl_kernel kernel, uint32_t argument,

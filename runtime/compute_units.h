@@ -4,17 +4,13 @@
 
 #include "runtime/core/programs/kernel.h"
 
-enum {
-    /* A slot's registers have no address on a bus. For hosts that print one, units lie this far apart. */
-    WEFT_COMPUTE_UNIT_BYTES = 0x10000
-};
-
 struct weft_compute_unit {
     const struct weft_device_image *image; /* NULL if there is no such unit */
     uint32_t slot;
 };
 
 struct weft_compute_unit weft_compute_unit_at(const struct weft_device_image *first, uint32_t index);
+const struct weft_slot_kernel *weft_compute_unit_kernel(struct weft_compute_unit unit);
 
 /* Those that a kernel's launches may run on. A kernel for the SIMT units has none. */
 struct weft_compute_units {
@@ -25,7 +21,7 @@ struct weft_compute_units {
 
 struct weft_compute_units weft_compute_units_of(cl_kernel kernel);
 
-/* Of an argument's first register; 0 if it has none. */
+/* An argument's first register, and its bank; 0 if it has none. */
 uint32_t weft_compute_unit_offset(struct weft_compute_unit unit, uint32_t argument);
 uint32_t weft_compute_unit_bank(struct weft_compute_unit unit, uint32_t argument);
 

@@ -60,7 +60,7 @@ static cl_int find_address(cl_mem buffer, cl_device_id device, size_t size, void
     WEFT_REQUIRE(buffer, WEFT_BUFFER, "mem");
     WEFT_TRY(check_device(buffer->context, device));
     WEFT_REFUSE_IF(!address || size != sizeof(cl_ulong), CL_INVALID_VALUE, "address must point to 8 bytes");
-    return WEFT_REFUSAL(CL_INVALID_OPERATION, "Weft does not support fixed addresses of buffers");
+    return weft_buffer_fix_address(buffer, device, address);
 }
 
 WEFT_EXPORTED cl_int xclGetMemObjDeviceAddress(cl_mem mem, cl_device_id device, size_t size, void *address) {

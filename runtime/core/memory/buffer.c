@@ -1,6 +1,8 @@
 /* Makes buffers and sub-buffers, and keeps their mappings and the kernel arguments that name them. */
 #include "runtime/core/memory/buffer.h"
 
+#include "runtime/core/memory/windows.h"
+
 #include <stdlib.h>
 
 static void destroy(void *object) {
@@ -70,6 +72,19 @@ cl_mem weft_buffer_import(cl_context context, cl_mem original) {
         buffer->offset = original->offset;
     }
     return buffer;
+}
+
+cl_int weft_buffer_fix_address(cl_mem buffer, cl_device_id device, cl_ulong *address) {
+    struct weft_storage *storage = buffer->storage;
+    WEFT_TRY(weft_context_take_device(buffer->context, device));
+    WEFT_REFUSE_IF(!weft_storage_reserve_device(storage, device->hardware), CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                   "device memory has no room for %zu more bytes; release some buffers", storage->bytes);
+    *address =
+        weft_windows_pin(storage, storage->bytes, storage->copies[device->hardware->index].block.address);
+    WEFT_REFUSE_IF(!*address, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                   "too many buffers have been asked for their addresses; release some, or use parts of one");
+    *address += buffer->offset;
+    return CL_SUCCESS;
 }
 
 void weft_buffer_link_set(struct weft_buffer_link *link, cl_mem buffer) {

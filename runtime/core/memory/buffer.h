@@ -44,6 +44,9 @@ cl_mem weft_buffer_create_part(cl_mem parent, cl_mem_flags flags, size_t offset,
 /* Another context's view of the same bytes. */
 cl_mem weft_buffer_import(cl_context context, cl_mem original);
 
+/* Stores where kernels see the buffer, from now on for as long as it lives. */
+cl_int weft_buffer_fix_address(cl_mem buffer, cl_device_id device, cl_ulong *address);
+
 /* `buffer` may be NULL. */
 void weft_buffer_link_set(struct weft_buffer_link *link, cl_mem buffer);
 

@@ -6,6 +6,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 struct weft_storage *weft_storage_create(cl_context context, size_t bytes) {
     struct weft_storage *storage =
@@ -27,13 +28,17 @@ static void update_all(struct weft_storage *storage, uint32_t keep, uint32_t add
 }
 
 /* Freed memory may hold another context's bytes. calloc alone clears without touching fresh pages. */
-static char *allocate_zeros(void **allocation, size_t bytes) {
-    char *start = *allocation = calloc(1, bytes + WEFT_BASE_ALIGNMENT - 1);
-    return start ? start + -(uintptr_t)start % WEFT_BASE_ALIGNMENT : NULL;
+static char *allocate_zeros(void **allocation, size_t bytes, size_t alignment) {
+    char *start = *allocation = calloc(1, bytes + alignment - 1);
+    return start ? start + -(uintptr_t)start % alignment : NULL;
+}
+
+char *weft_allocate_pages(void **allocation, size_t bytes) {
+    return allocate_zeros(allocation, roundup(bytes, WEFT_PAGE_BYTES), WEFT_PAGE_BYTES);
 }
 
 bool weft_storage_mirror(struct weft_storage *storage, void *array) {
-    storage->array = array ? array : allocate_zeros(&storage->array_allocation, storage->bytes);
+    storage->array = array ? array : weft_allocate_pages(&storage->array_allocation, storage->bytes);
     storage->keeps_host = true;
     update_all(storage, 0, WEFT_HOST_LOCATION);
     return storage->array && weft_storage_reserve_host(storage);
@@ -64,7 +69,7 @@ void weft_storage_free(struct weft_storage *storage) {
 
 bool weft_storage_reserve_host(struct weft_storage *storage) {
     if (!storage->host)
-        storage->host = allocate_zeros(&storage->host_allocation, storage->bytes);
+        storage->host = allocate_zeros(&storage->host_allocation, storage->bytes, WEFT_BASE_ALIGNMENT);
     return storage->host;
 }
 

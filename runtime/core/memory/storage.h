@@ -49,6 +49,10 @@ struct weft_storage {
     struct weft_device_copy copies[];
 };
 
+/* Zeros in whole pages, as Vitis hosts expect of a mapping: some pass it to a read with O_DIRECT. Stores what
+   is to be freed. */
+char *weft_allocate_pages(void **allocation, size_t bytes);
+
 /* It is blank. */
 struct weft_storage *weft_storage_create(cl_context context, size_t bytes);
 /* Ties it to the program's array; with NULL, to a new one that is all zeros. */

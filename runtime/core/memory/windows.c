@@ -32,6 +32,7 @@ struct lease {
     struct weft_span span;
     uint32_t address, first_segment, segments;
     uint64_t last_use;
+    bool is_pinned; /* the program knows the address, so the lease lasts as long as the storage */
 };
 
 static struct lease leases[PRINTF_SEGMENT];
@@ -70,10 +71,11 @@ void weft_windows_forget(const struct weft_storage *storage) {
 
 /* Spares those of the present launch. */
 static bool end_oldest_lease(void) {
-    struct lease *oldest = leases;
+    struct lease *oldest = NULL;
     for (struct lease *lease = leases; lease < leases + lease_count; lease++)
-        oldest = lease->last_use < oldest->last_use ? lease : oldest;
-    if (!lease_count || oldest->last_use == assignments)
+        if (!lease->is_pinned && (!oldest || lease->last_use < oldest->last_use))
+            oldest = lease;
+    if (!oldest || oldest->last_use == assignments)
         return false;
     end_lease(oldest);
     return true;
@@ -102,18 +104,20 @@ static struct lease *new_lease(const struct group *group, uint32_t spare) {
         if (!end_oldest_lease())
             return NULL;
     memset(leased + first, true, segments);
-    leases[lease_count] =
-        (struct lease){group->storage, group->span, first * SEGMENT_BYTES + offset, first, segments, 0};
+    leases[lease_count] = (struct lease){group->storage, group->span, first * SEGMENT_BYTES + offset,
+                                         first,          segments,    .last_use = 0};
     return &leases[lease_count++];
 }
 
-/* The smallest that covers the group and is still free, so that a sub-buffer takes its parent's addresses. */
+/* The smallest that covers the group and is still free, so that a sub-buffer takes its parent's addresses. A
+   pinned one is its storage's first choice. */
 static struct lease *find_lease(const struct group *group) {
     struct lease *best = NULL;
     for (struct lease *lease = leases; lease < leases + lease_count; lease++)
         if (lease->storage == group->storage && lease->last_use != assignments &&
             weft_span_covers(lease->span, group->span) &&
-            (!best || weft_span_bytes(lease->span) < weft_span_bytes(best->span)))
+            (!best || lease->is_pinned ||
+             (!best->is_pinned && weft_span_bytes(lease->span) < weft_span_bytes(best->span))))
             best = lease;
     return best;
 }
@@ -144,9 +148,20 @@ static bool lease_all(struct group *groups, size_t count, uint32_t spare) {
 static bool lease_or_start_afresh(struct group *groups, size_t count) {
     if (lease_all(groups, count, SPARE_SEGMENTS))
         return true;
-    while (lease_count)
-        end_lease(leases);
+    for (size_t i = lease_count; i--;)
+        if (!leases[i].is_pinned)
+            end_lease(&leases[i]);
     return lease_all(groups, count, 0);
+}
+
+uint32_t weft_windows_pin(const struct weft_storage *storage, size_t bytes, uint32_t global_address) {
+    struct group whole = {storage, {0, bytes}, global_address, 0};
+    assignments++;
+    struct lease *lease = find_lease(&whole);
+    if (!lease && !(lease = new_lease(&whole, SPARE_SEGMENTS)))
+        return 0;
+    lease->is_pinned = true;
+    return lease->address;
 }
 
 /* A slot compares an address with every window, so there they need only a few pages between them. */

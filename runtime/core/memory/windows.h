@@ -36,6 +36,9 @@ bool weft_overruns_allowed(void);
 bool weft_windows_assign(struct weft_bound_buffer *buffers, size_t count, struct weft_window_rules rules,
                          struct weft_window *windows, uint32_t *window_count);
 
+/* Gives a whole storage an address that it keeps for life, or returns 0 if none is left. */
+uint32_t weft_windows_pin(const struct weft_storage *storage, size_t bytes, uint32_t global_address);
+
 /* Frees the addresses of a storage. */
 void weft_windows_forget(const struct weft_storage *storage);
 

@@ -1,0 +1,82 @@
+/* Turns the core's refusals into XRT's errors, releases handles, and waits for events. */
+#include "runtime/xrt/call.h"
+
+#include "runtime/core/enqueue/wait.h"
+
+#include <errno.h>
+#include <sys/param.h>
+
+void weft_xrt_keep_sentences(void) {
+    if (!weft_refusals_are_kept)
+        weft_refusals_are_kept = true;
+}
+
+int weft_xrt_errno(cl_int status) {
+    switch (status) {
+    case CL_SUCCESS:
+        return 0;
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return -ENOMEM;
+    case CL_DEVICE_NOT_FOUND:
+        return -ENODEV;
+    case CL_DEVICE_NOT_AVAILABLE:
+        return -EBUSY;
+    case CL_INVALID_OPERATION:
+        return -ENOTSUP;
+    default:
+        return status <= CL_INVALID_VALUE ? -EINVAL : -EIO;
+    }
+}
+
+const char *weft_xrt_error(void) {
+    return weft_last_refusal.sentence;
+}
+
+static cl_int release(void *handle) {
+    const enum weft_kind kinds[] = {WEFT_XRT_RUN, WEFT_XRT_BO, WEFT_XRT_KERNEL, WEFT_XRT_XCLBIN, WEFT_EVENT};
+    for (size_t i = 0; i < WEFT_COUNT(kinds); i++)
+        if (weft_release(handle, kinds[i]))
+            return CL_SUCCESS;
+    return WEFT_REFUSAL(CL_INVALID_VALUE, "that is no handle, or it has been closed");
+}
+
+int weft_xrt_release(void *handle) {
+    WEFT_XRT_RETURN(release(handle));
+}
+
+struct patience {
+    cl_event event;
+    uint64_t last_cycle;
+};
+
+static uint64_t now(cl_event event) {
+    return weft_driver_now(event->queue->device->hardware->driver);
+}
+
+static bool is_over(void *argument) {
+    const struct patience *patience = argument;
+    return weft_event_ended(patience->event) ||
+           (patience->last_cycle && now(patience->event) >= patience->last_cycle);
+}
+
+void weft_xrt_await(cl_event event, uint64_t milliseconds) {
+    if (weft_event_ended(event))
+        return;
+    struct patience patience = {weft_hold(event), 0};
+    if (milliseconds)
+        patience.last_cycle =
+            now(event) + MIN(milliseconds, UINT32_MAX) * event->queue->device->hardware->shape->clock_khz;
+    weft_queue_await(event->queue, event->sequence);
+    weft_wait(is_over, &patience);
+    weft_drop(event);
+}
+
+cl_int weft_xrt_finish(cl_event event) {
+    weft_hold(event);
+    cl_int status = weft_wait_for_events(&event, 1);
+    if (event->status < 0)
+        status = WEFT_REFUSAL(event->status, "%s", weft_event_failure(event));
+    weft_drop(event);
+    return status;
+}
