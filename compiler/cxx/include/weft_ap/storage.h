@@ -105,11 +105,16 @@ using if_class_number = only_if<std::is_class<Type>::value && operand_of<Type>::
 template <class Target, class Source>
 using if_updates = only_if<is_arbitrary(operand_of<Target>::is) && operand_of<Source>::is != not_a_number>;
 
+// Nothing for a volatile target, where an unused reference would draw a warning.
+template <class Target>
+using updated =
+    either<std::is_volatile<typename std::remove_reference<Target>::type>::value, void, Target &&>;
+
 #define WEFT_AP_UPDATE(op, update)                                                                           \
     template <class Target, class Source, if_updates<Target, Source> = 0>                                    \
-    WEFT_AP_FUNCTION Target &&operator update(Target &&target, Source source) {                              \
+    WEFT_AP_FUNCTION updated<Target> operator update(Target &&target, Source source) {                       \
         target.weft_assign(target op source);                                                                \
-        return static_cast<Target &&>(target);                                                               \
+        return static_cast<updated<Target>>(const_cast<typename std::decay<Target>::type &>(target));        \
     }
 WEFT_AP_UPDATE(+, +=)
 WEFT_AP_UPDATE(-, -=)
@@ -126,7 +131,8 @@ WEFT_AP_UPDATE(>>, >>=)
 template <class Type> using if_variable = only_if<is_arbitrary(operand_of<Type>::is)>;
 
 #define WEFT_AP_STEP(step, update)                                                                           \
-    template <class Type, if_variable<Type> = 0> WEFT_AP_FUNCTION Type &operator step(Type &variable) {      \
+    template <class Type, if_variable<Type> = 0>                                                             \
+    WEFT_AP_FUNCTION updated<Type &> operator step(Type &variable) {                                         \
         return variable update true;                                                                         \
     }                                                                                                        \
     template <class Type, if_variable<Type> = 0>                                                             \

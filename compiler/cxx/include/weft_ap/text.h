@@ -3,7 +3,9 @@
 
 #include "fixed_operators.h"
 
+#include <cmath>
 #include <iostream>
+#include <sstream>
 #include <string>
 
 namespace weft_ap {
@@ -70,7 +72,14 @@ std::ostream &operator<<(std::ostream &stream, const integer_readers<Self, Width
 template <int Width, int Whole, bool Signed, ap_q_mode Rounding, ap_o_mode Overflow, int Saturated>
 std::ostream &operator<<(std::ostream &stream,
                          const ap_fixed_base<Width, Whole, Signed, Rounding, Overflow, Saturated> &value) {
-    return stream << value.to_double();
+    // As in Vitis, the precision always counts significant digits, and a tie goes away from zero.
+    std::stringstream exact(value.to_string(10));
+    std::ostringstream rounded;
+    long double real = 0;
+    exact >> real;
+    rounded.precision(stream.precision());
+    rounded << (stream.precision() < 18 ? std::nextafter(real, 2 * real) : real);
+    return stream << rounded.str();
 }
 
 template <class Type, only_if<is_arbitrary(operand_of<Type>::is)> = 0>
