@@ -115,6 +115,12 @@ struct ap_fixed_base : weft_ap::storage<Width, Signed> {
         return *this = bitsToFixed(word);
     }
 
+    WEFT_AP_FUNCTION ap_range_ref<Width, Signed, true> range(int high = Width - 1, int low = 0) const {
+        return {const_cast<ap_fixed_base &>(*this), high, low};
+    }
+    WEFT_AP_FUNCTION ap_range_ref<Width, Signed, true> operator()(int high, int low) const {
+        return range(high, low);
+    }
     // Bit 0 is the one before the point.
     WEFT_AP_FUNCTION bool get_bit(int index) const {
         return this->bit(index + Width - Whole);

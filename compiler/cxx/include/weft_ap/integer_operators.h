@@ -10,6 +10,15 @@ template <class Left, class Right>
 using if_integers = only_if<is_integer(operand<Left>::is) && is_integer(operand<Right>::is) &&
                             (operand<Left>::is == wide_integer || operand<Right>::is == wide_integer)>;
 
+// As in Vitis, a range of a fixed-point number computes as the unsigned long long that it converts to.
+template <class Type> struct computes_as_word : std::false_type {};
+template <int Width, bool Signed>
+struct computes_as_word<ap_range_ref<Width, Signed, true>> : std::true_type {};
+
+template <class Left, class Right>
+using if_computes =
+    only_if<!computes_as_word<Left>::value && !computes_as_word<Right>::value, if_integers<Left, Right>>;
+
 template <class Type> using if_wide_integer = only_if<operand<Type>::is == wide_integer>;
 template <class Type> using own_integer = integer<operand<Type>::width, operand<Type>::is_signed>;
 
@@ -35,7 +44,7 @@ template <class Left, class Right> struct integer_results {
 };
 
 #define WEFT_AP_EXACT(op, result)                                                                            \
-    template <class Left, class Right, if_integers<Left, Right> = 0>                                         \
+    template <class Left, class Right, if_computes<Left, Right> = 0>                                         \
     WEFT_AP_FUNCTION typename integer_results<Left, Right>::result operator op(Left left, Right right) {     \
         constexpr int width = integer_results<Left, Right>::result::width;                                   \
         return {raw(), extend<width>(left) op extend<width>(right)};                                         \
@@ -49,7 +58,7 @@ WEFT_AP_EXACT(^, logic)
 #undef WEFT_AP_EXACT
 
 #define WEFT_AP_DIVISION(op, result)                                                                         \
-    template <class Left, class Right, if_integers<Left, Right> = 0>                                         \
+    template <class Left, class Right, if_computes<Left, Right> = 0>                                         \
     WEFT_AP_FUNCTION typename integer_results<Left, Right>::result operator op(Left left, Right right) {     \
         typedef integer_results<Left, Right> results;                                                        \
         constexpr int width = results::division_width;                                                       \
@@ -74,7 +83,8 @@ WEFT_AP_FUNCTION bits<operand<Type>::width> shifted(Type value, Count count) {
 }
 
 template <class Type, class Count>
-using if_shifts = only_if<operand<Type>::is != builtin_integer, if_integers<Type, Count>>;
+using if_shifts =
+    only_if<operand<Type>::is != builtin_integer && !computes_as_word<Type>::value, if_integers<Type, Count>>;
 
 template <class Type, class Count, if_shifts<Type, Count> = 0>
 WEFT_AP_FUNCTION own_integer<Type> operator<<(Type value, Count count) {

@@ -136,8 +136,8 @@ struct ap_bit_ref : weft_ap::reference<ap_bit_ref<Width, Signed>, 1, weft_ap::si
 };
 
 // The bounds are no constants, so a range is as wide as its whole. If `high` is below `low`, it is reversed.
-template <int Width, bool Signed>
-struct ap_range_ref : weft_ap::reference<ap_range_ref<Width, Signed>, Width> {
+template <int Width, bool Signed, bool OfFixed = false>
+struct ap_range_ref : weft_ap::reference<ap_range_ref<Width, Signed, OfFixed>, Width> {
     weft_ap::storage<Width, Signed> &whole;
     int low, span;
 
