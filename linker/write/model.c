@@ -1,7 +1,8 @@
 /* Has Verilator and the C++ compiler turn an image's sources into the library that simulates them. */
+#include "linker/write/model.h"
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"
-#include "linker/write/write.h"
+#include "linker/vendor/vendor.h"
 
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -19,10 +20,15 @@ enum {
 /* Returns the warnings that are worth showing. */
 static const char *verilate(struct linker *linker, const struct link_circuit *circuit, const char *region) {
     link_strings command = link_verilator(linker);
-    link_add_strings(linker, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "0", "--output-split",
-                     "10000", "--output-split-cfuncs", "2000", "--top-module", "weft_region",
-                     LINK_KIT "/weft_region_base.sv", LINK_KIT "/weft_region_parts.sv", "-v",
-                     LINK_KIT "/xpm.sv", NULL);
+    link_add_strings(linker, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "unique",
+                     "--output-split", "10000", "--output-split-cfuncs", "2000", "--top-module",
+                     "weft_region", LINK_KIT "/weft_region_base.sv", LINK_KIT "/weft_region_parts.sv",
+                     LINK_KIT "/region_monitors.sv", NULL);
+    /* The model keeps the names of its files, so they must not name the temporary folder. */
+    link_strings libraries = {0};
+    link_add_vendor_libraries(linker, &libraries, link_text(linker, circuit->rtl));
+    WEFT_EACH(word, libraries)
+        *LINK_APPEND(linker, command) = link_erase(link_format(linker, "%s", *word), link_path(linker, ""));
     link_strings options = link_split(linker, WEFT_VERILATOR_SPEED_OPTIONS, ";");
     WEFT_EACH(option, options)
         *LINK_APPEND(linker, command) = *option;
@@ -117,7 +123,8 @@ static struct weft_writer *build(struct linker *linker, const struct link_circui
     struct weft_writer *entry = link_buffer(linker);
     weft_put_string(entry, verilate(linker, circuit, link_text(linker, region.text)));
     link_strings paths = link_verilated_sources(linker);
-    link_describe_clocks(linker, paths, region.blocks);
+    link_describe_logic(linker, paths, link_write_clock_macros(linker, paths, region));
+    link_rewrite_first_values(linker, paths);
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];
     link_strings objects = {0}, command = compiler(linker);

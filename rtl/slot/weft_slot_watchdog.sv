@@ -30,7 +30,8 @@ module weft_slot_watchdog
     output cycle_t      age_o,
     output cause_t      cause_o,
     output logic [ 7:0] port_o,
-    // Of the fault; with none, that of the call's first stray write that was dropped, or 0.
+    // Of the fault; with none, that of the call's first stray write that was dropped, or 0. After a halt it is the
+    // cause that held the kernel up, if any, since a simulator also halts a call that it has found to hang.
     output logic [63:0] address_o
 );
   typedef struct packed {
@@ -85,6 +86,7 @@ module weft_slot_watchdog
         automatic blockage_t blocked = blockage();
         cause_o <= cause_of_call(control_silent_i ? cause_t'(CAUSE_CONTROL_SILENT) : blocked.cause);
         port_o  <= blocked.port;
+        if (halt_i) address_o <= 64'(blocked.cause);
       end
       if (has_news) begin
         if (halt_i) cause_o <= cause_t'(CAUSE_HALTED);
@@ -96,7 +98,8 @@ module weft_slot_watchdog
     if (rst_i) cause_o <= NoCause;
 
     unhindered_o <= enable_i && !control_silent_i && !kernel_done_i;
-    if (HasStreams) begin
+    // A kernel with an idle limit is not Weft's own, and may hold its ready high all through a long computation.
+    if (HasStreams && idle_cycles_q[32]) begin
       automatic cause_t blocked_by = cause_t'(blockage());
       if (blocked_by == cause_t'(CAUSE_STREAM_FULL) || blocked_by == cause_t'(CAUSE_STREAM_EMPTY))
         unhindered_o <= 1'b0;

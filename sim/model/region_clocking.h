@@ -6,15 +6,15 @@
 #include "Vweft_region.h"
 #include "Vweft_region___024root.h"
 #include "region_clocks.h"
+#include "region_support.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <type_traits>
 #include <utility>
 
 using Root = Vweft_region___024root;
-
-constexpr unsigned nanoseconds_per_cycle = 8;
 
 // This runs in every cycle, where a call of memcmp would cost more. The last chunk overlaps the one before.
 template <size_t Words> static inline bool is_same(const VlWide<Words> &pins, const void *other) {
@@ -41,10 +41,57 @@ static void give_first_edges(Vweft_region &top) {
     }
 }
 
+// Runs one cycle of the device's clock, and the edges that the kernels' other clocks have in it. Edges that
+// fall together are evaluated together.
+class Edges {
+    // A clock has `numerator` periods in `denominator` cycles. Its time is counted in units of which a cycle
+    // has 2 * numerator, so that half a period is a whole number of them.
+    struct OwnClock {
+        CData Root::*pin;
+        uint64_t numerator, denominator, next_edge;
+    };
+#define OWN_CLOCK(pin, numerator, denominator) OwnClock{&Root::pin, numerator, denominator, 0},
+#define COUNT_CLOCK(...) +1
+    std::array<OwnClock, 0 WEFT_EACH_OWN_CLOCK(COUNT_CLOCK)> clocks = {WEFT_EACH_OWN_CLOCK(OWN_CLOCK)};
+#undef OWN_CLOCK
+#undef COUNT_CLOCK
+
+    // Fine enough to keep the edges of any two clocks in order.
+    static constexpr uint64_t whole_cycle = uint64_t(1) << 42;
+
+    static uint64_t moment_of(const OwnClock &clock) {
+        return clock.next_edge < 2 * clock.numerator ? clock.next_edge * (whole_cycle / 2) / clock.numerator
+                                                     : whole_cycle;
+    }
+
+  public:
+    static constexpr bool has_own_clocks = std::tuple_size_v<decltype(clocks)>;
+
+    // `set_level` takes the level of the device's clock.
+    template <class Setter, class Evaluator> void cycle(Root *root, Setter set_level, Evaluator evaluate) {
+        for (uint64_t moment = 0, next; moment < whole_cycle; moment = next) {
+            if (moment % (whole_cycle / 2) == 0)
+                set_level(!moment);
+            next = moment < whole_cycle / 2 ? whole_cycle / 2 : whole_cycle;
+            for (OwnClock &clock : clocks) {
+                if (moment_of(clock) == moment)
+                    root->*clock.pin ^= 1, clock.next_edge += clock.denominator;
+                next = std::min(next, moment_of(clock));
+            }
+            weft_phase = moment * weft_nanoseconds_per_cycle / whole_cycle;
+            evaluate();
+        }
+        for (OwnClock &clock : clocks)
+            clock.next_edge -= 2 * clock.numerator;
+        weft_phase = 0;
+    }
+};
+
 #if VM_TRACE
 // A model that writes waves has one clock, as a card has.
 class RegionClocking {
     Vweft_region *top;
+    Edges edges;
 
   public:
     void start(Vweft_region *model, bool) {
@@ -55,12 +102,9 @@ class RegionClocking {
 
     template <class Condition> void run_alone(Condition) {}
 
-    void cycle() {
-        for (int level = 1; level >= 0; level--) {
-            top->contextp()->timeInc(nanoseconds_per_cycle / 2);
-            top->clk_i = level;
-            top->eval();
-        }
+    void cycle(bool) {
+        edges.cycle(
+            top->rootp, [this](CData level) { top->clk_i = level; }, [this] { top->eval(); });
     }
 };
 #else
@@ -109,14 +153,19 @@ class RegionClocking {
 
     Vweft_region *top;
     Root *root;
-    VerilatedContext *context;
+    Edges edges;
     CData wakes_all;
     decltype(Root::device_i) taken_device;
     decltype(Root::halt_i) taken_halt;
 
-    void set_block_clocks(CData mask) {
+    // The monitors take the ports' levels at an edge of the control, so it gets one for each look.
+    static CData is_awake(const Root *model, size_t block, CData all, CData looks) {
+        return model->awake_o[block] | all | (block == control_block ? looks : 0);
+    }
+
+    void set_block_clocks(CData mask, CData looks) {
         CData all = wakes_all | root->awake_o[control_block];
-#define SET_CLOCK(block, pin) root->pin = (root->awake_o[block] | all) & mask;
+#define SET_CLOCK(block, pin) root->pin = is_awake(root, block, all, looks) & mask;
         WEFT_EACH_BLOCK(SET_CLOCK)
 #undef SET_CLOCK
     }
@@ -160,8 +209,8 @@ class RegionClocking {
 
     void learn_triggers() {
 #define FIND_TRIGGER(block, pin) &&find_trigger(root->pin, block_triggers[block])
-        is_simple = !wakes_all && !follows_inputs<Root> && (!has_own_edges || can_follow_own_edges) &&
-                    find_rise(root->clk_i, kernel_triggers) &&
+        is_simple = !wakes_all && !Edges::has_own_clocks && !follows_inputs<Root> &&
+                    (!has_own_edges || can_follow_own_edges) && find_rise(root->clk_i, kernel_triggers) &&
                     find_trigger(root->clk_inputs_i, inputs_trigger) WEFT_EACH_BLOCK(FIND_TRIGGER);
 #undef FIND_TRIGGER
         // It stays high from here on, as logic sees it at an edge.
@@ -184,16 +233,14 @@ class RegionClocking {
     }
 
     // `all` wakes every block.
-    __attribute__((always_inline)) void cycle_simply(Root *model, CData all) {
+    __attribute__((always_inline)) void cycle_simply(Root *model, CData all, CData looks) {
 #define SET_TRIGGER(block, pin)                                                                              \
-    set(model->__VnbaTriggered, block_triggers[block], model->awake_o[block] | all);
+    set(model->__VnbaTriggered, block_triggers[block], is_awake(model, block, all, looks));
         WEFT_EACH_BLOCK(SET_TRIGGER)
 #undef SET_TRIGGER
-        context->timeInc(nanoseconds_per_cycle / 2);
         Vweft_region___024root___eval_nba(model);
         if (has_own_edges && find_edges().any())
             follow_own_edges();
-        context->timeInc(nanoseconds_per_cycle / 2);
     }
 
     // What Vweft_region::eval calls, without its bookkeeping for threads.
@@ -204,7 +251,7 @@ class RegionClocking {
     static constexpr bool is_simple = false;
     void learn_triggers() {}
     void clock_inputs_simply() {}
-    void cycle_simply(Root *, CData) {}
+    void cycle_simply(Root *, CData, CData) {}
 
     void evaluate() {
         top->eval();
@@ -222,19 +269,18 @@ class RegionClocking {
         evaluate();
     }
 
-    void cycle_in_full() {
-        for (int level = 1; level >= 0; level--) {
-            context->timeInc(nanoseconds_per_cycle / 2);
+    void cycle_in_full(CData looks) {
+        auto set_level = [this, looks](CData level) {
             root->clk_i = level, root->clk_inputs_i = 0;
-            set_block_clocks(level);
-            evaluate();
-        }
+            set_block_clocks(level, looks);
+        };
+        edges.cycle(root, set_level, [this] { evaluate(); });
     }
 
   public:
     // The model has been evaluated once, with every pin low.
     void start(Vweft_region *model, bool wants_every_edge) {
-        top = model, root = model->rootp, context = model->contextp();
+        top = model, root = model->rootp;
         wakes_all = wants_every_edge;
         learn_triggers();
         clock_inputs();
@@ -251,17 +297,18 @@ class RegionClocking {
         Root *const model = root;
         while (!model->needs_device_o && goes_on()) {
             if (is_simple)
-                cycle_simply(model, 0);
+                cycle_simply(model, 0, 0);
             else
-                cycle_in_full();
+                cycle_in_full(0);
+            weft_cycle++;
         }
     }
 
-    void cycle() {
+    void cycle(bool looks) {
         if (is_simple)
-            cycle_simply(root, root->awake_o[control_block]);
+            cycle_simply(root, root->awake_o[control_block], looks);
         else
-            cycle_in_full();
+            cycle_in_full(looks);
     }
 };
 #endif

@@ -13,6 +13,13 @@
 
 #define VL_READMEM_N(...) (weft_opens_memory = true, VL_READMEM_N(__VA_ARGS__))
 
+// The linker writes this for the kernels' variables. Any others, such as a function's, start at zero.
+#define WEFT_FIRST_VALUE(variable, bits, hash)                                                               \
+    weft_give_first_value(&variable, bits, hash, vlSelf->name(), vlSelf->vlSymsp)
+#define VL_RAND_RESET_I(...) IData(0)
+#define VL_RAND_RESET_Q(...) QData(0)
+#define VL_RAND_RESET_W(bits, words) VL_ZERO_RESET_W(bits, words)
+
 // The formatter would put a space before the parameters.
 // clang-format off
 #define while(...) \

@@ -2,6 +2,8 @@
 #ifndef WEFT_SIM_REGION_MODEL_H
 #define WEFT_SIM_REGION_MODEL_H
 
+#include "region_monitor.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,21 +23,49 @@ struct weft_region_turn {
     bool has_changed; /* set if the device's inputs have */
 };
 
+/* The buses of the region's own banks of memory: arrays of `count`, laid out as in model.h. */
+struct weft_bank_pins {
+    const void *requests;
+    void *responses;
+    unsigned count;
+};
+
+/* The model stops for one after a cycle that the simulator has asked for, or in which a monitor had news. */
+struct weft_region_look {
+    uint64_t cycle;   /* that has just run */
+    uint16_t running; /* a bit for each slot that has a call, or that streams link to such a one */
+    /* The answer: the next cycle to look at, and the slots to halt until then. */
+    uint64_t next_cycle;
+    uint16_t halts;
+};
+
+/* A model's variables, and what its code does with them. */
+struct weft_region_state {
+    const uint8_t *bytes;
+    size_t count;
+    const void *logic;       /* as in formats/region_logic.h; NULL if the linker could not follow the code */
+    const uint32_t *offsets; /* of the variables that the logic names */
+};
+
 /* What a model asks of the simulator. */
 struct weft_region_host {
     /* Finds a file that the RTL reads, as with $readmemh. Returns NULL to leave it to the file system. */
     const void *(*find_file)(void *context, const char *name, size_t *bytes);
     /* Tells of a failed assertion, or its like, that no call will fail for. */
     void (*report_fault)(void *context, const char *text);
+    /* Returns zeroed notes for the monitor in that scope, or NULL if memory ran out. */
+    struct weft_monitor *(*add_monitor)(void *context, const char *scope, enum weft_monitor_kind kind);
+    void (*look)(void *context, struct weft_region_look *look);
     void *context;
     bool wants_every_edge; /* no block may sleep */
+    uint64_t seed;         /* of $random and of the registers' first values; with 0 those are zeros */
 };
 
 /* Those that run the RTL return NULL, or why the model cannot go on. */
 struct weft_region_model {
     const char *(*start)(struct weft_edge_pins *pins, const struct weft_region_host *host);
-    /* One whole clock cycle, from its rising edge. */
-    const char *(*edge)(void);
+    /* One whole clock cycle, from its rising edge. Those that follow are counted on from `cycle`. */
+    const char *(*edge)(uint64_t cycle);
     /* Trades pins with the device, which has yet to take this edge, and runs a cycle. */
     const char *(*take_turn)(const struct weft_edge_pins *device, struct weft_region_turn *turn);
     /* That many cycles with an idle device. Once the kernels have come to rest, they cost nothing. */
@@ -44,6 +74,9 @@ struct weft_region_model {
     const char *(*fault_message)(unsigned slot);
     /* The lines of formats/stall_line.h that a slot has printed since this was last called. */
     const char *(*take_stalls)(unsigned slot);
+    /* Leaves `pins` alone if the region has no banks. */
+    void (*find_banks)(struct weft_bank_pins *pins);
+    void (*find_state)(struct weft_region_state *state);
     /* Lets the kernels finish what they have begun, and runs their `final` blocks. Call it once. */
     void (*finish)(bool is_idle);
     void (*stop)(void);

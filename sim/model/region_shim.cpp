@@ -6,6 +6,7 @@
 #include "region_model.h"
 #undef while
 #include "region_clocking.h"
+#include "region_variables.h"
 #if VM_TRACE
 #include "tap.h"
 #endif
@@ -22,6 +23,8 @@ namespace {
 
 // How long kernels may go on once the host has done with them.
 constexpr unsigned finishing_cycles = 4096;
+// Enough for a reset to pass any synchroniser, at a sixteenth of the device's clock.
+constexpr unsigned rehearsed_cycles = 128;
 // A look at the whole state costs about as much as a cycle for each of these.
 constexpr size_t state_bytes_per_cycle = 512;
 constexpr uint64_t least_cycles_between_looks = 32;
@@ -52,16 +55,50 @@ bool is_settling() {
     return std::any_of(triggers, triggers + sizeof top->rootp->__VstlTriggered, [](char set) { return set; });
 }
 
+// Its `initial` blocks have yet to run, and find the time at 0.
+void make_model() {
+    context = new VerilatedContext;
+    context->threads(1);
+    context->commandArgs(0, static_cast<const char **>(nullptr));
+    context->randSeed(random_seed());
+    top = new Vweft_region(context);
+    clocking = {};
+    weft_cycle = UINT64_MAX;
+}
+
+void delete_model() {
+    delete std::exchange(top, nullptr);
+    delete std::exchange(context, nullptr);
+}
+
+// Until a synchronous reset has acted, a register that starts at random could write over a memory or a
+// register that has an initial value, as it cannot on a chip. So a first model goes through its reset, and
+// the one that counts starts with what that left in the variables that have none.
+void rehearse_reset() {
+    begin_rehearsal();
+    make_model();
+    // Random values may keep logic from settling. A fault that outlasts the reset shows in the second model.
+    auto attempt = [](void (*step)()) { guarded(step), *error_message = '\0'; };
+    attempt([] { top->eval(); });
+    attempt([] { give_first_edges(*top); });
+    std::memset(&top->device_i, UINT8_MAX, sizeof top->device_i);
+    attempt([] { clocking.start(top, true); });
+    attempt([] {
+        for (unsigned cycle = 0; cycle < rehearsed_cycles; cycle++)
+            clocking.cycle(false);
+    });
+    end_rehearsal(top->rootp->vlSymsp, sizeof(Vweft_region__Syms));
+    delete_model();
+}
+
 const char *start(weft_edge_pins *pins, const weft_region_host *host) {
     return guarded([pins, host] {
         weft_support::open(*host);
         earlier_state = new char[sizeof(Vweft_region__Syms)];
-        context = new VerilatedContext;
-        context->threads(1);
-        context->commandArgs(0, static_cast<const char **>(nullptr));
-        // $random and $urandom must repeat, as everything else does.
-        context->randSeed(1);
-        top = new Vweft_region(context);
+        if (host->seed)
+            rehearse_reset();
+        make_model();
+        forget_rehearsal();
         watch(top->listening_o, is_settling);
         *pins = {top->device_i.data(), top->device_o.data(), sizeof top->device_i, sizeof top->device_o,
                  &top->cycle_i};
@@ -72,20 +109,22 @@ const char *start(weft_edge_pins *pins, const weft_region_host *host) {
     });
 }
 
-void halt_failed_slots() {
-    top->halt_i = follow_failures(was_running = top->running_o);
+__attribute__((noinline)) void attend() {
+    was_running = top->running_o;
+    top->halt_i = follow_failures(was_running) | let_host_look(was_running);
     clocking.take_inputs();
 }
 
 void run_cycle() {
     weft_loop_turns = 0;
-    clocking.cycle();
-    if (has_failures || top->running_o != was_running)
-        halt_failed_slots();
+    clocking.cycle(weft_cycle >= weft_next_look);
+    if (weft_cycle++ >= weft_next_look || has_failures || top->running_o != was_running)
+        attend();
 }
 
-const char *edge() {
+const char *edge(uint64_t cycle) {
     at_rest = false;
+    weft_cycle = cycle;
     return guarded([] {
         clocking.take_inputs();
         run_cycle();
@@ -97,13 +136,15 @@ uint64_t run_alone(const weft_edge_pins &device, uint64_t cycles) {
     Root *root = top->rootp;
     uint64_t left = cycles;
     while (left && is_same(root->device_o, device.in)) {
-        // After a failure, each cycle needs a look.
-        clocking.run_alone([&left] {
+        // The last cycle is run below, and so is one that needs a look, as each does after a failure.
+        uint64_t first = weft_cycle, end = std::min(first + left - 1, weft_next_look);
+        clocking.run_alone([end] {
             weft_loop_turns = 0;
-            return left > 1 && !has_failures && left--;
+            return weft_cycle < end && !has_failures;
         });
-        if (has_failures)
-            halt_failed_slots();
+        left -= weft_cycle - first;
+        if (has_failures && weft_cycle != first)
+            attend();
         root->cycle_i = *device.cycle + (cycles - left--);
         run_cycle();
     }
@@ -141,13 +182,25 @@ const char *rest(uint64_t cycles) {
     return guarded([&cycles] {
         clocking.take_inputs();
         for (; cycles && !at_rest; cycles--) {
-            if (++cycles_since_look % interval)
+            // The phase of another clock is state too, and never rests.
+            if (Edges::has_own_clocks || ++cycles_since_look % interval)
                 run_cycle();
             else
                 at_rest = changes_nothing();
         }
-        context->timeInc(cycles * nanoseconds_per_cycle);
+        weft_cycle += cycles;
     });
+}
+
+void find_banks([[maybe_unused]] weft_bank_pins *pins) {
+#if WEFT_BANKS
+    *pins = {&top->rootp->banks_o[0], &top->rootp->banks_i[0], WEFT_BANKS};
+#endif
+}
+
+void find_state(weft_region_state *state) {
+    *state = {reinterpret_cast<const uint8_t *>(top->rootp->vlSymsp), sizeof(Vweft_region__Syms), weft_logic,
+              weft_offsets};
 }
 
 void finish(bool is_idle) {
@@ -182,8 +235,7 @@ void stop() {
 #if VM_TRACE
     delete tap;
 #endif
-    delete top;
-    delete context;
+    delete_model();
     delete[] earlier_state;
     weft_support::close();
 }
@@ -192,5 +244,5 @@ void stop() {
 
 extern "C" {
 __attribute__((visibility("default"))) struct weft_region_model weft_region_model = {
-    start, edge, take_turn, rest, fault_message, take_stalls, finish, stop, sample};
+    start, edge, take_turn, rest, fault_message, take_stalls, find_banks, find_state, finish, stop, sample};
 }

@@ -1,5 +1,6 @@
 // Turns whatever would end a simulation into the fault of one slot, and gives the RTL the files of its image.
 #include "region_support.h"
+#include "base/random.h"
 #include "formats/stall_line.h"
 #include "region_print.h"
 #include "verilated.h"
@@ -48,11 +49,16 @@ struct Notes {
     std::set<std::string> told; // since a call last began; an assertion may fail in every cycle
     std::string memory_text;
     std::string stalls[slots], taken_stalls;
+    std::string rehearsed_state;
+    weft_monitor rehearsal_monitor;
 };
 Notes *notes;
 unsigned was_running;
+bool rehearses;
 
 void fail(const char *file, int line, const char *what) {
+    if (rehearses)
+        return;
     unsigned suspects = 0, slot = 0;
     std::string place = std::string(file) + ":" + std::to_string(line);
     if (!*report)
@@ -106,7 +112,7 @@ void tell_of_halted() {
 
 void weft_support::open(const weft_region_host &given_host) {
     host = given_host;
-    notes = new Notes;
+    notes = new Notes();
 }
 
 void weft_support::watch(const slot_set &pin, bool (*test)()) {
@@ -116,6 +122,95 @@ void weft_support::watch(const slot_set &pin, bool (*test)()) {
 
 void weft_support::close() {
     delete notes;
+}
+
+void weft_support::begin_rehearsal() {
+    rehearses = true;
+}
+
+void weft_support::end_rehearsal(const void *state, size_t bytes) {
+    rehearses = false;
+    *report = '\0';
+    notes->rehearsed_state.assign(static_cast<const char *>(state), bytes);
+}
+
+void weft_support::forget_rehearsal() {
+    std::string().swap(notes->rehearsed_state);
+}
+
+int weft_support::random_seed() {
+    struct random mixer = {host.seed};
+    return host.seed ? static_cast<int>(random_u32(&mixer) >> 1 | 1) : 1;
+}
+
+// The values follow from the names, so a model that is built for waves starts with the same ones.
+void weft_give_first_value(void *variable, unsigned bits, uint32_t name, const char *instance,
+                           const void *state) {
+    static struct random values;
+    static uint32_t last_name;
+    static const char *last_instance;
+    if (!host.seed)
+        return;
+    size_t bytes = (bits + 7) / 8, offset = static_cast<char *>(variable) - static_cast<const char *>(state);
+    if (!rehearses) {
+        notes->rehearsed_state.copy(static_cast<char *>(variable), bytes, offset);
+        return;
+    }
+    if (name != last_name || instance != last_instance) {
+        last_name = name, last_instance = instance;
+        values.state = host.seed;
+        values.state = random_u64(&values) ^ name;
+        for (const char *next = instance; *next; next++)
+            values.state = random_u64(&values) ^ *next;
+    }
+    random_fill(&values, variable, bytes);
+    static_cast<uint8_t *>(variable)[bytes - 1] &= UINT8_MAX >> -bits % 8;
+}
+
+slot_set weft_support::let_host_look(slot_set running) {
+    weft_region_look look = {weft_cycle - 1, running, UINT64_MAX, 0};
+    host.look(host.context, &look);
+    weft_next_look = look.next_cycle;
+    return look.halts;
+}
+
+uint64_t weft_add_monitor(const std::string &scope, unsigned kind) {
+    weft_monitor *monitor =
+        rehearses ? &notes->rehearsal_monitor
+                  : host.add_monitor(host.context, scope.c_str(), static_cast<weft_monitor_kind>(kind));
+    if (!monitor)
+        throw std::runtime_error("out of host memory");
+    return reinterpret_cast<uint64_t>(monitor);
+}
+
+void weft_note_counters(uint64_t notes, const uint32_t *idle, const uint32_t *stuck, const uint64_t *age) {
+    weft_monitor &monitor = weft_notes_at(notes);
+    monitor.idle_cycles = idle;
+    monitor.counters[0] = {idle, sizeof *idle};
+    monitor.counters[1] = {stuck, sizeof *stuck};
+    monitor.counters[2] = {age, sizeof *age};
+}
+
+void weft_note_limits(uint64_t notes, uint32_t idle, uint32_t deadlock) {
+    weft_notes_at(notes).idle_limit = idle;
+    weft_notes_at(notes).deadlock_limit = deadlock;
+}
+
+void weft_note_call(uint64_t notes, uint32_t call) {
+    if (std::exchange(weft_notes_at(notes).call, call) != call)
+        weft_next_look = 0;
+}
+
+void weft_note_uncalled_write(uint64_t notes) {
+    if (!weft_notes_at(notes).uncalled_write) {
+        weft_notes_at(notes).uncalled_write = weft_cycle;
+        weft_next_look = 0;
+    }
+}
+
+// Verilator's library asks this for the time, since the context's own stays at 0.
+double sc_time_stamp() {
+    return static_cast<double>(weft_time());
 }
 
 slot_set weft_support::follow_failures(slot_set running) {
@@ -151,7 +246,8 @@ const char *weft_support::fault_message(unsigned slot) {
     return slot < slots ? words[slot] : "";
 }
 
-unsigned weft_loop_turns;
+uint64_t weft_cycle, weft_next_look;
+unsigned weft_phase, weft_loop_turns;
 bool weft_opens_memory;
 
 void weft_stop_endless_loop() {
@@ -166,6 +262,8 @@ int weft_region_print(const char *format, ...) {
     va_start(arguments, format);
     int length = std::vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    if (rehearses)
+        return length;
     for (const char *mark : {"%Error: ", "%Fatal: "}) {
         const char *found = std::strstr(text, mark);
         if (found && std::strstr(found, "Assertion failed in ")) {
@@ -202,6 +300,8 @@ void vl_fatal(const char *, int, const char *, const char *message) {
 extern "C" FILE *__real_fopen(const char *name, const char *mode);
 
 static FILE *open_file(const char *name, const char *mode) {
+    if (rehearses && *mode != 'r')
+        return nullptr;
     size_t bytes = 0;
     const void *data = *mode == 'r' ? host.find_file(host.context, name, &bytes) : nullptr;
     return data ? fmemopen(const_cast<void *>(data), bytes, "r") : __real_fopen(name, mode);

@@ -2,6 +2,8 @@
 #include "sim/region/region.h"
 
 #include "base/library.h"
+#include "base/settings.h"
+#include "sim/region/monitors.h"
 #include "sim/region/relink.h"
 #include "sim/watch/watcher.h"
 
@@ -9,12 +11,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
-    RESET_CYCLES = 4,
-    /* By then the slots have let their kernels out of reset. */
-    WAKING_CYCLES = 64,
+    /* A card's first call comes long after its reset, so a kernel may delay that reset and stretch it. */
+    RESET_CYCLES = 128,
+    WAKING_CYCLES = 4352,
 };
 
 struct weft_region {
@@ -25,6 +28,7 @@ struct weft_region {
     struct weft_library library;
     const struct weft_region_model *model;
     struct weft_edge_pins pins;
+    struct weft_monitors monitors;
     const char *error_message;
     bool is_started, is_finished;
 };
@@ -71,17 +75,41 @@ static void report_fault(void *context, const char *text) {
                                 "an RTL kernel failed outside its calls: %s", text);
 }
 
+static struct weft_monitor *add_monitor(void *context, const char *scope, enum weft_monitor_kind kind) {
+    return weft_monitors_add(&((struct weft_region *)context)->monitors, scope, kind);
+}
+
+static void look(void *context, struct weft_region_look *look) {
+    weft_monitors_look(&((struct weft_region *)context)->monitors, look);
+}
+
+static uint64_t now(const struct weft_region *region) {
+    return region->transport->ops->now(region->transport);
+}
+
+/* The device does not wait for this. The kernels count the time from 0, up to the device's at most. */
 static bool start(struct weft_region *region, const struct weft_pins *device, struct weft_message *error) {
     struct weft_edge_pins *pins = &region->pins;
-    struct weft_region_host host = {find_file, report_fault, region, device->needs_edges != device->busy};
+    struct weft_region_host host = {.find_file = find_file,
+                                    .report_fault = report_fault,
+                                    .add_monitor = add_monitor,
+                                    .look = look,
+                                    .context = region,
+                                    .wants_every_edge = device->needs_edges != device->busy,
+                                    .seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED)};
+    weft_monitors_open(&region->monitors, region->image, region->transport);
     const char *error_message = region->model->start(pins, &host);
     if (!error_message &&
         (pins->in_bytes != device->region.out_bytes || pins->out_bytes != device->region.in_bytes))
         return weft_fail(error, "the image's model does not fit this device; run `weft link -o NEW IMAGE`");
+    if (!error_message) {
+        region->model->find_state(&region->monitors.search.state);
+        region->monitors.search.device_cycle = pins->cycle;
+    }
     for (int cycle = 0; !error_message && cycle < RESET_CYCLES + WAKING_CYCLES; cycle++) {
         /* The reset is among these bits, and overrides the others. */
         memset(pins->in, cycle < RESET_CYCLES ? UINT8_MAX : 0, pins->in_bytes);
-        error_message = region->model->edge();
+        error_message = region->model->edge(MIN((uint64_t)cycle, now(region)));
     }
     region->is_started = !error_message;
     return !error_message || weft_fail(error, "the image's RTL stopped as it started: %s", error_message);
@@ -150,6 +178,7 @@ void weft_region_destroy(struct weft_region *region) {
         dlclose(region->library.handle);
     if (region->library.descriptor >= 0)
         close(region->library.descriptor);
+    weft_monitors_close(&region->monitors);
     weft_device_image_free(region->image);
     free(region);
 }
@@ -162,7 +191,7 @@ void weft_region_trade_pins(struct weft_region *region, const struct weft_edge_p
 
 const char *weft_region_edge(struct weft_region *region, const struct weft_edge_pins *device) {
     weft_region_trade_pins(region, device);
-    return region->error_message = region->model->edge();
+    return region->error_message = region->model->edge(now(region));
 }
 
 const char *weft_region_take_turn(struct weft_region *region, const struct weft_edge_pins *device,
@@ -194,6 +223,11 @@ const char *weft_region_take_stalls(const struct weft_region *region, uint32_t s
 }
 
 struct weft_region_report *weft_region_report(struct weft_region *region) {
-    (void)region;
-    return NULL;
+    return &region->monitors.report;
+}
+
+struct weft_bank_pins weft_region_banks(const struct weft_region *region) {
+    struct weft_bank_pins pins = {0};
+    region->model->find_banks(&pins);
+    return pins;
 }

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "formats/device_image.h"
 #include "sim/model/model.h"
+#include "sim/model/region_model.h"
 #include "transport/transport.h"
 
 #include <sys/queue.h>
@@ -37,5 +38,7 @@ bool weft_region_is_broken(const struct weft_region *region);
 const char *weft_region_fault_message(const struct weft_region *region, uint32_t slot);
 const char *weft_region_take_stalls(const struct weft_region *region, uint32_t slot);
 struct weft_region_report *weft_region_report(struct weft_region *region);
+/* Zeros if it has no banks of its own. */
+struct weft_bank_pins weft_region_banks(const struct weft_region *region);
 
 #endif

@@ -2,9 +2,11 @@
 #include "runtime/core/schedule/fault.h"
 
 #include "runtime/core/programs/lines.h"
+#include "runtime/core/schedule/port_states.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -55,21 +57,35 @@ static void locate(const struct weft_submission *submission, char *text, size_t 
                  outcome->end, weft_wave_hint(submission->hardware, outcome->end).text);
 }
 
+static bool has_hung(const struct weft_submission *submission, uint32_t slot, uint32_t cause) {
+    const struct weft_slot_report *report = weft_slot_report_of(submission, slot);
+    return cause == WEFT_CAUSE_HALTED && report && report->has_hung;
+}
+
 static const char *fault_message(const struct weft_submission *submission, uint32_t slot, uint32_t cause) {
+    if (has_hung(submission, slot, cause))
+        cause = WEFT_CAUSE_IDLE;
     const char *message =
         cause == WEFT_CAUSE_HALTED ? weft_driver_fault_message(submission->hardware->driver, slot) : NULL;
     return message ? message : weft_protocol_meaning("CAUSE", cause, "an unknown cause");
 }
 
-static const char *way_out(uint32_t cause) {
+static const char *way_out(uint32_t cause, bool is_proven) {
     if (cause == WEFT_CAUSE_CYCLE_LIMIT)
         return "; set WEFT_MAX_CYCLES to allow more";
     if (cause == WEFT_CAUSE_IDLE)
-        return "; if it is only slow, raise WEFT_SLOT_IDLE_CYCLES";
+        return is_proven
+                   ? "; its state repeats, but for bits that can reach no handshake, so it will never go on"
+                   : "; if it is only slow, raise WEFT_SLOT_IDLE_CYCLES";
     if (cause == WEFT_CAUSE_STREAM_FULL || cause == WEFT_CAUSE_STREAM_EMPTY)
         return "; kernels at both ends must run together, from an out-of-order queue or from several queues "
                "(or, if they are only slow, raise WEFT_SLOT_DEADLOCK_CYCLES)";
     return "";
+}
+
+static bool is_stall(uint32_t cause) {
+    return (cause >= WEFT_CAUSE_STREAM_FULL && cause <= WEFT_CAUSE_CONTROL_SILENT) ||
+           cause == WEFT_CAUSE_IDLE || cause == WEFT_CAUSE_CYCLE_LIMIT;
 }
 
 /* A hang is reported long after the last thing that is worth seeing. */
@@ -101,7 +117,8 @@ static struct weft_message describe_channel(const struct weft_call *call, uint32
 }
 
 /* Decodes the report of a slot's firewall: the cause, with the place and the cycle. */
-static struct weft_message explain_slot_fault(const struct weft_submission *submission) {
+static struct weft_message explain_slot_fault(const struct weft_submission *submission,
+                                              struct weft_writer *ports) {
     /* A report takes the place of the words that locate a SIMT unit's fault. */
     const struct weft_outcome *outcome = &submission->job.outcome;
     uint32_t cause = outcome->fault_pc & 0xff, port = outcome->fault_pc >> 8 & 0xff;
@@ -112,6 +129,24 @@ static struct weft_message explain_slot_fault(const struct weft_submission *subm
     const struct weft_kernel_run *run = submission->command->kernel_run;
     const struct weft_device_image *image = submission->job.call.image;
     const struct weft_slot_kernel *kernel = &image->kernels[image->slots[submission->job.call.slot].kernel];
+    const struct weft_slot_report *report = weft_slot_report_of(submission, submission->job.call.slot);
+    /* The simulator halts a call that it has found to hang, and the slot then says what held it up. */
+    bool is_proven = has_hung(submission, submission->job.call.slot, cause);
+    if (is_proven)
+        cause = address ? (uint32_t)address : WEFT_CAUSE_IDLE;
+    uint64_t moment = outcome->start + age - idle_cycles(submission, cause, age);
+    struct weft_message last_transfer = {""};
+    if (report && is_stall(cause)) {
+        weft_describe_ports(submission, cause == WEFT_CAUSE_CONTROL_SILENT, ports);
+        moment = MAX(weft_last_transfer(submission), outcome->start);
+        if (weft_last_transfer(submission))
+            last_transfer = weft_compose(", last transfer in cycle %" PRIu64, moment);
+    }
+    /* A write that is open is left unfinished only by a kernel that says it is done. */
+    bool is_done_early = report && report->was_done && cause == WEFT_CAUSE_WRITE_OPEN;
+    if (report && !report->was_done && cause == WEFT_CAUSE_WRITE_OPEN)
+        cause = is_proven || age < weft_platform.max_cycles ? WEFT_CAUSE_IDLE : WEFT_CAUSE_CYCLE_LIMIT;
+
     struct weft_message place = {""}, detail = {""}, channel = {""};
     if (cause == WEFT_CAUSE_STREAM_FULL || cause == WEFT_CAUSE_STREAM_EMPTY)
         channel = describe_channel(&submission->job.call, port, cause == WEFT_CAUSE_STREAM_FULL);
@@ -124,12 +159,12 @@ static struct weft_message explain_slot_fault(const struct weft_submission *subm
     else if (cause == WEFT_CAUSE_LINKED && port < image->slot_count)
         detail = weft_compose(", in %.60s: %s", image->slots[port].name,
                               fault_message(submission, port, (uint32_t)address));
-    return weft_compose(
-        "%s (%scycle %" PRIu64 ", %" PRIu64 " after its start%s)%s%s",
-        *channel.text ? channel.text : fault_message(submission, submission->job.call.slot, cause),
-        place.text, outcome->start + age, age, detail.text, way_out(cause),
-        weft_wave_hint(submission->hardware, outcome->start + age - idle_cycles(submission, cause, age))
-            .text);
+    return weft_compose("%s%s (%scycle %" PRIu64 ", %" PRIu64 " after its start%s%s)%s%s",
+                        is_done_early ? "it raised ap_done before its last write: " : "",
+                        *channel.text ? channel.text
+                                      : fault_message(submission, submission->job.call.slot, cause),
+                        place.text, outcome->start + age, age, last_transfer.text, detail.text,
+                        way_out(cause, is_proven), weft_wave_hint(submission->hardware, moment).text);
 }
 
 void weft_fault_report(const struct weft_submission *submission) {
@@ -141,7 +176,10 @@ void weft_fault_report(const struct weft_submission *submission) {
         return;
     }
     if (fault == WEFT_FAULT_SLOT) {
-        fail(submission, false, explain_slot_fault(submission).text, "");
+        struct weft_writer ports = {0};
+        struct weft_message cause = explain_slot_fault(submission, &ports);
+        fail(submission, false, cause.text, ports.data ? (const char *)ports.data : "");
+        free(ports.data);
         return;
     }
     char detail[2 * WEFT_MESSAGE_BYTES] = "";
