@@ -150,7 +150,7 @@ static _Noreturn void explain_failure(struct linker *linker, const struct link_d
 
 static void note_places(struct linker *linker, link_strings places, const char *what) {
     if (places.count)
-        link_warn(linker, "%s: %s%s", places.items[0], what,
+        link_note(linker, "%s: %s%s", places.items[0], what,
                   places.count > 1 ? link_format(linker, ", as are %zu more", places.count - 1) : "");
 }
 

@@ -58,17 +58,29 @@ static link_items drop_unused(struct link_lowering *lowering, const char *top) {
     return used;
 }
 
+static struct link_table list_modules(struct link_lowering *lowering, link_items items) {
+    struct link_table modules = {0};
+    WEFT_EACH(item, items) {
+        if (!item->keyword.length || !item->names.count)
+            continue;
+        link_set_add(lowering->linker, &modules, item->names.items[0]);
+        if (link_same_names(item->keyword, link_name_of("interface")))
+            link_insert(lowering->linker, &lowering->interfaces, item->names.items[0],
+                        link_allocate(lowering->linker, sizeof(link_names)));
+    }
+    return modules;
+}
+
 struct link_lowered link_lower(struct linker *linker, const char *text, const char *top,
                                const struct link_table *refused) {
-    static pass *const local_passes[] = {link_drop_assertions,      link_drop_waits,
-                                         link_lower_holds,          link_drop_redeclarations,
-                                         link_lower_floating_tests, link_lower_primitive};
+    static pass *const first_passes[] = {
+        link_drop_assertions,      link_drop_waits,      link_lower_holds,           link_drop_redeclarations,
+        link_lower_floating_tests, link_lower_primitive, link_lower_interface_widths};
+    static pass *const second_passes[] = {link_mark_open_inputs, link_name_primitives,
+                                          link_declare_interface_widths};
     struct link_lowering lowering = {.linker = linker, .text = text, .refused = refused};
     link_items items = drop_unused(&lowering, top);
-    struct link_table known = {0};
-    WEFT_EACH(item, items)
-        if (item->keyword.length && item->names.count)
-            link_set_add(linker, &known, item->names.items[0]);
+    struct link_table known = list_modules(&lowering, items);
     link_tree tree = {0};
     bool needs_global_signals = false;
     WEFT_EACH(item, items) {
@@ -76,18 +88,17 @@ struct link_lowered link_lower(struct linker *linker, const char *text, const ch
         if (!link_parse(linker, item->start, item->end, &tree))
             continue;
         find_undefined(&lowering, tree.items, &known);
-        for (size_t i = 0; i < WEFT_COUNT(local_passes); i++)
-            local_passes[i](&lowering, tree.items);
+        for (size_t i = 0; i < WEFT_COUNT(first_passes); i++)
+            first_passes[i](&lowering, tree.items);
     }
-    bool has_instances_to_edit = lowering.floating_inputs.count || lowering.primitives.count;
+    bool has_more = needs_global_signals || lowering.floating_inputs.count || lowering.primitives.count ||
+                    lowering.interfaces.count;
     WEFT_EACH(item, items) {
-        bool gets_global_signals = needs_global_signals && link_item_is(item, link_name_of(top));
-        if (!(has_instances_to_edit || gets_global_signals) ||
-            !link_parse(linker, item->start, item->end, &tree))
+        if (!has_more || !link_parse(linker, item->start, item->end, &tree))
             continue;
-        link_mark_open_inputs(&lowering, tree.items);
-        link_name_primitives(&lowering, tree.items);
-        if (gets_global_signals && !has_global_instance(tree.items))
+        for (size_t i = 0; i < WEFT_COUNT(second_passes); i++)
+            second_passes[i](&lowering, tree.items);
+        if (needs_global_signals && link_item_is(item, link_name_of(top)) && !has_global_instance(tree.items))
             link_add_item(&lowering, tree.items, GLOBAL_SIGNALS " " GLOBAL_SIGNALS "();");
     }
     lowering.result.text = link_apply_edits(&lowering);

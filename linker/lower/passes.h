@@ -20,6 +20,7 @@ struct link_lowering {
     struct link_table shared_properties; /* that were left out of packages, and from outside modules */
     struct link_table primitives;        /* user-defined ones, by name */
     struct link_table floating_inputs;   /* for a module's name, the link_names that it compares with z */
+    struct link_table interfaces; /* for an interface's name, the link_names whose widths are asked for */
     unsigned made_names;
 };
 
@@ -53,5 +54,8 @@ void link_mark_open_inputs(struct link_lowering *lowering, const struct link_nod
 /* primitives.c: likewise. */
 void link_lower_primitive(struct link_lowering *lowering, const struct link_node *unit);
 void link_name_primitives(struct link_lowering *lowering, const struct link_node *unit);
+/* widths.c: likewise. */
+void link_lower_interface_widths(struct link_lowering *lowering, const struct link_node *unit);
+void link_declare_interface_widths(struct link_lowering *lowering, const struct link_node *unit);
 
 #endif

@@ -42,11 +42,17 @@ static void note(struct link_lowering *lowering, const struct link_node *node) {
         link_place_text(lowering, link_place_of(lowering, node->start));
 }
 
+static bool is_delay(const struct link_node *statement) {
+    return statement->kind == LINK_NODE_DELAY && !link_token_is(link_peek(link_lexer_in(statement)), "0");
+}
+
 /* Such as a testbench's limit on its time, which would otherwise strike at once. */
-static bool ends_after_delay(const struct link_node *statement, const struct link_node *body) {
-    struct link_node rest = {.start = statement->start, .end = body->end};
-    return statement->kind == LINK_NODE_DELAY && !link_token_is(link_peek(link_lexer_in(statement)), "0") &&
-           link_node_has_word(&rest, ENDINGS);
+static bool always_ends(const struct link_node *first, const struct link_node *list) {
+    for (const struct link_node *node = first; node < list + list->size;
+         node += node->kind == LINK_NODE_DELAY || node->kind == LINK_NODE_BLOCK ? 1 : node->size)
+        if (link_token_is(node->keyword, ENDINGS))
+            return true;
+    return false;
 }
 
 /* A loop that polls for a change would never see one. */
@@ -58,14 +64,18 @@ static void drop_polling(struct link_lowering *lowering, const struct link_node 
 }
 
 static void cut_initial(const struct waits *waits, const struct link_node *process) {
-    const struct link_node *body = process + 1;
-    bool is_cut = false;
-    LINK_EACH_CHILD(statement, body->kind == LINK_NODE_BLOCK ? body : process) {
-        if (!is_cut && (waits_for_event(waits, statement) || ends_after_delay(statement, body))) {
+    const struct link_node *list = process[1].kind == LINK_NODE_BLOCK ? process + 1 : process;
+    bool is_cut = false, is_delayed = false;
+    LINK_EACH_CHILD(statement, list) {
+        is_delayed |= is_delay(statement);
+        if (!is_cut &&
+            (waits_for_event(waits, statement) || (is_delay(statement) && always_ends(statement, list)))) {
             is_cut = true;
             note(waits->lowering, statement);
         }
-        if (is_cut)
+        /* A check after a delay is about a later state. */
+        if (is_cut || (is_delayed &&
+                       (link_node_has_word(statement, ENDINGS) || has_kind(statement, LINK_NODE_ASSERTION))))
             link_leave_out(waits->lowering, statement);
         else
             drop_polling(waits->lowering, statement);

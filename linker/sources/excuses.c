@@ -1,6 +1,7 @@
 /* Vivado never reads a testbench that lies among the sources, or code that is for simulation alone. So an
    error in either must not stop a link. */
 #include "linker/sources/sources.h"
+#include "linker/vendor/vendor.h"
 
 static bool has_simulation_code(link_sources closure) {
     WEFT_EACH(source, closure) {
@@ -10,6 +11,14 @@ static bool has_simulation_code(link_sources closure) {
             if (link_is_among(*macro, "SYNTHESIS", strncmp))
                 return true;
     }
+    return false;
+}
+
+/* Such as the vendor's own model of a block RAM, for which Weft has one too. */
+static bool has_stand_in(struct linker *linker, const struct link_source *source) {
+    WEFT_EACH(module, source->outline.modules)
+        if (link_vendor_library(linker, link_format(linker, "%.*s", LINK_SHOW(*module))))
+            return true;
     return false;
 }
 
@@ -29,10 +38,11 @@ bool link_excuse_source(struct linker *linker, struct link_design *design, struc
         link_sources closure = link_with_headers(linker, design, kernel, file->source);
         if (!holds(closure, source) || link_lookup(&leniency->left_out, name))
             continue;
-        if (file->is_loose && file->source->outline.modules.count) {
+        bool is_replaced = has_stand_in(linker, file->source);
+        if (is_replaced || (file->is_loose && file->source->outline.modules.count)) {
             has_changed = link_set_add(linker, &leniency->left_out, name);
-            link_warn(linker, "%s; %s is left out, since kernel %s does not seem to need it", error,
-                      file->source->shown, kernel->name);
+            link_note(linker, "%s; %s is left out, since %s", error, file->source->shown,
+                      is_replaced ? "Weft has a model of its own" : "the kernel does not seem to need it");
         } else if (!link_lookup(&leniency->as_synthesized, name) && has_simulation_code(closure)) {
             has_changed = true;
             *LINK_APPEND(linker, leniency->reasons) = error;

@@ -41,15 +41,26 @@ void link_fail(struct linker *linker, const char *format, ...) {
     longjmp(linker->escape, 1);
 }
 
-void link_warn(struct linker *linker, const char *format, ...) {
-    va_list arguments;
-    size_t before = linker->log->bytes;
-    va_start(arguments, format);
-    log_line(linker, "warning", format, arguments);
-    va_end(arguments);
+static void log_once(struct linker *linker, const char *severity, const char *format, va_list arguments) {
     struct weft_writer *log = linker->log;
+    size_t before = log->bytes;
+    log_line(linker, severity, format, arguments);
     if (!log->failed && memmem(log->data, before, log->data + before, log->bytes - before))
         log->data[log->bytes = before] = '\0';
+}
+
+void link_warn(struct linker *linker, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    log_once(linker, "warning", format, arguments);
+    va_end(arguments);
+}
+
+void link_note(struct linker *linker, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    log_once(linker, "note", format, arguments);
+    va_end(arguments);
 }
 
 char *link_format(struct linker *linker, const char *format, ...) {

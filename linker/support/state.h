@@ -24,7 +24,8 @@ bool link_run(struct linker *linker, void (*work)(struct linker *linker, void *c
 #define LINK_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
 _Noreturn void link_fail(struct linker *linker, const char *format, ...) LINK_PRINTF(2);
-/* Does not repeat a warning. */
+/* Neither repeats a line. */
+void link_note(struct linker *linker, const char *format, ...) LINK_PRINTF(2);
 void link_warn(struct linker *linker, const char *format, ...) LINK_PRINTF(2);
 
 /* Has `object` released when the link ends, and returns it. NULL means that memory ran out. */

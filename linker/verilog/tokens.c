@@ -101,13 +101,24 @@ int link_nesting(struct link_token token) {
     return (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
 }
 
+/* A comment for Verilator goes with the tokens around it. */
+static void put_gap(struct weft_writer *out, const char *start, const char *end) {
+    static const char directive[] = "/*verilator";
+    for (const char *found, *close;
+         (found = memmem(start, (size_t)(end - start), directive, strlen(directive))) &&
+         (close = memmem(found, (size_t)(end - found), "*/", 2));
+         start = close + 2)
+        weft_put_raw(out, start, (size_t)(found - start));
+    weft_put_raw(out, start, (size_t)(end - start));
+}
+
 void link_put_blanked(struct weft_writer *out, const char *start, const char *end) {
     for (struct link_lexer lexer = {.next = start}; lexer.next < end;) {
         const char *gap = lexer.next;
         struct link_token token = link_next_token(&lexer);
         gap += strspn(gap, " \t");
         if (gap < token.start && gap < end)
-            weft_put_raw(out, gap, (size_t)((token.start < end ? token.start : end) - gap));
+            put_gap(out, gap, token.start < end ? token.start : end);
     }
 }
 

@@ -334,9 +334,6 @@ static void the_state_before_the_reset_does_no_harm(void **state) {
         "will not start");
 }
 
-#define IN_NEW_FOLDER(test)                                                                                  \
-    cmocka_unit_test_setup_teardown(test, scratch_folder_setup, scratch_folder_teardown)
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_NEW_FOLDER(each_kernel_gets_its_own_files),

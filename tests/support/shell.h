@@ -14,5 +14,7 @@ const char *run_shell(int status, const char *command);
 /* For cmocka: makes an empty folder the working directory, and removes it again. */
 int scratch_folder_setup(void **state);
 int scratch_folder_teardown(void **state);
+#define IN_NEW_FOLDER(test)                                                                                  \
+    cmocka_unit_test_setup_teardown(test, scratch_folder_setup, scratch_folder_teardown)
 
 #endif

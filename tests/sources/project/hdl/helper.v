@@ -1,0 +1,3 @@
+module helper (output [7:0] value);
+  assign value = 42;
+endmodule

@@ -1,0 +1,4 @@
+// For simulation alone, and so not packaged.
+module helper (output [7:0] value);
+  assign value = 0;
+endmodule
