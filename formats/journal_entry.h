@@ -1,10 +1,14 @@
 /* The journal, through which the runtime tells `weft exec` about launches. It lasts for one run. Each entry
    is written as in base/bytes.h: the kernel's name; struct weft_launch_figures; and for each
    run of instructions that ran, or place where a pipeline stalled, its location, the text of its line as a
-   blob, and struct weft_cost; then an empty string. */
+   blob, and struct weft_cost; then an empty string.
+
+   An entry with an empty name is of a port or a stream instead. Its title follows, then a word that is 1 for
+   a stream, and struct weft_traffic. */
 #ifndef WEFT_JOURNAL_ENTRY_H
 #define WEFT_JOURNAL_ENTRY_H
 
+#include "formats/traffic.h"
 #include "formats/watch.h"
 #include "protocol/counters.h"
 

@@ -1,4 +1,5 @@
-/* The profile's tables: the counters, where the cycles went, and the costliest lines of each kernel. */
+/* The profile's tables: the counters, where the cycles went, the traffic of ports and streams, and the
+ * costliest lines of each kernel. */
 #include "cli/exec/profile.h"
 
 #include "protocol/protocol.h"
@@ -112,8 +113,37 @@ static void print_lines(struct kernel_stats *kernel) {
                 kernel->lines.count - shown);
 }
 
+static double mean(uint64_t sum, uint64_t cycles) {
+    return (double)sum / (double)MAX(cycles, 1);
+}
+
+static void print_ports(const struct run_stats *stats, bool streams) {
+    int width = 0;
+    WEFT_EACH (port, stats->ports)
+        if (port->is_stream == streams)
+            width = MAX(width, (int)strlen(port->title));
+    if (width && streams)
+        fprintf(stderr, "\n%-*s %11s %16s %12s %13s %10s %10s\n", width, "stream", "beats", "bandwidth",
+                "full stalls", "empty stalls", "mean fill", "most fill");
+    else if (width)
+        fprintf(stderr, "\n%-*s %9s %11s %12s %14s %14s %14s\n", width, "port", "bursts", "beats", "bytes",
+                "bandwidth", "memory stalls", "kernel stalls");
+    WEFT_EACH (port, stats->ports) {
+        const struct weft_traffic *sum = &port->traffic;
+        if (port->is_stream && streams)
+            fprintf(stderr, "%-*s %11" PRIu64 " %5.2f beat/cycle %11.1f%% %12.1f%% %10.1f %10" PRIu64 "\n",
+                    width, port->title, sum->beats, mean(sum->beats, sum->cycles),
+                    percent(sum->full_stalls, sum->cycles), percent(sum->empty_stalls, sum->cycles),
+                    mean(sum->fill_sum, sum->cycles), sum->most_fill);
+        else if (!port->is_stream && !streams)
+            fprintf(stderr, "%-*s %9" PRIu64 " %11" PRIu64 " %12" PRIu64 " %6.2f B/cycle %13.1f%% %13.1f%%\n",
+                    width, port->title, sum->bursts, sum->beats, sum->bytes, mean(sum->bytes, sum->cycles),
+                    percent(sum->memory_stalls, sum->cycles), percent(sum->kernel_stalls, sum->cycles));
+    }
+}
+
 void profile_print(struct run_stats *stats) {
-    if (!stats->kernels.count) {
+    if (!stats->kernels.count && !stats->ports.count) {
         fputs("weft: there is no profile, since the program ran no kernel\n", stderr);
         return;
     }
@@ -133,6 +163,8 @@ void profile_print(struct run_stats *stats) {
     WEFT_EACH (kernel, stats->kernels)
         if (kernel->figures.issue_slots)
             print_stalls(kernel, width);
+    print_ports(stats, false);
+    print_ports(stats, true);
     WEFT_EACH (kernel, stats->kernels)
         if (kernel->lines.count)
             print_lines(kernel);

@@ -41,8 +41,25 @@ static void get_struct(struct weft_reader *in, void *target, size_t bytes) {
         memcpy(target, source, bytes);
 }
 
-static void add_entry(struct run_stats *stats, struct weft_reader *in) {
-    struct kernel_stats *kernel = kernel_named(stats, weft_get_string(in));
+static struct port_stats *port_titled(struct run_stats *stats, const char *title) {
+    WEFT_EACH (port, stats->ports)
+        if (strcmp(port->title, title) == 0)
+            return port;
+    struct port_stats *port = APPEND(stats->ports);
+    port->title = title;
+    return port;
+}
+
+static void add_port(struct run_stats *stats, struct weft_reader *in) {
+    struct port_stats *port = port_titled(stats, weft_get_string(in));
+    struct weft_traffic traffic = {0};
+    port->is_stream = weft_get_word(in);
+    get_struct(in, &traffic, sizeof traffic);
+    weft_traffic_add(&port->traffic, &traffic);
+}
+
+static void add_launch(struct run_stats *stats, const char *name, struct weft_reader *in) {
+    struct kernel_stats *kernel = kernel_named(stats, name);
     struct weft_launch_figures launch = {0}, *sum = &kernel->figures;
     get_struct(in, &launch, sizeof launch);
     kernel->launches++;
@@ -69,8 +86,13 @@ bool stats_read(int journal, struct run_stats *stats) {
     *stats = (struct run_stats){0};
     bool is_read = weft_read_descriptor(journal, MOST_JOURNAL_MB, &stats->journal);
     struct weft_reader in = {stats->journal.data, stats->journal.bytes, !is_read};
-    while (in.left && !in.failed)
-        add_entry(stats, &in);
+    while (in.left && !in.failed) {
+        const char *name = weft_get_string(&in);
+        if (*name)
+            add_launch(stats, name, &in);
+        else
+            add_port(stats, &in);
+    }
     if (in.failed)
         command_fail("cannot read the figures that the program's runtime left");
     else if (stats->kernels.count)
@@ -82,5 +104,6 @@ void stats_free(struct run_stats *stats) {
     WEFT_EACH (kernel, stats->kernels)
         free(kernel->lines.items);
     free(stats->kernels.items);
+    free(stats->ports.items);
     free(stats->journal.data);
 }

@@ -18,8 +18,15 @@ struct kernel_stats {
     WEFT_VECTOR(struct line_stats) lines;
 };
 
+struct port_stats {
+    const char *title;
+    bool is_stream;
+    struct weft_traffic traffic;
+};
+
 struct run_stats {
     WEFT_VECTOR(struct kernel_stats) kernels; /* in order of name */
+    WEFT_VECTOR(struct port_stats) ports;     /* as they first appear */
     struct weft_writer journal;               /* holds the strings */
 };
 

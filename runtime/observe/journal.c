@@ -75,6 +75,23 @@ static void put_stalls(struct weft_writer *entry, const struct weft_submission *
     free(lines);
 }
 
+static void append(struct weft_writer *entry, const char *subject) {
+    if (entry->failed || !weft_write_all(journal, entry->data, entry->bytes))
+        weft_warn("%s is missing from the figures of `weft exec`: %s", subject, strerror(errno));
+    free(entry->data);
+}
+
+void weft_journal_add_port(const char *title, const struct weft_port_report *port) {
+    if (journal < 0)
+        return;
+    struct weft_writer entry = {0};
+    weft_put_string(&entry, "");
+    weft_put_string(&entry, title);
+    weft_put_word(&entry, port->kind == WEFT_MONITOR_STREAM);
+    weft_put_raw(&entry, &port->traffic, sizeof port->traffic);
+    append(&entry, "a port's traffic");
+}
+
 void weft_journal_add(const struct weft_submission *submission) {
     if (journal < 0)
         return;
@@ -93,7 +110,5 @@ void weft_journal_add(const struct weft_submission *submission) {
     if (submission->job.watch)
         (submission->job.kind == WEFT_JOB_CALL ? put_stalls : put_costs)(&entry, submission);
     weft_put_string(&entry, "");
-    if (entry.failed || !weft_write_all(journal, entry.data, entry.bytes))
-        weft_warn("a launch is missing from the figures of `weft exec`: %s", strerror(errno));
-    free(entry.data);
+    append(&entry, "a launch");
 }

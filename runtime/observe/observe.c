@@ -7,6 +7,7 @@
 #include "runtime/observe/check.h"
 #include "runtime/observe/journal.h"
 #include "runtime/observe/observation.h"
+#include "runtime/observe/port_trace.h"
 #include "runtime/observe/trace.h"
 #include "sim/watch/watcher.h"
 
@@ -52,6 +53,21 @@ static bool enqueued(struct weft_command *command, const cl_event *waits, cl_uin
     return true;
 }
 
+/* A stream may outlast a call, or serve several, so its traffic goes by time and not by job. */
+static void take_traffic(const struct weft_hardware *hardware) {
+    struct weft_region_report *report = weft_driver_region_report(hardware->driver);
+    for (size_t i = 0; report && i < report->ports.count; i++) {
+        struct weft_port_report *port = report->ports.items[i];
+        if (!port->traffic.cycles)
+            continue;
+        struct weft_message title = weft_port_title(report, port);
+        weft_journal_add_port(title.text, port);
+        if (weft_trace_is_on())
+            weft_trace_port(hardware, title.text, port);
+        weft_traffic_clear(port);
+    }
+}
+
 static void job_returned(const struct weft_submission *submission) {
     if (submission->job.outcome.fault == WEFT_FAULT_DEPENDENCY)
         return;
@@ -61,6 +77,7 @@ static void job_returned(const struct weft_submission *submission) {
         weft_journal_add(submission);
     if (weft_trace_is_on())
         weft_trace_job(submission);
+    take_traffic(submission->hardware);
 }
 
 static void ended(const struct weft_command *command) {

@@ -43,13 +43,6 @@ static const char *const transfer_names[] = {
 
 static struct weft_track engine_tracks[WEFT_MAX_DEVICES][WEFT_ENGINE_COUNT];
 
-static void put_name(const char *what, struct weft_mark mark, const char *name) {
-    weft_trace_begin("M", what, (struct weft_mark){mark.process, mark.thread, 0});
-    weft_trace_arguments();
-    weft_trace_text("name", name);
-    weft_trace_end();
-}
-
 bool weft_trace_open(struct weft_message *error) {
     const char *path = weft_setting_text(WEFT_SETTING_TRACE);
     if (!path || !weft_trace_file_open(path, error))
@@ -57,7 +50,7 @@ bool weft_trace_open(struct weft_message *error) {
     for (cl_uint i = 0; i < weft_platform.device_count; i++) {
         char name[NAME_BYTES];
         snprintf(name, sizeof name, "Weft device %u (%.200s)", i, weft_platform.devices[i]->hardware->spec);
-        put_name("process_name", (struct weft_mark){.process = i + 1}, name);
+        weft_trace_name("process_name", (struct weft_mark){.process = i + 1}, name);
     }
     weft_trace_flush();
     return true;
@@ -88,7 +81,7 @@ static struct weft_mark begin_slice(const struct slice *slice, struct weft_track
                              nanoseconds(slice, slice->start)};
     if (row == track->rows) {
         track->rows++;
-        put_name("thread_name", mark, track_name);
+        weft_trace_name("thread_name", mark, track_name);
     }
     weft_trace_begin("X", slice->name, mark);
     weft_trace_thousandths("dur", nanoseconds(slice, slice->end) - mark.nanoseconds);

@@ -129,6 +129,13 @@ void weft_trace_end(void) {
     in_arguments = false;
 }
 
+void weft_trace_name(const char *what, struct weft_mark mark, const char *name) {
+    weft_trace_begin("M", what, (struct weft_mark){mark.process, mark.thread, 0});
+    weft_trace_arguments();
+    weft_trace_text("name", name);
+    weft_trace_end();
+}
+
 /* Goes back to the last flush, whose closing brackets had room on the disk. */
 static void give_up(int error) {
     bool is_whole = output.regular && written_bytes &&

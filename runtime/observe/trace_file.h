@@ -16,6 +16,8 @@ void weft_trace_number(const char *key, int64_t number);
 void weft_trace_thousandths(const char *key, uint64_t number);
 void weft_trace_arguments(void);
 void weft_trace_end(void);
+/* A whole event, which gives the mark's "process_name" or "thread_name". */
+void weft_trace_name(const char *what, struct weft_mark mark, const char *name);
 
 /* Hands the events so far to the system. */
 void weft_trace_flush(void);
