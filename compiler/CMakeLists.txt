@@ -51,7 +51,7 @@ add_custom_command(OUTPUT "${data}/libgcc.a" DEPENDS "${WEFT_LIBGCC}" VERBATIM
 set(device_libraries "${data}/builtins.bc" "${data}/divide.bc" "${data}/libsimt.a" "${data}/libgcc.a")
 add_custom_target(weft_device_libraries DEPENDS ${device_libraries})
 
-file(GLOB sources CONFIGURE_DEPENDS main.c support/*.c ir/*.c middle/pointers/*.c middle/*.c opencl/*.c simt/emit/*.c
+file(GLOB sources CONFIGURE_DEPENDS main.c support/*.c ir/*.c middle/pointers/*.c middle/*.c cxx/*.c opencl/*.c simt/emit/*.c
      simt/machine/*.c simt/*.c)
 add_executable(weft-compiler ${sources})
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec"
@@ -66,5 +66,18 @@ add_dependencies(weft-compiler weft_device_libraries)
 set_property(TARGET weft-compiler APPEND PROPERTY LINK_DEPENDS ${device_libraries})
 add_subdirectory(hls)
 
+# The headers of HLS C++, which kernels, testbenches and hosts include.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/cxx/include" cxx/include/*)
+set(copies)
+foreach(header IN LISTS headers)
+  set(copy "${PROJECT_BINARY_DIR}/lib/weft/hls/include/${header}")
+  add_custom_command(OUTPUT "${copy}" DEPENDS "cxx/include/${header}" VERBATIM
+                     COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/cxx/include/${header}" "${copy}")
+  list(APPEND copies "${copy}")
+endforeach()
+add_custom_target(weft_hls_headers DEPENDS ${copies})
+add_dependencies(weft-compiler weft_hls_headers)
+
+install(DIRECTORY cxx/include DESTINATION lib/weft/hls)
 install(TARGETS weft-compiler DESTINATION libexec)
 install(FILES ${device_libraries} DESTINATION share/weft)

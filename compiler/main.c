@@ -1,5 +1,6 @@
 /* weft-compiler: serves one build request from the client, as client/message.h describes. */
 #include "base/files.h"
+#include "compiler/cxx/source.h"
 #include "compiler/hls/hls.h"
 #include "compiler/middle/hints.h"
 #include "compiler/middle/middle.h"
@@ -64,7 +65,7 @@ static struct weft_writer make_result(LLVMModuleRef object, const struct weft_bu
         return serialize(wrapped);
     const char *source = request->step == WEFT_STEP_LINK ? NULL : request->inputs->name;
     if (options->hls_sources)
-        return write_pipelines(object, source, options->kernel);
+        return write_pipelines(object, source, options->is_cxx ? NULL : options->kernel);
     if (is_for_pipelines(object) && has_kernels(object))
         return link_pipelines(object, source, scratch);
 
@@ -91,11 +92,13 @@ int main(int argc, char **argv) {
     bool for_checker = false;
     struct weft_build_request request = read_request(&for_checker);
     struct options options = parse_options(request.options, request.step);
-    struct weft_reply reply = {.status = WEFT_BUILD_OK, .cacheable = true};
+    struct weft_reply reply = {.status = WEFT_BUILD_OK, .cacheable = !options.is_cxx};
     ir_initialize();
-    LLVMModuleRef object = request.step == WEFT_STEP_LINK
-                               ? link_objects(request.inputs, request.input_count)
-                               : compile_source(&request, &options, scratch, &reply);
+    LLVMModuleRef object = request.step == WEFT_STEP_LINK ? link_objects(request.inputs, request.input_count)
+                           : options.is_cxx ? compile_cxx(&request, &options.cxx, options.kernel, scratch)
+                                            : compile_source(&request, &options, scratch, &reply);
+    if (options.has_most_masters)
+        give_each_buffer_a_master(object);
     if (options.hls || is_for_pipelines(object) || needs_pipelines(object))
         mark_for_pipelines(object, options.hls_luts);
     struct weft_writer result = make_result(object, &request, &options, for_checker, scratch);

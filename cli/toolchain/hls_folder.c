@@ -29,9 +29,11 @@ static const struct kind {
     {REPORT, "Kernel *\n  Style: *\n  Estimated area: *", NULL, NULL},
     {DRAWING, "// The pipelines in this folder, for Graphviz.*", "// ", ""},
     {PICTURE, "<?xml *<!-- Title: weft_pipelines *", "<!-- ", " -->"},
-    {"kernel*.xml", "<?xml *<arg name=\"__work_dim\" offset=\"0x34\" weftValue=*", "<!-- ", " -->"},
+    {"kernel*.xml",
+     "<?xml *@(<arg name=\"__work_dim\" offset=\"0x34\" weftValue=|language=\"c\" *weftModule=)*", "<!-- ",
+     " -->"},
     {"0_library.sv", "// The parts of Weft that the pipelines in this folder are built from.*", "// ", ""},
-    {"*", "// The OpenCL kernel `*` as a pipeline, written by `weft hls`.*", "// ", ""},
+    {"*", "// The @(OpenCL|HLS) kernel `*` as a pipeline, written by `weft hls`.*", "// ", ""},
 };
 
 enum {
@@ -76,7 +78,7 @@ static char *with_checksum(const char *name, const void *contents, size_t bytes)
 
 static enum author author_of_text(const char *name, const char *text) {
     const struct kind *kind = kind_of(name);
-    if (fnmatch(kind->contents, text, 0) != 0)
+    if (fnmatch(kind->contents, text, FNM_EXTMATCH) != 0)
         return USER;
     const char *title = strstr(text, CHECKSUM_TITLE),
                *line_end = title ? memrchr(text, '\n', title - text) : NULL;

@@ -89,7 +89,7 @@ static void put_quoted(struct weft_writer *out, const char *word, size_t length)
 static char *join_options(const struct source_build *build, const char *source) {
     struct weft_writer options = {0};
     const char *slash = source ? strrchr(source, '/') : NULL;
-    weft_print(&options, "%s", slash ? "-I " : "");
+    weft_print(&options, "%s%s", build->is_cxx ? "-weft-cxx " : "", slash ? "-I " : "");
     if (slash)
         put_quoted(&options, source, slash - source + 1);
     for (size_t i = 0; i < build->option_count; i++)
@@ -143,7 +143,29 @@ static bool compile(const struct source_build *build, const char *path, enum wef
     return built;
 }
 
+/* A kernel's pragmas reach across its sources, so the compiler gets them all at once. */
+static bool compile_together(const struct source_build *build, const char *activity,
+                             struct weft_writer *result) {
+    WEFT_VECTOR(struct weft_build_file) files = {0};
+    bool built = true;
+    for (size_t i = 0; built && i < build->sources.count; i++) {
+        struct weft_writer text = {0};
+        built = file_read(build->sources.items[i], MOST_SOURCE_MB, &text);
+        *APPEND(files) = (struct weft_build_file){build->sources.items[i], text.data, text.bytes};
+    }
+    if (built) {
+        progress_show("%s", activity);
+        built = run_step(build, WEFT_STEP_BUILD, files.items, files.count, result);
+    }
+    WEFT_EACH (file, files)
+        free((void *)file->data);
+    free(files.items);
+    return built;
+}
+
 bool source_build_run(const struct source_build *build, const char *activity, struct weft_writer *result) {
+    if (build->is_cxx)
+        return compile_together(build, activity, result);
     if (build->sources.count == 1)
         return compile(build, build->sources.items[0], build->step, activity, result);
     WEFT_VECTOR(struct weft_build_file) objects = {0};

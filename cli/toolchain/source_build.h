@@ -27,6 +27,7 @@ struct source_build {
     WEFT_VECTOR(const char *) sources; /* for the caller to free */
     const char *output, *kernel;       /* the second may be NULL */
     enum weft_build_step step;
+    bool is_cxx; /* or C, for HLS */
     char **options;
     size_t option_count;
 };

@@ -217,7 +217,9 @@ static const char *describe_sacrifice(const struct candidate *candidate) {
 struct fitted fit_program(LLVMModuleRef object) {
     struct builder builder = {.object = object};
     uint32_t required = budget_of_luts(object);
-    struct fitted fitted = {.budget = required ? required : DEFAULT_BUDGET};
+    struct fitted fitted = {.budget = required                 ? required
+                                      : has_interfaces(object) ? NO_BUDGET
+                                                               : DEFAULT_BUDGET};
     size_t count = prepared_for(&builder, 0)->program.kernel_count;
     if (!count)
         fail("the program has no kernel to make a pipeline of");

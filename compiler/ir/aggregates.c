@@ -54,3 +54,7 @@ LLVMValueRef address_offset(LLVMBuilderRef builder, LLVMTargetDataRef layout, LL
     }
     return offset;
 }
+
+bool is_array(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
+}

@@ -7,6 +7,7 @@
 /* Whether the type is a pointer, or has one at any depth. */
 bool holds_pointer(LLVMTypeRef type);
 bool is_struct(LLVMTypeRef type);
+bool is_array(LLVMTypeRef type);
 
 /* These take an array, a struct or a vector. */
 unsigned member_count(LLVMTypeRef type);

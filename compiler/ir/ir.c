@@ -1,6 +1,7 @@
 /* Walks, inspects and builds IR, and sets attributes by name. */
 #include "compiler/ir/ir.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 void ir_for_each_function(LLVMModuleRef module, void (*pass)(LLVMValueRef function)) {
@@ -81,6 +82,34 @@ LLVMTypeRef ir_accessed_type(LLVMValueRef instruction) {
 
 unsigned ir_alignment_at(LLVMValueRef access, uint64_t offset) {
     return 1u << __builtin_ctzll(LLVMGetAlignment(access) | offset);
+}
+
+const char *ir_file_of(LLVMValueRef value) {
+    unsigned length = 0;
+    const char *file = LLVMGetDebugLocFilename(value, &length);
+    return length ? format_text("%.*s", (int)length, file) : "";
+}
+
+struct list ir_users(LLVMValueRef value) {
+    struct list users = {0};
+    EACH_USE (use, value)
+        list_add(&users, LLVMGetUser(use));
+    return users;
+}
+
+LLVMValueRef ir_after_phis(LLVMBasicBlockRef block) {
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef next) {
+    LLVMBuilderRef builder = ir_before(next);
+    LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+    const char *name = format_text("%s", ir_name(instruction));
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMInsertIntoBuilderWithName(builder, instruction, name);
 }
 
 unsigned ir_metadata_kind(const char *name) {
@@ -231,6 +260,19 @@ void ir_add_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *
     ir_put_attribute(owner, index,
                      kind ? LLVMCreateEnumAttribute(context, kind, 0)
                           : LLVMCreateStringAttribute(context, name, strlen(name), "", 0));
+}
+
+char *ir_text(LLVMValueRef owner, LLVMAttributeIndex index, const char *name) {
+    LLVMAttributeRef attribute = ir_attribute(owner, index, name);
+    unsigned length = 0;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return attribute ? format_text("%.*s", (int)length, text ? text : "") : NULL;
+}
+
+void ir_set_text(LLVMValueRef owner, LLVMAttributeIndex index, const char *name, const char *text) {
+    ir_put_attribute(
+        owner, index,
+        LLVMCreateStringAttribute(LLVMGetGlobalContext(), name, strlen(name), text, strlen(text)));
 }
 
 void ir_mark_pure(LLVMValueRef owner) {

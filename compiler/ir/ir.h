@@ -46,6 +46,13 @@ unsigned ir_parameter_index(LLVMValueRef parameter);
 LLVMTypeRef ir_accessed_type(LLVMValueRef instruction);
 /* The alignment that is known at `offset` bytes from the address of a load or a store. */
 unsigned ir_alignment_at(LLVMValueRef access, uint64_t offset);
+/* The source file of an instruction or a function; empty if the IR does not say. */
+const char *ir_file_of(LLVMValueRef value);
+/* Once for each use. */
+struct list ir_users(LLVMValueRef value);
+LLVMValueRef ir_after_phis(LLVMBasicBlockRef block);
+/* It keeps its name and its line. */
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef next);
 unsigned ir_metadata_kind(const char *name);
 /* The operands of the node attached to a function, a variable or an instruction; none if there is no such
  * node. */
@@ -56,6 +63,9 @@ LLVMAttributeRef ir_attribute(LLVMValueRef owner, LLVMAttributeIndex index, cons
 void ir_remove_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);
 void ir_put_attribute(LLVMValueRef owner, LLVMAttributeIndex index, LLVMAttributeRef attribute);
 void ir_add_attribute(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);
+/* The value of a string attribute; NULL if there is none. */
+char *ir_text(LLVMValueRef owner, LLVMAttributeIndex index, const char *name);
+void ir_set_text(LLVMValueRef owner, LLVMAttributeIndex index, const char *name, const char *text);
 void ir_mark_pure(LLVMValueRef owner);
 void ir_force_inlining(LLVMValueRef function);
 

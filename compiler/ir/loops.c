@@ -156,3 +156,33 @@ void add_loop_property(const struct flow *flow, const struct loop *loop, LLVMMet
     list_add(&properties, property);
     set_loop_properties(&branches, &properties);
 }
+
+const struct loop *innermost_loop(const struct flow *flow, LLVMBasicBlockRef block) {
+    EACH (struct loop, loop, flow->loops)
+        if (loop_contains(flow, loop, block))
+            return loop;
+    return NULL;
+}
+
+bool has_loop_property(const struct flow *flow, const struct loop *loop, const char *prefix) {
+    struct list properties = loop_properties(flow, loop);
+    EACH (void, property, properties) {
+        unsigned length = 0;
+        const char *name =
+            LLVMGetNumOperands(property) ? LLVMGetMDString(LLVMGetOperand(property, 0), &length) : NULL;
+        if (name && starts_with(format_text("%.*s", (int)length, name), prefix))
+            return true;
+    }
+    return false;
+}
+
+bool mentions_unrolling(const struct flow *flow, const struct loop *loop) {
+    return has_loop_property(flow, loop, "llvm.loop.unroll.");
+}
+
+void ask_to_unroll(const struct flow *flow, const struct loop *loop, uint32_t factor) {
+    add_loop_property(
+        flow, loop,
+        factor > 1 ? loop_property("llvm.loop.unroll.count", LLVMValueAsMetadata(ir_word(factor)))
+                   : loop_property(factor ? "llvm.loop.unroll.disable" : "llvm.loop.unroll.full", NULL));
+}

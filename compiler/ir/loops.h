@@ -19,6 +19,8 @@ struct flow {
 
 struct flow analyze_flow(LLVMValueRef function);
 bool loop_contains(const struct flow *flow, const struct loop *loop, LLVMBasicBlockRef block);
+/* NULL if the block is in none. */
+const struct loop *innermost_loop(const struct flow *flow, LLVMBasicBlockRef block);
 /* The one block outside the loop that leads into it, and only to its header; or else NULL. */
 LLVMBasicBlockRef loop_predecessor(const struct flow *flow, const struct loop *loop);
 /* The branches that lead back to its header. */
@@ -31,5 +33,11 @@ struct list loop_properties(const struct flow *flow, const struct loop *loop);
 /* Takes metadata. */
 void set_loop_properties(const struct list *branches, const struct list *properties);
 void add_loop_property(const struct flow *flow, const struct loop *loop, LLVMMetadataRef property);
+/* Whether the name of any starts so. */
+bool has_loop_property(const struct flow *flow, const struct loop *loop, const char *prefix);
+
+bool mentions_unrolling(const struct flow *flow, const struct loop *loop);
+/* A factor of 0 unrolls it wholly or not at all. */
+void ask_to_unroll(const struct flow *flow, const struct loop *loop, uint32_t factor);
 
 #endif

@@ -3,6 +3,8 @@
    that remake a call keep only those. */
 #include "compiler/middle/hints.h"
 
+#include "compiler/ir/aggregates.h"
+
 #include <string.h>
 
 #define TAG "weft.hint"
@@ -114,20 +116,44 @@ static const char *place_of(const struct hint *hint) {
 }
 
 void mark_process(LLVMValueRef call, const struct hint *dataflow) {
-    const char *place = place_of(dataflow);
-    ir_put_attribute(
-        call, FUNCTION_ITSELF,
-        LLVMCreateStringAttribute(LLVMGetGlobalContext(), PROCESS, strlen(PROCESS), place, strlen(place)));
+    ir_set_text(call, FUNCTION_ITSELF, PROCESS, place_of(dataflow));
     ir_add_attribute(call, FUNCTION_ITSELF, "noinline");
 }
 
+void unmark_process(LLVMValueRef call) {
+    ir_remove_attribute(call, FUNCTION_ITSELF, PROCESS);
+    ir_remove_attribute(call, FUNCTION_ITSELF, "noinline");
+}
+
+static bool holds_arrays(LLVMTypeRef type) {
+    return is_array(type) && is_array(member_type(type, 0));
+}
+
+void partition_array(struct hint *hint, LLVMTargetDataRef layout, LLVMTypeRef type,
+                     struct partition partition) {
+    if (!is_array(type) ||
+        (partition.factor == UINT32_MAX && (!partition.dimension || !holds_arrays(type)))) {
+        hint->kind = HINT_REGISTERS;
+        return;
+    }
+    for (uint32_t i = 1; holds_arrays(type) && i < partition.dimension; i++)
+        type = member_type(type, 0);
+    uint32_t length = member_count(type), element_bytes = LLVMABISizeOfType(layout, member_type(type, 0));
+    uint32_t factor = partition.factor < length ? partition.factor : length;
+    if (!factor || !element_bytes) {
+        hint->kind = HINT_IGNORED;
+        hint->word = "it asks for no bank";
+        return;
+    }
+    hint->kind = HINT_BANKS;
+    hint->values[BANK_COUNT] = factor;
+    hint->values[BANK_BYTES] = (partition.is_block ? (length + factor - 1) / factor : 1) * element_bytes;
+}
+
 struct hint *dataflow_of(LLVMValueRef call) {
-    LLVMAttributeRef mark = LLVMIsACallInst(call) ? ir_attribute(call, FUNCTION_ITSELF, PROCESS) : NULL;
-    if (!mark)
+    const char *place = LLVMIsACallInst(call) ? ir_text(call, FUNCTION_ITSELF, PROCESS) : NULL;
+    if (!place)
         return NULL;
-    unsigned length = 0;
-    const char *text = LLVMGetStringAttributeValue(mark, &length),
-               *place = format_text("%.*s", (int)length, text);
     struct list hints = all_hints(LLVMGetGlobalParent(ir_function_of(call)));
     EACH (struct hint, hint, hints)
         if (hint->kind == HINT_DATAFLOW && !strcmp(place_of(hint), place))

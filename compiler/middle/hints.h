@@ -16,6 +16,13 @@ enum {
     BANK_BYTES
 };
 
+/* Bits in values[1] of HINT_INDEPENDENT: the orders of a read and a write that it denies. None is all. */
+enum {
+    HAZARD_RAW,
+    HAZARD_WAR,
+    HAZARD_WAW,
+};
+
 struct hint {
     enum hint_kind kind;
     const char *spelling; /* in the source */
@@ -31,6 +38,18 @@ static inline bool is_about_a_function(enum hint_kind kind) {
 /* `owner` is a function or a variable, or else NULL. A loop takes the result as a property. */
 LLVMMetadataRef add_hint(LLVMModuleRef module, LLVMValueRef owner, const struct hint *hint);
 void mark_process(LLVMValueRef call, const struct hint *dataflow);
+void unmark_process(LLVMValueRef call);
+
+/* As Xilinx has it: dimensions count from the left and from 1, and 0 is all. The largest factor is
+ * `complete`. */
+struct partition {
+    uint32_t factor, dimension;
+    bool is_block;
+};
+
+/* Gives the hint its kind and its values. */
+void partition_array(struct hint *hint, LLVMTargetDataRef layout, LLVMTypeRef type,
+                     struct partition partition);
 
 /* These give the same struct for a hint each time, in copies of the module too. */
 struct list all_hints(LLVMModuleRef module);

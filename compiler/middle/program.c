@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Clang's numbers in kernel_arg_addr_space. */
+enum {
+    SPACE_GLOBAL = 1,
+    SPACE_CONSTANT,
+};
+
 static const char *without_pocl_prefix(const char *name) {
     return starts_with(name, POCL_PREFIX) ? name + strlen(POCL_PREFIX) : name;
 }
@@ -34,6 +40,18 @@ void mark_for_pipelines(LLVMModuleRef object, uint32_t luts) {
     LLVMGetOrInsertNamedMetadata(object, MARK_HLS, strlen(MARK_HLS));
     if (luts)
         LLVMAddNamedMetadataOperand(object, MARK_HLS, LLVMMDNode(&(LLVMValueRef){ir_word(luts)}, 1));
+}
+
+void give_each_buffer_a_master(LLVMModuleRef object) {
+    EACH_FUNCTION (function, object) {
+        struct list spaces = ir_metadata(function, "kernel_arg_addr_space");
+        for (unsigned i = 0, count = 0; i < spaces.count; i++) {
+            uint64_t space = LLVMConstIntGetZExtValue(spaces.items[i]);
+            if ((space == SPACE_GLOBAL || space == SPACE_CONSTANT) &&
+                !ir_attribute(function, i + 1, MARK_MASTER))
+                ir_set_text(function, i + 1, MARK_MASTER, format_text("gmem%u", count++));
+        }
+    }
 }
 
 bool is_for_pipelines(LLVMModuleRef module) {

@@ -58,6 +58,8 @@ const char *source_name(const char *symbol);
 bool is_kernel(LLVMValueRef function);
 /* `luts` may be 0, for the default budget. */
 void mark_for_pipelines(LLVMModuleRef object, uint32_t luts);
+/* For each buffer that has none yet: gmem0, gmem1 and so on, as Vitis numbers them. */
+void give_each_buffer_a_master(LLVMModuleRef object);
 bool is_for_pipelines(LLVMModuleRef module);
 /* The last that was given; else 0. */
 uint32_t budget_of_luts(LLVMModuleRef module);

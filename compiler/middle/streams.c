@@ -27,9 +27,9 @@ static LLVMValueRef lower_move(LLVMBuilderRef builder, LLVMValueRef call) {
     if (!writes && strcmp(ir_callee_name(call), STREAM_READ) != 0)
         return NULL;
     LLVMValueRef item = LLVMGetOperand(call, 1), size = LLVMGetOperand(call, 2),
-                 waits = LLVMGetOperand(call, 3);
+                 mode = LLVMGetOperand(call, 3);
     uint64_t bytes =
-        LLVMIsAConstantInt(size) && LLVMIsAConstantInt(waits) ? LLVMConstIntGetZExtValue(size) : 0;
+        LLVMIsAConstantInt(size) && LLVMIsAConstantInt(mode) ? LLVMConstIntGetZExtValue(size) : 0;
     if (!bytes || bytes > MOST_ITEM_BYTES)
         fail("line %u: an item of a channel has %llu bytes, and must have from 1 to %d",
              LLVMGetDebugLocLine(call), (unsigned long long)bytes, MOST_ITEM_BYTES);
@@ -37,7 +37,7 @@ static LLVMValueRef lower_move(LLVMBuilderRef builder, LLVMValueRef call) {
     LLVMValueRef *operands = allocate(STREAM_FIRST_WORD + words, sizeof(LLVMValueRef));
     operands[STREAM_VARIABLE] = LLVMGetOperand(call, 0);
     operands[STREAM_BYTES] = size;
-    operands[STREAM_WAITS] = waits;
+    operands[STREAM_MODE] = mode;
     for (unsigned i = 0; writes && i < words; i++) {
         LLVMValueRef address = item;
         LLVMTypeRef type = word_at(builder, &address, bytes, i);
@@ -58,7 +58,9 @@ static LLVMValueRef lower_move(LLVMBuilderRef builder, LLVMValueRef call) {
         LLVMValueRef word = LLVMBuildTrunc(builder, LLVMBuildExtractValue(builder, move, i, ""), type, "");
         LLVMSetAlignment(LLVMBuildStore(builder, word, address), 1);
     }
-    return !LLVMIsNull(waits) ? ir_word(1) : writes ? move : LLVMBuildExtractValue(builder, move, words, "");
+    return mode == ir_word(STREAM_WAITS) ? ir_word(1)
+           : writes                      ? move
+                                         : LLVMBuildExtractValue(builder, move, words, "");
 }
 
 void lower_streams(LLVMModuleRef module) {

@@ -52,11 +52,7 @@ static bool start_hint(struct hint *hint, const char *text, unsigned places) {
     return true;
 }
 
-static bool is_array(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMArrayTypeKind;
-}
-
-/* Xilinx counts dimensions from the left, and from 1; 0 is all. Intel's banks take the last one in turn. */
+/* Intel's banks take the last dimension in turn. */
 static void shape_banks(struct hint *hint, LLVMTargetDataRef layout, LLVMTypeRef type) {
     bool is_intel = !starts_with(hint->spelling, "xcl_"), is_block = !strcmp(hint->word, "block");
     bool is_complete = !is_intel && (!*hint->word || !strcmp(hint->word, "complete"));
@@ -65,24 +61,16 @@ static void shape_banks(struct hint *hint, LLVMTargetDataRef layout, LLVMTypeRef
         ignore(hint, "it is neither cyclic, block nor complete");
         return;
     }
-    LLVMTypeRef outermost = type;
-    for (uint32_t i = 1; is_array(type) && is_array(member_type(type, 0)) && (is_intel || i < dimension); i++)
-        type = member_type(type, 0);
-    if (!is_array(type) ||
-        (is_complete && (!dimension || (type == outermost && !is_array(member_type(type, 0)))))) {
-        hint->kind = HINT_REGISTERS;
-        return;
+    partition_array(hint, layout, type,
+                    (struct partition){.factor = is_complete ? UINT32_MAX : factor,
+                                       .dimension = is_intel                   ? UINT32_MAX
+                                                    : is_complete || dimension ? dimension
+                                                                               : 1,
+                                       .is_block = is_block});
+    if (hint->kind == HINT_BANKS && !strcmp(hint->spelling, "bankwidth")) {
+        hint->values[BANK_COUNT] = 1;
+        hint->values[BANK_BYTES] = factor;
     }
-    uint32_t length = member_count(type), element_bytes = LLVMABISizeOfType(layout, member_type(type, 0));
-    if (!strcmp(hint->spelling, "bankwidth"))
-        element_bytes = factor, factor = 1;
-    factor = is_complete || factor > length ? length : factor;
-    if (!factor || !element_bytes) {
-        ignore(hint, "it asks for no bank");
-        return;
-    }
-    hint->values[BANK_COUNT] = factor;
-    hint->values[BANK_BYTES] = is_block ? (length + factor - 1) / factor * element_bytes : element_bytes;
 }
 
 static void make_stream(LLVMValueRef variable) {
@@ -138,20 +126,11 @@ static bool read_annotation(const struct reader *reader, LLVMValueRef annotation
     return true;
 }
 
-/* Without a count, the vendors unroll a loop wholly or not at all. */
-static LLVMMetadataRef unrolling(const struct hint *hint) {
-    if (hint->values[0] == 1 || !strcmp(hint->spelling, "nounroll"))
-        return loop_property("llvm.loop.unroll.disable", NULL);
-    return hint->values[0]
-               ? loop_property("llvm.loop.unroll.count", LLVMValueAsMetadata(ir_word(hint->values[0])))
-               : loop_property("llvm.loop.unroll.full", NULL);
-}
-
 /* Xilinx's compiler unrolls all that is inside a loop which it is asked to pipeline. */
 static void unroll_inside(const struct flow *flow, const struct loop *outer) {
     EACH (struct loop, loop, flow->loops)
         if (loop->first > outer->first && loop->first < outer->first + outer->count)
-            add_loop_property(flow, loop, loop_property("llvm.loop.unroll.full", NULL));
+            ask_to_unroll(flow, loop, 0);
 }
 
 /* `loop` is NULL if none follows. */
@@ -174,7 +153,7 @@ static void read_loop_mark(LLVMModuleRef object, LLVMValueRef call, const struct
     if (hint.kind == HINT_INTERVAL && starts_with(hint.spelling, "xcl_") && loop)
         unroll_inside(flow, loop);
     if (hint.kind == HINT_UNROLL)
-        add_loop_property(flow, loop, unrolling(&hint));
+        ask_to_unroll(flow, loop, strcmp(hint.spelling, "nounroll") ? hint.values[0] : 1);
     else if (hint.kind == HINT_IGNORED)
         add_hint(object, NULL, &hint);
     else

@@ -7,6 +7,7 @@
 
 #define LUTS_OPTION "-weft-luts="
 #define KERNEL_OPTION "-weft-kernel="
+#define MAILBOX_OPTION "-weft-mailbox="
 #define REFUSE(...) fail_with(WEFT_BUILD_BAD_OPTIONS, __VA_ARGS__)
 
 enum {
@@ -45,6 +46,7 @@ static const struct {
     {"-cl-fast-relaxed-math", WHEN_COMPILING | WHEN_LINKING | FOR_POCL},
     {"-weft-hls", WHEN_COMPILING | WHEN_LINKING},
     {"-weft-hls-sources", WHEN_COMPILING | WHEN_LINKING},
+    {"-weft-max-memory-ports", WHEN_COMPILING | WHEN_LINKING},
     {"-create-library", WHEN_LINKING},
     {"-enable-link-options", WHEN_LINKING},
 };
@@ -186,8 +188,31 @@ static void set_switch(struct options *options, const char *word, bool linking) 
     options->denormals_are_zero |= !strcmp(word, "-cl-denorms-are-zero");
     options->hls |= starts_with(word, "-weft-hls");
     options->hls_sources |= !strcmp(word, "-weft-hls-sources");
+    options->has_most_masters |= !strcmp(word, "-weft-max-memory-ports");
     options->create_library |= !strcmp(word, "-create-library");
     options->enable_link_options |= !strcmp(word, "-enable-link-options");
+}
+
+/* Returns whether the word is one of C++'s own. Macros and warnings go to Clang as they are. */
+static bool take_for_cxx(struct cxx_settings *cxx, char *word, struct words *words) {
+    if (starts_with(word, "-D") || starts_with(word, "-U") || starts_with(word, "-I")) {
+        list_add(&cxx->for_clang, format_text("%.2s", word));
+        list_add(&cxx->for_clang, value_of(word, words));
+    } else if (starts_with(word, "-std=")) {
+        list_add(&cxx->for_clang, word);
+    } else if (starts_with(word, MAILBOX_OPTION)) {
+        cxx->mailbox = word + strlen(MAILBOX_OPTION);
+        if (strcmp(cxx->mailbox, "input") != 0 && strcmp(cxx->mailbox, "output") != 0 &&
+            strcmp(cxx->mailbox, "both") != 0)
+            REFUSE("'%s' needs input, output or both", word);
+    } else if (!strcmp(word, "-weft-restart-counter")) {
+        cxx->counts_runs = true;
+    } else if (starts_with(word, "-cl-")) {
+        REFUSE("'%s' is an option for OpenCL C, and the sources are C++", word);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 struct options parse_options(const char *text, enum weft_build_step step) {
@@ -198,7 +223,11 @@ struct options parse_options(const char *text, enum weft_build_step step) {
     append_text(&options.warnings, "%s", "");
     struct words words = {text, allocate(strlen(text) + 1, 1)};
     for (char *word; (word = next_word(&words));) {
-        if (!linking && (starts_with(word, "-D") || starts_with(word, "-U")))
+        if (options.is_cxx && take_for_cxx(&options.cxx, word, &words))
+            continue;
+        if (!strcmp(word, "-weft-cxx"))
+            options.is_cxx = true;
+        else if (!linking && (starts_with(word, "-D") || starts_with(word, "-U")))
             add_macro(&options, word[1], value_of(word, &words));
         else if (!linking && starts_with(word, "-I"))
             list_add(&options.include_folders, value_of(word, &words));

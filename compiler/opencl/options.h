@@ -2,7 +2,7 @@
 #ifndef WEFT_COMPILER_OPENCL_OPTIONS_H
 #define WEFT_COMPILER_OPENCL_OPTIONS_H
 
-#include "compiler/support/containers.h"
+#include "compiler/cxx/settings.h"
 
 struct options {
     struct weft_writer macros;   /* a #define or #undef line for each -D and -U */
@@ -13,6 +13,8 @@ struct options {
     bool warnings_are_errors, unoptimized, argument_info, denormals_are_zero, create_library,
         enable_link_options;
     bool hls, hls_sources; /* with the second, the result is Verilog and not a binary */
+    bool is_cxx, has_most_masters;
+    struct cxx_settings cxx;
     const char *kernel;    /* the only one that `weft hls` is to write; NULL for all */
     uint32_t hls_luts;     /* 0 for the default */
 };

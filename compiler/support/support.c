@@ -73,6 +73,10 @@ bool starts_with(const char *text, const char *prefix) {
     return !strncmp(text, prefix, strlen(prefix));
 }
 
+bool is_plain_name(const char *text) {
+    return *text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
+}
+
 char *replace_all(const char *text, const char *old, const char *replacement) {
     struct weft_writer result = {0};
     for (const char *found; (found = strstr(text, old)); text = found + strlen(old))

@@ -28,6 +28,8 @@ PRINTF_LIKE(1) char *format_text(const char *format, ...);
 char *format_arguments(const char *format, va_list arguments);
 PRINTF_LIKE(2) void append_text(struct weft_writer *text, const char *format, ...);
 bool starts_with(const char *text, const char *prefix);
+/* Whether it is letters, digits and underscores, and not empty. */
+bool is_plain_name(const char *text);
 char *replace_all(const char *text, const char *old, const char *replacement);
 uint64_t align_up(uint64_t value, uint64_t alignment);
 

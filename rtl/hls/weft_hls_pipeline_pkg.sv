@@ -14,8 +14,10 @@ package weft_hls_pipeline_pkg;
     Atomic
   } access_kind_e;
 
-  // The first access of a stream's item is a Load, or this if it waits for the stream.
+  // The first access of a stream's item is a Load, or this if it waits for the stream. A Peek only asks
+  // whether an item could move.
   localparam access_kind_e Wait = VolatileLoad;
+  localparam access_kind_e Peek = Atomic;
 
   // One lane's part of an access. It is naturally aligned, and its data is in the low bits.
   typedef struct packed {

@@ -25,7 +25,7 @@ module weft_hls_sender
   assign ready_o = tready_i || !waits;
   // An offer cannot be taken back, so one that may not wait is made only if there is room. A slot's stream is ready
   // without one.
-  assign tvalid_o = valid_i && (waits || tready_i);
+  assign tvalid_o = valid_i && (waits || (tready_i && accesses_i[0].kind != Peek));
 
   for (genvar l = 1; l < Lanes; l++) begin : gen_word
     assign tdata_o[l-1] = accesses_i[l].data;

@@ -62,13 +62,27 @@ static struct node *divide_word_by(struct node *a, uint64_t divisor) {
                   false);
 }
 
+/* Long division, for what is too wide for an operator. */
+static struct node *divide_bit_by_bit(struct node *a, struct node *b, bool wants_remainder) {
+    unsigned width = significant_bits(b) + 1;
+    struct node *divisor = resize(b, width, false), *remainder = constant(width, 0),
+                *quotient = constant(1, 0);
+    for (unsigned bit = significant_bits(a); bit--;) {
+        remainder = binary(OP_OR, shift_left(remainder, 1), resize(slice(a, bit, 1), width, false));
+        struct node *is_less = binary(OP_BELOW, remainder, divisor);
+        remainder = choose(is_less, remainder, binary(OP_SUB, remainder, divisor));
+        quotient = join(quotient, invert(is_less));
+    }
+    return resize(wants_remainder ? remainder : quotient, a->width, false);
+}
+
 static struct node *divide_unsigned(struct node *a, struct node *b, bool wants_remainder) {
     unsigned width = a->width;
     if (b->op == OP_CONSTANT && __builtin_popcountll(b->number) == 1)
         return wants_remainder ? binary(OP_AND, a, like(a, b->number - 1))
                                : shift_right(a, bits_for(b->number), false);
     if (significant_bits(a) > 64 || significant_bits(b) > 64)
-        refuse(cursor.location, "division is limited to 64 bits");
+        return divide_bit_by_bit(a, b, wants_remainder);
     if (significant_bits(a) > 32) {
         struct node *both = make(OP_DIVIDE64, 128, NULL, resize(a, 64, false), resize(b, 64, false), NULL);
         return resize(slice(both, wants_remainder ? 64 : 0, 64), width, false);
@@ -158,10 +172,9 @@ static struct node *checked(const char *name, unsigned width, struct node *a, st
     struct node *overflows = compare(LLVMIntNE, exact, resize(result, wide, is_signed));
     if (strstr(name, ".with.overflow."))
         return resize(join(overflows, resize(result, width / 2, false)), width, false);
-    struct node *limit =
-        is_signed ? choose(sign_of(exact), like(a, UINT64_C(1) << (width - 1)), like(a, all_ones(width - 1)))
-                  : like(a, subtracts ? 0 : UINT64_MAX);
-    return choose(overflows, limit, result);
+    struct node *limit = is_signed ? join(sign_of(exact), resize(invert(sign_of(exact)), width, true))
+                                   : resize(constant(1, !subtracts), width + 1, true);
+    return choose(overflows, slice(limit, 1, width), result);
 }
 
 struct node *integer_intrinsic(const char *name, unsigned width, struct node **operands) {

@@ -35,6 +35,15 @@ const char *variable_name(LLVMValueRef value) {
     return isalpha((unsigned char)*name) ? format_text("%.*s", (int)strcspn(name, "."), name) : NULL;
 }
 
+/* Prefixes come before the source's name, and the optimiser numbers the parts that it splits off. */
+const char *global_name(LLVMValueRef variable) {
+    char *rest = format_text("%s", ir_name(variable));
+    const char *name = ir_name(variable);
+    for (const char *part; (part = strsep(&rest, "."));)
+        name = *part && !isdigit((unsigned char)*part) ? part : name;
+    return name;
+}
+
 static void add_verdict(struct pipeline *pipeline, const struct hint *hint, bool is_honoured,
                         const char *text) {
     if (!hint)
@@ -69,4 +78,20 @@ bool is_in_process(const struct hyperblock *hyperblock, const struct process *pr
 
 const char *stream_port(const struct memory *end) {
     return format_text("stream%u", end->index);
+}
+
+const struct port_format *stream_format(const struct pipeline *pipeline, unsigned argument) {
+    return pipeline->interface ? pipeline->interface->arguments[argument].stream : NULL;
+}
+
+int argument_of(const struct memory *end) {
+    const struct weft_kernel_info *kernel = end->owner->kernel;
+    for (unsigned i = 0; is_stream(end->origin) && i < kernel->argument_count; i++)
+        if (stream_format(end->owner, i) && !strcmp(kernel->arguments[i].name, end->name))
+            return (int)i;
+    return -1;
+}
+
+bool is_inner_stream(const struct memory *end) {
+    return end->peer && end->owner->interface;
 }

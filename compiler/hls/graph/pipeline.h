@@ -12,7 +12,9 @@
 #define WEFT_COMPILER_HLS_GRAPH_PIPELINE_H
 
 #include "compiler/middle/hints.h"
+#include "compiler/middle/interface.h"
 #include "compiler/middle/program.h"
+#include "compiler/middle/streams.h"
 
 enum op {
 #define OP(name, ...) OP_##name,
@@ -105,7 +107,7 @@ struct access {
     uint32_t offset;  /* added to the address operand */
     unsigned bytes, alignment;
     bool ordered;            /* atomic or volatile */
-    bool waits;              /* for a stream to have an item, or room */
+    enum stream_mode mode;
     struct list *item;       /* of a stream: the accesses to all of the item's words */
     unsigned epoch;          /* the fences before it */
     unsigned latest_segment; /* of this access and those before it in its hyperblock */
@@ -182,6 +184,7 @@ struct process {
     struct list *siblings;  /* all of its fork's, in the source's order */
     struct hint *hint;
     bool is_stage; /* it may be on another iteration of the loop around it than its siblings are */
+    bool is_endless;                               /* it starts once, and nothing waits for it */
     struct list awaited, awaited_if_buffers_alias; /* earlier siblings, which must end before it starts */
     struct list feeds;
 };
@@ -250,6 +253,12 @@ struct port {
     unsigned slots; /* for each lane and group */
 };
 
+/* A word that lasts from call to call, in a register. */
+struct kept_word {
+    uint32_t id, first_value;
+    const struct node *write; /* NULL if nothing changes it */
+};
+
 /* What became of a hint. Copies of a pipeline share the earlier ones. */
 struct verdict {
     const struct hint *hint;
@@ -260,13 +269,14 @@ struct verdict {
 
 struct pipeline {
     const struct weft_kernel_info *kernel;
+    const struct interface *interface; /* NULL for a kernel with a range */
     LLVMValueRef function;
     struct location location;
     bool is_task; /* runs one work-item at a time */
     bool has_barrier, has_fence, is_autorun, prints;
     unsigned lanes;
     unsigned sharing; /* the cycles that it may take for a warp or an iteration, to save operators */
-    struct list hyperblocks, loops, processes, memories, streams;
+    struct list hyperblocks, loops, processes, memories, streams, kept_words;
     struct map memories_by_origin;
     struct node *result;  /* of a function that is a circuit of its own, and has no kernel */
     struct list circuits; /* those that it may call */
@@ -287,6 +297,7 @@ struct location location_of(LLVMValueRef value, struct location fallback);
 struct location location_of_kernel(LLVMValueRef function);
 /* The name of the variable behind a value; NULL if it has none. */
 const char *variable_name(LLVMValueRef value);
+const char *global_name(LLVMValueRef variable);
 _Noreturn PRINTF_LIKE(2) void refuse(struct location location, const char *format, ...);
 /* These record a verdict, if there is a hint. */
 void honour(struct pipeline *pipeline, const struct hint *hint, const char *how);
@@ -295,6 +306,12 @@ void decline(struct pipeline *pipeline, const struct hint *hint, const char *rea
 unsigned delay_of(const struct node *node);
 /* The AXI-Stream port of a stream's end. */
 const char *stream_port(const struct memory *end);
+/* NULL unless the argument is a stream. */
+const struct port_format *stream_format(const struct pipeline *pipeline, unsigned argument);
+/* The argument that a stream's end is the port of; -1 if there is none. */
+int argument_of(const struct memory *end);
+/* Whether both of its ends, and its queue, are in the kernel's module. */
+bool is_inner_stream(const struct memory *end);
 /* Whether the hyperblock is in the process, at any depth. */
 bool is_in_process(const struct hyperblock *hyperblock, const struct process *process);
 

@@ -7,33 +7,26 @@ enum {
     LEAST_CIRCUIT_INSTRUCTIONS = 16
 };
 
-bool mentions_unrolling(const struct flow *flow, const struct loop *loop) {
-    struct list properties = loop_properties(flow, loop);
-    EACH (void, property, properties) {
-        unsigned length = 0;
-        const char *name =
-            LLVMGetNumOperands(property) ? LLVMGetMDString(LLVMGetOperand(property, 0), &length) : NULL;
-        if (name && starts_with(format_text("%.*s", (int)length, name), "llvm.loop.unroll."))
-            return true;
-    }
-    return false;
-}
-
 static bool is_number(LLVMValueRef value) {
     return ir_is_kind(value, LLVMFloatTypeKind) || ir_is_kind(value, LLVMDoubleTypeKind) ||
            ir_is_kind(value, LLVMIntegerTypeKind);
 }
 
 /* Of the built-in functions, only those of floats are large. */
-static bool may_call_circuit(LLVMValueRef call) {
+static bool may_call_circuit(LLVMValueRef call, bool all) {
     LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
-    if (!callee || LLVMIsAIntrinsicInst(call) || !is_number(call) || !LLVMGetNumArgOperands(call) ||
+    if (!callee || !(all || ir_attribute(callee, FUNCTION_ITSELF, MARK_CIRCUIT)) ||
+        LLVMIsAIntrinsicInst(call) || !is_number(call) || !LLVMGetNumArgOperands(call) ||
         (LLVMIsDeclaration(callee) && ir_is_kind(call, LLVMIntegerTypeKind)))
         return false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
         if (!is_number(LLVMGetOperand(call, i)))
             return false;
     return true;
+}
+
+static bool is_fixed(LLVMValueRef stream) {
+    return LLVMIsAConstant(stream) || LLVMIsAArgument(stream) || LLVMIsAAllocaInst(stream);
 }
 
 /* A stream moves one item a cycle, and a barrier stands between uses of a RAM that has one request a cycle.
@@ -43,7 +36,7 @@ static bool has_bottleneck(const struct flow *flow, const struct loop *loop) {
         EACH_IN_BLOCK (call, flow->order.items[i]) {
             const char *callee = ir_callee_name(call);
             if (!strcmp(callee, STREAM_READ) || !strcmp(callee, STREAM_WRITE)
-                    ? LLVMIsAConstant(LLVMGetOperand(call, STREAM_VARIABLE)) != NULL
+                    ? is_fixed(LLVMGetOperand(call, STREAM_VARIABLE))
                     : !strcmp(callee, "_Z7barrierj") || starts_with(callee, "_Z18work_group_barrier"))
                 return true;
         }
@@ -60,10 +53,10 @@ void keep_loops(LLVMModuleRef object, bool keeps_all) {
     }
 }
 
-void keep_calls(LLVMModuleRef object) {
+void keep_calls(LLVMModuleRef object, bool all) {
     EACH_FUNCTION (function, object)
         EACH_INSTRUCTION (call, function)
-            if (may_call_circuit(call))
+            if (may_call_circuit(call, all))
                 ir_add_attribute(call, FUNCTION_ITSELF, "noinline");
 }
 
@@ -92,12 +85,13 @@ static bool can_be_circuit(LLVMValueRef function) {
     return instructions >= LEAST_CIRCUIT_INSTRUCTIONS && !analyze_flow(function).loops.count;
 }
 
-struct list choose_circuits(LLVMModuleRef module, bool is_final) {
+struct list choose_circuits(LLVMModuleRef module, bool all, bool is_final) {
     struct list circuits = {0};
     EACH_FUNCTION (function, module) {
         LLVMUseRef use = LLVMGetFirstUse(function);
         if (!LLVMIsDeclaration(function) && use && (is_final || LLVMGetNextUse(use)) &&
-            may_call_circuit(LLVMGetUser(use)) && !dataflow_of(LLVMGetUser(use)) && can_be_circuit(function))
+            may_call_circuit(LLVMGetUser(use), all) && !dataflow_of(LLVMGetUser(use)) &&
+            can_be_circuit(function))
             list_add(&circuits, function);
     }
     return circuits;

@@ -4,8 +4,6 @@
 
 #include "compiler/hls/graph/pipeline.h"
 
-/* Stands for one word of a struct that is passed by value: (argument, word). */
-#define ARGUMENT_WORD "__weft_argument_word"
 #define PRINTF_BUFFER "__weft_printf_buffer"
 #define BUFFERS_ALIAS "__weft_buffers_alias"
 /* A process's attribute: it runs on another iteration than its siblings may. */

@@ -7,10 +7,11 @@
 
 #define TIDY "scalarizer,sroa,early-cse<memssa>," INSTCOMBINE ",simplifycfg"
 
-/* compact.c. The last returns the functions that stay; until it is final, only those with several calls. */
+/* compact.c. The last returns the functions that stay; until it is final, only those with several calls.
+   Without `all`, the last two consider only the functions with MARK_CIRCUIT. */
 void keep_loops(LLVMModuleRef object, bool keeps_all);
-void keep_calls(LLVMModuleRef object);
-struct list choose_circuits(LLVMModuleRef module, bool is_final);
+void keep_calls(LLVMModuleRef object, bool all);
+struct list choose_circuits(LLVMModuleRef module, bool all, bool is_final);
 
 /* processes.c. The first returns the kernel's new function. */
 LLVMValueRef make_autorun(LLVMValueRef kernel);
@@ -27,7 +28,8 @@ void expand_shifts(LLVMValueRef function);
 void expand_block_operations(LLVMValueRef function);
 void drop_private_volatile(LLVMValueRef function);
 
-/* registers.c, remainders.c, rows.c, sums.c, stages.c and coalesce.c */
+/* statics.c, registers.c, remainders.c, rows.c, sums.c, stages.c and coalesce.c */
+void keep_statics_in_registers(LLVMModuleRef module);
 void make_registers(struct pipeline *pipeline, LLVMValueRef function);
 void replace_remainders(LLVMValueRef function);
 void unroll_rows(LLVMValueRef function);
@@ -35,7 +37,6 @@ void split_sums(LLVMValueRef function);
 void overlap_forks(LLVMValueRef function);
 void coalesce_loops(struct pipeline *pipeline, LLVMValueRef function);
 
-bool mentions_unrolling(const struct flow *flow, const struct loop *loop);
 /* Runs function passes on one function. */
 void run_passes_on_function(LLVMValueRef function, const char *passes);
 

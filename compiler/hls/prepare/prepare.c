@@ -17,8 +17,7 @@ static void copy_struct_argument(LLVMValueRef function, unsigned index,
     LLVMValueRef copy = LLVMBuildAlloca(builder, LLVMArrayType(LLVMInt32Type(), words), argument->name);
     LLVMSetAlignment(copy, argument->alignment > 4 ? argument->alignment : 4);
     for (unsigned i = 0; i < words; i++) {
-        LLVMValueRef word =
-            ir_call(builder, ARGUMENT_WORD, LLVMInt32Type(), (LLVMValueRef[]){ir_word(index), ir_word(i)}, 2);
+        LLVMValueRef word = read_argument_word(builder, index, i);
         ir_mark_pure(word);
         LLVMBuildStore(builder, word, ir_byte_offset(builder, copy, ir_word(4 * i)));
     }
@@ -101,11 +100,14 @@ static struct pipeline start_kernel(const struct program *program, const struct 
     LLVMValueRef function = kernel_function(program, kernel);
     struct list hints = hints_of(function);
     struct pipeline pipeline = {.kernel = kernel,
+                                .interface = interface_of(function),
                                 .function = function,
                                 .location = location_of_kernel(function),
                                 .is_autorun = find_hint(&hints, HINT_AUTORUN)};
     if (pipeline.is_autorun)
         pipeline.function = make_autorun(function);
+    else if (pipeline.interface)
+        pipeline.is_autorun = !strcmp(pipeline.interface->protocol, PROTOCOL_NONE);
     struct list functions = functions_of(pipeline.function);
     EACH (void, part, functions)
         fix_group_size(part, kernel);
@@ -164,12 +166,11 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
     struct prepared *prepared = allocate(1, sizeof *prepared);
     LLVMModuleRef module = LLVMCloneModule(object);
     keep_loops(module, how & PREPARE_ROLLED);
-    if (how & PREPARE_CIRCUITS)
-        keep_calls(module);
+    keep_calls(module, how & PREPARE_CIRCUITS);
     const struct program *program = &prepared->program;
     prepared->program = prepare_program(module, false);
     struct pipeline *blanks = prepared->blanks = allocate(program->kernel_count + 1, sizeof *blanks);
-    inline_functions(module, how & PREPARE_CIRCUITS ? choose_circuits(module, false) : (struct list){0});
+    inline_functions(module, choose_circuits(module, how & PREPARE_CIRCUITS, false));
     make_processes(program);
     bool has_processes = false;
     for (uint32_t i = 0; i < program->kernel_count; i++) {
@@ -177,6 +178,10 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
         has_processes |= functions_of(blanks[i].function).count > 1;
     }
     simplify(module, has_processes);
+    if (has_interfaces(module)) {
+        ir_run_passes(module, "function(" TIDY "),globaldce");
+        keep_statics_in_registers(module);
+    }
     for (uint32_t i = 0; i < program->kernel_count; i++)
         follow_hints(&blanks[i], has_relaxed_maths(object, &program->kernels[i]));
     ir_run_passes(module, "function(" TIDY ",adce," LOWER_SWITCH ",fix-irreducible),globaldce");
@@ -190,8 +195,7 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
             gather_forks(function);
         }
     }
-    if (how & PREPARE_CIRCUITS)
-        prepared->circuits = choose_circuits(module, true);
+    prepared->circuits = choose_circuits(module, how & PREPARE_CIRCUITS, true);
     ir_for_each_function(module, give_accesses_lines);
     ir_verify(module);
     return prepared;

@@ -52,10 +52,18 @@ static bool find_distance(const struct node *a, const struct node *b, int64_t *d
     return a->operands[ADDRESS] == b->operands[ADDRESS];
 }
 
+/* Whether one of the two looks at a stream that the other fills or drains. */
+static bool polls_own_stream(const struct access *x, const struct access *y) {
+    return is_stream_end(x->memory) && is_stream_end(y->memory) && x->memory != y->memory &&
+           x->memory->base == y->memory->base && (x->mode != STREAM_WAITS || y->mode != STREAM_WAITS);
+}
+
 /* An item may stand for data in memory. So it is sent after all before it, and all after it waits for it. Two
    items in one direction start together, as do a request and the wait for its answer. */
 static enum order order_with_stream(const struct node *earlier, const struct node *later) {
     enum memory_kind first = earlier->access.memory->kind, second = later->access.memory->kind;
+    if (polls_own_stream(&earlier->access, &later->access))
+        return AFTER_COMPLETION;
     if (first == second || (first == MEMORY_SENDER && second == MEMORY_RECEIVER))
         return STARTS_IN_ORDER;
     return first == MEMORY_RECEIVER || second == MEMORY_SENDER ? AFTER_COMPLETION : ANY_ORDER;
@@ -96,20 +104,34 @@ static bool goes_through(const struct pipeline *pipeline, const struct access *a
     return !*array || !strcmp(access->memory->name, array);
 }
 
+/* What would go wrong, were an iteration to reach the earlier of the two while the one before is at the
+ * later. */
+static unsigned hazards_of(const struct node *a, const struct node *b) {
+    if (a->op != OP_LOAD && b->op != OP_LOAD)
+        return 1U << HAZARD_WAW;
+    const struct node *load = a->op == OP_LOAD ? a : b, *store = a->op == OP_LOAD ? b : a;
+    return (unsigned)(load->time.segment <= store->time.segment) << HAZARD_RAW |
+           (unsigned)(load->time.segment >= store->time.segment) << HAZARD_WAR;
+}
+
 struct carried_order carried_order(const struct pipeline *pipeline, const struct node *a,
                                    const struct node *b) {
     const struct pipeline_loop *loop = a->hyperblock->loop;
-    if (is_shared(pipeline, a) && is_shared(pipeline, b) && (loop->has_fence || publishes(a) || publishes(b)))
+    if (is_shared(pipeline, a) && is_shared(pipeline, b) &&
+        (loop->has_fence || publishes(a) || publishes(b) || polls_own_stream(&a->access, &b->access)))
         return (struct carried_order){.order = order_at_port(a, b)};
     enum alias alias = alias_of(pipeline, a, b);
     if (alias == NO_ALIAS || stride_separates(a, b))
         return (struct carried_order){.order = ANY_ORDER};
     struct carried_order found = {alias == MAY_ALIAS ? order_at_port(a, b) : ANY_ORDER, alias != MAY_ALIAS,
                                   NULL};
+    unsigned hazards = hazards_of(a, b);
     EACH (struct hint, hint, loop->hints)
-        if (hint->kind == HINT_INDEPENDENT && !is_stream_end(a->access.memory) &&
+        if (hazards && hint->kind == HINT_INDEPENDENT && !is_stream_end(a->access.memory) &&
             (goes_through(pipeline, &a->access, hint->word) ||
-             goes_through(pipeline, &b->access, hint->word)))
-            found.denial = hint;
+             goes_through(pipeline, &b->access, hint->word))) {
+            hazards &= hint->values[1] ? ~hint->values[1] : 0;
+            found.denial = hazards ? NULL : hint;
+        }
     return found;
 }

@@ -10,6 +10,8 @@ enum {
 };
 
 static bool is_same_stream(const struct memory *a, const struct memory *b) {
+    if (a->owner && a->owner == b->owner)
+        return a->base == b->base;
     return !strcmp(a->name, b->name) && !strcmp(ir_name(a->origin), ir_name(b->origin));
 }
 
@@ -40,6 +42,8 @@ void connect_streams(struct list pipelines) {
                            "the kernels '%s' and '%s' both %s the channel '%s'; give each its own",
                            other->owner->kernel->name, pipeline->kernel->name,
                            end->kind == MEMORY_SENDER ? "write" : "read", end->name);
+                if (argument_of(end) >= 0)
+                    refuse(pipeline->location, "the kernel both reads and writes its port '%s'", end->name);
                 end->peer = other;
                 other->peer = end;
             }
@@ -51,7 +55,7 @@ void connect_streams(struct list pipelines) {
 void note_open_ends(struct list pipelines) {
     EACH (struct pipeline, pipeline, pipelines)
         EACH (struct memory, end, pipeline->streams)
-            if (!end->peer)
+            if (!end->peer && argument_of(end) < 0)
                 note(end->kind == MEMORY_SENDER
                          ? "no kernel reads the channel '%s', so what '%s' writes to it is dropped"
                          : "no kernel writes the channel '%s', so '%s' fails if it waits for it",
@@ -61,7 +65,10 @@ void note_open_ends(struct list pipelines) {
 /* A loop that takes several items as it starts leaves each in its stream until all are there. */
 unsigned depth_of_stream(const struct memory *sender) {
     struct list hints = hints_of(sender->origin);
-    const struct hint *hint = find_hint(&hints, HINT_DEPTH);
+    const struct hint *hint = NULL;
+    EACH (struct hint, other, hints)
+        if (other->kind == HINT_DEPTH && (!hint || other->values[0] > hint->values[0]))
+            hint = other;
     if (hint && hint->values[0] > MOST_DEPTH)
         refuse((struct location){hint->file, hint->line}, "a channel holds at most %d items", MOST_DEPTH);
     bool is_left = false;

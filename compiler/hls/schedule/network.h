@@ -4,6 +4,9 @@
 
 #include "compiler/hls/graph/pipeline.h"
 
+/* Vitis weighs a kernel against its card only at the link. */
+#define NO_BUDGET UINT32_MAX
+
 struct fitted {
     struct list pipelines; /* connected, and in the source's order */
     struct list images;    /* a list of pipelines for each */

@@ -40,15 +40,12 @@ static const char *known_master(const struct pipeline *pipeline, const char *nam
 }
 
 static const char *named_master(const struct pipeline *pipeline, unsigned argument) {
-    LLVMAttributeRef mark = argument < pipeline->kernel->argument_count
-                                ? ir_attribute(pipeline->function, argument + 1, MARK_MASTER)
-                                : NULL;
-    unsigned length = 0;
-    const char *name = mark ? LLVMGetStringAttributeValue(mark, &length) : NULL;
-    if (length && strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") < length)
-        refuse(pipeline->location, "the name of the master '%.*s' is not a plain identifier", (int)length,
-               name);
-    return length ? format_text("%.*s", (int)length, name) : "gmem";
+    const char *name = argument < pipeline->kernel->argument_count
+                           ? ir_text(pipeline->function, argument + 1, MARK_MASTER)
+                           : NULL;
+    if (name && !is_plain_name(name))
+        refuse(pipeline->location, "the name of the master '%s' is not a plain identifier", name);
+    return name ? name : "gmem";
 }
 
 const char *master_of(const struct pipeline *pipeline, unsigned argument) {
@@ -61,7 +58,7 @@ static void find_masters(struct pipeline *pipeline) {
         if (pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER &&
             !known_master(pipeline, named_master(pipeline, i)))
             list_add(&pipeline->masters, named_master(pipeline, i));
-    if (!pipeline->masters.count && !pipeline->is_autorun)
+    if (!pipeline->masters.count && !pipeline->is_autorun && !pipeline->interface)
         list_add(&pipeline->masters, "gmem");
 }
 
@@ -189,9 +186,11 @@ static void assign_family(struct pipeline *pipeline, struct segment *segment, st
 static void assign_segment(struct pipeline *pipeline, struct segment *segment) {
     WEFT_VECTOR(struct list) families = {0};
     EACH (struct node, node, segment->accesses) {
-        if (pipeline->is_autorun && node->access.memory->kind == MEMORY_GLOBAL)
+        if (pipeline->is_autorun && !pipeline->interface && node->access.memory->kind == MEMORY_GLOBAL)
             refuse(node->location,
                    "an autorun kernel has no buffer, so it can neither reach global memory nor print");
+        if (!pipeline->masters.count && node->access.memory->kind == MEMORY_GLOBAL)
+            refuse(node->location, "this pointer cannot be traced to an array, and the kernel has no buffer");
         size_t i = 0;
         while (i < families.count && !are_related(first_of(families.items[i]), node))
             i++;

@@ -58,13 +58,37 @@ static bool uses_result(struct list nodes, const struct process *earlier) {
     return false;
 }
 
+/* What a loop takes at its head is no access. */
+static struct list streams_of(const struct pipeline *pipeline, const struct process *process,
+                              struct list accesses) {
+    struct list ends = {0};
+    EACH (struct node, node, accesses)
+        if (is_stream_end(node->access.memory))
+            list_add(&ends, node->access.memory);
+    EACH (struct pipeline_loop, loop, pipeline->loops)
+        EACH (struct head, head, loop->heads)
+            if (is_in_process(loop->first, process))
+                list_add(&ends, head->stream);
+    return ends;
+}
+
 static void order_pair(const struct pipeline *pipeline, struct process *earlier, struct list earlier_nodes,
                        struct process *later, struct list later_nodes) {
     struct list firsts = accesses_among(earlier_nodes), seconds = accesses_among(later_nodes), feeds = {0};
     enum alias worst = uses_result(later_nodes, earlier) ? MAY_ALIAS : NO_ALIAS;
+    struct list first_ends = streams_of(pipeline, earlier, firsts),
+                second_ends = streams_of(pipeline, later, seconds);
+    EACH (struct memory, end, first_ends)
+        worst = list_has(second_ends, end) ? MAY_ALIAS : worst;
+    /* In Vitis, only their streams order two such processes. To wait for one would fill those, and never end.
+     */
+    bool ignores_buffers = pipeline->interface && first_ends.count && second_ends.count;
     EACH (struct node, a, firsts)
         EACH (struct node, b, seconds) {
-            enum alias alias = a->access.memory->has_copies ? NO_ALIAS : alias_of(pipeline, a, b);
+            enum alias alias =
+                a->access.memory->has_copies || (ignores_buffers && a->access.memory->kind == MEMORY_GLOBAL)
+                    ? NO_ALIAS
+                    : alias_of(pipeline, a, b);
             struct node *store = alias == MAY_ALIAS && is_ram(a->access.memory) && b->op == OP_LOAD
                                      ? rising_store(earlier_nodes, earlier, a->access.memory)
                                      : NULL;

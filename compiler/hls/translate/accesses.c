@@ -60,6 +60,13 @@ static struct node *is_in_window(const struct memory *memory, struct node *addre
     return binary(OP_EQUAL, window, like(window, memory->base >> memory->window_bits));
 }
 
+static bool has_no_buffer(const struct pipeline *pipeline) {
+    for (unsigned i = 0; pipeline->interface && i < pipeline->kernel->argument_count; i++)
+        if (pipeline->kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER)
+            return false;
+    return pipeline->interface;
+}
+
 /* `model` lacks its memory and its predicate. Where there are several memories, the address decides. The
    first, which is global memory if that is among them, takes what belongs to no other: so a stray access is
    checked like any other, and a load never keeps an old result. */
@@ -69,7 +76,10 @@ static struct node *access_targets(struct translation *translation, const struct
                 *unclaimed = constant(1, 1), *result = NULL;
     struct list memories = {0};
     EACH (struct memory, memory, targets->memories) {
-        if (memory->kind == MEMORY_CHANNELS || (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD))
+        if (memory->kind == MEMORY_CHANNELS ||
+            (memory->kind == MEMORY_GLOBAL && targets->memories.count > 1 &&
+             has_no_buffer(translation->pipeline)) ||
+            (memory->kind == MEMORY_CONSTANT && model.op != OP_LOAD))
             continue;
         if (memories.count)
             unclaimed = binary(OP_AND, unclaimed, invert(is_in_window(memory, address)));

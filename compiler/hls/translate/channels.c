@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_CHOICES = 256
+};
+
 static bool sends(LLVMValueRef call) {
     return starts_with(ir_callee_name(call), STREAM_SEND);
 }
@@ -15,18 +19,27 @@ static unsigned item_bytes(LLVMValueRef call) {
     return LLVMConstIntGetZExtValue(LLVMGetOperand(call, STREAM_BYTES));
 }
 
+static enum stream_mode mode_of(LLVMValueRef call) {
+    return LLVMConstIntGetZExtValue(LLVMGetOperand(call, STREAM_MODE));
+}
+
 static const char *element_name(const struct translation *translation, const struct memory *channels,
                                 uint32_t offset, unsigned bytes) {
     const char *name = channels->name;
-    LLVMTypeRef type = LLVMGlobalGetValueType(channels->origin);
-    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
-           LLVMABISizeOfType(translation->layout, type) > bytes) {
+    LLVMTypeRef type = LLVMIsAAllocaInst(channels->origin) ? LLVMGetAllocatedType(channels->origin)
+                                                           : LLVMGlobalGetValueType(channels->origin);
+    while (is_array(type) && LLVMABISizeOfType(translation->layout, type) > bytes) {
         type = member_type(type, 0);
         uint32_t stride = LLVMABISizeOfType(translation->layout, type);
         name = format_text("%s[%u]", name, offset / stride);
         offset %= stride;
     }
-    return name;
+    return offset ? format_text("%s+%u", name, offset) : name;
+}
+
+/* From one stream of a variable to the next. */
+static unsigned stride_in(const struct memory *channels, LLVMValueRef call) {
+    return channels->kind == MEMORY_CHANNELS ? item_bytes(call) : 1;
 }
 
 static struct memory *stream_end(const struct translation *translation, const struct memory *channels,
@@ -38,7 +51,7 @@ static struct memory *stream_end(const struct translation *translation, const st
             return end;
     struct memory *end = allocate(1, sizeof *end);
     *end = (struct memory){.kind = kind,
-                           .name = element_name(translation, channels, offset, item_bytes(call)),
+                           .name = element_name(translation, channels, offset, stride_in(channels, call)),
                            .origin = channels->origin,
                            .base = channels->base + offset,
                            .bytes = align_up(item_bytes(call), 4),
@@ -54,7 +67,8 @@ static struct memory *stream_end(const struct translation *translation, const st
 static bool starts_iteration(const struct translation *translation, LLVMValueRef call,
                              const struct node *wanted) {
     const struct pipeline_loop *loop = cursor.hyperblock->loop;
-    if (sends(call) || !map_get(&translation->head_reads, call) || wanted != loop->active)
+    if (sends(call) || mode_of(call) == STREAM_PEEKS || !map_get(&translation->head_reads, call) ||
+        wanted != loop->active)
         return false;
     assert(cursor.hyperblock == loop->first);
     return true;
@@ -73,9 +87,8 @@ static struct node *take_at_head(struct memory *end, bool waits) {
 static struct node *move_through(struct translation *translation, LLVMValueRef call, struct memory *end,
                                  struct node *wanted) {
     unsigned words = end->bytes / 4;
-    bool waits = !LLVMIsNull(LLVMGetOperand(call, STREAM_WAITS));
     if (starts_iteration(translation, call, wanted))
-        return take_at_head(end, waits);
+        return take_at_head(end, mode_of(call) == STREAM_WAITS);
     translation->head_reads = (struct map){0};
     struct node **data = allocate(words, sizeof(struct node *));
     for (unsigned i = 0; sends(call) && i < words; i++)
@@ -85,7 +98,7 @@ static struct node *move_through(struct translation *translation, LLVMValueRef c
                          .operands = {wanted, constant(32, 0)},
                          .access = {.memory = end,
                                     .bytes = 4,
-                                    .waits = waits,
+                                    .mode = mode_of(call),
                                     .item = allocate(1, sizeof(struct list)),
                                     .epoch = translation->fences}};
     struct node *moved = append(model), *item = NULL;
@@ -107,8 +120,13 @@ struct node *move_item(struct translation *translation, LLVMValueRef call) {
     struct node *address = value_of(translation, pointer), *result = NULL;
     struct targets targets = targets_of(translation->pipeline, pointer);
     EACH (struct memory, channels, targets.memories) {
-        for (uint32_t offset = 0; channels->kind == MEMORY_CHANNELS && offset < channels->declared_bytes;
-             offset += item_bytes(call)) {
+        bool has_streams =
+            channels->kind == MEMORY_CHANNELS || (translation->pipeline->interface && channels->origin);
+        if (has_streams && channels->kind != MEMORY_CHANNELS && address->op != OP_CONSTANT &&
+            (targets.unknown || channels->declared_bytes > MOST_CHOICES))
+            refuse(cursor.location, "which stream this means is known only as the kernel runs");
+        for (uint32_t offset = 0; has_streams && offset < channels->declared_bytes;
+             offset += stride_in(channels, call)) {
             struct node *chosen = binary(OP_EQUAL, address, like(address, channels->base + offset));
             if (is_constant(chosen, 0))
                 continue;

@@ -118,6 +118,36 @@ static bool is_fence(LLVMValueRef instruction) {
     return !strcmp(ir_callee_name(instruction), "__weft_fence") || LLVMIsAFenceInst(instruction);
 }
 
+static struct node *access_kept_word(struct translation *translation, LLVMValueRef call) {
+    struct list *words = &translation->pipeline->kept_words;
+    uint32_t id = LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0));
+    struct kept_word *kept = NULL;
+    EACH (struct kept_word, known, *words)
+        kept = known->id == id ? known : kept;
+    if (!kept) {
+        const struct node *first = value_of(translation, LLVMGetOperand(call, 1));
+        if (first->op != OP_CONSTANT)
+            refuse(cursor.location, "the first value of a static variable is not a constant");
+        list_add(words, kept = allocate(1, sizeof *kept));
+        *kept = (struct kept_word){.id = id, .first_value = first->number};
+    }
+    if (!strcmp(ir_callee_name(call), KEPT_READ))
+        return make(OP_INPUT, 32, format_text("kept%u", id), NULL, NULL, NULL);
+    assert(!kept->write);
+    kept->write = append(
+        (struct node){.op = OP_SET,
+                      .number = id,
+                      .operands = {translation->predicate, value_of(translation, LLVMGetOperand(call, 2))}});
+    return NULL;
+}
+
+static bool loops_forever(LLVMValueRef function) {
+    EACH_INSTRUCTION (call, function)
+        if (!strcmp(ir_callee_name(call), FOREVER))
+            return true;
+    return false;
+}
+
 static void translate_instruction(struct translation *translation, LLVMValueRef instruction) {
     const char *callee = ir_callee_name(instruction);
     struct node *node = NULL;
@@ -127,6 +157,11 @@ static void translate_instruction(struct translation *translation, LLVMValueRef 
         translation->fences++;
     else if (moves_item(instruction))
         node = move_item(translation, instruction);
+    else if (!strcmp(callee, KEPT_READ) || !strcmp(callee, KEPT_WRITE))
+        node = access_kept_word(translation, instruction);
+    else if (!strcmp(callee, ASSERTION_FAILS))
+        append((struct node){
+            .op = OP_TRAP, .text = "an assertion failed", .operands = {translation->predicate}});
     else if (!strcmp(callee, "llvm.trap") || LLVMIsAUnreachableInst(instruction))
         append((struct node){.op = OP_TRAP, .operands = {translation->predicate}});
     else if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction) ||
@@ -153,6 +188,7 @@ static void translate_process(struct translation *translation, LLVMValueRef call
                                                           : cursor.hyperblock->process,
                                 .siblings = siblings,
                                 .is_stage = ir_attribute(function, FUNCTION_ITSELF, MARK_STAGE),
+                                .is_endless = loops_forever(function),
                                 .hint = dataflow_of(call)};
     list_add(&pipeline->processes, process);
     list_add(siblings, process);
@@ -213,9 +249,10 @@ static struct map find_head_reads(const struct control *control, const struct lo
     struct list moves = find_in(control, loop, moves_item), addresses = {0};
     struct map uses = {0}, reads = {0};
     EACH (void, move, moves) {
-        struct node *address = LLVMIsAInstruction(LLVMGetOperand(move, STREAM_VARIABLE))
+        LLVMValueRef stream = LLVMGetOperand(move, STREAM_VARIABLE);
+        struct node *address = LLVMIsAInstruction(stream) && !map_get(&control->translation->nodes, stream)
                                    ? NULL
-                                   : value_of(control->translation, LLVMGetOperand(move, STREAM_VARIABLE));
+                                   : value_of(control->translation, stream);
         if (!address || address->op != OP_CONSTANT)
             return (struct map){0};
         list_add(&addresses, address);

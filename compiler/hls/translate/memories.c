@@ -61,13 +61,11 @@ static void find_variables(struct memory_search *search, LLVMValueRef value) {
         return;
     map_set(&search->seen, value, 1);
     if (LLVMIsAGlobalVariable(value)) {
-        const char *name = strrchr(ir_name(value), '.');
         enum memory_kind kind = is_stream(value)              ? MEMORY_CHANNELS
                                 : LLVMIsDeclaration(value)    ? MEMORY_LOCAL
                                 : LLVMIsGlobalConstant(value) ? MEMORY_CONSTANT
                                                               : MEMORY_STATE;
-        add_memory(search, kind, name ? name + 1 : ir_name(value), value,
-                   bytes_of(search, LLVMGlobalGetValueType(value)));
+        add_memory(search, kind, global_name(value), value, bytes_of(search, LLVMGlobalGetValueType(value)));
     }
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         find_variables(search, LLVMGetOperand(value, i));

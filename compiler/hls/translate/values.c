@@ -56,11 +56,14 @@ static struct node *constant_value(struct translation *translation, LLVMValueRef
 
 static struct node *argument_bits(const struct translation *translation, unsigned index) {
     const struct weft_argument *argument = &translation->pipeline->kernel->arguments[index];
-    return share(
-        (struct node){.op = OP_ARGUMENT,
-                      .width = 8 * align_up(argument->bytes, 4),
-                      .text = format_text("argument%u", index),
-                      .number = argument->kind == WEFT_ARGUMENT_BUFFER ? bits_for(BUFFER_ALIGNMENT) : 0});
+    return share((struct node){
+        .op = OP_ARGUMENT,
+        .width = 8 * align_up(argument->bytes, 4),
+        .text = format_text("argument%u", index),
+        .number =
+            argument->kind == WEFT_ARGUMENT_BUFFER && !translation->pipeline->interface ? bits_for(
+                                                                                              BUFFER_ALIGNMENT)
+                                                                                        : 0});
 }
 
 static struct node *argument_value(const struct translation *translation, LLVMValueRef parameter) {
@@ -123,6 +126,10 @@ static struct node *call(struct translation *translation, LLVMValueRef instructi
     if (!strcmp(name, ARGUMENT_WORD))
         return slice(argument_bits(translation, LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))),
                      32 * LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 1)), 32);
+    if (!strcmp(name, FOREVER))
+        return constant(1, 1);
+    if (!*name)
+        refuse(cursor.location, "this calls through a pointer, and its target is not known beforehand");
     if (starts_with(name, "__weft_"))
         return query(translation, name + strlen("__weft_"));
     if (!starts_with(name, "llvm."))

@@ -9,6 +9,10 @@
 #include <CL/cl.h>
 
 /* Vitis's numbers. */
+enum {
+    STREAM_QUALIFIER = 4
+};
+
 static int address_qualifier(const struct weft_argument *argument) {
     if (argument->kind == WEFT_ARGUMENT_LOCAL)
         return 3;
@@ -27,13 +31,25 @@ static void write_argument(struct weft_xml *xml, const struct pipeline *pipeline
     weft_xml_open(xml, "arg");
     weft_xml_attribute(xml, "name", "%s", argument->name);
     weft_xml_attribute(xml, "id", "%u", index);
-    weft_xml_attribute(xml, "addressQualifier", "%d", address_qualifier(argument));
-    if (argument->kind == WEFT_ARGUMENT_BUFFER)
-        weft_xml_attribute(xml, "port", "m_axi_%s", master_of(pipeline, index));
+    bool is_a_stream = stream_format(pipeline, index);
+    weft_xml_attribute(xml, "addressQualifier", "%d",
+                       is_a_stream ? STREAM_QUALIFIER : address_qualifier(argument));
+    weft_xml_attribute(xml, "port", "%s",
+                       is_a_stream ? argument->name
+                       : argument->kind == WEFT_ARGUMENT_BUFFER
+                           ? spelled(pipeline, format_text("m_axi_%s", master_of(pipeline, index)))
+                           : spelled(pipeline, control_port(pipeline)));
+    weft_xml_attribute(xml, "size", "0x%x",
+                       pipeline->interface ? (unsigned)align_up(argument_bytes(argument), 4)
+                                           : argument_bytes(argument));
+    if (is_a_stream)
+        weft_xml_attribute(xml, "offset", "0x0");
     else
-        weft_xml_attribute(xml, "port", "s_axi_control");
-    weft_xml_attribute(xml, "size", "0x%x", argument_bytes(argument));
-    write_offset(xml, argument_word(kernel, index));
+        write_offset(xml, argument_word(pipeline, index));
+    if (pipeline->interface) {
+        weft_xml_attribute(xml, "hostOffset", "0x0");
+        weft_xml_attribute(xml, "hostSize", "0x%x", argument_bytes(argument));
+    }
     weft_xml_attribute(xml, "type", "%s", argument->type_name);
     weft_xml_attribute(xml, "weftTypeQualifier", "%u", argument->type_qualifier);
     if (argument->kind == WEFT_ARGUMENT_LOCAL)
@@ -56,10 +72,10 @@ static void write_arguments(struct weft_xml *xml, const struct pipeline *pipelin
     weft_xml_open(xml, "args");
     for (unsigned i = 0; i < kernel->argument_count; i++)
         write_argument(xml, pipeline, i);
-    for (unsigned word = 0; word < RANGE_WORDS; word++)
+    for (unsigned word = 0; !pipeline->interface && word < RANGE_WORDS; word++)
         write_hidden(xml, range_names[word], word);
     if (pipeline->prints)
-        write_hidden(xml, "printf_buffer", printf_word(kernel));
+        write_hidden(xml, "printf_buffer", printf_word(pipeline));
     if (has_size_words(pipeline)) {
         write_hidden(xml, "checking", checking_word(pipeline));
         for (unsigned i = 0; i < kernel->argument_count; i++)
@@ -82,12 +98,15 @@ static void write_port(struct weft_xml *xml, const char *name, const char *mode,
 
 static void write_stream(struct weft_xml *xml, const struct memory *end) {
     weft_xml_open(xml, "port");
-    weft_xml_attribute(xml, "name", "%s", stream_port(end));
+    int argument = argument_of(end);
+    weft_xml_attribute(xml, "name", "%s", argument < 0 ? stream_port(end) : end->name);
     weft_xml_attribute(xml, "mode", end->kind == MEMORY_SENDER ? "write_only" : "read_only");
-    weft_xml_attribute(xml, "dataWidth", "%u", 8 * end->bytes);
+    weft_xml_attribute(xml, "dataWidth", "%u",
+                       argument < 0 ? 8 * end->bytes : stream_format(end->owner, argument)->signals[0].width);
     weft_xml_attribute(xml, "portType", "stream");
-    weft_xml_attribute(xml, "weftChannel", "%s", end->name);
-    if (end->kind == MEMORY_SENDER)
+    if (argument < 0)
+        weft_xml_attribute(xml, "weftChannel", "%s", end->name);
+    if (argument < 0 && end->kind == MEMORY_SENDER)
         weft_xml_attribute(xml, "weftConnect", "%s.%s:%u", end->peer->owner->kernel->name,
                            stream_port(end->peer), depth_of_stream(end));
     weft_xml_close(xml);
@@ -124,26 +143,44 @@ static void write_local_memory(struct weft_xml *xml, const struct pipeline *pipe
     weft_xml_attribute(xml, "weftLocalBytes", "%u", variable_bytes);
 }
 
-static void write_kernel(struct weft_xml *xml, const struct pipeline *pipeline) {
+static void write_range_attributes(struct weft_xml *xml, const struct pipeline *pipeline) {
     const struct weft_kernel_info *kernel = pipeline->kernel;
     const uint32_t *size = kernel->required_group_size;
-    weft_xml_open(xml, "kernel");
-    weft_xml_attribute(xml, "name", "%s", kernel->name);
-    weft_xml_attribute(xml, "language", "ip_c");
-    weft_xml_attribute(xml, "hwControlProtocol", pipeline->is_autorun ? "ap_ctrl_none" : "ap_ctrl_hs");
-    weft_xml_attribute(xml, "weftModule", "%s", module_name(kernel));
     weft_xml_attribute(xml, "weftRange", "true");
     write_local_memory(xml, pipeline);
     weft_xml_attribute(xml, "weftAttributes", "%s", kernel->attributes);
     if (size[0])
         weft_xml_attribute(xml, "weftGroupSize", "%u %u %u", size[0], size[1], size[2]);
+}
+
+static void write_interface_attributes(struct weft_xml *xml, const struct pipeline *pipeline) {
+    weft_xml_attribute(xml, "workGroupSize", "1");
+    weft_xml_attribute(xml, "interrupt", pipeline->is_autorun ? "false" : "true");
+    if (pipeline->interface->mailbox)
+        weft_xml_attribute(xml, "mailbox", "%s", pipeline->interface->mailbox);
+    if (pipeline->interface->counts_runs)
+        weft_xml_attribute(xml, "countedAutoRestart", "1");
+}
+
+static void write_kernel(struct weft_xml *xml, const struct pipeline *pipeline) {
+    const struct weft_kernel_info *kernel = pipeline->kernel;
+    const struct interface *interface = pipeline->interface;
+    weft_xml_open(xml, "kernel");
+    weft_xml_attribute(xml, "name", "%s", kernel->name);
+    weft_xml_attribute(xml, "language", interface ? "c" : "ip_c");
+    weft_xml_attribute(xml, "hwControlProtocol", "%s",
+                       interface              ? interface->protocol
+                       : pipeline->is_autorun ? PROTOCOL_NONE
+                                              : PROTOCOL_HANDSHAKE);
+    weft_xml_attribute(xml, "weftModule", "%s", module_name(kernel));
+    (interface ? write_interface_attributes : write_range_attributes)(xml, pipeline);
     weft_xml_open(xml, "ports");
-    if (!pipeline->is_autorun)
-        write_port(xml, "s_axi_control", "slave", 0x1000, 32);
+    if (control_port(pipeline))
+        write_port(xml, spelled(pipeline, control_port(pipeline)), "slave", CONTROL_BYTES, 32);
     EACH (char, master, pipeline->masters)
-        write_port(xml, format_text("m_axi_%s", master), "master", UINT32_MAX, 256);
+        write_port(xml, spelled(pipeline, format_text("m_axi_%s", master)), "master", UINT32_MAX, 256);
     EACH (struct memory, end, pipeline->streams)
-        if (end->peer)
+        if (is_port(end))
             write_stream(xml, end);
     weft_xml_close(xml);
     write_arguments(xml, pipeline);

@@ -208,16 +208,19 @@ static struct stream enter_process(struct module *module, struct stream in, cons
                                    const struct process *before) {
     const char *fork = fork_name(process), *may_start = "1'b1";
     if (process == first_of(*process->siblings)) {
+        const char *endless = "";
+        EACH (struct process, sibling, *process->siblings)
+            endless = format_text("%d%s", sibling->is_endless, endless);
         declare(module,
                 "logic %1$s_enters, %1$s_valid;\n  logic [%2$zu:0] %1$s_may_start, %1$s_start, %1$s_end, "
                 "%1$s_ended;",
                 fork, process->siblings->count - 1);
         append_text(&module->body, "  assign %s_enters = %s;\n", fork, in.valid);
         put_instance(&module->body, 2,
-                     "fork #(.Processes(%2$zu)) "
+                     "fork #(.Processes(%2$zu), .Endless(%2$zu'b%3$s)) "
                      "%1$s;valid_i(%1$s_enters);may_start_i(%1$s_may_start);start_o(%1$s_start);"
                      "end_i(%1$s_end);ended_o(%1$s_ended);valid_o(%1$s_valid)",
-                     fork, process->siblings->count);
+                     fork, process->siblings->count, endless);
     } else {
         append_text(&module->body, "  assign %s = %s;\n", process_bit(before, "end"), in.valid);
     }

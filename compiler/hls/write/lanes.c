@@ -111,12 +111,12 @@ static void write_unit(struct weft_writer *out, const struct pipeline *pipeline,
 
 static void write_trap(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
     bool is_first = node->hyperblock->entrance == FROM_DISPATCHER && !node->time.segment && !node->time.stage;
-    append_text(
-        out,
-        "      assert (reset || !%s)\n"
-        "      else $error(\"reached unreachable code (work-item (%%0d, %%0d, %%0d), line %u)\", %s);\n",
-        operand(pipeline, node, 0), node->location.line,
-        work_item_of(pipeline, is_first ? NULL : token_at(node, node->time.stage), "l"));
+    append_text(out,
+                "      assert (reset || !%s)\n"
+                "      else $error(\"%s (work-item (%%0d, %%0d, %%0d), line %u)\", %s);\n",
+                operand(pipeline, node, 0), node->text ? node->text : "reached unreachable code",
+                node->location.line,
+                work_item_of(pipeline, is_first ? NULL : token_at(node, node->time.stage), "l"));
 }
 
 static void write_effect(struct weft_writer *out, const struct pipeline *pipeline, const struct node *node) {
@@ -124,6 +124,9 @@ static void write_effect(struct weft_writer *out, const struct pipeline *pipelin
         append_text(out, "      loop%" PRIu64 "_again[l] <= %s;\n", node->number, operand(pipeline, node, 0));
     else if (node->op == OP_TRAP)
         write_trap(out, pipeline, node);
+    else if (node->op == OP_SET)
+        append_text(out, "      kept%1$" PRIu64 "_q <= %2$s ? %3$s : kept%1$" PRIu64 ";\n", node->number,
+                    operand(pipeline, node, 0), operand(pipeline, node, 1));
     else if (node->op == OP_RETURN)
         append_text(out, "      result_o <= %s;\n", operand(pipeline, node, 0));
     else

@@ -5,18 +5,12 @@
 
 #include <string.h>
 
-struct pin {
-    const char *name;
-    bool is_output;
-    unsigned width;
-};
-
-static const struct pin control_pins[] = {{"awvalid", false, 1}, {"awready", true, 1},  {"awaddr", false, 12},
-                                          {"wvalid", false, 1},  {"wready", true, 1},   {"wdata", false, 32},
-                                          {"wstrb", false, 4},   {"bvalid", true, 1},   {"bready", false, 1},
-                                          {"bresp", true, 2},    {"arvalid", false, 1}, {"arready", true, 1},
-                                          {"araddr", false, 12}, {"rvalid", true, 1},   {"rready", false, 1},
-                                          {"rdata", true, 32},   {"rresp", true, 2},    {0}};
+const struct pin control_pins[] = {{"awvalid", false, 1}, {"awready", true, 1},  {"awaddr", false, 12},
+                                   {"wvalid", false, 1},  {"wready", true, 1},   {"wdata", false, 32},
+                                   {"wstrb", false, 4},   {"bvalid", true, 1},   {"bready", false, 1},
+                                   {"bresp", true, 2},    {"arvalid", false, 1}, {"arready", true, 1},
+                                   {"araddr", false, 12}, {"rvalid", true, 1},   {"rready", false, 1},
+                                   {"rdata", true, 32},   {"rresp", true, 2},    {0}};
 
 static const struct pin master_pins[] = {
     {"arvalid", true, 1},  {"arready", false, 1}, {"araddr", true, 64}, {"arlen", true, 8},
@@ -31,75 +25,36 @@ static const struct pin atomic_pins[] = {
     {"req_addr", true, 64},  {"req_data", true, 32},  {"req_compare", true, 32},
     {"rsp_valid", false, 1}, {"rsp_data", false, 32}, {0}};
 
-static void write_pins(struct weft_writer *out, const char *prefix, const struct pin *pins) {
-    for (const struct pin *pin = pins; pin->name; pin++)
-        append_text(out, ",\n    %-6s logic %7s %s_%s", pin->is_output ? "output" : "input",
-                    pin->width > 1 ? format_text("[%u:0]", pin->width - 1) : "", prefix, pin->name);
+/* The body has been written with the pins' names in lower case. */
+static void write_pins(struct weft_writer *out, struct module *module, const char *prefix,
+                       const struct pin *pins) {
+    for (const struct pin *pin = pins; pin->name; pin++) {
+        const char *plain = format_text("%s_%s", prefix, pin->name),
+                   *name = format_text("%s_%s", prefix, spelled(module->pipeline, pin->name));
+        append_text(out, ",\n    %-6s logic %7s %s", pin->is_output ? "output" : "input",
+                    pin->width > 1 ? format_text("[%u:0]", pin->width - 1) : "", name);
+        if (strcmp(name, plain) != 0 && starts_with(prefix + 1, "_axi_"))
+            module->body.data = (uint8_t *)replace_all((char *)module->body.data, plain, name);
+    }
 }
 
-static void name_words(struct module *module, const char *type, const char *name, unsigned first,
-                       unsigned count) {
-    declare(module, "logic %s %s;", type, name);
-    append_text(&module->body, "  assign %s = {", name);
-    for (unsigned word = first + count; word-- > first;)
-        append_text(&module->body, "registers[%u]%s", word, word > first ? ", " : "};");
-}
-
-static void write_control(struct module *module) {
-    const struct weft_kernel_info *kernel = module->pipeline->kernel;
+static void write_ports_pins(struct weft_writer *out, struct module *module) {
     const struct pipeline *pipeline = module->pipeline;
-    unsigned words =
-        has_size_words(pipeline) ? size_word(pipeline, kernel->argument_count) : checking_word(pipeline);
-    struct weft_writer connections = {0};
-    for (const struct pin *pin = control_pins; pin->name; pin++)
-        append_text(&connections, ";%s_%c(s_axi_control_%s)", pin->name, pin->is_output ? 'o' : 'i',
-                    pin->name);
-    declare(module, "logic [31:0] registers[%u];", words);
-    put_instance(
-        &module->body, 2,
-        "control #(.Words(%u)) control%s;start_o(launch);busy_i(busy);end_o(ended);arguments_o(registers)",
-        words, (char *)connections.data);
-    for (unsigned word = 0; word < RANGE_WORDS; word += 3) {
-        const char *name = range_names[word];
-        bool has_dimensions = word + 1 < RANGE_WORDS;
-        name_words(module, has_dimensions ? "[2:0][31:0]" : "[31:0]",
-                   format_text("%.*s", (int)strlen(name) - 2 * has_dimensions, name), word,
-                   has_dimensions ? 3 : 1);
-        append_text(&module->body, "\n");
-    }
-    for (unsigned i = 0; i < kernel->argument_count; i++) {
-        unsigned count = (kernel->arguments[i].bytes + 3) / 4;
-        assert(count);
-        name_words(module, format_text("[%u:0]", 32 * count - 1), format_text("argument%u", i),
-                   argument_word(kernel, i), count);
-        append_text(&module->body, "  // `%s`\n", identifier(kernel->arguments[i].name));
-    }
-    if (pipeline->prints)
-        name_words(module, "[31:0]", "printf_buffer", printf_word(kernel), 1);
-}
-
-/* It starts once, as one work-item, and never ends. */
-static void write_self_start(struct module *module) {
-    declare(module, "logic was_reset;\n  logic [2:0][31:0] local_size, group_count, global_offset;\n  logic "
-                    "[31:0] work_dim;");
-    append_text(&module->body,
-                "  always_ff @(posedge ap_clk) was_reset <= reset;\n  assign launch = was_reset && !reset;\n "
-                " assign ended = 1'b0;\n"
-                "  assign {local_size, group_count, work_dim} = {7{32'd1}};\n  assign global_offset = '0;\n");
-}
-
-static void write_ports_pins(struct weft_writer *out, const struct pipeline *pipeline) {
-    if (!pipeline->is_autorun)
-        write_pins(out, "s_axi_control", control_pins);
+    if (pipeline->interface && !pipeline->is_autorun)
+        append_text(out, ",\n    output logic         interrupt");
+    if (control_port(pipeline))
+        write_pins(out, module, control_port(pipeline), control_pins);
     EACH (char, master, pipeline->masters)
-        write_pins(out, format_text("m_axi_%s", master), master_pins);
+        write_pins(out, module, format_text("m_axi_%s", master), master_pins);
     if (pipeline->port_counts[PORT_ATOMICS])
-        write_pins(out, "atomic", atomic_pins);
+        write_pins(out, module, "atomic", atomic_pins);
     EACH (struct memory, end, pipeline->streams) {
         bool sends = end->kind == MEMORY_SENDER;
-        if (end->peer)
+        if (argument_of(end) >= 0)
+            write_pins(out, module, end->name, stream_pins(end));
+        else if (is_port(end))
             write_pins(
-                out, stream_port(end),
+                out, module, stream_port(end),
                 (struct pin[]){
                     {"tvalid", sends, 1}, {"tready", !sends, 1}, {"tdata", sends, 8 * end->bytes}, {0}});
     }
@@ -138,7 +93,7 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline, con
     struct module module = {.pipeline = pipeline};
     declare(&module, "logic reset, launch, busy, ended;");
     append_text(&module.body, "\n  assign reset = !ap_rst_n;\n");
-    (pipeline->is_autorun ? write_self_start : write_control)(&module);
+    write_control(&module);
     write_flow(&module);
     write_ports(&module);
     write_masters(&module);
@@ -149,15 +104,15 @@ void write_verilog(struct weft_writer *out, const struct pipeline *pipeline, con
 
     struct weft_writer pins = {0};
     append_text(&pins, ",\n    input  logic         ap_rst_n");
-    write_ports_pins(&pins, pipeline);
+    write_ports_pins(&pins, &module);
     append_text(out,
-                "// The OpenCL kernel `%s` as a pipeline, written by `weft hls`.\n\n"
+                "// The %s kernel `%s` as a pipeline, written by `weft hls`.\n\n"
                 "// verilator lint_save\n"
                 "// verilator lint_off UNUSEDSIGNAL\n// verilator lint_off PINCONNECTEMPTY\n"
                 "// Values keep the width of their type, and each part shows all that any kernel may need.\n"
                 "// verilator lint_off VARHIDDEN\n// The kernel may have the name of one of its signals.\n"
                 "// verilator lint_off DECLFILENAME\n// The functions that it calls follow it.\n",
-                identifier(pipeline->kernel->name));
+                pipeline->interface ? "HLS" : "OpenCL", identifier(pipeline->kernel->name));
     write_module(out, &module, module_name(pipeline->kernel), (char *)pins.data);
     struct map written = {0};
     EACH (struct unit, unit, pipeline->units) {

@@ -112,6 +112,15 @@ static const char *of_each_port(const struct memory *memory, const char *signal)
     return format_text("{%s}", joined);
 }
 
+static bool outlasts_calls(const struct pipeline *pipeline, const struct memory *memory) {
+    EACH (struct process, process, pipeline->processes)
+        EACH (struct port, port, memory->ports)
+            if (process->is_endless &&
+                is_in_process(leader_of(first_of(port->requests))->hyperblock, process))
+                return true;
+    return memory->kind == MEMORY_STATE;
+}
+
 static void write_ram(struct module *module, const struct port *port) {
     const struct pipeline *pipeline = module->pipeline;
     const struct memory *memory = port->memory;
@@ -131,7 +140,7 @@ static void write_ram(struct module *module, const struct port *port) {
                  memory->ports.count, lane_width(port), index_bits_at(port), memory->base, memory->bytes,
                  copies_of(pipeline, memory), is_private ? pipeline->lanes : memory->groups, !is_private,
                  memory->banks, memory->bank_words, memory->ports.count * port->slots > 1,
-                 has_atomics(memory), port->name, memory->kind == MEMORY_STATE ? "1'b0" : "ended", copy,
+                 has_atomics(memory), port->name, outlasts_calls(pipeline, memory) ? "1'b0" : "ended", copy,
                  of_each_port(memory, "$_valid"), of_each_port(memory, "$_tag"), port->name,
                  of_each_port(memory, "$_ready"), of_each_port(memory, "$_done"),
                  of_each_port(memory, "$_answered, $_answered_token"), port->name);

@@ -11,7 +11,20 @@ unsigned argument_bytes(const struct weft_argument *argument) {
     return argument->kind == WEFT_ARGUMENT_BUFFER ? sizeof(uint64_t) : argument->bytes;
 }
 
-unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index) {
+const char *control_port(const struct pipeline *pipeline) {
+    const struct interface *interface = pipeline->interface;
+    if (pipeline->is_autorun && (!interface || interface->end == WEFT_FIRST_ARGUMENT_OFFSET))
+        return NULL;
+    return format_text("s_axi_%s", interface ? interface->control : "control");
+}
+
+unsigned argument_word(const struct pipeline *pipeline, unsigned index) {
+    const struct weft_kernel_info *kernel = pipeline->kernel;
+    const struct interface *interface = pipeline->interface;
+    if (interface)
+        return ((index < kernel->argument_count ? interface->arguments[index].offset : interface->end) -
+                WEFT_FIRST_ARGUMENT_OFFSET) /
+               4;
     unsigned word = RANGE_WORDS;
     for (unsigned i = 0; i < index; i++)
         word += (argument_bytes(&kernel->arguments[i]) + 3) / 4;
@@ -22,12 +35,12 @@ bool is_pointer(const struct weft_argument *argument) {
     return argument->kind == WEFT_ARGUMENT_BUFFER || argument->kind == WEFT_ARGUMENT_LOCAL;
 }
 
-unsigned printf_word(const struct weft_kernel_info *kernel) {
-    return argument_word(kernel, kernel->argument_count);
+unsigned printf_word(const struct pipeline *pipeline) {
+    return argument_word(pipeline, pipeline->kernel->argument_count);
 }
 
 unsigned checking_word(const struct pipeline *pipeline) {
-    return printf_word(pipeline->kernel) + pipeline->prints;
+    return printf_word(pipeline) + pipeline->prints;
 }
 
 unsigned size_word(const struct pipeline *pipeline, unsigned index) {
@@ -43,5 +56,5 @@ bool has_size_words(const struct pipeline *pipeline) {
     for (unsigned i = 0; i < kernel->argument_count; i++)
         buffers += kernel->arguments[i].kind == WEFT_ARGUMENT_BUFFER;
     /* A call also carries a window for each buffer, and the start. */
-    return words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
+    return !pipeline->is_autorun && words + (buffers ? buffers : 1) + 1 <= WEFT_DEVICE_IMAGE_MOST_PAIRS;
 }

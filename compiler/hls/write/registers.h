@@ -4,19 +4,21 @@
 
 #include "compiler/hls/graph/pipeline.h"
 
-/* The values of the range, which come first among the argument registers. */
+/* The values of the range, which come first among the argument registers of a kernel that has one. */
 enum {
     RANGE_WORDS = 10,
 };
 
 extern const char *const range_names[RANGE_WORDS];
+/* NULL if the kernel has none. */
+const char *control_port(const struct pipeline *pipeline);
 unsigned argument_bytes(const struct weft_argument *argument);
 bool is_pointer(const struct weft_argument *argument);
 /* Counts from the first argument register; `index` may be one past the last argument. */
-unsigned argument_word(const struct weft_kernel_info *kernel, unsigned index);
+unsigned argument_word(const struct pipeline *pipeline, unsigned index);
 
 /* The printf buffer follows the arguments, if the kernel prints. */
-unsigned printf_word(const struct weft_kernel_info *kernel);
+unsigned printf_word(const struct pipeline *pipeline);
 /* Then come a word that says whether WEFT_CHECK and WEFT_PROFILE are set, and the size of each pointer
    argument. A kernel that has no room for them all has none. `index` may be one past the last argument. */
 bool has_size_words(const struct pipeline *pipeline);

@@ -81,6 +81,7 @@ static void write_processes(struct weft_writer *out, const struct pipeline *pipe
         EACH (struct process, earlier, process->awaited_if_buffers_alias)
             append_text(out, "; after %s if buffers overlap", earlier->name);
         append_text(out, "%s", process->is_stage ? "; is a stage, with double buffers" : "");
+        append_text(out, "%s", process->is_endless ? "; repeats for ever" : "");
         EACH (struct feed, feed, process->feeds)
             append_text(out, "; follows %s through %s", feed->producer->name, feed->memory->name);
         append_text(out, "\n");
@@ -121,7 +122,9 @@ static void write_memories(struct weft_writer *out, const struct pipeline *pipel
     EACH (struct memory, end, pipeline->streams)
         append_text(out, "    %s: items of %u bytes, %s %s\n", end->name, end->bytes,
                     end->kind == MEMORY_SENDER ? "to" : "from",
-                    end->peer ? end->peer->owner->kernel->name : "no kernel");
+                    end->peer               ? end->peer->owner->kernel->name
+                    : argument_of(end) >= 0 ? "its port"
+                                            : "no kernel");
 }
 
 static void write_kernel(struct weft_writer *out, const struct pipeline *pipeline) {
@@ -142,7 +145,7 @@ static void write_kernel(struct weft_writer *out, const struct pipeline *pipelin
     write_operators(out, pipeline);
     if (pipeline->loops.count)
         write_loops(out, pipeline);
-    if (pipeline->processes.count && !pipeline->is_autorun)
+    if (pipeline->processes.count && (!pipeline->is_autorun || pipeline->interface))
         write_processes(out, pipeline);
     write_memories(out, pipeline);
     append_text(out, "\n");
@@ -163,7 +166,7 @@ void write_report(struct weft_writer *out, const struct fitted *fitted, struct l
             luts += estimate_luts(pipeline);
         if (fitted->images.count > 1)
             append_text(out, "Image %zu, of %zu kernels: ", i + 1, image->count);
-        append_text(out, "%s %u LUTs, of a budget of %u\n",
+        append_text(out, fitted->budget == NO_BUDGET ? "%s %u LUTs\n" : "%s %u LUTs, of a budget of %u\n",
                     fitted->images.count > 1 ? "about" : "In all: about", luts, fitted->budget);
     }
 }

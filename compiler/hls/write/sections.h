@@ -4,6 +4,18 @@
 
 #include "compiler/hls/write/text.h"
 
+struct pin {
+    const char *name;
+    bool is_output;
+    unsigned width;
+};
+
+/* Each list ends with a pin that has no name. */
+extern const struct pin control_pins[];
+/* Of a stream that is an argument. */
+const struct pin *stream_pins(const struct memory *end);
+
+void write_control(struct module *module);
 /* The way of the tokens, from the dispatcher and back to it. */
 void write_flow(struct module *module);
 /* A circuit's only segment. */

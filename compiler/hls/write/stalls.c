@@ -85,7 +85,7 @@ static void count_loop(struct counters *counters, const struct pipeline_loop *lo
 void write_stall_counters(struct module *module, const char *source) {
     const struct pipeline *pipeline = module->pipeline;
     struct counters counters = {.source = source};
-    if (pipeline->is_autorun || !has_size_words(pipeline))
+    if (!has_size_words(pipeline))
         return;
     EACH (struct port, port, pipeline->ports)
         EACH (struct request, request, port->requests)

@@ -51,6 +51,17 @@ const char *module_name(const struct weft_kernel_info *kernel) {
     return needs_prefix ? format_text("kernel_%s", name) : name;
 }
 
+const char *spelled(const struct pipeline *pipeline, const char *name) {
+    char *copy = format_text("%s", name);
+    for (char *letter = copy; pipeline->interface && *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    return copy;
+}
+
+bool is_port(const struct memory *end) {
+    return end->owner->interface ? argument_of(end) >= 0 : end->peer != NULL;
+}
+
 /* A name that starts as the library's do would be taken for a use of one of its modules. */
 const char *node_name(const struct node *node) {
     const char *variable = node->variable ? identifier(node->variable) : NULL;

@@ -18,6 +18,10 @@ PRINTF_LIKE(3) void put_instance(struct weft_writer *out, int indent, const char
 /* With all but letters, digits and '_' replaced. */
 const char *identifier(const char *text);
 const char *module_name(const struct weft_kernel_info *kernel);
+/* Vitis writes a pin's ending, and a port's name in kernel.xml, in capitals. */
+const char *spelled(const struct pipeline *pipeline, const char *name);
+/* Whether a stream's end is a port of the module. */
+bool is_port(const struct memory *end);
 const char *node_name(const struct node *node);
 const char *request_name(const struct request *request);
 const char *circuit_name(const struct pipeline *kernel, const struct pipeline *circuit);

@@ -56,7 +56,9 @@ static void judge_kernel(struct pipeline *pipeline) {
                                process->siblings->count > 1 ? "es" : "", process->location.line));
     EACH (struct memory, end, pipeline->streams) {
         hints = hints_of(end->origin);
-        honour(pipeline, find_hint(&hints, HINT_DEPTH), NULL);
+        EACH (struct hint, hint, hints)
+            if (hint->kind == HINT_DEPTH)
+                honour(pipeline, hint, NULL);
     }
     const struct pace *paces = find_paces(pipeline);
     EACH (struct pipeline_loop, loop, pipeline->loops)
