@@ -298,21 +298,21 @@ static void a_kernel_gets_every_edge_that_it_can_see(void **state) {
                "wire clear = halves == 28;\n"
                "always @(posedge ap_clk or posedge clear) cleared <= clear ? 0 : cleared + 1;\n" SAYS_LATER(
                    "%0d %0d %0d %0d", "level, halves, rose, cleared")),
-        "says 484 1 30 468 3\n");
+        "says 488 1 30 472 3\n");
     assert_kernel_says(KERNEL("k", COUNTS_EDGES
                               "bit half = 0; int seen;\nalways @(posedge ap_clk) half = !half;\n"
                               "always @(posedge half) seen <= rises;\n" SAYS_LATER("%0d", "seen")),
-                       "says 484 58\n");
+                       "says 488 58\n");
     assert_kernel_says(KERNEL("k", COUNTS_EDGES
                               "int held, seen;\nalways_latch if (!ap_clk) held = rises;\n"
                               "always @(posedge ap_clk) seen <= held;\n" SAYS_LATER("%0d", "seen")),
-                       "says 484 59\n");
+                       "says 488 59\n");
     assert_kernel_says(
         KERNEL("k", COUNTS_EDGES
                "int falls = 0; time fell;\n"
                "always @(negedge ap_clk) begin falls <= falls + 1; fell <= $time; end\n" SAYS_LATER(
                    "%0d %0d", "falls, fell")),
-        "says 484 60 480\n");
+        "says 488 60 484\n");
 }
 
 static void the_state_before_the_reset_does_no_harm(void **state) {
@@ -327,7 +327,7 @@ static void the_state_before_the_reset_does_no_harm(void **state) {
         "logic [1:0] hot; int meaning;\nalways @(posedge ap_clk) if (!ap_rst_n) hot <= 2;\n"
         "always_comb unique case (hot) 1: meaning = 3; 2: meaning = 33; endcase\n" SAYS_LATER(
             "%0d %0d %0d %0d", "a, b, ticks, meaning") "endmodule\n",
-        "says 484 11 22 0 33\n");
+        "says 488 11 22 0 33\n");
     write_files(FILES({"k.sv", KERNEL("k", "initial $fatal(1, \"will not start\");")}));
     assert_contains(
         run_shell(0, "{ " LINK "k.sv --kernel k && WEFT_DEVICES=sim:k.img \"$WEFT\" list; } 2>&1; true"),
