@@ -5,7 +5,7 @@
 #include "linker/elaborate/elaborate.h"
 #include "linker/read/read.h"
 #include "linker/sources/sources.h"
-#include "linker/write/write.h"
+#include "linker/write/model_extras.h"
 
 static void complete(struct linker *linker, const struct weft_device_image *image, struct weft_writer *out) {
     weft_device_image_serialize(image, out);
@@ -26,9 +26,14 @@ static void link_afresh(struct linker *linker, struct weft_writer *out) {
     struct weft_device_image image = {0};
     link_read_inputs(linker, &design);
     link_select_sources(linker, &design);
+    if (linker->request->only_lints) {
+        link_elaborate(linker, &design);
+        return;
+    }
     wire_up(linker, &design);
     struct link_circuit circuit = link_merge(linker, &design);
     link_lay_out(linker, &design, &circuit, &image);
+    link_keep_extras(linker, &design, &circuit, &image);
     struct link_region region = link_write_region(linker, &design, &circuit, &image);
     link_outputs card =
         linker->request->card_folder ? link_prepare_card(linker, &design, &image) : (link_outputs){0};
@@ -64,9 +69,11 @@ static void link_again(struct linker *linker, const char *path, struct weft_writ
     const struct weft_link_request *request = linker->request;
     if (request->input_count > 1 || request->configuration_count || request->include_count ||
         request->define_count || request->setting_count || request->kernel_count ||
-        request->script_argument_count || request->card_folder)
+        request->script_argument_count || request->card_folder || request->parameter_count ||
+        request->list_count || request->lints)
         link_fail(linker,
-                  "%s is an image, which can only be linked again by itself, with --quick or --traced; for "
+                  "%s is an image, which can only be linked again by itself, with --quick, --coverage or "
+                  "--traced; for "
                   "anything else, link its sources",
                   path);
     const char *problem = NULL;
@@ -96,7 +103,7 @@ static void link_inputs(struct linker *linker, void *out) {
     }
     if (request->traced)
         link_fail(linker, "--traced takes an image, and %s is none; link the sources without it first",
-                  request->inputs[0]);
+                  request->input_count ? request->inputs[0] : request->lists->path);
     link_afresh(linker, out);
 }
 

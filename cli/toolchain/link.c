@@ -13,6 +13,9 @@ enum {
     OUTPUT = 1,
     INCLUDE,
     DEFINE,
+    PARAMETER,
+    LIST,
+    RELATIVE_LIST,
     CONFIGURATION,
     CONNECT,
     INSTANCES,
@@ -23,6 +26,8 @@ enum {
     PROTOCOL,
     SCRIPT_ARGUMENT,
     CARD,
+    LINT,
+    COVERAGE,
     QUICK,
     TRACED,
 };
@@ -31,6 +36,9 @@ static const struct command_option options[] = {
     {OUTPUT, 'o', "output", "IMAGE", .help = "the file to write"},
     {INCLUDE, 'I', NULL, "FOLDER", .help = "look for included files there"},
     {DEFINE, 'D', NULL, "NAME[=TEXT]", .help = "define a macro"},
+    {PARAMETER, 'G', NULL, "[KERNEL.]NAME=VALUE", .help = "set a parameter or a generic of the top module"},
+    {LIST, 'f', NULL, "LIST", .help = "take files and options from a simulator's file list"},
+    {RELATIVE_LIST, 'F', NULL, "LIST", .help = "the same, with paths that start at the list's folder"},
     {CONFIGURATION, 0, "config", "FILE.cfg",
      .help = "take the connections, banks and clocks of a v++ configuration"},
     {CONNECT, 0, "connect", "A.OUT:B.IN[:N]",
@@ -47,6 +55,8 @@ static const struct command_option options[] = {
      .help = "ap_ctrl_hs (the default), ap_ctrl_chain, ap_ctrl_none or user_managed"},
     {SCRIPT_ARGUMENT, 0, "tclarg", "WORD", .help = "give a packaging script its next argument"},
     {CARD, 0, "card", "FOLDER", .help = "also write the sources for a card's build"},
+    {LINT, 0, "lint", .help = "fail on any of Verilator's warnings; without `-o`, do only that"},
+    {COVERAGE, 0, "coverage", .help = "count lines, toggles and cover points, for `weft exec --coverage`"},
     {QUICK, 0, "quick", .help = "link sooner, and simulate more slowly"},
     {TRACED, 0, "traced",
      .help = "link the image FILE again, with a model that has waves; WEFT_WAVE runs this"},
@@ -83,6 +93,14 @@ static void take_option(struct invocation *invocation, int option) {
         request->includes[request->include_count++] = optarg;
     } else if (option == DEFINE) {
         request->defines[request->define_count++] = optarg;
+    } else if (option == PARAMETER) {
+        request->parameters[request->parameter_count++] = optarg;
+    } else if (option == LIST || option == RELATIVE_LIST) {
+        request->lists[request->list_count++] = (struct weft_link_list){optarg, option == RELATIVE_LIST};
+    } else if (option == LINT) {
+        request->lints = true;
+    } else if (option == COVERAGE) {
+        request->covers = true;
     } else if (option == KERNEL) {
         invocation->kernels[request->kernel_count++] =
             (struct weft_link_kernel){.name = optarg, .arguments = invocation->arguments};
@@ -106,7 +124,7 @@ static void take_option(struct invocation *invocation, int option) {
     }
 }
 
-static int link_to_file(const struct invocation *invocation) {
+static int check_output(const struct invocation *invocation) {
     const struct weft_link_request *request = &invocation->request;
     for (size_t i = 0; i < request->input_count; i++)
         if (files_are_same(request->inputs[i], invocation->output))
@@ -116,13 +134,20 @@ static int link_to_file(const struct invocation *invocation) {
     /* The output may be in the card's folder, which is yet to be made. */
     if (!request->card_folder && !file_has_place(invocation->output))
         return EXIT_FAILURE;
+    return EXIT_SUCCESS;
+}
+
+static int link_to_file(const struct invocation *invocation) {
+    const struct weft_link_request *request = &invocation->request;
+    if (!request->only_lints && check_output(invocation) != EXIT_SUCCESS)
+        return EXIT_FAILURE;
     struct weft_writer image = {0}, log = {0};
     progress_show("linking");
     bool linked = weft_link(request, &image, &log);
     progress_end();
     if (log.data)
         fputs((const char *)log.data, stderr);
-    bool written = linked && file_write(invocation->output, image.data, image.bytes);
+    bool written = linked && (request->only_lints || file_write(invocation->output, image.data, image.bytes));
     free(image.data);
     free(log.data);
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -131,12 +156,15 @@ static int link_to_file(const struct invocation *invocation) {
 static int run(int argc, char **argv) {
     size_t room = (size_t)argc;
     const char *inputs[room], *configurations[room], *includes[room], *defines[room], *settings[room],
-        *arguments[room], *script_arguments[room];
+        *arguments[room], *script_arguments[room], *parameters[room];
+    struct weft_link_list lists[room];
     struct weft_link_kernel kernels[room];
     struct invocation invocation = {.request = {.inputs = inputs,
                                                 .configurations = configurations,
                                                 .includes = includes,
                                                 .defines = defines,
+                                                .parameters = parameters,
+                                                .lists = lists,
                                                 .settings = settings,
                                                 .script_arguments = script_arguments,
                                                 .kernels = kernels},
@@ -146,9 +174,11 @@ static int run(int argc, char **argv) {
         take_option(&invocation, option);
     while (optind < argc)
         invocation.request.inputs[invocation.request.input_count++] = argv[optind++];
-    if (!invocation.output || !invocation.request.input_count)
-        command_misused(&link_command, "link needs %s",
-                        invocation.output ? "files to link" : "-o and a file");
+    invocation.request.only_lints = invocation.request.lints && !invocation.output;
+    if (!invocation.output && !invocation.request.only_lints)
+        command_misused(&link_command, "link needs -o and a file");
+    if (!invocation.request.input_count && !invocation.request.list_count)
+        command_misused(&link_command, "link needs files to link");
     int status = link_to_file(&invocation);
     for (size_t i = 0; i < invocation.request.setting_count; i++)
         free((void *)invocation.request.settings[i]);
@@ -162,8 +192,8 @@ const struct command link_command = {
     .summary = "Link Verilog kernels into an image",
     .options = options,
     .details =
-        "A FILE is a kernel.xml, an .xo, a component.xml, a packaging script, Verilog, SystemVerilog, an "
-        ".xci, a memory file, or a .cfg. The image is for "
+        "A FILE is a kernel.xml, an .xo, a component.xml, a packaging script, Verilog, SystemVerilog, VHDL, "
+        "a DPI model in C or C++, a .vlt, an .xci, a memory file, or a .cfg. The image is for "
         "`WEFT_DEVICES=sim:IMAGE`, or for clCreateProgramWithBinary. An image as the only FILE is linked "
         "again, for this version of Weft.",
     .run = run,

@@ -3,6 +3,7 @@
 #define WEFT_LINKER_DESIGN_H
 
 #include "formats/device_image.h"
+#include "linker/design/extras.h"
 #include "linker/design/location.h"
 #include "linker/design/signals.h"
 #include "linker/design/wiring.h"
@@ -96,6 +97,7 @@ typedef WEFT_VECTOR(struct link_listed_file) link_file_list;
 
 struct link_parameter {
     const char *name, *value; /* in Verilog */
+    bool is_required;         /* it comes from -G */
 };
 
 /* A file that $readmemh or $readmemb reads. */
@@ -123,6 +125,7 @@ struct link_leniency {
 
 struct link_kernel {
     const char *name, *module, *attributes;
+    const char *user_module; /* `module` as sources were first selected, before any wrapper */
     const char *origin; /* where it was described */
     const char *vlnv;   /* vendor, library, name and version of its IP; may be empty */
     enum weft_control_protocol protocol;
@@ -165,6 +168,7 @@ struct link_design {
     link_strings folders;  /* of the inputs and the headers */
     link_strings settings; /* lines of a v++ configuration */
     link_strings unusable; /* sources in archives that the linker cannot read */
+    struct link_extras extras;
 
     link_sources sources;
     struct link_table sources_by_path, sources_by_shown, cores_by_path;

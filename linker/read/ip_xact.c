@@ -209,7 +209,7 @@ static void take_parameters(struct linker *linker, struct link_kernel *kernel,
         if (!value && !(value = in_verilog(linker, own.items[0], type)))
             link_fail(linker, "%s: parameter %.100s has the value \"%.60s\", which is not of its format",
                       component->shown, name, link_xml_content(linker, own.items[0]));
-        *LINK_APPEND(linker, kernel->parameters) = (struct link_parameter){name, value};
+        *LINK_APPEND(linker, kernel->parameters) = (struct link_parameter){.name = name, .value = value};
     }
 }
 

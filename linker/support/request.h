@@ -13,6 +13,12 @@ struct weft_link_kernel {
     size_t argument_count;
 };
 
+/* A simulator's list of files and options. */
+struct weft_link_list {
+    const char *path;
+    bool is_relative; /* its paths start at its own folder */
+};
+
 struct weft_link_request {
     /* Paths of descriptions, archives, components, packaging scripts, sources, cores, data files and .cfg
        files. Or one image, which is linked again from the sources that it holds. */
@@ -24,6 +30,10 @@ struct weft_link_request {
     size_t include_count;
     const char **defines; /* NAME or NAME=VALUE */
     size_t define_count;
+    const char **parameters; /* NAME=VALUE or KERNEL.NAME=VALUE */
+    size_t parameter_count;
+    struct weft_link_list *lists; /* link_read_inputs adds what they hold to a copy of the request */
+    size_t list_count;
     const char **settings; /* lines as in a .cfg file: nk=... and stream_connect=... */
     size_t setting_count;
     const char **script_arguments; /* for each packaging script */
@@ -31,6 +41,8 @@ struct weft_link_request {
     const struct weft_link_kernel *kernels;
     size_t kernel_count;
     const char *card_folder; /* if not NULL, gets the sources for a card's build */
+    bool lints, only_lints;  /* with the second, there is no image */
+    bool covers;             /* the model counts coverage */
     bool quick;              /* compile sooner, and simulate more slowly */
     bool traced;             /* the one input is an image, and its new model has waves */
 };
