@@ -302,8 +302,10 @@ void weft_device_image_free(struct weft_device_image *image) {
         free((void *)image->kernels[i].port_names);
         free(image->kernels[i].arguments);
     }
-    for (uint32_t i = 0; i < image->slot_count; i++)
+    for (uint32_t i = 0; i < image->slot_count; i++) {
         free(image->slots[i].port_banks);
+        free(image->slots[i].argument_banks);
+    }
     free(image->banks);
     free(image->clocks);
     weft_binary_free(image->binary);

@@ -14,6 +14,7 @@ enum {
     /* In a kernel's control port. Below it are the control and interrupt registers. */
     WEFT_FIRST_ARGUMENT_OFFSET = 0x10,
     WEFT_DEVICE_IMAGE_MOST_BANKS = 256,
+    WEFT_MOST_CLOCK_RATIO = 16, /* of a kernel's clocks, either way */
     WEFT_FIRST_BASE_ADDRESS = 0x800000,
     WEFT_LEAST_CONTROL_SPACING = 0x10000,
 };
@@ -94,6 +95,7 @@ struct weft_device_image_slot {
     uint32_t kernel;
     uint32_t base_address; /* of its registers, as if all slots' shared one address space */
     uint32_t *port_banks;  /* one for each of its kernel's ports; NULL if all are on bank 0 */
+    uint32_t *argument_banks; /* likewise; a master's arguments may lie in several */
 };
 
 /* As `sp=` names it, such as DDR[1] or HBM[0:3]. Bank 0 is that of the ports which name none. */

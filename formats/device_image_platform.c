@@ -8,8 +8,9 @@ enum {
     CLOCK_BYTES = WEFT_BLOB_BYTES + 3 * WEFT_WORD_BYTES, /* the least that one takes */
 };
 
-static uint32_t port_count_of(const struct weft_device_image *image, uint32_t slot) {
-    return image->kernels[image->slots[slot].kernel].port_count;
+static void put_bank_list(struct weft_writer *out, const uint32_t *banks, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        weft_put_word(out, banks ? banks[i] : 0);
 }
 
 void weft_device_image_put_platform(struct weft_writer *out, const struct weft_device_image *image) {
@@ -25,11 +26,11 @@ void weft_device_image_put_platform(struct weft_writer *out, const struct weft_d
     weft_put_word(out, image->bank_count);
     for (uint32_t i = 0; i < image->bank_count; i++)
         weft_put_string(out, image->banks[i].name);
-    for (uint32_t slot = 0; slot < image->slot_count; slot++) {
-        const uint32_t *banks = image->slots[slot].port_banks;
-        weft_put_word(out, image->slots[slot].base_address);
-        for (uint32_t port = 0; port < port_count_of(image, slot); port++)
-            weft_put_word(out, banks ? banks[port] : 0);
+    for (const struct weft_device_image_slot *slot = image->slots; slot < image->slots + image->slot_count;
+         slot++) {
+        weft_put_word(out, slot->base_address);
+        put_bank_list(out, slot->port_banks, image->kernels[slot->kernel].port_count);
+        put_bank_list(out, slot->argument_banks, image->binary->kernels[slot->kernel].argument_count);
     }
     weft_put_word(out, image->clock_count);
     for (uint32_t i = 0; i < image->clock_count; i++) {
@@ -56,6 +57,16 @@ static bool get_register_map(struct weft_reader *in, struct weft_slot_kernel *ke
     return kernel->arguments;
 }
 
+static uint32_t *get_bank_list(struct weft_reader *in, const struct weft_device_image *image,
+                               uint32_t count) {
+    uint32_t *banks = calloc(count + 1, sizeof *banks);
+    for (uint32_t i = 0; banks && i < count; i++) {
+        banks[i] = weft_get_word(in);
+        in->failed |= banks[i] >= image->bank_count;
+    }
+    return banks;
+}
+
 static bool get_banks(struct weft_reader *in, struct weft_device_image *image) {
     image->has_one_channel = weft_get_word(in);
     image->banks = weft_get_list(in, &image->bank_count, WEFT_BLOB_BYTES, sizeof *image->banks);
@@ -64,16 +75,13 @@ static bool get_banks(struct weft_reader *in, struct weft_device_image *image) {
     in->failed |= !image->bank_count || image->bank_count > WEFT_DEVICE_IMAGE_MOST_BANKS;
     for (uint32_t i = 0; i < image->bank_count; i++)
         image->banks[i].name = weft_get_string(in);
-    for (uint32_t slot = 0; slot < image->slot_count; slot++) {
-        image->slots[slot].base_address = weft_get_word(in);
-        uint32_t *banks = image->slots[slot].port_banks =
-            calloc(port_count_of(image, slot) + 1, sizeof *banks);
-        if (!banks)
+    for (struct weft_device_image_slot *slot = image->slots; slot < image->slots + image->slot_count;
+         slot++) {
+        slot->base_address = weft_get_word(in);
+        slot->port_banks = get_bank_list(in, image, image->kernels[slot->kernel].port_count);
+        slot->argument_banks = get_bank_list(in, image, image->binary->kernels[slot->kernel].argument_count);
+        if (!slot->port_banks || !slot->argument_banks)
             return false;
-        for (uint32_t port = 0; port < port_count_of(image, slot); port++) {
-            banks[port] = weft_get_word(in);
-            in->failed |= banks[port] >= image->bank_count;
-        }
     }
     return true;
 }
@@ -86,7 +94,9 @@ static bool get_clocks(struct weft_reader *in, struct weft_device_image *image) 
         clock->slot = weft_get_word(in);
         clock->numerator = weft_get_word(in);
         clock->denominator = weft_get_word(in);
-        in->failed |= clock->slot >= image->slot_count || !clock->numerator || !clock->denominator;
+        in->failed |= clock->slot >= image->slot_count || !clock->numerator || !clock->denominator ||
+                      clock->numerator > (uint64_t)WEFT_MOST_CLOCK_RATIO * clock->denominator ||
+                      clock->denominator > (uint64_t)WEFT_MOST_CLOCK_RATIO * clock->numerator;
     }
     return image->clocks;
 }
@@ -137,8 +147,7 @@ bool weft_device_image_assume_platform(struct weft_device_image *image) {
 uint32_t weft_device_image_bank(const struct weft_device_image *image, uint32_t slot, uint32_t argument) {
     const struct weft_device_image_slot *place = &image->slots[slot];
     const struct weft_argument *declared = &image->binary->kernels[place->kernel].arguments[argument];
-    uint32_t port = image->kernels[place->kernel].arguments[argument].port;
     if (declared->kind != WEFT_ARGUMENT_BUFFER || declared->type_qualifier & CL_KERNEL_ARG_TYPE_PIPE)
         return WEFT_NO_BANK;
-    return place->port_banks && port != WEFT_NO_PORT ? place->port_banks[port] : 0;
+    return place->argument_banks ? place->argument_banks[argument] : 0;
 }

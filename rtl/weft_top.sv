@@ -151,6 +151,7 @@ module weft_top
       .fifo_fault_i(fifo_fault),
       .pending_i(pending),
       .running_i(32'(running) | 32'(region.running) << ENGINE_SLOT),
+      .slots_run_i(region_runs),
       .completed_i(completed),
       .recording_i(recording || region_gathering),
       .ring_error_i(ring_error),
@@ -296,7 +297,9 @@ module weft_top
       assign unused_pins = ^region_i;
 
       // `weft link` writes this module.
-      weft_region u_region (
+      weft_region #(
+          .ClockKhz(ClockKhz)
+      ) u_region (
           .clk_i,
           .cycle_i(cycle_q),
           .device_i(region_o),

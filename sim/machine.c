@@ -30,6 +30,43 @@ static inline const char *edge(struct weft_machine *machine) {
     return first_of(machine->options.model.edge(machine->model, WEFT_CHANGE_ANY), error_message);
 }
 
+static void sample_banks(struct weft_machine *machine) {
+    for (unsigned i = 0; i < machine->bank_count; i++)
+        weft_axi_memory_sample(&machine->banks[i], machine->edges);
+}
+
+static const char *drive_banks(struct weft_machine *machine) {
+    const char *violation = NULL;
+    for (unsigned i = 0; i < machine->bank_count; i++) {
+        weft_axi_memory_drive(&machine->banks[i], machine->edges);
+        violation = first_of(violation, machine->banks[i].checker.violation);
+    }
+    return violation;
+}
+
+/* The region tells of its next request before it makes it, so until then it can run alone. */
+static bool banks_are_idle(const struct weft_machine *machine) {
+    for (unsigned i = 0; i < machine->bank_count; i++)
+        if (machine->banks[i].next_change != UINT64_MAX ||
+            weft_axi_is_offering(machine->banks[i].pins.request))
+            return false;
+    return true;
+}
+
+static void start_banks(struct weft_machine *machine) {
+    const struct weft_machine_options *options = &machine->options;
+    struct weft_bank_pins pins =
+        machine->bank_count ? weft_region_banks(machine->region) : (struct weft_bank_pins){0};
+    for (unsigned i = 0; i < pins.count; i++) {
+        struct weft_axi_pins bus = {(const struct weft_axi_request *)pins.requests + i,
+                                    (struct weft_axi_response *)pins.responses + i};
+        struct weft_axi_timing timing = options->memory_timing;
+        /* Each stalls in its own way, and by the rule that the seed's lowest bit picks. */
+        timing.stall_seed += timing.stall_seed ? 2 * ((uint64_t)i + 1) : 0;
+        weft_axi_memory_start(&machine->banks[i], &bus, &timing, options->resolve_memory, options->context);
+    }
+}
+
 static inline void stop_for(struct weft_machine *machine, const char *error_message) {
     if (error_message) {
         machine->error_message = error_message;
@@ -42,6 +79,7 @@ static inline void step(struct weft_machine *machine) {
         machine->observer(machine, machine->observer_context);
     weft_axi_memory_sample(&machine->memory, machine->edges);
     weft_axi_memory_sample(&machine->host, machine->edges);
+    sample_banks(machine);
 
     const char *error_message = edge(machine);
     machine->edges++;
@@ -49,6 +87,7 @@ static inline void step(struct weft_machine *machine) {
     machine->change = weft_axi_memory_drive(&machine->memory, machine->edges);
     if (weft_axi_memory_drive(&machine->host, machine->edges))
         machine->change = WEFT_CHANGE_ANY;
+    error_message = first_of(error_message, drive_banks(machine));
     error_message = first_of(error_message, machine->memory.checker.violation);
     error_message = first_of(error_message, machine->host.checker.violation);
     machine->settling = *machine->pins.needs_edges ? SETTLE_CYCLES : machine->settling - 1;
@@ -123,14 +162,17 @@ static const char *run_with_region(struct weft_machine *machine, uint64_t end) {
     while (machine->edges != end && !(*pins->awake & WEFT_HOST_BLOCK) && !error_message) {
         struct weft_region_turn turn = {0};
         uint64_t still_until = MIN(end, machine->memory.next_change);
-        if (!*pins->awake && !machine->change && may_skip && still_until > machine->edges)
+        if (!*pins->awake && !machine->change && may_skip && still_until > machine->edges &&
+            banks_are_idle(machine))
             turn.alone = MIN(still_until - machine->edges - 1, UINT32_MAX);
+        sample_banks(machine);
         error_message = weft_region_take_turn(machine->region, &pins->region, &turn);
         machine->change |= turn.has_changed ? WEFT_CHANGE_GATEWAY : WEFT_CHANGE_NONE;
         machine->edges += turn.alone;
         now += turn.alone;
         *pins->skipped = turn.alone;
         error_message = first_of(kernel_edge(machine), error_message);
+        drive_banks(machine);
     }
     *pins->skipped = 0;
     return error_message;
@@ -218,10 +260,21 @@ void weft_machine_write(struct weft_machine *machine, uint32_t offset, uint32_t 
         weft_machine_tick(machine);
 }
 
-void weft_machine_attach(struct weft_machine *machine, struct weft_region *region) {
+bool weft_machine_attach(struct weft_machine *machine, struct weft_region *region) {
+    unsigned banks = region ? weft_region_banks(region).count : 0;
+    if (banks > machine->bank_room) {
+        void *room = realloc(machine->banks, banks * sizeof *machine->banks);
+        if (!room)
+            return false;
+        machine->banks = room;
+        machine->bank_room = banks;
+    }
     machine->region = region;
+    machine->bank_count = banks;
+    start_banks(machine);
     machine->change = WEFT_CHANGE_ANY;
     memset(machine->pins.region.in, 0, machine->pins.region.in_bytes);
+    return true;
 }
 
 void weft_machine_reset(struct weft_machine *machine) {
@@ -230,6 +283,7 @@ void weft_machine_reset(struct weft_machine *machine) {
                           options->resolve_memory, options->context);
     weft_axi_memory_start(&machine->host, &machine->pins.host, &options->host_timing, options->resolve_host,
                           options->context);
+    start_banks(machine);
     machine->pins.bar.request->bready = machine->pins.bar.request->rready = 1;
     *machine->pins.rst = 1;
     machine->change = WEFT_CHANGE_ANY;
@@ -285,5 +339,6 @@ void weft_machine_destroy(struct weft_machine *machine) {
         link = &(*link)->next;
     *link = machine->next;
     machine->options.model.destroy(machine->model);
+    free(machine->banks);
     free(machine);
 }

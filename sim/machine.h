@@ -31,6 +31,8 @@ struct weft_machine {
     bool irq_was_high, irq_rose;
     struct weft_machine *next;
     struct weft_axi_memory memory, host;
+    struct weft_axi_memory *banks; /* further ways into global memory, for the region's own masters */
+    unsigned bank_count, bank_room;
 };
 
 /* Options with the timing that the WEFT_SIM_* settings ask for, no stalls, and the default shape. */
@@ -42,8 +44,8 @@ void weft_machine_destroy(struct weft_machine *machine);
 /* Pulls the reset pin, and empties the buses. */
 void weft_machine_reset(struct weft_machine *machine);
 
-/* Connects a region, or with NULL none. No slot may have a packet. */
-void weft_machine_attach(struct weft_machine *machine, struct weft_region *region);
+/* Connects a region, or with NULL none. No slot may have a packet. Returns false if memory ran out. */
+bool weft_machine_attach(struct weft_machine *machine, struct weft_region *region);
 
 /* Accesses take the cycles that the bus takes. After an error, reads give all ones, as on a lost card. */
 uint32_t weft_machine_read(struct weft_machine *machine, uint32_t offset);

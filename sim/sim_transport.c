@@ -86,9 +86,8 @@ static bool load_image(struct weft_transport *transport, const struct weft_devic
     struct simulator *simulator = simulator_of(transport);
     struct weft_region *region =
         weft_region_obtain(&simulator->regions, image, transport, &simulator->machine->pins, error);
-    if (region)
-        weft_machine_attach(simulator->machine, region);
-    return region;
+    return region &&
+           (weft_machine_attach(simulator->machine, region) || weft_fail(error, "out of host memory"));
 }
 
 static void forget_image(struct weft_transport *transport, const struct weft_device_image *image) {

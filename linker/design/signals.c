@@ -20,7 +20,7 @@ const struct link_signal link_signals[LINK_PORT_KINDS][LINK_MOST_SIGNALS] = {
         INPUT("awvalid", 1), OUTPUT("awready", 1), INPUT("awaddr", 32), TIED("awprot", "'0"),
         INPUT("wvalid", 1), OUTPUT("wready", 1), INPUT("wdata", LINK_DATA), TIED("wstrb", "'1"),
         OUTPUT("bvalid", 1), TIED("bready", "'1"), OUTPUT_OR("bresp", 2, "'0"),
-        INPUT("arvalid", 1), OUTPUT("arready", 1), TIED("araddr", "'0"), TIED("arprot", "'0"),
+        INPUT("arvalid", 1), OUTPUT("arready", 1), INPUT_IF_ANY("araddr", 32), TIED("arprot", "'0"),
         OUTPUT("rvalid", 1), TIED("rready", "'1"), OUTPUT("rdata", LINK_DATA), OUTPUT_OR("rresp", 2, "'0"),
     },
     [LINK_READ] = {
@@ -72,4 +72,35 @@ uint32_t link_port_data_bits(const struct link_port *port) {
         i++;
     assert(port->pins[i]); /* every kind of port requires its data */
     return port->pins[i]->bits;
+}
+
+/* Whether any of the words between the underscores of the pin's name is in the list. */
+static bool has_word(struct linker *linker, const struct link_pin *pin, const char *list) {
+    link_strings words = link_split(linker, pin->name, "_0123456789");
+    WEFT_EACH(word, words)
+        if (link_is_among(link_name_of(*word), list, strncasecmp))
+            return true;
+    return false;
+}
+
+enum link_role link_role_of(struct linker *linker, const struct link_pin *pin) {
+    if (pin->in_port || pin->bits != 1 || has_word(linker, pin, "en enable"))
+        return LINK_NO_ROLE;
+    if (pin->is_output)
+        return has_word(linker, pin, "interrupt irq intr") ? LINK_INTERRUPT : LINK_NO_ROLE;
+    bool is_reset = has_word(linker, pin, "rst reset arst areset");
+    if (has_word(linker, pin, "rstn resetn arstn aresetn nrst nreset") ||
+        (is_reset && has_word(linker, pin, "n ni b")))
+        return LINK_LOW_RESET;
+    if (is_reset)
+        return LINK_RESET;
+    return has_word(linker, pin, "clk aclk clock") ? LINK_CLOCK : LINK_NO_ROLE;
+}
+
+const struct link_pin *link_interrupt_pin(struct linker *linker, link_pins pins) {
+    const struct link_pin *found = NULL;
+    WEFT_EACH(pin, pins)
+        if (link_role_of(linker, pin) == LINK_INTERRUPT && (!found || !strcasecmp(pin->name, "interrupt")))
+            found = pin;
+    return found;
 }

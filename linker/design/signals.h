@@ -51,6 +51,19 @@ struct link_pin {
 };
 typedef WEFT_VECTOR(struct link_pin) link_pins;
 
+/* What a pin that is part of no port is for, by its name. */
+enum link_role {
+    LINK_NO_ROLE,
+    LINK_CLOCK,
+    LINK_RESET,
+    LINK_LOW_RESET,
+    LINK_INTERRUPT,
+};
+
+enum link_role link_role_of(struct linker *linker, const struct link_pin *pin);
+/* NULL if there is none. */
+const struct link_pin *link_interrupt_pin(struct linker *linker, link_pins pins);
+
 /* A port as the RTL has it. An AXI master is two: its read channels, and its write channels. */
 struct link_port {
     const char *name;
@@ -61,6 +74,10 @@ struct link_port {
 /* NULL if the port lacks that signal. */
 const struct link_pin *link_port_pin(const struct link_port *port, const char *signal);
 uint32_t link_port_data_bits(const struct link_port *port);
+
+static inline bool link_is_master(const struct link_port *port) {
+    return port->kind == LINK_READ || port->kind == LINK_WRITE;
+}
 
 static inline bool link_is_stream(const struct link_port *port) {
     return port->kind == LINK_SENDER || port->kind == LINK_RECEIVER;

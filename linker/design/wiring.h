@@ -16,6 +16,7 @@ struct link_wiring {
     /* For each port of each slot: the bank that it names, and the channel that serves it. Channel 0 is the
        device's way to memory, and each other is an AXI master of the region. */
     uint32_t *port_banks[WEFT_LIMIT_SLOTS], *port_channels[WEFT_LIMIT_SLOTS];
+    uint32_t *argument_banks[WEFT_LIMIT_SLOTS];
     uint32_t channels;
     bool has_one_channel; /* as a card has */
     WEFT_VECTOR(struct weft_device_image_clock) clocks;

@@ -1,27 +1,13 @@
 /* Gives each kernel its slots, and joins their streams, as v++'s `nk` and `stream_connect` settings say. */
 #include "linker/elaborate/elaborate.h"
+#include "linker/elaborate/settings.h"
 
-#define SECTION "connectivity."
+#define SECTION "connectivity"
 
 enum {
     LEAST_DEPTH = 14, /* fills the smallest queue that passes a beat a cycle */
     MOST_DEPTH = 1 << 20,
 };
-
-/* The value of a line KEY=VALUE with one of these keys, which may follow v++'s section name; else NULL. The
-   other lines of a v++ configuration concern only Vitis. */
-static const char *setting(struct linker *linker, const char *line, const char *keys) {
-    const char *own = line + strspn(line, " \t-");
-    if (link_starts_with(own, SECTION))
-        own += strlen(SECTION);
-    size_t length = strcspn(own, " \t=:");
-    if (!link_is_among((struct link_name){own, length}, keys, strncasecmp))
-        return NULL;
-    const char *sign = own + length + strspn(own + length, " \t");
-    if (*sign != '=')
-        link_fail(linker, "the line \"%.100s\" must have the form %.*s=VALUE", line, (int)length, own);
-    return link_trim(linker, sign + 1);
-}
 
 static void add_slot(struct linker *linker, struct link_design *design, size_t kernel, const char *name) {
     if (!link_is_kernel_name(name))
@@ -49,34 +35,14 @@ static void add_instances(struct linker *linker, struct link_design *design, con
             link_fail(linker, "nk=%.100s: there is no kernel of that name", value);
     uint32_t count =
         link_number(linker, parts.items[1], link_format(linker, "the count in nk=%.100s", value));
-    link_strings names = parts.count == 3 ? link_split(linker, parts.items[2], ".,") : (link_strings){0};
+    link_strings names = {0};
+    if (parts.count == 3)
+        names = link_split(linker, link_erase(link_erase(link_trim(linker, parts.items[2]), "{"), "}"), ".,");
     if (!count || (names.count && names.count != count))
         link_fail(linker, "nk=%.100s: the count must be at least 1, and agree with the names", value);
     for (uint32_t i = 0; i < count; i++)
         add_slot(linker, design, kernel,
                  names.count ? names.items[i] : link_format(linker, "%s_%u", parts.items[0], i + 1));
-}
-
-static size_t count_instances(const struct link_design *design, size_t kernel) {
-    size_t count = 0;
-    WEFT_EACH(slot, design->slots)
-        count += slot->kernel == kernel;
-    return count;
-}
-
-/* A kernel's own name will do for its only instance. */
-static size_t find_slot(struct linker *linker, const struct link_design *design, const char *name) {
-    const char *known = "";
-    for (size_t slot = 0; slot < design->slots.count; slot++) {
-        if (!strcmp(design->slots.items[slot].name, name))
-            return slot;
-        known = link_format(linker, "%s%s%s", known, slot ? ", " : "", design->slots.items[slot].name);
-    }
-    for (size_t slot = 0; slot < design->slots.count; slot++)
-        if (!strcmp(link_kernel_in(design, slot)->name, name) &&
-            count_instances(design, design->slots.items[slot].kernel) == 1)
-            return slot;
-    link_fail(linker, "a stream is connected to %.100s, but the instances are: %s", name, known);
 }
 
 /* INSTANCE.PORT, where the port may go by its argument's name. */
@@ -85,7 +51,8 @@ static struct weft_device_image_end find_end(struct linker *linker, const struct
     link_strings parts = link_split(linker, text, ".");
     if (parts.count != 2)
         link_fail(linker, "a stream's end is \"%.100s\", but must be INSTANCE.PORT", text);
-    struct weft_device_image_end end = {find_slot(linker, design, parts.items[0]), 0};
+    struct weft_device_image_end end = {
+        link_find_slot(linker, design, parts.items[0], "a stream is connected to"), 0};
     const struct link_kernel *kernel = link_kernel_in(design, end.slot);
     const char *name = parts.items[1];
     WEFT_EACH(argument, kernel->arguments)
@@ -178,17 +145,33 @@ static void check_streams(struct linker *linker, const struct link_design *desig
     }
 }
 
+/* Most other settings steer only Vivado, the platform or a profiler. These few change the circuit. */
+static void check_other_settings(struct linker *linker, const struct link_design *design) {
+    link_strings values = link_settings(linker, design, SECTION, "connect");
+    WEFT_EACH(value, values)
+        link_fail(linker,
+                  "connect=%.100s: only streams can join kernels here; use stream_connect, or join the pins "
+                  "in a module of your own",
+                  *value);
+    values = link_settings(linker, design, "advanced", "param");
+    WEFT_EACH(value, values)
+        if (strcasestr(*value, "SysLink"))
+            link_warn(linker,
+                      "param=%.100s: that script is not run, so whatever it adds to the circuit is absent",
+                      *value);
+}
+
 void link_connect(struct linker *linker, struct link_design *design) {
-    const char *value = NULL;
-    WEFT_EACH(line, design->settings)
-        if ((value = setting(linker, *line, "nk")))
-            add_instances(linker, design, value);
+    check_other_settings(linker, design);
+    link_strings values = link_settings(linker, design, SECTION, "nk");
+    WEFT_EACH(value, values)
+        add_instances(linker, design, *value);
     for (size_t kernel = 0; kernel < design->kernels.count; kernel++)
-        if (!count_instances(design, kernel))
+        if (!link_count_instances(design, kernel))
             add_slot(linker, design, kernel, link_format(linker, "%s_1", design->kernels.items[kernel].name));
-    WEFT_EACH(line, design->settings)
-        if ((value = setting(linker, *line, "stream_connect sc")))
-            add_stream(linker, design, value);
+    values = link_settings(linker, design, SECTION, "stream_connect sc");
+    WEFT_EACH(value, values)
+        add_stream(linker, design, *value);
     WEFT_EACH(kernel, design->kernels)
         WEFT_EACH(port, kernel->declared_ports)
             if (port->connection)
@@ -196,4 +179,6 @@ void link_connect(struct linker *linker, struct link_design *design) {
                            link_format(linker, "%s.%s:%s", kernel->name, port->name, port->connection));
     for (size_t slot = 0; slot < design->slots.count; slot++)
         check_streams(linker, design, slot);
+    link_connect_banks(linker, design);
+    link_set_frequencies(linker, design);
 }

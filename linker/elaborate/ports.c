@@ -20,8 +20,7 @@ static struct link_pin *find_pin(const struct link_kernel *kernel, const char *n
 static void check_widths(struct linker *linker, const struct link_kernel *kernel,
                          const struct link_port *port) {
     uint32_t bits = link_port_data_bits(port);
-    bool is_master = port->kind == LINK_READ || port->kind == LINK_WRITE;
-    if (is_master && (bits < 8 || bits > WIDEST_MASTER || __builtin_popcount(bits) != 1))
+    if (link_is_master(port) && (bits < 8 || bits > WIDEST_MASTER || __builtin_popcount(bits) != 1))
         link_fail(linker, "kernel %s: port %s has %u data bits, but must have a power of two from 8 to %d",
                   kernel->name, port->name, bits, WIDEST_MASTER);
     if ((port->kind == LINK_CONTROL || port->kind == LINK_ATOMIC) && bits != WORD_BITS)
@@ -105,7 +104,8 @@ static void compare_port(struct linker *linker, const struct link_kernel *kernel
         link_fail(linker, "kernel %s: port %s is an %s in the RTL, but %s declares it as its %s",
                   kernel->name, port->name, link_port_nouns[port->kind], kernel->origin,
                   link_port_nouns[declared->kind]);
-    if (declared->data_bits && declared->data_bits != link_port_data_bits(port))
+    /* Vitis HLS may declare the width that a master had before it was widened. */
+    if (declared->data_bits && !kernel->is_packaged && declared->data_bits != link_port_data_bits(port))
         link_fail(linker, "kernel %s: port %s has %u data bits in the RTL, but dataWidth is %u in %s",
                   kernel->name, port->name, link_port_data_bits(port), declared->data_bits, kernel->origin);
 }
@@ -131,16 +131,10 @@ static void check_declared_port(struct linker *linker, const struct link_kernel 
 
 static void check_argument_port(struct linker *linker, const struct link_kernel *kernel,
                                 const struct link_argument *argument) {
-    bool is_buffer = argument->space == LINK_GLOBAL || argument->space == LINK_CONSTANT;
     if (argument->space != LINK_STREAM && !kernel->control)
         link_fail(linker, "kernel %s has the argument %s, but no AXI4-Lite control port to take it",
                   kernel->name, argument->name);
-    if (is_buffer && kernel->protocol == WEFT_CONTROL_NONE)
-        link_fail(linker,
-                  "kernel %s is free-running, so it cannot take the buffer %s: nothing would tell when it "
-                  "is done with it",
-                  kernel->name, argument->name);
-    if (!argument->port || (!is_buffer && argument->space != LINK_STREAM))
+    if (!argument->port || (!link_is_buffer(argument) && argument->space != LINK_STREAM))
         return;
     WEFT_EACH(port, kernel->ports)
         if (!strcasecmp(port->name, argument->port))
@@ -182,6 +176,13 @@ static void check_stream_arguments(struct linker *linker, const struct link_kern
                   list_ports(linker, kernel));
 }
 
+static bool has_buffer(const struct link_kernel *kernel) {
+    WEFT_EACH(argument, kernel->arguments)
+        if (link_is_buffer(argument))
+            return true;
+    return false;
+}
+
 void link_find_ports(struct linker *linker, struct link_kernel *kernel) {
     WEFT_EACH(pin, kernel->pins)
         add_port_of(linker, kernel, pin);
@@ -189,6 +190,9 @@ void link_find_ports(struct linker *linker, struct link_kernel *kernel) {
         link_fail(linker, "kernel %s has more than %d ports", kernel->name, WEFT_DEVICE_IMAGE_MOST_PORTS);
     if (!kernel->protocol)
         kernel->protocol = kernel->control ? WEFT_CONTROL_HANDSHAKE : WEFT_CONTROL_NONE;
+    /* Nothing tells when such a kernel is done with memory, so the host must. */
+    if (kernel->protocol == WEFT_CONTROL_NONE && kernel->control && has_buffer(kernel))
+        kernel->protocol = WEFT_CONTROL_USER;
     WEFT_EACH(declared, kernel->declared_ports)
         check_declared_port(linker, kernel, declared);
     if (!kernel->control && (kernel->protocol != WEFT_CONTROL_NONE || find_pin(kernel, "ap_start")))

@@ -27,5 +27,19 @@ void link_read_device_image(struct linker *linker, struct link_design *design,
             link_format(linker, "stream_connect=%s:%s:%u", end_name(linker, image, stream->sender),
                         end_name(linker, image, stream->receiver), stream->depth);
     }
+    struct link_wiring *wiring = &design->wiring;
+    wiring->has_one_channel = image->has_one_channel;
+    for (uint32_t i = 0; i < image->bank_count; i++)
+        *LINK_APPEND(linker, wiring->banks) = image->banks[i];
+    for (uint32_t i = 0; i < image->clock_count; i++)
+        *LINK_APPEND(linker, wiring->clocks) = image->clocks[i];
+    for (uint32_t slot = 0; slot < image->slot_count; slot++) {
+        /* The RTL of a damaged image may have more ports than it lists. */
+        const uint32_t *banks = image->slots[slot].port_banks;
+        wiring->port_banks[slot] = link_allocate(linker, WEFT_DEVICE_IMAGE_MOST_PORTS * sizeof *banks);
+        if (banks)
+            memcpy(wiring->port_banks[slot], banks,
+                   image->kernels[image->slots[slot].kernel].port_count * sizeof *banks);
+    }
     design->is_relinked = true;
 }

@@ -145,6 +145,17 @@ static void read_group_size(struct element element, uint32_t size[3]) {
     }
 }
 
+static uint32_t read_mailboxes(struct element element) {
+    const struct link_name text = link_name_of(text_or(element, "mailbox", "none"));
+    bool has_both = link_is_among(text, "both inout true", strncasecmp);
+    uint32_t mailboxes = (has_both || link_is_among(text, "input in", strncasecmp) ? WEFT_MAILBOX_IN : 0) |
+                         (has_both || link_is_among(text, "output out", strncasecmp) ? WEFT_MAILBOX_OUT : 0);
+    if (!mailboxes && !link_is_among(text, "none false", strncasecmp))
+        link_fail(element.linker, "%s: mailbox is \"%.60s\", but must be none, input, output or both",
+                  element.position, text.start);
+    return mailboxes;
+}
+
 static void read_kernel(struct element element, struct link_kernel *kernel) {
     struct linker *linker = element.linker;
     kernel->name = required_text(element, "name");
@@ -153,6 +164,8 @@ static void read_kernel(struct element element, struct link_kernel *kernel) {
     kernel->attributes = text_or(element, "weftAttributes", "");
     kernel->protocol =
         link_protocol_named(linker, text_or(element, "hwControlProtocol", NULL), element.position);
+    kernel->features.mailboxes = read_mailboxes(element);
+    kernel->features.counts_restarts = number_or(element, "countedAutoRestart", 0);
     kernel->takes_range = is_true(element, "weftRange");
     kernel->local_bytes = number_or(element, "weftLocalBytes", 0);
     kernel->local_limit = number_or(element, "weftLocalLimit", 0);

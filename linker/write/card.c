@@ -1,5 +1,6 @@
 /* Writes the sources for a card's build. A failure leaves those of an earlier link as they were. */
 #include "base/folders.h"
+#include "linker/elaborate/elaborate.h"
 #include "linker/sources/sources.h"
 #include "linker/tools/tools.h"
 #include "linker/verilog/tokens.h"
@@ -116,8 +117,9 @@ link_outputs link_prepare_card(struct linker *linker, struct link_design *design
         refuse(&card, region_path);
     if (!access(region_path, F_OK))
         card.earlier_region = link_text(linker, link_read(linker, region_path));
+    add_source(&card, "weft_cores.tcl", link_cores_script(linker, design), NULL);
     struct link_circuit circuit = circuit_for_card(linker, design);
-    struct weft_writer *region = link_write_region(linker, design, &circuit, image).text;
+    struct weft_writer *region = link_write_card_region(linker, design, &circuit, image);
     add_source(&card, PARTS_FILE, link_text(linker, link_read(linker, link_kit_path(linker, PARTS_FILE))),
                NULL);
     add_source(&card, LINK_KERNELS_FILE, without_line_marks(linker, link_text(linker, circuit.rtl)), NULL);

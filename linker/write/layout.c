@@ -1,11 +1,14 @@
 /* Gives each argument a place in a parameter block, as for any kernel, and lists the control registers that
    the runtime fills from that block. */
+#include "linker/design/kernel_ports.h"
 #include "linker/write/write.h"
 
 #include <CL/cl.h>
 #include <sys/param.h>
 
 enum {
+    SPARE_WINDOWS =
+        32, /* for the buffers that a user-managed kernel finds by other ways than its arguments */
     MOST_CONTROL_BITS = 26, /* of an offset, so that all slots' registers fit in 32 bits */
 };
 
@@ -77,7 +80,9 @@ static struct weft_argument place_argument(struct layout *layout, const struct l
                   layout->kernel->name, given->name,
                   WEFT_WORD_BYTES * (WEFT_LIMIT_PARAMETER_WORDS - WEFT_PARAM_ARGUMENTS));
     layout->parameter_words += words;
-    layout->buffers += given->space == LINK_GLOBAL || given->space == LINK_CONSTANT;
+    layout->buffers += link_is_buffer(given);
+    if (layout->kernel->protocol == WEFT_CONTROL_USER)
+        return argument;
     uint32_t source = given->space == LINK_LOCAL ? WEFT_VALUE_LOCAL_OFFSET : WEFT_VALUE_PARAMETER;
     for (uint32_t i = 0; i < link_words_for_bytes(given->bytes); i++) {
         struct weft_register entry = {given->offset + i * WEFT_WORD_BYTES, source, argument.word + i};
@@ -162,20 +167,12 @@ static void lay_out_strings(struct linker *linker, const struct link_design *des
     binary->text_bytes = bytes;
 }
 
-static uint32_t port_of(const struct link_kernel *kernel, const struct link_argument *argument) {
-    const char *name = argument->port ? argument->port : argument->space == LINK_STREAM ? argument->name : "";
-    bool is_buffer = argument->space == LINK_GLOBAL || argument->space == LINK_CONSTANT;
-    for (uint32_t i = 0; i < kernel->ports.count; i++)
-        if ((is_buffer || argument->space == LINK_STREAM) && !strcasecmp(kernel->ports.items[i].name, name))
-            return i;
-    return WEFT_NO_PORT;
-}
-
 static struct weft_slot_argument *map_arguments(struct linker *linker, const struct link_kernel *kernel) {
     struct weft_slot_argument *map = link_allocate(linker, kernel->arguments.count * sizeof *map),
                               *next = map;
     WEFT_EACH(argument, kernel->arguments)
-        *next++ = (struct weft_slot_argument){argument->offset, argument->bytes, port_of(kernel, argument)};
+        *next++ =
+            (struct weft_slot_argument){argument->offset, argument->bytes, link_port_of(kernel, argument)};
     return map;
 }
 
@@ -191,8 +188,10 @@ static void place_slots(const struct link_design *design, struct weft_device_ima
     WEFT_EACH(slot, design->slots) {
         uint32_t bytes = MAX(image->kernels[slot->kernel].control_bytes, WEFT_LEAST_CONTROL_SPACING);
         uint32_t base = roundup(next, bytes);
-        image->slots[image->slot_count++] =
-            (struct weft_device_image_slot){slot->name, slot->kernel, base, NULL};
+        uint32_t index = image->slot_count++;
+        image->slots[index] =
+            (struct weft_device_image_slot){slot->name, slot->kernel, base, design->wiring.port_banks[index],
+                                            design->wiring.argument_banks[index]};
         next = base + bytes;
     }
 }
@@ -204,12 +203,30 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
                             .parameter_words = WEFT_PARAM_ARGUMENTS,
                             .buffers = prints(kernel)};
     struct weft_argument *arguments = link_allocate(linker, kernel->arguments.count * sizeof *arguments);
+    bool is_started = kernel->protocol == WEFT_CONTROL_HANDSHAKE || kernel->protocol == WEFT_CONTROL_CHAIN;
+    bool counts_restarts = is_started && kernel->features.counts_restarts;
+    bool has_inbox = is_started && kernel->features.mailboxes & WEFT_MAILBOX_IN;
+    /* The host's copy of the arguments is held while they change. */
+    if (has_inbox)
+        add_register(&layout, "mailbox",
+                     (struct weft_register){WEFT_KERNEL_INPUT_MAILBOX, WEFT_VALUE_CONSTANT, 0});
+    if (counts_restarts)
+        add_register(&layout, "countedAutoRestart",
+                     (struct weft_register){WEFT_KERNEL_RESTART_COUNTER, WEFT_VALUE_CONSTANT, 0});
     for (size_t i = 0; i < kernel->arguments.count; i++)
         arguments[i] = place_argument(&layout, &kernel->arguments.items[i]);
     WEFT_EACH(hidden, kernel->hidden)
-        if (kernel->control)
+        if (kernel->control && kernel->protocol != WEFT_CONTROL_USER)
             add_register(&layout, hidden->name, hidden_register(&layout, hidden));
-    if (kernel->protocol != WEFT_CONTROL_NONE)
+    if (has_inbox)
+        *LINK_APPEND(linker, layout.registers) = (struct weft_register){
+            WEFT_KERNEL_INPUT_MAILBOX, WEFT_VALUE_CONSTANT, WEFT_KERNEL_MAILBOX_RELEASED};
+    if (!is_started && kernel->control && link_has_master(kernel))
+        layout.buffers += SPARE_WINDOWS;
+    if (layout.registers.count + is_started + layout.buffers > WEFT_DEVICE_IMAGE_MOST_PAIRS)
+        link_fail(linker, "kernel %s: its buffers and words of arguments come to more than %d", kernel->name,
+                  WEFT_DEVICE_IMAGE_MOST_PAIRS - 1);
+    if (is_started)
         *LINK_APPEND(linker, layout.registers) =
             (struct weft_register){WEFT_KERNEL_CONTROL, WEFT_VALUE_CONSTANT, WEFT_KERNEL_START};
     link_strings ports = {0};
@@ -236,7 +253,10 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
                                      .port_count = ports.count,
                                      .port_names = ports.items,
                                      .arguments = map_arguments(linker, kernel),
-                                     .control_bytes = control_bytes(kernel)};
+                                     .control_bytes = control_bytes(kernel),
+                                     .mailboxes = kernel->features.mailboxes,
+                                     .counts_restarts = counts_restarts,
+                                     .has_interrupt = link_interrupt_pin(linker, kernel->pins)};
 }
 
 void link_lay_out(struct linker *linker, const struct link_design *design, const struct link_circuit *circuit,
@@ -254,9 +274,11 @@ void link_lay_out(struct linker *linker, const struct link_design *design, const
                                           .kernels = declared};
     lay_out_strings(linker, design, image->binary, declared);
     place_slots(design, image);
-    static struct weft_device_image_bank only_bank = {WEFT_DEFAULT_BANK};
-    image->banks = &only_bank;
-    image->bank_count = 1;
+    image->banks = design->wiring.banks.items;
+    image->bank_count = design->wiring.banks.count;
+    image->has_one_channel = design->wiring.has_one_channel;
+    image->clocks = design->wiring.clocks.items;
+    image->clock_count = design->wiring.clocks.count;
     image->streams = design->streams.items;
     image->stream_count = design->streams.count;
     link_image_files files = circuit->data;

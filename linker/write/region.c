@@ -1,27 +1,15 @@
 /* Writes the module weft_region, which wires each kernel to its slot. The logic is all in rtl/slot/. */
-#include "linker/write/write.h"
+#include "linker/write/region.h"
 
 #include <sys/param.h>
 
 enum {
-    MOST_SOURCES = 256,
     STALLS_A_PORT = 5, /* as stalls_of deals them out */
     WORD_BITS = 32,
     FIRST_PAYLOAD_SIGNAL = 2,
-    /* The control and the arbiter come first, then each slot's calls, and then ports and streams. */
+    /* The control and the way to memory come first, then each slot's calls, and then ports and streams. */
     FIRST_CALL_BLOCK = 2,
 };
-
-struct region {
-    struct linker *linker;
-    const struct link_design *design;
-    const struct link_circuit *circuit;
-    struct weft_writer *out;
-    size_t sources; /* the ports so far that reach memory */
-    size_t blocks;  /* so far */
-};
-
-#define EMIT(...) weft_print(region->out, __VA_ARGS__)
 
 static const char *wire(const struct region *region, size_t slot, const struct link_pin *pin) {
     return link_format(region->linker, "s%zu_%s", slot, pin->name);
@@ -36,38 +24,12 @@ static void emit_new_block(struct region *region) {
     EMIT("        .clk_i(%s), .awake_o(awake_o[%zu]),\n", clock_of(region, block), block);
 }
 
-static bool reaches_memory(const struct link_port *port) {
-    return port->kind == LINK_READ || port->kind == LINK_WRITE || port->kind == LINK_ATOMIC;
-}
-
-/* Whether any of the words between the underscores of the pin's name is in the list. */
-static bool has_word(const struct region *region, const struct link_pin *pin, const char *list) {
-    link_strings words = link_split(region->linker, pin->name, "_0123456789");
-    WEFT_EACH(word, words)
-        if (link_is_among(link_name_of(*word), list, strncasecmp))
-            return true;
-    return false;
-}
-
-/* All of a kernel's clocks are the device's. Returns NULL for an input that is no clock and no reset. */
-static const char *clock_or_reset(const struct region *region, size_t slot, const struct link_pin *pin,
-                                  const char *clock) {
-    if (pin->bits != 1 || has_word(region, pin, "en enable"))
-        return NULL;
-    bool is_reset = has_word(region, pin, "rst reset arst areset");
-    if (has_word(region, pin, "rstn resetn arstn aresetn nrst nreset") ||
-        (is_reset && has_word(region, pin, "n ni b")))
-        return link_format(region->linker, "!reset%zu", slot);
-    if (is_reset)
-        return link_format(region->linker, "reset%zu", slot);
-    return has_word(region, pin, "clk aclk clock") ? clock : NULL;
-}
-
 static void emit_kernel(struct region *region, size_t slot) {
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
     /* Weft's own pipelines do nothing between calls. */
     const char *clock = kernel->is_pipeline ? clock_of(region, FIRST_CALL_BLOCK + slot) : "clk_i";
     bool has_clock = false;
+    link_emit_resets(region, slot);
     WEFT_EACH(pin, kernel->pins)
         if (pin->in_port || pin->is_output)
             EMIT("  logic [%u:0] %s;\n", pin->bits - 1, wire(region, slot, pin));
@@ -76,7 +38,7 @@ static void emit_kernel(struct region *region, size_t slot) {
          link_sanitize(region->linker, region->design->slots.items[slot].name, "_", false, '_'));
     WEFT_EACH(pin, kernel->pins) {
         const char *net = pin->in_port || pin->is_output ? wire(region, slot, pin)
-                                                         : clock_or_reset(region, slot, pin, clock);
+                                                         : link_clock_or_reset(region, slot, pin, clock);
         if (!net)
             link_warn(region->linker, "kernel %s: input %s is part of no port, and is tied to 0",
                       kernel->name, pin->name);
@@ -85,6 +47,8 @@ static void emit_kernel(struct region *region, size_t slot) {
              pin == kernel->pins.items ? "" : ",", pin->name, net ? net : "'0");
     }
     EMIT("\n  );\n\n");
+    const struct link_pin *interrupt = link_interrupt_pin(region->linker, kernel->pins);
+    EMIT("  assign interrupts[%zu] = %s;\n\n", slot, interrupt ? wire(region, slot, interrupt) : "1'b0");
     if (!has_clock)
         link_fail(region->linker, "kernel %s has no clock input, such as ap_clk", kernel->name);
 }
@@ -123,55 +87,50 @@ static void emit_signals(struct region *region, size_t slot, const struct link_p
     }
 }
 
-static bool has_port(const struct link_kernel *kernel, enum link_port_kind kind) {
-    WEFT_EACH(port, kernel->ports)
-        if (port->kind == kind)
-            return true;
-    return false;
-}
-
-static void emit_memory_port(struct region *region, size_t slot, size_t index, uint32_t buffers) {
-    const struct link_port *port = &link_kernel_in(region->design, slot)->ports.items[index];
-    size_t source = region->sources++;
+static void emit_memory_port(struct region *region, size_t slot, size_t index) {
+    const struct link_kernel *kernel = link_kernel_in(region->design, slot);
+    const struct link_port *port = &kernel->ports.items[index];
+    uint32_t channel = region->design->wiring.port_channels[slot][index];
+    size_t source = link_add_source(region, channel);
     EMIT("  // Port %s\n  if (1) begin : gen_slot%zu_port%zu\n", port->name, slot, index);
     if (port->kind != LINK_ATOMIC)
         EMIT("    localparam int DataBits = %u;\n", link_port_data_bits(port));
     emit_signals(region, slot, port);
     if (port->kind == LINK_ATOMIC)
-        EMIT("    weft_slot_atomics #(.Buffers(%u)) u_atomics (\n"
-             "        .answered_i(answered[%zu]), .answer_word_i(device.answer_data[0]),\n",
-             buffers, source);
+        EMIT("    weft_slot_atomics #(.Buffers(Windows%1$zu)) u_atomics (\n"
+             "        .answered_i(answered%2$u[%3$zu]), .answer_word_i(%4$s[0]),\n",
+             slot, channel, source, link_answer_data(region, channel));
     else if (port->kind == LINK_READ)
-        EMIT("    weft_slot_reader #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasAtomics(%d)) "
-             "u_reader (\n"
-             "        .answered_i(answered[%zu]), .answer_data_i(device.answer_data),\n",
-             id_bits(port), buffers, has_port(link_kernel_in(region->design, slot), LINK_ATOMIC), source);
+        EMIT(
+            "    weft_slot_reader #(.DataBits(DataBits), .IdBits(%u), .Buffers(Windows%zu), .HasAtomics(%d)) "
+            "u_reader (\n"
+            "        .answered_i(answered%u[%zu]), .answer_data_i(%s),\n",
+            id_bits(port), slot, link_has_port(kernel, LINK_ATOMIC), channel, source,
+            link_answer_data(region, channel));
     else
-        EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%u), .Buffers(%u), .HasLast(%d)) "
+        EMIT("    weft_slot_writer #(.DataBits(DataBits), .IdBits(%1$u), .Buffers(Windows%2$zu), "
+             ".HasLast(%3$d), "
+             ".HasResponses(%8$d)) "
              "u_writer (\n"
-             "        .acked_i(acked[%zu]), .store_data_o(store_data[%zu]), "
-             ".offered_o(writes_offered%zu[%zu]),\n"
-             "        .acked_lines_i(device.acked_lines), .device_reset_i(device.reset),\n",
-             id_bits(port), buffers, link_port_pin(port, "wlast") != NULL, source, source, slot, index);
+             "        .acked_i(acked%4$u[%5$zu]), .store_data_o(store_data%4$u[%5$zu]), "
+             ".offered_o(writes_offered%2$zu[%6$zu]),\n"
+             "        .acked_lines_i(%7$s.acked_lines), .device_reset_i(device.reset),\n",
+             id_bits(port), slot, link_port_pin(port, "wlast") != NULL, channel, source, index,
+             link_memory_of(region, channel), link_port_pin(port, "bvalid") != NULL);
     emit_new_block(region);
     EMIT(
-        "        .rst_i(reset%1$zu), .enable_i(enable%1$zu), .stalls_i(stalls_of(stalls%1$zu, %2$zu)),\n"
+        "        .rst_i(reset%1$zu), .enable_i(enable%1$zu), .stalls_i(stalls_of(stalls%1$zu, holds%1$zu, "
+        "%2$zu)),\n"
         "        .buffers_i(buffers%1$zu), .status_o(ports%1$zu[%2$zu]), .address_o(addresses%1$zu[%2$zu]),\n"
-        "        .access_valid_o(valid[%3$zu]), .access_ready_i(ready[%3$zu]), .access_o(accesses[%3$zu]), "
-        ".*);\n",
-        slot, index, source);
+        "        .access_valid_o(valid%3$u[%4$zu]), .access_ready_i(ready%3$u[%4$zu]), "
+        ".access_o(accesses%3$u[%4$zu]), .*);\n",
+        slot, index, channel, source);
     if (port->kind != LINK_WRITE)
-        EMIT("    assign store_data[%zu] = '0;\n", source);
+        EMIT("    assign store_data%u[%zu] = '0;\n", channel, source);
     EMIT("  end\n\n");
 }
 
-static const char *any_of(const struct region *region, const char *vector, size_t first) {
-    size_t count = region->sources - first;
-    return count ? link_format(region->linker, "|%s[%zu+:%zu]", vector, first, count) : "1'b0";
-}
-
-static void emit_controller(struct region *region, size_t slot, const struct weft_slot_kernel *called,
-                            size_t first_source) {
+static void emit_controller(struct region *region, size_t slot, const struct weft_slot_kernel *called) {
     static const char *const protocols[] = {[WEFT_CONTROL_HANDSHAKE] = "ProtocolHandshake",
                                             [WEFT_CONTROL_CHAIN] = "ProtocolChain",
                                             [WEFT_CONTROL_NONE] = "ProtocolNone",
@@ -183,29 +142,33 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
     if (kernel->control)
         emit_signals(region, slot, kernel->control);
     else
-        EMIT("    wire awvalid_o, wvalid_o, arvalid_o;\n    wire [31:0] awaddr_o, wdata_o, rdata_i = '0;\n"
+        EMIT("    wire awvalid_o, wvalid_o, arvalid_o;\n    wire [31:0] awaddr_o, araddr_o, wdata_o, rdata_i "
+             "= '0;\n"
              "    wire awready_i = '0, wready_i = '0, bvalid_i = '0, arready_i = '0, rvalid_i = '0;\n"
              "    wire [1:0] bresp_i = '0, rresp_i = '0;\n");
     EMIT("    weft_slot #(\n        .Slots(Slots), .Index(%zu), .Group('h%x), .Protocol(%s), .Buffers(%u), "
-         ".Writes(%u),\n        .Ports(%u), .HasStreams(%d)\n    ) u_slot (\n",
+         ".Writes(%u),\n        .Ports(%u), .HasStreams(%d), .ResetCycles(%u)\n    ) u_slot (\n",
          slot, region->design->slots.items[slot].group, protocols[kernel->protocol], called->window_count,
          called->register_count, MAX(called->port_count, 1),
-         has_port(kernel, LINK_SENDER) || has_port(kernel, LINK_RECEIVER));
+         link_has_port(kernel, LINK_SENDER) || link_has_port(kernel, LINK_RECEIVER),
+         link_reset_cycles(region, slot));
     EMIT("        .clk_control_i(clk0_i), .stirs_control_o(stirs_control[%zu]), .clk_memory_i(clk1_i),\n"
          "        .clk_call_i(%s), .call_awake_o(awake_o[%zu]), .device_i(device),\n",
          slot, clock_of(region, FIRST_CALL_BLOCK + slot), FIRST_CALL_BLOCK + slot);
-    EMIT("        .issued_i(%s), .issued_lines_i(issued_lines), .answered_i(%s), .acked_i(%s),\n"
-         "        .atomics_unsettled_i(%s),\n",
-         any_of(region, "issued", first_source), any_of(region, "answered", first_source),
-         any_of(region, "acked", first_source), has_port(kernel, LINK_ATOMIC) ? "atomics_unsettled" : "1'b0");
+    link_emit_traffic(region, link_has_port(kernel, LINK_ATOMIC));
     EMIT("        .halt_i(halt[%1$zu]), .status_o(statuses[%1$zu]), .statuses_i(statuses),\n"
          "        .cause_o(causes[%1$zu]), .causes_i(causes), .moved_o(moved[%1$zu]), "
          ".unhindered_o(unhindered[%1$zu]),\n"
          "        .anything_moved_i(anything_moved), .any_unhindered_i(any_unhindered),\n"
          "        .record_index_i(record_index), .record_word_o(record_words[%1$zu]), "
          ".reported_i(reported[%1$zu]),\n"
-         "        .reset_o(reset%1$zu), .enable_o(enable%1$zu), .stalls_o(stalls%1$zu), "
-         ".buffers_o(buffers%1$zu),\n"
+         "        .host_order_i(host_orders[%1$zu]), .host_access_i(host_access), "
+         ".host_answer_o(host_answers[%1$zu]),\n"
+         "        .unreported_o(unreported[%1$zu]), .failure_o(failures[%1$zu]), .paused_i(paused), "
+         ".in_flight_o(in_flight[%1$zu]),\n"
+         "        .reset_o(reset%1$zu), .early_reset_o(early_reset%1$zu), .enable_o(enable%1$zu), "
+         ".holds_o(holds%1$zu),\n"
+         "        .stalls_o(stalls%1$zu), .buffers_o(buffers%1$zu),\n"
          "        .ports_i(ports%1$zu), .addresses_i(addresses%1$zu), "
          ".writes_offered_i(writes_offered%1$zu), .*);\n  end\n\n",
          slot);
@@ -213,21 +176,22 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
 
 static void emit_slot(struct region *region, size_t slot, const struct weft_slot_kernel *called) {
     const struct link_kernel *kernel = link_kernel_in(region->design, slot);
-    size_t first_source = region->sources;
-    EMIT("  // Slot %1$zu: kernel %2$s\n  logic reset%1$zu, enable%1$zu;\n  word_t stalls%1$zu;\n"
-         "  window_t buffers%1$zu[%3$u];\n  port_status_t ports%1$zu[%4$u];\n"
+    EMIT("  // Slot %1$zu: kernel %2$s\n  localparam int Windows%1$zu = %3$u%5$s;\n"
+         "  logic reset%1$zu, early_reset%1$zu, enable%1$zu, holds%1$zu;\n  word_t stalls%1$zu;\n"
+         "  window_t buffers%1$zu[Windows%1$zu];\n  port_status_t ports%1$zu[%4$u];\n"
          "  logic [63:0] addresses%1$zu[%4$u];\n  logic [%4$u-1:0] writes_offered%1$zu;\n",
-         slot, kernel->name, called->window_count, MAX(called->port_count, 1));
+         slot, kernel->name, called->window_count, MAX(called->port_count, 1),
+         kernel->protocol == WEFT_CONTROL_CHAIN ? " * ChainedCalls" : "");
     emit_kernel(region, slot);
     if (!kernel->ports.count)
         EMIT("  assign ports%1$zu[0] = '0;\n  assign addresses%1$zu[0] = '0;\n", slot);
     for (size_t index = 0; index < kernel->ports.count; index++)
-        if (reaches_memory(&kernel->ports.items[index]))
-            emit_memory_port(region, slot, index, called->window_count);
+        if (!link_is_stream(&kernel->ports.items[index]))
+            emit_memory_port(region, slot, index);
     for (size_t index = 0; index < MAX(kernel->ports.count, 1); index++)
         if (!kernel->ports.count || kernel->ports.items[index].kind != LINK_WRITE)
             EMIT("  assign writes_offered%zu[%zu] = 1'b0;\n", slot, index);
-    emit_controller(region, slot, called, first_source);
+    emit_controller(region, slot, called);
 }
 
 static void emit_stream_end(struct region *region, const char *role, struct weft_device_image_end end) {
@@ -283,19 +247,24 @@ static void emit_final_check(struct region *region) {
     EMIT("  assign running_o = '0");
     for (size_t slot = 0; slot < region->design->slots.count; slot++)
         EMIT(" | (enable%zu ? slot_set_t'('h%x) : '0)", slot, region->design->slots.items[slot].group);
-    EMIT(";\n`ifndef SYNTHESIS\n  final\n    for (int i = 0; i < Slots; i++)\n"
-         "      assert (running_o[i] || !listening_o[i] || halt[i] || causes[i] == NoCause)\n"
-         "      else $error(\"slot %%0d broke the rules of a port after its last call; docs/protocol.md "
-         "explains "
-         "cause %%0d\", i, causes[i]);\n`endif\n");
+    EMIT(
+        ";\n`ifndef SYNTHESIS\n  final\n    for (int i = 0; i < Slots; i++) begin\n"
+        "      assert (!unreported[i])\n"
+        "      else $error(\"slot %%0d stopped its kernel after the host's last look at it; docs/protocol.md "
+        "explains cause %%0d\", i, failures[i].cause[7:0]);\n"
+        "      assert (running_o[i] || !listening_o[i] || halt[i] || causes[i] == NoCause)\n"
+        "      else $error(\"slot %%0d broke the rules of a port after its last call; docs/protocol.md "
+        "explains "
+        "cause %%0d\", i, causes[i]);\n    end\n`endif\n");
 }
 
 static const char head[] = LINK_REGION_OPENING
     "/* verilator lint_off UNUSEDSIGNAL */\n"
     "/* verilator lint_off UNUSEDPARAM */\n"
     "module weft_region\n"
-    "  import weft_pkg::*;\n  import weft_region_pkg::*;\n  import weft_slot_pkg::*;\n"
-    "(\n"
+    "  import weft_pkg::*;\n  import weft_axi_pkg::*;\n  import weft_region_pkg::*;\n  import "
+    "weft_slot_pkg::*;\n"
+    "#(\n    parameter int ClockKhz = 125000\n) (\n"
     "    input  logic         clk_i,\n"
     "    input  cycle_t       cycle_i,\n"
     "    input  to_region_t   device_i,\n"
@@ -310,7 +279,8 @@ static const char clocks[] =
     "`ifdef WEFT_BLOCK_CLOCKS\n"
     "    // For the simulator. A block's clock is clk_i, less any edges at which its awake_o and that of\n"
     "    // block 0 are both low: those would change nothing. Block 0 is the slots' control, and block 1\n"
-    "    // their way to memory. Then come each slot's calls, each port and each stream.\n"
+    "    // their way to memory. Then come each slot's calls, each port, each stream, and the host's "
+    "accesses.\n"
     "    , input logic %1$sclk_inputs_i,\n"
     "    output logic awake_o[%2$zu],\n"
     "    output logic needs_device_o  // the next edge may read cycle_i, or change another output\n"
@@ -340,59 +310,87 @@ static void print_clocks(const struct region *region, struct weft_writer *out) {
     weft_print(out, clocks, link_text(region->linker, pins), region->blocks, link_text(region->linker, ties));
 }
 
-static const char shared_parts[] =
-    "  slot_status_t statuses[Slots];\n"
-    "  word_t record_words[Slots];\n"
+static const char shared_nets[] =
+    "  slot_status_t statuses[Slots], registers_status;\n"
+    "  word_t record_words[Slots+1];\n"
     "  cause_t causes[Slots];\n"
-    "  logic [Slots-1:0] reported, stirs_control, moved, unhindered;\n"
+    "  logic [Slots:0] reported, stirs_control;\n"
+    "  logic [Slots-1:0] moved, unhindered, interrupts, unreported, in_flight;\n"
     "  record_index_t record_index;\n"
-    "  logic anything_moved, any_unhindered, atomics_unsettled, control_awake;\n"
-    "  logic [Sources-1:0] valid, ready, issued, answered, acked;\n"
-    "  line_count_t issued_lines;\n"
-    "  access_t accesses[Sources];\n"
-    "  line_t store_data[Sources];\n\n"
-    "  assign issued = valid & ready;\n"
-    "  assign awake_o[0] = control_awake;\n"
-    "  assign needs_device_o = control_awake || valid != '0 || device_o.access_valid;\n\n"
-    "  weft_region_reporter #(.Slots(Slots), .Image(Image)) u_reporter (\n"
-    "      .clk_i, .clk_control_i(clk0_i), .control_awake_o(control_awake), "
-    ".stirs_control_i(stirs_control),\n"
-    "      .device_i(device), .status_o(device_o.status), .statuses_i(statuses), .moved_i(moved), "
-    ".unhindered_i(unhindered),\n"
-    "      .record_index_o(record_index), .record_words_i(record_words), .reported_o(reported),\n"
-    "      .anything_moved_o(anything_moved), .any_unhindered_o(any_unhindered), .listening_o);\n\n"
-    "  weft_region_arbiter #(.Sources(Sources)) u_arbiter (\n"
-    "      .clk_i(clk1_i), .awake_o(awake_o[1]), .device_i(device),\n"
-    "      .valid_i(valid), .ready_o(ready), .accesses_i(accesses), "
-    ".store_data_i(store_data),\n"
-    "      .issued_lines_o(issued_lines), .answered_o(answered), .acked_o(acked),\n"
-    "      .atomics_unsettled_o(atomics_unsettled),\n"
-    "      .access_valid_o(device_o.access_valid), .source_o(device_o.source), .access_o(device_o.access),\n"
-    "      .store_data_o(device_o.store_data));\n\n";
+    "  logic anything_moved, any_unhindered, control_awake, paused;\n"
+    "  host_order_t host_orders[Slots];\n"
+    "  host_access_t host_access;\n"
+    "  host_answer_t host_answers[Slots];\n"
+    "  failure_t failures[Slots];\n\n";
 
-struct link_region link_write_region(struct linker *linker, const struct link_design *design,
-                                     const struct link_circuit *circuit, struct weft_device_image *image) {
-    struct region *region = &(struct region){
-        linker, design, circuit, link_buffer(linker), 0, FIRST_CALL_BLOCK + design->slots.count};
+static void emit_shared_parts(struct region *region) {
+    EMIT("  assign awake_o[0] = control_awake;\n\n"
+         "  weft_region_reporter #(.Slots(Slots), .Image(Image)) u_reporter (\n"
+         "      .clk_i, .clk_control_i(clk0_i), .control_awake_o(control_awake), "
+         ".stirs_control_i(stirs_control),\n"
+         "      .device_i(device), .status_o(device_o.status), .statuses_i(statuses), "
+         ".registers_i(registers_status),\n"
+         "      .moved_i(moved), .unhindered_i(unhindered),\n"
+         "      .record_index_o(record_index), .record_words_i(record_words), .reported_o(reported),\n"
+         "      .anything_moved_o(anything_moved), .any_unhindered_o(any_unhindered), .listening_o);\n\n"
+         "  weft_region_registers #(.Slots(Slots)) u_registers (\n");
+    emit_new_block(region);
+    EMIT(
+        "      .clk_control_i(clk0_i), .stirs_control_o(stirs_control[Slots]), .cycle_i, .device_i(device),\n"
+        "      .status_o(registers_status), .record_index_i(record_index), "
+        ".record_word_o(record_words[Slots]),\n"
+        "      .reported_i(reported[Slots]), .orders_o(host_orders), .access_o(host_access), "
+        ".answers_i(host_answers),\n"
+        "      .interrupts_i(interrupts), .unreported_i(unreported), .failures_i(failures),\n"
+        "      .anything_moved_i(anything_moved), .paused_o(paused), .in_flight_i(in_flight));\n\n");
+}
+
+/* What a platform supplies, the clocks among it, is in the head, so that a card's region has the model's id.
+ */
+static struct link_region write_region(struct linker *linker, const struct link_design *design,
+                                       const struct link_circuit *circuit, struct weft_device_image *image,
+                                       bool is_for_card) {
+    struct region *region = &(struct region){.linker = linker,
+                                             .design = design,
+                                             .circuit = circuit,
+                                             .out = link_buffer(linker),
+                                             .blocks = FIRST_CALL_BLOCK + design->slots.count};
+    link_open_channels(region);
     for (size_t slot = 0; slot < design->slots.count; slot++)
         emit_slot(region, slot, &image->kernels[design->slots.items[slot].kernel]);
     WEFT_EACH(stream, design->streams)
         emit_stream(region, stream);
+    emit_shared_parts(region);
+    link_emit_channels(region);
+    link_emit_ratios(region);
     emit_final_check(region);
-    if (region->sources > MOST_SOURCES)
-        link_fail(linker, "the kernels have more than %d AXI masters", MOST_SOURCES / 2);
-    if (!region->sources)
-        EMIT("  assign valid = '0;\n  assign accesses[0] = '0;\n  assign store_data[0] = '0;\n");
 
     const char *body = link_text(linker, region->out);
     if (!image->id)
         image->id = (circuit->fingerprint ^ link_hash(body, region->out->bytes)) | 1;
-    struct weft_writer *module = link_buffer(linker);
-    weft_print(module, "%s", head);
-    print_clocks(region, module);
-    weft_print(module,
-               "  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n"
-               "  localparam int Sources = %zu;\n\n%s%sendmodule\n",
-               image->id, design->slots.count, MAX(region->sources, 1), shared_parts, body);
-    return (struct link_region){.text = module, .blocks = region->blocks};
+    region->out = link_buffer(linker);
+    EMIT("%s", head);
+    link_emit_bank_pins(region);
+    if (!is_for_card)
+        link_emit_clock_pins(region);
+    print_clocks(region, region->out);
+    if (is_for_card)
+        link_emit_clock_sources(region);
+    EMIT("  localparam word_t Image = 32'h%08x;\n  localparam int Slots = %zu;\n\n%s", image->id,
+         design->slots.count, shared_nets);
+    link_emit_channel_nets(region);
+    EMIT("%sendmodule\n", body);
+    return (struct link_region){region->out, region->blocks, region->clocks, design->wiring.channels - 1};
+}
+
+struct link_region link_write_region(struct linker *linker, const struct link_design *design,
+                                     const struct link_circuit *circuit, struct weft_device_image *image) {
+    return write_region(linker, design, circuit, image, false);
+}
+
+struct weft_writer *link_write_card_region(struct linker *linker, const struct link_design *design,
+                                           const struct link_circuit *circuit,
+                                           struct weft_device_image *image) {
+    assert(design->wiring.channels == 1);
+    return write_region(linker, design, circuit, image, true).text;
 }

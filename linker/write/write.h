@@ -46,9 +46,10 @@ struct link_region {
    and the wiring. */
 struct link_region link_write_region(struct linker *linker, const struct link_design *design,
                                      const struct link_circuit *circuit, struct weft_device_image *image);
-
-/* clocks.c: writes what the model's shim must know of the clocks, beside Verilator's `sources`. */
-void link_describe_clocks(struct linker *linker, link_strings sources, size_t blocks);
+/* The same for a card, which makes the kernels' further clocks inside it. */
+struct weft_writer *link_write_card_region(struct linker *linker, const struct link_design *design,
+                                           const struct link_circuit *circuit,
+                                           struct weft_device_image *image);
 
 /* model.c: compiles the circuit and weft_region into the image's model. */
 void link_build_model(struct linker *linker, const struct link_circuit *circuit, struct link_region region,

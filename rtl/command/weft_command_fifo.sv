@@ -41,6 +41,10 @@ module weft_command_fifo
     return 32'(engine) >= ENGINE_SLOT && 32'(engine) < ENGINE_SLOT + 32'(slots_i);
   endfunction
 
+  function automatic logic is_for_registers(logic [HEADER_OP-HEADER_ENGINE-1:0] engine);
+    return 32'(engine) == ENGINE_REGISTERS && slots_i != '0;
+  endfunction
+
   function automatic logic well_formed(header_t header);
     int unsigned length = 32'(header.length);
     logic to_dma = 32'(header.engine) == ENGINE_DMA;
@@ -54,7 +58,8 @@ module weft_command_fifo
       OP_LAUNCH:
       return to_unit && length >= LAUNCH_WORDS + PARAM_ARGUMENTS
           && length <= LAUNCH_WORDS + LIMIT_PARAMETER_WORDS + LIMIT_WINDOWS * WINDOW_WORDS;
-      OP_CALL: return to_slot && length >= CALL_WORDS;
+      OP_CALL, OP_LEND: return to_slot && length >= CALL_WORDS;
+      OP_ACCESS: return is_for_registers(header.engine) && length >= ACCESS_WORDS;
       default: return 1'b0;
     endcase
   endfunction
@@ -71,7 +76,8 @@ module weft_command_fifo
         automatic logic is_wait = 32'(position_q) == PACKET_AFTER || 32'(position_q) == PACKET_NEEDS;
         automatic logic is_last = !is_header && position_q == last_position_q;
         automatic logic [Engines-1:0] engine = !is_header ? engine_q
-            : is_for_slot(header.engine) ? Engines'(1) << Engines - 1 : Engines'(1) << header.engine;
+            : is_for_slot(header.engine) || is_for_registers(header.engine) ? Engines'(1) << Engines - 1
+            : Engines'(1) << header.engine;
         if (is_header ? !well_formed(header) : is_wait && word_i[tag_o]) begin
           fault_o <= fault_t'(FAULT_BAD_PACKET);
         end else if ((full_i & engine) != '0) begin

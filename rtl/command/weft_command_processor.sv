@@ -86,6 +86,9 @@ module weft_command_processor
   );
 
   for (genvar engine = 0; engine < Engines; engine++) begin : gen_engine
+    logic unused_more;
+    op_t  unused_op;
+
     weft_sequencer #(
         .QueueWords(engine == ENGINE_DMA ? LIMIT_DMA_QUEUE_WORDS : QueueWords)
     ) u_sequencer (
@@ -96,6 +99,8 @@ module weft_command_processor
         .push_i(push[engine]),
         .word_i(word_o),
         .full_o(full[engine]),
+        .has_more_o(unused_more),
+        .op_o(unused_op),
         .pending_i(pending_o),
         .failed_i(failed_o),
         .ended_o(ended[engine]),

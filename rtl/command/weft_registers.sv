@@ -28,6 +28,7 @@ module weft_registers
     input tag_set_t pending_i,
     input word_t    running_i,
     input word_t    completed_i,
+    input logic     slots_run_i,  // one with a loan does so without a packet
     input logic     recording_i,
     input logic     ring_error_i,
     input logic     units_ready_i,
@@ -48,7 +49,7 @@ module weft_registers
   logic resetting_q;
 
   assign fifo_write_o = write_i && 32'(write_offset_i) >= REG_FIFO && !abort_o;
-  assign busy_o = pending_i != '0 || recording_i || resetting_q;
+  assign busy_o = pending_i != '0 || slots_run_i || recording_i || resetting_q;
 
   function automatic word_t read_register(word_t offset);
     case (offset)

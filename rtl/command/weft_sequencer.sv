@@ -14,6 +14,7 @@ module weft_sequencer
     input  logic  push_i,
     input  word_t word_i,
     output logic  full_o,
+    output logic  has_more_o,  // while a packet runs: another has begun to arrive
 
     input  tag_set_t pending_i,
     input  tag_set_t failed_i,
@@ -23,6 +24,7 @@ module weft_sequencer
 
     // While it is low, no packet starts, and the body pauses after at most one more word.
     input  logic   engine_ready_i,
+    output op_t    op_o,
     output body_t  body_o,
     output logic   start_o,
     output logic   running_o,
@@ -74,6 +76,7 @@ module weft_sequencer
   );
 
   assign takes = valid && (state_q < Body || (state_q == Body && engine_ready_i));
+  assign has_more_o = valid;
   assign full_o = backlog[$clog2(QueueWords)];
   assign ended_badly_o = fault_q != NoFault;
   assign record_word_o = stamp_word_q | (ran_q ? detail_i : '0);
@@ -125,6 +128,7 @@ module weft_sequencer
         Header: begin
           next_tag_q <= word[HEADER_TAG+:$bits(tag_t)];
           length_q <= word[HEADER_LENGTH+:$bits(body_index_t)];
+          op_o <= word[HEADER_OP+:$bits(op_t)];
           index_q <= '0;
           state_q <= Sequence;
         end

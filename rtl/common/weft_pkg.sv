@@ -15,12 +15,13 @@ package weft_pkg;
   typedef logic [LIMIT_TAGS-1:0] tag_set_t;
   typedef logic [$clog2(RECORD_WORDS)-1:0] record_index_t;
   typedef logic [HEADER_TAG-HEADER_LENGTH-1:0] body_index_t;
+  typedef logic [HEADER_MARK-HEADER_OP-1:0] op_t;
 
   localparam fault_t NoFault = fault_t'(FAULT_NONE);
 
   typedef struct packed {
     logic [31-HEADER_MARK:0] mark;
-    logic [HEADER_MARK-HEADER_OP-1:0] op;
+    op_t op;
     logic [HEADER_OP-HEADER_ENGINE-1:0] engine;
     tag_t tag;
     body_index_t length;

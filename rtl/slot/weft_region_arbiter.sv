@@ -1,4 +1,4 @@
-// Sends the accesses of all ports to the device, one a cycle and in turn, and tells each port of its answers.
+// Sends the accesses of its ports to the device or to a bank, one a cycle and in turn, and tells each port of its answers.
 // A port keeps its turn through a burst of writes.
 module weft_region_arbiter
   import weft_pkg::*;
@@ -6,9 +6,10 @@ module weft_region_arbiter
 #(
     parameter int Sources = 1
 ) (
-    input  logic       clk_i,
-    output logic       awake_o,
-    input  to_region_t device_i,
+    input  logic         clk_i,
+    output logic         awake_o,
+    input  logic         rst_i,
+    input  from_memory_t memory_i,
 
     input  logic [Sources-1:0] valid_i,
     output logic [Sources-1:0] ready_o,
@@ -30,12 +31,12 @@ module weft_region_arbiter
   logic [$clog2(AccessCredits):0] credits_q;
   // More than the device can have on their way.
   logic [9:0] atomic_writes_q;
-  logic sends, advances, unused_device;
+  logic sends, advances, unused_error;
 
-  assign unused_device = ^device_i;
+  assign unused_error = memory_i.bus_error;
   assign ready_o = credits_q != '0 ? grant : '0;
-  assign answered_o = Sources'(device_i.answered) << device_i.answer_source;
-  assign acked_o = Sources'(device_i.acked && device_i.acked_lines != '0) << device_i.acked_source;
+  assign answered_o = Sources'(memory_i.answered) << memory_i.answer_source;
+  assign acked_o = Sources'(memory_i.acked && memory_i.acked_lines != '0) << memory_i.acked_source;
   assign atomics_unsettled_o = atomic_writes_q != '0;
 
   always_comb begin
@@ -52,7 +53,7 @@ module weft_region_arbiter
       .Registered(1)
   ) u_arbiter (
       .clk_i,
-      .rst_i(device_i.reset),
+      .rst_i(rst_i),
       .requests_i(valid_i),
       .advance_i(advances),
       .grant_o(grant),
@@ -66,10 +67,10 @@ module weft_region_arbiter
       access_o <= accesses_i[turn];
       if (accesses_i[turn].is_write) store_data_o <= store_data_i[turn];
     end
-    credits_q <= credits_q + $bits(credits_q)'(device_i.access_taken) - $bits(credits_q)'(sends);
-    atomic_writes_q <= atomic_writes_q + 10'(device_i.atomics_written) - 10'(device_i.acked && device_i.acked_lines == '0);
+    credits_q <= credits_q + $bits(credits_q)'(memory_i.access_taken) - $bits(credits_q)'(sends);
+    atomic_writes_q <= atomic_writes_q + 10'(memory_i.atomics_written) - 10'(memory_i.acked && memory_i.acked_lines == '0);
 
-    if (device_i.reset) begin
+    if (rst_i) begin
       access_valid_o <= 1'b0;
       credits_q <= $bits(credits_q)'(AccessCredits);
       atomic_writes_q <= '0;
@@ -77,14 +78,14 @@ module weft_region_arbiter
   end
 
   assign awake_o = valid_i != '0 || access_valid_o
-      || device_i.access_taken || device_i.atomics_written || device_i.acked || device_i.answered;
+      || memory_i.access_taken || memory_i.atomics_written || memory_i.acked || memory_i.answered;
 
 `ifdef WEFT_ASSERT
-  always_ff @(posedge clk_i) if (!device_i.reset) begin
-    OnlySpentCreditsReturn : assert (32'(credits_q) + 32'(device_i.access_taken) <= AccessCredits);
+  always_ff @(posedge clk_i) if (!rst_i) begin
+    OnlySpentCreditsReturn : assert (32'(credits_q) + 32'(memory_i.access_taken) <= AccessCredits);
     BurstGoesOn :
     assert (access_valid_o && access_o.is_write && access_o.length != '0 -> valid_i[turn] && 32'(turn) == 32'(source_o));
-    AnswerIsForASource : assert (device_i.answered -> 32'(device_i.answer_source) < Sources);
+    AnswerIsForASource : assert (memory_i.answered -> 32'(memory_i.answer_source) < Sources);
   end
 `endif
 endmodule

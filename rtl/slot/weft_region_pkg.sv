@@ -14,7 +14,9 @@ package weft_region_pkg;
   // Accesses that the region may send before the device has taken any.
   localparam int AccessCredits = 16;
 
-  typedef logic [$clog2(LIMIT_SLOTS)-1:0] slot_t;
+  // The region's engines are its slots, and after the last that there can be, the one for their registers.
+  localparam int RegisterEngine = ENGINE_REGISTERS - ENGINE_SLOT;
+  typedef logic [$clog2(RegisterEngine+1)-1:0] slot_t;
   typedef logic [$clog2(LIMIT_SLOTS):0] slot_count_t;
   typedef logic [LIMIT_SLOTS-1:0] slot_set_t;
   // Whoever made an access; its answer carries the same number.
@@ -38,15 +40,8 @@ package weft_region_pkg;
     word_t strobe_or_expected;  // as in request_t
   } access_t;
 
-  // The cycle counter crosses beside this, so that this stands still while nothing happens.
+  // What memory says of the accesses, but for the data that it reads.
   typedef struct packed {
-    logic reset;
-    logic aborting;
-    logic others_running;  // the DMA engine or a SIMT unit
-    logic record_full;
-    logic push;  // `word` is for the queue of `slot`
-    slot_t slot;
-
     logic access_taken;
     logic atomics_written;  // a write has left for some atomics; it will be acknowledged as one of no lines
     logic bus_error;
@@ -55,7 +50,17 @@ package weft_region_pkg;
     line_count_t acked_lines;
     source_t acked_source;
     source_t answer_source;
+  } from_memory_t;
 
+  // The cycle counter crosses beside this, so that this stands still while nothing happens.
+  typedef struct packed {
+    logic reset;
+    logic aborting;
+    logic others_running;  // the DMA engine or a SIMT unit
+    logic record_full;
+    logic push;  // `word` is for the queue of `slot`
+    slot_t slot;
+    from_memory_t memory;
     word_t word;
     tag_set_t pending;
     tag_set_t failed;
@@ -67,12 +72,13 @@ package weft_region_pkg;
     logic overrun;
     logic starts;  // a call begins
     logic record_valid;  // a record's words come in order, in consecutive cycles
-    slot_set_t running;
+    logic [RegisterEngine:0] running;  // a slot with a loan counts, since it may reach memory
     word_t image;
     word_t record_word;
   } region_status_t;
 
   typedef struct packed {
+    logic bank_asked;  // a bank is about to make a request; only a simulator, which serves them, listens
     region_status_t status;
     logic access_valid;
     source_t source;

@@ -69,7 +69,7 @@ module weft_region_port
   logic unused_fields;
   assign stirs_records_o = record_valid_q || overrun_q;
   assign gathering_o = gathered_q != '0;
-  assign unused_fields = ^{region_i.status.image, answer_id_i, acked_id_i};
+  assign unused_fields = ^{region_i.bank_asked, region_i.status.image, answer_id_i, acked_id_i};
 
   /* verilator lint_off UNUSEDSIGNAL */  // An address is a word's.
   task automatic offer(source_t source, access_t access);
@@ -97,14 +97,16 @@ module weft_region_port
           record_full: gathering_o || reporting_o,
           push: push_i,
           slot: slot_i,
-          access_taken: request_pop_i,
-          atomics_written: atomics_written_i,
-          acked: acked_i,
-          acked_lines: acked_i ? acked_lines_i : '0,
-          acked_source: acked_i ? source_t'(acked_id_i) : '0,
-          bus_error: bus_error_i,
-          answered: answer_valid_i,
-          answer_source: answer_valid_i ? source_t'(answer_id_i) : '0,
+          memory: '{
+              access_taken: request_pop_i,
+              atomics_written: atomics_written_i,
+              acked: acked_i,
+              acked_lines: acked_i ? acked_lines_i : '0,
+              acked_source: acked_i ? source_t'(acked_id_i) : '0,
+              bus_error: bus_error_i,
+              answered: answer_valid_i,
+              answer_source: answer_valid_i ? source_t'(answer_id_i) : '0
+          },
           word: word_i,
           pending: pending_i,
           failed: failed_i,

@@ -1,4 +1,5 @@
-// Speaks for all slots: sends their completion records to the device, one at a time, and sums up their state.
+// Speaks for all slots and for the engine of their registers, which comes last: sends their completion records to the
+// device, one at a time, and sums up their state.
 module weft_region_reporter
   import weft_pkg::*;
   import weft_region_pkg::*;
@@ -14,24 +15,25 @@ module weft_region_reporter
     output region_status_t status_o,
 
     input  slot_status_t     statuses_i    [Slots],
-    input  logic [Slots-1:0] stirs_control_i,
+    input  slot_status_t     registers_i,
+    input  logic [Slots:0]   stirs_control_i,
     input  logic [Slots-1:0] moved_i,
     input  logic [Slots-1:0] unhindered_i,
     output record_index_t    record_index_o,
-    input  word_t            record_words_i[Slots],
-    output logic [Slots-1:0] reported_o,
+    input  word_t            record_words_i[Slots+1],
+    output logic [Slots:0]   reported_o,
     output logic             anything_moved_o,
     output logic             any_unhindered_o,
     output slot_set_t        listening_o
 );
   logic asking_q, asked_q, record_valid_q, overrun_q, starts_q;
-  logic [index_bits(Slots)-1:0] slot_q;
+  logic [index_bits(Slots+1)-1:0] slot_q;
   word_t record_word_q;
-  slot_set_t running_q;
+  logic [RegisterEngine:0] running_q;
   tag_set_t pending_q;
 
   logic starts, busy, unused_device;
-  assign unused_device = ^device_i;
+  assign unused_device = ^{device_i, registers_i};
 
   assign status_o = '{
           slots: slot_count_t'(Slots),
@@ -44,7 +46,8 @@ module weft_region_reporter
       };
 
   always_comb begin
-    {listening_o, starts, busy} = '0;
+    {listening_o, starts} = '0;
+    busy = registers_i.busy;
     for (int i = 0; i < Slots; i++) begin
       listening_o[i] = statuses_i[i].listening;
       starts |= statuses_i[i].starts;
@@ -53,19 +56,19 @@ module weft_region_reporter
   end
 
   always_ff @(posedge clk_i) begin
-    anything_moved_o <= device_i.others_running || moved_i != '0 || starts;
+    anything_moved_o <= device_i.others_running || moved_i != '0 || starts || registers_i.starts;
     any_unhindered_o <= unhindered_i != '0;
   end
 
   always_ff @(posedge clk_control_i) begin
     automatic slot_set_t running = '0, reporting = '0;
-    automatic logic overrun = 1'b0;
+    automatic logic overrun = registers_i.overrun;
     for (int i = 0; i < Slots; i++) begin
       running[i] = statuses_i[i].running;
       reporting[i] = statuses_i[i].reporting;
       overrun |= statuses_i[i].overrun;
     end
-    running_q <= running;
+    running_q <= {registers_i.running, running};
     overrun_q <= overrun;
     starts_q <= starts;
     pending_q <= device_i.pending;
@@ -75,11 +78,11 @@ module weft_region_reporter
       record_index_o <= record_index_o + 1'b1;
       if (record_index_o == '1) begin
         asking_q   <= 1'b0;
-        reported_o <= Slots'(1) << slot_q;
+        reported_o <= (Slots + 1)'(1) << slot_q;
       end
-    end else if (reporting != '0 && !asked_q && !device_i.record_full) begin
+    end else if ((reporting != '0 || registers_i.reporting) && !asked_q && !device_i.record_full) begin
       asking_q <= 1'b1;
-      slot_q <= $bits(slot_q)'(lowest_bit(reporting));
+      slot_q <= reporting != '0 ? $bits(slot_q)'(lowest_bit(reporting)) : $bits(slot_q)'(Slots);
       record_index_o <= '0;
     end
     asked_q <= asking_q;

@@ -1,5 +1,8 @@
-// The engine around one kernel: its queue of packets, the course of a call, and the way back from a fault. A fault
-// resets the kernel together with all that streams link it to; the call ends once memory has answered everything.
+// The engine around one kernel: the course of its calls and loans, and the way back from a fault. A fault resets the
+// kernel together with all that streams link it to; its calls end once memory has answered everything.
+//
+// A call opens its windows to the kernel's masters while it runs. A loan opens them with no call, for a kernel that the
+// host drives through its registers, and lasts beyond its packet.
 module weft_slot
   import weft_protocol_pkg::*;
   import weft_pkg::*;
@@ -14,7 +17,9 @@ module weft_slot
     parameter int Buffers = 1,  // windows in a call's packet
     parameter int Writes = 1,  // control registers that a call writes
     parameter bit HasStreams = 1,
-    parameter int Ports = 1  // that report to the watchdog: read and write halves of masters, atomics, streams
+    parameter int Ports = 1,  // that report to the watchdog: read and write halves of masters, atomics, streams
+    parameter int ResetCycles = 32,  // more for a kernel with a slower clock
+    localparam int Lanes = Protocol == ProtocolChain ? ChainedCalls : 1
 ) (
     // On a card these are one clock. The head of weft_region says which edges a simulator may leave out.
     input  logic clk_control_i,
@@ -39,23 +44,32 @@ module weft_slot
     output word_t         record_word_o,
     input  logic          reported_i,
 
-    // Of the accesses of all its ports.
-    input logic        issued_i,
-    input line_count_t issued_lines_i,
-    input logic        answered_i,
-    input logic        acked_i,
-    input logic        atomics_unsettled_i,
+    input  host_order_t  host_order_i,
+    input  host_access_t host_access_i,
+    output host_answer_t host_answer_o,
+    output logic         unreported_o,  // failure_o came during a loan, and no packet has told of it
+    output failure_t     failure_o,
+    input  logic         paused_i,
+    output logic         in_flight_o,
+
+    // Of the accesses of all its ports, in lines.
+    input  logic [15:0] issued_i,
+    input  logic [15:0] answered_i,
+    input  logic [15:0] acked_i,
+    input  logic        atomics_unsettled_i,
+    input  logic        bus_error_i,
 
     output logic         reset_o,
+    output logic         early_reset_o,  // it ends sooner, so that it has crossed to another clock by then
     output logic         enable_o,
+    output logic         holds_o,  // the ports take no new address
     output word_t        stalls_o,
-    output window_t      buffers_o  [Buffers],
+    output window_t      buffers_o  [Lanes*Buffers],
     input  port_status_t ports_i    [Ports],
     input  logic [63:0]  addresses_i[Ports],
     input  logic [Ports-1:0] writes_offered_i,
 
-    // The kernel's control port, under the names of its pins. The slot reads only offset 0, writes whole words, and takes
-    // every answer at once.
+    // The kernel's control port, under the names of its pins. The slot writes whole words, and takes every answer at once.
     output logic       awvalid_o,
     input  logic       awready_i,
     output word_t      awaddr_o,
@@ -66,44 +80,74 @@ module weft_slot
     input  logic [1:0] bresp_i,
     output logic       arvalid_o,
     input  logic       arready_i,
+    output word_t      araddr_o,
     input  logic       rvalid_i,
     input  word_t      rdata_i,
     input  logic [1:0] rresp_i
 );
-  logic pushed, full, start, running, reporting, finished, silent, refused, stalling;
-  logic group_failed, group_resets;
+  localparam int LastWindowWord = CALL_WORDS + WINDOW_WORDS * Buffers;
+  localparam int DrainBits = 20;
+  typedef logic [index_bits(Lanes)-1:0] lane_t;
+  typedef logic [Lanes-1:0] lanes_t;
+
+  logic start, skips, admits, running, ending, reporting, has_failed, overrun, finished, silent, refused, stalling;
+  logic group_failed, group_resets, watchdog_awake;
+  lane_t turn, reporter;
+  op_t op;
   body_t body;
-  cycle_t age;
+  call_count_t accepted, done, released;
+  cause_t found_cause;
   logic [7:0] port, control;
   logic [63:0] address;
 
-  logic called_q, done_q, failing_q, overrun_q;
-  logic [4:0] reset_cycles_q;
+  // The kernel is at work on calls, or has a loan. `active_q` has the lanes whose packets have yet to end.
+  logic open_q, lent_q, called_q, failing_q, watches_anew_q;
+  lanes_t active_q, done_q, lent_lane_q;
+  // `settled_q` counts the calls that are done, and whose writes have been acknowledged.
+  call_count_t calls_q, accepted_q, settled_q, ended_q;
+  logic drains_q, ends_loan_q;
+  logic [DrainBits:0] drained_for_q;
+  cause_t own_cause_q;
+  fault_t fault_q;
+  logic [$clog2(ResetCycles)-1:0] reset_cycles_q;
   logic [15:0] in_flight_q;
-  word_t seed_q, report_q, detail_q, window_first_q, window_limit_q;
-  logic [63:0] address_q, failed_at_q, lines_read_q, lines_written_q;
+  word_t seed_q, detail_q, window_first_q, window_limit_q;
+  window_t windows_q[Lanes*Buffers];
+  cycle_t admitted_at_q[Lanes];
+  logic [63:0] stray_q;
+  // The lines of all time, those at the last end, and those of the call that ended then.
+  logic [63:0] all_read_q, all_written_q, earlier_read_q, earlier_written_q, lines_read_q, lines_written_q;
 
-  assign pushed = device_i.push && 32'(device_i.slot) == Index;
   assign status_o = '{
           starts: start,
-          running: running,
+          running: running || failing_q || (lent_q && !paused_i),
           reporting: reporting,
-          overrun: overrun_q,
+          overrun: overrun,
           listening: !reset_o,
           resets_group: group_failed,
-          busy: reset_o || body.valid || start || reporting || stalling
+          busy: reset_o || body.valid || start || called_q || ending || stalling || (lent_q && active_q != '0)
       };
-  assign stirs_control_o = finished || cause_o != NoCause;
+  assign enable_o = open_q && !paused_i;
+  assign in_flight_o = in_flight_q != '0 || atomics_unsettled_i;
+  assign cause_o = found_cause != NoCause ? found_cause : own_cause_q;
+  assign finished = open_q && !lent_q && released == calls_q;
+  assign stirs_control_o = (Lanes == 1 ? finished : done != ended_q || accepted != accepted_q) || cause_o != NoCause;
+  assign call_awake_o = watchdog_awake || host_order_i.accesses || host_answer_o.valid;
+
+  for (genvar i = 0; i < Lanes * Buffers; i++) begin : gen_window
+    assign buffers_o[i] = Lanes == 1 || active_q[i/Buffers] || lent_lane_q[i/Buffers] ? windows_q[i] : '0;
+  end
 
   always_comb begin
     group_resets = 1'b0;
     for (int i = 0; i < Slots; i++) group_resets |= Group[i] && statuses_i[i].resets_group;
   end
 
-  function automatic logic is_unfinished();
-    logic unfinished = in_flight_q != '0 || atomics_unsettled_i || writes_offered_i != '0;
-    for (int i = 0; i < Ports; i++) unfinished |= ports_i[i].unfinished;
-    return unfinished;
+  // What any port says.
+  function automatic port_status_t any_port();
+    port_status_t any = '0;
+    for (int i = 0; i < Ports; i++) any |= ports_i[i];
+    return any;
   endfunction
 
   // The first slot of the group with a fault; this one if there is none.
@@ -116,57 +160,119 @@ module weft_slot
     return device_i.aborting || causes_i[faulty_slot()] != NoCause;
   endfunction
 
+  function automatic lanes_t oldest_lane();
+    lanes_t oldest = '0;
+    for (int i = Lanes - 1; i >= 0; i--) if (active_q[(32'(turn)+i)%Lanes]) oldest = lanes_t'(1) << (32'(turn) + i) % Lanes;
+    return oldest;
+  endfunction
+
+  // Later calls keep the ports busy, so a call that they overlap waits only for a moment with no write open.
+  /* verilator lint_off UNUSEDSIGNAL */  // It reads a few fields.
+  function automatic logic may_end();
+    port_status_t any = any_port();
+    if (must_reset() || halt_i || refused || ending) return 1'b0;
+    if (lent_q) return !drains_q || !(any.reading || any.writing || in_flight_o);
+    if (finished && calls_q == ended_q + 1'b1) return !(any.unfinished || in_flight_o || writes_offered_i != '0);
+    return released != ended_q && settled_q != ended_q && calls_q != ended_q + 1'b1;
+  endfunction
+
+  function automatic logic is_writing();
+    port_status_t any = any_port();
+    return any.writing || writes_offered_i != '0 || atomics_unsettled_i;
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  // A call joins others only in a cycle in which none of them ends, and a loan never does.
+  assign admits = (start || called_q) && !reset_o && !group_resets
+      && (active_q == '0 || (32'(op) == OP_CALL && !lent_q && released == ended_q));
+
+  task automatic end_packets(lanes_t lanes, fault_t fault);
+    {done_q, fault_q} <= {lanes, fault};
+    active_q <= active_q & ~lanes;
+    {earlier_read_q, lines_read_q} <= {all_read_q, all_read_q - earlier_read_q};
+    {earlier_written_q, lines_written_q} <= {all_written_q, all_written_q - earlier_written_q};
+  endtask
+
+  task automatic close();
+    {open_q, lent_q, lent_lane_q, holds_o, calls_q, settled_q, ended_q} <= '0;
+  endtask
+
+  task automatic admit();
+    logic lends = 32'(op) == OP_LEND;
+    {called_q, open_q, lent_q, holds_o} <= {2'b01, lends, lends};
+    active_q <= active_q | lanes_t'(1) << turn;
+    lent_lane_q <= lanes_t'(lends) << turn;
+    admitted_at_q[turn] <= cycle_i + 1'b1;
+    drained_for_q <= '0;
+    if (!lends) calls_q <= calls_q + 1'b1;
+    if (active_q == '0) {earlier_read_q, earlier_written_q} <= {all_read_q, all_written_q};
+  endtask
+
+  task automatic end_oldest();
+    end_packets(oldest_lane(), NoFault);
+    stray_q <= address;
+    if (lent_q) holds_o <= 1'b0;
+    else {ended_q, watches_anew_q} <= {ended_q + 1'b1, 1'b1};
+    if (lent_q ? ends_loan_q : calls_q == ended_q + 1'b1) close();
+  endtask
+
+  task automatic note_failure();
+    failing_q <= 1'b1;
+    failure_o <= '{
+        cycle: cycle_i,
+        cause: 32'({control, cause_o != NoCause ? {port, 8'(cause_o)} : {8'(faulty_slot()), 8'(CAUSE_LINKED)}}),
+        address: cause_o != NoCause ? address : 64'(causes_i[faulty_slot()])
+    };
+    if (active_q == '0 && cause_o != cause_t'(CAUSE_HOST_RESET)) unreported_o <= 1'b1;
+  endtask
+
   always_ff @(posedge clk_control_i) begin
-    done_q <= 1'b0;
+    {done_q, watches_anew_q} <= '0;
+    accepted_q <= accepted;
     if (start) called_q <= 1'b1;
+    if (host_order_i.resets) own_cause_q <= cause_t'(CAUSE_HOST_RESET);
+    if (host_order_i.takes_failure) unreported_o <= 1'b0;
     // A fault in a kernel that nobody has called waits for the group's next call, which can report it.
-    group_failed <= enable_o && !group_resets && must_reset();
+    group_failed <= !group_resets && ((open_q && must_reset()) || (own_cause_q != NoCause && !reset_o));
+    // The windows of a loan change one by one, so no address may be checked against them meanwhile.
+    if (lent_q && body.valid) holds_o <= 1'b1;
+    if (lent_q && skips) holds_o <= 1'b0;
+    if (Lanes > 1 && done != settled_q && open_q && !is_writing()) settled_q <= done;
 
     if (reset_o) begin
-      if (reset_cycles_q != '1) begin
+      own_cause_q <= NoCause;
+      if (32'(reset_cycles_q) == ResetCycles * 3 / 4) early_reset_o <= 1'b0;
+      if (32'(reset_cycles_q) != ResetCycles - 1) begin
         reset_cycles_q <= reset_cycles_q + 1'b1;
-      end else if (in_flight_q == '0 && !atomics_unsettled_i) begin
-        reset_o <= 1'b0;
-        done_q <= failing_q;
-        failing_q <= 1'b0;
+      end else if (!in_flight_o) begin
+        {reset_o, failing_q} <= '0;
+        end_packets(active_q, fault_t'(FAULT_SLOT));
       end
     end else if (group_resets) begin
-      reset_o <= 1'b1;
+      {reset_o, early_reset_o} <= '1;
       reset_cycles_q <= '0;
-      enable_o <= 1'b0;
-      if (enable_o) begin
-        failing_q <= 1'b1;
-        failed_at_q <= age;
-        report_q <= 32'({control, cause_o != NoCause ? {port, 8'(cause_o)} : {8'(faulty_slot()), 8'(CAUSE_LINKED)}});
-        address_q <= cause_o != NoCause ? address : 64'(causes_i[faulty_slot()]);
-      end
-    end else if (enable_o) begin
-      if (finished && !is_unfinished() && !must_reset() && !halt_i && !refused) begin
-        enable_o <= 1'b0;
-        done_q <= 1'b1;
-        address_q <= address;
-      end
-    end else if (start || called_q) begin
-      called_q <= 1'b0;
-      enable_o <= 1'b1;
-      {report_q, address_q, failed_at_q} <= '0;
+      close();
+      if (open_q) note_failure();
+    end else if (admits) begin
+      admit();
+    end else if (active_q != '0) begin
+      if (may_end()) end_oldest();
+      if (lent_q) drained_for_q <= drained_for_q + 1'b1;
+      if (lent_q && drained_for_q[DrainBits]) own_cause_q <= cause_t'(CAUSE_LOAN_BUSY);
     end
 
-    if (pushed && full) overrun_q <= 1'b1;
-
     if (device_i.reset) begin
-      reset_o <= 1'b1;
+      {reset_o, early_reset_o} <= '1;
       reset_cycles_q <= '0;
-      {enable_o, called_q, done_q, failing_q, overrun_q, group_failed} <= '0;
+      close();
+      {called_q, active_q, done_q, failing_q, unreported_o, group_failed, own_cause_q} <= '0;
     end
   end
 
   always_ff @(posedge clk_memory_i) begin
-    automatic line_count_t acked_lines = acked_i ? device_i.acked_lines : '0;
-    in_flight_q <= in_flight_q + (issued_i ? 16'(issued_lines_i) : '0) - 16'(answered_i) - 16'(acked_lines);
-    if (answered_i) lines_read_q <= lines_read_q + 1'b1;
-    lines_written_q <= lines_written_q + 64'(acked_lines);
-    if (start) {lines_read_q, lines_written_q} <= '0;
+    in_flight_q <= in_flight_q + issued_i - answered_i - acked_i;
+    all_read_q <= all_read_q + 64'(answered_i);
+    all_written_q <= all_written_q + 64'(acked_i);
     if (device_i.reset) in_flight_q <= '0;
   end
 
@@ -174,54 +280,55 @@ module weft_slot
     if (body.valid) begin
       automatic window_t window = window_of(window_first_q, window_limit_q, body.word);
       if (32'(body.index) == CALL_STALL_SEED) seed_q <= body.word;
-      for (int i = 0; i < Buffers; i++) begin
-        if (32'(body.index) == CALL_WORDS + WINDOW_WORDS * i + WINDOW_MAPPING) buffers_o[i] <= window;
+      for (int i = 0; i < Lanes * Buffers; i++) begin
+        if (32'(body.index) == CALL_WORDS + WINDOW_WORDS * (i % Buffers) + WINDOW_MAPPING && 32'(turn) == i / Buffers)
+          windows_q[i] <= window;
       end
+      if (32'(body.index) == LastWindowWord)
+        {drains_q, ends_loan_q} <= {(body.word & LOAN_DRAINS) != '0, (body.word & LOAN_ENDS) != '0};
       {window_first_q, window_limit_q} <= {window_limit_q, body.word};
     end
     if (reporting) begin
       case (32'(record_index_i))
-        REPORT_CAUSE: detail_q <= report_q;
-        REPORT_ADDRESS: detail_q <= address_q[31:0];
-        REPORT_ADDRESS + 1: detail_q <= address_q[63:32];
-        REPORT_AGE: detail_q <= failed_at_q[31:0];
-        REPORT_AGE + 1: detail_q <= failed_at_q[63:32];
         RECORD_LINES_READ: detail_q <= lines_read_q[31:0];
         RECORD_LINES_READ + 1: detail_q <= lines_read_q[63:32];
         RECORD_LINES_WRITTEN: detail_q <= lines_written_q[31:0];
         RECORD_LINES_WRITTEN + 1: detail_q <= lines_written_q[63:32];
-        default: detail_q <= '0;
+        default:
+        detail_q <= report_word(
+            has_failed ? failure_o : '{cycle: admitted_at_q[reporter], address: stray_q, cause: '0},
+            admitted_at_q[reporter], record_index_i
+        );
       endcase
     end
   end
 
-  // The device learns of a packet's end from its record.
-  logic unused_ended, unused_ended_badly, unused_device;
-  tag_t unused_tag;
-  assign unused_device = ^device_i;
+  logic unused_more;
 
-  weft_sequencer #(
-      .QueueWords(QueueWords)
-  ) u_sequencer (
+  weft_slot_queue #(
+      .Lanes(Lanes),
+      .PacketWords(PACKET_BODY + LastWindowWord + 2 * Writes + 1)
+  ) u_queue (
       .clk_i(clk_control_i),
-      .rst_i(device_i.reset),
-      .abort_i(device_i.aborting),
       .cycle_i,
-      .push_i(pushed && !full),
-      .word_i(device_i.word),
-      .full_o(full),
-      .pending_i(device_i.pending),
-      .failed_i(device_i.failed),
-      .ended_o(unused_ended),
-      .ended_badly_o(unused_ended_badly),
-      .tag_o(unused_tag),
-      .engine_ready_i(!reset_o),
+      .device_i,
+      .push_i(device_i.push && 32'(device_i.slot) == Index),
+      .overrun_o(overrun),
+      .has_more_o(unused_more),
+      .turn_o(turn),
+      .ready_i(!reset_o && (Lanes == 1 || !open_q || accepted_q == calls_q)),
+      .op_o(op),
       .body_o(body),
       .start_o(start),
+      .skips_o(skips),
+      .admits_i(admits),
       .running_o(running),
       .done_i(done_q),
-      .fault_i(report_q[7:0] != '0 ? fault_t'(FAULT_SLOT) : NoFault),
+      .fault_i(fault_q),
+      .ending_o(ending),
       .reporting_o(reporting),
+      .reporter_o(reporter),
+      .has_failed_o(has_failed),
       .record_index_i,
       .detail_i(detail_q),
       .record_word_o,
@@ -231,22 +338,29 @@ module weft_slot
   lite_request_t control_port;
   logic unused_control;
   assign {awvalid_o, wvalid_o, arvalid_o} = {control_port.awvalid, control_port.wvalid, control_port.arvalid};
-  assign {awaddr_o, wdata_o} = {control_port.awaddr, control_port.wdata};
-  assign unused_control = ^{control_port.araddr, control_port.bready, control_port.rready};
+  assign {awaddr_o, wdata_o, araddr_o} = {control_port.awaddr, control_port.wdata, control_port.araddr};
+  assign unused_control = ^{control_port.bready, control_port.rready};
 
   weft_slot_caller #(
       .Protocol (Protocol),
       .Writes   (Writes),
-      .FirstWord(CALL_WORDS + WINDOW_WORDS * Buffers)
+      .FirstWord(LastWindowWord)
   ) u_caller (
       .clk_i(clk_call_i),
-      .enable_i(enable_o),
+      .rst_i(reset_o),
       .clk_body_i(clk_control_i),
       .body_i(body),
-      .finished_o(finished),
+      .calling_i(open_q && !lent_q),
+      .calls_i(calls_q),
+      .accepted_o(accepted),
+      .done_o(done),
+      .finished_o(released),
       .silent_o(silent),
       .refused_o(refused),
       .control_o(control),
+      .host_valid_i(host_order_i.accesses),
+      .host_i(host_access_i),
+      .host_o(host_answer_o),
       .port_o(control_port),
       .port_i('{
           awready: awready_i, wready: wready_i, bvalid: bvalid_i, bresp: bresp_i,
@@ -254,21 +368,24 @@ module weft_slot
       })
   );
 
+  cycle_t unused_age;
+
+  // Its limits count from the start of the oldest call, or from the end of the one before that.
   weft_slot_watchdog #(
       .Ports(Ports),
       .HasStreams(HasStreams)
   ) u_watchdog (
       .clk_i(clk_call_i),
-      .awake_o(call_awake_o),
+      .awake_o(watchdog_awake),
       .rst_i(reset_o),
-      .enable_i(enable_o),
+      .enable_i(open_q && !watches_anew_q && !(holds_o && active_q == '0)),
       .clk_body_i(clk_control_i),
       .body_i(body),
       .ports_i,
       .addresses_i,
       .writes_offered_i,
       .halt_i,
-      .bus_error_i(device_i.bus_error),
+      .bus_error_i,
       .control_silent_i(silent),
       .control_refused_i(refused),
       .kernel_done_i(finished),
@@ -276,8 +393,8 @@ module weft_slot
       .any_unhindered_i,
       .moved_o,
       .unhindered_o,
-      .age_o(age),
-      .cause_o,
+      .age_o(unused_age),
+      .cause_o(found_cause),
       .port_o(port),
       .address_o(address)
   );
@@ -292,12 +409,12 @@ module weft_slot
 
 `ifdef WEFT_ASSERT
   always_ff @(posedge clk_control_i) if (!device_i.reset) begin
-    KernelInResetIsNotCalled : assert (reset_o -> !enable_o);
-    CallIsOfARunningPacket : assert (enable_o || called_q -> running);
-    WindowsStandDuringACall : assert (enable_o -> !body.valid);
-    AnswersAreForAccessesInFlight : assert (16'(answered_i) + 16'(acked_i) <= in_flight_q);
-    CallEndsAfterItsAccesses : assert (done_q -> in_flight_q == '0);
-    NoAccessOutsideACall : assert (issued_i -> enable_o || failing_q);
+    KernelInResetIsNotCalled : assert (reset_o -> !open_q);
+    CallIsOfARunningPacket : assert (active_q != '0 || called_q -> running);
+    WindowsStandDuringACall : assert (active_q[turn] -> !body.valid);
+    AnswersAreForAccessesInFlight : assert (answered_i + acked_i <= in_flight_q);
+    LastCallEndsAfterItsAccesses : assert (done_q != '0 && !open_q -> in_flight_q == '0);
+    NoAccessOutsideACall : assert (issued_i != '0 -> open_q || failing_q);
   end
 `endif
 endmodule

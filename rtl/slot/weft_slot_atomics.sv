@@ -51,7 +51,9 @@ module weft_slot_atomics
           blocked_by: NoCause,
           strayed: strayed_q,
           moved: moved_q,
-          unfinished: req_valid_i || access_valid_o || dropped_q
+          unfinished: req_valid_i || access_valid_o || dropped_q,
+          reading: 1'b0,
+          writing: access_valid_o || unanswered_q != '0
       };
 
   weft_slot_window_search #(

@@ -9,7 +9,7 @@ package weft_slot_pkg;
   typedef enum logic [1:0] {
     ProtocolHandshake,  // ap_ctrl_hs
     ProtocolChain,      // ap_ctrl_chain: done holds until continue
-    ProtocolNone        // ap_ctrl_none: free-running
+    ProtocolNone        // ap_ctrl_none and user_managed: a call only writes registers
   } protocol_e;
 
   // What each of a kernel's ports tells its slot.
@@ -19,6 +19,8 @@ package weft_slot_pkg;
     logic strayed;  // it has just dropped a stray write, which a lenient window allows
     logic moved;  // in the last cycle
     logic unfinished;  // it still has something for memory
+    logic reading;  // it has read bursts that have passed the firewall, and that memory has not been asked for
+    logic writing;  // it has writes that have passed the firewall, and that it has not answered
   } port_status_t;
 
   localparam port_status_t WriteIsOpen = '{blocked_by: cause_t'(CAUSE_WRITE_OPEN), unfinished: 1'b1, default: '0};
@@ -33,6 +35,47 @@ package weft_slot_pkg;
     logic resets_group;  // all slots that streams link it to must reset their kernels now
     logic busy;  // its control changes within a few cycles, even if nothing stirs it
   } slot_status_t;
+
+  // The REPORT words, with the cycle in the place of the age.
+  typedef struct packed {
+    cycle_t cycle;
+    logic [63:0] address;
+    word_t cause;
+  } failure_t;
+
+  // What the host asks of a slot. An access stands until it is answered, and the other two last a cycle.
+  typedef struct packed {
+    logic accesses;
+    logic resets;
+    logic takes_failure;
+  } host_order_t;
+
+  typedef struct packed {
+    logic  writes;
+    word_t offset, value;
+  } host_access_t;
+
+  typedef struct packed {
+    logic  valid, refused;
+    word_t value;
+  } host_answer_t;
+
+  // Counts a slot's calls, of which a few may overlap.
+  localparam int ChainedCalls = 4;
+  typedef logic [$clog2(ChainedCalls):0] call_count_t;
+
+  // The record's word, for a fault in a packet that started in that cycle.
+  function automatic word_t report_word(failure_t failure, cycle_t start, record_index_t index);
+    cycle_t age = failure.cycle - start;
+    case (32'(index))
+      REPORT_CAUSE: return failure.cause;
+      REPORT_ADDRESS: return failure.address[31:0];
+      REPORT_ADDRESS + 1: return failure.address[63:32];
+      REPORT_AGE: return age[31:0];
+      REPORT_AGE + 1: return age[63:32];
+      default: return '0;
+    endcase
+  endfunction
 
   // What a kernel offers on an AXI address channel, less the id, whose width is the kernel's choice.
   typedef struct packed {
@@ -50,8 +93,9 @@ package weft_slot_pkg;
   } burst_t;
 
   // A stall for each of a port's channels. No two ports of a slot get the same ones.
-  function automatic logic [4:0] stalls_of(word_t stalls, int port);
+  // `holds` stalls the address channels.
+  function automatic logic [4:0] stalls_of(word_t stalls, logic holds, int port);
     logic [63:0] twice = {2{stalls}};
-    return twice[5*port%32+:5];
+    return twice[5*port%32+:5] | {2'b0, holds, 1'b0, holds};
   endfunction
 endpackage

@@ -67,11 +67,17 @@ module weft_slot_reader
   logic next_valid, span_valid_q, may_ask, asks, takes_next;
   page_line_t asked_last;
 
-  assign unused[0] = ^{stalls_i[4:2], backlog, spans};
+  assign unused[0] = ^{stalls_i[4:2], backlog};
 
   assign may_ask = span_valid_q && enable_i && 32'(reserved_q) <= Lines - BurstLines;
   assign delivers = delivering && line_valid && (!rvalid_o || rready_i) && !stalls_i[1];
-  assign status_o = '{cause: cause, blocked_by: NoCause, strayed: 1'b0, moved: moved_q, unfinished: access_valid_o || may_ask};
+  assign status_o = '{
+          cause: cause,
+          moved: moved_q,
+          unfinished: access_valid_o || may_ask,
+          reading: checking || spans != '0 || next_valid || span_valid_q || access_valid_o,
+          default: '0
+      };
 
   function automatic page_line_t last_line_of(burst_t beats);
     logic [PageShift-1:0] bytes = (PageShift'(beats.length) + 1'b1) << beats.size;

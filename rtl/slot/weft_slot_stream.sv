@@ -34,16 +34,14 @@ module weft_slot_stream
   assign sender_status_o = '{
           cause: unsteady ? cause_t'(CAUSE_T_UNSTEADY) : NoCause,
           blocked_by: sender_valid_i && 32'(backlog) >= Depth ? cause_t'(CAUSE_STREAM_FULL) : NoCause,
-          strayed: 1'b0,
           moved: pushed_q,
-          unfinished: 1'b0
+          default: '0
       };
   assign receiver_status_o = '{
           cause: NoCause,
           blocked_by: receiver_ready_i && !has_beat ? cause_t'(CAUSE_STREAM_EMPTY) : NoCause,
-          strayed: 1'b0,
           moved: popped_q,
-          unfinished: 1'b0
+          default: '0
       };
 
   always_ff @(posedge clk_i) begin

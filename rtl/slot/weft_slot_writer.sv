@@ -9,7 +9,10 @@ module weft_slot_writer
     parameter int DataBits = 32,
     parameter int IdBits   = 1,
     parameter int Buffers  = 1,
-    parameter bit HasLast  = 1
+    parameter bit HasLast  = 1,
+    /* verilator lint_off UNUSEDPARAM */  // For the simulator's monitor: whether the kernel has a bvalid pin.
+    parameter bit HasResponses = 1
+    /* verilator lint_on UNUSEDPARAM */
 ) (
     input  logic         clk_i,
     output logic         awake_o,
@@ -110,7 +113,9 @@ module weft_slot_writer
           blocked_by: is_open ? cause_t'(CAUSE_WRITE_OPEN) : NoCause,
           strayed: strayed_q,
           moved: moved_q,
-          unfinished: is_open || sends_q || strayed_q || unsent != '0 || line_valid
+          unfinished: is_open || sends_q || strayed_q || unsent != '0 || line_valid,
+          reading: 1'b0,
+          writing: checking || !no_bursts || line_ended_q || lines != '0 || oldest_valid
       };
 
   function automatic cause_t judge(logic strays);

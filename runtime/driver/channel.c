@@ -34,9 +34,16 @@ static bool check_identity(struct weft_channel *channel, struct weft_message *fi
     return true;
 }
 
+static const uint32_t *record_at(const struct weft_channel *channel, uint32_t number) {
+    return (uint32_t *)channel->ring.pointer + (size_t)(number % WEFT_LIMIT_TAGS) * WEFT_RECORD_WORDS;
+}
+
+const uint32_t *weft_channel_last_record(const struct weft_channel *channel) {
+    return record_at(channel, channel->collected - 1);
+}
+
 static const uint32_t *next_record(const struct weft_channel *channel) {
-    const uint32_t *record = (uint32_t *)channel->ring.pointer +
-                             (size_t)(channel->collected % WEFT_LIMIT_TAGS) * WEFT_RECORD_WORDS;
+    const uint32_t *record = record_at(channel, channel->collected);
     return __atomic_load_n(&record[WEFT_RECORD_NUMBER], __ATOMIC_ACQUIRE) == channel->collected + 1 ? record
                                                                                                     : NULL;
 }
@@ -109,6 +116,7 @@ bool weft_channel_reset(struct weft_channel *channel, struct weft_message *error
     memset(channel->ring.pointer, 0, channel->ring.bytes);
     write_register(channel, WEFT_REG_RING_LO, channel->ring.bus_address);
     write_register(channel, WEFT_REG_RING_HI, channel->ring.bus_address >> 32);
+    channel->resets++;
     channel->collected = channel->acknowledged = channel->in_flight = 0;
     memset(channel->words_queued, 0, sizeof channel->words_queued);
     memset(channel->packets_queued, 0, sizeof channel->packets_queued);
@@ -159,7 +167,7 @@ bool weft_channel_open(struct weft_channel *channel, struct weft_transport *tran
 void weft_channel_close(struct weft_channel *channel) {
     if (!channel->ring.pointer)
         return;
-    if (channel->in_flight)
+    if (channel->in_flight || channel->has_lent)
         stop_device(channel);
     channel->transport->ops->unmap_host(channel->transport, &channel->ring);
 }
@@ -175,8 +183,9 @@ static uint32_t free_tags(const struct weft_channel *channel) {
 bool weft_channel_has_room(const struct weft_channel *channel, uint32_t engine, uint32_t body_words) {
     /* No engine may take so many tags that it starves another. */
     uint32_t share = WEFT_LIMIT_TAGS / (WEFT_ENGINE_UNIT + channel->shape.units + 1);
-    /* Slots that stream to each other must all be able to start, so a tag is kept for each. */
-    uint32_t kept = channel->packets_queued[engine] ? channel->slots : 0;
+    /* Slots that stream to each other must all be able to start, so a tag is kept for each, and one for
+       their registers. */
+    uint32_t kept = channel->packets_queued[engine] && channel->slots ? channel->slots + 1 : 0;
     return channel->packets_queued[engine] < share &&
            channel->words_queued[engine] + WEFT_PACKET_BODY + body_words <= channel->queue_words &&
            (uint32_t)__builtin_popcount(free_tags(channel)) > kept;
@@ -212,6 +221,7 @@ uint32_t weft_channel_send(struct weft_channel *channel, const struct weft_packe
         .sequence = channel->sent,
         .counter_offset = channel->transport->ops->counter_offset(channel->transport),
     };
+    channel->has_lent |= packet->op == WEFT_OP_LEND;
     channel->words_queued[packet->engine] += channel->tags[tag].words;
     channel->packets_queued[packet->engine]++;
     return tag;

@@ -30,9 +30,11 @@ struct weft_channel {
     uint32_t queue_words;
     uint32_t slots; /* in the loaded image */
     uint32_t sent, collected, acknowledged;
+    uint32_t resets;
     uint32_t in_flight; /* a set of tags */
     uint32_t words_queued[WEFT_ENGINE_COUNT], packets_queued[WEFT_ENGINE_COUNT];
     struct weft_tag_state tags[WEFT_LIMIT_TAGS];
+    bool has_lent;       /* ever; a kernel with a loan reaches memory while no packet is in flight */
     bool interrupt_lost; /* records still come, and are found by polling */
     struct weft_message interrupt_finding;
 };
@@ -61,6 +63,8 @@ bool weft_channel_has_record(const struct weft_channel *channel);
 /* Finding nothing new acknowledges the records before. */
 enum weft_collection weft_channel_collect(struct weft_channel *channel, uint32_t *tag,
                                           struct weft_outcome *outcome);
+/* The words of the record that was collected last. They stand until the next packet is sent. */
+const uint32_t *weft_channel_last_record(const struct weft_channel *channel);
 
 /* Returns false, with the cause, if the device is gone or has stopped taking packets. */
 bool weft_channel_check(struct weft_channel *channel, struct weft_message *finding);

@@ -22,6 +22,7 @@ struct weft_driver {
     struct weft_staging staging;
     struct weft_stacks *stacks;
     struct weft_slots slots;
+    struct weft_job pause;
     TAILQ_HEAD(, weft_job_state) jobs; /* in the order of submission */
     struct sent_packet sent_packets[WEFT_LIMIT_TAGS];
     struct weft_watchdog watchdog;
@@ -159,9 +160,8 @@ bool weft_driver_load_image(struct weft_driver *driver, const struct weft_device
     return false;
 }
 
-void weft_driver_forget_image(struct weft_driver *driver, const struct weft_device_image *image) {
-    if (driver->channel.transport)
-        weft_slots_forget(&driver->slots, image);
+uint32_t weft_driver_resets(const struct weft_driver *driver) {
+    return driver->channel.resets;
 }
 
 const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t slot) {
@@ -261,6 +261,18 @@ static bool awaits_host_data(const struct weft_driver *driver, const struct weft
     return false;
 }
 
+static bool may_join_slot(const struct weft_driver *driver, const struct weft_job *job,
+                          const struct weft_packet *packet) {
+    for (uint32_t tags = driver->channel.in_flight; tags; tags &= tags - 1) {
+        unsigned tag = (unsigned)__builtin_ctz(tags);
+        if (driver->channel.tags[tag].engine == packet->engine &&
+            !weft_call_may_follow(job, driver->sent_packets[tag].state->job,
+                                  (packet->after | packet->needs) >> tag & 1))
+            return false;
+    }
+    return true;
+}
+
 /* Makes the job's next packet for `engine`. Returns false if there is no room for it yet. */
 static bool make_packet(struct weft_driver *driver, struct weft_job_state *state, uint32_t engine,
                         struct weft_packet *packet, struct weft_piece *piece) {
@@ -270,7 +282,17 @@ static bool make_packet(struct weft_driver *driver, struct weft_job_state *state
         weft_fill_packet(&job->fill, packet);
         break;
     case WEFT_JOB_CALL:
-        weft_call_packet(&job->call, packet);
+    case WEFT_JOB_LEND:
+        weft_call_packet(job, packet);
+        if (!may_join_slot(driver, job, packet))
+            return false;
+        break;
+    case WEFT_JOB_ACCESS:
+        if (!weft_channel_has_room(&driver->channel, engine, WEFT_ACCESS_BODY_WORDS) ||
+            (weft_job_awaits_interrupt(job) && state->tags))
+            return false;
+        packet->needs |= state->tags;
+        weft_access_next(&job->access, &state->access, packet);
         break;
     case WEFT_JOB_LAUNCH:
         weft_launch_packet(&job->launch, &driver->channel.shape, state->stacks, engine - WEFT_ENGINE_UNIT,
@@ -288,7 +310,15 @@ static bool make_packet(struct weft_driver *driver, struct weft_job_state *state
 static uint64_t deadline_of(const struct weft_job *job, const struct weft_packet *packet) {
     if (job->kind == WEFT_JOB_LAUNCH)
         return job->launch.max_cycles;
-    return job->kind == WEFT_JOB_CALL ? job->call.max_cycles : weft_dma_deadline(packet);
+    if (job->kind == WEFT_JOB_ACCESS)
+        return weft_access_deadline(packet);
+    return weft_job_image(job) ? job->call.max_cycles : weft_dma_deadline(packet);
+}
+
+static bool has_more_packets(const struct weft_job_state *state, uint32_t op) {
+    if (op == WEFT_OP_ACCESS)
+        return weft_job_awaits_interrupt(state->job) || state->access.words_sent != state->job->access.words;
+    return op == WEFT_OP_COPY && !weft_transfer_done(&state->cursor);
 }
 
 static bool send_packet(struct weft_driver *driver, struct weft_job_state *state, uint32_t engine) {
@@ -304,39 +334,11 @@ static bool send_packet(struct weft_driver *driver, struct weft_job_state *state
     weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
 
     state->tags |= UINT32_C(1) << tag;
-    if (packet.op != WEFT_OP_COPY || weft_transfer_done(&state->cursor))
+    if (engine >= WEFT_ENGINE_SLOT)
+        driver->slots.paused = state->job == &driver->pause;
+    if (!has_more_packets(state, packet.op))
         state->engines &= ~(UINT32_C(1) << engine);
     return true;
-}
-
-/* A call for another image than the loaded one stands aside until the slots are idle. */
-static bool awaits_image(struct weft_driver *driver, struct weft_job_state *state) {
-    if (state->job->kind != WEFT_JOB_CALL || !state->engines ||
-        weft_slots_hold(&driver->slots, state->job->call.image))
-        return false;
-    struct weft_packet packet;
-    if (!weft_job_state_tags_to_await(state, &packet))
-        return true;
-    enum weft_loading loading = weft_slots_take(&driver->slots, state->job->call.image);
-    if (loading == WEFT_IMAGE_REFUSED)
-        weft_job_state_fail(state, WEFT_FAULT_NO_IMAGE);
-    return loading != WEFT_IMAGE_LOADED;
-}
-
-static void feed(struct weft_driver *driver) {
-    uint32_t held_up = 0; /* engines on which an earlier job has more to send */
-    struct weft_job_state *state = NULL;
-    TAILQ_FOREACH(state, &driver->jobs, link) {
-        if (awaits_image(driver, state))
-            continue;
-        if (awaits_stacks(state))
-            held_up |= state->engines;
-        for (uint32_t open = state->engines & ~held_up; open; open &= state->engines) {
-            if (!send_packet(driver, state, __builtin_ctz(open)))
-                open &= open - 1;
-        }
-        held_up |= state->engines;
-    }
 }
 
 /* Fails every job with the cause in `driver->loss`, and tries to get the device back. */
@@ -365,6 +367,11 @@ static bool collect(struct weft_driver *driver) {
         struct sent_packet *sent = &driver->sent_packets[tag];
         weft_piece_finish(&sent->piece, &driver->staging,
                           sent->state->job->kind == WEFT_JOB_READ && !outcome.fault);
+        const struct weft_job *job = sent->state->job;
+        if (job->kind == WEFT_JOB_ACCESS &&
+            weft_access_finish(&job->access, &sent->state->access, weft_channel_last_record(&driver->channel),
+                               &outcome))
+            sent->state->engines = 0;
         sent->state->tags &= ~(UINT32_C(1) << tag);
         weft_job_state_record(sent->state, &outcome);
         weft_watchdog_restart(&driver->watchdog, weft_driver_now(driver));
@@ -407,6 +414,73 @@ static void watch(struct weft_driver *driver) {
         give_up(driver);
 }
 
+/* Returns whether there was one. */
+static bool wait_for_records(struct weft_driver *driver, uint64_t cycles) {
+    struct weft_transport *transport = driver->channel.transport;
+    bool interrupted = transport->ops->wait_interrupt(transport, MIN(cycles, WEFT_WATCH_CYCLES));
+    if (collect(driver))
+        return true;
+    if (interrupted || weft_watchdog_is_due(&driver->watchdog, weft_driver_now(driver)))
+        watch(driver);
+    return false;
+}
+
+/* Lets memory answer all that the kernels with loans have asked, so that their image can be taken out. */
+static void pause_slots(struct weft_driver *driver) {
+    if (driver->dead || !weft_slots_need_pause(&driver->slots))
+        return;
+    driver->pause = (struct weft_job){.kind = WEFT_JOB_ACCESS, .access.action = WEFT_ACTION_PAUSE};
+    if (!add_job(driver, &driver->pause, NULL, 0, NULL, &driver->loss)) {
+        give_up(driver);
+        return;
+    }
+    struct weft_job_state *state = driver->pause.state;
+    while (!weft_job_state_finished(state))
+        if (!state->engines || !send_packet(driver, state, WEFT_ENGINE_REGISTERS))
+            wait_for_records(driver, WEFT_WATCH_CYCLES);
+    retire(driver, state);
+}
+
+void weft_driver_forget_image(struct weft_driver *driver, const struct weft_device_image *image) {
+    if (!driver->channel.transport)
+        return;
+    if (weft_slots_hold(&driver->slots, image))
+        pause_slots(driver);
+    weft_slots_forget(&driver->slots, image);
+}
+
+/* A job for another image than the loaded one stands aside until the slots are idle. */
+static bool awaits_image(struct weft_driver *driver, struct weft_job_state *state) {
+    const struct weft_device_image *image = weft_job_image(state->job);
+    if (!image || !state->engines || weft_slots_hold(&driver->slots, image))
+        return false;
+    struct weft_packet packet;
+    if (!weft_job_state_tags_to_await(state, &packet))
+        return true;
+    pause_slots(driver);
+    enum weft_loading loading = weft_slots_take(&driver->slots, image);
+    if (loading == WEFT_IMAGE_REFUSED)
+        weft_job_state_fail(state, WEFT_FAULT_NO_IMAGE);
+    return loading != WEFT_IMAGE_LOADED;
+}
+
+static void feed(struct weft_driver *driver) {
+    uint32_t held_up = 0; /* engines on which an earlier job has more to send */
+    struct weft_job_state *state = NULL;
+    TAILQ_FOREACH(state, &driver->jobs, link) {
+        if (awaits_image(driver, state))
+            continue;
+        if (awaits_stacks(state))
+            held_up |= state->engines;
+        for (uint32_t open = state->engines & ~held_up; open; open &= state->engines) {
+            if (!send_packet(driver, state, __builtin_ctz(open)))
+                open &= open - 1;
+        }
+        /* An access that waits for an interrupt must not keep back the one that will cause it. */
+        held_up |= state->engines & ~(UINT32_C(1) << WEFT_ENGINE_REGISTERS);
+    }
+}
+
 /* The clearing of stacks is the driver's own job, and is not handed back. */
 static struct weft_job *take_finished(struct weft_driver *driver) {
     for (struct weft_job_state *next = TAILQ_FIRST(&driver->jobs); next;) {
@@ -422,8 +496,11 @@ static struct weft_job *take_finished(struct weft_driver *driver) {
     return NULL;
 }
 
+bool weft_driver_has_sent(const struct weft_job *job) {
+    return !job->state || !job->state->engines;
+}
+
 struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles) {
-    struct weft_transport *transport = driver->channel.transport;
     if (TAILQ_EMPTY(&driver->jobs))
         return NULL;
     collect(driver);
@@ -431,11 +508,7 @@ struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles) {
     struct weft_job *job = take_finished(driver);
     if (job || !cycles)
         return job;
-
-    bool interrupted = transport->ops->wait_interrupt(transport, MIN(cycles, WEFT_WATCH_CYCLES));
-    if (collect(driver))
+    if (wait_for_records(driver, cycles))
         feed(driver);
-    else if (interrupted || weft_watchdog_is_due(&driver->watchdog, weft_driver_now(driver)))
-        watch(driver);
     return take_finished(driver);
 }

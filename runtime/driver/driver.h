@@ -41,13 +41,17 @@ bool weft_driver_submit(struct weft_driver *driver, struct weft_job *job, const 
    the end: if the device stops answering, all fail with WEFT_FAULT_DEVICE_LOST. */
 struct weft_job *weft_driver_run(struct weft_driver *driver, uint64_t cycles);
 
+/* Whether all the packets of a job that was submitted have gone to the device. */
+bool weft_driver_has_sent(const struct weft_job *job);
+
 /* Resets the device. Every job that has not finished fails with WEFT_FAULT_DEVICE_LOST, for that cause. */
 void weft_driver_abort(struct weft_driver *driver, const char *cause);
 
 /* Readies an image for calls. Fails if the device cannot have it, as a card with another bitstream cannot. */
 bool weft_driver_load_image(struct weft_driver *driver, const struct weft_device_image *image,
                             struct weft_message *error);
-/* Frees what the device keeps of an image that no job uses. Its kernels lose their state. */
+/* Frees what the device keeps of an image that no job uses. Its kernels lose their state and their loans,
+ * which may take some cycles. */
 void weft_driver_forget_image(struct weft_driver *driver, const struct weft_device_image *image);
 /* What the RTL in a slot said when it last stopped the simulation, or NULL. */
 const char *weft_driver_fault_message(const struct weft_driver *driver, uint32_t slot);
@@ -62,6 +66,9 @@ uint64_t weft_driver_now(struct weft_driver *driver);
 
 /* Whether the device stopped answering, and a reset did not bring it back. Every job then fails. */
 bool weft_driver_is_lost(const struct weft_driver *driver);
+
+/* Counts the resets of the device, each of which ends all loans. */
+uint32_t weft_driver_resets(const struct weft_driver *driver);
 
 /* Counts the faults that belonged to no job. Each has been reported. */
 unsigned weft_driver_stray_faults(const struct weft_driver *driver);

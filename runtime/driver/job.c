@@ -51,8 +51,25 @@ uint32_t weft_launch_units(const struct weft_launch *launch) {
     return launch->unit_mask & ~spare;
 }
 
+struct weft_slot_failure weft_slot_failure_of(const struct weft_outcome *outcome) {
+    return (struct weft_slot_failure){.cause = outcome->fault_pc & 0xff,
+                                      .port = outcome->fault_pc >> 8 & 0xff,
+                                      .control = outcome->fault_pc >> 16 & 0xff,
+                                      .address = outcome->fault_address | (uint64_t)outcome->fault_item[0]
+                                                                              << 32,
+                                      .age = outcome->fault_item[1] | (uint64_t)outcome->fault_item[2] << 32};
+}
+
+const struct weft_device_image *weft_job_image(const struct weft_job *job) {
+    if (job->kind == WEFT_JOB_ACCESS)
+        return job->access.image;
+    return job->kind == WEFT_JOB_CALL || job->kind == WEFT_JOB_LEND ? job->call.image : NULL;
+}
+
 uint32_t weft_job_engines(const struct weft_job *job) {
-    if (job->kind == WEFT_JOB_CALL)
+    if (job->kind == WEFT_JOB_ACCESS)
+        return 1U << WEFT_ENGINE_REGISTERS;
+    if (job->kind == WEFT_JOB_CALL || job->kind == WEFT_JOB_LEND)
         return 1U << (WEFT_ENGINE_SLOT + job->call.slot);
     return job->kind == WEFT_JOB_LAUNCH ? job->launch.unit_mask << WEFT_ENGINE_UNIT : 1U << WEFT_ENGINE_DMA;
 }

@@ -26,6 +26,8 @@ enum weft_job_kind {
     WEFT_JOB_FILL,
     WEFT_JOB_LAUNCH, /* on SIMT units */
     WEFT_JOB_CALL,   /* in a kernel slot */
+    WEFT_JOB_LEND,   /* gives a slot's kernel windows that outlast the job; `call` describes it */
+    WEFT_JOB_ACCESS, /* to a slot's kernel, past its calls */
 };
 
 /* One end of a transfer: `host` for the host's end of a read or write, else `address`. */
@@ -89,12 +91,29 @@ struct weft_call {
     uint64_t max_cycles;
     const uint32_t *body; /* see WEFT_OP_CALL */
     uint32_t body_words;
+    bool restarts; /* the kernel repeats it by itself */
+    bool is_alone; /* it may not overlap with another, even if the kernel could do that */
+};
+
+struct weft_register_access {
+    const struct weft_device_image *image;
+    uint32_t slot;
+    uint32_t action; /* WEFT_ACTION_* */
+    uint32_t offset, words;
+    void
+        *values; /* to write, or for what is read. An AWAIT sets a word there to 1 or 0, unless it is NULL. */
+    /* An AWAIT ends at `max_cycles`, and fails then unless it is timed. If `idle_cycles` is not 0, it also
+       fails when nothing has moved for so long. Other actions wait that long for each register. */
+    uint64_t max_cycles, idle_cycles;
+    bool is_timed;
 };
 
 /* Beyond the hardware's WEFT_FAULT_* codes. */
 enum {
     WEFT_FAULT_DEVICE_LOST = 0x100,
     WEFT_FAULT_NO_IMAGE,
+    WEFT_FAULT_AWAITED_IDLY,
+    WEFT_FAULT_AWAITED_TOO_LONG,
 };
 
 struct weft_outcome {
@@ -104,6 +123,14 @@ struct weft_outcome {
     struct weft_counters counters;
 };
 
+/* What a slot reports, in the place of the words that locate a SIMT unit's fault: see WEFT_REPORT_*. */
+struct weft_slot_failure {
+    uint32_t cause, port, control;
+    uint64_t address, age;
+};
+
+struct weft_slot_failure weft_slot_failure_of(const struct weft_outcome *outcome);
+
 struct weft_job {
     enum weft_job_kind kind;
     union {
@@ -111,6 +138,7 @@ struct weft_job {
         struct weft_fill fill;
         struct weft_launch launch;
         struct weft_call call;
+        struct weft_register_access access;
     };
     void *owner;              /* the caller's own */
     struct weft_watch *watch; /* what a simulator is to watch while it runs, or NULL */
@@ -139,6 +167,9 @@ struct weft_job weft_job_clear(struct weft_foreign range, uint32_t owner);
 
 /* Shows `bytes` of global memory at `first`, which has the same place in its page. Its reach is the least. */
 struct weft_window weft_window_of(uint32_t first, uint32_t bytes, uint32_t global_address);
+
+/* The image that must be in the slots for the job; NULL if it is for another engine. */
+const struct weft_device_image *weft_job_image(const struct weft_job *job);
 
 /* The units of the launch that have a work-group to run. */
 uint32_t weft_launch_units(const struct weft_launch *launch);

@@ -2,6 +2,7 @@
 #ifndef WEFT_JOB_STATE_H
 #define WEFT_JOB_STATE_H
 
+#include "runtime/driver/access_packets.h"
 #include "runtime/driver/dma_packets.h"
 #include "runtime/driver/launch_packets.h"
 
@@ -20,6 +21,7 @@ struct weft_job_state {
     uint32_t tags;    /* of its packets in flight */
     bool stamped;
     struct weft_transfer_cursor cursor;
+    struct weft_access_cursor access;
     struct weft_stacks *stacks;
 
     struct weft_job_dependency *waiters;

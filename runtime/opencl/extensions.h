@@ -6,7 +6,7 @@
 #include "runtime/opencl/api.h"
 
 #define WEFT_EXTENSIONS(X)                                                                                   \
-    WEFT_LANGUAGE_EXTENSIONS(X) X(cl_khr_icd) X(cl_weft_device_info) X(cl_weft_counters)
+    WEFT_LANGUAGE_EXTENSIONS(X) X(cl_khr_icd) X(cl_weft_device_info) X(cl_weft_counters) X(cl_weft_registers)
 #define WEFT_SPACE_AND_NAME(name) " " #name
 #define WEFT_NAME_AND_VERSION(name) {CL_MAKE_VERSION(1, 0, 0), #name},
 
@@ -17,5 +17,8 @@ static const cl_name_version weft_extensions[] = {WEFT_EXTENSIONS(WEFT_NAME_AND_
 #define WEFT_EXTENSION_ANSWERS(as_text, with_versions)                                                       \
     {as_text, &weft_extension_words[1], sizeof weft_extension_words - 1},                                    \
         WEFT_ARRAY(with_versions, weft_extensions)
+
+/* registers.c: the functions of cl_weft_registers, by name; NULL for any other. */
+void *weft_extension_function(const char *name);
 
 #endif

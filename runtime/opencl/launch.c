@@ -1,11 +1,11 @@
 /* The entry points that launch a kernel, and the rules for its arguments and its range. */
-#include "runtime/opencl/api.h"
+#include "runtime/opencl/launch.h"
 
 #include "runtime/core/enqueue/launch.h"
 #include "runtime/core/programs/slot_code.h"
 #include "runtime/opencl/kernel_names.h"
 
-static cl_int check_kernel(cl_command_queue queue, cl_kernel kernel) {
+cl_int weft_check_launch(cl_command_queue queue, cl_kernel kernel) {
     WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
     const struct weft_kernel_info *info = kernel->info;
     WEFT_REFUSE_IF(kernel->program->context != queue->context, CL_INVALID_CONTEXT,
@@ -78,7 +78,7 @@ static cl_int launch(struct weft_enqueue_args args, cl_kernel kernel, cl_uint di
     WEFT_ENTER();
     struct weft_range range = {.dimensions = dimensions, .global = {1, 1, 1}};
     WEFT_TRY(weft_check_enqueue_args(&args));
-    WEFT_TRY(check_kernel(args.queue, kernel));
+    WEFT_TRY(weft_check_launch(args.queue, kernel));
     WEFT_TRY(read_extent(&range, offset, global));
     if (!range.global[0] || !range.global[1] || !range.global[2])
         return weft_enqueue_nothing(&args);

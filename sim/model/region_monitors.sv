@@ -66,7 +66,7 @@ bind weft_slot_reader weft_port_monitor #(.Kind(1)) u_monitor (
     .third_valid_i(1'b0), .third_ready_i(1'b0), .address_i(araddr_i), .length_i(arlen_i), .size_i(arsize_i),
     .uncalled_write_i(1'b0));
 
-bind weft_slot_writer weft_port_monitor #(.Kind(2)) u_monitor (
+bind weft_slot_writer weft_port_monitor #(.Kind(2), .HasResponses(HasResponses)) u_monitor (
     .clk_i, .first_valid_i(awvalid_i), .first_ready_i(awready_o), .second_valid_i(wvalid_i), .second_ready_i(wready_o),
     .third_valid_i(bvalid_o), .third_ready_i(bready_i), .address_i(awaddr_i), .length_i(awlen_i), .size_i(awsize_i),
     .uncalled_write_i(!enable_i && !rst_i && (awvalid_i || wvalid_i)));

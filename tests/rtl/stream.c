@@ -78,7 +78,11 @@ static bool header_is_sound(const struct parsed_packet *packet, const struct wef
         return to_unit && packet->length >= WEFT_LAUNCH_WORDS + WEFT_PARAM_ARGUMENTS &&
                packet->length <= WEFT_BODY_WORDS;
     case WEFT_OP_CALL:
+    case WEFT_OP_LEND:
         return to_slot && packet->length >= WEFT_CALL_WORDS;
+    case WEFT_OP_ACCESS:
+        return packet->engine == WEFT_ENGINE_REGISTERS && device->slots &&
+               packet->length >= WEFT_ACCESS_WORDS;
     default:
         return false;
     }

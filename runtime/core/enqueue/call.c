@@ -2,6 +2,7 @@
 #include "runtime/core/enqueue/call.h"
 
 #include "base/settings.h"
+#include "runtime/core/programs/loans.h"
 #include "runtime/core/programs/slot_code.h"
 
 #include <inttypes.h>
@@ -25,8 +26,7 @@ static uint32_t choose_slot(struct weft_code *code, struct weft_slot_place place
 }
 
 /* A pipeline writes only the bytes that its source does, and reads ahead. Other masters deal in beats. */
-void weft_call_adapt_rules(const struct weft_kernel_run *run, struct weft_window_rules *rules) {
-    const struct weft_slot_kernel *called = weft_slot_code_kernel(run->code, run->info);
+void weft_call_adapt_rules(const struct weft_slot_kernel *called, struct weft_window_rules *rules) {
     rules->address_bits = called->address_bits;
     if (called->is_pipeline)
         return;
@@ -36,7 +36,7 @@ void weft_call_adapt_rules(const struct weft_kernel_run *run, struct weft_window
 
 /* On a card, time passes while the host prepares a stream's other end, so stillness proves nothing there. Nor
    does it in a pipeline, which may compute for any time between two accesses. */
-static void put_limits(uint32_t *body, bool simulated, bool is_pipeline) {
+void weft_call_put_limits(uint32_t *body, bool simulated, bool is_pipeline) {
     body[WEFT_CALL_MAX_CYCLES_LO] = (uint32_t)weft_platform.max_cycles;
     body[WEFT_CALL_MAX_CYCLES_HI] = (uint32_t)(weft_platform.max_cycles >> 32);
     if (!simulated)
@@ -97,6 +97,11 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
     struct weft_kernel_run *run = command->kernel_run;
     struct weft_slot_place place = weft_slot_code_place(run->code, run->info);
     const struct weft_slot_kernel *called = &place.image->kernels[place.index];
+    WEFT_REFUSE_IF(
+        called->protocol == WEFT_CONTROL_USER, CL_INVALID_OPERATION,
+        "kernel %.200s is user-managed, so it has no calls; lend it its buffers and write its registers, "
+        "with cl_weft_registers or xrt::ip",
+        run->info->name);
     if (called->local_limit && local_bytes > called->local_limit)
         return weft_context_refuse(command->event->context, CL_OUT_OF_RESOURCES,
                                    "kernel %.200s needs %" PRIu64
@@ -109,7 +114,7 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
     weft_hold(run->code);
 
     uint32_t *next = body + WEFT_CALL_WORDS + (size_t)WEFT_WINDOW_WORDS * called->window_count;
-    put_limits(body, command->device->hardware->shape->simulated, called->is_pipeline);
+    weft_call_put_limits(body, command->device->hardware->shape->simulated, called->is_pipeline);
     put_windows(body + WEFT_CALL_WORDS, next, run);
     if (run->info->uses_printf) {
         run->output.window = next - WEFT_WINDOW_WORDS;
@@ -120,8 +125,34 @@ cl_int weft_call_describe(struct weft_command *command, cl_kernel kernel, cl_ulo
         *next++ = value_of(&called->registers[i], kernel, run->parameters, local_bytes, called->is_pipeline);
     }
     command->job.kind = WEFT_JOB_CALL;
-    command->job.call = (struct weft_call){place.image, choose_slot(run->code, place, kernel->slots),
-                                           weft_platform.max_cycles, body, words};
+    command->job.call = (struct weft_call){
+        place.image, choose_slot(run->code, place, kernel->slots), weft_platform.max_cycles, body, words,
+        /* The checker tells a slot's writes apart by its one running call. */
+        .is_alone = weft_platform.checks};
+    weft_loan_close(command->device->hardware, place.image, command->job.call.slot);
     command->engines = weft_job_engines(&command->job);
     return CL_SUCCESS;
+}
+
+/* Between its runs such a kernel waits for the host, so stillness proves nothing. */
+void weft_call_make_restarting(struct weft_command *command, uint32_t iterations) {
+    struct weft_kernel_run *run = command->kernel_run;
+    struct weft_call *call = &command->job.call;
+    const struct weft_slot_kernel *called = weft_slot_code_kernel(run->code, run->info);
+    uint32_t *body = run->call_body, *end = body + call->body_words;
+    for (uint32_t *pair = end - 2 * (size_t)called->register_count; pair < end; pair += 2) {
+        if (called->counts_restarts && pair[0] == WEFT_KERNEL_RESTART_COUNTER)
+            pair[1] = iterations ? iterations : UINT32_MAX;
+        if (!called->counts_restarts && !iterations && pair[0] == WEFT_KERNEL_CONTROL)
+            pair[1] |= WEFT_KERNEL_AUTO_RESTART;
+    }
+    call->restarts = true;
+    if (iterations)
+        return;
+    body[WEFT_CALL_IDLE_CYCLES] = body[WEFT_CALL_DEADLOCK_CYCLES] = 0;
+    /* A card's cycles pass whether or not anybody waits. */
+    if (!command->device->hardware->shape->simulated) {
+        body[WEFT_CALL_MAX_CYCLES_LO] = body[WEFT_CALL_MAX_CYCLES_HI] = UINT32_MAX;
+        call->max_cycles = UINT64_MAX;
+    }
 }

@@ -64,7 +64,7 @@ static struct weft_window_rules window_rules(const struct weft_command *command)
     bool lenient = weft_overruns_allowed() || (checked && !run->code->slots);
     struct weft_window_rules rules = {.flags = (uint32_t)lenient << WEFT_MAPPING_LENIENT, .address_bits = 32};
     if (run->code->slots)
-        weft_call_adapt_rules(run, &rules);
+        weft_call_adapt_rules(weft_slot_code_kernel(run->code, run->info), &rules);
     return rules;
 }
 
@@ -147,7 +147,8 @@ static cl_int describe(struct weft_command *command, cl_kernel kernel, const str
     return error;
 }
 
-cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kernel, struct weft_range range) {
+struct weft_command *weft_launch_create(const struct weft_enqueue_args *args, cl_kernel kernel,
+                                        struct weft_range range) {
     if (!range.local[0])
         choose_group(args->queue->device, &range);
     struct weft_command *command = weft_queue_create_command(args, 1 + (size_t)kernel->info->argument_count);
@@ -155,5 +156,9 @@ cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kerne
         weft_command_fail(command, describe(command, kernel, &range));
     if (command && !command->error && weft_observer && !weft_observer->launched(command, kernel))
         weft_command_fail(command, WEFT_NO_MEMORY("observing the launch"));
-    return weft_enqueue(args, command);
+    return command;
+}
+
+cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kernel, struct weft_range range) {
+    return weft_enqueue(args, weft_launch_create(args, kernel, range));
 }

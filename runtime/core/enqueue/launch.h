@@ -14,5 +14,8 @@ struct weft_range {
 
 /* The kernel is built for the queue's device, and the range is valid for it and not empty. */
 cl_int weft_enqueue_launch(const struct weft_enqueue_args *args, cl_kernel kernel, struct weft_range range);
+/* The same, but it leaves weft_enqueue to the caller. */
+struct weft_command *weft_launch_create(const struct weft_enqueue_args *args, cl_kernel kernel,
+                                        struct weft_range range);
 
 #endif

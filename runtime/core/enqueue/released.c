@@ -19,6 +19,8 @@ enum {
 static bool touches_host_memory(const struct weft_command *command) {
     if (command->engines && (command->job.kind == WEFT_JOB_READ || command->job.kind == WEFT_JOB_WRITE))
         return true;
+    if (command->engines && command->job.kind == WEFT_JOB_ACCESS)
+        return true;
     for (const struct weft_access *access = command->accesses;
          access < command->accesses + command->access_count; access++)
         if (weft_span_bytes(access->span) && (access->storage->array || access->mode == WEFT_ACCESS_TO_HOST))

@@ -42,6 +42,9 @@ void weft_command_free(struct weft_command *command) {
     if (command->observation)
         weft_observer->free(command->observation);
     free_kernel_run(command->kernel_run, command->device->hardware);
+    if (command->slot_work)
+        weft_drop(command->slot_work->code);
+    free(command->slot_work);
     for (size_t i = 0; i < command->access_count; i++) {
         struct weft_storage *storage = command->accesses[i].storage;
         storage->users--;

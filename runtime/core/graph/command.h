@@ -34,6 +34,13 @@ struct weft_edge {
     TAILQ_ENTRY(weft_edge) event_link, command_link;
 };
 
+/* What the job of such a command points to. */
+struct weft_slot_work {
+    struct weft_code *code; /* held */
+    const struct weft_kernel_info *info;
+    uint32_t words[];
+};
+
 struct weft_command {
     cl_event event;
     cl_device_id device;
@@ -42,6 +49,7 @@ struct weft_command {
     uint32_t engines; /* a bit for each that `job` runs on; 0 if there is no job */
     struct weft_job job;
     struct weft_kernel_run *kernel_run; /* for a launch */
+    struct weft_slot_work *slot_work;   /* for an access to a kernel's registers, or a loan */
     struct weft_observation *observation;
     double running_since; /* on the host's clock, for a kernel that has been seen to run */
     bool told_long;

@@ -79,7 +79,7 @@ static bool notify(cl_context context, const char *text) {
 }
 
 void weft_context_report(cl_context context, const char *format, ...) {
-    char text[2 * WEFT_MESSAGE_BYTES];
+    char text[8 * WEFT_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -90,7 +90,7 @@ void weft_context_report(cl_context context, const char *format, ...) {
 }
 
 cl_int weft_context_refuse(cl_context context, cl_int code, const char *format, ...) {
-    char text[2 * WEFT_MESSAGE_BYTES];
+    char text[8 * WEFT_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);

@@ -1,6 +1,7 @@
 /* Loads program binaries. */
 #include "runtime/core/programs/code.h"
 
+#include "runtime/core/programs/loans.h"
 #include "runtime/core/programs/names.h"
 
 #include <stdlib.h>
@@ -51,8 +52,10 @@ static void free_slot_code(struct weft_code *code) {
             continue;
         for (cl_uint i = 0; i < weft_platform.device_count; i++) {
             const struct weft_hardware *hardware = weft_platform.devices[i]->hardware;
-            if (!hardware->built_in || hardware->built_in->id != image->id)
+            if (!hardware->built_in || hardware->built_in->id != image->id ||
+                weft_loans_exist(hardware, image))
                 weft_driver_forget_image(hardware->driver, image);
+            weft_loans_forget(hardware, image);
         }
     }
     weft_device_image_free(code->slots);

@@ -92,6 +92,9 @@ static struct weft_engine *find_engine(const struct weft_command *command,
 static bool would_block_others(const struct weft_command *command, const struct waits *waits) {
     if (!command->engines || !waits->other_engines)
         return false;
+    /* What it waits for may be waiting for a later access. */
+    if (command->engines == WEFT_REGISTERS_MASK)
+        return true;
     bool between_kernels = !((command->engines | waits->other_engines) & WEFT_DMA_MASK);
     bool awaited = command->sequence <= command->event->queue->awaited;
     return find_engine(command, is_shared) || !(between_kernels || awaited);
@@ -101,7 +104,8 @@ static bool would_block_others(const struct weft_command *command, const struct 
 static bool leaves_stale_bytes(const struct weft_submission *submission) {
     uint32_t fault = submission->job.outcome.fault;
     return fault == WEFT_FAULT_DEVICE_LOST ||
-           (fault && fault != WEFT_FAULT_DEPENDENCY && !submission->command->kernel_run);
+           (fault && fault != WEFT_FAULT_DEPENDENCY && !weft_job_image(&submission->job) &&
+            !submission->command->kernel_run);
 }
 
 static void own_job_finished(struct weft_submission *submission) {
@@ -110,6 +114,8 @@ static void own_job_finished(struct weft_submission *submission) {
     command->submission = NULL;
     if (leaves_stale_bytes(submission))
         weft_writes_revoke(command);
+    else if (command->slot_work) /* the kernel goes on writing, whatever the host has fetched meanwhile */
+        weft_writes_commit(command);
     weft_writes_return(command);
     if (prints(command) && submission->job.outcome.fault != WEFT_FAULT_DEPENDENCY)
         weft_printf_collect(command);
@@ -143,7 +149,8 @@ static struct weft_command_list *find_obstacle(struct weft_command *command, con
     enum weft_placement placement = weft_place(command, waits->need_success);
     if (placement != WEFT_PLACED)
         return placement == WEFT_PLACE_NEEDS_DMA ? &dma->waiting : &placing;
-    struct weft_engine *full = find_engine(command, is_full);
+    /* Waits for interrupts could fill that engine, and keep out the accesses that they wait for. */
+    struct weft_engine *full = command->engines == WEFT_REGISTERS_MASK ? NULL : find_engine(command, is_full);
     if (full)
         return &full->waiting;
     if (prints(command) && !weft_printf_prepare(command))

@@ -3,6 +3,7 @@
 
 #include "runtime/core/graph/graph.h"
 #include "runtime/core/objects/lock.h"
+#include "runtime/core/schedule/access_fault.h"
 #include "runtime/core/schedule/fault.h"
 
 #include <assert.h>
@@ -64,9 +65,11 @@ void weft_submission_finish(struct weft_job *job) {
     const char *warning = weft_driver_take_warning(submission->hardware->driver);
     if (warning)
         weft_context_report(submission->command->event->context, "%s", warning);
-    if (job->outcome.fault)
+    if (job->outcome.fault && submission->command->slot_work && weft_job_image(job))
+        weft_access_fault_report(submission);
+    else if (job->outcome.fault)
         weft_fault_report(submission);
-    else if (job->outcome.fault_address)
+    else if (job->outcome.fault_address && submission->command->kernel_run)
         weft_fault_report_overrun(submission);
     if (submission->finished)
         submission->finished(submission);

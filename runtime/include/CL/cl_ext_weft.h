@@ -1,4 +1,4 @@
-/* Weft's OpenCL extensions. They add queries only, so no function pointer is needed. */
+/* Weft's OpenCL extensions. */
 #ifndef CL_EXT_WEFT_H
 #define CL_EXT_WEFT_H
 
@@ -26,5 +26,50 @@
 #define CL_PROFILING_STALL_DIVIDE_WEFT 0x4F98
 #define CL_PROFILING_STALL_BARRIER_WEFT 0x4F99
 #define CL_LINE_BYTES_WEFT 32
+
+/* Commands for one instance of an RTL kernel, which also work while it runs a call. Get each function from
+   clGetExtensionFunctionAddressForPlatform, by its type's name without _fn. docs/kernel-contract.md explains
+   them. */
+#define cl_weft_registers 1
+#define CL_COMMAND_READ_REGISTERS_WEFT 0x4FA0
+#define CL_COMMAND_WRITE_REGISTERS_WEFT 0x4FA1
+#define CL_COMMAND_WAIT_FOR_INTERRUPT_WEFT 0x4FA2
+#define CL_COMMAND_RESET_KERNEL_WEFT 0x4FA3
+#define CL_COMMAND_LEND_BUFFERS_WEFT 0x4FA4
+
+/* The offset and the size are in bytes, and multiples of 4. A write copies its values before it returns. */
+typedef cl_int(CL_API_CALL *clEnqueueReadRegistersWEFT_fn)(cl_command_queue queue, cl_kernel kernel,
+                                                           cl_bool blocking, size_t offset, size_t size,
+                                                           void *ptr, cl_uint wait_count,
+                                                           const cl_event *waits, cl_event *event);
+typedef cl_int(CL_API_CALL *clEnqueueWriteRegistersWEFT_fn)(cl_command_queue queue, cl_kernel kernel,
+                                                            cl_bool blocking, size_t offset, size_t size,
+                                                            const void *ptr, cl_uint wait_count,
+                                                            const cl_event *waits, cl_event *event);
+
+/* Ends when the kernel's interrupt is high, or after a timeout that is not 0. `raised` tells which, and may
+ * be NULL. */
+typedef cl_int(CL_API_CALL *clEnqueueWaitForInterruptWEFT_fn)(cl_command_queue queue, cl_kernel kernel,
+                                                              cl_ulong timeout_ns, cl_bool *raised,
+                                                              cl_uint wait_count, const cl_event *waits,
+                                                              cl_event *event);
+
+/* Its running calls fail, and so do those of all kernels that streams link it to. */
+typedef cl_int(CL_API_CALL *clEnqueueResetKernelWEFT_fn)(cl_command_queue queue, cl_kernel kernel,
+                                                         cl_uint wait_count, const cl_event *waits,
+                                                         cl_event *event);
+
+/* A task that the kernel repeats by itself: so many times, or with 0 until the second function stops it. */
+typedef cl_int(CL_API_CALL *clEnqueueRestartingTaskWEFT_fn)(cl_command_queue queue, cl_kernel kernel,
+                                                            cl_uint iterations, cl_uint wait_count,
+                                                            const cl_event *waits, cl_event *event);
+typedef cl_int(CL_API_CALL *clEnqueueStopRestartingWEFT_fn)(cl_command_queue queue, cl_kernel kernel,
+                                                            cl_uint wait_count, const cl_event *waits,
+                                                            cl_event *event);
+
+/* Blocks. From then on the kernel's masters reach exactly these buffers, at `addresses`, with no call
+ * running. */
+typedef cl_int(CL_API_CALL *clLendBuffersWEFT_fn)(cl_command_queue queue, cl_kernel kernel, cl_uint count,
+                                                  const cl_mem *buffers, cl_ulong *addresses);
 
 #endif
