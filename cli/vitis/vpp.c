@@ -2,7 +2,6 @@
 #include "cli/support/files.h"
 #include "cli/vitis/tools.h"
 #include "cli/vitis/vpp_options.h"
-#include "cli/vitis/vpp_scripts.h"
 #include "formats/device_image.h"
 
 #include <err.h>
@@ -12,8 +11,6 @@ static void note_ignored(const struct vpp_request *request) {
     struct weft_writer names = {0};
     WEFT_EACH (name, request->ignored)
         weft_print(&names, "%s%s", names.bytes ? ", " : "", *name);
-    WEFT_EACH (script, request->scripts)
-        weft_print(&names, "%sthe tuning in %s", names.bytes ? ", " : "", *script);
     if (names.bytes)
         warnx("note: ignored, as they mean nothing to Weft: %s", need_text(&names));
     free(names.data);
@@ -36,7 +33,7 @@ static _Noreturn void compile(const struct vpp_request *request) {
         /* A configuration may wrap all of them in quotes or braces. */
         if (stand_in_matches("\"*\" {*}", flags))
             flags = stand_in_format("%.*s", (int)strlen(flags) - 2, flags + 1);
-        if (!request->kernel || stand_in_matches(stand_in_format("%s.*", request->kernel), *setting))
+        if (!request->kernel || stand_in_matches(stand_in_format("all.* %s.*", request->kernel), *setting))
             vpp_add_words(&words, flags);
     }
     if (request->kernel) {
@@ -105,8 +102,6 @@ int vpp_run(int argc, char **argv) {
     if (!request.step || !request.inputs.count)
         exit(command_fail("give one of -c, -l and -p, and the files for it"));
     check_target(&request);
-    WEFT_EACH (script, request.scripts)
-        request.has_many_ports |= vpp_check_script(*script);
     request.output = request.output ? request.output : default_output(&request);
     if (request.step == VPP_COMPILE && !stand_in_matches("*.xo", request.output))
         exit(command_fail("-c writes an .xo archive, and so cannot write %s", request.output));

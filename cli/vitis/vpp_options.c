@@ -1,6 +1,8 @@
 /* What each v++ option means to Weft, and how the command line and a configuration file spell them. */
 #include "cli/vitis/vpp_options.h"
 
+#include "cli/vitis/vpp_scripts.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,6 +28,7 @@ enum meaning {
     CONFIGURATION,
     LINK_LINE,
     SCRIPT,
+    INTERFACE,
     PARAMETER,
     PROPERTY,
     OLD_ADVANCED,
@@ -56,9 +59,10 @@ static const struct rule {
     {"max_memory_ports hls.max_memory_ports", true, MANY_PORTS, NULL},
     {"config", true, CONFIGURATION, NULL},
     {"nk sp sc connectivity.nk connectivity.sp connectivity.sc connectivity.stream_connect kernel_frequency "
-     "clock.freqHz clock.defaultFreqHz freqhz",
+     "clock.freqHz clock.defaultFreqHz clock.id freqhz",
      true, LINK_LINE, NULL},
     {"hls.pre_tcl hls.post_tcl", true, SCRIPT, NULL},
+    {"hls.syn.interface.*", true, INTERFACE, NULL},
     {"advanced.param", true, PARAMETER, NULL},
     {"advanced.prop vivado.prop", true, PROPERTY, NULL},
     {"xp", true, OLD_ADVANCED, NULL},
@@ -67,8 +71,8 @@ static const struct rule {
     {"connectivity.connect", true, REFUSED, "Weft joins kernels only by streams and by memory"},
     {"custom_script linkhook.* reuse_impl reuse_bit to_step from_step export_script export_archive", true,
      REFUSED, "it steers Vivado, which Weft does not run"},
-    {"hls.syn.directive.interface hls.syn.interface.s_axilite_* hls.syn.blackbox.* hls.syn.file_cflags", true,
-     REFUSED, "it changes the kernel, which Weft builds from its sources and their pragmas alone"},
+    {"hls.syn.directive.interface hls.syn.blackbox.* hls.syn.file_cflags", true, REFUSED,
+     "it changes the kernel, which Weft builds from its sources and their pragmas alone"},
     {"aie.*", true, REFUSED, "Weft has no AI Engines"},
 
     {"g debug s save-temps no_ip_cache package.defer_aie_run package.enable_aie_debug package.no_image",
@@ -138,10 +142,24 @@ void vpp_add_words(word_list *words, const char *text) {
     }
 }
 
+static void take_script(struct vpp_request *request, struct setting setting, const char *name) {
+    setting.value = name;
+    if (vpp_read_script(path_in(&setting), &request->compiler_options))
+        *APPEND(request->ignored) = stand_in_format("the tuning in %s", name);
+}
+
+static void take_interface(struct vpp_request *request, const struct setting *setting) {
+    enum vpp_verdict verdict = vpp_take_interface_option(strrchr(setting->name, '.') + 1, setting->value,
+                                                         &request->compiler_options);
+    if (verdict == VPP_REFUSED)
+        refuse(setting, "it changes the kernel's ports");
+    if (verdict == VPP_IGNORED)
+        ignore(request, setting);
+}
+
 static void take_parameter(struct vpp_request *request, const struct setting *setting) {
-    if (stand_in_matches("*SysLink*Tcl=* *LinkOverlayTcl=*", setting->value))
-        *APPEND(request->scripts) =
-            path_in(&(struct setting){.value = strchr(setting->value, '=') + 1, .file = setting->file});
+    if (stand_in_matches("*SysLink*Tcl=*", setting->value))
+        take_script(request, *setting, strchr(setting->value, '=') + 1);
     else
         ignore(request, setting);
 }
@@ -196,7 +214,7 @@ static void take(struct vpp_request *request, const struct rule *rule, struct se
         vpp_add_words(&request->compiler_options, value);
         break;
     case MANY_PORTS:
-        request->has_many_ports = true;
+        *APPEND(request->kernel_flags) = stand_in_format("%s.kernel_flags=-weft-max-memory-ports", value);
         break;
     case CONFIGURATION:
         read_configuration(request, &setting);
@@ -207,7 +225,10 @@ static void take(struct vpp_request *request, const struct rule *rule, struct se
         *APPEND(request->link_lines) = stand_in_format("%s=%s", dot ? dot + 1 : setting.name, value);
         break;
     case SCRIPT:
-        *APPEND(request->scripts) = path_in(&setting);
+        take_script(request, setting, value);
+        break;
+    case INTERFACE:
+        take_interface(request, &setting);
         break;
     case PARAMETER:
         take_parameter(request, &setting);

@@ -16,11 +16,9 @@ struct vpp_request {
     const char *target, *kernel, *output, *work_folder;
     word_list inputs;
     word_list compiler_options;
-    word_list kernel_flags; /* each as NAME.kernel_flags=FLAGS */
+    word_list kernel_flags; /* each as KERNEL.kernel_flags=FLAGS; the kernel may be `all` */
     word_list link_lines;   /* as a configuration for `weft link` has them */
-    word_list scripts;
-    word_list ignored; /* each option's name, once */
-    bool has_many_ports;
+    word_list ignored;      /* each option's name, once */
 };
 
 /* Exits on an option that is unknown, or that Weft would have to honour and cannot. */

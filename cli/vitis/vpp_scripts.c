@@ -1,8 +1,6 @@
 /* Splits a Tcl script into commands, and holds each to a list of those that only tune Vitis's circuit. */
 #include "cli/vitis/vpp_scripts.h"
 
-#include "cli/vitis/stand_in.h"
-
 #include <string.h>
 
 #define TUNING_COMMANDS                                                                                      \
@@ -11,8 +9,10 @@
     "config_compile config_cosim validate_bd_design save_bd_design "                                         \
     "sdx_memory_subsystem::update_plram_specification"
 #define TUNING_INTERFACE_OPTIONS                                                                             \
-    "-m_axi_addr64* -m_axi_alignment_* -m_axi_buffer_impl* -m_axi_conservative_mode* -m_axi_latency* "       \
-    "-m_axi_max_* -m_axi_min_* -m_axi_num_* -m_axi_auto_max_ports* -register_io* -trim_dangling_port*"
+    "m_axi_addr64 m_axi_alignment_* m_axi_buffer_impl m_axi_conservative_mode m_axi_latency m_axi_max_* "    \
+    "m_axi_min_* m_axi_num_* register_io trim_dangling_port"
+
+#define SEPARATORS " \t\n="
 
 /* Ends the command that starts at *rest, and moves past it. Its line ends become spaces. */
 static char *take_command(char **rest) {
@@ -40,30 +40,47 @@ static void refuse(const char *path, const char *word) {
         word));
 }
 
-static bool check_interface(const char *path, char *options) {
-    bool has_many_ports = false;
-    for (const char *word, *before = ""; (word = strtok_r(NULL, " \t\n=", &options)); before = word) {
-        if (*word == '-' && !stand_in_matches(TUNING_INTERFACE_OPTIONS, word))
-            refuse(path, word);
-        if (strcmp(word, "-m_axi_auto_max_ports") == 0)
-            has_many_ports = true;
-        if (strcmp(before, "-m_axi_auto_max_ports") == 0 && stand_in_matches("false 0", word))
-            has_many_ports = false;
-    }
-    return has_many_ports;
+enum vpp_verdict vpp_take_interface_option(const char *name, const char *value, word_list *build_options) {
+    const char *option =
+        strcmp(name, "m_axi_auto_max_ports") == 0             ? "-weft-max-memory-ports"
+        : strcmp(name, "s_axilite_auto_restart_counter") == 0 ? "-weft-restart-counter"
+        : strcmp(name, "s_axilite_mailbox") == 0
+            ? stand_in_format("-weft-mailbox=%s%s", value, stand_in_matches("in out", value) ? "put" : "")
+            : NULL;
+    if (option && !stand_in_matches("false 0 none", value))
+        *APPEND(*build_options) = option;
+    if (option || (strcmp(name, "m_axi_offset") == 0 && strcmp(value, "slave") == 0))
+        return VPP_HONOURED;
+    return stand_in_matches(TUNING_INTERFACE_OPTIONS, name) ? VPP_IGNORED : VPP_REFUSED;
 }
 
-bool vpp_check_script(const char *path) {
+static bool read_interface(const char *path, char *rest, word_list *build_options) {
+    bool ignored = false;
+    for (const char *name = strtok_r(NULL, SEPARATORS, &rest); name;) {
+        const char *next = strtok_r(NULL, SEPARATORS, &rest);
+        bool has_value = next && *next != '-';
+        enum vpp_verdict verdict = vpp_take_interface_option(name + 1, has_value ? next : "", build_options);
+        if (verdict == VPP_REFUSED)
+            refuse(path, name);
+        ignored |= verdict == VPP_IGNORED;
+        name = has_value ? strtok_r(NULL, SEPARATORS, &rest) : next;
+    }
+    return ignored;
+}
+
+bool vpp_read_script(const char *path, word_list *build_options) {
     char *script = stand_in_read(path);
-    bool has_many_ports = false;
+    bool ignored = false;
     for (char *rest = script; *rest;) {
         char *words = NULL;
         const char *name = strtok_r(take_command(&rest), " \t", &words);
         if (name && strcmp(name, "config_interface") == 0)
-            has_many_ports |= check_interface(path, words);
-        else if (name && !stand_in_matches(TUNING_COMMANDS, name))
+            ignored |= read_interface(path, words, build_options);
+        else if (name && stand_in_matches(TUNING_COMMANDS, name))
+            ignored = true;
+        else if (name)
             refuse(path, name);
     }
     free(script);
-    return has_many_ports;
+    return ignored;
 }
