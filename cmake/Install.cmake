@@ -28,7 +28,8 @@ install(FILES "${WEFT_PROTOCOL_PACKAGE}" DESTINATION share/weft/protocol)
 install(FILES README.md CHANGELOG.md LICENSE packaging/copyright DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
 install(FILES examples/saxpy.c DESTINATION share/doc/weft/examples)
-install(DIRECTORY examples/fir DESTINATION share/doc/weft/examples REGEX "/examples/fir/build$" EXCLUDE)
+install(DIRECTORY examples/fir examples/vitis DESTINATION share/doc/weft/examples
+        REGEX "/examples/(fir|vitis)/build$" EXCLUDE)
 
 configure_file(packaging/VendorFile.cmake.in packaging/VendorFile.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/packaging/VendorFile.cmake")
