@@ -63,6 +63,7 @@ static const struct {
 static cl_int find_function(cl_platform_id platform, const char *name, void **address) {
     WEFT_REQUIRE_AS(platform, WEFT_PLATFORM, WEFT_NULL_RESULT, "platform");
     WEFT_REFUSE_IF(!name, WEFT_NULL_RESULT, "func_name is NULL");
+    *address = weft_extension_function(name);
     for (size_t i = 0; i < WEFT_COUNT(functions); i++)
         if (!strcmp(name, functions[i].name))
             *address = functions[i].address;
