@@ -16,7 +16,7 @@
 static const char *const common_options[] = {
     WEFT_CLANG, "-march=x86-64", "-w", "-ferror-limit=8", "-fno-color-diagnostics",
     /* -O1 brings the marks of variables' lifetimes, which tell what can be a double buffer. */
-    "-O1", "-Xclang", "-disable-llvm-passes", "-U__OPTIMIZE__", "-U_FORTIFY_SOURCE", "-D__NO_INLINE__",
+    "-O1", "-Xclang", "-disable-llvm-passes", "-funroll-loops", "-U__OPTIMIZE__", "-U_FORTIFY_SOURCE", "-D__NO_INLINE__",
     "-D__SYNTHESIS__", "-D__VITIS_HLS__", "-D__WEFT_HLS__",
     "-g", "-fstandalone-debug", "-fno-discard-value-names", "-fdebug-compilation-dir=.",
     /* Arithmetic rounds as it does in the testbench, and the optimiser assumes no more than Vitis's does. */
@@ -28,6 +28,14 @@ static const char *const cxx_options[] = {
     "-std=gnu++14", "-fignore-exceptions", "-fno-threadsafe-statics", "-fno-c++-static-destructors",
     "-fno-strict-return",
 };
+/* library.c leads the calls of the C library's functions to these. */
+static const char string_functions[] =
+    "__attribute__((weak)) unsigned long __weft_strlen(const char *text) {"
+    "    unsigned length = 0; while (text[length]) length++; return length; }"
+    "__attribute__((weak)) int __weft_memcmp(const unsigned char *a, const unsigned char *b, unsigned long bytes) {"
+    "    int order = 0; for (unsigned i = 0; i < bytes; i++) order = order ? order : a[i] - b[i]; return order; }"
+    "__attribute__((weak)) int __weft_strcmp(const unsigned char *a, const unsigned char *b) {"
+    "    for (; *a && *a == *b; a++) b++; return *a - *b; }";
 /* clang-format on */
 
 struct unit {
@@ -124,7 +132,8 @@ static void find_pragmas(struct unit *unit) {
 static struct weft_writer with_marks(const struct unit *unit) {
     struct weft_writer text = {0};
     struct scanner scanner = {0};
-    append_text(&text, "%s\n", mark_declarations(unit->is_cxx));
+    append_text(&text, "%s\n# 1 \"/usr/include/string.h\"\n%s%s%s\n", mark_declarations(unit->is_cxx),
+                unit->is_cxx ? "extern \"C\" {" : "", string_functions, unit->is_cxx ? "}" : "");
     EACH (char, line, unit->lines) {
         size_t index = map_get(&unit->pragma_at, line);
         struct pragma *pragma = index ? unit->pragmas->items[index - 1] : NULL;

@@ -57,6 +57,8 @@ void mark_processes(struct design *design) {
     }
 }
 
+#define TASK_END "__weft_task_end"
+
 static bool is_forever(LLVMValueRef instruction) {
     return !strcmp(ir_callee_name(instruction), FOREVER);
 }
@@ -80,23 +82,35 @@ static const struct hint *task_hint(LLVMModuleRef module, LLVMValueRef call) {
     return hint;
 }
 
-/* Returns whether it found one. */
+/* Returns whether it found one. A task is `if (FOREVER) for (;;) ...`, followed by TASK_END. */
 static bool outline_task(LLVMValueRef function) {
-    struct flow flow = analyze_flow(function);
-    EACH (struct loop, loop, flow.loops)
-        EACH_IN_BLOCK (call, flow.order.items[loop->first]) {
-            if (!is_forever(call))
+    EACH_INSTRUCTION (call, function) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(call));
+        for (unsigned i = 0; is_forever(call) && i < LLVMGetNumSuccessors(branch); i++) {
+            LLVMValueRef end = ir_after_phis(LLVMGetSuccessor(branch, i));
+            if (strcmp(ir_callee_name(end), TASK_END) != 0)
                 continue;
             const struct hint *hint = task_hint(LLVMGetGlobalParent(function), call);
-            LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow.order.items[loop->first]);
-            LLVMBasicBlockRef exit =
-                LLVMGetSuccessor(branch, loop_contains(&flow, loop, LLVMGetSuccessor(branch, 0)));
-            mark_process(outline(LLVMGetBasicBlockTerminator(loop_predecessor(&flow, loop)),
-                                 LLVMGetFirstInstruction(exit), "task"),
-                         hint);
+            mark_process(outline(call, end, "task"), hint);
+            ir_replace(end, NULL);
             return true;
         }
+    }
     return false;
+}
+
+/* The optimiser would remove the calls after a process that never returns. */
+static void add_false_exit(LLVMValueRef function) {
+    EACH_BLOCK (block, function)
+        if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
+            return;
+    LLVMValueRef first = ir_first_instruction(function);
+    while (LLVMIsAAllocaInst(first))
+        first = LLVMGetNextInstruction(first);
+    LLVMBasicBlockRef exit = LLVMAppendBasicBlock(function, "");
+    LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    LLVMBuildRet(ir_at_end(exit), type == LLVMVoidType() ? NULL : LLVMConstNull(type));
+    branch_on_forever(first, LLVMGetInstructionParent(first), exit);
 }
 
 /* The region's blocks that it passes exactly once. */
@@ -215,9 +229,13 @@ void outline_processes(struct design *design) {
         if (!LLVMIsDeclaration(function))
             list_add(&functions, function);
     ir_run_passes(module, "function(loop-simplify)");
-    EACH (void, function, functions)
-        while (outline_task(function))
-            continue;
+    for (size_t i = 0; i < functions.count; i++) {
+        while (outline_task(functions.items[i]))
+            list_add(&functions, LLVMGetLastFunction(module));
+        EACH_INSTRUCTION (call, functions.items[i])
+            if (dataflow_of(call))
+                add_false_exit(LLVMGetCalledValue(call));
+    }
     EACH (void, mark, design->regions)
         outline_loops(mark, hint_of(design, mark));
     EACH (void, mark, design->regions)

@@ -301,6 +301,9 @@ void follow_pragmas(struct design *design) {
     EACH_FUNCTION (function, design->module)
         if (!LLVMIsDeclaration(function))
             follow_in(design, function);
+}
+
+void read_stream_marks(struct design *design) {
     EACH_FUNCTION (function, design->module)
         EACH_INSTRUCTION (call, function) {
             bool is_depth = !strcmp(ir_callee_name(call), DEPTH_MARK);

@@ -6,10 +6,6 @@
 
 #include <string.h>
 
-enum {
-    COPY_ALIGNMENT = 64
-};
-
 struct caller {
     struct design *design;
     struct bindings bindings;
@@ -18,13 +14,6 @@ struct caller {
     struct list operands;
 };
 
-static LLVMValueRef add_copy(const struct caller *caller, const char *name, uint32_t bytes) {
-    LLVMValueRef copy = LLVMBuildAlloca(ir_before(ir_first_instruction(caller->function)),
-                                        LLVMArrayType(LLVMInt64Type(), bytes / 8 + 1), name);
-    LLVMSetAlignment(copy, COPY_ALIGNMENT);
-    return copy;
-}
-
 static LLVMValueRef word_in(LLVMBuilderRef builder, LLVMValueRef copy, uint32_t word) {
     return ir_byte_offset(builder, copy, ir_word(4 * word));
 }
@@ -32,7 +21,7 @@ static LLVMValueRef word_in(LLVMBuilderRef builder, LLVMValueRef copy, uint32_t 
 static LLVMValueRef fetch_argument(const struct caller *caller, unsigned index,
                                    const struct binding *binding) {
     const struct parameter *parameter = binding->parameter;
-    LLVMValueRef copy = add_copy(caller, parameter->name, parameter->bytes);
+    LLVMValueRef copy = add_copy(caller->function, parameter->name, parameter->bytes);
     bool is_result = binding->output == binding->input;
     LLVMBuilderRef builder = ir_before(is_result ? caller->start : caller->end);
     for (uint32_t i = 0; i < words_in(parameter->bytes); i++) {
@@ -70,12 +59,21 @@ static void pass_copy(struct caller *caller, const struct parameter *parameter, 
 static void pass_stream(struct caller *caller, unsigned index, const struct parameter *parameter) {
     const struct design *design = caller->design;
     const char *format = (const char *)map_get(&design->formats, parameter->parts[0]);
+    LLVMValueRef stream =
+        LLVMAddGlobal(design->module, LLVMInt8Type(), format_text(STREAM_PREFIX "%s", parameter->name));
+    struct uses uses = uses_of(parameter->parts[0]);
+    if (!parameter->is_stream && (uses.reads || uses.writes)) {
+        convert_array_port(design->module, parameter, stream);
+        format = format_text("0 %u", 8 * parameter->bytes);
+    } else if (uses.is_indexed) {
+        fail("%s:%u: '%s' is an array of streams, and each port must be a parameter of its own",
+             design->top.file, design->top.line, parameter->name);
+    }
     if (!format)
         fail("%s:%u: the kernel neither reads nor writes the stream '%s', so its port has no direction",
              design->top.file, design->top.line, parameter->name);
     ir_set_text(caller->function, index + 1, PORT_STREAM, format);
-    list_add(&caller->operands,
-             LLVMAddGlobal(design->module, LLVMInt8Type(), format_text(STREAM_PREFIX "%s", parameter->name)));
+    list_add(&caller->operands, stream);
 }
 
 static void call_top(struct caller *caller) {
@@ -99,7 +97,7 @@ static void call_top(struct caller *caller) {
                          bindings->arguments.items[i].output);
     if (bindings->returned) {
         uint32_t bytes = LLVMStoreSizeOfType(ir_layout(top), LLVMTypeOf(call));
-        LLVMValueRef copy = add_copy(caller, "returned", bytes);
+        LLVMValueRef copy = add_copy(caller->function, "returned", bytes);
         LLVMBuildStore(ir_before(caller->end), call, copy);
         leave_result(caller, copy, bytes, bindings->returned);
     }

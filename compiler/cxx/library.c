@@ -107,6 +107,14 @@ static LLVMValueRef replace_call(LLVMBuilderRef builder, LLVMValueRef call) {
     return maths_name(call) ? call_builtin(builder, maths_name(call), call) : NULL;
 }
 
+void supply_string_functions(LLVMModuleRef module) {
+    EACH_FUNCTION (function, module) {
+        LLVMValueRef own = LLVMGetNamedFunction(module, format_text("__weft_%s", ir_name(function)));
+        if (own && LLVMIsDeclaration(function) && !LLVMIsDeclaration(own))
+            LLVMReplaceAllUsesWith(function, own);
+    }
+}
+
 void replace_library_calls(LLVMModuleRef module) {
     EACH_FUNCTION (function, module) {
         struct list failures = {0};

@@ -158,6 +158,16 @@ LLVMValueRef outline(LLVMValueRef first, LLVMValueRef end, const char *name) {
     return call;
 }
 
+LLVMValueRef branch_on_forever(LLVMValueRef instruction, LLVMBasicBlockRef taken,
+                               LLVMBasicBlockRef never_taken) {
+    LLVMValueRef old = LLVMGetBasicBlockTerminator(split_before(instruction));
+    LLVMBuilderRef builder = ir_before(old);
+    LLVMValueRef branch =
+        LLVMBuildCondBr(builder, ir_call(builder, FOREVER, LLVMInt1Type(), NULL, 0), taken, never_taken);
+    ir_replace(old, NULL);
+    return branch;
+}
+
 LLVMValueRef repeat_forever(LLVMValueRef first) {
     LLVMValueRef function = ir_function_of(first), exit = NULL;
     split_before(first);
@@ -165,11 +175,8 @@ LLVMValueRef repeat_forever(LLVMValueRef first) {
         if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
             exit = LLVMGetBasicBlockTerminator(block);
     assert(exit);
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(split_before(exit));
-    LLVMBasicBlockRef start = LLVMGetInstructionParent(first);
-    LLVMBuilderRef builder = ir_before(branch);
-    LLVMValueRef back = LLVMBuildCondBr(builder, ir_call(builder, FOREVER, LLVMInt1Type(), NULL, 0), start,
-                                        LLVMGetInstructionParent(exit));
-    ir_replace(branch, NULL);
+    LLVMValueRef back =
+        branch_on_forever(exit, LLVMGetInstructionParent(exit), LLVMGetInstructionParent(exit));
+    LLVMSetSuccessor(back, 0, LLVMGetInstructionParent(first));
     return back;
 }

@@ -30,11 +30,14 @@ struct design {
 };
 
 /* library.c */
+void supply_string_functions(LLVMModuleRef module);
 void replace_library_calls(LLVMModuleRef module);
 void refuse_what_has_no_circuit(LLVMModuleRef module);
 
 /* directives.c */
 void follow_pragmas(struct design *design);
+/* Once calls through pointers are resolved. */
+void read_stream_marks(struct design *design);
 /* Gives the user's note on a pragma, once for each spelling, and a line in the report. */
 void ignore_pragma(LLVMModuleRef module, const struct pragma *pragma, const char *spelling,
                    const char *reason);
@@ -57,7 +60,8 @@ void outline_processes(struct design *design);
 /* For a kernel that nothing starts. Returns whether all of its processes now repeat by themselves. */
 bool repeat_processes(LLVMValueRef function);
 
-/* statics.c. The second returns what must run at the first call; NULL if nothing. */
+/* statics.c. The last returns what must run at the first call; NULL if nothing. */
+void drop_unused_constructors(LLVMModuleRef module, LLVMValueRef top);
 void fold_static_initializers(LLVMModuleRef module);
 LLVMValueRef gather_constructors(LLVMModuleRef module);
 

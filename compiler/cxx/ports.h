@@ -28,6 +28,10 @@ struct bindings {
 
 struct bindings bind_ports(const struct design *design);
 
+/* array_ports.c. The first makes room for a value of any type. */
+LLVMValueRef add_copy(LLVMValueRef function, const char *name, uint32_t bytes);
+void convert_array_port(LLVMModuleRef module, const struct parameter *parameter, LLVMValueRef stream);
+
 static inline uint32_t words_in(uint64_t bytes) {
     return (bytes + 3) / 4;
 }

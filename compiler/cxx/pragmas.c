@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
+/* As in `#pragma HLS if (N > 1) unroll`. */
+#define CONDITION "if"
 #define BLANKS " \t"
 /* It is no part of C++, so the preprocessor passes it on, and no value holds it. */
 #define SEPARATOR "@"
@@ -64,7 +66,12 @@ struct pragma *parse_pragma(const char *line) {
     if (strcasecmp(family, "HLS") != 0 && strcmp(family, "AP") != 0)
         return NULL;
     struct pragma *pragma = allocate(1, sizeof *pragma);
-    identify(pragma, take_word(&line));
+    char *name = take_word(&line);
+    if (!strcmp(name, CONDITION) && *line == '(') {
+        *APPEND(pragma->options) = (struct pragma_option){.key = CONDITION, .value = take_value(&line)};
+        name = take_word(&line);
+    }
+    identify(pragma, name);
     while (*line && pragma->kind != PRAGMA_IGNORED) {
         const char *key = take_word(&line);
         bool is_bare = *line != '=';
@@ -132,6 +139,10 @@ const char *mark_for(struct pragma *pragma, size_t index, bool is_cxx) {
         call = format_text(
             is_cxx ? "%s, __weft_constant<(long)(%s)>::value" : "%s, (long)(%s)", call,
             number_in(pragma, pragma->kind == PRAGMA_IGNORED ? NULL : known[pragma->kind].numbers[i]));
+    const char *condition = pragma_value(pragma, CONDITION);
+    if (condition)
+        call =
+            format_text(is_cxx ? "!__weft_constant<!!%s>::value ? 0 : %s" : "!%s ? 0 : %s", condition, call);
     /* A function with a pragma may be constexpr. */
     return format_text(is_cxx ? "__builtin_is_constant_evaluated() ? 0 : %s)" : "%s)", call);
 }

@@ -9,6 +9,7 @@
 #include <fnmatch.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Support.h>
 #include <string.h>
 
 #define INLINE_AND_TIDY "cgscc(devirt<4>(inline,function(sroa,early-cse,instsimplify,simplifycfg)))"
@@ -106,12 +107,16 @@ static void finish_kernel(const struct design *design, LLVMValueRef kernel) {
 
 LLVMModuleRef compile_cxx(const struct weft_build_request *request, const struct cxx_settings *settings,
                           const char *kernel, const char *scratch) {
+    /* As in Vitis, only a pragma makes many copies of a loop's body. */
+    LLVMParseCommandLineOptions(2, (const char *[]){"weft-compiler", "-unroll-full-max-count=16"}, NULL);
     struct design design = {.settings = settings};
     LLVMModuleRef module = design.module =
         run_clang(request->inputs, settings->for_clang, &design.pragmas, scratch);
     for (size_t i = 1; i < request->input_count; i++)
         ir_link(module, run_clang(&request->inputs[i], settings->for_clang, &design.pragmas, scratch));
     design.top = find_top(module, kernel);
+    drop_unused_constructors(module, design.top.function);
+    supply_string_functions(module);
     keep_only_top(&design);
     replace_library_calls(module);
     ir_run_passes(module, "globaldce");
@@ -124,6 +129,7 @@ LLVMModuleRef compile_cxx(const struct weft_build_request *request, const struct
     follow_pragmas(&design);
     mark_processes(&design);
     inline_functions(&design);
+    read_stream_marks(&design);
     fold_static_initializers(module);
     ir_run_passes(module, "function(instsimplify,simplifycfg)");
     outline_processes(&design);

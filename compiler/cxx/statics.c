@@ -33,6 +33,55 @@ static void put_constructors(LLVMModuleRef module, struct list functions) {
     LLVMSetLinkage(table, LLVMAppendingLinkage);
 }
 
+static bool is_variable_of(LLVMValueRef value, const struct list *needed) {
+    while (LLVMIsAConstantExpr(value))
+        value = LLVMGetOperand(value, 0);
+    if (!LLVMIsAGlobalVariable(value) || LLVMIsGlobalConstant(value) || LLVMIsDeclaration(value))
+        return false;
+    struct map users = {0};
+    ir_mark_users(value, &users);
+    EACH (void, function, *needed)
+        if (map_get(&users, function))
+            return true;
+    return false;
+}
+
+static bool constructs_for(LLVMValueRef constructor, const struct list *needed) {
+    EACH_INSTRUCTION (instruction, constructor)
+        for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+            if (is_variable_of(LLVMGetOperand(instruction, i), needed))
+                return true;
+    return false;
+}
+
+/* A header that the host shares may define strings and the like. Clang gives each variable a function, and
+   each source one that calls those. */
+void drop_unused_constructors(LLVMModuleRef module, LLVMValueRef top) {
+    struct list listed = take_constructors(module), all = {0}, needed = {0}, kept = {0};
+    EACH (void, function, listed) {
+        if (!starts_with(ir_name(function), "_GLOBAL__"))
+            list_add(&all, function);
+        else
+            EACH_INSTRUCTION (call, function)
+                if (LLVMIsACallInst(call))
+                    list_add(&all, LLVMGetCalledValue(call));
+    }
+    struct map is_needed = {0};
+    list_add(&needed, top);
+    for (size_t known = 0; known < needed.count;) {
+        known = needed.count;
+        EACH (void, function, all)
+            if (!map_get(&is_needed, function) && constructs_for(function, &needed)) {
+                map_set(&is_needed, function, 1);
+                list_add(&needed, function);
+            }
+    }
+    EACH (void, function, all)
+        if (map_get(&is_needed, function))
+            list_add(&kept, function);
+    put_constructors(module, kept);
+}
+
 static LLVMValueRef add_function(LLVMModuleRef module) {
     LLVMValueRef function =
         LLVMAddFunction(module, "constructors", LLVMFunctionType(LLVMVoidType(), NULL, 0, false));

@@ -30,7 +30,7 @@
    there. */
 #define KEPT_READ "__weft_kept_read"
 #define KEPT_WRITE "__weft_kept_write"
-/* bool (): true. A process that loops on it is started once, and nothing waits for its end. */
+/* bool (): true. A process that calls it is started once, and nothing waits for its end. */
 #define FOREVER "__weft_forever"
 /* void (): stops a simulation. */
 #define ASSERTION_FAILS "__weft_assertion_fails"

@@ -3,6 +3,7 @@
 #ifndef WEFT_HLS_STREAM_H
 #define WEFT_HLS_STREAM_H
 
+#include <assert.h>
 #include <stddef.h>
 
 #ifdef __WEFT_HLS__

@@ -11,6 +11,7 @@
 #define hls_thread_local
 
 extern "C" bool __weft_forever();
+extern "C" void __weft_task_end();
 
 namespace hls {
 
@@ -22,9 +23,10 @@ class task {
     }
     template <class Function, class... Arguments>
     void operator()(Function function, Arguments &&...arguments) {
-        do
-            function(arguments...);
-        while (__weft_forever());
+        if (__weft_forever())
+            for (;;)
+                function(arguments...);
+        __weft_task_end();
     }
 };
 

@@ -190,6 +190,8 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
             overlap_forks(blanks[i].function);
         struct list functions = functions_of(blanks[i].function);
         EACH (void, function, functions) {
+            if (blanks[i].interface)
+                balance_chains(function);
             if (blanks[i].is_task && !(how & PREPARE_WITHOUT_COALESCING))
                 coalesce_loops(&blanks[i], function);
             gather_forks(function);
