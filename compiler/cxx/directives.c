@@ -303,6 +303,27 @@ void follow_pragmas(struct design *design) {
             follow_in(design, function);
 }
 
+static bool reaches_buffer(LLVMValueRef access) {
+    struct list origins = origins_of(LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL));
+    EACH (void, origin, origins)
+        if (LLVMIsAArgument(origin))
+            return true;
+    return false;
+}
+
+void keep_copying_loops(LLVMValueRef function) {
+    struct flow flow = analyze_flow(function);
+    EACH (struct loop, loop, flow.loops) {
+        bool loads = false, stores = false;
+        for (size_t i = loop->first; i < loop->first + loop->count; i++)
+            EACH_IN_BLOCK (access, flow.order.items[i])
+                if (ir_accessed_type(access) && reaches_buffer(access))
+                    *(LLVMIsALoadInst(access) ? &loads : &stores) = true;
+        if (loads && stores && !mentions_unrolling(&flow, loop))
+            ask_to_unroll(&flow, loop, 1);
+    }
+}
+
 void read_stream_marks(struct design *design) {
     EACH_FUNCTION (function, design->module)
         EACH_INSTRUCTION (call, function) {

@@ -36,6 +36,9 @@ void refuse_what_has_no_circuit(LLVMModuleRef module);
 
 /* directives.c */
 void follow_pragmas(struct design *design);
+/* A loop that reads and writes buffers is unrolled only on request: as the buffers may overlap, each copy of
+   its body would wait for the one before. */
+void keep_copying_loops(LLVMValueRef function);
 /* Once calls through pointers are resolved. */
 void read_stream_marks(struct design *design);
 /* Gives the user's note on a pragma, once for each spelling, and a line in the report. */

@@ -130,6 +130,7 @@ LLVMModuleRef compile_cxx(const struct weft_build_request *request, const struct
     mark_processes(&design);
     inline_functions(&design);
     read_stream_marks(&design);
+    ir_for_each_function(module, keep_copying_loops);
     fold_static_initializers(module);
     ir_run_passes(module, "function(instsimplify,simplifycfg)");
     outline_processes(&design);

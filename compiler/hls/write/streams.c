@@ -6,7 +6,7 @@
 
 enum {
     LEAST_DEPTH = 16,
-    DEADLOCK_CYCLES = 100000,
+    DEADLOCK_CYCLES = 1100, /* longer than any interval, and shorter than the simulator takes to see a hang */
 };
 
 static const struct head *head_at(const struct pipeline_loop *loop, const struct memory *end) {
@@ -100,11 +100,15 @@ static void write_deadlock_check(struct module *module) {
     if (!causes.bytes || pipeline->is_autorun)
         return;
     EACH (struct hyperblock, hyperblock, pipeline->hyperblocks)
-        append_text(&lives, " ||\n        segment%u_valid[0]", hyperblock->segments->id);
-    EACH (struct port, port, pipeline->ports)
+        for (unsigned i = 0; i < hyperblock->segment_count; i++)
+            append_text(&lives, " ||\n        segment%u_valid != '0", hyperblock->segments[i].id);
+    EACH (struct port, port, pipeline->ports) {
+        if (!is_stream_end(port->memory))
+            append_text(&lives, " ||\n        %s_valid", port->name);
         EACH (struct request, request, port->requests)
             if (port->memory->kind == MEMORY_GLOBAL)
-                append_text(&lives, " ||\n        %s_awaits", request_name(request));
+                append_text(&lives, " || %s_awaits", request_name(request));
+    }
     append_text(&module->body,
                 "\n`ifndef SYNTHESIS\n  int still_cycles = 0;\n  always @(posedge ap_clk) begin\n"
                 "    still_cycles <= reset || !busy%s ? 0 : still_cycles + 1;\n"
