@@ -6,8 +6,11 @@
 #include <string.h>
 
 enum {
-    MOST_DEPTH = 1 << 20
+    MOST_DEPTH = 1 << 20,
+    MOST_PIPELINES = 16, /* in an image */
 };
+
+static_assert((int)MOST_PIPELINES <= WEFT_LIMIT_SLOTS, "each pipeline needs a slot");
 
 static bool is_same_stream(const struct memory *a, const struct memory *b) {
     if (a->owner && a->owner == b->owner)
@@ -87,9 +90,9 @@ static struct list joined_with(const struct pipeline *first) {
             if (end->peer && !list_has(group, end->peer->owner))
                 list_add(&group, end->peer->owner);
     }
-    if (group.count > WEFT_LIMIT_SLOTS)
+    if (group.count > MOST_PIPELINES)
         fail("channels join '%s' with %zu other kernels, but at most %d pipelines can run at once",
-             first->kernel->name, group.count - 1, WEFT_LIMIT_SLOTS);
+             first->kernel->name, group.count - 1, MOST_PIPELINES);
     return group;
 }
 
@@ -101,12 +104,12 @@ unsigned *assign_images(struct list pipelines) {
         if (!map_get(&placed, pipelines.items[i])) {
             struct list group = joined_with(pipelines.items[i]);
             unsigned image = 0;
-            while (sizes[image] + group.count > WEFT_LIMIT_SLOTS)
+            while (sizes[image] + group.count > MOST_PIPELINES)
                 image++;
             if (image == WEFT_DEVICE_IMAGE_MOST_IN_CHAIN)
                 fail("the program's %zu kernels need over %d images of %d pipelines; split it into several "
                      "programs",
-                     pipelines.count, WEFT_DEVICE_IMAGE_MOST_IN_CHAIN, WEFT_LIMIT_SLOTS);
+                     pipelines.count, WEFT_DEVICE_IMAGE_MOST_IN_CHAIN, MOST_PIPELINES);
             sizes[image] += group.count;
             EACH (struct pipeline, member, group)
                 map_set(&placed, member, image + 1);
