@@ -4,6 +4,7 @@
 
 #include "runtime/xrt/call.h"
 
+cl_int weft_xrt_check_indices(const struct weft_xrt_run *run, int first, size_t count);
 cl_int weft_xrt_set_arguments(struct weft_xrt_run *run, int first, const struct weft_xrt_value *values,
                               size_t count);
 

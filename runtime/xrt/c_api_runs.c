@@ -28,6 +28,14 @@ uint32_t xrtKernelArgOffset(xrtKernelHandle kernel, int index) {
     return WEFT_TOLD(weft_xrt_kernel_argument(kernel, index, &info)) ? UINT32_MAX : info.offset;
 }
 
+int xrtKernelReadRegister(xrtKernelHandle kernel, uint32_t offset, uint32_t *value) {
+    return WEFT_TOLD(weft_xrt_kernel_read_register(kernel, offset, value));
+}
+
+int xrtKernelWriteRegister(xrtKernelHandle kernel, uint32_t offset, uint32_t value) {
+    return WEFT_TOLD(weft_xrt_kernel_write_register(kernel, offset, value));
+}
+
 union scalar {
     uint32_t narrow;
     uint64_t wide;
@@ -78,6 +86,14 @@ int xrtRunSetArg(xrtRunHandle run, int index, ...) {
     va_list list;
     va_start(list, index);
     int result = pass_next(run, index, &list, set_one);
+    va_end(list);
+    return WEFT_TOLD(result);
+}
+
+int xrtRunUpdateArg(xrtRunHandle run, int index, ...) {
+    va_list list;
+    va_start(list, index);
+    int result = pass_next(run, index, &list, weft_xrt_run_update);
     va_end(list);
     return WEFT_TOLD(result);
 }

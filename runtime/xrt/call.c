@@ -80,3 +80,11 @@ cl_int weft_xrt_finish(cl_event event) {
     weft_drop(event);
     return status;
 }
+
+cl_int weft_xrt_complete(cl_int status, const cl_event *event) {
+    if (status)
+        return status;
+    status = weft_xrt_finish(*event);
+    weft_release(*event, WEFT_EVENT);
+    return status;
+}

@@ -30,6 +30,8 @@ void weft_xrt_await(cl_event event, uint64_t milliseconds);
 /* Waits, and gives the event's failure, or else that of an earlier run which nobody can ask about any more.
  */
 cl_int weft_xrt_finish(cl_event event);
+/* Finishes and releases the event of a command, unless `status` says that it was not enqueued. */
+cl_int weft_xrt_complete(cl_int status, const cl_event *event);
 
 /* Makes `*held` hold `object`, which may be NULL, in the place of what it held. */
 #define WEFT_XRT_REPLACE(held, object)                                                                       \

@@ -6,12 +6,16 @@
 #include "runtime/xrt/xclbin.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void destroy(void *object) {
     struct weft_xrt_kernel *kernel = object;
     if (kernel->model)
         weft_discard(kernel->model);
+    if (kernel->spare_call)
+        weft_discard(kernel->spare_call);
+    free(kernel->spare_arguments);
     weft_drop(kernel->xclbin);
 }
 
@@ -103,7 +107,7 @@ struct weft_compute_unit weft_xrt_first_unit(const struct weft_xrt_kernel *kerne
 static cl_int describe(const struct weft_xrt_kernel *kernel, struct weft_xrt_kernel_info *info) {
     WEFT_XRT_REQUIRE(kernel, WEFT_XRT_KERNEL, "kernel");
     *info = (struct weft_xrt_kernel_info){kernel->xclbin, kernel->model->info->name,
-                                          kernel->model->info->argument_count};
+                                          kernel->model->info->argument_count, kernel->units.indices[0]};
     return CL_SUCCESS;
 }
 

@@ -27,6 +27,7 @@ struct weft_xrt_device {
     cl_command_queue queue; /* keeps no order, as XRT keeps none between runs and transfers */
     struct weft_xrt_binding *bindings;
     LIST_HEAD(, weft_xrt_bo) addressed; /* the wholes whose address the host knows, newest first */
+    uint32_t borrowers;                 /* a bit for each slot that has been lent some of those */
 };
 
 struct weft_xrt_bo {
@@ -49,17 +50,21 @@ struct weft_xrt_bo {
     uint64_t mentions[WEFT_LIMIT_SLOTS]; /* when an address in it was last written to each slot's registers */
 };
 
+struct weft_xrt_argument {
+    struct weft_xrt_bo *bo; /* held */
+    bool is_new;            /* it has been set since the kernel last got it */
+};
+
 struct weft_xrt_kernel {
     struct weft_object object;
     struct weft_xrt_device *device;
     struct weft_xrt_xclbin *xclbin;
     cl_kernel model; /* that its runs copy */
     struct weft_compute_units units;
-};
 
-struct weft_xrt_argument {
-    struct weft_xrt_bo *bo; /* held */
-    bool is_new;            /* it has been set since the kernel last got it */
+    /* Left by a run that is gone, for the next: most hosts make a run for each call. */
+    cl_kernel spare_call;
+    struct weft_xrt_argument *spare_arguments;
 };
 
 struct weft_xrt_run {

@@ -2,12 +2,14 @@
 #include "runtime/xrt/run.h"
 
 #include "runtime/core/enqueue/launch.h"
+#include "runtime/core/enqueue/registers.h"
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/xrt/arguments.h"
 #include "runtime/xrt/kernel.h"
 #include "runtime/xrt/transfer.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 struct weft_xrt_listener {
@@ -26,26 +28,51 @@ static void destroy(void *object) {
     }
     if (run->event)
         weft_release(run->event, WEFT_EVENT);
-    if (run->call)
-        weft_discard(run->call);
-    for (uint32_t i = 0; run->arguments && i < run->kernel->model->info->argument_count; i++)
+    struct weft_xrt_kernel *kernel = run->kernel;
+    for (uint32_t i = 0; run->arguments && i < kernel->model->info->argument_count; i++) {
         weft_drop(run->arguments[i].bo);
-    free(run->arguments);
-    weft_drop(run->kernel);
+        run->arguments[i] = (struct weft_xrt_argument){0};
+    }
+    if (!kernel->spare_call && run->call && run->arguments) {
+        kernel->spare_call = run->call;
+        kernel->spare_arguments = run->arguments;
+    } else {
+        if (run->call)
+            weft_discard(run->call);
+        free(run->arguments);
+    }
+    weft_drop(kernel);
 }
 
 static const struct weft_class run_class = {
     .kind = WEFT_XRT_RUN, .bytes = sizeof(struct weft_xrt_run), .destroy = destroy};
 
+static void take_spares(struct weft_xrt_run *run, struct weft_xrt_kernel *kernel) {
+    cl_kernel model = kernel->model;
+    run->call = kernel->spare_call;
+    run->arguments = kernel->spare_arguments;
+    kernel->spare_call = NULL;
+    kernel->spare_arguments = NULL;
+    memcpy(run->call->parameters, model->parameters, model->info->parameter_words * sizeof(uint32_t));
+    for (uint32_t i = 0; i < model->info->argument_count; i++)
+        weft_buffer_link_set(&run->call->arguments[i].link, model->arguments[i].link.buffer);
+}
+
 static cl_int create(struct weft_xrt_kernel *kernel, struct weft_xrt_run **result) {
-    struct weft_xrt_run *run = weft_object_create(&run_class);
-    if (run) {
-        run->kernel = weft_hold(kernel);
-        run->call = weft_kernel_clone(kernel->model);
-        run->arguments = calloc(kernel->model->info->argument_count + 1, sizeof *run->arguments);
+    struct weft_xrt_run *run = *result = weft_object_create(&run_class);
+    if (!run)
+        return WEFT_NO_MEMORY("a run");
+    run->kernel = weft_hold(kernel);
+    if (kernel->spare_call) {
+        take_spares(run, kernel);
+        return CL_SUCCESS;
     }
-    *result = !run || (run->call && run->arguments) ? run : weft_discard(run);
-    return *result ? CL_SUCCESS : WEFT_NO_MEMORY("a run");
+    run->call = weft_kernel_clone(kernel->model);
+    run->arguments = calloc(kernel->model->info->argument_count + 1, sizeof *run->arguments);
+    if (run->call && run->arguments)
+        return CL_SUCCESS;
+    *result = weft_discard(run);
+    return WEFT_NO_MEMORY("a run");
 }
 
 bool weft_xrt_run_is_busy(const struct weft_xrt_run *run) {
@@ -93,7 +120,7 @@ static cl_int enqueue(struct weft_xrt_run *run, const struct weft_xrt_start *sta
                                      .waits = after ? &after->event : NULL,
                                      .event = event};
     if (start->restarts)
-        return WEFT_REFUSAL(CL_INVALID_OPERATION, "Weft does not support auto-restart");
+        return weft_enqueue_restarting_call(&args, run->call, start->iterations);
     /* A kernel from OpenCL C runs as one work-group. */
     struct weft_range range = {.dimensions = 1};
     for (cl_uint d = 0; d < 3; d++) {

@@ -1,6 +1,7 @@
 /* Syncs, reads, writes and copies buffer objects. */
 #include "runtime/xrt/transfer.h"
 
+#include "runtime/core/enqueue/access.h"
 #include "runtime/core/enqueue/transfer.h"
 #include "runtime/xrt/bo.h"
 
@@ -49,15 +50,12 @@ static cl_int move(struct weft_xrt_bo *bo, struct weft_box source, struct weft_b
                                      .wait_count = bo->transfer && !weft_event_ended(bo->transfer),
                                      .waits = &bo->transfer,
                                      .event = &event};
-    WEFT_TRY(weft_enqueue_transfer(&args, &source, &target, (size_t[]){source.row_pitch, 1, 1}));
-    if (later) {
-        WEFT_XRT_REPLACE(&bo->transfer, event);
-        *later = event;
-        return CL_SUCCESS;
-    }
-    cl_int status = weft_xrt_finish(event);
-    weft_release(event, WEFT_EVENT);
-    return status;
+    cl_int status = weft_enqueue_transfer(&args, &source, &target, (size_t[]){source.row_pitch, 1, 1});
+    if (status || !later)
+        return weft_xrt_complete(status, &event);
+    WEFT_XRT_REPLACE(&bo->transfer, event);
+    *later = event;
+    return CL_SUCCESS;
 }
 
 static cl_int exchange(struct weft_xrt_bo *bo, void *host, size_t bytes, size_t offset, bool fetches,
@@ -65,6 +63,20 @@ static cl_int exchange(struct weft_xrt_bo *bo, void *host, size_t bytes, size_t 
     WEFT_TRY(check_last_run(bo, bytes, offset, fetches));
     struct weft_box here = box_of(NULL, host, bytes, 0), there = box_of(bo->buffer, NULL, bytes, offset);
     return fetches ? move(bo, there, here, later) : move(bo, here, there, later);
+}
+
+/* The core takes in the host's changes before any command but a migration, which would send all the bytes and
+   so undo what the kernel has written meanwhile. */
+cl_int weft_xrt_bo_refresh(struct weft_xrt_bo *bo, bool fetches) {
+    cl_event event = NULL;
+    struct weft_enqueue_args args = {bo->device->queue,
+                                     fetches ? CL_COMMAND_MIGRATE_MEM_OBJECTS : CL_COMMAND_UNMAP_MEM_OBJECT,
+                                     .event = &event};
+    struct weft_command *command = weft_queue_create_command(&args, 1);
+    if (command)
+        weft_command_access_buffer(command, bo->buffer, (struct weft_span){0, bo->buffer->bytes},
+                                   fetches ? WEFT_ACCESS_TO_HOST : WEFT_ACCESS_READ);
+    return weft_xrt_complete(weft_enqueue(&args, command), &event);
 }
 
 static cl_int sync_bo(struct weft_xrt_bo *bo, enum xclBOSyncDirection direction, size_t bytes, size_t offset,

@@ -8,4 +8,8 @@
 /* For each buffer of a run that has just been started. */
 void weft_xrt_bo_note_run(struct weft_xrt_bo *bo, cl_event run);
 
+/* For a buffer that is one memory, and that a kernel may be using outside a run: passes on what one side has
+   changed. */
+cl_int weft_xrt_bo_refresh(struct weft_xrt_bo *bo, bool fetches);
+
 #endif

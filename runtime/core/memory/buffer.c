@@ -4,6 +4,7 @@
 #include "runtime/core/memory/windows.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 static void destroy(void *object) {
     cl_mem buffer = object;
@@ -32,9 +33,18 @@ static cl_mem create_view(cl_context context, cl_mem_flags flags, size_t bytes) 
     if (buffer) {
         buffer->context = weft_hold(context);
         buffer->flags = flags;
-        buffer->bytes = bytes;
+        buffer->bytes = buffer->reach = bytes;
     }
     return buffer;
+}
+
+/* XRT allocates whole pages, so Vitis projects get away with running a little past a buffer. The padding is
+   never cleared, so on a card it could show another process's bytes. */
+static bool pads(cl_context context) {
+    for (cl_uint i = 0; i < context->device_count; i++)
+        if (!context->devices[i]->hardware->shape->simulated)
+            return false;
+    return !weft_platform.checks && getenv("XCL_EMULATION_MODE");
 }
 
 cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, void *host_pointer,
@@ -45,6 +55,8 @@ cl_mem weft_buffer_create(cl_context context, cl_mem_flags flags, size_t bytes, 
     buffer->storage = weft_storage_create(context, bytes);
     if (!buffer->storage)
         return weft_discard(buffer);
+    if (pads(context))
+        buffer->reach = roundup(bytes, WEFT_PAGE_BYTES);
     bool uses_array = flags & CL_MEM_USE_HOST_PTR;
     if ((uses_array || host_only) && !weft_storage_mirror(buffer->storage, uses_array ? host_pointer : NULL))
         return weft_discard(buffer);
@@ -70,6 +82,7 @@ cl_mem weft_buffer_import(cl_context context, cl_mem original) {
         buffer->storage = original->storage;
         buffer->storage->shared = true;
         buffer->offset = original->offset;
+        buffer->reach = original->reach;
     }
     return buffer;
 }
@@ -79,8 +92,8 @@ cl_int weft_buffer_fix_address(cl_mem buffer, cl_device_id device, cl_ulong *add
     WEFT_TRY(weft_context_take_device(buffer->context, device));
     WEFT_REFUSE_IF(!weft_storage_reserve_device(storage, device->hardware), CL_MEM_OBJECT_ALLOCATION_FAILURE,
                    "device memory has no room for %zu more bytes; release some buffers", storage->bytes);
-    *address =
-        weft_windows_pin(storage, storage->bytes, storage->copies[device->hardware->index].block.address);
+    *address = weft_windows_pin(storage, roundup(storage->bytes, WEFT_PAGE_BYTES),
+                                storage->copies[device->hardware->index].block.address);
     WEFT_REFUSE_IF(!*address, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                    "too many buffers have been asked for their addresses; release some, or use parts of one");
     *address += buffer->offset;

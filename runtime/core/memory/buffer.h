@@ -30,6 +30,7 @@ struct _cl_mem {
     bool has_properties; /* it was given a list of them, which can only be empty */
     struct weft_storage *storage;
     size_t offset, bytes;
+    size_t reach; /* the bytes that a kernel may touch: those, and any padding after them */
     size_t users; /* accesses through it by commands that have not ended */
     cl_uint map_count;
     cl_uint whole_write_maps; /* those among them that are for writing, and of all its bytes */

@@ -199,10 +199,13 @@ static uint32_t gather(struct weft_bound_buffer *buffers, size_t count, struct g
     for (size_t i = 0; i < present; i++) {
         struct weft_bound_buffer *buffer = sorted[i];
         struct group *last = found ? &groups[found - 1] : NULL;
-        if (last && last->storage == buffer->storage && buffer->span.start < last->span.end)
+        /* A window starts with a line, and a part of an XRT buffer may not. */
+        uint32_t lead = buffer->global_address % WEFT_LIMIT_LINE_BYTES;
+        struct weft_span span = {buffer->span.start - lead, buffer->span.end};
+        if (last && last->storage == buffer->storage && span.start < last->span.end)
             last->span.end = MAX(last->span.end, buffer->span.end);
         else
-            groups[found++] = (struct group){buffer->storage, buffer->span, buffer->global_address, 0};
+            groups[found++] = (struct group){buffer->storage, span, buffer->global_address - lead, 0};
         buffer->window = found - 1;
     }
     return found;

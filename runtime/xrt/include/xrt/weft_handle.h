@@ -2,6 +2,7 @@
 #ifndef WEFT_XRT_HANDLE_H
 #define WEFT_XRT_HANDLE_H
 
+#include "version.h"
 #include "weft_xrt.h"
 
 #ifdef __cplusplus

@@ -99,6 +99,8 @@ int weft_xrt_bo_create(void *device, void *host, size_t bytes, uint64_t flags, u
 int weft_xrt_bo_create_part(void *parent, size_t bytes, size_t offset, void **bo);
 int weft_xrt_bo_export(void *bo, int32_t *descriptor);
 int weft_xrt_bo_import(void *device, int32_t descriptor, void **bo);
+/* One from xclAllocBO. */
+int weft_xrt_bo_numbered(xclBufferHandle number, void **bo);
 /* `buffer` is a cl_mem. */
 int weft_xrt_bo_from_opencl(void *device, void *buffer, void **bo);
 int weft_xrt_bo_query(void *bo, struct weft_xrt_bo_info *info);
@@ -117,7 +119,7 @@ int weft_xrt_transfer_wait(void *transfer);
 struct weft_xrt_kernel_info {
     void *xclbin; /* lasts as long as the kernel */
     const char *name;
-    uint32_t argument_count;
+    uint32_t argument_count, first_unit;
 };
 
 int weft_xrt_kernel_open(void *device, const xuid_t uuid, const char *name, bool as_ip, void **kernel);

@@ -4,6 +4,10 @@
 
 #include "xrt_hw_context.h"
 
+struct xcl_buffer_handle {
+    xclBufferHandle bhdl;
+};
+
 #ifdef __cplusplus
 namespace xrt {
 
@@ -53,6 +57,8 @@ class bo : public detail::handle {
         : handle(detail::make("xrt::bo", weft_xrt_bo_create_part, parent.raw(), bytes, offset)) {}
     bo(owner on, export_handle exported)
         : handle(detail::make("xrt::bo", weft_xrt_bo_import, on.handle, exported)) {}
+    bo(owner, xcl_buffer_handle numbered)
+        : handle(detail::make("xrt::bo", weft_xrt_bo_numbered, numbered.bhdl)) {}
     bo(owner, pid_type, export_handle) { detail::lack("xrt::bo from another process"); }
     /* The handle stays the caller's to free. */
     explicit bo(xrtBufferHandle borrowed) {
@@ -109,6 +115,7 @@ xrtBufferHandle xrtBOAllocUserPtr(xrtDeviceHandle device, void *host, size_t siz
                                   xrtMemoryGroup bank);
 xrtBufferHandle xrtBOSubAlloc(xrtBufferHandle parent, size_t size, size_t offset);
 xrtBufferHandle xrtBOImport(xrtDeviceHandle device, xclBufferExportHandle descriptor);
+xrtBufferHandle xrtBOAllocFromXcl(xrtDeviceHandle device, xclBufferHandle number);
 xclBufferExportHandle xrtBOExport(xrtBufferHandle bo);
 int xrtBOFree(xrtBufferHandle bo);
 size_t xrtBOSize(xrtBufferHandle bo);

@@ -164,6 +164,13 @@ class xclbin : public detail::handle {
         ip get_cu(const std::string &name) const { return first_of(get_cus(name)); }
     };
 
+    /* No xclbin of Weft's has any. */
+    struct aie_partition {
+        uint64_t get_inference_fingerprint() const { return 0; }
+        uint64_t get_pre_post_fingerprint() const { return 0; }
+        uint32_t get_operations_per_cycle() const { return 0; }
+    };
+
     xclbin() = default;
     explicit xclbin(detail::adopted made) : handle(made) {}
     explicit xclbin(std::shared_ptr<void> shared) { shared_ = std::move(shared); }
@@ -199,6 +206,10 @@ class xclbin : public detail::handle {
         for (uint32_t i = 0, count = info(raw()).bank_count; i < count; i++)
             mems.emplace_back(shared_, i);
         return mems;
+    }
+
+    std::vector<aie_partition> get_aie_partitions() const {
+        return {};
     }
 
     std::string get_xsa_name() const {
