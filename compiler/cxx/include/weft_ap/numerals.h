@@ -40,15 +40,14 @@ WEFT_AP_FUNCTION numeral open_numeral(const char *text, int radix) {
 template <int Width> WEFT_AP_FUNCTION bits<Width> parse_integer(const char *text, int radix) {
     numeral number = open_numeral(text, radix);
     bits<Width> value = zeros<Width>();
-    bool ended = false;
-    // With this bound, a literal's loop unrolls into a constant.
-    WEFT_AP_UNROLL
-    for (size_t at = 0, length = __builtin_strlen(number.digits); at < length; at++) {
-        int digit = digit_value(number.digits[at]);
-        ended |= digit >= number.radix;
-        if (!ended)
-            value = value * from_word<Width>(number.radix) + from_word<Width>(digit);
-    }
+    const char *next = number.digits;
+    // A loop with a bound unrolls, and so a literal of ordinary length folds into a constant.
+    do {
+        WEFT_AP_UNROLL
+        for (int step = 0; step < Width / 3 + 32; step++)
+            if (digit_value(*next) < number.radix)
+                value = value * from_word<Width>(number.radix) + from_word<Width>(digit_value(*next++));
+    } while (digit_value(*next) < number.radix);
     return number.negative ? -value : value;
 }
 
