@@ -36,6 +36,11 @@ enum weft_logic_operation {
     WEFT_LOGIC_IF,       /* if (a) b else c */
     WEFT_LOGIC_WHILE,    /* while (a) b */
     WEFT_LOGIC_PROGRESS, /* a port has a transfer, or the list `a` tells where a call stands */
+    /* The place `a` is a slot's own. It changes only with the kernels, or with the random stalls. */
+    WEFT_LOGIC_FOLLOWER,
+    /* The place `a` keeps its value until a call ends or has a fault, and what comes then is of no concern.
+     */
+    WEFT_LOGIC_FIXED,
 };
 
 struct weft_logic_node {

@@ -221,8 +221,7 @@ static uint32_t read_statement(struct link_logic_reader *reader) {
 }
 
 /* Takes `extern const TYPE NAME = {...};`, which Verilator makes of wide constants and of small logic. */
-static void read_table(struct link_logic_reader *reader, struct link_cursor cursor,
-                       struct link_node_list *setup) {
+static void read_table(struct link_logic_reader *reader, struct link_cursor cursor) {
     const struct link_type *type = link_read_type(reader->linker, &cursor), *number = type;
     struct link_name name = link_advance(&cursor);
     while (number && number->element)
@@ -236,21 +235,20 @@ static void read_table(struct link_logic_reader *reader, struct link_cursor curs
             continue;
         uint32_t value = link_constant(reader, strtoull(cursor.token.start, NULL, 0), sizeof(uint64_t));
         uint32_t place = NODE(LOCAL, .bytes = number->bytes, .a = offset, .c = number->bytes);
-        link_add_node(reader, setup, NODE(ASSIGN, .a = place, .b = value));
+        link_add_node(reader, &reader->setup, NODE(ASSIGN, .a = place, .b = value));
         offset += number->bytes;
     }
 }
 
 /* A definition begins at the start of a line, and a function's head takes only that line. */
-static void find_definitions(struct link_logic_reader *reader, const char *text,
-                             struct link_node_list *setup) {
+static void find_definitions(struct link_logic_reader *reader, const char *text) {
     for (struct link_name line; link_next_line(&text, &line);) {
         if (!isalpha((unsigned char)*line.start))
             continue;
         struct link_cursor cursor = link_cursor_at(line.start);
         const char *bracket = memchr(line.start, '(', line.length);
         if (link_accept(&cursor, "extern") && link_accept(&cursor, "const")) {
-            read_table(reader, cursor, setup);
+            read_table(reader, cursor);
         } else if (bracket && line.start[line.length - 1] == '{') {
             const char *space = memrchr(line.start, ' ', bracket - line.start);
             if (space)
@@ -263,14 +261,14 @@ static void find_definitions(struct link_logic_reader *reader, const char *text,
 /* The model is evaluated again and again, with its clocks at any level. */
 static uint32_t read_model(struct link_logic_reader *reader, link_strings sources, link_strings clocks) {
     static const struct link_type jump_bits = {sizeof(uint64_t), true, NULL};
-    struct link_node_list whole = {0}, turn = {0};
+    struct link_node_list turn = {0};
     reader->zero = link_constant(reader, 0, sizeof(uint32_t));
     reader->outside = NODE(OUTSIDE, .bytes = sizeof(uint64_t));
     reader->opaque = NODE(OPAQUE, .bytes = sizeof(uint64_t));
     statements_of(reader)->jumps = link_new_local(reader, &jump_bits);
     WEFT_EACH(path, sources)
         if (!link_runs_once(*path) || strstr(basename(*path), "ConstPool"))
-            find_definitions(reader, link_text(reader->linker, link_read(reader->linker, *path)), &whole);
+            find_definitions(reader, link_text(reader->linker, link_read(reader->linker, *path)));
     struct link_instance *top = link_lookup(&reader->instances, link_name_of("TOP"));
     const char *evaluation = link_lookup(&reader->functions, link_name_of("Vweft_region___024root___eval"));
     if (!top || !evaluation)
@@ -281,8 +279,8 @@ static uint32_t read_model(struct link_logic_reader *reader, link_strings source
         link_add_node(reader, &turn,
                       link_assignment(reader, link_member(reader, top, link_name_of(*clock)), level));
     link_add_node(reader, &turn, link_read_call(reader, evaluation, top));
-    link_add_node(reader, &whole, NODE(WHILE, .a = reader->opaque, .b = turn.first));
-    return whole.first;
+    link_add_node(reader, &reader->setup, NODE(WHILE, .a = reader->opaque, .b = turn.first));
+    return reader->setup.first;
 }
 
 static uint32_t try_to_read(struct link_logic_reader *reader, link_strings sources, link_strings clocks) {

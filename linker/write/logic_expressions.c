@@ -102,6 +102,30 @@ struct link_operand *link_new_local(struct link_logic_reader *reader, const stru
     return keep(reader, place(reader, (struct weft_logic_node){WEFT_LOGIC_LOCAL, .a = offset}, type));
 }
 
+static bool has_any(struct link_name name, const char *const *parts) {
+    for (; *parts; parts++)
+        if (memmem(name.start, name.length, *parts, strlen(*parts)))
+            return true;
+    return false;
+}
+
+#define HAS_ANY(name, ...) has_any(name, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Knows a slot's variables by the names that region.c gives its blocks and wires. One that is missed only
+   makes a hang harder to prove. */
+static enum weft_logic_operation role_in_slot(const struct link_instance *instance, struct link_name name) {
+    /* A register's next value may have a variable too. */
+    const char *own = name.start + (link_starts_with(name.start, "__Vdly__") ? strlen("__Vdly__") : 0);
+#define IN_REGION(text) link_starts_with(own, "weft_region__DOT__" text)
+    if (IN_REGION("enable") || IN_REGION("reset") || IN_REGION("causes"))
+        return WEFT_LOGIC_FIXED;
+    if (IN_REGION("gen_slot") || IN_REGION("__Vcellinp__gen_slot") || IN_REGION("__Vcellout__gen_slot") ||
+        IN_REGION("stalls") || link_starts_with(instance->class.start, "Vweft_region_weft_slot"))
+        return HAS_ANY(name, "cause", "open_q", "calls_q") ? WEFT_LOGIC_FIXED : WEFT_LOGIC_FOLLOWER;
+    return WEFT_LOGIC_NOTHING;
+#undef IN_REGION
+}
+
 struct link_operand link_member(struct link_logic_reader *reader, struct link_instance *instance,
                                 struct link_name name) {
     struct link_operand *known = link_lookup(&instance->variables, name);
@@ -115,6 +139,10 @@ struct link_operand link_member(struct link_logic_reader *reader, struct link_in
     known = keep(
         reader,
         place(reader, (struct weft_logic_node){WEFT_LOGIC_VARIABLE, .a = reader->variable_count++}, type));
+    enum weft_logic_operation role = role_in_slot(instance, name);
+    if (role)
+        link_add_node(reader, &reader->setup,
+                      link_node(reader, (struct weft_logic_node){role, .a = known->node}));
     link_insert(reader->linker, &instance->variables, name, known);
     return *known;
 }
@@ -143,15 +171,6 @@ static operands read_arguments(struct link_logic_reader *reader, const char *end
     }
     return arguments;
 }
-
-static bool has_any(struct link_name name, const char *const *parts) {
-    for (; *parts; parts++)
-        if (memmem(name.start, name.length, *parts, strlen(*parts)))
-            return true;
-    return false;
-}
-
-#define HAS_ANY(name, ...) has_any(name, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Of Verilator's library, those that often decide a kernel's course. Returns 0 for the others. */
 static uint32_t known_function(struct link_logic_reader *reader, struct link_name name, operands arguments) {

@@ -14,6 +14,10 @@ struct link_operand {
     bool is_model;                  /* it is vlSymsp, which holds the instances */
 };
 
+struct link_node_list {
+    uint32_t first, last;
+};
+
 /* One call of one of the model's functions. */
 struct link_frame {
     struct link_cursor cursor;
@@ -26,6 +30,7 @@ struct link_logic_reader {
     WEFT_VECTOR(struct weft_logic_node) nodes;
     struct link_table instances, tables;
     struct link_table functions; /* the text after each one's name */
+    struct link_node_list setup; /* what runs once, before all else */
     struct weft_writer *offsets; /* as C++ */
     uint32_t variable_count, local_bytes, depth;
     uint32_t zero, outside, opaque; /* nodes that are needed often */
@@ -50,10 +55,6 @@ static inline void link_descend(struct link_logic_reader *reader) {
     if (++reader->depth > 2000)
         link_give_up(reader);
 }
-
-struct link_node_list {
-    uint32_t first, last;
-};
 
 uint32_t link_node(struct link_logic_reader *reader, struct weft_logic_node node);
 void link_add_node(struct link_logic_reader *reader, struct link_node_list *list, uint32_t node);

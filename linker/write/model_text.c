@@ -170,6 +170,7 @@ struct link_table link_read_instances(struct linker *linker, link_strings source
             link_insert(linker, &classes, class, read_class(linker, class));
         struct link_instance *instance = link_allocate(linker, sizeof *instance);
         instance->name = link_format(linker, "%.*s", LINK_SHOW(name));
+        instance->class = class;
         instance->types = link_lookup(&classes, class);
         link_insert(linker, &instances, name, instance);
     }

@@ -28,6 +28,7 @@ const struct link_type *link_read_type(struct linker *linker, struct link_cursor
 
 struct link_instance {
     const char *name;
+    struct link_name class;
     const struct link_table *types; /* of its class's members */
     struct link_table instances;    /* that its members point to */
     struct link_table variables;    /* for the caller's use */

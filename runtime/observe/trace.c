@@ -6,6 +6,7 @@
 #include "runtime/observe/observation.h"
 #include "runtime/observe/trace_file.h"
 
+#include <CL/cl_ext_weft.h>
 #include <stdio.h>
 #include <sys/param.h>
 
@@ -32,6 +33,11 @@ static const struct {
     {CL_COMMAND_UNMAP_MEM_OBJECT, "unmap"},
     {CL_COMMAND_MARKER, "marker"},
     {CL_COMMAND_BARRIER, "barrier"},
+    {CL_COMMAND_READ_REGISTERS_WEFT, "read registers"},
+    {CL_COMMAND_WRITE_REGISTERS_WEFT, "write registers"},
+    {CL_COMMAND_WAIT_FOR_INTERRUPT_WEFT, "wait for interrupt"},
+    {CL_COMMAND_RESET_KERNEL_WEFT, "reset kernel"},
+    {CL_COMMAND_LEND_BUFFERS_WEFT, "lend buffers"},
 };
 
 static const char *const transfer_names[] = {
@@ -110,6 +116,12 @@ static void put_work(const struct weft_job *job, const struct weft_counters *cou
                                        : (int64_t)(transfer->row_bytes * transfer->rows * transfer->slices));
         return;
     }
+    if (job->kind == WEFT_JOB_ACCESS) {
+        weft_trace_text("instance", job->access.image->slots[job->access.slot].name);
+        weft_trace_number("offset", job->access.offset);
+        weft_trace_number("bytes", (int64_t)(job->access.words * sizeof(uint32_t)));
+        return;
+    }
     weft_trace_number("bytes_read", (int64_t)counters->lines_read * WEFT_LIMIT_LINE_BYTES);
     weft_trace_number("bytes_written", (int64_t)counters->lines_written * WEFT_LIMIT_LINE_BYTES);
     if (job->kind != WEFT_JOB_LAUNCH)
@@ -123,7 +135,9 @@ static void put_work(const struct weft_job *job, const struct weft_counters *cou
 }
 
 static void name_engine(unsigned engine, char name[NAME_BYTES]) {
-    if (engine >= WEFT_ENGINE_SLOT)
+    if (engine == WEFT_ENGINE_REGISTERS)
+        snprintf(name, NAME_BYTES, "kernel registers");
+    else if (engine >= WEFT_ENGINE_SLOT)
         snprintf(name, NAME_BYTES, "slot %u", engine - WEFT_ENGINE_SLOT);
     else if (engine >= WEFT_ENGINE_UNIT)
         snprintf(name, NAME_BYTES, "SIMT unit %u", engine - WEFT_ENGINE_UNIT);
@@ -131,11 +145,19 @@ static void name_engine(unsigned engine, char name[NAME_BYTES]) {
         snprintf(name, NAME_BYTES, "DMA");
 }
 
+static const char *command_name(const struct weft_command *command) {
+    if (command->kernel_run)
+        return command->kernel_run->info->name;
+    for (size_t i = 0; i < WEFT_COUNT(command_names); i++)
+        if (command_names[i].type == command->event->type)
+            return command_names[i].name;
+    return "empty range";
+}
+
 void weft_trace_job(const struct weft_submission *submission) {
     const struct weft_job *job = &submission->job;
     struct slice slice = {submission->hardware, "engine",
-                          is_transfer(job) ? transfer_names[job->kind]
-                                           : submission->command->kernel_run->info->name,
+                          is_transfer(job) ? transfer_names[job->kind] : command_name(submission->command),
                           job->outcome.start, job->outcome.end};
     for (uint32_t engines = weft_job_working_engines(job); engines; engines &= engines - 1) {
         unsigned engine = (unsigned)__builtin_ctz(engines), device = submission->hardware->index;
@@ -150,15 +172,6 @@ void weft_trace_job(const struct weft_submission *submission) {
         weft_trace_end();
     }
     weft_trace_flush();
-}
-
-static const char *command_name(const struct weft_command *command) {
-    if (command->kernel_run)
-        return command->kernel_run->info->name;
-    for (size_t i = 0; i < WEFT_COUNT(command_names); i++)
-        if (command_names[i].type == command->event->type)
-            return command_names[i].name;
-    return "empty range";
 }
 
 static void put_arrow(struct weft_mark from, struct weft_mark to) {

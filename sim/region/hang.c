@@ -20,6 +20,8 @@ enum {
     /* A proof may take about as long as the stillness has: a step costs as much as this much state does in a
      * cycle. */
     STATE_BYTES_A_STEP = 4096,
+    /* A call that nothing else can release is examined after this part of the deadlock limit. */
+    HASTE = 16,
     LEAST_STEPS = 100000000,
 };
 
@@ -27,7 +29,7 @@ struct weft_hang_attempt {
     uint64_t first_cycle, stretch, period, best_distance;
     bool hangs;
     size_t active[MOST_ACTIVE_WORDS], active_count; /* their offsets */
-    uint8_t *is_ignored, *is_active;                /* for each byte, and for each word */
+    uint8_t *is_fixed, *is_active;                  /* for each byte, and for each word */
     uint8_t earlier[];                              /* the state; at last, how it differs */
 };
 
@@ -36,8 +38,8 @@ void weft_hang_search_stop(struct weft_hang_search *search) {
     search->attempt = NULL;
 }
 
-static void ignore(struct weft_hang_search *search, const void *place, size_t bytes) {
-    memset(search->attempt->is_ignored + ((const uint8_t *)place - search->state.bytes), 1, bytes);
+static void hold_fixed(struct weft_hang_search *search, const void *place, size_t bytes) {
+    memset(search->attempt->is_fixed + ((const uint8_t *)place - search->state.bytes), 1, bytes);
 }
 
 /* With no memory for it, there is no attempt. */
@@ -47,19 +49,20 @@ static void begin_attempt(struct weft_hang_search *search, const struct weft_reg
     struct weft_hang_attempt *attempt = search->attempt = calloc(1, sizeof *attempt + 3 * bytes);
     uint64_t still = cycle - search->still_since;
     search->next_attempt = 2 * still;
+    search->has_attempted = true;
     if (!attempt)
         return;
     attempt->first_cycle = cycle;
     attempt->stretch = MIN(MAX(still / STILL_CYCLES_A_STRETCH_CYCLE, LEAST_STRETCH), MOST_STRETCH);
     attempt->best_distance = UINT64_MAX;
-    attempt->is_ignored = attempt->earlier + bytes;
-    attempt->is_active = attempt->is_ignored + bytes;
+    attempt->is_fixed = attempt->earlier + bytes;
+    attempt->is_active = attempt->is_fixed + bytes;
     memcpy(attempt->earlier, search->state.bytes, bytes);
-    ignore(search, search->device_cycle, sizeof *search->device_cycle);
+    hold_fixed(search, search->device_cycle, sizeof *search->device_cycle);
     for (uint32_t slot = 0; slot < report->image->slot_count; slot++) {
         const struct weft_monitor *monitor = report->slots[slot].monitor;
         for (size_t i = 0; i < WEFT_WATCHDOG_COUNTERS; i++)
-            ignore(search, monitor->counters[i].place, monitor->counters[i].bytes);
+            hold_fixed(search, monitor->counters[i].place, monitor->counters[i].bytes);
     }
 }
 
@@ -74,7 +77,7 @@ static void find_active_words(struct weft_hang_search *search) {
     struct weft_hang_attempt *attempt = search->attempt;
     for (size_t offset = 0; offset < search->state.count && attempt->active_count < MOST_ACTIVE_WORDS;
          offset += sizeof(uint32_t)) {
-        if (difference_at(search, offset) && !attempt->is_ignored[offset] && !attempt->is_active[offset]) {
+        if (difference_at(search, offset) && !attempt->is_fixed[offset] && !attempt->is_active[offset]) {
             attempt->is_active[offset] = true;
             attempt->active[attempt->active_count++] = offset;
         }
@@ -110,14 +113,24 @@ static bool advance(struct weft_hang_search *search, struct weft_region_look *lo
             attempt->best_distance = found, attempt->period = age - stretch;
     } else if (age == 2 * stretch + attempt->period) {
         for (size_t i = 0; i < search->state.count; i++)
-            attempt->earlier[i] = attempt->is_ignored[i] ? 0 : attempt->earlier[i] ^ search->state.bytes[i];
+            attempt->earlier[i] = attempt->is_fixed[i] ? 0 : attempt->earlier[i] ^ search->state.bytes[i];
         uint64_t steps = (look->cycle - search->still_since) * (search->state.count / STATE_BYTES_A_STEP);
         attempt->hangs = weft_prove_hang(&(struct weft_stillness){
-            search->state, attempt->earlier, attempt->is_ignored, MAX(steps, LEAST_STEPS)});
+            search->state, attempt->earlier, attempt->is_fixed, MAX(steps, LEAST_STEPS)});
     }
     /* The period may differ in a model that is built for waves, but the cycle of the verdict does not. */
     *hangs = attempt->hangs;
     return age >= 3 * stretch;
+}
+
+/* Whether streams link a running call to a kernel that the host may yet call. */
+static bool may_be_released(const struct weft_region_report *report, uint16_t linked) {
+    const struct weft_device_image *image = report->image;
+    for (uint32_t slot = 0; slot < image->slot_count; slot++)
+        if (linked >> slot & 1 && !(report->slots[slot].monitor->call & WEFT_CALL_IS_RUNNING) &&
+            image->kernels[image->slots[slot].kernel].register_count)
+            return true;
+    return false;
 }
 
 uint16_t weft_hang_search_look(struct weft_hang_search *search, const struct weft_region_report *report,
@@ -133,10 +146,15 @@ uint16_t weft_hang_search_look(struct weft_hang_search *search, const struct wef
             patience = MAX(patience, monitor->deadlock_limit);
         }
     }
-    if (!limited || search->still_since != look->cycle - still) {
+    uint64_t still_since = limited ? look->cycle - still : UINT64_MAX;
+    if (search->still_since != still_since) {
+        /* An attempt costs time, so a kernel that has gone on after one is given longer. */
+        search->false_starts += search->has_attempted && HASTE >> search->false_starts > 1;
+        search->has_attempted = false;
         weft_hang_search_stop(search);
-        search->still_since = look->cycle - still;
-        search->next_attempt = patience;
+        search->still_since = still_since;
+        search->next_attempt =
+            may_be_released(report, look->running) ? patience : patience / (HASTE >> search->false_starts);
     }
     if (!limited)
         return 0;
@@ -147,5 +165,7 @@ uint16_t weft_hang_search_look(struct weft_hang_search *search, const struct wef
         return 0;
     weft_hang_search_stop(search);
     look->next_cycle = search->still_since + search->next_attempt;
+    hangs &= !report->host_polls || still >= patience;
+    search->has_attempted &= !hangs;
     return hangs ? limited : 0;
 }

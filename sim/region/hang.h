@@ -1,4 +1,4 @@
-/* Tells a call that hangs from one that computes for long, once nothing has moved for its deadlock limit. */
+/* Tells a call that hangs from one that computes for long. */
 #ifndef WEFT_SIM_REGION_HANG_H
 #define WEFT_SIM_REGION_HANG_H
 
@@ -12,6 +12,8 @@ struct weft_hang_search {
 
     uint64_t still_since;  /* the cycle in which something last moved */
     uint64_t next_attempt; /* after so many cycles of that stillness */
+    bool has_attempted;    /* in that stillness, with no verdict */
+    unsigned false_starts;
     struct weft_hang_attempt *attempt;
 };
 

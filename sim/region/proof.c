@@ -11,6 +11,11 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_OPEN_BITS = 12
+};
 
 /* A drifting bit is unknown too, and an unknown bit's value is 0. */
 struct bits {
@@ -23,7 +28,7 @@ struct cell {
 
 struct change {
     size_t address;
-    struct cell before, after;
+    struct cell before, after, joined;
 };
 
 struct proof {
@@ -36,9 +41,11 @@ struct proof {
     bool has_failed;
 };
 
-/* With an index that is not known, it covers all that may be meant. */
+/* A few unknown bits of one index leave a choice of places, `stride` bytes a step apart. Otherwise a place
+   that is not exact covers all that may be meant. */
 struct place {
-    size_t address, bytes;
+    size_t address, bytes, stride;
+    uint64_t open_bits;
     bool is_exact, drifts;
 };
 
@@ -131,7 +138,7 @@ static struct bits combine(enum weft_logic_operation operation, struct bits a, s
 static void set_cell(struct proof *proof, size_t address, struct cell cell) {
     const struct weft_stillness *stillness = proof->stillness;
     if ((!proof->is_steered && is_same(cell, proof->cells[address])) ||
-        (address < stillness->state.count && stillness->is_ignored[address]))
+        (address < stillness->state.count && stillness->is_fixed[address]))
         return;
     struct change *change = WEFT_APPEND(proof->changes);
     proof->has_failed |= !change;
@@ -144,98 +151,133 @@ static struct bits evaluate(struct proof *proof, uint32_t index);
 
 static struct place find_place(struct proof *proof, const struct weft_logic_node *node) {
     const struct weft_region_state *state = &proof->stillness->state;
-    if (node->operation != WEFT_LOGIC_ELEMENT)
-        return (struct place){node->operation == WEFT_LOGIC_LOCAL ? state->count + node->a
-                                                                  : state->offsets[node->a],
-                              node->c, true, false};
+    if (node->operation != WEFT_LOGIC_ELEMENT) {
+        size_t address =
+            node->operation == WEFT_LOGIC_LOCAL ? state->count + node->a : state->offsets[node->a];
+        return (struct place){.address = address, .bytes = node->c, .is_exact = true};
+    }
     struct place place = find_place(proof, &proof->nodes[node->a]);
     struct bits index = evaluate(proof, node->b);
     place.drifts |= index.drifting != 0;
-    place.is_exact &= !index.unknown && index.value < place.bytes / node->c;
-    if (place.is_exact)
-        place.address += index.value * node->c, place.bytes = node->c;
+    place.is_exact &= (index.value | index.unknown) < place.bytes / node->c &&
+                      __builtin_popcountll(index.unknown) <= (place.open_bits ? 0 : MOST_OPEN_BITS);
+    if (!place.is_exact)
+        return place;
+    place.address += index.value * node->c, place.bytes = node->c;
+    if (index.unknown)
+        place.open_bits = index.unknown, place.stride = node->c;
     return place;
+}
+
+/* Goes through the addresses that a place may have. `choice` starts at 0. */
+static bool next_choice(struct proof *proof, struct place place, uint64_t *choice) {
+    proof->steps += 1 + place.bytes / sizeof(uint64_t);
+    *choice = (*choice - place.open_bits) & place.open_bits;
+    return *choice;
+}
+
+static struct bits bits_at(const struct cell *cells, struct place place, bool is_number) {
+    struct bits bits = {0};
+    for (size_t i = place.bytes; i--;) {
+        if (!is_number && cells[i].drifting)
+            return unknown(true);
+        bits = (struct bits){bits.value << 8 | cells[i].value, bits.unknown << 8 | cells[i].unknown,
+                             bits.drifting << 8 | cells[i].drifting};
+    }
+    return is_number ? bits : unknown(place.drifts);
 }
 
 static struct bits load(struct proof *proof, const struct weft_logic_node *node) {
     struct place place = find_place(proof, node);
     const struct cell *cells = proof->cells + place.address;
-    struct bits bits = {0};
-    if (place.is_exact && node->bytes) {
-        for (size_t i = place.bytes; i--;)
-            bits = (struct bits){bits.value << 8 | cells[i].value, bits.unknown << 8 | cells[i].unknown,
-                                 bits.drifting << 8 | cells[i].drifting};
-        return bits;
-    }
-    proof->steps += place.bytes / 8;
-    for (size_t i = 0; i < place.bytes && !place.drifts; i++)
-        place.drifts = cells[i].drifting;
-    return unknown(place.drifts);
+    bool is_number = place.is_exact && node->bytes;
+    struct bits bits = bits_at(cells, place, is_number);
+    for (uint64_t choice = 0; next_choice(proof, place, &choice);)
+        bits = either(bits, bits_at(cells + choice * place.stride, place, is_number), place.drifts);
+    return bits;
 }
 
-/* Any of its bytes may get any value. */
-static void blur(struct proof *proof, struct place place, bool drifts) {
-    struct cell any = {0, UINT8_MAX, drifts || place.drifts ? UINT8_MAX : 0};
-    proof->steps += place.bytes;
-    for (size_t address = place.address; address < place.address + place.bytes; address++)
-        set_cell(proof, address, either_cell(proof->cells[address], any, false));
+/* What is no number at an exact place gives each of its bytes any value. */
+static void store(struct proof *proof, const struct weft_logic_node *node, struct bits bits) {
+    struct place place = find_place(proof, node);
+    bool is_number = place.is_exact && node->bytes;
+    if (!is_number)
+        bits = unknown(bits.drifting);
+    uint64_t choice = 0;
+    do {
+        for (size_t i = 0; i < place.bytes; i++) {
+            size_t address = place.address + choice * place.stride + i, shift = 8 * (i % sizeof(uint64_t));
+            struct cell cell = {bits.value >> shift, bits.unknown >> shift, bits.drifting >> shift};
+            bool is_sure = is_number && !place.open_bits;
+            set_cell(proof, address, is_sure ? cell : either_cell(proof->cells[address], cell, place.drifts));
+        }
+    } while (next_choice(proof, place, &choice));
 }
 
-static void assign(struct proof *proof, const struct weft_logic_node *node) {
-    const struct weft_logic_node *target = &proof->nodes[node->a];
-    struct bits bits = evaluate(proof, node->b);
-    struct place place = find_place(proof, target);
-    if (!place.is_exact || !target->bytes) {
-        blur(proof, place, bits.drifting);
-        return;
-    }
-    for (size_t i = 0; i < place.bytes; i++)
-        set_cell(proof, place.address + i,
-                 (struct cell){bits.value >> 8 * i, bits.unknown >> 8 * i, bits.drifting >> 8 * i});
-}
-
-/* Evaluates what may or may not run, and leaves each cell covering both. Returns whether any has changed. */
-static bool perhaps(struct proof *proof, uint32_t index, bool drifts, struct bits *result) {
-    size_t first = proof->changes.count;
-    bool was_steered = proof->is_steered, has_changed = false;
-    proof->is_steered |= drifts;
-    *result = evaluate(proof, index);
-    proof->is_steered = was_steered;
-    struct change *changes = proof->changes.items;
-    size_t end = proof->changes.count;
-    for (size_t i = first; i < end; i++)
-        changes[i].after = proof->cells[changes[i].address];
+static void undo(struct proof *proof, size_t first, size_t end) {
     for (size_t i = end; i-- > first;)
-        proof->cells[changes[i].address] = changes[i].before;
+        proof->cells[proof->changes.items[i].address] = proof->changes.items[i].before;
+}
+
+static void note_results(struct proof *proof, size_t first) {
+    for (size_t i = first; i < proof->changes.count; i++)
+        proof->changes.items[i].after = proof->cells[proof->changes.items[i].address];
+}
+
+static void join_results(struct proof *proof, size_t first, size_t end, bool drifts) {
+    for (struct change *change = proof->changes.items + first; first < end; first++, change++)
+        change->joined = either_cell(change->after, proof->cells[change->address], drifts);
+}
+
+/* Evaluates two nodes of which only one runs, and leaves each cell covering both outcomes. */
+static struct bits either_way(struct proof *proof, uint32_t a, uint32_t b, bool drifts, bool *has_changed) {
+    bool was_steered = proof->is_steered;
+    proof->is_steered |= drifts;
+    size_t first = proof->changes.count;
+    struct bits result = evaluate(proof, a);
+    size_t middle = proof->changes.count;
+    note_results(proof, first);
+    undo(proof, first, middle);
+    result = either(result, evaluate(proof, b), drifts);
+    proof->is_steered = was_steered;
+    size_t end = proof->changes.count;
+    if (first == end)
+        return result;
+    note_results(proof, middle);
+    join_results(proof, first, middle, drifts);
+    undo(proof, middle, end);
+    struct change *changes = proof->changes.items;
+    for (size_t i = first; i < middle; i++)
+        proof->cells[changes[i].address] = changes[i].after;
+    join_results(proof, middle, end, drifts);
+    undo(proof, first, middle);
     /* What is logged from here on overwrites only entries that have been read. */
     proof->changes.count = first;
     for (size_t i = first; i < end; i++) {
         struct change change = changes[i];
-        struct cell cell = either_cell(proof->cells[change.address], change.after, drifts);
-        has_changed |= !is_same(cell, proof->cells[change.address]);
-        set_cell(proof, change.address, cell);
+        *has_changed |= !is_same(change.joined, proof->cells[change.address]);
+        set_cell(proof, change.address, change.joined);
     }
     proof->steps += end - first;
-    return has_changed;
+    return result;
 }
 
 static struct bits choose(struct proof *proof, const struct weft_logic_node *node) {
-    struct bits condition = evaluate(proof, node->a), first, second;
+    struct bits condition = evaluate(proof, node->a);
     if (is_decided(condition))
         return evaluate(proof, condition.value ? node->b : node->c);
-    perhaps(proof, node->b, condition.drifting, &first);
-    perhaps(proof, node->c, condition.drifting, &second);
-    return either(first, second, condition.drifting);
+    return either_way(proof, node->b, node->c, condition.drifting, &(bool){false});
 }
 
 static void repeat(struct proof *proof, const struct weft_logic_node *node) {
-    struct bits condition = evaluate(proof, node->a), ignored;
+    struct bits condition = evaluate(proof, node->a);
     for (; condition.value && !proof->has_failed; condition = evaluate(proof, node->a))
         evaluate(proof, node->b);
-    if (!condition.unknown)
-        return;
-    while (perhaps(proof, node->b, condition.drifting, &ignored) && !proof->has_failed)
+    for (bool has_changed = condition.unknown; has_changed && !proof->has_failed;) {
+        has_changed = false;
+        either_way(proof, node->b, 0, condition.drifting, &has_changed);
         condition.drifting |= evaluate(proof, node->a).drifting;
+    }
 }
 
 static bool any_drifts(struct proof *proof, uint32_t list) {
@@ -243,6 +285,22 @@ static bool any_drifts(struct proof *proof, uint32_t list) {
     for (; list; list = proof->nodes[list].b)
         drifts |= evaluate(proof, proof->nodes[list].a).drifting != 0;
     return drifts;
+}
+
+/* It may leave any part of a target as it was. */
+static struct bits call_opaquely(struct proof *proof, const struct weft_logic_node *node) {
+    bool drifts = any_drifts(proof, node->a);
+    for (uint32_t list = node->b; list; list = proof->nodes[list].b) {
+        const struct weft_logic_node *target = &proof->nodes[proof->nodes[list].a];
+        store(proof, target, unknown(drifts || load(proof, target).drifting));
+    }
+    return unknown(drifts);
+}
+
+/* Random stalls never repeat, but a kernel that has stood through so many of them waits for none. */
+static void forgive(struct proof *proof, struct place place) {
+    for (size_t i = 0; i < place.bytes; i++)
+        proof->cells[place.address + i].drifting = 0;
 }
 
 static struct bits evaluate_in_full(struct proof *proof, const struct weft_logic_node *node) {
@@ -257,12 +315,8 @@ static struct bits evaluate_in_full(struct proof *proof, const struct weft_logic
         return known(node->a | (uint64_t)node->b << 32);
     case WEFT_LOGIC_OUTSIDE:
         return unknown(true);
-    case WEFT_LOGIC_OPAQUE: {
-        bool drifts = any_drifts(proof, node->a);
-        for (uint32_t list = node->b; list; list = proof->nodes[list].b)
-            blur(proof, find_place(proof, &proof->nodes[proof->nodes[list].a]), drifts);
-        return unknown(drifts);
-    }
+    case WEFT_LOGIC_OPAQUE:
+        return call_opaquely(proof, node);
     case WEFT_LOGIC_CHOOSE:
         return choose(proof, node);
     case WEFT_LOGIC_IF:
@@ -272,11 +326,19 @@ static struct bits evaluate_in_full(struct proof *proof, const struct weft_logic
         any_drifts(proof, (uint32_t)(node - proof->nodes));
         break;
     case WEFT_LOGIC_ASSIGN:
-        assign(proof, node);
+        store(proof, &proof->nodes[node->a], evaluate(proof, node->b));
         break;
     case WEFT_LOGIC_WHILE:
         repeat(proof, node);
         break;
+    case WEFT_LOGIC_FOLLOWER:
+        forgive(proof, find_place(proof, &proof->nodes[node->a]));
+        break;
+    case WEFT_LOGIC_FIXED: {
+        struct place place = find_place(proof, &proof->nodes[node->a]);
+        memset(proof->stillness->is_fixed + place.address, true, place.bytes);
+        break;
+    }
     case WEFT_LOGIC_PROGRESS:
         proof->has_failed |= evaluate(proof, node->a).drifting || proof->is_steered;
         break;

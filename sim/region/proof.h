@@ -6,9 +6,11 @@
 
 struct weft_stillness {
     struct weft_region_state state;
-    /* For each byte of the state: the bits that differed between the start and the end of some cycles in
-       which nothing moved; and whether it is to count as a constant, as the watchdog's counters are. */
-    const uint8_t *differences, *is_ignored;
+    /* For each byte of the state, the bits that differed across some cycles in which nothing moved. */
+    const uint8_t *differences;
+    /* Likewise whether it is to count as a constant, as the watchdog's counters do. The proof adds to these.
+     */
+    uint8_t *is_fixed;
     uint64_t most_steps;
 };
 

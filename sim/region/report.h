@@ -74,6 +74,7 @@ struct weft_slot_report {
 
 struct weft_region_report {
     const struct weft_device_image *image;
+    bool host_polls; /* the runtime says whether time passes for a poll, after which the host may act */
     WEFT_VECTOR(struct weft_port_report *) ports;
     struct weft_slot_report slots[WEFT_LIMIT_SLOTS];
 };

@@ -119,12 +119,10 @@ static struct weft_message describe_channel(const struct weft_call *call, uint32
 /* Decodes the report of a slot's firewall: the cause, with the place and the cycle. */
 static struct weft_message explain_slot_fault(const struct weft_submission *submission,
                                               struct weft_writer *ports) {
-    /* A report takes the place of the words that locate a SIMT unit's fault. */
     const struct weft_outcome *outcome = &submission->job.outcome;
-    uint32_t cause = outcome->fault_pc & 0xff, port = outcome->fault_pc >> 8 & 0xff;
-    uint32_t control = outcome->fault_pc >> 16 & 0xff;
-    uint64_t address = outcome->fault_address | (uint64_t)outcome->fault_item[0] << 32;
-    uint64_t age = outcome->fault_item[1] | (uint64_t)outcome->fault_item[2] << 32;
+    struct weft_slot_failure failure = weft_slot_failure_of(outcome);
+    uint32_t cause = failure.cause, port = failure.port;
+    uint64_t address = failure.address, age = failure.age;
 
     const struct weft_kernel_run *run = submission->command->kernel_run;
     const struct weft_device_image *image = submission->job.call.image;
@@ -155,7 +153,7 @@ static struct weft_message explain_slot_fault(const struct weft_submission *subm
     if (cause <= WEFT_CAUSE_ATOMIC_RANGE)
         detail = weft_windows_describe(run->buffers, run->info->argument_count, address);
     else if (cause == WEFT_CAUSE_IDLE || cause == WEFT_CAUSE_CYCLE_LIMIT)
-        detail = weft_compose(", control register 0x%02x", control);
+        detail = weft_compose(", control register 0x%02x", failure.control);
     else if (cause == WEFT_CAUSE_LINKED && port < image->slot_count)
         detail = weft_compose(", in %.60s: %s", image->slots[port].name,
                               fault_message(submission, port, (uint32_t)address));
