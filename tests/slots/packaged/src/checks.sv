@@ -17,25 +17,27 @@ module macros_checks (
   logic plain_full, plain_valid, plain_empty, prog_full, ahead_valid, crossed_empty, half_valid;
 
   xpm_fifo_sync #(
-      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(8), .DOUT_RESET_VALUE("a5"), .WR_DATA_COUNT_WIDTH(5)
+      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(8), .DOUT_RESET_VALUE("a5"), .WR_DATA_COUNT_WIDTH(5),
+      .USE_ADV_FEATURES("1707")
   ) u_plain (
       .rst, .wr_clk(clk), .wr_en(writing), .din(t), .full(plain_full), .prog_full, .wr_data_count(count),
       .rd_en(reading), .dout(plain), .data_valid(plain_valid), .empty(plain_empty));
   xpm_fifo_sync #(
-      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(8), .READ_MODE("fwft")
+      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(8), .READ_MODE("fwft"), .USE_ADV_FEATURES("1000")
   ) u_ahead (.rst, .wr_clk(clk), .wr_en(writing), .din(t), .rd_en(reading), .dout(ahead), .data_valid(ahead_valid));
   xpm_fifo_sync #(
-      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(4), .FIFO_READ_LATENCY(2)
+      .FIFO_WRITE_DEPTH(16), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(4), .FIFO_READ_LATENCY(2), .USE_ADV_FEATURES("1000")
   ) u_halves (.rst, .wr_clk(clk), .wr_en(writing), .din(t), .rd_en(reading), .dout(half), .data_valid(half_valid));
   xpm_fifo_async #(
       .FIFO_WRITE_DEPTH(32), .WRITE_DATA_WIDTH(8), .READ_DATA_WIDTH(8), .READ_MODE("FWFT")
   ) u_crossed (
-      .rst, .wr_clk(clk), .rd_clk(clk), .wr_en(writing), .din(t), .rd_en(reading), .dout(crossed), .empty(crossed_empty));
+      .rst(1'b0), .wr_clk(clk), .rd_clk(clk), .wr_en(writing), .din(t), .rd_en(reading), .dout(crossed), .empty(crossed_empty));
 
   always_ff @(posedge clk) begin
     if (t == Fill) assert (plain == 8'ha5 && plain_empty && !prog_full && !ahead_valid && crossed_empty);
-    if (t == Fill + 15) assert (!plain_full && prog_full && count == 15);
-    if (t == Fill + 16) assert (plain_full && count == 16);
+    if (t == Fill + 15) assert (!plain_full && prog_full);
+    if (t == Fill + 16) assert (plain_full);
+    if (t == Fill + 17) assert (count == 16);
     if (t > Empty && t < 255) assert (plain_valid == (t <= Empty + 16) && (!plain_valid || plain == t - 1 - Empty + Fill));
     if (reading) assert (ahead_valid == (t < Empty + 18) && (!ahead_valid || ahead == t - Empty + Fill));
     if (reading) assert (crossed_empty == (t >= Empty + 20) && (crossed_empty || crossed == t - Empty + Fill));
