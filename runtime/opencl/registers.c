@@ -1,5 +1,6 @@
 /* The entry points of cl_weft_registers. */
 #include "runtime/core/enqueue/registers.h"
+#include "runtime/core/programs/kernel.h"
 #include "runtime/opencl/extensions.h"
 #include "runtime/opencl/launch.h"
 
@@ -9,6 +10,8 @@
 static cl_int check(const struct weft_enqueue_args *args, cl_kernel kernel) {
     WEFT_TRY(weft_check_enqueue_args(args));
     WEFT_REQUIRE(kernel, WEFT_KERNEL, "kernel");
+    WEFT_REFUSE_IF(kernel->program->context != args->queue->context, CL_INVALID_CONTEXT,
+                   "kernel %.200s belongs to another context than the queue", kernel->info->name);
     return CL_SUCCESS;
 }
 

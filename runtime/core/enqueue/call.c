@@ -68,7 +68,7 @@ static uint32_t argument_bytes(cl_kernel kernel, uint32_t index) {
         return (uint32_t)value->local_bytes;
     if (weft_overruns_allowed())
         return UINT32_MAX;
-    return value->link.buffer ? (uint32_t)value->link.buffer->bytes : 0;
+    return value->link.buffer ? (uint32_t)value->link.buffer->reach : 0;
 }
 
 static uint32_t value_of(const struct weft_register *entry, cl_kernel kernel, const uint32_t *parameters,

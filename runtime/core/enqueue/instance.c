@@ -10,8 +10,6 @@
 
 cl_int weft_instance_find(cl_command_queue queue, cl_kernel kernel, struct weft_instance *instance) {
     const char *name = kernel->info->name;
-    WEFT_REFUSE_IF(kernel->program->context != queue->context, CL_INVALID_CONTEXT,
-                   "kernel %.200s belongs to another context than the queue", name);
     const struct weft_kernel_info *info = weft_kernel_info_for(kernel, queue->device);
     WEFT_REFUSE_IF(!info, CL_INVALID_PROGRAM_EXECUTABLE,
                    "kernel %.200s has not been built for the queue's device", name);

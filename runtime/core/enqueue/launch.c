@@ -82,7 +82,7 @@ static cl_int bind_buffers(struct weft_command *command, cl_kernel kernel) {
             run->buffers[i] = (struct weft_bound_buffer){
                 .name = argument->name,
                 .storage = buffer->storage,
-                .span = {buffer->offset, buffer->offset + buffer->bytes},
+                .span = {buffer->offset, buffer->offset + buffer->reach},
                 .global_address = weft_command_access_buffer(
                     command, buffer, (struct weft_span){0, buffer->bytes}, access_mode(argument, buffer))};
     }

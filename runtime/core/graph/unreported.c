@@ -11,7 +11,8 @@ static bool is_unreported(cl_event fault) {
 void weft_unreported_add(const struct weft_command *command) {
     cl_event event = command->event;
     cl_command_queue queue = event->queue;
-    if (!event->cause)
+    /* A program that aborts a call knows of its failure beforehand. */
+    if (!event->cause && !event->reported)
         weft_supervisor_count_fault();
     if (!queue->object.references || !is_unreported(weft_event_fault(event)))
         return;

@@ -52,7 +52,7 @@ bool weft_lent_create(struct weft_lent *lent, cl_uint count, const cl_mem *buffe
         snprintf(lent->names[i], sizeof *lent->names, "buffers[%u]", i);
         lent->bound[i] = (struct weft_bound_buffer){.name = lent->names[i],
                                                     .storage = buffer->storage,
-                                                    .span = {buffer->offset, buffer->offset + buffer->bytes}};
+                                                    .span = {buffer->offset, buffer->offset + buffer->reach}};
     }
     return true;
 }
