@@ -37,6 +37,16 @@ weft_add_cmocka_test(slots_lifetime SOURCES test_lifetime.c "${keeper}" LIBRARIE
 target_compile_definitions(test_slots_lifetime PRIVATE "IMAGE=\"${keeper}\"" CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 add_dependencies(test_slots_lifetime weft)
 
+# These have banks and clocks of their own, which the device with the region inside it lacks.
+set(contract "${CMAKE_CURRENT_BINARY_DIR}/contract.img")
+add_custom_command(OUTPUT "${contract}"
+  COMMAND "${CMAKE_COMMAND}" -E env "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache" $<TARGET_FILE:weft_cli>
+          link --quick -o "${contract}" kernel.xml links.cfg kernels.sv ../kernels/parts.sv
+  DEPENDS weft_cli "${kit}/digest" contract/kernel.xml contract/links.cfg contract/kernels.sv ${kernel_files}
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/contract" COMMENT "Linking the kernels of the whole contract" VERBATIM)
+weft_add_cmocka_test(slots_contract SOURCES test_contract.c "${contract}" LIBRARIES weft_slots_rig weft_formats)
+target_compile_definitions(test_slots_contract PRIVATE "CONTRACT=\"${contract}\"")
+
 weft_add_cmocka_test(slots_reset SOURCES test_reset.c LIBRARIES weft_slots_rig weft_driver)
 
 # The device with the region inside it. The region's own parts are read where they are written, so that a warning, an
@@ -45,13 +55,13 @@ file(STRINGS "${PROJECT_SOURCE_DIR}/rtl/slot/sources.txt" inside)
 list(TRANSFORM inside PREPEND "${PROJECT_SOURCE_DIR}/rtl/slot/")
 list(APPEND inside "${card}/weft_kernels.sv" "${card}/weft_region.sv")
 weft_add_test(slots_lint COMMAND "${VERILATOR}" --lint-only -Wall --top-module weft_top -GRegion=1 -DWEFT_ASSERT
-              "${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt" ${WEFT_RTL_SOURCES} ${inside} -v "${kit}/xpm.sv")
+              "${CMAKE_CURRENT_SOURCE_DIR}/waivers.vlt" ${WEFT_RTL_SOURCES} ${inside} -v "${kit}/vendor/xpm.sv")
 
 # The same runtime on one model of the device with the region inside it, as a card has it, and under the slots'
 # assertions. The SIMT unit has no part in the comparison, so it has few warps. It keeps its lanes, which size the DMA
 # engine and the gateway, and its memories: erasing smaller ones would end the reset sooner, and so move the random stalls.
 weft_add_model(weft_flat_model CHECKED -GRegion=1 -GWarps=4 -Wno-fatal -Wno-lint -Wno-style
-               -v "${kit}/xpm.sv" REGION_SOURCES ${inside})
+               -v "${kit}/vendor/xpm.sv" REGION_SOURCES ${inside})
 add_dependencies(weft_flat_model weft_test_image)
 target_compile_options(weft_flat_model PRIVATE -O0)
 weft_add_runtime_on(weft_flat weft_flat_model)

@@ -57,7 +57,9 @@ static void call_and_run(uint32_t slot, enum mode mode) {
                              0,
                              1};
     struct weft_packet packet = {0};
-    weft_call_packet(&(struct weft_call){image, slot, 0, body, WEFT_COUNT(body)}, &packet);
+    const struct weft_call call = {
+        .image = image, .slot = slot, .body = body, .body_words = WEFT_COUNT(body)};
+    weft_call_packet(&(struct weft_job){.kind = WEFT_JOB_CALL, .call = call}, &packet);
     weft_channel_send(&channel, &packet);
     transport->ops->wait_interrupt(transport, RUN_CYCLES);
 }
