@@ -24,7 +24,6 @@ enum {
 
 /* The registers of Vitis's control block, and their bits. The last three exist only where declared. */
 enum {
-    WEFT_KERNEL_CONTROL = 0x00,
     WEFT_KERNEL_RESTART_COUNTER = 0x10,
     WEFT_KERNEL_INPUT_MAILBOX = 0x14,
     WEFT_KERNEL_OUTPUT_MAILBOX = 0x18,
@@ -150,6 +149,17 @@ struct weft_device_image {
     size_t file_bytes;
     char *migrated_text; /* holds the names that a migration recovered */
 };
+
+static inline bool weft_is_started(enum weft_control_protocol protocol) {
+    return protocol == WEFT_CONTROL_HANDSHAKE || protocol == WEFT_CONTROL_CHAIN;
+}
+
+/* Of the register with start and done, if the kernel has one. */
+static inline uint32_t weft_control_offset(const struct weft_slot_kernel *kernel) {
+    return weft_is_started(kernel->protocol) && kernel->register_count
+               ? kernel->registers[kernel->register_count - 1].offset
+               : 0;
+}
 
 /* The bank of a slot's argument; WEFT_NO_BANK if that is no buffer. */
 uint32_t weft_device_image_bank(const struct weft_device_image *image, uint32_t slot, uint32_t argument);

@@ -74,6 +74,11 @@ uint32_t link_port_data_bits(const struct link_port *port) {
     return port->pins[i]->bits;
 }
 
+#define CLOCK_WORDS "clk aclk pclk hclk clock"
+#define RESET_WORDS "rst reset arst areset"
+#define LOW_RESET_WORDS "rstn resetn arstn aresetn presetn hresetn nrst nreset rstb resetb"
+#define LOW_WORDS "n ni b"
+
 /* Whether any of the words between the underscores of the pin's name is in the list. */
 static bool has_word(struct linker *linker, const struct link_pin *pin, const char *list) {
     link_strings words = link_split(linker, pin->name, "_0123456789");
@@ -88,13 +93,12 @@ enum link_role link_role_of(struct linker *linker, const struct link_pin *pin) {
         return LINK_NO_ROLE;
     if (pin->is_output)
         return has_word(linker, pin, "interrupt irq intr") ? LINK_INTERRUPT : LINK_NO_ROLE;
-    bool is_reset = has_word(linker, pin, "rst reset arst areset");
-    if (has_word(linker, pin, "rstn resetn arstn aresetn nrst nreset") ||
-        (is_reset && has_word(linker, pin, "n ni b")))
+    bool is_reset = has_word(linker, pin, RESET_WORDS);
+    if (has_word(linker, pin, LOW_RESET_WORDS) || (is_reset && has_word(linker, pin, LOW_WORDS)))
         return LINK_LOW_RESET;
     if (is_reset)
         return LINK_RESET;
-    return has_word(linker, pin, "clk aclk clock") ? LINK_CLOCK : LINK_NO_ROLE;
+    return has_word(linker, pin, CLOCK_WORDS) ? LINK_CLOCK : LINK_NO_ROLE;
 }
 
 const struct link_pin *link_interrupt_pin(struct linker *linker, link_pins pins) {
@@ -103,4 +107,17 @@ const struct link_pin *link_interrupt_pin(struct linker *linker, link_pins pins)
         if (link_role_of(linker, pin) == LINK_INTERRUPT && (!found || !strcasecmp(pin->name, "interrupt")))
             found = pin;
     return found;
+}
+
+const char *link_domain_of(struct linker *linker, const char *pin) {
+    const char *domain = "";
+    link_strings words = link_split(linker, pin, "_");
+    WEFT_EACH(word, words) {
+        size_t letters = strcspn(*word, "0123456789");
+        bool is_role =
+            link_is_among((struct link_name){*word, letters},
+                          CLOCK_WORDS " " RESET_WORDS " " LOW_RESET_WORDS " " LOW_WORDS " i", strncasecmp);
+        domain = link_format(linker, "%s%s", domain, *word + (is_role ? letters : 0));
+    }
+    return domain;
 }

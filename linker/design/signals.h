@@ -61,6 +61,8 @@ enum link_role {
 };
 
 enum link_role link_role_of(struct linker *linker, const struct link_pin *pin);
+/* A name without the words that make it a clock's or a reset's: ap_clk_2 and ap_rst_n_2 both give ap2. */
+const char *link_domain_of(struct linker *linker, const char *pin);
 /* NULL if there is none. */
 const struct link_pin *link_interrupt_pin(struct linker *linker, link_pins pins);
 

@@ -8,6 +8,7 @@
 struct link_features {
     uint32_t mailboxes; /* WEFT_MAILBOX_* bits */
     bool counts_restarts;
+    uint32_t control_offset; /* of the register with start and done */
     link_strings bus_clocks; /* the clock pins that its packaging ties to a bus */
 };
 

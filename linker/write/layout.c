@@ -24,7 +24,8 @@ static void add_register(struct layout *layout, const char *name, struct weft_re
     assert(kernel->control); /* link_find_ports refuses arguments that have no way in */
     uint32_t address_bits = link_port_pin(kernel->control, "awaddr")->bits;
     if (entry.offset % WEFT_WORD_BYTES ||
-        (entry.offset < WEFT_FIRST_ARGUMENT_OFFSET && kernel->protocol != WEFT_CONTROL_NONE))
+        (entry.offset - kernel->features.control_offset < WEFT_FIRST_ARGUMENT_OFFSET &&
+         weft_is_started(kernel->protocol)))
         link_fail(layout->linker,
                   "kernel %s: argument %s is at offset 0x%x, but must be at a multiple of 4 from 0x10 on",
                   kernel->name, name, entry.offset);
@@ -203,7 +204,7 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
                             .parameter_words = WEFT_PARAM_ARGUMENTS,
                             .buffers = prints(kernel)};
     struct weft_argument *arguments = link_allocate(linker, kernel->arguments.count * sizeof *arguments);
-    bool is_started = kernel->protocol == WEFT_CONTROL_HANDSHAKE || kernel->protocol == WEFT_CONTROL_CHAIN;
+    bool is_started = weft_is_started(kernel->protocol);
     bool counts_restarts = is_started && kernel->features.counts_restarts;
     bool has_inbox = is_started && kernel->features.mailboxes & WEFT_MAILBOX_IN;
     /* The host's copy of the arguments is held while they change. */
@@ -228,7 +229,7 @@ static struct weft_slot_kernel lay_out_kernel(struct linker *linker, const struc
                   WEFT_DEVICE_IMAGE_MOST_PAIRS - 1);
     if (is_started)
         *LINK_APPEND(linker, layout.registers) =
-            (struct weft_register){WEFT_KERNEL_CONTROL, WEFT_VALUE_CONSTANT, WEFT_KERNEL_START};
+            (struct weft_register){kernel->features.control_offset, WEFT_VALUE_CONSTANT, WEFT_KERNEL_START};
     link_strings ports = {0};
     WEFT_EACH(port, kernel->ports)
         *LINK_APPEND(linker, ports) = port_label(linker, kernel, port->name);

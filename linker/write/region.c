@@ -147,11 +147,12 @@ static void emit_controller(struct region *region, size_t slot, const struct wef
              "    wire awready_i = '0, wready_i = '0, bvalid_i = '0, arready_i = '0, rvalid_i = '0;\n"
              "    wire [1:0] bresp_i = '0, rresp_i = '0;\n");
     EMIT("    weft_slot #(\n        .Slots(Slots), .Index(%zu), .Group('h%x), .Protocol(%s), .Buffers(%u), "
-         ".Writes(%u),\n        .Ports(%u), .HasStreams(%d), .ResetCycles(%u)\n    ) u_slot (\n",
+         ".Writes(%u),\n        .Ports(%u), .HasStreams(%d), .ResetCycles(%u), .ControlOffset('h%x)\n    ) "
+         "u_slot (\n",
          slot, region->design->slots.items[slot].group, protocols[kernel->protocol], called->window_count,
          called->register_count, MAX(called->port_count, 1),
          link_has_port(kernel, LINK_SENDER) || link_has_port(kernel, LINK_RECEIVER),
-         link_reset_cycles(region, slot));
+         link_reset_cycles(region, slot), weft_control_offset(called));
     EMIT("        .clk_control_i(clk0_i), .stirs_control_o(stirs_control[%zu]), .clk_memory_i(clk1_i),\n"
          "        .clk_call_i(%s), .call_awake_o(awake_o[%zu]), .device_i(device),\n",
          slot, clock_of(region, FIRST_CALL_BLOCK + slot), FIRST_CALL_BLOCK + slot);

@@ -17,21 +17,6 @@ static const char *clock_net(struct region *region, const struct weft_device_ima
     return link_format(region->linker, "kernel_clk%zu_i", index);
 }
 
-/* A name without the words that make it a clock's or a reset's: ap_clk_2 and ap_rst_n_2 both give ap2. */
-static const char *domain_of(struct linker *linker, const char *pin) {
-    const char *domain = "";
-    link_strings words = link_split(linker, pin, "_");
-    WEFT_EACH(word, words) {
-        size_t letters = strcspn(*word, "0123456789");
-        bool is_role = link_is_among(
-            (struct link_name){*word, letters},
-            "clk aclk clock rst reset arst areset rstn resetn arstn aresetn nrst nreset n ni b i",
-            strncasecmp);
-        domain = link_format(linker, "%s%s", domain, *word + (is_role ? letters : 0));
-    }
-    return domain;
-}
-
 /* The further clock that the pin is, or whose reset it is; else NULL. */
 static const struct weft_device_image_clock *clock_for(const struct region *region, size_t slot,
                                                        const struct link_pin *pin) {
@@ -43,7 +28,7 @@ static const struct weft_device_image_clock *clock_for(const struct region *regi
         if (role == LINK_CLOCK && !strcmp(clock->pin, pin->name))
             return clock;
         if ((role == LINK_RESET || role == LINK_LOW_RESET) &&
-            !strcasecmp(domain_of(linker, clock->pin), domain_of(linker, pin->name)))
+            !strcasecmp(link_domain_of(linker, clock->pin), link_domain_of(linker, pin->name)))
             return clock;
     }
     return NULL;

@@ -16,6 +16,7 @@ module weft_slot
     parameter protocol_e Protocol = ProtocolHandshake,
     parameter int Buffers = 1,  // windows in a call's packet
     parameter int Writes = 1,  // control registers that a call writes
+    parameter word_t ControlOffset = 0,
     parameter bit HasStreams = 1,
     parameter int Ports = 1,  // that report to the watchdog: read and write halves of masters, atomics, streams
     parameter int ResetCycles = 32,  // more for a kernel with a slower clock
@@ -344,6 +345,7 @@ module weft_slot
   weft_slot_caller #(
       .Protocol (Protocol),
       .Writes   (Writes),
+      .ControlOffset(ControlOffset),
       .FirstWord(LastWindowWord)
   ) u_caller (
       .clk_i(clk_call_i),

@@ -8,6 +8,7 @@ module weft_slot_caller
 #(
     parameter protocol_e Protocol = ProtocolHandshake,
     parameter int Writes = 1,
+    parameter word_t ControlOffset = 0,  // of the register with start and done
     // The word of the body at which they begin.
     parameter int FirstWord = CALL_WORDS
 ) (
@@ -35,6 +36,8 @@ module weft_slot_caller
     input  lite_response_t port_i
 );
   localparam int StartBit = 0, DoneBit = 1, IdleBit = 2, ReadyBit = 3, ContinueBit = 4, RestartBit = 7;
+  // A kernel may take this long to lower done after continue.
+  localparam int RestCycles = 16;
   localparam int IndexBits = index_bits(Writes);
 
   typedef enum logic [2:0] {
@@ -42,6 +45,7 @@ module weft_slot_caller
     Write,
     Poll,
     Release,
+    Rest,
     Host
   } state_e;
 
@@ -78,10 +82,17 @@ module weft_slot_caller
     state_q <= state;
   endtask
 
+  /* verilator lint_off UNUSEDSIGNAL */  // It reads three bits.
+  function automatic logic has_stopped(logic [7:0] control);
+    return control[IdleBit] && !control[StartBit] && !control[RestartBit];
+  endfunction
+  /* verilator lint_on UNUSEDSIGNAL */
+
+  // The last done of a restarting kernel may come just after its idle, so it takes a second poll to clear that.
   // A kernel that shows neither start nor ready gives no sign of taking its arguments, so its calls do not overlap.
   task automatic heed(logic [7:0] control);
     logic restarts = restarts_q || (asks_restart_q && control[RestartBit]);
-    logic is_done = restarts ? control[IdleBit] && !control[StartBit] && !control[RestartBit] : control[DoneBit];
+    logic is_done = restarts ? has_stopped(control) && has_stopped(control_o) : control[DoneBit];
     control_o <= control;
     restarts_q <= restarts;
     if (control[StartBit]) saw_start_q <= 1'b1;
@@ -90,14 +101,14 @@ module weft_slot_caller
     if (is_done && accepted_o == done_o) accepted_o <= done_o + 1'b1;
 
     if (Protocol == ProtocolChain && control[DoneBit]) begin
-      write('0, 32'd1 << ContinueBit | 32'(restarts && control[RestartBit]) << RestartBit, Release);
+      write(ControlOffset, 32'd1 << ContinueBit | 32'(restarts && control[RestartBit]) << RestartBit, Release);
     end else if (is_done) begin
       finished_o <= done_o + 1'b1;
       state_q <= Next;
     end else if (host_valid_i || begun_q != calls_i) begin
       state_q <= Next;
     end else begin
-      read('0, Poll);
+      read(ControlOffset, Poll);
     end
   endtask
 
@@ -120,22 +131,23 @@ module weft_slot_caller
             {written_q, saw_start_q, restarts_q} <= '0;
             asks_restart_q <= port_o.wdata[RestartBit];
             if (Protocol == ProtocolNone) {accepted_o, done_o, finished_o} <= {3{calls_i}};
-            else read('0, Poll);
+            else read(ControlOffset, Poll);
           end
         end else if (host_valid_i && !host_o.valid) begin
           if (host_i.writes) write(host_i.offset, host_i.value, Host);
           else read(host_i.offset, Host);
         end else if (begun_q != finished_o) begin
-          read('0, Poll);
+          read(ControlOffset, Poll);
         end
       end
       Write, Release:
       if (port_i.bvalid) begin
         refused_o <= refused_o || port_i.bresp[1];
         waited_q  <= '0;
-        state_q   <= Next;
+        state_q   <= state_q == Release ? Rest : Next;
         if (state_q == Release) finished_o <= done_o;
       end
+      Rest: if (32'(waited_q) == RestCycles) state_q <= Next;
       default:
       if (state_q == Host && host_i.writes) begin
         if (port_i.bvalid) begin
@@ -148,7 +160,7 @@ module weft_slot_caller
         if (state_q == Host) host_o <= '{valid: 1'b1, refused: port_i.rresp[1], value: port_i.rdata};
         else refused_o <= refused_o || port_i.rresp[1];
         // A read clears done, so the host's counts as a poll too.
-        if (port_o.araddr == '0 && begun_q != finished_o) heed(port_i.rdata[7:0]);
+        if (port_o.araddr == ControlOffset && begun_q != finished_o) heed(port_i.rdata[7:0]);
       end
     endcase
 

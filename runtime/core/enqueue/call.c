@@ -143,7 +143,7 @@ void weft_call_make_restarting(struct weft_command *command, uint32_t iterations
     for (uint32_t *pair = end - 2 * (size_t)called->register_count; pair < end; pair += 2) {
         if (called->counts_restarts && pair[0] == WEFT_KERNEL_RESTART_COUNTER)
             pair[1] = iterations ? iterations : UINT32_MAX;
-        if (!called->counts_restarts && !iterations && pair[0] == WEFT_KERNEL_CONTROL)
+        if (!called->counts_restarts && !iterations && pair[0] == weft_control_offset(called))
             pair[1] |= WEFT_KERNEL_AUTO_RESTART;
     }
     call->restarts = true;

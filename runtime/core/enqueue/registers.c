@@ -87,9 +87,7 @@ cl_int weft_enqueue_kernel_reset(const struct weft_enqueue_args *args, cl_kernel
 
 static cl_int find_restartable(cl_command_queue queue, cl_kernel kernel, struct weft_instance *instance) {
     WEFT_TRY(weft_instance_find(queue, kernel, instance));
-    enum weft_control_protocol protocol = instance->kernel->protocol;
-    WEFT_REFUSE_IF((protocol != WEFT_CONTROL_HANDSHAKE && protocol != WEFT_CONTROL_CHAIN) ||
-                       instance->kernel->is_pipeline,
+    WEFT_REFUSE_IF(!weft_is_started(instance->kernel->protocol) || instance->kernel->is_pipeline,
                    CL_INVALID_KERNEL,
                    "kernel %.200s cannot restart itself; that takes Vitis's control block, with ap_ctrl_hs "
                    "or ap_ctrl_chain",
@@ -135,6 +133,7 @@ cl_int weft_enqueue_stop_restarting(const struct weft_enqueue_args *args, cl_ker
     struct weft_instance instance;
     const uint32_t zero = 0;
     WEFT_TRY(find_restartable(args->queue, kernel, &instance));
-    size_t offset = instance.kernel->counts_restarts ? WEFT_KERNEL_RESTART_COUNTER : WEFT_KERNEL_CONTROL;
+    size_t offset =
+        instance.kernel->counts_restarts ? WEFT_KERNEL_RESTART_COUNTER : weft_control_offset(instance.kernel);
     return weft_enqueue_write_registers(args, kernel, offset, sizeof zero, &zero);
 }
