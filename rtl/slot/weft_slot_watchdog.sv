@@ -84,7 +84,8 @@ module weft_slot_watchdog
       end else if (has_news || bus_error_i || control_refused_i || age_o == max_cycles_q
           || 33'(idle_q) == idle_cycles_q || 33'(stuck_q) == deadlock_cycles_q) begin
         automatic blockage_t blocked = blockage();
-        cause_o <= cause_of_call(control_silent_i ? cause_t'(CAUSE_CONTROL_SILENT) : blocked.cause);
+        if (control_silent_i) blocked.cause = cause_t'(CAUSE_CONTROL_SILENT);
+        cause_o <= cause_of_call(blocked.cause);
         port_o  <= blocked.port;
         if (halt_i) address_o <= 64'(blocked.cause);
       end
