@@ -28,14 +28,6 @@ static const char *const cxx_options[] = {
     "-std=gnu++14", "-fignore-exceptions", "-fno-threadsafe-statics", "-fno-c++-static-destructors",
     "-fno-strict-return",
 };
-/* library.c leads the calls of the C library's functions to these. */
-static const char string_functions[] =
-    "__attribute__((weak)) unsigned long __weft_strlen(const char *text) {"
-    "    unsigned length = 0; while (text[length]) length++; return length; }"
-    "__attribute__((weak)) int __weft_memcmp(const unsigned char *a, const unsigned char *b, unsigned long bytes) {"
-    "    int order = 0; for (unsigned i = 0; i < bytes; i++) order = order ? order : a[i] - b[i]; return order; }"
-    "__attribute__((weak)) int __weft_strcmp(const unsigned char *a, const unsigned char *b) {"
-    "    for (; *a && *a == *b; a++) b++; return *a - *b; }";
 /* clang-format on */
 
 struct unit {
@@ -88,7 +80,8 @@ static struct weft_writer preprocess(const struct unit *unit, const struct weft_
     const char *path = format_text("%s/source/.weft", scratch);
     write_file(path, copy.data, copy.bytes);
     return run(unit,
-               (const char *[]){"-E", "-dD", "-iquote", dirname(format_text("%s", source->name)), "-I",
+               (const char *[]){"-E", "-dD", "-include", "weft_prelude.h", "-iquote",
+                                dirname(format_text("%s", source->name)), "-I",
                                 need_memory(weft_own_path(CXX_HEADERS_PATH)), "-x",
                                 unit->is_cxx ? "c++" : "c", path, NULL},
                NULL);
@@ -132,8 +125,6 @@ static void find_pragmas(struct unit *unit) {
 static struct weft_writer with_marks(const struct unit *unit) {
     struct weft_writer text = {0};
     struct scanner scanner = {0};
-    append_text(&text, "%s\n# 1 \"/usr/include/string.h\"\n%s%s%s\n", mark_declarations(unit->is_cxx),
-                unit->is_cxx ? "extern \"C\" {" : "", string_functions, unit->is_cxx ? "}" : "");
     EACH (char, line, unit->lines) {
         size_t index = map_get(&unit->pragma_at, line);
         struct pragma *pragma = index ? unit->pragmas->items[index - 1] : NULL;

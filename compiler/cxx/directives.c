@@ -53,13 +53,26 @@ static void add_to_loop(const struct mark *mark, const struct hint *hint) {
     add_loop_property(mark->flow, mark->loop, add_hint(mark->design->module, NULL, hint));
 }
 
+static void report(const struct mark *mark, const char *effect) {
+    if (!*ir_file_of(mark->call))
+        return; /* it is a library's */
+    struct hint hint = hint_for(mark, HINT_FOLLOWED);
+    hint.word = effect;
+    add_hint(mark->design->module, NULL, &hint);
+}
+
 static void unroll(const struct mark *mark) {
-    pragma_says(mark->pragma, "skip_exit_check", "skip_exit_check");
-    if (mark->loop)
-        ask_to_unroll(mark->flow, mark->loop,
-                      pragma_says(mark->pragma, "off", "off") ? 1 : hint_for(mark, HINT_UNROLL).values[0]);
-    else
+    struct hint hint = hint_for(mark, HINT_UNROLL);
+    uint32_t factor = pragma_says(mark->pragma, "off", "off") ? 1 : hint.values[0];
+    if (!mark->loop) {
         ignore(mark, "it stands in no loop");
+        return;
+    }
+    ask_to_unroll(mark->flow, mark->loop, factor);
+    if (factor)
+        report(mark, format_text("the factor is %u", factor));
+    else
+        add_to_loop(mark, &hint);
 }
 
 /* The loops of the functions that are called there too. `outer` is NULL for the whole function. */
@@ -87,7 +100,11 @@ static void pipeline(const struct mark *mark) {
         unroll_within(mark->flow, mark->loop, &(struct map){0});
     if (mark->loop)
         add_to_loop(mark, &hint);
-    else if (ir_function_of(mark->call) == mark->design->top.function)
+    else if (is_off)
+        ignore(mark, "a function's loops are pipelined one by one, unless each says otherwise");
+    else
+        report(mark, "the function's loops are unrolled, and its calls overlap in any pipelined loop");
+    if (!mark->loop && ir_function_of(mark->call) == mark->design->top.function)
         mark->design->top_interval = memcpy(allocate(1, sizeof hint), &hint, sizeof hint);
 }
 
@@ -184,10 +201,13 @@ static void deny_dependence(const struct mark *mark) {
 static void follow_inline(const struct mark *mark) {
     LLVMValueRef function = ir_function_of(mark->call);
     pragma_says(mark->pragma, "recursive", "recursive");
-    if (pragma_says(mark->pragma, "off", "off"))
+    if (pragma_says(mark->pragma, "off", "off")) {
         ir_add_attribute(function, FUNCTION_ITSELF, MARK_CIRCUIT);
-    else
+        report(mark, "its calls can share one circuit, if it is a large function of numbers without a loop");
+    } else {
         map_set(&mark->design->is_inline, function, 1);
+        report(mark, "each call has a copy of the function");
+    }
 }
 
 static void follow(const struct mark *mark) {

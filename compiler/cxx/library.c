@@ -107,7 +107,7 @@ static LLVMValueRef replace_call(LLVMBuilderRef builder, LLVMValueRef call) {
     return maths_name(call) ? call_builtin(builder, maths_name(call), call) : NULL;
 }
 
-void supply_string_functions(LLVMModuleRef module) {
+void supply_from_prelude(LLVMModuleRef module) {
     EACH_FUNCTION (function, module) {
         LLVMValueRef own = LLVMGetNamedFunction(module, format_text("__weft_%s", ir_name(function)));
         if (own && LLVMIsDeclaration(function) && !LLVMIsDeclaration(own))

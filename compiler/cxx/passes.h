@@ -30,7 +30,7 @@ struct design {
 };
 
 /* library.c */
-void supply_string_functions(LLVMModuleRef module);
+void supply_from_prelude(LLVMModuleRef module);
 void replace_library_calls(LLVMModuleRef module);
 void refuse_what_has_no_circuit(LLVMModuleRef module);
 

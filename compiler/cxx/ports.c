@@ -9,6 +9,7 @@
 #define REFUSE(top, format, ...) fail("%s:%u: " format, (top)->file, (top)->line, __VA_ARGS__)
 
 enum {
+    MOST_REFERENCE_BYTES = 256,
     AFTER_COUNTER = 0x18,
     AFTER_MAILBOXES = 0x20,
 };
@@ -81,11 +82,13 @@ static struct binding choose_kind(const struct design *design, const struct para
     if (parameter->passing == BY_VALUE)
         return binding;
     struct uses uses = uses_of(parameter->parts[0]);
+    bool is_small_reference = parameter->passing == BY_REFERENCE && parameter->bytes <= MOST_REFERENCE_BYTES;
     if (parameter->is_stream || wishes->stream) {
         binding.kind = BOUND_TO_STREAM;
     } else if (uses.moves_items) {
         REFUSE(&design->top, "'%s' holds a stream, which must be a parameter of its own", parameter->name);
-    } else if (wishes->master || !wishes->registers || uses.is_indexed || !parameter->bytes) {
+    } else if (wishes->master || !(wishes->registers || is_small_reference) || uses.is_indexed ||
+               !parameter->bytes) {
         binding.kind = BOUND_TO_MASTER;
         binding.master = wishes->bundle;
     }

@@ -137,19 +137,12 @@ const char *mark_for(struct pragma *pragma, size_t index, bool is_cxx) {
                                    variable ? format_text("__builtin_addressof(%s)", variable) : "0");
     for (int i = 0; i < PRAGMA_NUMBERS; i++)
         call = format_text(
-            is_cxx ? "%s, __weft_constant<(long)(%s)>::value" : "%s, (long)(%s)", call,
+            is_cxx ? "%s, __weft_constant<(long)(%s)>::__value" : "%s, (long)(%s)", call,
             number_in(pragma, pragma->kind == PRAGMA_IGNORED ? NULL : known[pragma->kind].numbers[i]));
     const char *condition = pragma_value(pragma, CONDITION);
     if (condition)
-        call =
-            format_text(is_cxx ? "!__weft_constant<!!%s>::value ? 0 : %s" : "!%s ? 0 : %s", condition, call);
+        call = format_text(is_cxx ? "!__weft_constant<!!%s>::__value ? 0 : %s" : "!%s ? 0 : %s", condition,
+                           call);
     /* A function with a pragma may be constexpr. */
     return format_text(is_cxx ? "__builtin_is_constant_evaluated() ? 0 : %s)" : "%s)", call);
-}
-
-const char *mark_declarations(bool is_cxx) {
-#define DECLARATION "int " PRAGMA_MARK "(int, const volatile void *, long, long);"
-    return is_cxx ? "extern \"C\" " DECLARATION
-                    "template <long N> struct __weft_constant { enum : long { value = N }; };"
-                  : DECLARATION;
 }

@@ -45,9 +45,8 @@ struct pragma *parse_pragma(const char *line);
 /* A line for the preprocessor, in which only the values can expand; and the way back from its result. */
 const char *values_to_expand(const struct pragma *pragma);
 void take_expanded_values(struct pragma *pragma, char *line);
-/* The call that stands for the pragma, as an expression; and what a source must start with to compile it. */
+/* The call that stands for the pragma, as an expression. weft_prelude.h declares what it needs. */
 const char *mark_for(struct pragma *pragma, size_t index, bool is_cxx);
-const char *mark_declarations(bool is_cxx);
 
 /* Both ignore case, and record that the option has been used. The first returns NULL if there is none. */
 const char *pragma_value(struct pragma *pragma, const char *key);

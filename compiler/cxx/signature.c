@@ -61,6 +61,8 @@ static struct parameter describe(LLVMValueRef declared) {
     if (parameter.passing != BY_VALUE)
         type = plain_type(LLVMGetOperand(type, BASE_TYPE));
     parameter.bytes = type ? LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type)) / 8 : 0;
+    if (parameter.passing == BY_REFERENCE && has_tag(type, "array_type"))
+        parameter.passing = BY_POINTER;
     parameter.is_stream = starts_with(type_name(type), "stream<");
     if (parameter.is_stream)
         parameter.type = format_text("%s&", type_name(type));

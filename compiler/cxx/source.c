@@ -116,7 +116,7 @@ LLVMModuleRef compile_cxx(const struct weft_build_request *request, const struct
         ir_link(module, run_clang(&request->inputs[i], settings->for_clang, &design.pragmas, scratch));
     design.top = find_top(module, kernel);
     drop_unused_constructors(module, design.top.function);
-    supply_string_functions(module);
+    supply_from_prelude(module);
     keep_only_top(&design);
     replace_library_calls(module);
     ir_run_passes(module, "globaldce");

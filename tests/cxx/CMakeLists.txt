@@ -16,3 +16,6 @@ weft_add_cmocka_test(cxx_circuits SOURCES test_circuits.c kernels.cpp "${image}"
                      ENVIRONMENT ${environment})
 target_include_directories(test_cxx_circuits SYSTEM PRIVATE "${PROJECT_SOURCE_DIR}/compiler/cxx/include")
 set_source_files_properties(kernels.cpp PROPERTIES COMPILE_OPTIONS -Wno-unknown-pragmas)
+
+weft_add_cmocka_test(cxx_command SOURCES test_command.c LIBRARIES weft_test_support
+                     ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:$ENV{PATH}" "VERILATOR=${VERILATOR}")

@@ -41,7 +41,7 @@ static void write_pins(struct weft_writer *out, struct module *module, const cha
 static void write_ports_pins(struct weft_writer *out, struct module *module) {
     const struct pipeline *pipeline = module->pipeline;
     if (pipeline->interface && !pipeline->is_autorun)
-        append_text(out, ",\n    output logic         interrupt");
+        append_text(out, ",\n    // verilator lint_off SYMRSVDWORD\n    output logic         interrupt");
     if (control_port(pipeline))
         write_pins(out, module, control_port(pipeline), control_pins);
     EACH (char, master, pipeline->masters)

@@ -24,6 +24,8 @@ static void judge_loop(struct pipeline *pipeline, const struct pipeline_loop *lo
     EACH (struct hint, hint, loop->hints) {
         if (hint->kind == HINT_INTERVAL)
             judge_interval(pipeline, hint, pace);
+        else if (hint->kind == HINT_UNROLL)
+            decline(pipeline, hint, "the number of its iterations is not a constant");
         else if (!pipeline->is_task)
             decline(pipeline, hint,
                     "a range's work-items overlap in a loop, and each runs its own iterations in turn");
@@ -70,6 +72,9 @@ static const char *default_verdict(const struct hint *hint) {
     switch (hint->kind) {
     case HINT_IGNORED:
         return format_text("has no effect: %s", hint->word);
+    case HINT_FOLLOWED:
+        return format_text("is honoured: %s", hint->word);
+    case HINT_UNROLL:
     case HINT_REGISTERS:
         return "is honoured";
     case HINT_RAM:
