@@ -2,6 +2,7 @@
 #include "linker/link.h"
 
 #include "base/files.h"
+#include "linker/core/core.h"
 #include "linker/elaborate/elaborate.h"
 #include "linker/read/read.h"
 #include "linker/sources/sources.h"
@@ -25,6 +26,8 @@ static void link_afresh(struct linker *linker, struct weft_writer *out) {
     struct link_design design = {0};
     struct weft_device_image image = {0};
     link_read_inputs(linker, &design);
+    if (!linker->request->only_lints)
+        link_wrap_cores(linker, &design);
     link_select_sources(linker, &design);
     if (linker->request->only_lints) {
         link_elaborate(linker, &design);

@@ -12,3 +12,11 @@ foreach(script IN LISTS scripts)
   get_filename_component(name "${script}" NAME)
   configure_file("${script}" "${PROJECT_BINARY_DIR}/lib/weft/package/${name}" COPYONLY)
 endforeach()
+
+# The parts of a core's wrapper, as one file, which each image gets a copy of.
+file(GLOB parts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/rtl/core/*.sv")
+list(PREPEND parts "${PROJECT_SOURCE_DIR}/rtl/common/weft_fifo.sv" "${PROJECT_SOURCE_DIR}/rtl/core/weft_core_pkg.sv")
+list(REMOVE_DUPLICATES parts)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+execute_process(COMMAND "${CMAKE_COMMAND}" -E cat ${parts} OUTPUT_FILE "${PROJECT_BINARY_DIR}/lib/weft/core_parts.sv"
+                COMMAND_ERROR_IS_FATAL ANY)

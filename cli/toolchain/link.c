@@ -21,6 +21,8 @@ enum {
     INSTANCES,
     BANK,
     FREQUENCY,
+    CORE,
+    MAP,
     KERNEL,
     ARGUMENT,
     PROTOCOL,
@@ -47,6 +49,9 @@ static const struct command_option options[] = {
     {BANK, 0, "bank", "INSTANCE.ARGUMENT:BANK", .help = "put a master on a memory bank, such as DDR[1]"},
     {FREQUENCY, 0, "frequency", "HZ[:INSTANCE.PIN]",
      .help = "run a clock at that frequency, such as 250MHz:vadd_1.ap_clk_2"},
+    {CORE, 0, "core", "[NAME:]MODULE",
+     .help = "make a kernel of a plain core, whose buses are found by their names"},
+    {MAP, 0, "map", "PIN=MEANING", .help = "say what a pin of that core is; or give a file of such lines"},
     {KERNEL, 0, "kernel", "NAME[:MODULE]",
      .help = "describe a kernel that has no kernel.xml, by the `--arg` and `--protocol` after this"},
     {ARGUMENT, 0, "arg", "NAME:TYPE[@OFFSET]",
@@ -67,13 +72,15 @@ static const struct command_option options[] = {
 struct invocation {
     struct weft_link_request request;
     struct weft_link_kernel *kernels;
-    const char **arguments, *output;
+    const char **arguments, **maps, *output;
 };
 
-static struct weft_link_kernel *last_kernel(struct invocation *invocation) {
-    if (!invocation->request.kernel_count)
-        command_misused(&link_command, "--arg and --protocol must follow a --kernel");
-    return &invocation->kernels[invocation->request.kernel_count - 1];
+static struct weft_link_kernel *last_kernel(struct invocation *invocation, bool is_core) {
+    size_t count = invocation->request.kernel_count;
+    if (!count || invocation->kernels[count - 1].is_core != is_core)
+        command_misused(&link_command, is_core ? "--map must follow a --core"
+                                               : "--arg and --protocol must follow a --kernel");
+    return &invocation->kernels[count - 1];
 }
 
 static void add_setting(struct weft_link_request *request, const char *key) {
@@ -101,14 +108,20 @@ static void take_option(struct invocation *invocation, int option) {
         request->lints = true;
     } else if (option == COVERAGE) {
         request->covers = true;
-    } else if (option == KERNEL) {
+    } else if (option == KERNEL || option == CORE) {
         invocation->kernels[request->kernel_count++] =
-            (struct weft_link_kernel){.name = optarg, .arguments = invocation->arguments};
+            (struct weft_link_kernel){.name = optarg,
+                                      .arguments = invocation->arguments,
+                                      .is_core = option == CORE,
+                                      .maps = invocation->maps};
+    } else if (option == MAP) {
+        last_kernel(invocation, true)->map_count++;
+        *invocation->maps++ = optarg;
     } else if (option == ARGUMENT) {
-        last_kernel(invocation)->argument_count++;
+        last_kernel(invocation, false)->argument_count++;
         *invocation->arguments++ = optarg;
     } else if (option == PROTOCOL) {
-        last_kernel(invocation)->protocol = optarg;
+        last_kernel(invocation, false)->protocol = optarg;
     } else if (option == CONNECT || option == INSTANCES) {
         add_setting(request, option == CONNECT ? "stream_connect" : "nk");
     } else if (option == BANK || option == FREQUENCY) {
@@ -156,7 +169,7 @@ static int link_to_file(const struct invocation *invocation) {
 static int run(int argc, char **argv) {
     size_t room = (size_t)argc;
     const char *inputs[room], *configurations[room], *includes[room], *defines[room], *settings[room],
-        *arguments[room], *script_arguments[room], *parameters[room];
+        *arguments[room], *script_arguments[room], *parameters[room], *maps[room];
     struct weft_link_list lists[room];
     struct weft_link_kernel kernels[room];
     struct invocation invocation = {.request = {.inputs = inputs,
@@ -169,7 +182,8 @@ static int run(int argc, char **argv) {
                                                 .script_arguments = script_arguments,
                                                 .kernels = kernels},
                                     .kernels = kernels,
-                                    .arguments = arguments};
+                                    .arguments = arguments,
+                                    .maps = maps};
     for (int option; (option = command_take_option(&link_command, argc, argv));)
         take_option(&invocation, option);
     while (optind < argc)

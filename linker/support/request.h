@@ -11,6 +11,9 @@ struct weft_link_kernel {
     const char *protocol; /* may be NULL */
     const char **arguments;
     size_t argument_count;
+    bool is_core;      /* its arguments come from its buses */
+    const char **maps; /* for a core: lines of a port map, and paths of files of them */
+    size_t map_count;
 };
 
 /* A simulator's list of files and options. */
