@@ -54,6 +54,8 @@ static _Noreturn void link_image(const struct vpp_request *request) {
     word_list words = {0};
     *APPEND(words) = "--config";
     *APPEND(words) = stand_in_format("/proc/self/fd/%d", file);
+    if (request->is_quick)
+        *APPEND(words) = "--quick";
     run_weft_on_inputs("link", request, words);
 }
 

@@ -27,6 +27,7 @@ enum meaning {
     MANY_PORTS,
     CONFIGURATION,
     LINK_LINE,
+    EFFORT,
     SCRIPT,
     INTERFACE,
     PARAMETER,
@@ -61,6 +62,7 @@ static const struct rule {
     {"nk sp sc connectivity.nk connectivity.sp connectivity.sc connectivity.stream_connect kernel_frequency "
      "clock.freqHz clock.defaultFreqHz clock.id freqhz",
      true, LINK_LINE, NULL},
+    {"O optimize", true, EFFORT, NULL},
     {"hls.pre_tcl hls.post_tcl", true, SCRIPT, NULL},
     {"hls.syn.interface.*", true, INTERFACE, NULL},
     {"advanced.param", true, PARAMETER, NULL},
@@ -77,7 +79,7 @@ static const struct rule {
 
     {"g debug s save-temps no_ip_cache package.defer_aie_run package.enable_aie_debug package.no_image",
      false, IGNORED, NULL},
-    {"O optimize R report_level r report j jobs temp_dir log_dir report_dir messageDb message-rules dk slr "
+    {"R report_level r report j jobs temp_dir log_dir report_dir messageDb message-rules dk slr "
      "remote_ip_cache user_ip_repo_paths board_connection user_board_repo_paths platform_repo_paths "
      "trace_memory "
      "profile_kernel memory_port_data_width sys_config advanced.misc connectivity.slr connectivity.noc.* "
@@ -223,6 +225,11 @@ static void take(struct vpp_request *request, const struct rule *rule, struct se
         if (strpbrk(value, "\n#;"))
             refuse(&setting, "its value has a line end, a # or a semicolon");
         *APPEND(request->link_lines) = stand_in_format("%s=%s", dot ? dot + 1 : setting.name, value);
+        break;
+    case EFFORT:
+        request->is_quick = strcmp(value, "quick") == 0;
+        if (!request->is_quick)
+            ignore(request, &setting);
         break;
     case SCRIPT:
         take_script(request, setting, value);

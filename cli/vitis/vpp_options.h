@@ -19,6 +19,7 @@ struct vpp_request {
     word_list kernel_flags; /* each as KERNEL.kernel_flags=FLAGS; the kernel may be `all` */
     word_list link_lines;   /* as a configuration for `weft link` has them */
     word_list ignored;      /* each option's name, once */
+    bool is_quick;
 };
 
 /* Exits on an option that is unknown, or that Weft would have to honour and cannot. */

@@ -71,6 +71,7 @@ static void linking_gathers_the_connections(void **state) {
         run_shell(0, LINK "-DSHARED --config saved.cfg --connectivity.sp a.x:HBM[0:3] -o k.xclbin"),
         "kernel_frequency=0:200\nnk=k:2:a.b\nstream_connect=a.out:b.in\nsp=a.x:HBM[0:3]\n"
         "-o|k.xclbin|--|k.xo|");
+    assert_string_equal(run_shell(0, LINK "-O quick"), "--quick|-o|a.xclbin|--|k.xo|");
 }
 
 static void needless_options_get_one_note(void **state) {
