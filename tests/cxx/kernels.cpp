@@ -55,12 +55,17 @@ void language(const uint32_t *in, uint32_t *out, pair pair, char letter, table t
 #pragma HLS pipeline II = 1
         out[i] = filter(copy[i]) + history[i] + table.bytes[i % 21];
     }
+    for (int i = 0; i < 32; i++) {
+#pragma HLS pipeline
+#pragma HLS dependence variable = copy inter false
+        copy[i * 5 % 32] += copy[i * 5 % 32] >> 3;
+    }
     ap_uint<96> dividend = (ap_uint<96>(in[0]) << 64) + wide, divisor = (ap_uint<96>(letter) << 62) + 1;
     ap_uint<96> rest = dividend % divisor;
     out[32] = dividend / divisor;
     out[33] = rest >> (letter & 63);
     out[34] = pair.low + pair.high + int(fabsf(pair.scale) * 8) + is_odd;
-    out[35] = seeded.value++ + local.value++;
+    out[35] = seeded.value++ + local.value++ + copy[letter & 31];
 }
 
 typedef hls::stream<uint32_t> Words;

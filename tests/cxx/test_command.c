@@ -79,7 +79,7 @@ static void pragmas_take_effect(void **state) {
          "limited by the order of the load"},
         {"int f(int t[8], int i) {\n#pragma HLS array_partition variable=t complete\nreturn t[i & 7]++; "
          "}\n" TOP "int t[8] = {};" LOOP "b[i] = f(t, a[i]); }",
-         "initiation interval 1,"},
+         "limited by the value that line 3 carries"},
         {STREAMS TOP
          "hls::stream<int> s; const int depth = 50;\n#pragma HLS stream variable=s depth=2 * depth\n" LOOP
          "s << a[i];" LOOP "s >> b[i]; }",

@@ -248,6 +248,7 @@ struct port {
     const char *name;
     struct memory *memory;
     const struct process *process; /* each has its own port to a RAM */
+    bool only_stores;              /* and maybe a second one */
     const char *master;
     struct list requests;
     unsigned slots; /* for each lane and group */

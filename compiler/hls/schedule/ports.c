@@ -136,17 +136,18 @@ static size_t rivals_at(const struct pipeline *pipeline, const struct port *port
 }
 
 /* Each request to global memory has a port of its own, until there are too many. */
-static struct port *port_for(struct pipeline *pipeline, const struct node *node) {
+static struct port *port_for(struct pipeline *pipeline, const struct node *node, bool only_stores) {
     struct memory *memory = node->access.memory;
     struct port wanted = {.kind = port_kind_for(node),
                           .memory = memory,
+                          .only_stores = only_stores,
                           .process = is_ram(memory) ? node->hyperblock->process : NULL};
     if (wanted.kind == PORT_READER || wanted.kind == PORT_WRITER)
         wanted.master = master_of(pipeline, __builtin_ctzll(node->access.buffers));
     struct port *chosen = NULL;
     size_t count = 0, fewest = SIZE_MAX;
     EACH (struct port, port, memory->ports) {
-        if (port->kind != wanted.kind || port->process != wanted.process || port->master != wanted.master)
+        if (port->kind != wanted.kind || port->process != wanted.process || port->master != wanted.master || port->only_stores != only_stores)
             continue;
         size_t rivals = port_kinds[wanted.kind].most > 1 ? rivals_at(pipeline, port, node) : 0;
         chosen = rivals < fewest ? port : chosen;
@@ -163,13 +164,34 @@ static struct port *port_for(struct pipeline *pipeline, const struct node *node)
     return chosen;
 }
 
+/* A bank serves a load and a store at once, but a port only one request. So a loop that could start an iteration
+   each cycle, and stores what it has loaded, needs a second port to do so. */
+static bool needs_store_port(const struct pipeline *pipeline, struct list family) {
+    const struct node *first = first_of(family);
+    const struct hyperblock *hyperblock = first->hyperblock;
+    if (!pipeline->interface || !is_ram(first->access.memory) || !is_pipelined(hyperblock) ||
+        hyperblock->loop->interval > 1)
+        return false;
+    EACH (struct node, node, family)
+        if (node->op != OP_STORE)
+            return false;
+    bool loads = false;
+    for (unsigned i = 0; i < hyperblock->segment_count; i++) {
+        if (hyperblock->segments[i].exclusion.most == 1)
+            return false;
+        EACH (struct node, node, hyperblock->segments[i].accesses)
+            loads |= node->op == OP_LOAD && node->access.memory == first->access.memory;
+    }
+    return loads;
+}
+
 static void assign_family(struct pipeline *pipeline, struct segment *segment, struct list family) {
-    bool is_ordered = needs_order(pipeline, family);
+    bool is_ordered = needs_order(pipeline, family), only_stores = needs_store_port(pipeline, family);
     struct list requests = gather_requests(pipeline, family, is_ordered);
     struct request *before = is_ordered && requests.count > 1 ? last_of(requests) : NULL;
     EACH (struct request, request, requests) {
         struct port *port = request->port =
-            before && before->port ? before->port : port_for(pipeline, leader_of(request));
+            before && before->port ? before->port : port_for(pipeline, leader_of(request), only_stores);
         assert(port);
         request->index = port->requests.count;
         request->has_first_turn = request == first_of(requests);

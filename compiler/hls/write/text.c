@@ -96,7 +96,7 @@ const struct port *slots_owner(const struct port *port) {
     return port->kind == PORT_RAM ? first_of(port->memory->ports) : port;
 }
 
-/* Only a single work-item has processes, and so several ports to a RAM. */
+/* Only a single work-item can have several ports to a RAM. */
 unsigned first_slot(const struct port *port) {
     unsigned index = 0;
     while (port->kind == PORT_RAM && port->memory->ports.items[index] != port)
