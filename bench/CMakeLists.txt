@@ -6,6 +6,7 @@ add_executable(measure measure.c)
 target_link_libraries(measure PRIVATE weft_headers weft_workloads)
 set_target_properties(measure PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+add_subdirectory(cores)
 add_subdirectory(rtl)
 if(WEFT_MODEL_COUNTS)
   add_subdirectory(training)
