@@ -36,7 +36,6 @@ endforeach()
 file(WRITE "${KIT}/vendor/index" "${index}")
 list(FILTER MODELS INCLUDE REGEX "/floating_point_v7\\.v$")
 join(vendor/floating_point_v7.v ${MODELS})
-join(xpm.sv "${KIT}/vendor/xpm.sv")
 
 foreach(file IN LISTS GLUE)
   file(COPY "${file}" DESTINATION "${KIT}")
