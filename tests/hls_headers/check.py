@@ -126,7 +126,9 @@ NUMBERS = {
     "or": bitwise(int.__or__),
     "xor": bitwise(int.__xor__),
     "left": lambda r, a, count: r.wrap(math.floor(a.integer * Fraction(2) ** count)),
-    "range": lambda r, a, high, low: sum((a.bits >> place & 1) << at for at, place in enumerate(places(high, low))),
+    "range": lambda r, a, high, low: sum(
+        (a.bits >> place & 1) << at for at, place in enumerate(places(high, low))
+    ),
     "with_range": lambda r, *operands: with_range(*operands),
     "rotated": lambda r, a, count: r.wrap(a.bits << int(count) | a.bits >> (a.width - int(count))),
     "joined": lambda r, a, b: a.bits << b.width | b.bits,
@@ -136,6 +138,7 @@ NUMBERS = {
     "floor": lambda r, a: r.wrap(int(math.floor(a.value) / r.step)),
     "ceiling": lambda r, a: r.wrap(int(math.ceil(a.value) / r.step)),
 }
+OPERATORS = ("sum", "difference", "product", "quotient", "and", "or", "xor")
 PLAIN = {
     "order": order,
     "equal": lambda a, b: len(set(compared(a, b)[0])) == 1,
@@ -164,9 +167,9 @@ def expected_format(name, left, right):
 def is_right(name, result, *operands):
     if name in PLAIN:
         return (Fraction(result) if isinstance(result, str) else result) == PLAIN[name](*operands)
-    if name in ("sum", "difference", "product", "quotient", "and", "or", "xor"):
-        if (result.whole, result.width - result.whole, result.signed) != expected_format(name, *operands):
-            return False
+    form = (result.whole, result.width - result.whole, result.signed)
+    if name in OPERATORS and form != expected_format(name, *operands):
+        return False
     return result.integer == NUMBERS[name](result, *operands)
 
 
