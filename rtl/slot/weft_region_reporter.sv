@@ -82,7 +82,8 @@ module weft_region_reporter
       end
     end else if ((reporting != '0 || registers_i.reporting) && !asked_q && !device_i.record_full) begin
       asking_q <= 1'b1;
-      slot_q <= reporting != '0 ? $bits(slot_q)'(lowest_bit(reporting)) : $bits(slot_q)'(Slots);
+      slot_q <= $bits(slot_q)'(Slots);
+      for (int i = Slots - 1; i >= 0; i--) if (reporting[i]) slot_q <= $bits(slot_q)'(i);
       record_index_o <= '0;
     end
     asked_q <= asking_q;

@@ -33,10 +33,10 @@ struct weft_bank_pins {
 /* The model stops for one after a cycle that the simulator has asked for, or in which a monitor had news. */
 struct weft_region_look {
     uint64_t cycle;   /* that has just run */
-    uint16_t running; /* a bit for each slot that has a call, or that streams link to such a one */
+    uint32_t running; /* a bit for each slot that has a call, or that streams link to such a one */
     /* The answer: the next cycle to look at, and the slots to halt until then. */
     uint64_t next_cycle;
-    uint16_t halts;
+    uint32_t halts;
 };
 
 /* A model's variables, and what its code does with them. */

@@ -65,7 +65,7 @@ static inline void weft_note_burst(uint64_t notes, uint64_t address, unsigned le
 
 namespace weft_support {
 
-using slot_set = uint16_t;
+using slot_set = uint32_t;
 
 // Why the model cannot go on, or "".
 extern char error_message[400];

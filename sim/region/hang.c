@@ -124,7 +124,7 @@ static bool advance(struct weft_hang_search *search, struct weft_region_look *lo
 }
 
 /* Whether streams link a running call to a kernel that the host may yet call. */
-static bool may_be_released(const struct weft_region_report *report, uint16_t linked) {
+static bool may_be_released(const struct weft_region_report *report, uint32_t linked) {
     const struct weft_device_image *image = report->image;
     for (uint32_t slot = 0; slot < image->slot_count; slot++)
         if (linked >> slot & 1 && !(report->slots[slot].monitor->call & WEFT_CALL_IS_RUNNING) &&
@@ -133,10 +133,10 @@ static bool may_be_released(const struct weft_region_report *report, uint16_t li
     return false;
 }
 
-uint16_t weft_hang_search_look(struct weft_hang_search *search, const struct weft_region_report *report,
+uint32_t weft_hang_search_look(struct weft_hang_search *search, const struct weft_region_report *report,
                                struct weft_region_look *look) {
     /* A call that may rightly stand still for ever has no limits. */
-    uint16_t limited = 0;
+    uint32_t limited = 0;
     uint64_t still = UINT64_MAX, patience = 0;
     for (uint32_t slot = 0; slot < report->image->slot_count; slot++) {
         const struct weft_monitor *monitor = report->slots[slot].monitor;

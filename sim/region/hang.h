@@ -18,7 +18,7 @@ struct weft_hang_search {
 };
 
 /* Says when it wants its next look, and returns the slots whose calls it has just found to hang. */
-uint16_t weft_hang_search_look(struct weft_hang_search *search, const struct weft_region_report *report,
+uint32_t weft_hang_search_look(struct weft_hang_search *search, const struct weft_region_report *report,
                                struct weft_region_look *look);
 void weft_hang_search_stop(struct weft_hang_search *search);
 

@@ -9,8 +9,8 @@ struct weft_monitors {
     struct weft_region_report report;
     struct weft_transport *transport; /* hears of writes that come too late for their call */
     bool counts_traffic, keeps_history;
-    uint16_t hung; /* the slots that are being halted for it */
-    uint16_t was_running;
+    uint32_t hung; /* the slots that are being halted for it */
+    uint32_t was_running;
     struct weft_hang_search search;
 };
 

@@ -8,11 +8,12 @@
 
 enum {
     WEFT_DMA_MASK = 1 << WEFT_ENGINE_DMA,
-    WEFT_SLOTS_MASK = (1 << WEFT_ENGINE_COUNT) - (1 << WEFT_ENGINE_SLOT),
-    WEFT_REGISTERS_MASK = 1 << WEFT_ENGINE_REGISTERS, /* among those of the slots */
     WEFT_BASE_ALIGNMENT = 128, /* of long16 */
     WEFT_ENGINE_DEPTH = 8,     /* jobs; enough to hide the time that a completion takes to reach the host */
 };
+
+#define WEFT_REGISTERS_MASK (UINT32_C(1) << WEFT_ENGINE_REGISTERS)
+#define WEFT_SLOTS_MASK (UINT32_MAX << WEFT_ENGINE_SLOT) /* with the engine of their registers */
 
 TAILQ_HEAD(weft_command_list, weft_command);
 

@@ -8,6 +8,7 @@
 #include "runtime/core/schedule/interrupt.h"
 #include "runtime/core/schedule/progress.h"
 #include "runtime/core/schedule/scheduler.h"
+#include "sim/region/report.h"
 
 #include <assert.h>
 #include <sys/param.h>
@@ -63,6 +64,10 @@ static bool finish_a_job(struct weft_hardware *hardware, uint64_t cycles) {
 
 /* Returns true if a job ended. */
 static bool run_slice(struct run *run, struct weft_hardware *pacer) {
+    /* A host that polls may go on to write a register that a kernel waits for. */
+    struct weft_region_report *report = weft_driver_region_report(pacer->driver);
+    if (report)
+        report->host_polls = run->cycles_left <= LONGEST_POLL || pacer->engines[WEFT_ENGINE_REGISTERS].jobs;
     uint64_t before = weft_driver_now(pacer->driver);
     bool finished = false;
     for (cl_uint i = 0; i < weft_platform.device_count; i++) {
