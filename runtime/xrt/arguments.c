@@ -11,7 +11,7 @@
 #define ARGUMENT "argument %u (%.100s) of kernel %.200s"
 #define NAMES(run, index) index, (run)->call->info->arguments[index].name, (run)->call->info->name
 
-/* A pipeline joins neighbouring bytes into words, as it takes a buffer to start with one. */
+/* A pipeline from OpenCL C joins neighbouring bytes into words, as it takes a buffer to start with one. */
 static cl_int set_bo(struct weft_xrt_run *run, uint32_t index, struct weft_xrt_bo *bo) {
     WEFT_REFUSE_IF(bo && bo->buffer->offset % sizeof(uint32_t) &&
                        weft_compute_unit_kernel(weft_xrt_first_unit(run->kernel))->is_pipeline,

@@ -28,8 +28,8 @@ static void abandon(void *object) {
 
 static void destroy(void *object) {
     struct weft_xrt_bo *bo = object;
-    if (bo->address)
-        LIST_REMOVE(bo, address_link);
+    if (!bo->whole)
+        LIST_REMOVE(bo, link);
     weft_drop(bo->transfer);
     weft_drop(bo->run);
     weft_drop(bo->buffer);
@@ -47,6 +47,7 @@ cl_int weft_xrt_bo_wrap(struct weft_xrt_device *device, cl_mem buffer, struct we
         return WEFT_NO_MEMORY("a buffer");
     (*bo)->device = device;
     (*bo)->buffer = weft_hold(buffer);
+    LIST_INSERT_HEAD(&device->unaddressed, *bo, link);
     if (buffer->storage->array) {
         (*bo)->host = buffer->storage->array + buffer->offset;
         (*bo)->flags = XRT_BO_FLAGS_HOST_ONLY;
@@ -107,6 +108,7 @@ cl_int weft_xrt_bo_part(struct weft_xrt_bo *parent, size_t bytes, size_t offset,
     offset += parent->buffer->offset - whole->buffer->offset;
     WEFT_TRY(wrap_new(whole->device,
                       weft_buffer_create_part(whole->buffer, whole->buffer->flags, offset, bytes), bo));
+    LIST_REMOVE(*bo, link);
     (*bo)->whole = weft_hold(whole);
     (*bo)->flags = whole->flags;
     return CL_SUCCESS;
@@ -166,7 +168,8 @@ cl_int weft_xrt_bo_fix_address(struct weft_xrt_bo *bo, uint64_t *address) {
     if (!whole->address) {
         WEFT_TRY(weft_buffer_fix_address(whole->buffer, bo->device->queue->device, address));
         whole->address = *address;
-        LIST_INSERT_HEAD(&bo->device->addressed, whole, address_link);
+        LIST_REMOVE(whole, link);
+        LIST_INSERT_HEAD(&bo->device->addressed, whole, link);
     }
     *address = whole->address + (bo->buffer->offset - whole->buffer->offset);
     return CL_SUCCESS;
@@ -179,7 +182,7 @@ int weft_xrt_bo_address(void *bo, uint64_t *address) {
 struct weft_xrt_bo *weft_xrt_bo_at(const struct weft_xrt_device *device, uint64_t address) {
     struct weft_xrt_bo *bo = LIST_FIRST(&device->addressed);
     while (bo && address - bo->address >= bo->buffer->bytes)
-        bo = LIST_NEXT(bo, address_link);
+        bo = LIST_NEXT(bo, link);
     return bo;
 }
 

@@ -72,9 +72,20 @@ void weft_xrt_await(cl_event event, uint64_t milliseconds) {
     weft_drop(event);
 }
 
+/* The core tells these a second time, for OpenCL's bindings, which lose the error of a transfer. */
+static void forget_told_failures(cl_command_queue queue) {
+    for (cl_event next = TAILQ_FIRST(&queue->failed); next;) {
+        cl_event failed = next;
+        next = TAILQ_NEXT(failed, failed_link);
+        if (failed->reported_by_transfer)
+            weft_event_forget_failure(failed);
+    }
+}
+
 cl_int weft_xrt_finish(cl_event event) {
     weft_hold(event);
     cl_int status = weft_wait_for_events(&event, 1);
+    forget_told_failures(event->queue);
     if (event->status < 0)
         status = WEFT_REFUSAL(event->status, "%s", weft_event_failure(event));
     weft_drop(event);

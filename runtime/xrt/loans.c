@@ -18,8 +18,7 @@ static void choose(const struct weft_xrt_kernel *kernel, struct loan *loan) {
     struct weft_compute_unit unit = weft_xrt_first_unit(kernel);
     uint32_t room = MIN(weft_compute_unit_kernel(unit)->window_count, WEFT_COUNT(loan->bos));
     loan->count = 0;
-    for (struct weft_xrt_bo *bo = LIST_FIRST(&kernel->device->addressed); bo;
-         bo = LIST_NEXT(bo, address_link)) {
+    for (struct weft_xrt_bo *bo = LIST_FIRST(&kernel->device->addressed); bo; bo = LIST_NEXT(bo, link)) {
         if (loan->count < room) {
             loan->bos[loan->count++] = bo;
             continue;
@@ -72,18 +71,43 @@ static cl_int lend(const struct weft_xrt_kernel *kernel, const struct loan *loan
     return refresh_shared(loan, false);
 }
 
+void weft_xrt_note_call(const struct weft_xrt_run *run, uint32_t slot) {
+    struct weft_xrt_device *device = run->kernel->device;
+    device->call_mentions[slot] = ++device->mentions;
+    for (uint32_t i = 0; i < run->call->info->argument_count; i++)
+        if (run->arguments[i].bo)
+            weft_xrt_whole_of(run->arguments[i].bo)->mentions[slot] = device->mentions;
+}
+
+/* The last call has left its buffers' addresses in the registers, and the host may start the kernel on them.
+ */
+static cl_int keep_addresses_of_call(struct weft_xrt_device *device, uint32_t slot) {
+    uint64_t address = 0;
+    for (struct weft_xrt_bo *next = LIST_FIRST(&device->unaddressed); next && device->call_mentions[slot];) {
+        struct weft_xrt_bo *bo = next;
+        next = LIST_NEXT(bo, link);
+        if (bo->mentions[slot] == device->call_mentions[slot])
+            WEFT_TRY(weft_xrt_bo_fix_address(bo, &address));
+    }
+    device->call_mentions[slot] = 0;
+    return CL_SUCCESS;
+}
+
 cl_int weft_xrt_lend(struct weft_xrt_kernel *kernel, uint32_t value) {
-    static uint64_t writes;
+    uint32_t slot = weft_xrt_first_unit(kernel).slot;
+    if (has_call(kernel))
+        return CL_SUCCESS;
+    WEFT_TRY(keep_addresses_of_call(kernel->device, slot));
     struct weft_xrt_bo *named = weft_xrt_bo_at(kernel->device, value);
     if (named)
-        named->mentions[weft_xrt_first_unit(kernel).slot] = ++writes;
-    if (LIST_EMPTY(&kernel->device->addressed) || has_call(kernel))
+        named->mentions[slot] = ++kernel->device->mentions;
+    if (LIST_EMPTY(&kernel->device->addressed))
         return CL_SUCCESS;
     struct loan loan;
     choose(kernel, &loan);
     cl_int status = lend(kernel, &loan);
     let_go(&loan);
-    kernel->device->borrowers |= UINT32_C(1) << weft_xrt_first_unit(kernel).slot;
+    kernel->device->borrowers |= UINT32_C(1) << slot;
     return status;
 }
 

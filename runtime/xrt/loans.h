@@ -6,6 +6,9 @@
 
 #include "runtime/xrt/call.h"
 
+/* For a run that has just been started. */
+void weft_xrt_note_call(const struct weft_xrt_run *run, uint32_t slot);
+
 /* Before `value` is written to a register, which may start the kernel. */
 cl_int weft_xrt_lend(struct weft_xrt_kernel *kernel, uint32_t value);
 /* After the host may have learnt that the kernel is done: shows it what is in the memory that they share. */

@@ -26,8 +26,12 @@ struct weft_xrt_binding {
 struct weft_xrt_device {
     cl_command_queue queue; /* keeps no order, as XRT keeps none between runs and transfers */
     struct weft_xrt_binding *bindings;
-    LIST_HEAD(, weft_xrt_bo) addressed; /* the wholes whose address the host knows, newest first */
-    uint32_t borrowers;                 /* a bit for each slot that has been lent some of those */
+    /* The buffers that are no parts, newest first: those whose address the host knows, and the others. */
+    LIST_HEAD(, weft_xrt_bo) addressed, unaddressed;
+
+    /* For loans.c. */
+    uint32_t borrowers; /* a bit for each slot that has been lent buffers */
+    uint64_t mentions, call_mentions[WEFT_LIMIT_SLOTS];
 };
 
 struct weft_xrt_bo {
@@ -44,9 +48,9 @@ struct weft_xrt_bo {
     cl_event run;
     struct weft_span run_span;
 
-    /* Of a whole whose address the host knows. */
-    uint64_t address;
-    LIST_ENTRY(weft_xrt_bo) address_link;
+    /* Also of a whole. */
+    LIST_ENTRY(weft_xrt_bo) link;
+    uint64_t address;                    /* 0 until it is needed */
     uint64_t mentions[WEFT_LIMIT_SLOTS]; /* when an address in it was last written to each slot's registers */
 };
 

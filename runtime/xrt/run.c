@@ -6,6 +6,7 @@
 #include "runtime/core/enqueue/wait.h"
 #include "runtime/xrt/arguments.h"
 #include "runtime/xrt/kernel.h"
+#include "runtime/xrt/loans.h"
 #include "runtime/xrt/transfer.h"
 
 #include <stdlib.h>
@@ -127,6 +128,11 @@ static cl_int enqueue(struct weft_xrt_run *run, const struct weft_xrt_start *sta
         range.global[d] = range.local[d] = MAX(run->call->info->required_group_size[d], 1);
         range.dimensions = range.global[d] > 1 ? d + 1 : range.dimensions;
     }
+    size_t items = range.local[0] * range.local[1] * range.local[2],
+           most = weft_device_max_group(args.queue->device);
+    WEFT_REFUSE_IF(items > most, CL_INVALID_WORK_GROUP_SIZE,
+                   "kernel %.200s requires a work-group of %zu work-items, and the device takes %zu at most",
+                   run->call->info->name, items, most);
     return weft_enqueue_launch(&args, run->call, range);
 }
 
@@ -146,6 +152,8 @@ static cl_int start_run(struct weft_xrt_run *run, const struct weft_xrt_start *s
     run->event = event;
     run->restarts = start->restarts;
     run->is_aborted = false;
+    if (event->command)
+        weft_xrt_note_call(run, event->command->job.call.slot);
     for (uint32_t i = 0; i < run->call->info->argument_count; i++) {
         run->arguments[i].is_new = false;
         if (run->arguments[i].bo)

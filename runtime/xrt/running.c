@@ -4,6 +4,7 @@
 #include "runtime/xrt/kernel.h"
 #include "runtime/xrt/registers.h"
 #include "runtime/xrt/run.h"
+#include "runtime/xrt/transfer.h"
 
 #include <CL/cl_ext_weft.h>
 #include <sys/param.h>
@@ -42,6 +43,10 @@ static cl_int reset_unit(struct weft_xrt_run *run) {
                                      .event = &event};
     cl_int status = weft_xrt_complete(weft_enqueue_kernel_reset(&args, unit), &event);
     weft_discard(unit);
+    /* The host knows what an aborted run has left. */
+    for (uint32_t i = 0; i < run->call->info->argument_count; i++)
+        if (run->arguments[i].bo)
+            weft_xrt_bo_note_run(run->arguments[i].bo, NULL);
     return status;
 }
 

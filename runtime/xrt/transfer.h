@@ -5,7 +5,7 @@
 
 #include "runtime/xrt/call.h"
 
-/* For each buffer of a run that has just been started. */
+/* For each buffer of a run that has just been started. NULL takes that back. */
 void weft_xrt_bo_note_run(struct weft_xrt_bo *bo, cl_event run);
 
 /* For a buffer that is one memory, and that a kernel may be using outside a run: passes on what one side has

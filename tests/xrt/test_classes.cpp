@@ -1,9 +1,10 @@
 /* XRT's C++ API. */
+#include <experimental/xrt_ip.h>
+#include <experimental/xrt_mailbox.h>
 #include <experimental/xrt_queue.h>
 #include <xrt/experimental/xrt_system.h>
 #include <xrt/xrt_kernel.h>
 
-#include <atomic>
 #include <numeric>
 
 extern "C" {
@@ -187,6 +188,15 @@ void kernels_that_stream_run_together(void **) {
     assert_fetches(to, 0, 3);
 }
 
+void a_kernel_waits_for_its_stream_while_the_host_syncs(void **) {
+    xrt::bo to = counting(0);
+    xrt::run drain = kernel("drain")(nullptr, to, WORDS / 8);
+    xrt::bo from = counting(0, xrt::bo::flags::normal, 1 << 17);
+    kernel("feed")(from, WORDS / 8, nullptr);
+    drain.wait2();
+    assert_fetches(to, 0, 3);
+}
+
 void a_fault_reaches_the_host(void **) {
     xrt::bo data = counting(0);
     xrt::kernel broken = kernel("broken:{second}");
@@ -211,6 +221,7 @@ void a_wait_times_out_and_a_run_is_aborted(void **) {
     assert_int_equal(run.wait(1), ERT_CMD_STATE_TIMEOUT);
     assert_int_equal(run.state(), ERT_CMD_STATE_RUNNING);
     assert_int_equal(run.abort(), ERT_CMD_STATE_ABORT);
+    data.sync(FROM_DEVICE);
     run(data, WORKS);
     assert_int_equal(run.wait(), ERT_CMD_STATE_COMPLETED);
 }
@@ -269,6 +280,96 @@ void queues_work_in_order_and_wait_for_each_other(void **) {
     assert_throws(first.enqueue([] { kernel("none"); }).get(), "no kernel \"none\"; it has broken:{first}, ");
 }
 
+xrt::hw_context context_of(const char *variable) {
+    return xrt::hw_context(device, device.register_xclbin(xrt::xclbin(getenv(variable))));
+}
+
+/* The kernel `copier` is user-managed. */
+void start_copy(xrt::ip &copier, uint64_t from, uint64_t to) {
+    const std::pair<uint32_t, uint32_t> writes[] = {
+        {0x10, from}, {0x18, to}, {0x20, WORDS}, {0x04, 1}, {0x00, 1}};
+    for (const auto &write : writes)
+        copier.write_register(write.first, write.second);
+}
+
+void an_ip_reaches_buffers_by_their_addresses(void **) {
+    xrt::ip copier(context_of("CONTRACT"), "copier");
+    xrt::ip::interrupt interrupt = copier.create_interrupt_notify();
+    assert_true(interrupt.wait(std::chrono::milliseconds(1)) == std::cv_status::timeout);
+    xrt::bo from = counting(3, xrt::bo::flags::normal, 2 * WORDS), to(device, BYTES, 0);
+    start_copy(copier, xrt::bo(from, BYTES, 64).address(), to.address());
+    interrupt.wait();
+    assert_fetches(to, 19, 1);
+
+    /* A host that polls learns of a fault, and does not go on for ever. */
+    start_copy(copier, from.address(), to.address() + BYTES);
+    assert_throws(for (int i = 0; i < 1000; i++) copier.read_register(0), "xrt::ip::read_register: ");
+    assert_throws(copier.read_register(0x1000), "where the registers of kernel copier end");
+    assert_throws(xrt::ip(context_of("CONTRACT"), "summer"), "has 2 instances");
+}
+
+void an_ip_goes_on_with_the_arguments_of_a_run(void **) {
+    const uint32_t start = 1, done = 2;
+    xrt::bo sum = counting(0), step = counting(0);
+    kernel("vadd")(sum, step, sum, WORDS).wait2();
+    xrt::ip vadd(device, uuid, "vadd");
+    vadd.write_register(0, start);
+    while (!(vadd.read_register(0) & done)) {
+    }
+    assert_fetches(sum, 0, 3);
+}
+
+void a_kernel_restarts_as_often_as_it_is_told(void **) {
+    const uint32_t sum = 0x30;
+    xrt::kernel summer(context_of("CONTRACT"), "summer:{usual}");
+    uint32_t before = summer.read_register(sum);
+    summer(xrt::autostart{5}, 7).wait2();
+    assert_int_equal(summer.read_register(sum) - before, 35);
+    assert_throws(xrt::mailbox(xrt::run(summer)).read(), "kernel summer has no mailbox for outputs");
+    assert_throws(xrt::mailbox(xrt::run(kernel("vadd"))), "kernel vadd has no mailbox");
+}
+
+void a_mailbox_carries_scalars_both_ways(void **) {
+    xrt::kernel tally(context_of("TALLY"), "tally");
+    xrt::bo data = counting(0), part(data, 12, 33);
+    xrt::run run = tally(xrt::autostart{0}, part, 3, 1);
+    xrt::mailbox mailbox(run);
+    /* New inputs count from some later iteration on. */
+    auto await_sum = [&](int expected) {
+        int sum = 0;
+        for (int tries = 0; sum != expected && tries < 100; tries++) {
+            mailbox.read();
+            sum = *static_cast<const int *>(mailbox.get_arg(3).first);
+        }
+        assert_int_equal(sum, expected);
+    };
+    await_sum(9 + 10 + 11);
+    mailbox.set_arg("factor", 5);
+    mailbox.write();
+    await_sum(150);
+    run.update_arg(1, 2);
+    await_sum(95);
+    assert_throws(run.start(), "is still restarting itself");
+    assert_throws(run.update_arg(0, data), "only scalars");
+    run.stop();
+    assert_int_equal(run.state(), ERT_CMD_STATE_COMPLETED);
+}
+
+void the_usual_interrupt_needs_no_setting_up(void **) {
+    const uint32_t status = 0x0c;
+    xrt::kernel tally(context_of("TALLY"), "tally");
+    xrt::ip ip(context_of("TALLY"), "tally");
+    xrt::bo data = counting(0);
+    xrt::ip::interrupt interrupt = ip.create_interrupt_notify();
+    ip.write_register(tally.offset(0), data.address() + 5);
+    ip.write_register(tally.offset(1), 2);
+    ip.write_register(tally.offset(2), 1);
+    ip.write_register(0, 1);
+    interrupt.wait();
+    ip.write_register(status, ip.read_register(status));
+    assert_true(interrupt.wait(std::chrono::milliseconds(1)) == std::cv_status::timeout);
+}
+
 void an_xclbin_describes_itself(void **) {
     xrt::xclbin xclbin = kernel("vadd").get_xclbin();
     assert_true(xclbin.get_uuid() == device.get_xclbin_uuid() && uuid);
@@ -318,6 +419,7 @@ int main() {
         cmocka_unit_test(arguments_are_taken_as_xrt_takes_them),
         cmocka_unit_test(an_address_is_for_life),
         cmocka_unit_test(kernels_that_stream_run_together),
+        cmocka_unit_test(a_kernel_waits_for_its_stream_while_the_host_syncs),
         cmocka_unit_test(a_fault_reaches_the_host),
         cmocka_unit_test(a_wait_times_out_and_a_run_is_aborted),
         cmocka_unit_test(a_list_runs_in_order_until_one_fails),
@@ -325,6 +427,11 @@ int main() {
         cmocka_unit_test(queues_work_in_order_and_wait_for_each_other),
         cmocka_unit_test(an_xclbin_describes_itself),
         cmocka_unit_test(devices_are_found_by_index_and_address),
+        cmocka_unit_test(an_ip_reaches_buffers_by_their_addresses),
+        cmocka_unit_test(an_ip_goes_on_with_the_arguments_of_a_run),
+        cmocka_unit_test(a_kernel_restarts_as_often_as_it_is_told),
+        cmocka_unit_test(a_mailbox_carries_scalars_both_ways),
+        cmocka_unit_test(the_usual_interrupt_needs_no_setting_up),
     };
     return cmocka_run_group_tests(tests, setup, nullptr);
 }

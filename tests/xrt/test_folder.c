@@ -5,7 +5,7 @@
 #define SET_UP(command) "env -u OCL_ICD_VENDORS -u WEFT_DEVICES bash -c '. \"$XRT/setup.sh\" && " command "'"
 #define BUILD(host, library)                                                                                 \
     SET_UP("cc \"$HOSTS/" host ".c\" -I\"$XILINX_XRT/include\" -L\"$XILINX_XRT/lib\" -l" library " -"        \
-                                                                                                 "o " host)
+           "o " host)
 
 static void emconfig_names_and_counts_the_devices(void **state) {
     (void)state;
@@ -36,6 +36,12 @@ static void weft_exec_watches_an_xrt_host(void **state) {
                                   "(\"host\", \"command\")))'"),
                         "bthe \"work\" Xbroken idone ethe \"work\"\n");
     assert_shell_says(1, SET_UP("\"$WEFT\" exec ./careless 3"), "kernel broken");
+
+    /* This writes 96 bytes into a buffer of 64. */
+    assert_shell_says(1, SET_UP("\"$WEFT\" exec ./careless 2"), "a buffer of 64 bytes");
+    assert_string_equal(run_shell(0, SET_UP("XCL_EMULATION_MODE=hw_emu \"$WEFT\" exec ./careless 2")), "");
+    assert_shell_says(1, SET_UP("XCL_EMULATION_MODE=hw_emu WEFT_CHECK=1 \"$WEFT\" exec ./careless 2"),
+                      "a buffer of 64 bytes");
 }
 
 static void cmake_finds_the_package(void **state) {

@@ -92,8 +92,11 @@ cl_int weft_buffer_fix_address(cl_mem buffer, cl_device_id device, cl_ulong *add
     WEFT_TRY(weft_context_take_device(buffer->context, device));
     WEFT_REFUSE_IF(!weft_storage_reserve_device(storage, device->hardware), CL_MEM_OBJECT_ALLOCATION_FAILURE,
                    "device memory has no room for %zu more bytes; release some buffers", storage->bytes);
-    *address = weft_windows_pin(storage, roundup(storage->bytes, WEFT_PAGE_BYTES),
-                                storage->copies[device->hardware->index].block.address);
+    cl_mem whole = buffer;
+    while (whole->parent || whole->original)
+        whole = whole->parent ? whole->parent : whole->original;
+    *address =
+        weft_windows_pin(storage, whole->reach, storage->copies[device->hardware->index].block.address);
     WEFT_REFUSE_IF(!*address, CL_MEM_OBJECT_ALLOCATION_FAILURE,
                    "too many buffers have been asked for their addresses; release some, or use parts of one");
     *address += buffer->offset;

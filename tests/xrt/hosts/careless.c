@@ -8,7 +8,7 @@ int main(int argc, char **argv) {
     xrtDeviceLoadXclbinFile(device, getenv("IMAGE"));
     xrtDeviceGetXclbinUUID(device, uuid);
     xrtURStart(1, "the \"work\"", "all of it");
-    xrtRunWait(xrtKernelRun(xrtPLKernelOpen(device, uuid, "broken"), xrtBOAlloc(device, 4096, 0, 0),
+    xrtRunWait(xrtKernelRun(xrtPLKernelOpen(device, uuid, "broken"), xrtBOAlloc(device, 64, 0, 0),
                             argc > 1 ? atoi(argv[1]) : 0));
     xrtUEMark("done");
     xrtUREnd(1);
