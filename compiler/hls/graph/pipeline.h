@@ -44,6 +44,9 @@ enum {
     MOST_GROUP_ITEMS = 256,
     LOCAL_LIMIT = 32768,
     MOST_ARRAY_BYTES = 1 << 20,
+    /* The iterations that may overlap at an array of a kernel from C++, where a hint denies their dependence.
+     */
+    DENIED_OVERLAP = 32,
     LINE_BYTES = 32,
     BUFFER_ALIGNMENT = 128, /* the device's CL_DEVICE_MEM_BASE_ADDR_ALIGN */
 };
@@ -98,7 +101,8 @@ enum {
     WANTED,
     ADDRESS,
     DATA,
-    EXPECTED
+    EXPECTED,
+    HAZARD = EXPECTED, /* of a load that may have to wait for the stores of earlier iterations */
 };
 
 struct access {
@@ -347,6 +351,10 @@ static inline bool list_has(struct list list, const void *wanted) {
         if (item == wanted)
             return true;
     return false;
+}
+
+static inline struct node *hazard_of(const struct node *node) {
+    return node->op == OP_LOAD ? node->operands[HAZARD] : NULL;
 }
 
 /* The stage in which a node reads its operands. */

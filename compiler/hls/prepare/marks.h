@@ -5,6 +5,8 @@
 #include "compiler/hls/graph/pipeline.h"
 
 #define PRINTF_BUFFER "__weft_printf_buffer"
+/* void (bool): if it holds, the load that follows waits until all earlier iterations have stored. */
+#define AWAIT_STORES "__weft_await_stores"
 #define BUFFERS_ALIAS "__weft_buffers_alias"
 /* A process's attribute: it runs on another iteration than its siblings may. */
 #define MARK_STAGE "weft-stage"

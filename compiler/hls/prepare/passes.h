@@ -28,13 +28,14 @@ void expand_shifts(LLVMValueRef function);
 void expand_block_operations(LLVMValueRef function);
 void drop_private_volatile(LLVMValueRef function);
 
-/* statics.c, registers.c, remainders.c, rows.c, sums.c, balance.c, stages.c and coalesce.c */
+/* statics.c, registers.c, remainders.c, rows.c, sums.c, balance.c, hazards.c, stages.c and coalesce.c */
 void keep_statics_in_registers(LLVMModuleRef module);
 void make_registers(struct pipeline *pipeline, LLVMValueRef function);
 void replace_remainders(LLVMValueRef function);
 void unroll_rows(LLVMValueRef function);
 void split_sums(LLVMValueRef function);
 void balance_chains(LLVMValueRef function);
+void guard_denied_dependences(LLVMValueRef function);
 void overlap_forks(LLVMValueRef function);
 void coalesce_loops(struct pipeline *pipeline, LLVMValueRef function);
 

@@ -190,8 +190,10 @@ struct prepared *prepare(LLVMModuleRef object, unsigned how) {
             overlap_forks(blanks[i].function);
         struct list functions = functions_of(blanks[i].function);
         EACH (void, function, functions) {
-            if (blanks[i].interface)
+            if (blanks[i].interface) {
+                guard_denied_dependences(function);
                 balance_chains(function);
+            }
             if (blanks[i].is_task && !(how & PREPARE_WITHOUT_COALESCING))
                 coalesce_loops(&blanks[i], function);
             gather_forks(function);

@@ -114,17 +114,30 @@ static unsigned hazards_of(const struct node *a, const struct node *b) {
            (unsigned)(load->time.segment >= store->time.segment) << HAZARD_WAR;
 }
 
+/* prepare/hazards.c says why C++ is not taken at its word. Where the distance is known, it is what counts. */
+static unsigned overlap_under(const struct pipeline *pipeline, const struct hint *denial,
+                              const struct node *a, const struct node *b) {
+    int64_t distance = 0;
+    int32_t stride = 0;
+    if (denial->values[0] || !pipeline->interface || !is_ram(a->access.memory))
+        return denial->values[0];
+    if (find_distance(a, b, &distance) && find_stride(a->operands[ADDRESS], a->hyperblock->loop, &stride) &&
+        stride)
+        return llabs(distance) < abs(stride) ? 1 : llabs(distance) / abs(stride);
+    return DENIED_OVERLAP;
+}
+
 struct carried_order carried_order(const struct pipeline *pipeline, const struct node *a,
                                    const struct node *b) {
     const struct pipeline_loop *loop = a->hyperblock->loop;
     if (is_shared(pipeline, a) && is_shared(pipeline, b) &&
         (loop->has_fence || publishes(a) || publishes(b) || polls_own_stream(&a->access, &b->access)))
-        return (struct carried_order){.order = order_at_port(a, b)};
+        return (struct carried_order){.order = order_at_port(a, b), .most_overlap = 1};
     enum alias alias = alias_of(pipeline, a, b);
     if (alias == NO_ALIAS || stride_separates(a, b))
         return (struct carried_order){.order = ANY_ORDER};
     struct carried_order found = {alias == MAY_ALIAS ? order_at_port(a, b) : ANY_ORDER, alias != MAY_ALIAS,
-                                  NULL};
+                                  NULL, 0};
     unsigned hazards = hazards_of(a, b);
     EACH (struct hint, hint, loop->hints)
         if (hazards && hint->kind == HINT_INDEPENDENT && !is_stream_end(a->access.memory) &&
@@ -133,5 +146,6 @@ struct carried_order carried_order(const struct pipeline *pipeline, const struct
             hazards &= hint->values[1] ? ~hint->values[1] : 0;
             found.denial = hazards ? NULL : hint;
         }
+    found.most_overlap = found.denial ? overlap_under(pipeline, found.denial, a, b) : 1;
     return found;
 }

@@ -27,8 +27,9 @@ enum order order_between(const struct pipeline *pipeline, const struct node *ear
 struct carried_order {
     enum order order;
     bool if_buffers_alias;
-    /* The hint that denies it, at least within values[0] iterations; NULL if none does. */
+    /* The hint that denies it; NULL if none does. */
     const struct hint *denial;
+    unsigned most_overlap; /* in iterations, between the two; 0 for any number */
 };
 
 struct carried_order carried_order(const struct pipeline *pipeline, const struct node *a,

@@ -31,11 +31,12 @@ enum storage storage_for(const struct pipeline *pipeline, const struct node *val
     return is_near ? STORAGE_DELAY_LINE : STORAGE_TABLE;
 }
 
-/* A request reads its predicates with its own token, and all else with its port's. */
+/* A request reads its predicates and hazards with its own token, and all else with its port's. */
 static bool share_read_port(const struct node *value, const struct node *a, const struct node *b) {
     const struct request *first = a->access.request, *second = b->access.request;
     if (first && second)
-        return value == a->operands[WANTED] ? first == second : first->port == second->port;
+        return value == a->operands[WANTED] || value == hazard_of(a) ? first == second
+                                                                     : first->port == second->port;
     return !first && !second && a->hyperblock == b->hyperblock && a->time.segment == b->time.segment &&
            issue_stage(a) == issue_stage(b);
 }

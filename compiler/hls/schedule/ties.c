@@ -6,6 +6,10 @@
 
 #include <sys/param.h>
 
+enum {
+    LOOK_DEPTH = 8
+};
+
 struct constraint {
     struct vertex *after;
     unsigned weight;
@@ -51,6 +55,35 @@ static void constrain_access(const struct pipeline *pipeline, struct search *sea
     }
 }
 
+static bool needs_no_access(const struct node *node, const struct hyperblock *hyperblock, unsigned depth) {
+    if (!node || node->hyperblock != hyperblock)
+        return true;
+    for (int i = 0; i < MOST_OPERANDS; i++)
+        if (!depth || !needs_no_access(node->operands[i], hyperblock, depth - 1))
+            return false;
+    return class_of(node) != CLASS_ACCESS;
+}
+
+/* Only so many iterations may be between such a load and its store, so it waits until the buffers have
+ * answered. */
+static void delay_denied_loads(const struct pipeline *pipeline, struct search *search, struct list accesses) {
+    struct list far = {0};
+    EACH (struct node, node, accesses) {
+        if (!is_ram(node->access.memory) &&
+            (node->op != OP_LOAD || node->access.item || node->access.ordered))
+            break;
+        if (!is_ram(node->access.memory) &&
+            needs_no_access(node->operands[WANTED], node->hyperblock, LOOK_DEPTH) &&
+            needs_no_access(node->operands[ADDRESS], node->hyperblock, LOOK_DEPTH))
+            list_add(&far, node);
+    }
+    EACH (struct node, load, accesses)
+        EACH (struct node, store, accesses)
+            if (far.count && load->op == OP_LOAD && store->op == OP_STORE && is_ram(load->access.memory) &&
+                carried_order(pipeline, load, store).denial)
+                constrain(search, load, first_of(far), 1, false);
+}
+
 static void add_constraints(const struct pipeline *pipeline, struct search *search,
                             const struct hyperblock *hyperblock) {
     struct list accesses = {0};
@@ -67,6 +100,8 @@ static void add_constraints(const struct pipeline *pipeline, struct search *sear
             constrain(search, first_of(*node->access.item), node, 0, false);
         }
     }
+    if (pipeline->interface && find_hint(&hyperblock->loop->hints, HINT_INDEPENDENT))
+        delay_denied_loads(pipeline, search, accesses);
 }
 
 /* The component is the stack from `first` on. All that it follows has its segment. */
@@ -107,6 +142,24 @@ static void visit(struct search *search, struct vertex *vertex) {
         close_component(search, first);
 }
 
+/* A carried value that could not be tied is read as late as its uses allow, which shortens its exclusion. */
+static void delay_untied_reads(const struct hyperblock *hyperblock) {
+    struct map needed_in = {0}; /* the segment, plus 1 */
+    for (size_t i = hyperblock->nodes.count; i--;) {
+        struct node *node = hyperblock->nodes.items[i];
+        size_t latest = map_get(&needed_in, node);
+        if (!latest || class_of(node) == CLASS_ACCESS || class_of(node) == CLASS_EFFECT)
+            latest = node->earliest.segment + 1;
+        if (node->op == OP_PREVIOUS && node->partner->earliest.segment > node->earliest.segment)
+            node->earliest.segment = MIN(latest - 1, node->partner->earliest.segment);
+        for (int j = 0; j < MOST_OPERANDS; j++) {
+            size_t known = node->operands[j] ? map_get(&needed_in, node->operands[j]) : 0;
+            if (node->operands[j] && (!known || latest < known))
+                map_set(&needed_in, node->operands[j], latest);
+        }
+    }
+}
+
 void tie_segments(const struct pipeline *pipeline, const struct hyperblock *hyperblock) {
     size_t count = hyperblock->nodes.count;
     struct search search = {.vertices = allocate(count, sizeof *search.vertices)};
@@ -124,6 +177,8 @@ void tie_segments(const struct pipeline *pipeline, const struct hyperblock *hype
             if (!search.vertices[i].number)
                 visit(&search, &search.vertices[i]);
     }
+    if (pipeline->interface)
+        delay_untied_reads(hyperblock);
 }
 
 const char *describe_carried(const struct node *previous) {
@@ -154,14 +209,14 @@ static const char *describe_access(const struct node *node) {
 static void exclude_accesses(const struct pipeline *pipeline, const struct node *a, const struct node *b) {
     const struct hyperblock *hyperblock = a->hyperblock;
     struct carried_order found = carried_order(pipeline, a, b);
-    if (found.denial && !found.denial->values[0])
+    if (found.denial && !found.most_overlap)
         return;
     hyperblock->loop->needs_distinct_buffers |= found.if_buffers_alias;
     if (found.order == ANY_ORDER || (found.order == STARTS_IN_ORDER && a->time.segment == b->time.segment))
         return;
-    struct exclusion *rule = exclude(&hyperblock->segments[MIN(a->time.segment, b->time.segment) - 1],
-                                     (struct time){.segment = MAX(a->time.segment, b->time.segment)},
-                                     found.denial ? found.denial->values[0] : 1);
+    struct exclusion *rule =
+        exclude(&hyperblock->segments[MIN(a->time.segment, b->time.segment) - 1],
+                (struct time){.segment = MAX(a->time.segment, b->time.segment)}, found.most_overlap);
     if (rule)
         rule->reason = format_text("the order of %s and %s", describe_access(a), describe_access(b));
 }

@@ -2,8 +2,11 @@
 #include "compiler/hls/translate/accesses.h"
 
 #include "compiler/hls/graph/addresses.h"
+#include "compiler/hls/prepare/marks.h"
 #include "compiler/hls/translate/memories.h"
 #include "compiler/ir/aggregates.h"
+
+#include <string.h>
 
 static void put_constant(struct translation *translation, LLVMValueRef value, uint8_t *to) {
     LLVMTypeRef type = LLVMTypeOf(value);
@@ -160,5 +163,8 @@ struct node *access_memory(struct translation *translation, LLVMValueRef instruc
     struct targets targets = targets_of(translation->pipeline, pointer);
     struct node model = {.access = {.buffers = targets.buffers, .epoch = translation->fences}};
     model.operands[ADDRESS] = split_offset(value_of(translation, pointer), &model.access.offset);
+    LLVMValueRef before = LLVMGetPreviousInstruction(instruction);
+    if (before && !strcmp(ir_callee_name(before), AWAIT_STORES))
+        model.operands[HAZARD] = value_of(translation, LLVMGetOperand(before, 0));
     return (ir_accessed_type(instruction) ? transfer : atomic)(translation, instruction, &targets, model);
 }

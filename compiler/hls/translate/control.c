@@ -111,7 +111,7 @@ static bool is_annotation(const char *callee) {
     for (size_t i = 0; i < WEFT_COUNT(prefixes); i++)
         if (starts_with(callee, prefixes[i]))
             return true;
-    return false;
+    return !strcmp(callee, AWAIT_STORES); /* its load looks at it */
 }
 
 static bool is_fence(LLVMValueRef instruction) {

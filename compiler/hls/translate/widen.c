@@ -13,7 +13,7 @@ static bool is_pair(const struct node *low, const struct node *high) {
     const struct access *a = &low->access, *b = &high->access;
     if (low->op != high->op || a->memory != b->memory || a->bytes != b->bytes || a->ordered != b->ordered ||
         b->offset != a->offset + a->bytes || low->operands[ADDRESS] != high->operands[ADDRESS] ||
-        low->operands[WANTED] != high->operands[WANTED])
+        low->operands[WANTED] != high->operands[WANTED] || hazard_of(low) != hazard_of(high))
         return false;
     return a->alignment > a->bytes ||
            (!(a->offset & a->bytes) && low_zeros(low->operands[ADDRESS]) > bits_for(a->bytes));

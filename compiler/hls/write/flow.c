@@ -164,8 +164,8 @@ static void write_request(struct module *module, struct stream in, const struct 
     declare(module, "logic [%2$zu * Lanes - 1:0] %1$s_wanted;\n  token_t %1$s_token;", name,
             predicates_of(request).count);
     declare(module,
-            port->process ? "logic %1$s_complete, %1$s_is_held, %1$s_awaits, %1$s_turn, %1$s_held;"
-                          : "logic %1$s_complete, %1$s_is_held, %1$s_awaits, %1$s_turn;",
+            may_be_held(request) ? "logic %1$s_complete, %1$s_is_held, %1$s_awaits, %1$s_turn, %1$s_held;"
+                                 : "logic %1$s_complete, %1$s_is_held, %1$s_awaits, %1$s_turn;",
             name);
     put_instance(
         &module->body, 2,
@@ -177,7 +177,7 @@ static void write_request(struct module *module, struct stream in, const struct 
         "answer_i(%4$s_done && %4$s_answered == "
         "%5$u);complete_o(%1$s_complete);leave_i(%6$s_leave);is_held_o(%1$s_is_held);awaits_o(%1$s_awaits)",
         name, in.valid, in.token, port->name, request->index, join, request->before != NULL,
-        request->has_first_turn, port->process ? format_text("%s_held", name) : "1'b0",
+        request->has_first_turn, may_be_held(request) ? format_text("%s_held", name) : "1'b0",
         request->before ? format_text("%s_turn", request_name(request->before)) : "1'b0");
     append_text(&module->body, "  assign %s_tokens[%u] = %s_token;\n", port->name, request->index, name);
 }

@@ -47,7 +47,7 @@ static void write_slot(struct weft_writer *out, const struct pipeline *pipeline,
                 wanted_bit(access->request, node->operands[WANTED]),
                 access->mode && node->op == OP_LOAD ? access->mode == STREAM_WAITS ? "Wait" : "Peek" : kind,
                 node->text ? node->text : "AtomicSwap", bits_for(access->bytes), node->location.line,
-                read_with(pipeline, node->operands[EXPECTED], node, token),
+                read_with(pipeline, hazard_of(node) ? NULL : node->operands[EXPECTED], node, token),
                 node->operands[DATA] && access->bytes < 4 ? format_text("32'(%s)", data) : data,
                 address_of(pipeline, node, token, access->offset));
 }
@@ -78,7 +78,37 @@ static const char *when_held(const struct pipeline *pipeline, const struct reque
                         process_bit(feed->producer, "ended"),
                         address_of(pipeline, node, token, node->access.offset + node->access.bytes),
                         node_name(feed->store));
+    EACH (struct node, node, request->accesses)
+        if (hazard_of(node) && is_pipelined(node->hyperblock))
+            held =
+                format_text("%s ||\n        (%s && %s != %s_oldest)", held,
+                            read_with(pipeline, hazard_of(node), node, token), token, request_name(request));
     return held;
+}
+
+static bool has_hazard(const struct request *request) {
+    EACH (struct node, node, request->accesses)
+        if (hazard_of(node))
+            return true;
+    return false;
+}
+
+bool may_be_held(const struct request *request) {
+    return request->port->process || has_hazard(request);
+}
+
+/* Tokens pass a pipelined loop in order, so this is the first that has yet to complete its stores to the
+ * array. */
+static void write_oldest(struct weft_writer *out, const struct request *request) {
+    const struct node *leader = leader_of(request);
+    unsigned last = leader->time.segment;
+    EACH (struct node, node, leader->hyperblock->nodes)
+        if (node->op == OP_STORE && node->access.memory == leader->access.memory && node->time.segment > last)
+            last = node->time.segment;
+    append_text(out,
+                "    token_t %1$s_oldest;\n    always_ff @(posedge ap_clk)\n"
+                "      %1$s_oldest <= reset ? '0 : %1$s_oldest + token_t'(segment%2$u_valid[0]);\n",
+                request_name(request), leader->hyperblock->segments[last].id);
 }
 
 static void write_request(struct weft_writer *out, const struct pipeline *pipeline,
@@ -111,7 +141,9 @@ void write_requests(struct weft_writer *out, const struct pipeline *pipeline, co
             append_text(out, "    assign %s = %s;\n", wanted_bit(request, predicate),
                         read_with(pipeline, predicate, leader_of(request),
                                   format_text("%s_token", request_name(request))));
-        if (port->process)
+        if (has_hazard(request))
+            write_oldest(out, request);
+        if (may_be_held(request))
             append_text(out, "    assign %s_held = %s;\n", request_name(request),
                         when_held(pipeline, request));
     }

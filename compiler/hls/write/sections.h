@@ -30,6 +30,8 @@ void write_lanes(struct module *module);
 
 /* Within a lane: what it asks of a port, and what it gets. */
 void write_requests(struct weft_writer *out, const struct pipeline *pipeline, const struct port *port);
+/* Whether a lane says when the request must wait for stores. */
+bool may_be_held(const struct request *request);
 /* The different predicates of a request's accesses. */
 struct list predicates_of(const struct request *request);
 
