@@ -17,7 +17,10 @@ module weft_core_calls
 );
   localparam int FirstWord = 4;
 
-  logic started_q, done_q;
+  logic started_q, done_q, unused_strobes;
+
+  // A slot writes whole words.
+  assign unused_strobes = ^access_i.strobes;
 
   always_ff @(posedge clk_i) begin
     start_o  <= 1'b0;

@@ -58,6 +58,7 @@ static void a_script_can_harm_nothing(void **state) {
         {"file delete -force ..; exec rm -rf ..; error gone", "s.tcl:2: gone"},
         {"close [open mine w]; exit 3", "ended with the status 3"},
         {"close [open mine w]", "ended with no package_xo"},
+        {"file copy s.tcl mine", "mine exists, and there is no -force"},
         {"load any.so", "load is not among the commands"},
         {"create_bd_design top", "builds a block design"},
         {"add_files absent.v", "cannot add absent.v"},

@@ -167,7 +167,11 @@ namespace eval files {
             copy - rename {
                 set to [lindex $paths end]
                 foreach from [lrange $paths 0 end-1] {
-                    copy $from [expr {[file isdirectory [readable $to]] ? "$to/[file tail $from]" : $to}]
+                    set target [expr {[file isdirectory [readable $to]] ? "$to/[file tail $from]" : $to}]
+                    if {"-force" ni $args && [file exists [readable $target]]} {
+                        error "cannot $command $from: $target exists, and there is no -force"
+                    }
+                    copy $from $target
                     if {$command eq "rename"} {
                         delete $from
                     }
@@ -249,8 +253,8 @@ provide exec {program args} {
         pwd {return $files::folder}
         mkdir {files::file_command mkdir {*}$paths}
         rm {files::file_command delete {*}$paths}
-        cp {files::file_command copy {*}$paths}
-        mv {files::file_command rename {*}$paths}
+        cp {files::file_command copy -force {*}$paths}
+        mv {files::file_command rename -force {*}$paths}
         default {error "a script may start no program, so it cannot run $program"}
     }
 }
