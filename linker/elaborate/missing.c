@@ -100,7 +100,7 @@ static const char *why_missing(struct linker *linker, const struct link_kernel *
 static void warn_of_unusable_files(struct linker *linker, const struct link_design *design) {
     WEFT_EACH(file, design->unusable)
         link_warn(linker, "%s is %s, which cannot be linked", *file,
-                  strcasestr(*file, ".vhd") ? "VHDL" : "vendor IP");
+                  strcasestr(*file, ".vhd") ? "encrypted VHDL" : "vendor IP");
 }
 
 void link_refuse_missing(struct linker *linker, const struct link_design *design,

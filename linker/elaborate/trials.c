@@ -6,6 +6,7 @@
 #include "linker/lower/lower.h"
 #include "linker/sources/sources.h"
 #include "linker/tools/tools.h"
+#include "linker/vhdl/vhdl.h"
 
 enum {
     MOST_TRIALS = 24
@@ -19,7 +20,8 @@ struct attempt {
     struct link_lowered lowered;
 };
 
-static struct attempt compile(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {
+static struct attempt compile_once(struct linker *linker, struct link_design *design,
+                                   struct link_kernel *kernel) {
     struct attempt attempt = {0};
     const char *text = link_preprocess(linker, design, kernel, false, &attempt.output);
     text = text ? link_drop_duplicates(linker, design, kernel, text, &attempt.conflict) : NULL;
@@ -30,6 +32,16 @@ static struct attempt compile(struct linker *linker, struct link_design *design,
     kernel->rtl = attempt.lowered.text;
     link_supply_cores(linker, design, kernel, attempt.lowered.undefined);
     attempt.summary = link_summarize_rtl(linker, design, kernel, &attempt.output);
+    return attempt;
+}
+
+/* Each round shows the generics of one more layer of VHDL. */
+static struct attempt compile(struct linker *linker, struct link_design *design, struct link_kernel *kernel) {
+    struct attempt attempt = compile_once(linker, design, kernel);
+    for (unsigned trial = 0; trial < MOST_TRIALS && attempt.is_preprocessed && !attempt.summary &&
+                             link_learn_generics(linker, design, kernel, attempt.output);
+         trial++)
+        attempt = compile_once(linker, design, kernel);
     return attempt;
 }
 
@@ -168,6 +180,21 @@ static const struct weft_writer *summarize_sources(struct linker *linker, struct
     return attempt.summary;
 }
 
+/* Only the first elaboration is of the user's own top modules. */
+static void check_once(struct linker *linker, struct link_design *design) {
+    if (design->extras.is_checked)
+        return;
+    design->extras.is_checked = true;
+    link_check_parameters(linker, design);
+    unsigned warnings = 0;
+    WEFT_EACH(kernel, design->kernels)
+        warnings += linker->request->lints ? link_lint(linker, design, kernel) : 0;
+    if (warnings)
+        link_fail(linker,
+                  "--lint found %u warning%s; a `verilator lint_off` comment or a .vlt file can waive one",
+                  warnings, warnings == 1 ? "" : "s");
+}
+
 void link_elaborate(struct linker *linker, struct link_design *design) {
     WEFT_EACH(kernel, design->kernels) {
         struct attempt attempt = {.is_preprocessed = true};
@@ -178,4 +205,5 @@ void link_elaborate(struct linker *linker, struct link_design *design) {
         link_take_summary(linker, kernel, attempt.summary);
         kernel->is_pipeline = weft_is_pipeline_module(kernel->rtl, kernel->module);
     }
+    check_once(linker, design);
 }

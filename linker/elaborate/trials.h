@@ -18,4 +18,7 @@ void link_supply_cores(struct linker *linker, struct link_design *design, struct
 void link_refuse_missing(struct linker *linker, const struct link_design *design,
                          const struct link_kernel *kernel, const char *output);
 
+/* lint.c: logs the warnings about a kernel that has been elaborated, and returns how many there are. */
+unsigned link_lint(struct linker *linker, struct link_design *design, struct link_kernel *kernel);
+
 #endif

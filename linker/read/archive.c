@@ -1,5 +1,5 @@
 /* Unpacks an .xo: a zip archive that holds a kernel.xml and a packaged IP for each of its kernels. */
-#include "linker/read/ip_xact.h"
+#include "linker/read/lists.h"
 #include "linker/read/read.h"
 
 #include <sys/param.h>
@@ -64,7 +64,7 @@ static void list_entries(struct unpacking *unpacking, struct link_design *design
     for (zip_uint64_t index = 0; !zip_stat_index(unpacking->archive, index, 0, &entry); index++) {
         const char *name = link_with_slashes(linker, entry.name);
         entry.name = strstr(name, "..") ? name : link_normalize(linker, name + strspn(name, "/"));
-        if (link_has_extension(name, LINK_VHDL_EXTENSIONS " " LINK_VENDOR_EXTENSIONS))
+        if (link_has_extension(name, LINK_VENDOR_EXTENSIONS))
             *LINK_APPEND(linker, design->unusable) = link_format(linker, "%s in %s", name, unpacking->path);
         /* macOS adds a ._NAME for each file. */
         else if (*basename(name) && !link_starts_with(basename(name), "._"))
@@ -91,11 +91,14 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
             link_has_extension(entry->name, ".xci") || link_ends_with(entry->name, link_name_of("_ip.tcl"));
         if (is_description(entry->name) ||
             (!is_listed && !is_core &&
-             (link_lookup(&excluded, name) || !link_has_extension(entry->name, LINK_SOURCE_EXTENSIONS))))
+             (link_lookup(&excluded, name) ||
+              !link_has_extension(entry->name, LINK_SOURCE_EXTENSIONS " " LINK_VHDL_EXTENSIONS))))
             continue;
         const char *target = extract(unpacking, entry);
         link_insert(linker, &present, name, target);
-        if (!listed.count || is_core)
+        if (!listed.count && link_has_extension(target, LINK_VHDL_EXTENSIONS))
+            link_add_vhdl(linker, design, target, NULL);
+        else if (!listed.count || is_core)
             link_add_input(linker, design, target, kind == LINK_HEADER ? LINK_INCLUDE : kind);
         else if (!is_listed && kind != LINK_SOURCE)
             link_add_folder(linker, design, target);
@@ -104,7 +107,7 @@ static void take_sources(struct unpacking *unpacking, struct link_design *design
         WEFT_EACH(file, component->files) {
             const char *target = link_lookup(&present, link_name_of(file->name));
             if (target)
-                link_take_packaged_file(linker, design, target, file->kind, link_shown_path(linker, target));
+                link_take_component_file(linker, design, component, file, target);
         }
     }
 }

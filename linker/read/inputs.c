@@ -1,5 +1,6 @@
 /* Hands each file that the linker is given to the reader for its kind. */
 #include "linker/read/ip_xact.h"
+#include "linker/read/lists.h"
 #include "linker/read/read.h"
 
 #include <unistd.h>
@@ -25,8 +26,7 @@ static void read_component(struct reader *reader, const char *path) {
     struct linker *linker = reader->linker;
     struct link_component component = link_read_loose_component(linker, path);
     WEFT_EACH(file, component.files)
-        link_take_packaged_file(linker, reader->design, file->name, file->kind,
-                                link_shown_path(linker, file->name));
+        link_take_component_file(linker, reader->design, &component, file, file->name);
     *LINK_APPEND(linker, reader->components) = component;
 }
 
@@ -47,8 +47,8 @@ static void read_input(struct reader *reader, const char *given) {
     struct linker *linker = reader->linker;
     struct link_design *design = reader->design;
     const char *path = link_component_path(linker, given);
-    if (link_has_extension(path, LINK_VHDL_EXTENSIONS))
-        link_fail(linker, "%s is VHDL; only Verilog and SystemVerilog can be linked", path);
+    if (link_take_extra_input(linker, design, path))
+        return;
     if (link_has_extension(path, LINK_VENDOR_EXTENSIONS))
         link_fail(linker,
                   "%s is vendor IP or a netlist, which only the vendor's tools can read; give a Verilog "
@@ -71,8 +71,9 @@ static void read_input(struct reader *reader, const char *given) {
         if (!link_has_extension(path, ".xdc"))
             link_add_input(linker, design, path, link_kind_by_extension(path));
     } else {
-        link_fail(linker, "cannot tell what %s is: expected a name that ends in .xml .xo .tcl .xci .cfg %s",
-                  path, LINK_SOURCE_EXTENSIONS);
+        link_fail(linker,
+                  "cannot tell what %s is: expected a name that ends in .xml .xo .tcl .xci .cfg .vlt %s",
+                  path, LINK_SOURCE_EXTENSIONS " " LINK_VHDL_EXTENSIONS " " LINK_MODEL_EXTENSIONS);
     }
 }
 
@@ -116,6 +117,7 @@ static void settle_components(struct reader *reader) {
 }
 
 void link_read_inputs(struct linker *linker, struct link_design *design) {
+    link_expand_lists(linker, &design->extras);
     const struct weft_link_request *request = linker->request;
     struct reader reader = {.linker = linker, .design = design};
     for (size_t i = 0; i < request->configuration_count; i++)
@@ -128,8 +130,11 @@ void link_read_inputs(struct linker *linker, struct link_design *design) {
         *LINK_APPEND(linker, design->settings) = request->settings[i];
     settle_components(&reader);
 
+    if (!design->kernels.count && request->only_lints)
+        link_declare_root(linker, design);
     if (!design->kernels.count)
         link_fail(linker, "no kernel is described: give a kernel.xml, an .xo, a component.xml, a packaging "
                           "script, or --kernel with its --arg options");
     link_check_names(linker, design);
+    link_take_parameters(linker, design);
 }

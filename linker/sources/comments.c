@@ -71,14 +71,14 @@ static bool ends_hiding(const struct comment *comment) {
     return says(comment, "translate_on synthesis_on");
 }
 
-static bool would_mislead(const struct comment *comment) {
+static bool would_mislead(const struct comment *comment, bool keeps_waivers) {
     struct link_name tool = comment->words[0];
     bool is_verilators =
         tool.length >= strlen("verilator") && !strncasecmp(tool.start, "verilator", strlen("verilator"));
     if (!is_verilators)
         return tool.length > strlen("synopsys") && link_starts_with(tool.start, "synopsys");
-    bool is_waiver =
-        is_one_of(comment->words[1], "lint_off lint_on") && is_one_of(comment->words[2], WAIVABLE);
+    bool is_waiver = is_one_of(comment->words[1], "lint_off lint_on") &&
+                     (keeps_waivers ? comment->words[2].length : is_one_of(comment->words[2], WAIVABLE));
     bool is_kept = link_is_among(comment->words[1], KEPT_DIRECTIVES, strncmp) && !comment->words[2].length;
     return tool.length != strlen("verilator") || comment->has_more || !(is_waiver || is_kept);
 }
@@ -96,7 +96,7 @@ bool link_hides_from_synthesis(const char *text) {
     return false;
 }
 
-void link_blank_comments(char *text, bool as_synthesized) {
+void link_blank_comments(char *text, bool as_synthesized, bool keeps_waivers) {
     char *hidden = NULL;
     for (struct comment comment = {.end = text}; next_comment(&comment);) {
         if (as_synthesized && !hidden && hides_from_synthesis(&comment)) {
@@ -104,7 +104,7 @@ void link_blank_comments(char *text, bool as_synthesized) {
         } else if (hidden && ends_hiding(&comment)) {
             blank(hidden, comment.end);
             hidden = NULL;
-        } else if (would_mislead(&comment)) {
+        } else if (would_mislead(&comment, keeps_waivers)) {
             blank(comment.start, comment.end);
         }
     }

@@ -39,7 +39,8 @@ const char *link_drop_duplicates(struct linker *linker, const struct link_design
         bool is_copy = !link_set_add(linker, &seen, link_digest_as_name(&item->digest));
         bool is_redefinition = !is_copy && item->keyword.length && item->names.count &&
                                !link_insert(linker, &modules, item->names.items[0], item);
-        if (is_redefinition && link_lookup(&used, item->names.items[0])) {
+        if (is_redefinition && link_lookup(&used, item->names.items[0]) &&
+            !link_lookup(&design->extras.library_sources, item->file)) {
             const struct link_item *first = link_lookup(&modules, item->names.items[0]);
             *conflict =
                 link_format(linker,

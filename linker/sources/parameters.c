@@ -1,6 +1,7 @@
-/* Gives a kernel's top module the parameters that it was packaged with. They replace the defaults in its
-   text, so that the simulator, a card and a later link of the image all see the same. */
+/* Gives a kernel's top module the parameters that it was packaged with, and those of -G. They replace the
+   defaults in its text, so that the simulator, a card and a later link of the image all see the same. */
 #include "linker/sources/sources.h"
+#include "linker/support/names.h"
 #include "linker/verilog/items.h"
 #include "linker/verilog/tokens.h"
 
@@ -34,41 +35,77 @@ static bool find_declaration(struct link_lexer *lexer, const char *name) {
     return false;
 }
 
-static const char *set_parameter(struct linker *linker, const struct link_kernel *kernel, const char *text,
+static struct link_name setting_of(struct linker *linker, struct link_parameter parameter) {
+    return link_name_of(link_format(linker, "%s=%s", parameter.name, parameter.value));
+}
+
+/* A shell takes the quotes off a string, so they come back where the default is one. */
+static const char *value_for(struct linker *linker, struct link_parameter parameter,
+                             struct link_lexer declaration) {
+    const char *value = parameter.value;
+    size_t length = strlen(value);
+    link_next_token(&declaration);
+    bool is_number = length && !value[strspn(value, "0123456789+-.eE")] && strpbrk(value, "0123456789");
+    if (!parameter.is_required)
+        return value;
+    if (length > 1 && *value == '"' && value[length - 1] == '"')
+        return link_verilog_string(linker, link_format(linker, "%.*s", (int)length - 2, value + 1));
+    if (link_peek(declaration).kind == LINK_TOKEN_STRING && !is_number && !strchr(value, '\''))
+        return link_verilog_string(linker, value);
+    if (!length || strchr(value, ';') || strstr(value, "//") || strstr(value, "/*"))
+        link_fail(linker, "-G %s=%.100s: that is no number, and no string in quotes", parameter.name, value);
+    return value;
+}
+
+static const char *set_parameter(struct linker *linker, struct link_design *design,
+                                 const struct link_kernel *kernel, const char *text,
                                  struct link_parameter parameter) {
     struct link_lexer lexer = {.next = text};
     if (!find_declaration(&lexer, parameter.name)) {
-        link_warn(linker, "kernel %s is packaged with the parameter %.100s, which module %s does not have",
-                  kernel->name, parameter.name, kernel->module);
+        if (!parameter.is_required)
+            link_warn(linker,
+                      "kernel %s is packaged with the parameter %.100s, which module %s does not have",
+                      kernel->name, parameter.name, kernel->user_module);
         return text;
     }
-    const char *start = lexer.next;
+    const char *start = lexer.next, *value = value_for(linker, parameter, lexer);
+    link_set_add(linker, &design->extras.parameters_set, setting_of(linker, parameter));
     for (int depth = 0; link_peek(lexer).kind && (depth || !link_token_is(link_peek(lexer), ", ) ;"));)
         depth += link_nesting(link_next_token(&lexer));
     struct weft_writer *out = link_buffer(linker);
     weft_put_raw(out, text, (size_t)(start - text));
-    weft_print(out, " = %s ", parameter.value);
+    weft_print(out, " = %s ", value);
     link_put_blanked(out, start, lexer.next);
     weft_put_raw(out, lexer.next, strlen(lexer.next));
     return link_text(linker, out);
 }
 
-const char *link_set_parameters(struct linker *linker, const struct link_kernel *kernel, const char *text) {
+const char *link_set_parameters(struct linker *linker, struct link_design *design,
+                                const struct link_kernel *kernel, const char *text) {
     if (!kernel->parameters.count)
         return text;
     struct weft_writer *out = link_buffer(linker);
     link_items items = link_items_of(linker, text);
     /* There may be several copies of the module, which must stay alike. */
     WEFT_EACH(item, items) {
-        if (!link_item_is(item, link_name_of(kernel->module)))
+        if (!link_item_is(item, link_name_of(kernel->user_module)))
             continue;
         const char *module = link_format(linker, "%.*s", (int)(item->end - item->start), item->start);
         WEFT_EACH(parameter, kernel->parameters)
-            module = set_parameter(linker, kernel, module, *parameter);
+            module = set_parameter(linker, design, kernel, module, *parameter);
         weft_put_raw(out, text, (size_t)(item->start - text));
         weft_put_raw(out, module, strlen(module));
         text = item->end;
     }
     weft_put_raw(out, text, strlen(text));
     return link_text(linker, out);
+}
+
+void link_check_parameters(struct linker *linker, const struct link_design *design) {
+    WEFT_EACH(kernel, design->kernels)
+        WEFT_EACH(parameter, kernel->parameters)
+            if (parameter->is_required &&
+                !link_lookup(&design->extras.parameters_set, setting_of(linker, *parameter)))
+                link_fail(linker, "-G %s: the top module of kernel %s has no such parameter", parameter->name,
+                          kernel->name);
 }

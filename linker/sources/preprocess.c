@@ -1,6 +1,7 @@
 /* Makes one text of a kernel's sources, with includes and macros resolved, so that an image can carry it. */
 #include "linker/sources/candidates.h"
 #include "linker/tools/tools.h"
+#include "linker/vhdl/vhdl.h"
 
 /* These enclose a header that is read only for its macros. */
 #define DISCARD_FROM "weft_discard_from_here"
@@ -92,5 +93,6 @@ const char *link_preprocess(struct linker *linker, struct link_design *design, s
     /* Hints for synthesis, which Verilator would turn into assertions. */
     link_erase(text, "/*verilator full_case*/");
     link_erase(text, "/*verilator parallel_case*/");
-    return link_set_parameters(linker, kernel, text);
+    return link_set_parameters(linker, design, kernel,
+                               link_supply_vhdl(linker, design, kernel, text, for_synthesis));
 }

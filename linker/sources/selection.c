@@ -2,6 +2,7 @@
    that another's macros and modules never stand in for its own. */
 #include "linker/sources/candidates.h"
 #include "linker/verilog/hierarchy.h"
+#include "linker/vhdl/vhdl.h"
 
 #include <limits.h>
 
@@ -146,30 +147,34 @@ static void warn_of_withheld_macro(struct link_selection *selection, const struc
     }
 }
 
-static bool is_declared(const struct link_design *design, const struct link_kernel *kernel,
+static bool is_declared(struct linker *linker, struct link_design *design, const struct link_kernel *kernel,
                         const char *module) {
     WEFT_EACH(input, design->inputs)
         if (input->source && (!input->location.archive || input->location.archive == kernel->home.archive))
             WEFT_EACH(name, input->source->outline.modules)
                 if (link_same_names(*name, link_name_of(module)))
                     return true;
-    return false;
+    return link_vhdl_declares(linker, design, kernel, module);
 }
 
 /* A description need not name the top module. Its IP's name may, and a package holds nothing above it. */
-static const char *find_module(struct linker *linker, const struct link_design *design,
+static const char *find_module(struct linker *linker, struct link_design *design,
                                const struct link_kernel *kernel) {
     if (strcmp(kernel->module, kernel->name) != 0 || !kernel->vlnv ||
-        is_declared(design, kernel, kernel->module))
+        is_declared(linker, design, kernel, kernel->module))
         return kernel->module;
     link_strings vlnv = link_split(linker, kernel->vlnv, ":"), own_sources = {0};
-    if (vlnv.count > 2 && is_declared(design, kernel, vlnv.items[2]))
+    if (vlnv.count > 2 && is_declared(linker, design, kernel, vlnv.items[2]))
         return vlnv.items[2];
     WEFT_EACH(input, design->inputs)
         if (input->kind == LINK_SOURCE && kernel->is_packaged &&
             link_affinity(design, kernel, input->location))
             *LINK_APPEND(linker, own_sources) = input->source->text;
     const char *root = link_root_module(linker, own_sources);
+    /* Of the two languages' roots, the one that the other does not instantiate. */
+    const char *entity = kernel->is_packaged ? link_vhdl_root(linker, design, kernel) : NULL;
+    if (entity && (!root || link_vhdl_instantiates(linker, design, kernel, root)))
+        root = entity;
     return root && link_is_identifier(root) ? root : kernel->module;
 }
 
@@ -223,8 +228,10 @@ void link_select_sources(struct linker *linker, struct link_design *design) {
     struct link_table used = {0};
     WEFT_EACH(kernel, design->kernels) {
         kernel->module = find_module(linker, design, kernel);
+        kernel->user_module = kernel->user_module ? kernel->user_module : kernel->module;
         kernel->home = find_home(design, kernel);
     }
+    link_search_libraries(linker, design);
     WEFT_EACH(kernel, design->kernels) {
         kernel->selection = choose_hierarchy(linker, design, kernel);
         note_chosen_files(kernel->selection, &used);

@@ -30,12 +30,15 @@ char *link_restore_names(struct linker *linker, const struct link_design *design
 /* comments.c: whether the text has code between translate_off and translate_on. */
 bool link_hides_from_synthesis(const char *text);
 /* Blanks the comments that Verilator would misread; and that code too, if it is to be `as_synthesized`. */
-void link_blank_comments(char *text, bool as_synthesized);
+void link_blank_comments(char *text, bool as_synthesized, bool keeps_waivers);
 
 /* excuses.c: after an error in `source`, changes the kernel's `leniency`. Returns false if that cannot help.
  */
 bool link_excuse_source(struct linker *linker, struct link_design *design, struct link_kernel *kernel,
                         const struct link_source *source, const char *error);
+
+/* libraries.c: adds the files of -y and -v that the sources need to the inputs. */
+void link_search_libraries(struct linker *linker, struct link_design *design);
 
 /* selection.c: gives each kernel its `files`. */
 void link_select_sources(struct linker *linker, struct link_design *design);
@@ -43,7 +46,10 @@ void link_select_sources(struct linker *linker, struct link_design *design);
 bool link_widen_selection(struct link_kernel *kernel);
 
 /* parameters.c */
-const char *link_set_parameters(struct linker *linker, const struct link_kernel *kernel, const char *text);
+const char *link_set_parameters(struct linker *linker, struct link_design *design,
+                                const struct link_kernel *kernel, const char *text);
+/* Fails the link if no module has taken one of the values of -G. */
+void link_check_parameters(struct linker *linker, const struct link_design *design);
 /* duplicates.c: returns the text with one copy of each module; or NULL, and why, if two files disagree. */
 const char *link_drop_duplicates(struct linker *linker, const struct link_design *design,
                                  const struct link_kernel *kernel, const char *text, const char **conflict);

@@ -1,10 +1,10 @@
 /* Verilator takes only plain paths and one encoding, so it gets decoded copies under made-up names. Each
    `include in a copy names the copy of the header that the search found. */
 #include "linker/sources/sources.h"
+#include "linker/support/names.h"
 #include "linker/verilog/tokens.h"
 
 #include <regex.h>
-#include <stdlib.h>
 
 #define STAGED_PREFIX "weft-source-"
 #define STAGED_SUFFIX ".sv"
@@ -47,11 +47,10 @@ const struct link_source *link_load_source(struct linker *linker, struct link_de
         link_fail(linker, "with %s, the sources and headers are more than the limit of %d files",
                   link_shown_path(linker, path), LINK_MOST_FILES);
     source = link_allocate(linker, sizeof *source);
-    /* A shell takes ? for any character, so a name in a message still leads to the file. */
     *source = (struct link_source){
         .path = path,
         .location = location,
-        .shown = link_sanitize(linker, link_shown_path(linker, path), "/._-+#=@,~:", true, '?'),
+        .shown = link_name_for_tools(linker, path),
         .staged_name = link_format(linker, STAGED_PREFIX "%zu" STAGED_SUFFIX, design->sources.count),
         .text = read_source(linker, path)};
     source->outline = link_outline_of(linker, source->text);
@@ -120,7 +119,7 @@ static const char *with_short_lines(struct linker *linker, const struct link_sou
 }
 
 static void stage(struct linker *linker, const struct link_source *source, link_sources headers,
-                  bool as_synthesized) {
+                  bool as_synthesized, bool keeps_waivers) {
     struct weft_writer *out = link_buffer(linker);
     assert(headers.count == source->outline.includes.count);
     const char *rest = source->text;
@@ -133,7 +132,7 @@ static void stage(struct linker *linker, const struct link_source *source, link_
         rest = name.start + name.length;
     }
     weft_print(out, "%s\n", rest);
-    link_blank_comments(link_text(linker, out), as_synthesized);
+    link_blank_comments(link_text(linker, out), as_synthesized, keeps_waivers);
     link_write_text(linker, link_format(linker, LINK_STAGED "/%s", source->staged_name),
                     with_short_lines(linker, source, link_text(linker, out)));
 }
@@ -148,22 +147,14 @@ void link_stage_sources(struct linker *linker, struct link_design *design, struc
         WEFT_EACH(source, closure)
             if (link_set_add(linker, &written, link_name_of((*source)->staged_name)) ||
                 (as_synthesized && !for_synthesis))
-                stage(linker, *source, headers_of(linker, design, kernel, *source), as_synthesized);
+                stage(linker, *source, headers_of(linker, design, kernel, *source), as_synthesized,
+                      design->extras.keeps_waivers);
     }
 }
 
 char *link_restore_names(struct linker *linker, const struct link_design *design, const char *text) {
-    static const char mark[] = LINK_STAGED "/" STAGED_PREFIX;
-    struct weft_writer *named = link_buffer(linker);
-    for (const char *found; (found = strstr(text, mark));) {
-        char *end = NULL;
-        size_t index = strtoul(found + strlen(mark), &end, 10);
-        bool is_staged = index < design->sources.count && link_starts_with(end, STAGED_SUFFIX);
-        weft_put_raw(named, text, (is_staged ? found : end) - text);
-        if (is_staged)
-            weft_print(named, "%s", design->sources.items[index]->shown);
-        text = end + (is_staged ? strlen(STAGED_SUFFIX) : 0);
-    }
-    weft_put_raw(named, text, strlen(text));
-    return link_text(linker, named);
+    link_strings names = {0};
+    WEFT_EACH(source, design->sources)
+        *LINK_APPEND(linker, names) = (*source)->shown;
+    return link_replace_numbered(linker, text, LINK_STAGED "/" STAGED_PREFIX, STAGED_SUFFIX, names);
 }

@@ -3,6 +3,7 @@
 
 #include "base/cache.h"
 #include "base/settings.h"
+#include "linker/support/names.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -128,8 +129,7 @@ bool link_verilate(struct linker *linker, link_strings command, const char **out
     return succeeded;
 }
 
-/* Verilator's notes list the linker's files among those that it included or searched. */
-static bool names_own_file(const char *line) {
+bool link_names_own_file(const char *line) {
     static const char *const own[] = {LINK_SOURCE_LIST ":", LINK_KERNELS_FILE ":", LINK_STAGED "/", "model/"};
     size_t indent = strspn(line, " ");
     for (size_t i = 0; indent && i < WEFT_COUNT(own); i++)
@@ -144,12 +144,21 @@ void link_fail_after_tool(struct linker *linker, const char *output, const char 
     for (struct link_name line; lines < MOST_ERROR_LINES && link_next_line(&output, &line);) {
         if (*line.start == '%')
             in_error = link_starts_with(line.start, "%Error");
-        if (in_error && !names_own_file(line.start)) {
+        if (in_error && !link_names_own_file(line.start)) {
             weft_print(linker->log, "%.*s\n", LINK_SHOW(line));
             lines++;
         }
     }
     link_fail(linker, "%s", summary);
+}
+
+const char *link_join_waivers(struct linker *linker, link_strings paths) {
+    struct weft_writer *text = link_buffer(linker);
+    weft_print(text, "`verilator_config\n");
+    WEFT_EACH(path, paths)
+        weft_print(text, "`line 1 \"%s\" 0\n%s\n", link_name_for_tools(linker, *path),
+                   link_decode(linker, link_read(linker, *path), *path));
+    return link_text(linker, text);
 }
 
 struct weft_writer *link_cache_key(struct linker *linker, const char *purpose) {
@@ -205,5 +214,12 @@ link_strings link_compiler(struct linker *linker) {
                      "-pipe", "-I", WEFT_VERILATOR_ROOT "/include", "-I",
                      WEFT_VERILATOR_ROOT "/include/vltstd", "-I", "model",
                      "-fmacro-prefix-map=" WEFT_VERILATOR_ROOT "=verilator", NULL);
+    return command;
+}
+
+link_strings link_model_compiler(struct linker *linker) {
+    link_strings command = {0};
+    link_add_strings(linker, &command, WEFT_CXX, "-O2", "-fPIC", "-pipe", "-isystem",
+                     WEFT_VERILATOR_ROOT "/include", "-isystem", WEFT_VERILATOR_ROOT "/include/vltstd", NULL);
     return command;
 }

@@ -22,6 +22,10 @@ link_strings link_verilator(struct linker *linker);
 bool link_verilate(struct linker *linker, link_strings command, const char **output);
 /* Copies the errors in a tool's output to the log, and fails the link with `summary`. */
 _Noreturn void link_fail_after_tool(struct linker *linker, const char *output, const char *summary);
+/* Verilator's notes list the linker's files among those that it included or searched. */
+bool link_names_own_file(const char *line);
+/* The text of one .vlt file with the rules of all these. */
+const char *link_join_waivers(struct linker *linker, link_strings paths);
 
 /* Starts a cache key, which changes with the kit, the tools and the linker itself. */
 struct weft_writer *link_cache_key(struct linker *linker, const char *purpose);
@@ -37,5 +41,7 @@ link_strings link_verilated_sources(struct linker *linker);
 bool link_runs_once(const char *path);
 /* The start of a command that compiles those files for a library, or links it. */
 link_strings link_compiler(struct linker *linker);
+/* The same for a user's DPI model, in C or C++. */
+link_strings link_model_compiler(struct linker *linker);
 
 #endif
