@@ -1,4 +1,32 @@
-# find_package(Weft): the targets Weft::weft and Weft::OpenCL, and the function weft_add_cosim_test.
+# find_package(Weft): the targets Weft::weft and Weft::OpenCL, and the functions weft_add_cosim_test and
+# weft_add_coverage_test.
+
+# The test of the second runs this file as a script, which has the TOOL merge the COUNTS into OUTPUT.
+if(CMAKE_SCRIPT_MODE_FILE AND DEFINED COUNTS)
+  if(NOT COUNTS)
+    message(FATAL_ERROR "no weft_add_cosim_test has COVERAGE")
+  endif()
+  execute_process(COMMAND "${TOOL}" --write-info "${OUTPUT}" ${COUNTS} RESULT_VARIABLE status)
+  if(status)
+    message(FATAL_ERROR "${TOOL} could not merge the counts")
+  endif()
+  file(STRINGS "${OUTPUT}" lines REGEX "^DA:")
+  list(LENGTH lines all)
+  list(FILTER lines EXCLUDE REGEX ",0$")
+  list(LENGTH lines covered)
+  if(NOT all)
+    message(FATAL_ERROR "the RTL has nothing to cover")
+  endif()
+  math(EXPR whole "100 * ${covered} / ${all}")
+  math(EXPR tenths "1000 * ${covered} / ${all} % 10")
+  set(summary "${whole}.${tenths}% of the lines are covered (${covered} of ${all})")
+  if("${whole}.${tenths}" LESS FLOOR)
+    message(FATAL_ERROR "${summary}, which is below the floor of ${FLOOR}%; see ${OUTPUT}")
+  endif()
+  message(STATUS "${summary}; see ${OUTPUT}")
+  return()
+endif()
+
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
 
@@ -28,16 +56,36 @@ function(_weft_image result)
   set(${result}_target weft_image_${key} PARENT_SCOPE)
 endfunction()
 
+# Its property WEFT_COUNTS lists the files of all tests, whichever folder adds them, and whenever.
+if(NOT TARGET weft_coverage_counts)
+  add_library(weft_coverage_counts INTERFACE IMPORTED GLOBAL)
+endif()
+
+# Sets `result` to the options by which a test writes its counts, if it `covers`.
+function(_weft_coverage result test covers)
+  set(${result} "" PARENT_SCOPE)
+  if(covers)
+    set(counts "${CMAKE_CURRENT_BINARY_DIR}/${test}.coverage.dat")
+    set_property(TARGET weft_coverage_counts APPEND PROPERTY WEFT_COUNTS "${counts}")
+    set(${result} --coverage "${counts}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 # weft_add_cosim_test(NAME COMMAND program argument... [RTL argument-of-weft-link...]
-#                     [BUDGET file [TOLERANCE percent]] [STALL_SEEDS seed...] [CHECK] [EXPECT_FAULTS]
+#                     [BUDGET file [TOLERANCE percent]] [STALL_SEEDS seed...] [CHECK] [EXPECT_FAULTS] [COVERAGE]
 #                     [ENVIRONMENT name=value...] [LABELS label...] [TIMEOUT seconds])
 function(weft_add_cosim_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "CHECK;EXPECT_FAULTS" "BUDGET;TOLERANCE;TIMEOUT"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "CHECK;EXPECT_FAULTS;COVERAGE" "BUDGET;TOLERANCE;TIMEOUT"
                         "COMMAND;RTL;STALL_SEEDS;ENVIRONMENT;LABELS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "weft_add_cosim_test(${name}) does not take: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT DEFINED arg_COMMAND)
     message(FATAL_ERROR "weft_add_cosim_test(${name}) needs a COMMAND: the host program and its arguments")
+  elseif(arg_COVERAGE AND NOT DEFINED arg_RTL)
+    message(FATAL_ERROR "weft_add_cosim_test(${name}) has COVERAGE, which needs RTL")
+  endif()
+  if(arg_COVERAGE)
+    list(APPEND arg_RTL --coverage)
   endif()
 
   list(POP_FRONT arg_COMMAND program)
@@ -73,20 +121,46 @@ function(weft_add_cosim_test name)
   if(DEFINED arg_TOLERANCE)
     list(APPEND options --tolerance ${arg_TOLERANCE})
   endif()
-  add_test(NAME ${name} COMMAND Weft::weft ${exec} ${options} -- "${program}" ${arg_COMMAND})
+  _weft_coverage(coverage ${name} ${arg_COVERAGE})
+  add_test(NAME ${name} COMMAND Weft::weft ${exec} ${options} ${coverage} -- "${program}" ${arg_COMMAND})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${environment})
 
   # Stalls add cycles, so these have no budget.
   set(tests ${name})
   foreach(seed IN LISTS arg_STALL_SEEDS)
     set(test ${name}.stalls${seed})
-    add_test(NAME ${test} COMMAND Weft::weft ${exec} --junit "${CMAKE_CURRENT_BINARY_DIR}/${test}.junit.xml" --
-                                  "${program}" ${arg_COMMAND})
+    _weft_coverage(coverage ${test} ${arg_COVERAGE})
+    add_test(NAME ${test} COMMAND Weft::weft ${exec} --junit "${CMAKE_CURRENT_BINARY_DIR}/${test}.junit.xml"
+                                  ${coverage} -- "${program}" ${arg_COMMAND})
     set_property(TEST ${test} PROPERTY ENVIRONMENT ${environment} WEFT_SIM_STALL_SEED=${seed})
     list(APPEND tests ${test})
   endforeach()
   set_property(TEST ${tests} PROPERTY LABELS cosim ${arg_LABELS})
+  if(arg_COVERAGE)
+    set_property(TEST ${tests} PROPERTY FIXTURES_SETUP weft_coverage)
+  endif()
   if(DEFINED arg_TIMEOUT)
     set_property(TEST ${tests} PROPERTY TIMEOUT ${arg_TIMEOUT})
   endif()
+endfunction()
+
+# weft_add_coverage_test(NAME [OUTPUT file] [FLOOR percent])
+function(weft_add_coverage_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT;FLOOR" "")
+  if(NOT DEFINED arg_FLOOR)
+    set(arg_FLOOR 0)
+  endif()
+  if(NOT DEFINED arg_OUTPUT)
+    set(arg_OUTPUT ${name}.info)
+  endif()
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "weft_add_coverage_test(${name}) takes OUTPUT file and FLOOR percent, and not: ${ARGN}")
+  elseif(NOT arg_FLOOR MATCHES "^[0-9]+(\\.[0-9])?$" OR arg_FLOOR GREATER 100)
+    message(FATAL_ERROR "weft_add_coverage_test(${name}): FLOOR must be a percentage, such as 87.5")
+  endif()
+  find_program(WEFT_VERILATOR_COVERAGE verilator_coverage REQUIRED)
+  get_filename_component(output "${arg_OUTPUT}" ABSOLUTE BASE_DIR "${CMAKE_CURRENT_BINARY_DIR}")
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" "-DTOOL=${WEFT_VERILATOR_COVERAGE}" "-DOUTPUT=${output}" -DFLOOR=${arg_FLOOR}
+                                "-DCOUNTS=$<TARGET_PROPERTY:weft_coverage_counts,WEFT_COUNTS>" -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}")
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED weft_coverage LABELS cosim)
 endfunction()
