@@ -4,7 +4,9 @@
 #include <ap_axi_sdata.h>
 #include <ap_int.h>
 #include <assert.h>
+#include <hls_fence.h>
 #include <hls_stream.h>
+#include <hls_streamofblocks.h>
 #include <hls_task.h>
 #include <math.h>
 #include <string.h>
@@ -84,13 +86,21 @@ static void drain(Words &from, uint32_t *out, int count) {
 // It sorts out what it has put in a queue of its own.
 static void reflect(Words &from, Words &to) {
     Words own;
+    hls::stream_of_blocks<uint32_t[2][2], 3> blocks;
     uint32_t item = 5, sum = own.read_nb(item);
     for (int i = 0; i < 3; i++)
         if (!own.full())
             own.write(from.read());
     while (!own.empty())
         sum = sum * 2 + own.read();
-    to.write(sum + item);
+    {
+        hls::write_lock<uint32_t[2][2]> block(blocks);
+        for (int i = 0; i < 4; i++)
+            block[i % 2][i / 2] = sum + i;
+    }
+    hls::read_lock<uint32_t[2][2]> block(blocks);
+    hls::fence({own}, {to});
+    to.write(block[sum % 2][1] + item);
 }
 
 // Loops, calls and a lone statement are all processes, and the buffers may be the same.

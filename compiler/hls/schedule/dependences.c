@@ -130,8 +130,10 @@ static unsigned overlap_under(const struct pipeline *pipeline, const struct hint
 struct carried_order carried_order(const struct pipeline *pipeline, const struct node *a,
                                    const struct node *b) {
     const struct pipeline_loop *loop = a->hyperblock->loop;
+    /* In Vitis's C++, `volatile` only keeps an access from being optimised away. */
     if (is_shared(pipeline, a) && is_shared(pipeline, b) &&
-        (loop->has_fence || publishes(a) || publishes(b) || polls_own_stream(&a->access, &b->access)))
+        (loop->has_fence || (!pipeline->interface && (publishes(a) || publishes(b))) ||
+         polls_own_stream(&a->access, &b->access)))
         return (struct carried_order){.order = order_at_port(a, b), .most_overlap = 1};
     enum alias alias = alias_of(pipeline, a, b);
     if (alias == NO_ALIAS || stride_separates(a, b))

@@ -46,7 +46,7 @@ static void write_buffer_check(struct module *module, const struct list *accesse
     append_text(&module->body, ";\n");
 }
 
-/* A reader invalidates its cache whenever a write that may concern it has taken effect. With a fence, an item
+/* A reader invalidates its cache whenever a write that may concern it has taken effect. An item
    may bring word of another kernel's write. */
 static const char *when_to_invalidate(const struct pipeline *pipeline, const struct port *reader,
                                       const struct list *accesses) {
@@ -55,7 +55,7 @@ static const char *when_to_invalidate(const struct pipeline *pipeline, const str
         EACH (struct node, other, *accesses)
             if (alias_of(pipeline, leader_of(request), other) > worst)
                 worst = alias_of(pipeline, leader_of(request), other);
-    return format_text("launch%s%s", pipeline->has_fence ? " || received" : "",
+    return format_text("launch%s%s", pipeline->has_fence || pipeline->interface ? " || received" : "",
                        worst == NO_ALIAS    ? ""
                        : worst == MAY_ALIAS ? " || written"
                                             : " || (written && buffers_alias)");

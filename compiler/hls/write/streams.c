@@ -129,6 +129,30 @@ static void write_open_end(struct module *module, const struct memory *end) {
                     name, name_literal(end->name));
 }
 
+static bool loads_from_buffers(const struct hyperblock *hyperblock) {
+    EACH (struct node, node, hyperblock->nodes)
+        if (node->op == OP_LOAD && node->access.memory->kind == MEMORY_GLOBAL)
+            return true;
+    return false;
+}
+
+/* Whether an item may say that another kernel has written a buffer. Vitis's circuits keep no lines, so their
+   sources need no fence for that. But a stream that a loop reads beside a buffer is data, and would empty the
+   cache each cycle. */
+static bool may_announce_data(const struct pipeline *pipeline, const struct memory *end) {
+    if (pipeline->has_fence || !pipeline->interface)
+        return true;
+    EACH (struct pipeline_loop, loop, pipeline->loops)
+        if (head_at(loop, end) && loads_from_buffers(loop->first))
+            return false;
+    EACH (struct port, port, end->ports)
+        EACH (struct request, request, port->requests)
+            if (is_pipelined(leader_of(request)->hyperblock) &&
+                loads_from_buffers(leader_of(request)->hyperblock))
+                return false;
+    return argument_of(end) >= 0;
+}
+
 void write_streams(struct module *module) {
     const char *received = "1'b0";
     EACH (struct memory, end, module->pipeline->streams) {
@@ -145,7 +169,8 @@ void write_streams(struct module *module) {
             write_queue(module, end);
         if (end->kind == MEMORY_RECEIVER) {
             write_ready(module, end);
-            received = format_text("%1$s || (%2$s_tvalid && %2$s_tready)", received, name);
+            if (may_announce_data(module->pipeline, end))
+                received = format_text("%1$s || (%2$s_tvalid && %2$s_tready)", received, name);
         }
     }
     write_deadlock_check(module);
