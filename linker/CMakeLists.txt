@@ -20,6 +20,7 @@ target_compile_definitions(weft_linker PRIVATE "WEFT_VERILATOR=\"${VERILATOR}\""
 set(sim "${PROJECT_SOURCE_DIR}/sim")
 add_library(weft_region_runtime STATIC "${verilator_root}/include/verilated.cpp"
             "${verilator_root}/include/verilated_threads.cpp" "${verilator_root}/include/verilated_vcd_c.cpp"
+            "${verilator_root}/include/verilated_cov.cpp" "${verilator_root}/include/verilated_dpi.cpp"
             "${sim}/model/region_support.cpp")
 target_include_directories(weft_region_runtime SYSTEM PRIVATE "${verilator_root}/include"
                            "${verilator_root}/include/vltstd")
