@@ -258,6 +258,34 @@ static void find_definitions(struct link_logic_reader *reader, const char *text)
     }
 }
 
+/* Takes the ends of the names of the root's functions, with commas between them. */
+static uint32_t read_phases(struct link_logic_reader *reader, struct link_instance *top,
+                            const char *suffixes) {
+    struct link_node_list list = {0};
+    link_strings names = link_split(reader->linker, suffixes, ",");
+    WEFT_EACH(suffix, names) {
+        const char *name = link_format(reader->linker, "Vweft_region___024root___%s", *suffix);
+        const char *function = link_lookup(&reader->functions, link_name_of(name));
+        if (!function)
+            link_give_up(reader);
+        link_add_node(reader, &list, link_read_call(reader, function, top));
+    }
+    return list.first;
+}
+
+/* From version 5.052 on, the loop over the phases is in Verilator's library. */
+static uint32_t read_evaluation(struct link_logic_reader *reader, struct link_instance *top) {
+    if (link_lookup(&reader->functions, link_name_of("Vweft_region___024root___eval")))
+        return read_phases(reader, top, "eval");
+    struct link_node_list list = {0};
+    link_add_node(reader, &list, read_phases(reader, top, "eval_sample"));
+    link_add_node(reader, &list, loop(reader, reader->opaque, read_phases(reader, top, "eval_ico")));
+    link_add_node(reader, &list,
+                  loop(reader, reader->opaque,
+                       read_phases(reader, top, "eval_act,eval_inact,eval_nba,eval_obs,eval_react")));
+    return list.first;
+}
+
 /* The model is evaluated again and again, with its clocks at any level. */
 static uint32_t read_model(struct link_logic_reader *reader, link_strings sources, link_strings clocks) {
     static const struct link_type jump_bits = {sizeof(uint64_t), true, NULL};
@@ -270,15 +298,14 @@ static uint32_t read_model(struct link_logic_reader *reader, link_strings source
         if (!link_runs_once(*path) || strstr(basename(*path), "ConstPool"))
             find_definitions(reader, link_text(reader->linker, link_read(reader->linker, *path)));
     struct link_instance *top = link_lookup(&reader->instances, link_name_of("TOP"));
-    const char *evaluation = link_lookup(&reader->functions, link_name_of("Vweft_region___024root___eval"));
-    if (!top || !evaluation)
+    if (!top)
         link_give_up(reader);
     uint32_t level =
         link_binary(reader, WEFT_LOGIC_AND, reader->opaque, link_constant(reader, 1, sizeof(uint32_t)));
     WEFT_EACH(clock, clocks)
         link_add_node(reader, &turn,
                       link_assignment(reader, link_member(reader, top, link_name_of(*clock)), level));
-    link_add_node(reader, &turn, link_read_call(reader, evaluation, top));
+    link_add_node(reader, &turn, read_evaluation(reader, top));
     link_add_node(reader, &reader->setup, NODE(WHILE, .a = reader->opaque, .b = turn.first));
     return reader->setup.first;
 }

@@ -154,6 +154,13 @@ uint32_t link_read_call(struct link_logic_reader *reader, const char *function, 
     link_advance(&frame.cursor);
     link_expect(reader, "*");
     link_expect(reader, "vlSelf");
+    /* Only the functions that order the work have more parameters, which may have any value. */
+    while (link_accept(&frame.cursor, ",")) {
+        if (!link_read_type(reader->linker, &frame.cursor))
+            link_give_up(reader);
+        link_insert(reader->linker, &frame.locals, link_advance(&frame.cursor),
+                    keep(reader, value(reader->opaque)));
+    }
     link_expect(reader, ")");
     uint32_t body = reader->read_block(reader);
     reader->frame = caller;
@@ -223,6 +230,9 @@ static struct link_operand read_function_call(struct link_logic_reader *reader, 
         return value(NODE(PROGRESS, .a = opaque_call(reader, 0, arguments, false)));
     if (link_starts_with(name.start, "weft_note_"))
         return value(0);
+    /* As region_loops.h defines them. */
+    if (HAS_ANY(name, "RAND_RESET_I", "RAND_RESET_Q", "VL_MURMUR"))
+        return value(reader->zero);
     uint32_t known = known_function(reader, name, arguments);
     if (known)
         return value(known);
@@ -283,7 +293,7 @@ static struct link_operand read_primary(struct link_logic_reader *reader) {
         link_expect(reader, "("), link_expect(reader, ")");
         return value(body);
     }
-    if (first == '"') {
+    if (first == '"' || first == '\'') {
         link_advance(cursor);
         link_accept(cursor, "s");
         return value(reader->opaque);

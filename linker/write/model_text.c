@@ -25,10 +25,11 @@ static const char *skip_space(const char *next) {
 }
 
 static const char *end_of_token(const char *next) {
-    if (*next == '"') {
-        for (next++; *next && *next != '"'; next++)
+    if (*next == '"' || *next == '\'') {
+        char quote = *next;
+        for (next++; *next && *next != quote; next++)
             next += next[0] == '\\' && next[1];
-        return next + (*next == '"');
+        return next + (*next == quote);
     }
     const char *start = next;
     while (isalnum((unsigned char)*next) || *next == '_' ||
@@ -86,8 +87,9 @@ const struct link_type *link_read_type(struct linker *linker, struct link_cursor
     static const struct {
         const char *name;
         const struct link_type *type;
-    } plain[] = {{"CData", &byte}, {"IData", &word}, {"SData", &half}, {"QData", &double_word},
-                 {"EData", &word}, {"int", &word},   {"bool", &byte},  {"double", &real}};
+    } plain[] = {{"CData", &byte},        {"IData", &word},  {"SData", &half},
+                 {"QData", &double_word}, {"EData", &word},  {"int", &word},
+                 {"bool", &byte},         {"double", &real}, {"uint64_t", &double_word}};
     for (size_t i = 0; i < WEFT_COUNT(plain); i++)
         if (link_accept(cursor, plain[i].name))
             return plain[i].type;

@@ -13,9 +13,21 @@
 
 #define VL_READMEM_N(...) (weft_opens_memory = true, VL_READMEM_N(__VA_ARGS__))
 
+// Later versions of Verilator keep an instance's name in a plain member.
+template <class Instance> auto weft_name_of(Instance *instance, int) -> decltype(instance->vlNamep) {
+    return instance->vlNamep;
+}
+template <class Instance> const char *weft_name_of(Instance *instance, long) {
+    return instance->name();
+}
+
 // The linker writes this for the kernels' variables. Any others, such as a function's, start at zero.
 #define WEFT_FIRST_VALUE(variable, bits, hash)                                                               \
-    weft_give_first_value(&variable, bits, hash, vlSelf->name(), vlSelf->vlSymsp)
+    weft_give_first_value(&variable, bits, hash, weft_name_of(vlSelf, 0), vlSelf->vlSymsp)
+#define VL_MURMUR64_HASH(...) QData(0)
+#define VL_SCOPED_RAND_RESET_I(...) IData(0)
+#define VL_SCOPED_RAND_RESET_Q(...) QData(0)
+#define VL_SCOPED_RAND_RESET_W(bits, words, ...) VL_ZERO_RESET_W(bits, words)
 #define VL_RAND_RESET_I(...) IData(0)
 #define VL_RAND_RESET_Q(...) QData(0)
 #define VL_RAND_RESET_W(bits, words) VL_ZERO_RESET_W(bits, words)

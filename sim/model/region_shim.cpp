@@ -57,13 +57,13 @@ bool is_settling() {
 
 // Its `initial` blocks have yet to run, and find the time at 0.
 void make_model() {
+    weft_cycle = UINT64_MAX;
     context = new VerilatedContext;
     context->threads(1);
     context->commandArgs(0, static_cast<const char **>(nullptr));
     context->randSeed(random_seed());
     top = new Vweft_region(context);
     clocking = {};
-    weft_cycle = UINT64_MAX;
 }
 
 void delete_model() {

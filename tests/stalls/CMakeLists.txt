@@ -15,6 +15,7 @@ target_compile_definitions(stalls_host PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
 foreach(topic hangs start traffic)
   weft_add_cmocka_test(stalls_${topic} SOURCES test_${topic}.c LIBRARIES weft_test_support jansson
-    ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:${CMAKE_CURRENT_BINARY_DIR}:$ENV{PATH}" "WEFT_DEVICES=sim:${image}")
+    ENVIRONMENT "PATH=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}:${CMAKE_CURRENT_BINARY_DIR}:$ENV{PATH}"
+                "WEFT_DEVICES=sim:${image}" WEFT_MAX_CYCLES=1000000)
   add_dependencies(test_stalls_${topic} stalls_host weft weft_cli weft_watch)
 endforeach()

@@ -2,7 +2,7 @@
 #include "tests/stalls/subject.h"
 
 /* The lowest limit, so that each long wait is examined many times. */
-#define IMPATIENT "WEFT_SLOT_DEADLOCK_CYCLES=10000 WEFT_MAX_CYCLES=1000000 "
+#define IMPATIENT "WEFT_SLOT_DEADLOCK_CYCLES=10000 "
 
 static void a_stall_gives_its_ports_and_the_moment(void **state) {
     (void)state;
