@@ -3,6 +3,7 @@
 
 #include "base/settings.h"
 #include "cli/exec/cells.h"
+#include "cli/exec/coverage.h"
 #include "cli/exec/measure.h"
 #include "cli/exec/supervise.h"
 #include "cli/support/command.h"
@@ -33,6 +34,7 @@ enum {
     BUDGET,
     TOLERANCE,
     JUNIT,
+    COVERAGE,
 };
 
 const struct option_choice exec_device_types[] = {
@@ -62,6 +64,8 @@ static const struct command_option known_options[] = {
     {BUDGET, 0, "budget", "FILE", .help = "fail if a kernel's cycles have grown past that budget"},
     {TOLERANCE, 0, "tolerance", "PERCENT", .help = "the growth that passes; default 1"},
     {JUNIT, 0, "junit", "FILE", .help = "write the outcome as JUnit XML"},
+    {COVERAGE, 0, "coverage", "FILE",
+     .help = "write the RTL's coverage for lcov; or for verilator_coverage, if FILE ends in .dat"},
     {0},
 };
 
@@ -119,10 +123,30 @@ static bool prepare_shape(bool profile) {
     return true;
 }
 
-static struct measure_options read_options(int argc, char **argv) {
+/* Plusargs stand among the options. The first of a name counts, so they go before those of the variable. */
+static int take_option(int argc, char **argv, struct weft_writer *plusargs) {
+    for (;;) {
+        int option = command_take_option(&exec_command, argc, argv);
+        if (option || optind == argc || *argv[optind] != '+' || !strcmp(argv[optind - 1], "--"))
+            return option;
+        weft_print(plusargs, "%s ", argv[optind++]);
+    }
+}
+
+static void set_plusargs(struct weft_writer *plusargs) {
+    const char *others = weft_setting_text(WEFT_SETTING_PLUSARGS);
+    if (plusargs->bytes) {
+        weft_print(plusargs, "%s", others ? others : "");
+        set(WEFT_SETTING_PLUSARGS, need_text(plusargs));
+    }
+    free(plusargs->data);
+}
+
+static struct measure_options read_options(int argc, char **argv, const char **coverage) {
+    struct weft_writer plusargs = {0};
     struct measure_options options = {.tolerance = DEFAULT_TOLERANCE};
     const char *tolerance = NULL;
-    for (int option; (option = command_take_option(&exec_command, argc, argv));) {
+    for (int option; (option = take_option(argc, argv, &plusargs));) {
         options.profile |= option == PROFILE;
         options.expects_faults |= option == EXPECT_FAULTS;
         if (option == RECORD)
@@ -131,6 +155,8 @@ static struct measure_options read_options(int argc, char **argv) {
             options.budget = optarg;
         else if (option == JUNIT)
             options.junit = optarg;
+        else if (option == COVERAGE)
+            *coverage = optarg;
         else if (option == TOLERANCE)
             tolerance = optarg;
         else if (option == SHAPE)
@@ -142,6 +168,7 @@ static struct measure_options read_options(int argc, char **argv) {
         else if (option == LOG)
             set(WEFT_SETTING_LOG, optarg);
     }
+    set_plusargs(&plusargs);
     if (tolerance && !cell_to_percent(tolerance, &options.tolerance))
         command_misused(&exec_command, "--tolerance is \"%s\", but must be a percentage, such as 2.5",
                         tolerance);
@@ -155,16 +182,21 @@ static struct measure_options read_options(int argc, char **argv) {
 }
 
 static int run(int argc, char **argv) {
-    struct measure_options options = read_options(argc, argv);
+    const char *coverage = NULL;
+    struct measure_options options = read_options(argc, argv, &coverage);
     if (optind == argc)
         command_misused(&exec_command, "exec needs a program to run");
     if (!platform_select() || !prepare_shape(options.profile))
         return EXIT_FAILURE;
     if (!set_defaults())
         return command_fail("cannot set the environment: %s", strerror(errno));
-    if (options.profile || options.record || options.budget || options.junit)
-        return measure(&options, argv + optind);
-    struct ending ending = supervise(argv + optind, options.expects_faults);
+    if (coverage && !coverage_begin(coverage))
+        return EXIT_FAILURE;
+    struct ending ending = options.profile || options.record || options.budget || options.junit
+                               ? (struct ending){.status = measure(&options, argv + optind)}
+                               : supervise(argv + optind, options.expects_faults);
+    if (coverage && !coverage_end(coverage) && !ending.status)
+        ending.status = EXIT_FAILURE;
     if (ending.signal)
         supervise_pass_on(ending.signal);
     return ending.status;
@@ -172,7 +204,7 @@ static int run(int argc, char **argv) {
 
 const struct command exec_command = {
     .name = "exec",
-    .operands = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .operands = "[OPTION...] [+PLUSARG...] [--] PROGRAM [ARGUMENT...]",
     .operand_kind = OPERANDS_PROGRAM,
     .summary = "Run a program with Weft as its only OpenCL platform",
     .options = known_options,

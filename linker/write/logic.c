@@ -133,9 +133,20 @@ static uint32_t read_do(struct link_logic_reader *reader) {
 
 /* These change no variable, or declare one that is only a pointer, or is of a type that lies on the heap. */
 static bool is_ignored(struct link_cursor cursor) {
-    static const char *const starts[] = {"VL_DEBUG_IF", "VL_WRITEF", "VL_FWRITEF", "VL_STOP",
-                                         "VL_FINISH",   "VL_FATAL",  "auto",       "Vweft_region__Syms*",
-                                         "std::",       "Vl",        "(void)"};
+    static const char *const starts[] = {"VL_DEBUG_IF",
+                                         "VL_WRITEF",
+                                         "VL_FWRITEF",
+                                         "VL_STOP",
+                                         "VL_FINISH",
+                                         "VL_FATAL",
+                                         "auto",
+                                         "Vweft_region__Syms*",
+                                         "std::",
+                                         "Vl",
+                                         "(void)",
+                                         "++(vlSymsp->__Vcoverage",
+                                         "vlSymsp->__Vcoverage",
+                                         "VL_COV_"};
     for (size_t i = 0; i < WEFT_COUNT(starts); i++)
         if (link_starts_with(cursor.token.start, starts[i]))
             return true;

@@ -3,6 +3,7 @@
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"
 #include "linker/vendor/vendor.h"
+#include "linker/write/model_extras.h"
 
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -18,8 +19,10 @@ enum {
 };
 
 /* Returns the warnings that are worth showing. */
-static const char *verilate(struct linker *linker, const struct link_circuit *circuit, const char *region) {
+static const char *verilate(struct linker *linker, const struct link_circuit *circuit, const char *region,
+                            const struct link_model_extras *extras) {
     link_strings command = link_verilator(linker);
+    link_add_coverage_options(linker, extras, &command);
     link_add_strings(linker, &command, "--cc", "-O3", "--x-assign", "0", "--x-initial", "unique",
                      "--output-split", "10000", "--output-split-cfuncs", "2000", "--top-module",
                      "weft_region", LINK_KIT "/weft_region_base.sv", LINK_KIT "/weft_region_parts.sv",
@@ -119,12 +122,14 @@ static size_t join_units(struct linker *linker, struct unit *units, size_t count
 
 /* Returns an entry for the cache: the warnings, and then the library. */
 static struct weft_writer *build(struct linker *linker, const struct link_circuit *circuit,
-                                 struct link_region region) {
-    struct weft_writer *entry = link_buffer(linker);
-    weft_put_string(entry, verilate(linker, circuit, link_text(linker, region.text)));
+                                 struct link_region region, const struct link_model_extras *extras) {
+    const char *warnings = verilate(linker, circuit, link_text(linker, region.text), extras);
     link_strings paths = link_verilated_sources(linker);
     link_describe_logic(linker, paths, link_write_clock_macros(linker, paths, region));
-    link_rewrite_first_values(linker, paths);
+    link_describe_extras(linker, extras);
+    /* Random first values take a rehearsal, which a model in C would remember. */
+    if (!extras->sources.count)
+        link_rewrite_first_values(linker, paths);
     struct unit units[1 + MOST_UNITS];
     struct link_process *processes[1 + MOST_UNITS];
     link_strings objects = {0}, command = compiler(linker);
@@ -146,7 +151,9 @@ static struct weft_writer *build(struct linker *linker, const struct link_circui
     /* The host may bring an older libstdc++, so the model has its own. Unloading frees that one's reserve for
        exceptions. */
     link_add_strings(linker, &command, "-static-libstdc++", "-Wl,-fini=_ZN9__gnu_cxx9__freeresEv", NULL);
-    require_success(linker, link_start(linker, command, linker->scratch.path));
+    struct weft_writer *entry = link_buffer(linker);
+    weft_put_string(entry,
+                    link_format(linker, "%s%s", warnings, link_library_with_models(linker, extras, command)));
     const struct weft_writer *model = link_read(linker, library);
     weft_put_raw(entry, model->data, model->bytes);
     link_text(linker, entry);
@@ -160,9 +167,10 @@ void link_build_model(struct linker *linker, const struct link_circuit *circuit,
                                                                               : "model");
     weft_put_string(key, link_text(linker, circuit->rtl));
     weft_put_string(key, link_text(linker, region.text));
+    struct link_model_extras extras = link_open_extras(linker, image, key);
     struct weft_writer *model = link_cache_load(linker, key);
     if (!model) {
-        model = build(linker, circuit, region);
+        model = build(linker, circuit, region, &extras);
         link_cache_store(linker, key, model);
     }
     struct weft_reader entry = {model->data, model->bytes, false};

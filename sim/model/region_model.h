@@ -59,6 +59,7 @@ struct weft_region_host {
     void *context;
     bool wants_every_edge; /* no block may sleep */
     uint64_t seed;         /* of $random and of the registers' first values; with 0 those are zeros */
+    const char *plusargs, *coverage_folder; /* either may be NULL */
 };
 
 /* Those that run the RTL return NULL, or why the model cannot go on. */

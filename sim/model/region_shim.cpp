@@ -6,6 +6,7 @@
 #include "region_model.h"
 #undef while
 #include "region_clocking.h"
+#include "region_habits.h"
 #include "region_variables.h"
 #if VM_TRACE
 #include "tap.h"
@@ -37,6 +38,7 @@ slot_set was_running;
 char *earlier_state;
 uint64_t cycles_since_look;
 bool at_rest;
+const char *plusargs, *coverage_folder;
 
 template <class Action> const char *guarded(Action action) {
     weft_loop_turns = 0;
@@ -60,7 +62,7 @@ void make_model() {
     weft_cycle = UINT64_MAX;
     context = new VerilatedContext;
     context->threads(1);
-    context->commandArgs(0, static_cast<const char **>(nullptr));
+    give_plusargs(*context, plusargs);
     context->randSeed(random_seed());
     top = new Vweft_region(context);
     clocking = {};
@@ -95,7 +97,8 @@ const char *start(weft_edge_pins *pins, const weft_region_host *host) {
     return guarded([pins, host] {
         weft_support::open(*host);
         earlier_state = new char[sizeof(Vweft_region__Syms)];
-        if (host->seed)
+        plusargs = host->plusargs, coverage_folder = host->coverage_folder;
+        if (host->seed && !WEFT_HAS_C_MODELS)
             rehearse_reset();
         make_model();
         forget_rehearsal();
@@ -182,8 +185,8 @@ const char *rest(uint64_t cycles) {
     return guarded([&cycles] {
         clocking.take_inputs();
         for (; cycles && !at_rest; cycles--) {
-            // The phase of another clock is state too, and never rests.
-            if (Edges::has_own_clocks || ++cycles_since_look % interval)
+            // The phase of another clock is state too, and never rests. A model in C has state of its own.
+            if (Edges::has_own_clocks || WEFT_HAS_C_MODELS || ++cycles_since_look % interval)
                 run_cycle();
             else
                 at_rest = changes_nothing();
@@ -204,6 +207,8 @@ void find_state(weft_region_state *state) {
 }
 
 void finish(bool is_idle) {
+    if (started && *error_message)
+        save_coverage(*context, coverage_folder);
     if (!started || *error_message)
         return;
     if (is_idle)
@@ -212,6 +217,7 @@ void finish(bool is_idle) {
         top->final();
         tell_of_last_failures();
     });
+    save_coverage(*context, coverage_folder);
     tell_of_error();
 }
 

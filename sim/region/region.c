@@ -96,7 +96,9 @@ static bool start(struct weft_region *region, const struct weft_pins *device, st
                                     .look = look,
                                     .context = region,
                                     .wants_every_edge = device->needs_edges != device->busy,
-                                    .seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED)};
+                                    .seed = weft_setting_number(WEFT_SETTING_SIM_STALL_SEED),
+                                    .plusargs = weft_setting_text(WEFT_SETTING_PLUSARGS),
+                                    .coverage_folder = weft_setting_text(WEFT_SETTING_COVERAGE_FOLDER)};
     weft_monitors_open(&region->monitors, region->image, region->transport);
     const char *error_message = region->model->start(pins, &host);
     if (!error_message &&
