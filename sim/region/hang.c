@@ -165,7 +165,7 @@ uint32_t weft_hang_search_look(struct weft_hang_search *search, const struct wef
         return 0;
     weft_hang_search_stop(search);
     look->next_cycle = search->still_since + search->next_attempt;
-    hangs &= !report->host_polls || still >= patience;
+    hangs &= !(report->host_polls || report->host_has_deadline) || still >= patience;
     search->has_attempted &= !hangs;
     return hangs ? limited : 0;
 }

@@ -74,7 +74,9 @@ struct weft_slot_report {
 
 struct weft_region_report {
     const struct weft_device_image *image;
-    bool host_polls; /* the runtime says whether time passes for a poll, after which the host may act */
+    /* The runtime says whether time passes for a poll, or for a wait that may give up. The host may act after
+     * either. */
+    bool host_polls, host_has_deadline;
     WEFT_VECTOR(struct weft_port_report *) ports;
     struct weft_slot_report slots[WEFT_LIMIT_SLOTS];
 };
