@@ -1,6 +1,7 @@
 /* Reads IP-XACT as Vivado writes it: views, which name a top module and sets of files, and parameters. */
 #include "linker/read/ip_xact.h"
 
+#include "linker/support/names.h"
 #include "linker/verilog/hierarchy.h"
 
 #include <unistd.h>
@@ -123,15 +124,6 @@ static bool consists_of(const char *text, const char *characters) {
     return *text && !text[strspn(text, characters)];
 }
 
-static const char *quoted(struct linker *linker, const char *text) {
-    struct weft_writer *out = link_buffer(linker);
-    weft_print(out, "\"");
-    for (const unsigned char *next = (const unsigned char *)text; *next; next++)
-        weft_print(out, *next == '"' || *next == '\\' || *next < ' ' ? "\\%03o" : "%c", *next);
-    weft_print(out, "\"");
-    return link_text(linker, out);
-}
-
 /* 0x1F, 0b101, or binary digits in quotes. */
 static const char *bit_string(struct linker *linker, const char *text, const char *length) {
     bool is_hex = !strncasecmp(text, "0x", 2);
@@ -176,7 +168,8 @@ static const char *in_verilog(struct linker *linker, const xmlNode *value, const
                    : NULL;
     size_t length = strlen(text);
     bool has_quotes = length > 1 && *text == '"' && text[length - 1] == '"';
-    return quoted(linker, has_quotes ? link_format(linker, "%.*s", (int)length - 2, text + 1) : text);
+    return link_verilog_string(linker,
+                               has_quotes ? link_format(linker, "%.*s", (int)length - 2, text + 1) : text);
 }
 
 /* Vivado generates a module's parameter from the user's parameter of the same name, if there is one. */

@@ -28,7 +28,7 @@ proc take_options {words {valued {}}} {
     set operands {}
     while {[llength $words]} {
         set words [lassign $words word]
-        if {![regexp {^-([a-zA-Z_]+)$} $word -> name]} {
+        if {![regexp {^-([a-zA-Z_]\w*)$} $word -> name]} {
             lappend operands $word
         } elseif {[set whole [lsearch -inline -glob $valued [string tolower $name]*]] ne ""} {
             set words [lassign $words option($whole)]

@@ -80,7 +80,9 @@ namespace eval packager {
                 set name [expr {$is_core ? "ip/[file tail $path]" : "src[string range $path [string length $common] end]"}]
                 files::copy $path $root/$name
             }
-            branch file [leaf name $name] [expr {$is_header ? [leaf isIncludeFile true] : ""}]
+            set library [objects::get $path library]
+            branch file [leaf name $name] [expr {$is_header ? [leaf isIncludeFile true] : ""}] \
+                [expr {$library ne "" ? [leaf logicalName $library] : ""}]
         }
     }
 

@@ -45,7 +45,12 @@ namespace eval project {
                         expr {[string tolower [file extension $file]] in $hdl ? $file : [continue]}
                     }]
                 }
-                lappend added {*}[lmap file $paths {add [option_or fileset sources_1] $file}]
+                foreach file $paths {
+                    lappend added [add [option_or fileset sources_1] $file]
+                    if {[info exists option(library)]} {
+                        objects::put [lindex $added end] library $option(library)
+                    }
+                }
             }
         }
         return $added
