@@ -31,8 +31,8 @@ struct lease {
     const struct weft_storage *storage;
     struct weft_span span;
     uint32_t address, first_segment, segments;
-    uint64_t last_use;
     bool is_pinned; /* the program knows the address, so the lease lasts as long as the storage */
+    uint64_t last_use;
 };
 
 static struct lease leases[PRINTF_SEGMENT];

@@ -1,4 +1,4 @@
-"""XRT's Python API, over the functions of weft_xrt.h. The names are pyxrt's own, lower-case classes and all."""
+"""XRT's Python API, over the functions of weft_xrt.h. Its names are pyxrt's own."""
 
 from __future__ import annotations
 
@@ -232,7 +232,9 @@ class hw_context(_Lacking):
 
     exclusive, shared = access_mode
 
-    def __init__(self, on: device, source: uuid | xclbin | str, mode: access_mode | dict[str, int] = shared) -> None:
+    def __init__(
+        self, on: device, source: uuid | xclbin | str, mode: access_mode | dict[str, int] = shared
+    ) -> None:
         identity = source if isinstance(source, uuid) else on.register_xclbin(source)
         _call("device_load", on._handle, identity._bytes, False)
         self._device, self._uuid = on, identity
