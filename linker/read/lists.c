@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
+#define LIST_EXTENSION ".f"
 /* These choose a language's version, a time scale, or how a simulator builds and reports. */
 #define NEEDLESS_OPTIONS                                                                                     \
     "-sv -sverilog +v2k -93 -v93 -2002 -2008 -v200x -full64 -64 -64bit -quiet -mfcu -timescale=* +acc* "     \
@@ -207,6 +208,9 @@ static void read_list(struct expansion *expansion, struct weft_link_list given, 
         if (link_is_among(link_name_of(word), "-f -F -file", strncmp)) {
             const char *path = path_from(linker, &list, value_of(linker, &list, word));
             read_list(expansion, (struct weft_link_list){path, word[1] == 'F'}, &list);
+        } else if (link_has_extension(word, LIST_EXTENSION) && *word != '+') {
+            read_list(expansion, (struct weft_link_list){path_from(linker, &list, word), given.is_relative},
+                      &list);
         } else if (*word == '+') {
             take_plus_option(expansion, &list, word);
         } else if (*word == '-') {
@@ -238,6 +242,8 @@ void link_expand_lists(struct linker *linker, struct link_extras *extras) {
         if (*word == '+' && !link_has_extension(word, ".xml .xo") &&
             (strchr(word + 1, '+') || !strchr(word, '.')))
             take_plus_option(&expansion, &command_line, word);
+        else if (link_has_extension(word, LIST_EXTENSION))
+            read_list(&expansion, (struct weft_link_list){word, true}, &command_line);
         else
             *LINK_APPEND(linker, expansion.inputs) = word;
     }

@@ -184,7 +184,7 @@ static void write_assertion(struct vhdl_writer *writer, const struct vhdl_gate *
 }
 
 void vhdl_write_gate(struct vhdl_writer *writer, struct vhdl_gate *gate) {
-    if (vhdl_gate_is(gate, "$posedge $negedge $assume $cover $assert_cover") ||
+    if (gate->is_timed || vhdl_gate_is(gate, "$posedge $negedge $assume $cover $assert_cover") ||
         (gate->outputs.count && vhdl_constant(writer->linker, gate->outputs.items[0])))
         return;
     for (size_t i = 0; i < WEFT_COUNT(forms); i++) {

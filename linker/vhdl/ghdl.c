@@ -16,7 +16,7 @@ static struct run run_ghdl(struct linker *linker, const char *standard, bool as_
     link_strings command = {0};
     link_add_strings(
         linker, &command, "/usr/bin/env", "ghdl", "--synth", standard, "-frelaxed", "-fsynopsys",
-        "-fexplicit", "-C", "-fno-caret-diagnostics", "--no-assert-cover",
+        "-fexplicit", "-C", "-fno-caret-diagnostics", "--no-assert-cover", "--latches",
         link_format(linker, "--workdir=%s", link_path(linker, "vhdl")),
         /* Without -de, it expands indexing and rotation into plainer gates, and gets some wrong. */
         as_verilog ? "--out=verilog" : "--out=dump", as_verilog ? NULL : "-de", NULL);
@@ -56,7 +56,8 @@ static _Noreturn void explain(struct linker *linker, const char *entity, struct 
     link_strings errors = errors_of(linker, newer), older_errors = errors_of(linker, older);
     WEFT_EACH(error, errors)
         weft_print(linker->log, "%s\n", *error);
-    if (older_errors.count && !link_contains(errors, older_errors.items[0]))
+    if (older_errors.count && !link_contains(errors, older_errors.items[0]) &&
+        !strstr(older_errors.items[0], "VHDL 2008") && !strstr(older_errors.items[0], "vhdl08"))
         link_note(linker, "that is as VHDL-2008; as VHDL-93, the first error is %s", older_errors.items[0]);
     link_fail(linker, "GHDL could not synthesize the entity %s", entity);
 }

@@ -286,3 +286,12 @@ const char *vhdl_constant(struct linker *linker, struct vhdl_net *net) {
     return net->constant;
 }
 /* NOLINTEND(misc-no-recursion) */
+
+struct vhdl_net *vhdl_constant_net(struct linker *linker, const char *digits) {
+    struct vhdl_gate *driver = link_allocate(linker, sizeof *driver);
+    driver->kind = "$const_log";
+    struct vhdl_net *net = link_allocate(linker, sizeof *net);
+    *net = (struct vhdl_net){
+        .driver = driver, .bits = (uint32_t)strlen(digits), .constant = digits, .is_evaluated = true};
+    return net;
+}

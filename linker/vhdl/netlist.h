@@ -21,6 +21,7 @@ struct vhdl_gate {
     WEFT_VECTOR(uint32_t) parameters;
     vhdl_nets inputs, outputs; /* an input that is open is NULL */
     link_strings pins;         /* of an instance: the names of its parameters, inputs and outputs */
+    bool is_timed;             /* it is a condition with a clock edge in it, which has no Verilog */
     bool is_written;
 };
 
@@ -57,6 +58,10 @@ bool vhdl_passes_parameters(vhdl_modules modules);
 void vhdl_read_passed_values(struct linker *linker, vhdl_modules modules, const char *verilog);
 /* The digits of a net that never changes, among 0, 1, x and z; or NULL. */
 const char *vhdl_constant(struct linker *linker, struct vhdl_net *net);
+struct vhdl_net *vhdl_constant_net(struct linker *linker, const char *digits);
+
+/* lost_registers.c */
+void vhdl_restore_registers(struct linker *linker, struct vhdl_module *module);
 
 /* What modules.c asks of its caller. */
 struct vhdl_surroundings {

@@ -60,7 +60,7 @@ const char *vhdl_name_of(struct vhdl_writer *writer, struct vhdl_net *net) {
         return net->name;
     const struct vhdl_gate *gate = net->driver;
     assert(gate);
-    if (vhdl_gate_is(gate, "$posedge $negedge"))
+    if (gate->is_timed || vhdl_gate_is(gate, "$posedge $negedge"))
         vhdl_refuse(writer, gate, "GHDL found no register for this clock edge; write it in a usual form");
     bool is_named = vhdl_gate_is(gate, NAMED_GATES);
     /* Verilator counts no toggles of a name that starts with an underscore. */

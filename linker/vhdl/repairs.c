@@ -1,57 +1,28 @@
-/* Mends two faults in GHDL 2.0's netlists themselves. */
+/* Mends faults in GHDL 2.0's netlists themselves. */
 #include "linker/vhdl/units.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
-/* The inputs of $mux2 and of $dyn_insert_en. */
 enum {
-    SELECT,
-    IF_CLEAR,
-    IF_SET,
-    INSERTED_INTO = 0,
-    INSERT_ENABLE = 3,
+    INTEGER_BITS = 32
 };
 
-static struct vhdl_net *constant_net(struct linker *linker, const char *digits) {
-    struct vhdl_gate *driver = link_allocate(linker, sizeof *driver);
-    driver->kind = "$const_log";
-    struct vhdl_net *net = link_allocate(linker, sizeof *net);
-    *net = (struct vhdl_net){
-        .driver = driver, .bits = (uint32_t)strlen(digits), .constant = digits, .is_evaluated = true};
-    return net;
-}
-
-/* Returns the clock edge that enables those writes, and enables them at all times instead. */
-static struct vhdl_net *take_edge(struct linker *linker, const struct vhdl_net *written) {
-    struct vhdl_net *edge = NULL;
-    for (; written && vhdl_gate_is(written->driver, "$dyn_insert_en");
-         written = written->driver->inputs.items[INSERTED_INTO]) {
-        struct vhdl_net **enable = &written->driver->inputs.items[INSERT_ENABLE];
-        if (vhdl_gate_is((*enable)->driver, "$posedge $negedge")) {
-            edge = *enable;
-            *enable = constant_net(linker, "1");
-        }
-    }
-    return edge;
-}
-
-/* An array with an asynchronous reset gets no register if it is written at an index in every cycle. What is
-   left is the reset's multiplexer, which becomes that register. */
-static void restore_register(struct linker *linker, const struct vhdl_gate *signal) {
-    struct vhdl_gate *choice = signal->inputs.items[0] ? signal->inputs.items[0]->driver : NULL;
-    struct vhdl_net *edge =
-        choice && vhdl_gate_is(choice, "$mux2") ? take_edge(linker, choice->inputs.items[IF_CLEAR]) : NULL;
-    if (!edge)
+/* The start of a slice such as (i + 13 downto i + 10) is worked out in no more bits than i has. Where i was
+   cut down for that, there are enough, and the sum may have to wrap. */
+static void widen_offset(struct linker *linker, const struct vhdl_gate *index) {
+    struct vhdl_net *sum = index->inputs.items[0];
+    if (!vhdl_gate_is(sum->driver, "$add $sub"))
         return;
-    bool has_first_value = vhdl_gate_is(signal, "$isignal");
-    struct vhdl_net **old = choice->inputs.items;
-    struct vhdl_net *inputs[] = {edge, old[IF_CLEAR], old[SELECT], old[IF_SET],
-                                 signal->inputs.items[has_first_value]};
-    choice->kind = has_first_value ? "$iadff" : "$adff";
-    choice->inputs = (vhdl_nets){0};
-    for (size_t i = 0; i < WEFT_COUNT(inputs) - !has_first_value; i++)
-        *LINK_APPEND(linker, choice->inputs) = inputs[i];
+    struct vhdl_net **terms = sum->driver->inputs.items;
+    for (size_t i = 0; i < 2; i++) {
+        if (!vhdl_gate_is(terms[i]->driver, "$const_SB32") || vhdl_gate_is(terms[!i]->driver, "$utrunc"))
+            continue;
+        struct vhdl_net *whole = link_allocate(linker, sizeof *whole);
+        *whole = (struct vhdl_net){.driver = terms[i]->driver, .bits = INTEGER_BITS};
+        terms[i] = whole;
+        sum->bits = INTEGER_BITS;
+    }
 }
 
 /* NULL unless the value is a literal, or (others => LITERAL). */
@@ -89,7 +60,7 @@ static void restore_defaults(struct linker *linker, const struct vhdl_module *mo
                 continue;
             const char *digits = digits_of(linker, entity->file, member->initial, port->bits);
             if (digits)
-                *net = constant_net(linker, digits);
+                *net = vhdl_constant_net(linker, digits);
             else
                 link_warn(linker, "%s:%u: nothing assigns %s, and GHDL drops its default; it reads as 0",
                           entity->file->shown, entity->file->tokens.items[member->type.first].line,
@@ -109,9 +80,10 @@ static const struct vhdl_unit *entity_at(vhdl_files files, const struct vhdl_gat
 
 void vhdl_repair(struct linker *linker, vhdl_modules modules, vhdl_files files, const struct vhdl_unit *top) {
     WEFT_EACH(module, modules) {
+        vhdl_restore_registers(linker, *module);
         WEFT_EACH(gate, (*module)->gates)
-            if (vhdl_gate_is(*gate, "$signal $isignal $output"))
-                restore_register(linker, *gate);
+            if (vhdl_gate_is(*gate, "$memidx"))
+                widen_offset(linker, *gate);
         const struct vhdl_unit *entity = !(*module)->number ? top
                                          : (*module)->gates.count
                                              ? entity_at(files, (*module)->gates.items[0])
