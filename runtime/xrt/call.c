@@ -2,6 +2,7 @@
 #include "runtime/xrt/call.h"
 
 #include "runtime/core/enqueue/wait.h"
+#include "sim/region/report.h"
 
 #include <errno.h>
 #include <sys/param.h>
@@ -54,8 +55,17 @@ static uint64_t now(cl_event event) {
     return weft_driver_now(event->queue->device->hardware->driver);
 }
 
+/* A host whose wait will time out may yet release a kernel, so the simulator must not call it hung early. */
+static void announce_deadline(cl_event event, bool has_deadline) {
+    struct weft_region_report *report = weft_driver_region_report(event->queue->device->hardware->driver);
+    if (report)
+        report->host_has_deadline = has_deadline;
+}
+
 static bool is_over(void *argument) {
     const struct patience *patience = argument;
+    if (patience->last_cycle)
+        announce_deadline(patience->event, true);
     return weft_event_ended(patience->event) ||
            (patience->last_cycle && now(patience->event) >= patience->last_cycle);
 }
@@ -69,6 +79,8 @@ void weft_xrt_await(cl_event event, uint64_t milliseconds) {
             now(event) + MIN(milliseconds, UINT32_MAX) * event->queue->device->hardware->shape->clock_khz;
     weft_queue_await(event->queue, event->sequence);
     weft_wait(is_over, &patience);
+    if (milliseconds)
+        announce_deadline(event, false);
     weft_drop(event);
 }
 

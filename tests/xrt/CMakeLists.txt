@@ -12,7 +12,7 @@ add_custom_command(OUTPUT "${tally}"
 
 set(environment "WEFT=$<TARGET_FILE:weft_cli>" "XRT=${xrt}" "IMAGE=${image}" "HOSTS=${CMAKE_CURRENT_SOURCE_DIR}/hosts"
                 "CONTRACT=${PROJECT_BINARY_DIR}/tests/slots/contract.img" "TALLY=${tally}"
-                WEFT_DEVICES=sim,sim WEFT_SLOT_IDLE_CYCLES=20000)
+                WEFT_DEVICES=sim,sim)
 
 foreach(source test_classes.cpp test_c_api.c test_opencl.c test_folder.c)
   string(REGEX REPLACE "test_(.*)\\..*" "xrt_\\1" name ${source})

@@ -191,6 +191,7 @@ void kernels_that_stream_run_together(void **) {
 void a_kernel_waits_for_its_stream_while_the_host_syncs(void **) {
     xrt::bo to = counting(0);
     xrt::run drain = kernel("drain")(nullptr, to, WORDS / 8);
+    assert_int_equal(drain.wait(1), ERT_CMD_STATE_TIMEOUT);
     xrt::bo from = counting(0, xrt::bo::flags::normal, 1 << 17);
     kernel("feed")(from, WORDS / 8, nullptr);
     drain.wait2();
