@@ -49,3 +49,16 @@ target_link_libraries(weft_sim PUBLIC weft_formats weft_transport)
 add_subdirectory(pcie)
 add_subdirectory(watch)
 include(DeviceKit.cmake)
+
+# Reading Verilator's header is a third of the link of a small kernel. The options are those of link_compiler; with
+# others, or after an upgrade of the compiler, it reads the header itself.
+set(precompiled "${PROJECT_BINARY_DIR}/lib/weft/region/precompiled")
+file(GENERATE OUTPUT "${precompiled}/prelude.h" CONTENT "#include <verilated.h>\n")
+add_custom_command(OUTPUT "${precompiled}/prelude.h.gch"
+  COMMAND "${CMAKE_CXX_COMPILER}" -std=gnu++17 -w -fPIC -fvisibility=hidden -O2 -DVM_TRACE=0
+          -I "${verilator_root}/include" -I "${verilator_root}/include/vltstd"
+          "-fmacro-prefix-map=${verilator_root}=verilator" -x c++-header prelude.h -o prelude.h.gch
+  DEPENDS "${verilator_root}/include/verilated.h"
+  WORKING_DIRECTORY "${precompiled}" COMMENT "Precompiling Verilator's header" VERBATIM)
+add_custom_target(weft_precompiled_header DEPENDS "${precompiled}/prelude.h.gch")
+add_dependencies(weft_sim weft_precompiled_header)

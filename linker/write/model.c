@@ -15,7 +15,7 @@ enum {
     UNIT_BYTES = 300000,
     /* A model with less fast code is a single unit, and the time that it saves on headers goes into
        optimizing it. */
-    SMALL_MODEL_BYTES = 600000,
+    SMALL_MODEL_BYTES = 850000,
 };
 
 /* Returns the warnings that are worth showing. */
@@ -67,6 +67,7 @@ static struct link_process *compile(struct linker *linker, struct unit unit, con
     link_write_text(linker, source, link_text(linker, unit.text));
     *LINK_APPEND(linker, *objects) = object;
     link_strings command = compiler(linker);
+    link_add_strings(linker, &command, "-include", LINK_KIT "/precompiled/prelude.h", NULL);
     link_add_strings(linker, &command, level, "-I", LINK_KIT, "-c", source, "-o", object, NULL);
     return link_start(linker, command, linker->scratch.path);
 }
