@@ -46,11 +46,17 @@ static void mark_calls(const struct design *design, const struct flow *flow, con
 }
 
 static const struct hint *hint_of(const struct design *design, LLVMValueRef mark) {
-    return (const struct hint *)map_get(&design->region_hints, mark);
+    return (const struct hint *)map_get(&design->region_hints, LLVMGetOperand(mark, MARK_INDEX));
+}
+
+struct list region_marks(LLVMModuleRef module) {
+    LLVMValueRef declaration = LLVMGetNamedFunction(module, PRAGMA_MARK);
+    return declaration ? ir_users(declaration) : (struct list){0};
 }
 
 void mark_processes(struct design *design) {
-    EACH (void, mark, design->regions) {
+    struct list marks = region_marks(design->module);
+    EACH (void, mark, marks) {
         struct flow flow = analyze_flow(ir_function_of(mark));
         mark_calls(design, &flow, innermost_loop(&flow, LLVMGetInstructionParent(mark)),
                    hint_of(design, mark), &(struct map){0});
@@ -224,7 +230,7 @@ static void outline_gaps(LLVMValueRef function) {
 
 void outline_processes(struct design *design) {
     LLVMModuleRef module = design->module;
-    struct list functions = {0};
+    struct list functions = {0}, marks = region_marks(module);
     EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
             list_add(&functions, function);
@@ -236,9 +242,9 @@ void outline_processes(struct design *design) {
             if (dataflow_of(call))
                 add_false_exit(LLVMGetCalledValue(call));
     }
-    EACH (void, mark, design->regions)
+    EACH (void, mark, marks)
         outline_loops(mark, hint_of(design, mark));
-    EACH (void, mark, design->regions)
+    EACH (void, mark, marks)
         ir_replace(mark, ir_word(0));
     ir_run_passes(module, "function(simplifycfg)");
     EACH (void, function, functions)

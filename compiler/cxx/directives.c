@@ -222,8 +222,7 @@ static void follow(const struct mark *mark) {
         return;
     case PRAGMA_DATAFLOW:
         add_hint(design->module, NULL, &dataflow);
-        list_add(&design->regions, mark->call);
-        map_set(&design->region_hints, mark->call,
+        map_set(&design->region_hints, LLVMGetOperand(mark->call, MARK_INDEX),
                 (size_t)memcpy(allocate(1, sizeof dataflow), &dataflow, sizeof dataflow));
         break;
     case PRAGMA_PIPELINE:
@@ -270,13 +269,15 @@ static struct mark read_mark(struct design *design, LLVMValueRef call, const str
 
 static void follow_in(struct design *design, LLVMValueRef function) {
     struct flow flow = analyze_flow(function);
-    EACH (void, block, flow.order)
+    EACH_BLOCK (block, function)
         EACH_IN_BLOCK (call, block) {
             if (strcmp(ir_callee_name(call), PRAGMA_MARK) != 0)
                 continue;
             struct mark mark = read_mark(design, call, &flow);
-            follow(&mark);
-            if (mark.pragma->kind != PRAGMA_DATAFLOW)
+            bool is_reached = map_get(&flow.positions, block);
+            if (is_reached)
+                follow(&mark);
+            if (!is_reached || mark.pragma->kind != PRAGMA_DATAFLOW)
                 ir_replace(call, ir_word(0));
         }
 }
@@ -321,27 +322,6 @@ void follow_pragmas(struct design *design) {
     EACH_FUNCTION (function, design->module)
         if (!LLVMIsDeclaration(function))
             follow_in(design, function);
-}
-
-static bool reaches_buffer(LLVMValueRef access) {
-    struct list origins = origins_of(LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL));
-    EACH (void, origin, origins)
-        if (LLVMIsAArgument(origin))
-            return true;
-    return false;
-}
-
-void keep_copying_loops(LLVMValueRef function) {
-    struct flow flow = analyze_flow(function);
-    EACH (struct loop, loop, flow.loops) {
-        bool loads = false, stores = false;
-        for (size_t i = loop->first; i < loop->first + loop->count; i++)
-            EACH_IN_BLOCK (access, flow.order.items[i])
-                if (ir_accessed_type(access) && reaches_buffer(access))
-                    *(LLVMIsALoadInst(access) ? &loads : &stores) = true;
-        if (loads && stores && !mentions_unrolling(&flow, loop))
-            ask_to_unroll(&flow, loop, 1);
-    }
 }
 
 void read_stream_marks(struct design *design) {

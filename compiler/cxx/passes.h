@@ -23,8 +23,7 @@ struct design {
     struct map is_library; /* functions that are not the user's, and constructors */
     struct map is_inline;  /* those with `#pragma HLS inline` */
     struct map formats;    /* the text of PORT_STREAM for each of the top function's streams */
-    struct list regions;   /* the marks of `#pragma HLS dataflow` */
-    struct map region_hints;
+    struct map region_hints;   /* by the index in a mark of `#pragma HLS dataflow` */
     struct hint *top_interval; /* of a top function that is pipelined */
     WEFT_VECTOR(struct port_request) ports;
 };
@@ -36,15 +35,18 @@ void refuse_what_has_no_circuit(LLVMModuleRef module);
 
 /* directives.c */
 void follow_pragmas(struct design *design);
-/* A loop that reads and writes buffers is unrolled only on request: as the buffers may overlap, each copy of
-   its body would wait for the one before. */
-void keep_copying_loops(LLVMValueRef function);
 /* Once calls through pointers are resolved. */
 void read_stream_marks(struct design *design);
 /* Gives the user's note on a pragma, once for each spelling, and a line in the report. */
 void ignore_pragma(LLVMModuleRef module, const struct pragma *pragma, const char *spelling,
                    const char *reason);
 void ignore_unused_options(LLVMModuleRef module, const struct pragma *pragma);
+
+/* unrolling.c */
+enum {
+    MOST_UNASKED_COPIES = 16
+};
+void limit_unrolling(LLVMValueRef function);
 
 /* origins.c. The variables, and the top function's parameters, that a pointer may come from. */
 struct list origins_of(LLVMValueRef pointer);
@@ -58,6 +60,8 @@ struct uses uses_of(LLVMValueRef pointer);
 
 /* dataflow.c */
 bool takes_pointer(LLVMValueRef function);
+/* The marks of `#pragma HLS dataflow`, which alone outlast follow_pragmas. */
+struct list region_marks(LLVMModuleRef module);
 void mark_processes(struct design *design);
 void outline_processes(struct design *design);
 /* For a kernel that nothing starts. Returns whether all of its processes now repeat by themselves. */

@@ -107,6 +107,7 @@ const char *pragma_value(struct pragma *pragma, const char *key) {
     WEFT_EACH (option, pragma->options)
         if (!option->is_bare && !strcasecmp(option->key, key)) {
             option->is_used = true;
+            assert(option->value);
             return option->value;
         }
     return NULL;

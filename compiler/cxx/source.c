@@ -80,7 +80,8 @@ static void inline_functions(const struct design *design) {
         else
             ir_add_attribute(function, FUNCTION_ITSELF, "noinline");
     }
-    EACH (void, mark, design->regions) {
+    struct list marks = region_marks(design->module);
+    EACH (void, mark, marks) {
         ir_remove_attribute(ir_function_of(mark), FUNCTION_ITSELF, "alwaysinline");
         ir_add_attribute(ir_function_of(mark), FUNCTION_ITSELF, "noinline");
         LLVMSetLinkage(ir_function_of(mark), LLVMExternalLinkage);
@@ -107,8 +108,9 @@ static void finish_kernel(const struct design *design, LLVMValueRef kernel) {
 
 LLVMModuleRef compile_cxx(const struct weft_build_request *request, const struct cxx_settings *settings,
                           const char *kernel, const char *scratch) {
-    /* As in Vitis, only a pragma makes many copies of a loop's body. */
-    LLVMParseCommandLineOptions(2, (const char *[]){"weft-compiler", "-unroll-full-max-count=16"}, NULL);
+    LLVMParseCommandLineOptions(
+        2, (const char *[]){"weft-compiler", format_text("-unroll-full-max-count=%d", MOST_UNASKED_COPIES)},
+        NULL);
     struct design design = {.settings = settings};
     LLVMModuleRef module = design.module =
         run_clang(request->inputs, settings->for_clang, &design.pragmas, scratch);
@@ -130,7 +132,7 @@ LLVMModuleRef compile_cxx(const struct weft_build_request *request, const struct
     mark_processes(&design);
     inline_functions(&design);
     read_stream_marks(&design);
-    ir_for_each_function(module, keep_copying_loops);
+    ir_for_each_function(module, limit_unrolling);
     fold_static_initializers(module);
     ir_run_passes(module, "function(instsimplify,simplifycfg)");
     outline_processes(&design);

@@ -87,6 +87,11 @@ static void pragmas_take_effect(void **state) {
         {"void f(int *a) { *a = 1; }\nvoid g(int *a, int *b) {\n#pragma HLS inline\nf(a); f(b); }\n" TOP
          "#pragma HLS dataflow\ng(a, b); }",
          "dataflow is honoured: 2 processes"},
+        {STREAMS "struct Engine { hls::stream<int> s; int *from, sum;\nvoid get(int n) {" LOOP
+                 "s << from[i]; }\n"
+                 "void put(int *b, int n) {" LOOP "b[i] = sum += s.read(); } };\n" TOP
+                 "#pragma HLS dataflow\nEngine e; e.from = a; e.sum = 0; e.get(n); e.put(b, n); }",
+         "put, on line 7: starts at once\n"},
         {TOP "#pragma HLS bind_op variable=nothing op=mul\n}",
          "note: k.cpp:2: #pragma HLS bind_op has no effect"},
         {TOP "#pragma HLS interface m_axi port=a latency=64\n}", "interface latency has no effect"},

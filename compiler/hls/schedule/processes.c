@@ -14,13 +14,26 @@ static struct list nodes_in(const struct pipeline *pipeline, const struct proces
     return nodes;
 }
 
-/* One of each sort. */
+static bool has_fixed_place(const struct node *access) {
+    return is_ram(access->access.memory) && access->operands[ADDRESS]->op == OP_CONSTANT;
+}
+
+/* As are two members of a struct, or the elements of an array that processes have one each of. */
+static bool are_apart(const struct node *a, const struct node *b) {
+    uint32_t first = a->operands[ADDRESS]->number + a->access.offset,
+             second = b->operands[ADDRESS]->number + b->access.offset;
+    return has_fixed_place(a) && has_fixed_place(b) &&
+           (first >= second + b->access.bytes || second >= first + a->access.bytes);
+}
+
+/* One of each sort, and each that has a fixed place. */
 static struct list accesses_among(struct list nodes) {
     struct list accesses = {0};
     EACH (struct node, node, nodes) {
         bool is_new = class_of(node) == CLASS_ACCESS;
         EACH (struct node, old, accesses)
-            is_new &= old->op != node->op || old->access.memory != node->access.memory ||
+            is_new &= has_fixed_place(old) || old->op != node->op ||
+                      old->access.memory != node->access.memory ||
                       old->access.buffers != node->access.buffers;
         if (is_new)
             list_add(&accesses, node);
@@ -85,10 +98,10 @@ static void order_pair(const struct pipeline *pipeline, struct process *earlier,
     bool ignores_buffers = pipeline->interface && first_ends.count && second_ends.count;
     EACH (struct node, a, firsts)
         EACH (struct node, b, seconds) {
-            enum alias alias =
-                a->access.memory->has_copies || (ignores_buffers && a->access.memory->kind == MEMORY_GLOBAL)
-                    ? NO_ALIAS
-                    : alias_of(pipeline, a, b);
+            enum alias alias = a->access.memory->has_copies || are_apart(a, b) ||
+                                       (ignores_buffers && a->access.memory->kind == MEMORY_GLOBAL)
+                                   ? NO_ALIAS
+                                   : alias_of(pipeline, a, b);
             struct node *store = alias == MAY_ALIAS && is_ram(a->access.memory) && b->op == OP_LOAD
                                      ? rising_store(earlier_nodes, earlier, a->access.memory)
                                      : NULL;

@@ -148,11 +148,42 @@ static void trace(const struct pipeline *pipeline, LLVMValueRef pointer, struct 
         targets->unknown = true;
 }
 
+/* Whether the pointer may reach memory or an integer, from which `trace` cannot follow it. */
+static bool escapes(LLVMValueRef pointer, struct map *seen) {
+    if (map_get(seen, pointer))
+        return false;
+    map_set(seen, pointer, 1);
+    EACH_USE (use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        for (unsigned i = 0; starts_process(user) && i < LLVMGetNumArgOperands(user); i++)
+            if (LLVMGetOperand(user, i) == pointer &&
+                escapes(LLVMGetParam(LLVMGetCalledValue(user), i), seen))
+                return true;
+        if (LLVMIsALoadInst(user) || LLVMIsAICmpInst(user) || starts_process(user) || moves_item(user) ||
+            starts_with(ir_callee_name(user), "llvm.lifetime.") ||
+            (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != pointer))
+            continue;
+        if (!ir_is_kind(user, LLVMPointerTypeKind) || LLVMIsAGlobalVariable(user) || escapes(user, seen))
+            return true;
+    }
+    return false;
+}
+
+/* A class that keeps a buffer's address would otherwise seem to reach itself through it. */
+static struct list reachable_memories(const struct pipeline *pipeline, const struct targets *targets) {
+    struct list memories = {0};
+    EACH (struct memory, memory, pipeline->memories)
+        if (!pipeline->interface || !memory->origin || map_get(&targets->seen, memory) ||
+            escapes(memory->origin, &(struct map){0}))
+            list_add(&memories, memory);
+    return memories;
+}
+
 struct targets targets_of(const struct pipeline *pipeline, LLVMValueRef pointer) {
     struct targets targets = {0};
     trace(pipeline, pointer, &targets);
     if (targets.unknown)
-        targets.memories = pipeline->memories;
+        targets.memories = reachable_memories(pipeline, &targets);
     else if (!targets.memories.count)
         add_target(&targets, pipeline->memories.items[0]);
     if (targets.unknown || !targets.buffers)

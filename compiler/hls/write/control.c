@@ -5,6 +5,13 @@
 
 #include <string.h>
 
+const struct pin control_pins[] = {{"awvalid", false, 1}, {"awready", true, 1},  {"awaddr", false, 12},
+                                   {"wvalid", false, 1},  {"wready", true, 1},   {"wdata", false, 32},
+                                   {"wstrb", false, 4},   {"bvalid", true, 1},   {"bready", false, 1},
+                                   {"bresp", true, 2},    {"arvalid", false, 1}, {"arready", true, 1},
+                                   {"araddr", false, 12}, {"rvalid", true, 1},   {"rready", false, 1},
+                                   {"rdata", true, 32},   {"rresp", true, 2},    {0}};
+
 static void name_words(struct module *module, const char *type, const char *name, unsigned first,
                        unsigned count) {
     declare(module, "logic %s %s;", type, name);

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-const struct pin control_pins[] = {{"awvalid", false, 1}, {"awready", true, 1},  {"awaddr", false, 12},
-                                   {"wvalid", false, 1},  {"wready", true, 1},   {"wdata", false, 32},
-                                   {"wstrb", false, 4},   {"bvalid", true, 1},   {"bready", false, 1},
-                                   {"bresp", true, 2},    {"arvalid", false, 1}, {"arready", true, 1},
-                                   {"araddr", false, 12}, {"rvalid", true, 1},   {"rready", false, 1},
-                                   {"rdata", true, 32},   {"rresp", true, 2},    {0}};
-
 static const struct pin master_pins[] = {
     {"arvalid", true, 1},  {"arready", false, 1}, {"araddr", true, 64}, {"arlen", true, 8},
     {"arsize", true, 3},   {"arburst", true, 2},  {"rvalid", false, 1}, {"rready", true, 1},
