@@ -104,9 +104,11 @@ WEFT_EXPORTED struct xrt_device *xclGetXrtDevice(cl_device_id device, cl_int *er
 }
 
 static cl_int refuse_stream(const char *function, cl_int *errcode_ret) {
-    weft_warn("%s: Weft does not support streams between the host and a kernel; use a buffer", function);
-    weft_refuse(CL_INVALID_OPERATION, errcode_ret);
-    return CL_INVALID_OPERATION;
+    ENTER();
+    cl_int status = WEFT_REFUSAL(CL_INVALID_OPERATION,
+                                 "Weft does not support streams between the host and a kernel; use a buffer");
+    weft_refuse(status, errcode_ret);
+    return tell(function, status);
 }
 
 WEFT_EXPORTED cl_stream clCreateStream(cl_device_id device, cl_stream_flags flags,

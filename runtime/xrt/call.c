@@ -12,22 +12,27 @@ void weft_xrt_keep_sentences(void) {
         weft_refusals_are_kept = true;
 }
 
+struct error {
+    cl_int status;
+    int number;
+};
+
+static const struct error errors[] = {
+    {CL_SUCCESS, 0},
+    {CL_OUT_OF_HOST_MEMORY, ENOMEM},
+    {CL_MEM_OBJECT_ALLOCATION_FAILURE, ENOMEM},
+    {CL_DEVICE_NOT_FOUND, ENODEV},
+    {CL_DEVICE_NOT_AVAILABLE, EBUSY},
+    {CL_INVALID_OPERATION, ENOTSUP},
+    {CL_OUT_OF_RESOURCES, EIO},
+    {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, EIO},
+};
+
 int weft_xrt_errno(cl_int status) {
-    switch (status) {
-    case CL_SUCCESS:
-        return 0;
-    case CL_OUT_OF_HOST_MEMORY:
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
-        return -ENOMEM;
-    case CL_DEVICE_NOT_FOUND:
-        return -ENODEV;
-    case CL_DEVICE_NOT_AVAILABLE:
-        return -EBUSY;
-    case CL_INVALID_OPERATION:
-        return -ENOTSUP;
-    default:
-        return status <= CL_INVALID_VALUE ? -EINVAL : -EIO;
-    }
+    for (size_t i = 0; i < WEFT_COUNT(errors); i++)
+        if (errors[i].status == status)
+            return -errors[i].number;
+    return -EINVAL;
 }
 
 const char *weft_xrt_error(void) {

@@ -43,12 +43,13 @@ static cl_int read_file(const char *path, struct weft_xrt_xclbin **xclbin) {
     WEFT_REFUSE_IF(!path || !*path, CL_INVALID_VALUE, "the xclbin's path is empty");
     struct weft_writer file = {0};
     struct weft_message error;
-    cl_int status = CL_INVALID_BINARY;
-    if (weft_read_file(path, WEFT_MOST_FILE_MB, &file, &error) &&
-        (status = weft_xrt_xclbin_create(file.data, file.bytes, xclbin)))
-        weft_fail(&error, "cannot load %.300s: %.400s", path, weft_last_refusal.sentence);
+    bool is_read = weft_read_file(path, WEFT_MOST_FILE_MB, &file, &error);
+    cl_int status = is_read ? weft_xrt_xclbin_create(file.data, file.bytes, xclbin) : CL_SUCCESS;
     free(file.data);
-    return status ? WEFT_REFUSAL(status, "%s", error.text) : CL_SUCCESS;
+    WEFT_REFUSE_IF(!is_read, CL_INVALID_BINARY, "%s", error.text);
+    WEFT_REFUSE_IF(status, status, "%s",
+                   weft_compose("cannot load %.300s: %.400s", path, weft_last_refusal.sentence).text);
+    return CL_SUCCESS;
 }
 
 int weft_xrt_xclbin_read(const char *path, void **xclbin) {
