@@ -34,7 +34,6 @@ static void bad_sources(void **state) {
         {"echo > parts.sv", BROKEN, "module test_control is missing"},
         {"mv parts.sv test_control.sv && touch parts.sv", BROKEN, "module test_control is missing"},
         {":", "--kernel absent parts.sv", "none of the sources defines its module, absent"},
-        {"touch top.vhd", BROKEN "top.vhd", "top.vhd is VHDL"},
         {"touch fifo.dcp", BROKEN "fifo.dcp", "fifo.dcp is vendor IP"},
         {"echo '`pragma protect begin_protected' > ip.v", BROKEN "ip.v", "ip.v is encrypted"},
         {":", BROKEN "absent.v", "cannot read absent.v"},
@@ -44,8 +43,8 @@ static void bad_sources(void **state) {
         {"echo text > k.xo", "k.xo", "k.xo is not a zip archive"},
         {"touch k.xo", "k.xo", "k.xo is not a zip archive"},
         {"zip -q k.xo parts.sv", "k.xo", "k.xo holds no kernel.xml"},
-        {ONLY("vadd") "touch vadd.vhd && zip -q k.xo kernel.xml vadd.vhd", "k.xo",
-         "vadd.vhd in k.xo is VHDL"},
+        {ONLY("vadd") "echo '`protect begin_protected' > vadd.vhd && zip -q k.xo kernel.xml vadd.vhd", "k.xo",
+         "vadd.vhd is encrypted VHDL"},
     };
     check(cases, WEFT_COUNT(cases));
 }
