@@ -82,23 +82,21 @@ module weft_region_registers
     end
   end
 
-  task automatic finish(fault_t fault, word_t result);
+  task automatic finish(fault_t fault);
     {working_q, done_q, fault_q} <= {2'b01, fault};
     order_q.accesses <= 1'b0;
-    results[index_q] <= result;
   endtask
 
   task automatic fail(cause_t cause);
-    finish(fault_t'(FAULT_SLOT), '0);
+    finish(fault_t'(FAULT_SLOT));
     failure_q <= '{cause: 32'(cause), address: 64'(access_o.offset), cycle: start_q + 64'(waited_q)};
   endtask
 
   task automatic transfer();
     if (answers_i[slot_q].valid) begin
       order_q.accesses <= 1'b0;
-      results[index_q] <= answers_i[slot_q].value;
       if (answers_i[slot_q].refused) fail(cause_t'(CAUSE_CONTROL_ERROR));
-      else if (index_q == last_q) finish(NoFault, answers_i[slot_q].value);
+      else if (index_q == last_q) finish(NoFault);
       else {index_q, waited_q} <= {index_q + 1'b1, 32'b0};
     end else if (!order_q.accesses) begin
       order_q.accesses <= 1'b1;
@@ -116,23 +114,26 @@ module weft_region_registers
     if (working_q) begin
       waited_q <= waited_q + 1'b1;
       if (anything_moved_i) moved_q <= 1'b1;
+      // What counts is the last value that a word gets.
+      results[index_q] <= action_q == ACTION_READ ? answers_i[slot_q].value
+          : (interrupts_i[slot_q] ? AWAITED_RAISED : 0) | (moved_q ? AWAITED_MOVED : 0);
       if (device_i.aborting || !has_slot_q || action_q > ACTION_PAUSE) begin
-        finish(fault_t'(FAULT_BAD_PACKET), '0);
+        finish(fault_t'(FAULT_BAD_PACKET));
         failure_q <= '0;
       end else if (action_q == ACTION_PAUSE) begin
         if (in_flight_i != '0) waited_q <= '0;
-        else if (waited_q == QuietCycles) finish(NoFault, '0);
+        else if (waited_q == QuietCycles) finish(NoFault);
       end else if (action_q == ACTION_RESET) begin
-        finish(NoFault, '0);
+        finish(NoFault);
         {order_q.resets, order_q.takes_failure} <= '1;
       end else if (unreported_i[slot_q]) begin
-        finish(fault_t'(FAULT_SLOT), '0);
+        finish(fault_t'(FAULT_SLOT));
         failure_q <= failures_i[slot_q];
         order_q.takes_failure <= 1'b1;
       end else if (action_q != ACTION_AWAIT) begin
         transfer();
       end else if (interrupts_i[slot_q] || has_more || waited_q >= cycles_q) begin
-        finish(NoFault, (interrupts_i[slot_q] ? AWAITED_RAISED : 0) | (moved_q ? AWAITED_MOVED : 0));
+        finish(NoFault);
       end
     end
     if (device_i.reset) {working_q, done_q, order_q} <= '0;

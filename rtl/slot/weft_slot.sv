@@ -185,7 +185,7 @@ module weft_slot
 
   // A call joins others only in a cycle in which none of them ends, and a loan never does.
   assign admits = (start || called_q) && !reset_o && !group_resets
-      && (active_q == '0 || (32'(op) == OP_CALL && !lent_q && released == ended_q));
+      && (active_q == '0 || (Lanes > 1 && 32'(op) == OP_CALL && !lent_q && released == ended_q));
 
   task automatic end_packets(lanes_t lanes, fault_t fault);
     {done_q, fault_q} <= {lanes, fault};
@@ -203,7 +203,6 @@ module weft_slot
     {called_q, open_q, lent_q, holds_o} <= {2'b01, lends, lends};
     active_q <= active_q | lanes_t'(1) << turn;
     lent_lane_q <= lanes_t'(lends) << turn;
-    admitted_at_q[turn] <= cycle_i + 1'b1;
     drained_for_q <= '0;
     if (!lends) calls_q <= calls_q + 1'b1;
     if (active_q == '0) {earlier_read_q, earlier_written_q} <= {all_read_q, all_written_q};
@@ -256,6 +255,7 @@ module weft_slot
       if (open_q) note_failure();
     end else if (admits) begin
       admit();
+      admitted_at_q[turn] <= cycle_i + 1'b1;
     end else if (active_q != '0) begin
       if (may_end()) end_oldest();
       if (lent_q) drained_for_q <= drained_for_q + 1'b1;

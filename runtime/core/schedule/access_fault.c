@@ -55,11 +55,12 @@ void weft_access_fault_report(const struct weft_submission *submission) {
         weft_fault_report(submission);
         return;
     }
-    cl_int code =
-        job->outcome.fault == WEFT_FAULT_DEVICE_LOST ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES;
+    bool is_lost = job->outcome.fault == WEFT_FAULT_DEVICE_LOST;
     if (!command->error)
-        weft_command_fail(
-            command, weft_context_refuse(command->event->context, code, "kernel %.200s failed: %s",
-                                         command->slot_work->info->name, explain(submission, slot).text));
+        weft_command_fail(command,
+                          weft_context_refuse(command->event->context,
+                                              is_lost ? CL_DEVICE_NOT_AVAILABLE : CL_OUT_OF_RESOURCES,
+                                              "kernel %.200s failed: %s", command->slot_work->info->name,
+                                              explain(submission, slot).text));
     weft_loan_close(submission->hardware, weft_job_image(job), slot);
 }
