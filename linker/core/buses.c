@@ -90,6 +90,11 @@ const struct core_signal *core_signal(const struct core_bus *bus, const char *na
     return NULL;
 }
 
+uint32_t core_bits(const struct core_bus *bus, const char *name) {
+    const struct core_signal *signal = core_signal(bus, name);
+    return signal ? signal->bits : 0;
+}
+
 static const char *own_name(const struct core *core, const struct standard_signal *signal) {
     return TEXT("%.*s", (int)strcspn(signal->names, " "), signal->names);
 }

@@ -86,6 +86,8 @@ void core_apply_bus_lines(struct core *core);
 void core_find_buses(struct core *core);
 /* NULL if the bus lacks it. */
 const struct core_signal *core_signal(const struct core_bus *bus, const char *name);
+/* 0 likewise. */
+uint32_t core_bits(const struct core_bus *bus, const char *name);
 
 /* wiring.c: what the others write the wrapper with. */
 const char *core_wire(const struct core *core, const struct core_signal *signal);
@@ -94,7 +96,6 @@ const char *core_read(const struct core *core, const struct core_bus *bus, const
                       const char *absent);
 /* Drives the signal, if the bus has it. */
 void core_drive(struct core *core, const struct core_bus *bus, const char *name, const char *value);
-uint32_t core_bits(const struct core_bus *bus, const char *name);
 void core_add_port(struct core *core, bool is_output, uint32_t bits, const char *name);
 /* Declares `pins` of the wrapper's port PREFIX. Each is such as "<arready" for an input, or ">araddr:64"; a
    width of D is `data_bits`, and S an eighth of that. Returns their connections to a part whose pins have the

@@ -24,11 +24,6 @@ void core_drive(struct core *core, const struct core_bus *bus, const char *name,
         EMIT("  assign %s = %u'(%s);\n", core_wire(core, signal), signal->bits, value);
 }
 
-uint32_t core_bits(const struct core_bus *bus, const char *name) {
-    const struct core_signal *signal = core_signal(bus, name);
-    return signal ? signal->bits : 0;
-}
-
 static uint32_t widest(const struct core_bus *bus, const char *names) {
     uint32_t bits = 0;
     WEFT_EACH(signal, bus->signals)

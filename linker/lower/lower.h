@@ -3,14 +3,7 @@
 #ifndef WEFT_LINKER_LOWER_H
 #define WEFT_LINKER_LOWER_H
 
-#include "linker/support/table.h"
-
-struct link_lowered {
-    const char *text;
-    link_strings assertions, processes; /* that were left out, each as FILE:LINE */
-    bool has_refused_assertion;
-    link_names undefined; /* what it seems to instantiate, and does not define */
-};
+#include "linker/lower/lowered.h"
 
 /* `refused` has the places, as FILE:LINE, at which Verilator found errors. An assertion there is left out. */
 struct link_lowered link_lower(struct linker *linker, const char *text, const char *top,

@@ -2,7 +2,7 @@
 #ifndef WEFT_LINKER_PASSES_H
 #define WEFT_LINKER_PASSES_H
 
-#include "linker/lower/lower.h"
+#include "linker/lower/lowered.h"
 #include "linker/verilog/syntax.h"
 
 struct link_edit {
@@ -21,6 +21,7 @@ struct link_lowering {
     struct link_table primitives;        /* user-defined ones, by name */
     struct link_table floating_inputs;   /* for a module's name, the link_names that it compares with z */
     struct link_table interfaces; /* for an interface's name, the link_names whose widths are asked for */
+    struct link_table undriven_outputs; /* for a module's name, a link_table of them */
     unsigned made_names;
 };
 
@@ -57,5 +58,8 @@ void link_name_primitives(struct link_lowering *lowering, const struct link_node
 /* widths.c: likewise. */
 void link_lower_interface_widths(struct link_lowering *lowering, const struct link_node *unit);
 void link_declare_interface_widths(struct link_lowering *lowering, const struct link_node *unit);
+/* undriven.c: likewise. */
+void link_find_undriven_outputs(struct link_lowering *lowering, const struct link_node *unit);
+void link_disconnect_undriven_outputs(struct link_lowering *lowering, const struct link_node *unit);
 
 #endif

@@ -16,10 +16,8 @@ static bool has_simulation_code(link_sources closure) {
 
 /* Such as the vendor's own model of a block RAM, for which Weft has one too. */
 static bool has_stand_in(struct linker *linker, const struct link_source *source) {
-    WEFT_EACH(module, source->outline.modules)
-        if (link_vendor_library(linker, link_format(linker, "%.*s", LINK_SHOW(*module))))
-            return true;
-    return false;
+    const char *name = basename(source->path);
+    return link_vendor_library(linker, link_format(linker, "%.*s", (int)strcspn(name, "."), name));
 }
 
 static bool holds(link_sources closure, const struct link_source *source) {

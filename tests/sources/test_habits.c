@@ -15,15 +15,15 @@ static void each_part_behaves_as_the_standard_says(void **state) {
     assert_contains(log, "note: watched.sv:14: this code waits for time to pass");
     assert_contains(log, "note: modelled.sv:");
     assert_contains(log, "bench.sv is left out");
-    assert_string_equal(run_shell(0, LOAD " | grep ^says"), "says 0: 000 99 010 50 1 10 24\n"
-                                                            "says 1: 110 99 000 0 2 10 24\n"
-                                                            "says 2: 110 99 010 1 3 10 24\n"
-                                                            "says 3: 010 99 101 2 4 10 24\n"
-                                                            "says 4: 010 4 001 3 5 10 24\n"
-                                                            "says 5: 010 5 101 4 6 10 24\n"
-                                                            "says 6: 011 6 100 5 7 10 24\n"
-                                                            "says 7: 111 7 111 6 8 10 24\n"
-                                                            "says 8: 111 99 001 7 9 10 24\n");
+    assert_string_equal(run_shell(0, LOAD " | grep ^says"), "says 0: 000 99 010 50 1 11 24\n"
+                                                            "says 1: 110 99 000 0 2 11 24\n"
+                                                            "says 2: 110 99 010 1 3 11 24\n"
+                                                            "says 3: 010 99 101 2 4 11 24\n"
+                                                            "says 4: 010 4 001 3 5 11 24\n"
+                                                            "says 5: 010 5 101 4 6 11 24\n"
+                                                            "says 6: 011 6 100 5 7 11 24\n"
+                                                            "says 7: 111 7 111 6 8 11 24\n"
+                                                            "says 8: 111 99 001 7 9 11 24\n");
     /* An image holds the RTL that it simulates. */
     assert_string_equal(run_shell(0, "grep -ao '[a-z_]*: \\(assert\\|cover\\) property' k.img"),
                         "checked: assert property\n");
@@ -50,7 +50,7 @@ static void all_missing_modules_are_named_at_once(void **state) {
 static void a_fault_in_the_circuit_is_never_excused(void **state) {
     (void)state;
     assert_shell_says(1,
-                      COPY "sed -i 's/assign simulated = 0/assign simulated = /' modelled.sv && " LINK
+                      COPY "sed -i 's/assign simulated = 1/assign simulated = /' modelled.sv && " LINK
                            "top.sv models.v watched.sv modelled.sv" AND_STOP,
                       "%Error: modelled.sv:8:");
 }

@@ -2,10 +2,10 @@
 module modelled (input clock, output logic simulated);
 `ifndef SYNTHESIS
   always @(posedge clock) begin
-    @(negedge clock) simulated = 1;
+    @(negedge clock) simulated = 0;
   end
 `else
-  assign simulated = 0;
+  assign simulated = 1;
 `endif
   // pragma translate_off
   covergroup seen @(posedge clock); coverpoint simulated; endgroup

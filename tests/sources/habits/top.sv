@@ -11,6 +11,9 @@ module sized #(parameter int Bits = 1) (output int bits);
   assign bits = Bits;
 endmodule
 
+module silent (output wire done);
+endmodule
+
 module measured (lane.sink in, output int bits);
   sized #(.Bits($bits(in.data) + 1)) inner (bits);
 endmodule
@@ -19,6 +22,7 @@ module top (input ap_clk, input ap_rst_n);
   int cycle = 0, bits;
   wire clear = cycle >= 3 && cycle < 6;
   wire cleared, open_enable, late_enable, majority, toggled, latched, set_early, simulated;
+  wire [1:0] shared;
   wire [7:0] chosen, again, sum;
 
   flop held (.C(ap_clk), .D(1'b1), .CE(1'b1), .CLR(clear), .Q(cleared));
@@ -30,7 +34,10 @@ module top (input ap_clk, input ap_rst_n);
   latch #(1, 2) (latched, cycle[1], cycle[0]);
   redeclared twice (ap_clk, 8'(cycle), again, sum);
   watched checks (ap_clk, cycle[0], set_early);
-  modelled model (ap_clk, simulated);
+  modelled model (ap_clk, shared[1]);
+  assign simulated = shared[0];
+  assign shared[0] = shared[1];
+  silent idle (.done(shared[0]));
   lane #(23) wide ();
   measured measure (wide, bits);
   assign wide.data = 0;
