@@ -55,7 +55,7 @@ static void write_self_start(struct module *module) {
 static void write_call_control(struct module *module, unsigned words) {
     const struct pipeline *pipeline = module->pipeline;
     const struct interface *interface = pipeline->interface;
-    char *is_result = memset(allocate(words + 1, 1), '0', words), *is_size = format_text("%s", is_result);
+    char *is_result = format_text("%0*d", (int)words, 0), *is_size = format_text("%s", is_result);
     struct weft_writer results = {0};
     EACH (struct kept_word, kept, pipeline->kept_words)
         if (kept->id < CONTROL_BYTES) {
