@@ -6,7 +6,7 @@
    the pin and the ratio of each clock that has a frequency of its own. WEFT_BANKS counts the banks' buses. */
 #include "linker/support/workspace.h"
 #include "linker/tools/tools.h"
-#include "linker/write/model.h"
+#include "linker/write/model_parts.h"
 
 /* Whether the model has logic that runs before the nonblocking assignments, as `clk2 = !clk2` does. */
 static bool has_active_logic(struct linker *linker, link_strings sources) {

@@ -3,7 +3,7 @@
    kernel's variables gets a value that follows from its name, and Weft's own start at zero. */
 #include "linker/support/workspace.h"
 #include "linker/tools/tools.h"
-#include "linker/write/model.h"
+#include "linker/write/model_parts.h"
 
 #include <ctype.h>
 #include <stdlib.h>

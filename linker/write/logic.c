@@ -3,7 +3,7 @@
 #include "linker/support/workspace.h"
 #include "linker/tools/tools.h"
 #include "linker/write/logic_reader.h"
-#include "linker/write/model.h"
+#include "linker/write/model_parts.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Has Verilator and the C++ compiler turn an image's sources into the library that simulates them. */
-#include "linker/write/model.h"
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"
 #include "linker/vendor/vendor.h"
 #include "linker/write/model_extras.h"
+#include "linker/write/model_parts.h"
 
 #include <sys/param.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* What model.c adds to the C++ `sources` that Verilator wrote, before it compiles them with the shim. */
-#ifndef WEFT_LINKER_MODEL_H
-#define WEFT_LINKER_MODEL_H
+#ifndef WEFT_LINKER_MODEL_PARTS_H
+#define WEFT_LINKER_MODEL_PARTS_H
 
 #include "linker/write/write.h"
 
