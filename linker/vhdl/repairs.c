@@ -25,6 +25,28 @@ static void widen_offset(struct linker *linker, const struct vhdl_gate *index) {
     }
 }
 
+/* 1 or -1 if the net is a number above or below all that its bits hold, and else 0. */
+static int excess_of(const struct vhdl_net *net, bool may_be_unsigned) {
+    if (net->bits >= INTEGER_BITS || !net->bits || !vhdl_gate_is(net->driver, "$const_UB32 $const_SB32"))
+        return 0;
+    bool is_signed = vhdl_gate_is(net->driver, "$const_SB32");
+    int64_t value = (int32_t)net->driver->parameters.items[0], half = (int64_t)1 << (net->bits - 1);
+    return (value >= (is_signed && !may_be_unsigned ? half : 2 * half)) - (is_signed && value < -half);
+}
+
+/* In a comparison such as count < 32, the number is cut to the size of the vector. */
+static void settle_comparison(struct vhdl_gate *gate) {
+    bool is_equality = vhdl_gate_is(gate, "$eq $ne");
+    int order = excess_of(gate->inputs.items[1], is_equality) - excess_of(gate->inputs.items[0], is_equality);
+    if (!order)
+        return;
+    bool holds =
+        is_equality ? vhdl_gate_is(gate, "$ne") : vhdl_gate_is(gate, "$ult $ule $slt $sle") == (order > 0);
+    gate->kind = "$const_log";
+    gate->outputs.items[0]->constant = holds ? "1" : "0";
+    gate->outputs.items[0]->is_evaluated = true;
+}
+
 /* NULL unless the value is a literal, or (others => LITERAL). */
 static const char *digits_of(struct linker *linker, const struct vhdl_file *file, struct vhdl_span value,
                              uint32_t bits) {
@@ -84,6 +106,8 @@ void vhdl_repair(struct linker *linker, vhdl_modules modules, vhdl_files files, 
         WEFT_EACH(gate, (*module)->gates)
             if (vhdl_gate_is(*gate, "$memidx"))
                 widen_offset(linker, *gate);
+            else if (vhdl_gate_is(*gate, "$eq $ne $ult $ule $ugt $uge $slt $sle $sgt $sge"))
+                settle_comparison(*gate);
         const struct vhdl_unit *entity = !(*module)->number ? top
                                          : (*module)->gates.count
                                              ? entity_at(files, (*module)->gates.items[0])
