@@ -1,0 +1,10 @@
+# A user's project, whose two tests cover different lines.
+cmake_minimum_required(VERSION 3.20)
+project(team C)
+find_package(Weft REQUIRED)
+enable_testing()
+weft_add_coverage_test(coverage FLOOR 90)
+weft_add_coverage_test(strict FLOOR 99.5)
+set(rtl --quick --kernel top -F all.f -G Label=some/thing)
+weft_add_cosim_test(usual COMMAND Weft::weft list RTL ${rtl} COVERAGE)
+weft_add_cosim_test(rare COMMAND Weft::weft list RTL ${rtl} COVERAGE ENVIRONMENT WEFT_PLUSARGS=+rare)

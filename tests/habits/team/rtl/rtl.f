@@ -1,0 +1,2 @@
+top.sv
+-GWidth=5
