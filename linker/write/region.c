@@ -1,5 +1,5 @@
 /* Writes the module weft_region, which wires each kernel to its slot. The logic is all in rtl/slot/. */
-#include "linker/write/region.h"
+#include "linker/write/region_parts.h"
 
 #include <sys/param.h>
 

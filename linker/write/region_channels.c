@@ -1,6 +1,6 @@
 /* Writes the region's ways to memory. Each channel has an arbiter: the first leads to the device, and each
    other to an AXI master of the region's own. */
-#include "linker/write/region.h"
+#include "linker/write/region_parts.h"
 
 #include <sys/param.h>
 

@@ -1,5 +1,5 @@
 /* Wires the kernels' clocks and resets. Clocks that are not the device's are shared by their frequency. */
-#include "linker/write/region.h"
+#include "linker/write/region_parts.h"
 
 #include <sys/param.h>
 

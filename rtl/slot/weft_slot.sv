@@ -113,7 +113,7 @@ module weft_slot
   logic [$clog2(ResetCycles)-1:0] reset_cycles_q;
   logic [15:0] in_flight_q;
   word_t seed_q, detail_q, window_first_q, window_limit_q;
-  window_t windows_q[Lanes*Buffers];
+  logic [$bits(window_t)-1:0] windows_q[Lanes*Buffers];
   cycle_t admitted_at_q[Lanes];
   logic [63:0] stray_q;
   // The lines of all time, those at the last end, and those of the call that ended then.

@@ -1,6 +1,6 @@
 /* What the files that write the module weft_region share. */
-#ifndef WEFT_LINKER_REGION_H
-#define WEFT_LINKER_REGION_H
+#ifndef WEFT_LINKER_REGION_PARTS_H
+#define WEFT_LINKER_REGION_PARTS_H
 
 #include "linker/design/kernel_ports.h"
 #include "linker/write/write.h"
