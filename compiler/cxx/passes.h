@@ -20,9 +20,9 @@ struct design {
     const struct cxx_settings *settings;
     struct signature top;
     struct list pragmas;
-    struct map is_library; /* functions that are not the user's, and constructors */
-    struct map is_inline;  /* those with `#pragma HLS inline` */
-    struct map formats;    /* the text of PORT_STREAM for each of the top function's streams */
+    struct map is_library;     /* functions that are not the user's, and constructors */
+    struct map is_inline;      /* those with `#pragma HLS inline` */
+    struct map formats;        /* the text of PORT_STREAM for each of the top function's streams */
     struct map region_hints;   /* by the index in a mark of `#pragma HLS dataflow` */
     struct hint *top_interval; /* of a top function that is pipelined */
     WEFT_VECTOR(struct port_request) ports;

@@ -110,7 +110,7 @@ struct access {
     uint64_t buffers; /* in global memory: a bit for each argument that it may go through */
     uint32_t offset;  /* added to the address operand */
     unsigned bytes, alignment;
-    bool ordered;            /* atomic or volatile */
+    bool ordered; /* atomic or volatile */
     enum stream_mode mode;
     struct list *item;       /* of a stream: the accesses to all of the item's words */
     unsigned epoch;          /* the fences before it */
@@ -187,8 +187,8 @@ struct process {
     struct process *parent; /* NULL is the kernel's own */
     struct list *siblings;  /* all of its fork's, in the source's order */
     struct hint *hint;
-    bool is_stage; /* it may be on another iteration of the loop around it than its siblings are */
-    bool is_endless;                               /* it starts once, and nothing waits for it */
+    bool is_stage;   /* it may be on another iteration of the loop around it than its siblings are */
+    bool is_endless; /* it starts once, and nothing waits for it */
     struct list awaited, awaited_if_buffers_alias; /* earlier siblings, which must end before it starts */
     struct list feeds;
 };

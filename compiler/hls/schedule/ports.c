@@ -147,7 +147,8 @@ static struct port *port_for(struct pipeline *pipeline, const struct node *node,
     struct port *chosen = NULL;
     size_t count = 0, fewest = SIZE_MAX;
     EACH (struct port, port, memory->ports) {
-        if (port->kind != wanted.kind || port->process != wanted.process || port->master != wanted.master || port->only_stores != only_stores)
+        if (port->kind != wanted.kind || port->process != wanted.process || port->master != wanted.master ||
+            port->only_stores != only_stores)
             continue;
         size_t rivals = port_kinds[wanted.kind].most > 1 ? rivals_at(pipeline, port, node) : 0;
         chosen = rivals < fewest ? port : chosen;
@@ -164,8 +165,8 @@ static struct port *port_for(struct pipeline *pipeline, const struct node *node,
     return chosen;
 }
 
-/* A bank serves a load and a store at once, but a port only one request. So a loop that could start an iteration
-   each cycle, and stores what it has loaded, needs a second port to do so. */
+/* A bank serves a load and a store at once, but a port only one request. So a loop that could start an
+   iteration each cycle, and stores what it has loaded, needs a second port to do so. */
 static bool needs_store_port(const struct pipeline *pipeline, struct list family) {
     const struct node *first = first_of(family);
     const struct hyperblock *hyperblock = first->hyperblock;
