@@ -1,5 +1,5 @@
 /* --lint: all of Verilator's warnings, about the user's Verilog alone. */
-#include "linker/elaborate/trials.h"
+#include "linker/elaborate/parts.h"
 #include "linker/lower/lower.h"
 #include "linker/sources/sources.h"
 #include "linker/tools/tools.h"

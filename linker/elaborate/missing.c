@@ -1,6 +1,6 @@
 /* Modules that no source defines: the vendor's cores get models, and the rest are refused by name. */
 #include "linker/elaborate/elaborate.h"
-#include "linker/elaborate/trials.h"
+#include "linker/elaborate/parts.h"
 #include "linker/read/read.h"
 #include "linker/vendor/vendor.h"
 #include "linker/verilog/tokens.h"

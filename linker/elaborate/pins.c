@@ -1,6 +1,6 @@
 /* Has Verilator elaborate each kernel's module, which finds errors in the RTL, and gives the module's pins
    and the names of its memory files. */
-#include "linker/elaborate/trials.h"
+#include "linker/elaborate/parts.h"
 #include "linker/tools/netlist.h"
 #include "linker/tools/tools.h"
 #include "linker/tools/warnings.h"

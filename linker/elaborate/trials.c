@@ -1,6 +1,6 @@
 /* Makes each kernel's RTL from its files. Where Verilator refuses what Vivado would take, it tries again with
    the files read more as Vivado reads them. */
-#include "linker/elaborate/trials.h"
+#include "linker/elaborate/parts.h"
 
 #include "linker/elaborate/elaborate.h"
 #include "linker/lower/lower.h"

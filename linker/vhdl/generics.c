@@ -1,6 +1,6 @@
 /* Reads an entity's generics and ports, and writes Verilog's values as the generics' defaults. GHDL's own -g
    takes too few types. */
-#include "linker/vhdl/units.h"
+#include "linker/vhdl/entities.h"
 
 #include <ctype.h>
 #include <inttypes.h>

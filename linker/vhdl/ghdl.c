@@ -1,6 +1,6 @@
 /* Has GHDL synthesize an entity, as VHDL-2008 or else as VHDL-93. */
 #include "linker/tools/tools.h"
-#include "linker/vhdl/units.h"
+#include "linker/vhdl/entities.h"
 
 enum {
     MOST_ERRORS = 20

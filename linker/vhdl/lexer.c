@@ -1,5 +1,5 @@
 /* Cuts VHDL into names, literals and signs. */
-#include "linker/vhdl/units.h"
+#include "linker/vhdl/entities.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 /* Mends faults in GHDL 2.0's netlists themselves. */
-#include "linker/vhdl/units.h"
+#include "linker/vhdl/entities.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 #ifndef WEFT_LINKER_VHDL_SHELL_H
 #define WEFT_LINKER_VHDL_SHELL_H
 
-#include "linker/vhdl/units.h"
+#include "linker/vhdl/entities.h"
 
 /* Is followed by the shell's name, and by the values. */
 #define VHDL_REQUEST_MARK "no netlist of the VHDL entity "

@@ -1,27 +1,10 @@
 /* GHDL gets copies of the files in which every library is `work`. Their lines keep their numbers. */
-#include "linker/vhdl/units.h"
-
-#include <stdlib.h>
-#include <unistd.h>
+#include "linker/vhdl/entities.h"
 
 #define STAGED_PREFIX "vhdl/weft-source-"
 #define STAGED_SUFFIX ".vhd"
 /* Vivado's templates use these whether or not anything in them is instantiated. */
 #define VENDOR_LIBRARIES "unisim unimacro xpm"
-
-const char *vhdl_find_data(struct vhdl_scope scope, const struct vhdl_file *user, const char *name) {
-    if (!strchr(name, '.') || *basename(name) == '.' || *name == '/' || !access(name, F_OK))
-        return NULL;
-    const char *beside =
-        link_format(scope.linker, "%s%s", link_folder_of(scope.linker, user->input->path), name);
-    if (!access(beside, F_OK))
-        return beside;
-    WEFT_EACH(input, scope.design->inputs)
-        if (input->kind == LINK_DATA_FILE && !strcmp(basename(input->path), basename(name)) &&
-            link_affinity(scope.design, scope.kernel, input->location))
-            return input->path;
-    return NULL;
-}
 
 /* Units of one name, from different libraries, are told apart by a number. NULL if it keeps its name. */
 static const char *new_name(struct vhdl_scope scope, vhdl_files files, const struct vhdl_unit *unit) {

@@ -1,6 +1,6 @@
 /* Finds the design units in VHDL files, and which need which. A unit is found by its name, so nobody has to
    say which library a file is for; the library only decides between units of one name. */
-#include "linker/vhdl/units.h"
+#include "linker/vhdl/entities.h"
 
 #include "linker/vhdl/vhdl.h"
 

@@ -1,6 +1,6 @@
 /* The parts of link_elaborate. */
-#ifndef WEFT_LINKER_TRIALS_H
-#define WEFT_LINKER_TRIALS_H
+#ifndef WEFT_LINKER_ELABORATE_PARTS_H
+#define WEFT_LINKER_ELABORATE_PARTS_H
 
 #include "linker/design/design.h"
 

@@ -1,6 +1,6 @@
 /* As much of VHDL's syntax as it takes to find the files of an entity, and to set its generics. */
-#ifndef WEFT_LINKER_VHDL_UNITS_H
-#define WEFT_LINKER_VHDL_UNITS_H
+#ifndef WEFT_LINKER_VHDL_ENTITIES_H
+#define WEFT_LINKER_VHDL_ENTITIES_H
 
 #include "linker/design/design.h"
 #include "linker/support/names.h"
@@ -111,7 +111,9 @@ link_strings vhdl_stage(struct vhdl_scope scope, const struct vhdl_unit *entity,
                         vhdl_members generics, const struct vhdl_value *values);
 /* Puts the users' paths in place of the staged ones. */
 char *vhdl_restore_names(struct linker *linker, vhdl_files files, const char *text);
-/* The path of the file that `user` means by a string, if that is not in the working folder; or else NULL. */
+
+/* data_files.c: the path of the file that `user` means by a string, if that is not in the working folder; or
+ * else NULL. */
 const char *vhdl_find_data(struct vhdl_scope scope, const struct vhdl_file *user, const char *name);
 
 /* repairs.c */
