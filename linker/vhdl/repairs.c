@@ -52,7 +52,7 @@ static const char *digits_of(struct linker *linker, const struct vhdl_file *file
                              uint32_t bits) {
     size_t count = value.end - value.first, last = value.end - 1 - vhdl_is(file, value.first + 1, "others");
     const char *text = link_erase((char *)vhdl_text_of(linker, file, last), "_");
-    char *digits = memset(link_allocate(linker, (size_t)bits + 1), '0', bits), *end = NULL;
+    char *digits = link_format(linker, "%0*d", (int)bits, 0), *end = NULL;
     if (count == 1 || last == value.first + 4) {
         if (vhdl_is(file, last, "'1' 'h' true"))
             return memset(digits, '1', bits);

@@ -98,7 +98,7 @@ const struct vhdl_unit *vhdl_find_unit(struct vhdl_scope scope, const struct vhd
             best = *unit;
             best_score = score;
             tied = NULL;
-        } else if (score == best_score && strcmp(file->text, best->file->text) != 0) {
+        } else if (best && score == best_score && strcmp(file->text, best->file->text) != 0) {
             tied = *unit;
         }
     }
@@ -200,7 +200,7 @@ const char *link_vhdl_root(struct linker *linker, struct link_design *design,
                 continue;
             /* Within a file, an entity follows those that it uses. */
             size_t count = vhdl_files_for(scope, *unit).count;
-            if (count > most || (count == most && best->file == *file)) {
+            if (count > most || (best && count == most && best->file == *file)) {
                 most = count;
                 best = *unit;
             }
