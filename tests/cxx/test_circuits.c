@@ -40,7 +40,8 @@ static void classes_structs_and_static_state(void **state) {
     struct table table;
     memcpy(&table, in, sizeof table);
     int64_t wide = 0x123456789abcdef;
-    for (char letter = 'a'; letter < 'd'; letter++) {
+    for (int call = 0; call < 3; call++) {
+        char letter = (char)('a' + call);
         language(in, expected, pair, letter, table, wide);
         run_kernel_named(
             &fixture, program, "language", ONE,
