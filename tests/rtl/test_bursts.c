@@ -62,8 +62,12 @@ static void prepare(struct call *call, const char *name, uint32_t scalar) {
         call->body[words++] =
             entry->source == WEFT_VALUE_PARAMETER ? parameters[entry->operand] : entry->operand;
     }
-    call->job =
-        (struct weft_job){.kind = WEFT_JOB_CALL, .call = {image, slot, MOST_CYCLES, call->body, words}};
+    call->job = (struct weft_job){.kind = WEFT_JOB_CALL,
+                                  .call = {.image = image,
+                                           .slot = slot,
+                                           .max_cycles = MOST_CYCLES,
+                                           .body = call->body,
+                                           .body_words = words}};
 }
 
 static void expect_bursts(struct call *call, uint32_t reads, uint32_t writes) {

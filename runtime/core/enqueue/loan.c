@@ -63,7 +63,11 @@ static cl_int describe(struct weft_command *command, const struct weft_instance 
                       : keeps_all_windows(next, earlier) ? 0
                                                          : WEFT_LOAN_DRAINS;
     command->job = (struct weft_job){.kind = WEFT_JOB_LEND,
-                                     .call = {instance->image, instance->slot, DRAIN_CYCLES, body, words}};
+                                     .call = {.image = instance->image,
+                                              .slot = instance->slot,
+                                              .max_cycles = DRAIN_CYCLES,
+                                              .body = body,
+                                              .body_words = words}};
     command->engines = weft_job_engines(&command->job);
     return CL_SUCCESS;
 }
