@@ -68,8 +68,8 @@ read_xdc [list $family/configuration.xdc $card_folder/pins.xdc]
 synth_design -top weft_card -part $card(part)
 constrain_crossing [clock_at $link_clock_pin] [clock_at $device_clock_pin] [expr {1000.0 / $link_mhz}]
 if {$device(Region)} {
-    foreach pin [get_pins -quiet -hierarchical -filter {NAME =~ *u_kernel_clock*/u_mmcm/CLKOUT0}] {
-        set clocks [list [clock_at $pin] [clock_at $device_clock_pin]]
+    foreach mmcm [get_cells -quiet -hierarchical -filter {NAME =~ *u_kernel_clock*/u_mmcm}] {
+        set clocks [list [clock_at $mmcm/CLKOUT0] [clock_at $device_clock_pin]]
         constrain_crossing {*}$clocks [tcl::mathfunc::min {*}[get_property PERIOD $clocks]]
     }
 }

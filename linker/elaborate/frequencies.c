@@ -134,6 +134,7 @@ static uint32_t add_clocks(struct frequencies *all, uint32_t slot) {
     struct linker *linker = all->linker;
     const struct link_kernel *kernel = link_kernel_in(all->design, slot);
     const char *instance = all->design->slots.items[slot].name;
+    assert(all->pin_khz[slot]);
     size_t main_pin = find_main_clock(linker, kernel);
     uint32_t main_khz = all->pin_khz[slot][main_pin] ? all->pin_khz[slot][main_pin] : all->platform_khz[0];
     for (size_t i = 0; i < kernel->pins.count; i++) {
