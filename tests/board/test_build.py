@@ -101,6 +101,7 @@ class BuildTest(unittest.TestCase):
         for name, text in {"sources.txt": "weft_region.sv\n", "weft_region.sv": "", "table.mem": ""}.items():
             (card / "slots" / name).write_text(text)
         build = Build(card, self.folder)
+        self.assertIsNone(build.failure)
         self.assertIn("slots/weft_region.sv", str(build.calls("read_verilog")))
         self.assertIn("slots/table.mem", str(build.calls("read_mem")))
         self.assertIn("Region = 1;", (self.folder / "weft_card_pkg.sv").read_text())

@@ -21,6 +21,7 @@ foreach command {
 
 proc current_design {} { return design }
 proc get_ips {name} { return $name }
+proc get_cells {args} { return {} }
 proc get_clocks {- pin} { return clock_of_$pin }
 proc get_timing_paths {check args} { return [string toupper [string range $check 1 end]] }
 proc read_verilog {- files} { record read_verilog {*}$files }
