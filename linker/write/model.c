@@ -39,7 +39,8 @@ static const char *verilate(struct linker *linker, const struct link_circuit *ci
         link_add_strings(linker, &command, "--trace", "--trace-structs", "--trace-underscore", NULL);
     else
         *LINK_APPEND(linker, command) = "-DWEFT_BLOCK_CLOCKS";
-    link_write_text(linker, LINK_KERNELS_FILE, link_text(linker, circuit->rtl));
+    link_write_text(linker, LINK_KERNELS_FILE,
+                    link_mark_coverage(linker, extras, link_text(linker, circuit->rtl)));
     link_write_text(linker, LINK_REGION_FILE, region);
     link_add_strings(linker, &command, LINK_KERNELS_FILE, LINK_REGION_FILE, NULL);
     const char *output = NULL;

@@ -3,6 +3,7 @@
 #include "linker/write/model_extras.h"
 
 #include "linker/tools/tools.h"
+#include "linker/verilog/tokens.h"
 
 #include <fnmatch.h>
 #include <unistd.h>
@@ -202,6 +203,27 @@ void link_add_coverage_options(struct linker *linker, const struct link_model_ex
                                 "coverage_off -file \"" LINK_REGION_FILE "\"\n%s",
                                 extras->waivers));
     link_add_strings(linker, command, "--coverage", "coverage.vlt", NULL);
+}
+
+/* A rule that turns coverage off for one file would hold for all that follow it in the same text. */
+const char *link_mark_coverage(struct linker *linker, const struct link_model_extras *extras,
+                               const char *rtl) {
+    if (!extras->covers)
+        return rtl;
+    struct weft_writer *out = link_buffer(linker);
+    bool is_in_own_file = false;
+    for (struct link_name line; link_next_line(&rtl, &line);) {
+        const char *name =
+            link_starts_with(line.start, LINK_LINE_MARK) ? memchr(line.start, '"', line.length) : NULL;
+        if (name) {
+            bool is_own =
+                link_starts_with(name + 1, LINK_KIT "/") || link_starts_with(name + 1, LINK_SOURCE_LIST);
+            weft_print(out, "%s", is_in_own_file && !is_own ? "/*verilator coverage_on*/\n" : "");
+            is_in_own_file = is_own;
+        }
+        weft_print(out, "%.*s\n", LINK_SHOW(line));
+    }
+    return link_text(linker, out);
 }
 
 void link_describe_extras(struct linker *linker, const struct link_model_extras *extras) {

@@ -23,6 +23,9 @@ struct link_model_extras link_open_extras(struct linker *linker, const struct we
 /* These must come before the sources. */
 void link_add_coverage_options(struct linker *linker, const struct link_model_extras *extras,
                                link_strings *command);
+/* The kernels' RTL, as Verilator is to read it. */
+const char *link_mark_coverage(struct linker *linker, const struct link_model_extras *extras,
+                               const char *rtl);
 /* Writes what the shim must know of them. */
 void link_describe_extras(struct linker *linker, const struct link_model_extras *extras);
 

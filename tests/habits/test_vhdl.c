@@ -30,10 +30,12 @@ static void a_packaged_entity_gets_its_generics(void **state) {
               "ipx::package_project -root_dir ip -import_files\n"
               "package_xo -xo_path k.xo -kernel_name counter -ip_directory ip -ctrl_protocol ap_ctrl_none\n"
               "END\n\"$WEFT\" package package.tcl && rm -r *.vhd* ip");
-    assert_string_equal(run_shell(0, LINK "k.xo"), "");
-    const char *output = run_shell(1, LOAD);
+    assert_string_equal(run_shell(0, LINK "k.xo --coverage"), "");
+    const char *output =
+        run_shell(1, "WEFT_DEVICES=sim:k.img \"$WEFT\" exec --coverage counts.info \"$WEFT\" list");
     assert_contains(output, "alone.vhd:20");
     assert_contains(output, "it reached 77");
+    assert_string_equal(run_shell(0, "sed -n 's|^SF.*/||p' counts.info"), "alone.vhd\n");
 }
 
 static void errors_name_the_vhdl(void **state) {
