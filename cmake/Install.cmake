@@ -13,7 +13,8 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/board" "${PROJECT_BINARY_DIR}/share/weft
 
 install(TARGETS weft_cli DESTINATION bin)
 install(TARGETS weft weft_watch DESTINATION lib)
-install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/weft" DESTINATION lib)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/weft" DESTINATION lib
+        PATTERN "*.gch" EXCLUDE) # 60 MB, which would save a link half a second
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/weft" DESTINATION share PATTERN board EXCLUDE)
 install(DIRECTORY runtime/include/ DESTINATION include)
 
@@ -28,8 +29,8 @@ install(FILES "${WEFT_PROTOCOL_PACKAGE}" DESTINATION share/weft/protocol)
 install(FILES README.md CHANGELOG.md LICENSE packaging/copyright DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
 install(FILES examples/saxpy.c DESTINATION share/doc/weft/examples)
-install(DIRECTORY examples/fir examples/vitis DESTINATION share/doc/weft/examples
-        REGEX "/examples/(fir|vitis)/build$" EXCLUDE)
+install(DIRECTORY examples/crc examples/fir examples/vitis DESTINATION share/doc/weft/examples
+        REGEX "/examples/(crc|fir|vitis)/build$" EXCLUDE)
 
 configure_file(packaging/VendorFile.cmake.in packaging/VendorFile.cmake @ONLY)
 install(SCRIPT "${PROJECT_BINARY_DIR}/packaging/VendorFile.cmake")
