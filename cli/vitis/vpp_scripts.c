@@ -7,6 +7,7 @@
     "puts create_clock set_clock_uncertainty set_part config_rtl config_schedule config_bind config_op "     \
     "config_storage config_core config_export config_debug config_sdx config_unroll config_array_partition " \
     "config_compile config_cosim validate_bd_design save_bd_design "                                         \
+    "hbm_memory_subsystem::ra_master_interface "                                                             \
     "sdx_memory_subsystem::update_plram_specification"
 #define TUNING_INTERFACE_OPTIONS                                                                             \
     "m_axi_addr64 m_axi_alignment_* m_axi_buffer_impl m_axi_conservative_mode m_axi_latency m_axi_max_* "    \
