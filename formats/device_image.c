@@ -16,7 +16,7 @@ enum {
     MAGIC_BYTES = sizeof MAGIC - 1,
     FORMAT_VERSION = 3,
     LENGTH_POSITION = MAGIC_BYTES + 4 * WEFT_WORD_BYTES, /* from version 3 on */
-    FILE_BYTES = WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES, /* the least that one takes */
+    FILE_BYTES = WEFT_WORD_BYTES + 2 * WEFT_BLOB_BYTES,  /* the least that one takes */
 };
 
 /* A stream has none, and a call has room for one pair at least. */

@@ -92,8 +92,8 @@ struct weft_slot_kernel {
 struct weft_device_image_slot {
     const char *name;
     uint32_t kernel;
-    uint32_t base_address; /* of its registers, as if all slots' shared one address space */
-    uint32_t *port_banks;  /* one for each of its kernel's ports; NULL if all are on bank 0 */
+    uint32_t base_address;    /* of its registers, as if all slots' shared one address space */
+    uint32_t *port_banks;     /* one for each of its kernel's ports; NULL if all are on bank 0 */
     uint32_t *argument_banks; /* likewise; a master's arguments may lie in several */
 };
 
@@ -137,7 +137,7 @@ struct weft_device_image {
     struct weft_device_image_bank *banks;
     struct weft_device_image_clock *clocks;
     bool has_one_channel; /* all its banks share the device's way to memory */
-    const void *model; /* a shared library: see sim/model/region_model.h */
+    const void *model;    /* a shared library: see sim/model/region_model.h */
     size_t model_bytes;
     uint32_t model_version; /* the WEFT_ID_REGION that it was built for; 0 fits none */
 

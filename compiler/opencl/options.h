@@ -15,8 +15,8 @@ struct options {
     bool hls, hls_sources; /* with the second, the result is Verilog and not a binary */
     bool is_cxx, has_most_masters;
     struct cxx_settings cxx;
-    const char *kernel;    /* the only one that `weft hls` is to write; NULL for all */
-    uint32_t hls_luts;     /* 0 for the default */
+    const char *kernel; /* the only one that `weft hls` is to write; NULL for all */
+    uint32_t hls_luts;  /* 0 for the default */
 };
 
 struct options parse_options(const char *text, enum weft_build_step step);

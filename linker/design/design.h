@@ -126,8 +126,8 @@ struct link_leniency {
 struct link_kernel {
     const char *name, *module, *attributes;
     const char *user_module; /* `module` as sources were first selected, before any wrapper */
-    const char *origin; /* where it was described */
-    const char *vlnv;   /* vendor, library, name and version of its IP; may be empty */
+    const char *origin;      /* where it was described */
+    const char *vlnv;        /* vendor, library, name and version of its IP; may be empty */
     enum weft_control_protocol protocol;
     struct link_features features;
     bool takes_range, is_pipeline;

@@ -15,7 +15,7 @@ struct link_vhdl_input {
 
 struct link_extras {
     WEFT_VECTOR(struct link_vhdl_input) vhdl;
-    struct link_vhdl *translator; /* NULL until a kernel needs VHDL */
+    struct link_vhdl *translator;     /* NULL until a kernel needs VHDL */
     struct link_table vhdl_libraries; /* that file lists give, by the files' paths */
 
     link_strings models, model_headers; /* paths */

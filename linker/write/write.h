@@ -37,7 +37,7 @@ typedef WEFT_VECTOR(struct link_clock) link_clocks;
 
 struct link_region {
     struct weft_writer *text;
-    size_t blocks; /* that can sleep, each with a clock pin of its own */
+    size_t blocks;      /* that can sleep, each with a clock pin of its own */
     link_clocks clocks; /* of the pins kernel_clk0_i and so on */
     size_t banks;       /* in the pins banks_o and banks_i */
 };

@@ -28,8 +28,9 @@ enum {
 #define EACH_FUNCTION(X)                                                                                     \
     X(clEnqueueReadRegistersWEFT)                                                                            \
     X(clEnqueueWriteRegistersWEFT)                                                                           \
-    X(clEnqueueWaitForInterruptWEFT) X(clEnqueueResetKernelWEFT) X(clEnqueueRestartingTaskWEFT)              \
-        X(clEnqueueStopRestartingWEFT) X(clLendBuffersWEFT)
+    X(clEnqueueWaitForInterruptWEFT)                                                                         \
+    X(clEnqueueResetKernelWEFT)                                                                              \
+    X(clEnqueueRestartingTaskWEFT) X(clEnqueueStopRestartingWEFT) X(clLendBuffersWEFT)
 #define DECLARE(name) static name##_fn name;
 EACH_FUNCTION(DECLARE)
 
