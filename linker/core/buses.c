@@ -238,11 +238,22 @@ static void find_role(struct core *core, struct core_pin *pin) {
                                           : NULL;
 }
 
+/* So in_clk and in_rst_n are no fields of the stream `in`, but in_reset_sum is one. */
+static bool ends_in_role(struct core *core, const struct core_pin *pin) {
+    size_t count = pin->words.count;
+    while (count > 1 && strlen(pin->words.items[count - 1]) <= strlen("ni"))
+        count--;
+    struct link_pin last = *pin->pin;
+    last.name = count ? pin->words.items[count - 1] : "";
+    return link_role_of(core->linker, &last) != LINK_NO_ROLE;
+}
+
 void core_find_buses(struct core *core) {
     prefix_list prefixes = {0};
     WEFT_EACH(pin, core->pins) {
         find_words(core, pin);
-        find_role(core, pin);
+        if (ends_in_role(core, pin))
+            find_role(core, pin);
     }
     for (enum core_bus_kind kind = 0; kind < BUS_KINDS; kind++)
         WEFT_EACH(pin, core->pins)
@@ -250,5 +261,7 @@ void core_find_buses(struct core *core) {
     WEFT_EACH(pin, core->pins)
         if (pin->use == PIN_FREE || pin->use == PIN_FIELD)
             give_to_stream(core, pin, prefixes);
+    WEFT_EACH(pin, core->pins)
+        find_role(core, pin);
     settle_buses(core);
 }

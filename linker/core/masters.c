@@ -108,5 +108,5 @@ const char *core_connect_master(struct core *core, struct core_bus *bus) {
         core->has_calls ? add_buffers(core, bus, port) : " the buffers that clLendBuffersWEFT gives it";
     (bus->kind == BUS_AXI ? connect_axi : connect_by_bridge)(core, bus, port);
     return TEXT("%s master%s; it reaches%s", core_bus_nouns[bus->kind],
-                core_address_shift(bus) ? " that addresses words" : "", reach);
+                core_address_shift(bus) ? " that addresses words" : " that addresses bytes", reach);
 }

@@ -2,6 +2,7 @@
 #include "linker/core/parts.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 enum {
     MOST_MAP_MB = 1
@@ -32,6 +33,11 @@ static void give_meaning(struct core *core, struct core_pin *pin, const char *me
         }
     }
     if (is_number(meaning)) {
+        char *end = NULL;
+        unsigned long long value = strtoull(meaning, &end, strncasecmp(meaning, "0x", 2) ? 10 : 16);
+        if (!*end && pin->pin->bits < 64 && value >> pin->pin->bits)
+            link_fail(core->linker, "%s: %s does not fit the %u bits of %s", place, meaning, pin->pin->bits,
+                      pin->pin->name);
         pin->use = PIN_TAKEN;
         pin->value = in_verilog(core, meaning);
         return;

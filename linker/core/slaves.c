@@ -132,5 +132,6 @@ const char *core_connect_slave(struct core *core, struct core_bus *bus) {
          handshake.data);
     uint32_t shift = core_address_shift(bus);
     return TEXT("%s slave; its registers start at offset 0x%x%s", core_bus_nouns[bus->kind], bus->base,
-                shift ? TEXT(", with its address N at %u * N from there", 1U << shift) : "");
+                shift ? TEXT(", with its address N at %u * N from there", 1U << shift)
+                      : ", and its addresses count bytes");
 }

@@ -63,10 +63,31 @@ static void emit_source(struct core *core, const struct core_bus *bus, const cha
              field->bits);
 }
 
-/* Only where tkeep has a bit for each byte of a lone tdata is it clear which bytes it means. */
+/* Only where tkeep has a bit for each byte of the data is it clear which bytes it means. */
+static const struct core_signal *kept_field(const struct core_bus *bus) {
+    WEFT_EACH(field, bus->fields)
+        if (field->bits == 8 * core_bits(bus, "tkeep") &&
+            (bus->fields.count == 1 || strstr(field->name, "data")))
+            return field;
+    return NULL;
+}
+
 static const char *strobes_of(struct core *core, const struct core_bus *bus) {
-    bool has_lanes = bus->fields.count == 1 && bus->fields.items[0].bits == 8 * core_bits(bus, "tkeep");
-    return has_lanes ? TEXT("%u'(%s)", bus->beat_bytes, core_read(core, bus, "tkeep", NULL)) : "'1";
+    const struct core_signal *field = kept_field(bus);
+    return field ? TEXT("~(%u'({~%s}) << %u)", bus->beat_bytes, core_read(core, bus, "tkeep", NULL),
+                        field->offset)
+                 : "'1";
+}
+
+/* For the user. */
+static const char *unused_signals(struct core *core, const struct core_bus *bus) {
+    const char *names = "";
+    WEFT_EACH(signal, bus->signals)
+        if (link_is_among(link_name_of(signal->name), "tuser tid tdest empty", strncmp) ||
+            (bus->is_master && !strcmp(signal->name, "tkeep") && !kept_field(bus)))
+            names = TEXT("%s %s", names, signal->name);
+    return *names ? TEXT("; %s unless mapped as fields:%s", bus->is_master ? "dropped" : "tied to 0", names)
+                  : "";
 }
 
 static void emit_sink(struct core *core, const struct core_bus *bus, const char *port, const char *shared) {
@@ -100,6 +121,6 @@ const char *core_connect_stream(struct core *core, struct core_bus *bus) {
              "      .busy_o(bus_%3$s_busy), .moved_o(bus_%3$s_moved)",
              address, count, name);
     (bus->is_master ? emit_sink : emit_source)(core, bus, port, shared);
-    return TEXT("%s stream; %s; register 0x%x counts the beats that moved",
-                bus->is_master ? "output" : "input", layout, offset);
+    return TEXT("%s stream; %s; register 0x%x counts the beats that moved%s",
+                bus->is_master ? "output" : "input", layout, offset, unused_signals(core, bus));
 }

@@ -4,6 +4,12 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#define ADDRESSES "awaddr araddr paddr address"
+
+enum {
+    MOST_SHIFT = 8
+};
+
 const char *core_wire(const struct core *core, const struct core_signal *signal) {
     return TEXT("core_%s[%u:%u]", signal->pin->pin->name, signal->low + signal->bits - 1, signal->low);
 }
@@ -36,10 +42,14 @@ uint32_t core_data_bits(const struct core_bus *bus) {
     return widest(bus, "wdata rdata pwdata prdata writedata readdata");
 }
 
-/* Avalon's slaves count words, and its masters bytes. Wishbone leaves it open: the pipelined kind mostly
-   counts words, and so does an address of 30 bits. A slave that is narrower than a word has a register in
-   each. */
+/* A pin such as [11:2] has only those bits of a byte's address. Else Avalon's slaves count words, and its
+   masters bytes. Wishbone leaves it open: the pipelined kind mostly counts words, and so does an address of
+   30 bits. A slave that is narrower than a word has a register in each. */
 uint32_t core_address_shift(const struct core_bus *bus) {
+    WEFT_EACH(signal, bus->signals)
+        if (bus->unit == UNIT_USUAL && signal->pin->pin->lowest &&
+            link_is_among(link_name_of(signal->name), ADDRESSES, strncmp))
+            return MIN(signal->pin->pin->lowest, MOST_SHIFT);
     uint32_t bytes = MAX(core_data_bits(bus) / 8, bus->is_master ? 1 : WEFT_WORD_BYTES);
     bool counts_words =
         bus->kind == BUS_AVALON
@@ -51,7 +61,7 @@ uint32_t core_address_shift(const struct core_bus *bus) {
 }
 
 uint32_t core_address_bits(const struct core_bus *bus) {
-    return widest(bus, "awaddr araddr paddr address") + core_address_shift(bus);
+    return widest(bus, ADDRESSES) + core_address_shift(bus);
 }
 
 void core_add_port(struct core *core, bool is_output, uint32_t bits, const char *name) {

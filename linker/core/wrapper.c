@@ -197,6 +197,12 @@ const char *core_write_wrapper(struct core *core, const char *name) {
                                              : core_connect_master(core, bus);
         *LINK_APPEND(core->linker, remarks) = TEXT("%s: %s", bus->name, remark);
     }
+    static const char *const roles[][2] = {
+        {"ap_clk", "clock"}, {"rst", "reset, active high"}, {"!rst", "reset, active low"}};
+    WEFT_EACH(pin, core->pins)
+        for (size_t i = 0; pin->value && i < WEFT_COUNT(roles); i++)
+            if (!strcmp(pin->value, roles[i][0]))
+                *LINK_APPEND(core->linker, remarks) = TEXT("%s: %s", pin->pin->name, roles[i][1]);
     const char *instance = connect_pins(core);
     emit_control(core, end);
     note_signature(core, remarks);

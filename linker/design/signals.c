@@ -77,7 +77,7 @@ uint32_t link_port_data_bits(const struct link_port *port) {
 #define CLOCK_WORDS "clk aclk pclk hclk clock"
 #define RESET_WORDS "rst reset arst areset"
 #define LOW_RESET_WORDS "rstn resetn arstn aresetn presetn hresetn nrst nreset rstb resetb"
-#define LOW_WORDS "n ni b"
+#define LOW_WORDS "n ni b l low"
 
 /* Whether any of the words between the underscores of the pin's name is in the list. */
 static bool has_word(struct linker *linker, const struct link_pin *pin, const char *list) {

@@ -48,6 +48,7 @@ struct link_pin {
     const char *name;
     bool is_output, in_port;
     uint32_t bits;
+    uint32_t lowest; /* index of a plain vector, as 2 in [11:2] */
 };
 typedef WEFT_VECTOR(struct link_pin) link_pins;
 

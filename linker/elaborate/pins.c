@@ -30,6 +30,7 @@ static struct weft_writer *summarize(struct linker *linker, const struct link_ke
         weft_put_string(summary, pin->name);
         weft_put_word(summary, pin->is_output);
         weft_put_word(summary, pin->bits);
+        weft_put_word(summary, pin->lowest);
     }
     link_text(linker, summary);
     return summary;
@@ -52,6 +53,7 @@ void link_take_summary(struct linker *linker, struct link_kernel *kernel, const 
         pin->name = weft_get_string(&in);
         pin->is_output = weft_get_word(&in);
         pin->bits = weft_get_word(&in);
+        pin->lowest = weft_get_word(&in);
         assert(!in.failed && pin->bits); /* the cache's key covers this form, and a seal its bytes */
     }
 }

@@ -63,6 +63,16 @@ static void drop_polling(struct link_lowering *lowering, const struct link_node 
         link_leave_out(lowering, node);
 }
 
+/* A check after a delay is about a later state. */
+static void drop_checks(struct link_lowering *lowering, const struct link_node *statement) {
+    LINK_EACH_NODE(node, statement) {
+        if (node->kind == LINK_NODE_ASSERTION || link_token_is(node->keyword, ENDINGS)) {
+            note(lowering, node);
+            link_leave_out(lowering, node);
+        }
+    }
+}
+
 static void cut_initial(const struct waits *waits, const struct link_node *process) {
     const struct link_node *list = process[1].kind == LINK_NODE_BLOCK ? process + 1 : process;
     bool is_cut = false, is_delayed = false;
@@ -73,12 +83,13 @@ static void cut_initial(const struct waits *waits, const struct link_node *proce
             is_cut = true;
             note(waits->lowering, statement);
         }
-        /* A check after a delay is about a later state. */
-        if (is_cut || (is_delayed &&
-                       (link_node_has_word(statement, ENDINGS) || has_kind(statement, LINK_NODE_ASSERTION))))
+        if (is_cut) {
             link_leave_out(waits->lowering, statement);
-        else
-            drop_polling(waits->lowering, statement);
+            continue;
+        }
+        drop_polling(waits->lowering, statement);
+        if (is_delayed)
+            drop_checks(waits->lowering, statement);
     }
 }
 

@@ -48,16 +48,22 @@ void link_find_undriven_outputs(struct link_lowering *lowering, const struct lin
         link_insert(linker, &lowering->undriven_outputs, unit[1].keyword.text, undriven);
 }
 
-/* The assignments and connections that start with its name. */
-static size_t count_possible_drivers(const struct link_node *unit, struct link_name net) {
-    size_t count = 0;
+/* The names that several assignments or connections start with. */
+static struct link_table find_shared_nets(struct linker *linker, const struct link_node *unit) {
+    struct link_table seen = {0}, shared = {0};
     struct link_lexer lexer = link_lexer_in(unit);
-    LINK_EACH_TOKEN(token, lexer)
-        count += link_token_is(token, "assign (") && link_same_names(link_peek(lexer).text, net);
-    return count;
+    LINK_EACH_TOKEN(token, lexer) {
+        struct link_token net = link_token_is(token, "assign (") ? link_peek(lexer) : (struct link_token){0};
+        if (net.kind == LINK_TOKEN_NAME && !link_set_add(linker, &seen, net.text))
+            link_set_add(linker, &shared, net.text);
+    }
+    return shared;
 }
 
 void link_disconnect_undriven_outputs(struct link_lowering *lowering, const struct link_node *unit) {
+    if (!link_node_has_name(unit, &lowering->undriven_outputs))
+        return;
+    struct link_table shared = find_shared_nets(lowering->linker, unit);
     LINK_EACH_NODE(node, unit) {
         const struct link_table *undriven = node->kind == LINK_NODE_SIMPLE && !node->is_statement
                                                 ? link_lookup(&lowering->undriven_outputs, node->keyword.text)
@@ -68,7 +74,7 @@ void link_disconnect_undriven_outputs(struct link_lowering *lowering, const stru
              dot = pin, pin = token) {
             struct link_token net = link_peek(lexer);
             if (link_token_is(dot, ".") && link_token_is(token, "(") && link_lookup(undriven, pin.text) &&
-                net.kind == LINK_TOKEN_NAME && count_possible_drivers(unit, net.text) > 1)
+                net.kind == LINK_TOKEN_NAME && link_lookup(&shared, net.text))
                 link_replace(lowering, token.end, link_close_bracket(&lexer).start, "");
         }
     }

@@ -11,6 +11,7 @@ struct description {
     struct linker *linker;
     const struct link_component *component;
     link_arguments arguments;
+    bool is_from_hls;
     uint32_t first_offset; /* the registers below it belong to the control protocol */
 };
 
@@ -41,7 +42,8 @@ static bool has_master(struct linker *linker, const struct link_component *compo
 static bool continues_last(struct description *description, const char *name, uint32_t offset) {
     link_arguments arguments = description->arguments;
     struct link_argument *last = arguments.count ? &arguments.items[arguments.count - 1] : NULL;
-    if (!last || last->space != LINK_SCALAR || offset != last->offset + last->bytes)
+    if (!description->is_from_hls || !last || last->space != LINK_SCALAR ||
+        offset != last->offset + last->bytes)
         return false;
     uint32_t words = last->bytes / WEFT_WORD_BYTES;
     int stem = (int)strlen(last->name) - (words == 1 ? 2 : 0);
@@ -152,6 +154,10 @@ const char *link_describe_component(struct linker *linker, const struct link_com
     struct description description = {.linker = linker,
                                       .component = component,
                                       .first_offset = is_user_managed ? 0 : WEFT_FIRST_ARGUMENT_OFFSET};
+    link_nodes origins = link_xml_find(linker, component->root, "definitionSource");
+    description.is_from_hls =
+        !strcmp(link_xml_child_text(linker, component->root, "library"), "hls") ||
+        (origins.count && !strcasecmp(link_xml_content(linker, origins.items[0]), "HLS"));
     link_nodes maps = link_xml_find(linker, component->root, "memoryMap");
     WEFT_EACH(map, maps) {
         link_nodes registers = link_xml_find(linker, *map, "register");

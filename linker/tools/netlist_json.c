@@ -51,6 +51,13 @@ static uint32_t range_length(const char *range) {
     return *colon == ':' ? labs(left - strtol(colon + 1, NULL, 10)) + 1 : 1;
 }
 
+static uint32_t lowest_index(const json_t *type) {
+    const char *range = is(type, "BASICDTYPE") ? field(type, "range") : NULL,
+               *colon = range ? strchr(range, ':') : NULL;
+    long index = colon ? strtol(colon + 1, NULL, 10) : 0;
+    return index > 0 && index <= strtol(range, NULL, 10) ? (uint32_t)index : 0;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the type is */
 static uint32_t type_bits(const json_t *types, const char *address) {
     const json_t *type = find_node(types, "addr", address);
@@ -141,9 +148,11 @@ struct link_netlist link_read_netlist(struct linker *linker, const char *path) {
         const json_t *item = json_array_get(items, i);
         const char *direction = field(item, "direction");
         if (is(item, "VAR") && *direction && strcmp(direction, "NONE") != 0)
-            *LINK_APPEND(linker, pins) = (struct link_pin){.name = field(item, "name"),
-                                                           .is_output = strcmp(direction, "INPUT") != 0,
-                                                           .bits = type_bits(types, field(item, "dtypep"))};
+            *LINK_APPEND(linker, pins) =
+                (struct link_pin){.name = field(item, "name"),
+                                  .is_output = strcmp(direction, "INPUT") != 0,
+                                  .bits = type_bits(types, field(item, "dtypep")),
+                                  .lowest = lowest_index(find_node(types, "addr", field(item, "dtypep")))};
     }
     return (struct link_netlist){pins, memories};
 }

@@ -46,6 +46,12 @@ static uint32_t type_bits(struct linker *linker, const xmlNode *table, const xml
     return bits;
 }
 
+static uint32_t lowest_index(const xmlNode *type) {
+    const char *right = type && link_xml_is(type, "basicdtype") ? link_xml_attribute(type, "right") : NULL;
+    long index = right ? strtol(right, NULL, 10) : 0;
+    return index > 0 && index <= strtol(link_xml_attribute(type, "left"), NULL, 10) ? (uint32_t)index : 0;
+}
+
 static link_memory_files read_memories(struct linker *linker, const xmlNode *root) {
     link_memory_files memories = {0};
     link_nodes calls = link_xml_find(linker, root, "readmem");
@@ -75,7 +81,8 @@ static link_pins read_pins(struct linker *linker, const xmlNode *root) {
             const xmlNode *type = find_type(tables.items[0], link_xml_attribute(pin, "dtype_id"));
             *LINK_APPEND(linker, pins) = (struct link_pin){.name = link_xml_attribute(pin, "name"),
                                                            .is_output = strcmp(direction, "input") != 0,
-                                                           .bits = type_bits(linker, tables.items[0], type)};
+                                                           .bits = type_bits(linker, tables.items[0], type),
+                                                           .lowest = lowest_index(type)};
         }
     }
     return pins;

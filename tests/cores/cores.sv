@@ -122,7 +122,7 @@ module lookup (
   end
 endmodule
 
-// Only its APB slave has standard names. It adds `step` and `bias` to each byte, and counts them.
+// Only its APB slave has standard names. It adds `step` and `bias` to each byte, and counts them in its register 1.
 module odd (
     input tick, clear,
     input push,
@@ -132,15 +132,17 @@ module odd (
     input [1:0] copies_ready,
     output [15:0] copies_data,
     input psel, penable, pwrite,
-    input [3:0] paddr,
-    output logic [31:0] prdata
+    input [3:2] paddr,
+    output [31:0] prdata
 );
   logic [1:0] given;
+  logic [31:0] count;
+  assign prdata = paddr == 1 ? count : 0;
   assign copies_valid = {2{push}} & ~given;
   assign copies_data = {~byte_in, byte_in + step + bias};
   assign full = !(&(given | copies_ready));
   always @(posedge tick) begin
     given <= push && full ? given | copies_ready : 0;
-    prdata <= clear ? 0 : prdata + 32'(push && !full);
+    count <= clear ? 0 : count + 32'(push && !full);
   end
 endmodule

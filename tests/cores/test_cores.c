@@ -145,7 +145,7 @@ static void a_map_names_the_other_pins(void **state) {
         assert_int_equal(sums[i], (cl_uchar)(in[i] + 0x15));
         assert_int_equal(inverses[i], (cl_uchar)~in[i]);
     }
-    assert_int_equal(read_register(*state, kernel, 0), count);
+    assert_int_equal(read_register(*state, kernel, 4), count);
     assert_cl(clReleaseKernel(kernel));
 }
 
@@ -154,10 +154,12 @@ static void the_link_says_what_it_made_and_what_it_cannot(void **state) {
     const char *log = run_shell(0, "cat \"$IMAGE.log\"");
     assert_contains(log, "kernel void scale(global const uint *input, uint input_beats, global uint *output, "
                          "uint output_beats);\n");
+    assert_contains(log, "  rst_ni: reset, active low\n");
     assert_contains(log, "small (12 bits) at byte 0, large (33 bits) at byte 8");
     assert_contains(log, "warning: core scale: these inputs are in no bus, and are tied to 0: spare;");
     static const char *const refusals[][2] = {
         {"odd --map tock=clock", "--map tock=clock: core odd has no pin tock"},
+        {"odd --map bias=300", "300 does not fit the 8 bits of bias"},
         {"odd --map full=1", "full is an output, which cannot be 1"},
         {"odd --map 'push=a b'", "\"a b\" is not a pin's name"},
         {"copier --map wbs_stb_i=0", "core copier has no stream and no slave"},

@@ -31,8 +31,8 @@ static void long_lists_are_refused(void **state) {
         {"(echo kernel,cycles; seq -f k%g,1 10000) > k.csv && weft exec --budget k.csv true", 1,
          "10000 of 10000 kernels"},
         {"echo more,1 >> k.csv && weft exec --budget k.csv true", 1, "past the limit of 10000 rows"},
-        {"(echo '<r>'; seq -f '<kernel name=\"k%g\"/>' 17; echo '</r>') > k.xml && " LINK_XML, 1,
-         "an image holds at most 16 kernels"},
+        {"(echo '<r>'; seq -f '<kernel name=\"k%g\"/>' 23; echo '</r>') > k.xml && " LINK_XML, 1,
+         "an image holds at most 22 kernels"},
         {"(echo '<kernel name=\"k\">'; seq -f '<arg id=\"%g\"/>' 1025; echo '</kernel>') > k.xml "
          "&& " LINK_XML,
          1, "more than the limit of 1024 ports and arguments"},

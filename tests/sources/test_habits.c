@@ -12,7 +12,7 @@ static void each_part_behaves_as_the_standard_says(void **state) {
     const char *log = run_shell(0, COPY LINK "*v");
     assert_contains(
         log, "note: watched.sv:5: this assertion cannot be simulated, and is left out, as are 2 more\n");
-    assert_contains(log, "note: watched.sv:14: this code waits for time to pass");
+    assert_contains(log, "note: watched.sv:13: this code waits for time to pass");
     assert_contains(log, "note: modelled.sv:");
     assert_contains(log, "bench.sv is left out");
     assert_string_equal(run_shell(0, LOAD " | grep ^says"), "says 0: 000 99 010 50 1 11 24\n"

@@ -17,7 +17,8 @@ static void a_script_makes_an_archive(void **state) {
     assert_string_equal(run_shell(0, "cat hdl/inc/offset.vh"), "`define OFFSET 11\n");
     assert_string_equal(run_shell(0, "xmllint --xpath '//@hwControlProtocol | //arg/@*[name() != \"id\" and "
                                      "name() != \"type\"]' scale.xml | xargs"),
-                        "hwControlProtocol=ap_ctrl_chain name=count addressQualifier=0 size=0x4 offset=0x10 "
+                        "hwControlProtocol=ap_ctrl_chain name=gain_1 addressQualifier=0 size=0x4 offset=0x10 "
+                        "name=gain_2 addressQualifier=0 size=0x4 offset=0x14 "
                         "name=data addressQualifier=1 port=m_axi size=0x8 offset=0x18 "
                         "name=seed addressQualifier=0 size=0x8 offset=0x24 "
                         "name=loop_in addressQualifier=4 port=loop_in size=0x0 offset=0x0 "
@@ -59,13 +60,16 @@ static void a_script_can_harm_nothing(void **state) {
         {"close [open mine w]; exit 3", "ended with the status 3"},
         {"close [open mine w]", "ended with no package_xo"},
         {"file copy s.tcl mine", "mine exists, and there is no -force"},
+        {"file mkdir a; file copy s.tcl a/mine; add_files a/mine; ipx::package_project -root_dir ip",
+         "would overwrite ip/src/mine"},
         {"load any.so", "load is not among the commands"},
         {"create_bd_design top", "builds a block design"},
         {"add_files absent.v", "cannot add absent.v"},
         {"package_xo -xo_path ../kept.xo -kernel_name k -ip_directory .", "would overwrite ../kept.xo"},
         {"while 1 {}", "did not end within 1 s"},
     };
-    run_shell(0, "mkdir work && echo kept | tee kept kept.xo > work/mine && ln -s ../kept work/link");
+    run_shell(0, "mkdir -p work/ip/src && echo kept | tee kept kept.xo work/ip/src/mine > work/mine && ln -s "
+                 "../kept work/link");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         setenv("SCRIPT", cases[i].script, true);
         setenv("WEFT_COMPILE_SECONDS", strstr(cases[i].script, "while") ? "1" : "60", true);

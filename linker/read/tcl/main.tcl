@@ -106,6 +106,7 @@ provide unknown {name args} {
 interp share {} stdout user
 interp share {} stderr user
 interp eval user [list array set env [array get env]]
+interp eval user [list array set tcl_platform [array get tcl_platform]]
 foreach {name value} [list argv0 $script argv $arguments argc [llength $arguments]] {
     interp eval user [list set $name $value]
 }

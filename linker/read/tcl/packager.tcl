@@ -59,6 +59,20 @@ namespace eval packager {
         return [string trimright $folder /]
     }
 
+    # A file that an earlier packaging imported may be replaced.
+    proc would_be_lost {root name source} {
+        if {[files::readable $root/$name] ne "$root/$name" || [files::contents $root/$name] eq [files::contents $source]} {
+            return 0
+        }
+        set is_listed 0
+        if {[file exists $root/component.xml]} {
+            set channel [open $root/component.xml]
+            set is_listed [expr {[string first >[xml_text $name]< [read $channel]] >= 0}]
+            close $channel
+        }
+        expr {!$is_listed}
+    }
+
     # Copies the files that lie outside the component into it. They keep their arrangement, for their includes.
     proc file_elements {component} {
         set root [objects::get $component root_directory]
@@ -78,6 +92,9 @@ namespace eval packager {
             } else {
                 set is_core [string match *.xci $path]
                 set name [expr {$is_core ? "ip/[file tail $path]" : "src[string range $path [string length $common] end]"}]
+                if {[would_be_lost $root $name $path]} {
+                    error "packaging [files::shown $path] would overwrite [files::shown $root/$name]"
+                }
                 files::copy $path $root/$name
             }
             set library [objects::get $path library]

@@ -70,6 +70,10 @@ namespace eval project {
         foreach alternative [split [string map {|| \0} $filter] \0] {
             set holds 1
             foreach term [split [string map {&& \0} $alternative] \0] {
+                if {[regexp {^[\s(]*(!?)\s*([\w.]+)[\s)]*$} $term -> negation name]} {
+                    set holds [expr {$holds && [objects::is $handle [string tolower $name] 0] == ($negation eq "")}]
+                    continue
+                }
                 if {![regexp {^[\s(]*([\w.]+)\s*(==|!=|=~|!~)\s*["\{]?(.*?)["\}]?[\s)]*$} $term -> name relation wanted]} {
                     error "the filter \"$term\" is not a comparison that Weft knows"
                 }

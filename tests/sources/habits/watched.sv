@@ -10,7 +10,7 @@ module watched (input clock, input odd, output logic set_early);
   task automatic pause; @(negedge clock); endtask
   // synthesis translate_off
   initial begin
-    set_early = 1;
+    #1 begin set_early = 1; if (!odd) $error("too early to tell"); end
     pause;
     set_early = 0;
   end

@@ -18,7 +18,7 @@ foreach bus {s_axi_control m_axi loop_in loop_out} {
     ipx::associate_bus_interfaces -busif $bus -clock ap_clk $core
 }
 set block [::ipx::add_address_block -quiet reg0 [::ipx::add_memory_map -quiet s_axi_control $core]]
-foreach {name offset bits} {CTRL 0 32 count 0x10 32 data 0x18 64 seed 0x24 64} {
+foreach {name offset bits} {CTRL 0 32 gain_1 0x10 32 gain_2 0x14 32 data 0x18 64 seed 0x24 64} {
     set_property -dict [list address_offset $offset size $bits] [ipx::add_register $name $block]
 }
 set_property value m_axi [ipx::add_register_parameter ASSOCIATED_BUSIF [ipx::get_registers data -of $block]]
