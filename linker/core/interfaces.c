@@ -114,6 +114,8 @@ static void add_pin(struct scope *scope, const char *direction, struct entry ent
     struct flattening *flattening = scope->flattening;
     flattening->pins = link_format(flattening->linker, "%s%s%s%.*s", flattening->pins,
                                    *flattening->pins ? ", " : "", scope->prefix, LINK_SHOW(entry.name));
+    const char *value = memchr(entry.rest.start, '=', entry.rest.length);
+    entry.rest = value ? between(entry.rest.start, value) : entry.rest;
     declare(scope, direction, entry);
 }
 

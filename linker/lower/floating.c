@@ -89,9 +89,7 @@ static bool is_connected(struct link_lexer connections, struct link_name pin) {
 
 void link_mark_open_inputs(struct link_lowering *lowering, const struct link_node *unit) {
     LINK_EACH_NODE(node, unit) {
-        const link_names *pins = node->kind == LINK_NODE_SIMPLE && !node->is_statement
-                                     ? link_lookup(&lowering->floating_inputs, node->keyword.text)
-                                     : NULL;
+        const link_names *pins = link_instance_in(node, &lowering->floating_inputs);
         const char *settings = "";
         struct link_lexer lexer = link_lexer_in(node);
         struct link_token instance = {0};

@@ -18,14 +18,6 @@ static const char *target_of(struct link_lowering *lowering, const struct link_n
     return link_one_line(lowering, hold->keyword.end, token.start);
 }
 
-static bool is_literal(const char *start, const char *end) {
-    struct link_lexer lexer = {.next = start, .end = end};
-    LINK_EACH_TOKEN(token, lexer)
-        if (token.kind == LINK_TOKEN_NAME)
-            return false;
-    return true;
-}
-
 /* Outside a generate block, where each copy would need a selector of its own. */
 static bool is_in_own_process(const struct link_node *node) {
     while (node->is_statement)
@@ -39,7 +31,7 @@ static struct link_table declare_selectors(struct link_lowering *lowering, const
     struct link_table selectors = {0};
     LINK_EACH_NODE(node, unit) {
         const char *value = NULL, *target = is_hold(node) ? target_of(lowering, node, &value) : NULL;
-        if (!target || is_literal(value, node->end) || !is_in_own_process(node) ||
+        if (!target || link_is_literal(value, node->end) || !is_in_own_process(node) ||
             link_lookup(&selectors, link_name_of(target)))
             continue;
         const char *selector = link_format(lowering->linker, "weft_hold_%zu", selectors.count);
@@ -61,7 +53,7 @@ void link_lower_holds(struct link_lowering *lowering, const struct link_node *un
             link_format(linker, "%s %s", link_token_is(node->keyword, "assign") ? "force" : "release",
                         link_one_line(lowering, node->keyword.end, node->end));
         size_t number = (size_t)(node - unit);
-        if (selector && !is_literal(value, node->end) && is_in_own_process(node))
+        if (selector && !link_is_literal(value, node->end) && is_in_own_process(node))
             link_add_item(lowering, unit,
                           link_format(linker, "always @* if (%s == %zu) %s", selector, number, statement));
         link_replace(lowering, node->keyword.start, node->end,

@@ -75,12 +75,18 @@ static struct link_table list_modules(struct link_lowering *lowering, link_items
 
 struct link_lowered link_lower(struct linker *linker, const char *text, const char *top,
                                const struct link_table *refused) {
-    static pass *const first_passes[] = {
-        link_drop_assertions,        link_drop_waits,           link_lower_holds,
-        link_drop_redeclarations,    link_lower_floating_tests, link_lower_primitive,
-        link_lower_interface_widths, link_find_undriven_outputs};
+    static pass *const first_passes[] = {link_drop_assertions,
+                                         link_drop_waits,
+                                         link_lower_holds,
+                                         link_drop_redeclarations,
+                                         link_lower_floating_tests,
+                                         link_lower_primitive,
+                                         link_lower_interface_widths,
+                                         link_find_undriven_outputs,
+                                         link_take_input_defaults};
     static pass *const second_passes[] = {link_mark_open_inputs, link_name_primitives,
-                                          link_declare_interface_widths, link_disconnect_undriven_outputs};
+                                          link_declare_interface_widths, link_disconnect_undriven_outputs,
+                                          link_give_input_defaults};
     struct link_lowering lowering = {.linker = linker, .text = text, .refused = refused};
     link_items items = drop_unused(&lowering, top);
     struct link_table known = list_modules(&lowering, items);
@@ -95,7 +101,8 @@ struct link_lowered link_lower(struct linker *linker, const char *text, const ch
             first_passes[i](&lowering, tree.items);
     }
     bool has_more = needs_global_signals || lowering.floating_inputs.count || lowering.primitives.count ||
-                    lowering.interfaces.count || lowering.undriven_outputs.count;
+                    lowering.interfaces.count || lowering.undriven_outputs.count ||
+                    lowering.input_defaults.count;
     WEFT_EACH(item, items) {
         if (!has_more || !link_parse(linker, item->start, item->end, &tree))
             continue;

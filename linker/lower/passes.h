@@ -22,6 +22,7 @@ struct link_lowering {
     struct link_table floating_inputs;   /* for a module's name, the link_names that it compares with z */
     struct link_table interfaces; /* for an interface's name, the link_names whose widths are asked for */
     struct link_table undriven_outputs; /* for a module's name, a link_table of them */
+    struct link_table input_defaults;   /* for a module's name, a list of them */
     unsigned made_names;
 };
 
@@ -61,5 +62,8 @@ void link_declare_interface_widths(struct link_lowering *lowering, const struct 
 /* undriven.c: likewise. */
 void link_find_undriven_outputs(struct link_lowering *lowering, const struct link_node *unit);
 void link_disconnect_undriven_outputs(struct link_lowering *lowering, const struct link_node *unit);
+/* defaults.c: likewise. */
+void link_take_input_defaults(struct link_lowering *lowering, const struct link_node *unit);
+void link_give_input_defaults(struct link_lowering *lowering, const struct link_node *unit);
 
 #endif

@@ -136,8 +136,7 @@ void link_lower_primitive(struct link_lowering *lowering, const struct link_node
 /* Unlike a module's, a primitive's instance may have a strength and a delay, and needs no name. */
 void link_name_primitives(struct link_lowering *lowering, const struct link_node *unit) {
     LINK_EACH_NODE(node, unit) {
-        if (node->kind != LINK_NODE_SIMPLE || node->is_statement ||
-            !link_lookup(&lowering->primitives, node->keyword.text))
+        if (!link_instance_in(node, &lowering->primitives))
             continue;
         struct link_lexer lexer = link_lexer_in(node);
         struct link_token previous = {0};

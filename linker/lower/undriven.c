@@ -65,9 +65,7 @@ void link_disconnect_undriven_outputs(struct link_lowering *lowering, const stru
         return;
     struct link_table shared = find_shared_nets(lowering->linker, unit);
     LINK_EACH_NODE(node, unit) {
-        const struct link_table *undriven = node->kind == LINK_NODE_SIMPLE && !node->is_statement
-                                                ? link_lookup(&lowering->undriven_outputs, node->keyword.text)
-                                                : NULL;
+        const struct link_table *undriven = link_instance_in(node, &lowering->undriven_outputs);
         struct link_lexer lexer = link_lexer_in(node);
         struct link_token dot = {0}, pin = {0};
         for (struct link_token token; undriven && (token = link_next_token(&lexer)).kind;

@@ -53,6 +53,19 @@ bool link_node_has_name(const struct link_node *node, const struct link_table *n
     return false;
 }
 
+bool link_is_literal(const char *start, const char *end) {
+    struct link_lexer lexer = {.next = start, .end = end};
+    LINK_EACH_TOKEN(token, lexer)
+        if (token.kind == LINK_TOKEN_NAME)
+            return false;
+    return true;
+}
+
+void *link_instance_in(const struct link_node *node, const struct link_table *modules) {
+    return node->kind == LINK_NODE_SIMPLE && !node->is_statement ? link_lookup(modules, node->keyword.text)
+                                                                 : NULL;
+}
+
 static struct link_token take(struct parser *parser) {
     struct link_token token = link_next_token(&parser->lexer);
     parser->has_failed |= !token.kind;

@@ -50,5 +50,9 @@ struct link_token link_end_of_entry(struct link_lexer *lexer);
 /* Whether a token of the node is among the words, or a name in the table. */
 bool link_node_has_word(const struct link_node *node, const char *words);
 bool link_node_has_name(const struct link_node *node, const struct link_table *names);
+/* Whether the text has no name in it. */
+bool link_is_literal(const char *start, const char *end);
+/* If the node instantiates a module that is in the table, its value there; else NULL. */
+void *link_instance_in(const struct link_node *node, const struct link_table *modules);
 
 #endif

@@ -26,10 +26,6 @@ static struct run run_ghdl(struct linker *linker, const char *standard, bool as_
     struct link_process *process = link_start(linker, command, NULL);
     struct run run = {0};
     run.succeeded = link_wait(linker, process, &run.messages);
-    if (!run.succeeded && link_starts_with(run.messages, "/usr/bin/env:"))
-        link_fail(linker,
-                  "%s is VHDL, which needs GHDL, and there is no ghdl in PATH; install the package ghdl",
-                  files.items[0]->shown);
     run.messages = vhdl_restore_names(linker, files, run.messages);
     run.output = vhdl_restore_names(linker, files, link_standard_output(linker, process));
     return run;
@@ -71,8 +67,25 @@ static void show_warnings(struct linker *linker, const char *messages) {
     }
 }
 
+/* The form of its netlist, and the faults in it that Weft mends, are those of one release. */
+static void require_ghdl(struct linker *linker, const char *file) {
+    link_strings command = {0};
+    link_add_strings(linker, &command, "/usr/bin/env", "ghdl", "--version", NULL);
+    struct link_process *process = link_start(linker, command, NULL);
+    const char *messages = NULL;
+    if (!link_wait(linker, process, &messages))
+        link_fail(linker,
+                  "%s is VHDL, which needs GHDL, and there is no ghdl in PATH; install the package ghdl",
+                  file);
+    const char *version = link_standard_output(linker, process);
+    if (!link_starts_with(version, "GHDL 2.0"))
+        link_fail(linker, "%s is VHDL, which needs GHDL 2.0, but the ghdl in PATH is %.*s", file,
+                  (int)strcspn(version, "(\n"), version);
+}
+
 vhdl_modules vhdl_synthesize(struct linker *linker, const char *entity, vhdl_files files,
                              link_strings staged) {
+    require_ghdl(linker, files.items[0]->shown);
     const char *standard = "--std=08";
     struct run newer = run_ghdl(linker, standard, false, files, staged), run = newer;
     if (!run.succeeded)

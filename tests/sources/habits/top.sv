@@ -7,15 +7,15 @@ interface lane #(parameter int Bits = 8);
   modport sink(input data);
 endinterface
 
-module sized #(parameter int Bits = 1) (output int bits);
-  assign bits = Bits;
+module sized #(parameter int Bits = 1) (output int bits, input int more = 1);
+  assign bits = Bits + more;
 endmodule
 
 module silent (output wire done);
 endmodule
 
 module measured (lane.sink in, output int bits);
-  sized #(.Bits($bits(in.data) + 1)) inner (bits);
+  sized #(.Bits($bits(in.data))) inner (.bits);
 endmodule
 
 module top (input ap_clk, input ap_rst_n);
