@@ -57,8 +57,10 @@ module weft_core_sink
   always_ff @(posedge clk_i) begin
     if (busy_o) begin
       automatic logic announces = 1'b0;
+`ifndef SYNTHESIS
       if (!CanWait && valid_i && is_open_q && !ready_o)
         $error("an output stream with no ready pin gave its beats faster than memory took them");
+`endif
       if (valid_i && ready_o) begin
         moved_o <= moved_o + 1'b1;
         if (last_i) saw_last_o <= 1'b1;
