@@ -20,7 +20,10 @@ static void set_stream(cl_kernel kernel, cl_uint position, cl_mem buffer, cl_uin
 
 int main(int argc, char **argv) {
     cl_uint words = argc == 3 ? (cl_uint)strtoul(argv[2], NULL, 10) : 0, bursts = words / BURST_WORDS;
-    host_check(bursts ? CL_SUCCESS : CL_INVALID_VALUE, "usage: cores_linked CORE WORDS");
+    if (!bursts) {
+        fputs("usage: cores_linked CORE WORDS, with 16 words or more\n", stderr);
+        return EXIT_FAILURE;
+    }
     bool has_master = !strcmp(argv[1], "burst_sum");
     const size_t bytes = words * sizeof(cl_uint), one = 1;
     cl_uint *noise = host_allocate(bytes), *addresses = host_allocate(bytes), *results = host_allocate(bytes);

@@ -11,10 +11,10 @@
 static struct link_kernel *kernel_for(struct linker *linker, const struct link_design *design,
                                       const struct weft_link_kernel *given) {
     const char *name = link_split(linker, given->name, ":").items[0];
-    WEFT_EACH(kernel, design->kernels)
-        if (given->is_core && !strcmp(kernel->name, name))
-            return kernel;
-    return NULL;
+    struct link_kernel *kernel = design->kernels.items;
+    for (; strcmp(kernel->name, name) != 0; kernel++)
+        assert(kernel + 1 < design->kernels.items + design->kernels.count);
+    return kernel;
 }
 
 /* The file counts as lying beside the core, so that the kernel keeps the files that were its own. */
