@@ -14,7 +14,7 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/board" "${PROJECT_BINARY_DIR}/share/weft
 install(TARGETS weft_cli DESTINATION bin)
 install(TARGETS weft weft_watch DESTINATION lib)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/weft" DESTINATION lib
-        PATTERN "*.gch" EXCLUDE) # 60 MB, which would save a link half a second
+        PATTERN "*.gch" EXCLUDE) # a precompiled header of 60 MB, which links can do without
 install(DIRECTORY "${PROJECT_BINARY_DIR}/share/weft" DESTINATION share PATTERN board EXCLUDE)
 install(DIRECTORY runtime/include/ DESTINATION include)
 
