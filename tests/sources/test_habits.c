@@ -10,8 +10,7 @@
 static void each_part_behaves_as_the_standard_says(void **state) {
     (void)state;
     const char *log = run_shell(0, COPY LINK "*v");
-    assert_contains(
-        log, "note: watched.sv:5: this assertion cannot be simulated, and is left out, as are 2 more\n");
+    assert_contains(log, "note: watched.sv:5: this assertion cannot be simulated, and is left out, as are ");
     assert_contains(log, "note: watched.sv:13: this code waits for time to pass");
     assert_contains(log, "note: modelled.sv:");
     assert_contains(log, "bench.sv is left out");
@@ -24,9 +23,10 @@ static void each_part_behaves_as_the_standard_says(void **state) {
                                                             "says 6: 011 6 100 5 7 11 24\n"
                                                             "says 7: 111 7 111 6 8 11 24\n"
                                                             "says 8: 111 99 001 7 9 11 24\n");
-    /* An image holds the RTL that it simulates. */
-    assert_string_equal(run_shell(0, "grep -ao '[a-z_]*: \\(assert\\|cover\\) property' k.img"),
-                        "checked: assert property\n");
+    /* An image holds the RTL that it simulates. A later Verilator can check `joined`. */
+    assert_string_equal(
+        run_shell(0, "grep -ao '[a-z_]*: \\(assert\\|cover\\) property' k.img | grep -v joined"),
+        "checked: assert property\n");
 }
 
 static void a_line_of_any_length_keeps_its_number(void **state) {
