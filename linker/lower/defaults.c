@@ -16,7 +16,7 @@ void link_take_input_defaults(struct link_lowering *lowering, const struct link_
     for (struct link_token token, name = {0}; (token = link_next_token(&lexer)).kind; name = token) {
         if (link_token_is(token, "input output inout"))
             is_input = link_token_is(token, "input");
-        else if (link_token_is(token, "["))
+        else if (link_token_is(token, "[") || link_starts_with(token.start, "(*"))
             link_close_bracket(&lexer);
         if (!is_input || !link_token_is(token, "=") || name.kind != LINK_TOKEN_NAME || *name.start == '\\')
             continue;

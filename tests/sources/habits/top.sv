@@ -7,7 +7,10 @@ interface lane #(parameter int Bits = 8);
   modport sink(input data);
 endinterface
 
-module sized #(parameter int Bits = 1) (output int bits, input int more = 1);
+module sized #(parameter int Bits = 1) (
+    input int more = 1,
+    (* keep = "true" *) output int bits
+);
   assign bits = Bits + more;
 endmodule
 
