@@ -72,7 +72,7 @@ static struct weft_writer *build_library(struct linker *linker, const struct wef
                      "-Wl,--no-undefined,--gc-sections,--version-script=" KIT "/model.map", "-o", "model.so",
                      NULL);
     if (build->watching)
-        *LINK_APPEND(linker, command) = link_defer(linker, weft_own_path(WEFT_WATCHER_PATH), free);
+        *LINK_APPEND(linker, command) = link_own_path(linker, WEFT_WATCHER_PATH);
     require_success(linker, link_start(linker, command, linker->scratch.path));
     return link_read(linker, link_path(linker, "model.so"));
 }

@@ -1,29 +1,16 @@
 /* Packages a kernel as Vivado does: runs a script, or makes an .xo archive of a component. */
 #include "linker/package.h"
 
+#include "linker/pack.h"
 #include "linker/read/ip_xact.h"
 #include "linker/read/read.h"
 
 #include <sys/param.h>
-#include <zip.h>
 
 struct packing {
     const struct weft_package_request *request;
     struct weft_writer *archive, *description;
 };
-
-static void release_source(void *source) {
-    zip_source_free(source);
-}
-
-static void add_entry(struct linker *linker, zip_t *archive, const char *name,
-                      const struct weft_writer *data) {
-    zip_source_t *source = zip_source_buffer(archive, data->data, data->bytes, false);
-    if (!source || zip_file_add(archive, name, source, ZIP_FL_OVERWRITE) < 0) {
-        zip_source_free(source);
-        link_fail(linker, "cannot add %s to the archive: %s", name, zip_strerror(archive));
-    }
-}
 
 /* A component's files may lie above it, so it goes deep enough into the archive for them all to fit. */
 static const char *place_of(struct linker *linker, const char *path, const char *kernel) {
@@ -36,35 +23,24 @@ static const char *place_of(struct linker *linker, const char *path, const char 
     return link_format(linker, "%scomponent.xml", place);
 }
 
-static void close_archive(void *archive) {
-    if (*(zip_t **)archive)
-        zip_discard(*(zip_t **)archive);
+static struct weft_file entry_of(const char *name, const struct weft_writer *contents) {
+    return (struct weft_file){name, contents->data, contents->bytes};
 }
 
 static void write_archive(struct linker *linker, const struct packing *packing, const char *kernel,
                           const struct link_component *on_disk, const char *path) {
-    zip_source_t *target = link_defer(linker, zip_source_buffer_create(NULL, 0, false, NULL), release_source);
-    zip_t **archive = link_defer(linker, link_allocate(linker, sizeof(zip_t *)), close_archive);
-    if (!(*archive = zip_open_from_source(target, ZIP_TRUNCATE, NULL)))
-        link_fail(linker, "out of memory");
-    zip_source_keep(target);
     const char *place = place_of(linker, path, kernel);
     struct link_component packed = link_read_component(linker, path, place, path);
     assert(packed.files.count == on_disk->files.count);
-    add_entry(linker, *archive, link_format(linker, "%s/kernel.xml", kernel), packing->description);
-    add_entry(linker, *archive, place, link_read(linker, path));
+    WEFT_VECTOR(struct weft_file) entries = {0};
+    *LINK_APPEND(linker, entries) =
+        entry_of(link_format(linker, "%s/kernel.xml", kernel), packing->description);
+    *LINK_APPEND(linker, entries) = entry_of(place, link_read(linker, path));
     for (size_t i = 0; i < packed.files.count; i++)
-        add_entry(linker, *archive, packed.files.items[i].name,
-                  link_read(linker, on_disk->files.items[i].name));
-    if (zip_close(*archive))
-        link_fail(linker, "cannot write the archive: %s", zip_strerror(*archive));
-    *archive = NULL;
-    zip_source_open(target);
-    char block[BUFSIZ];
-    for (zip_int64_t bytes; (bytes = zip_source_read(target, block, sizeof block)) > 0;)
-        weft_put_raw(packing->archive, block, (size_t)bytes);
-    zip_source_close(target);
-    link_text(linker, packing->archive);
+        *LINK_APPEND(linker, entries) =
+            entry_of(packed.files.items[i].name, link_read(linker, on_disk->files.items[i].name));
+    if (!weft_pack(entries.items, entries.count, packing->archive))
+        link_fail(linker, "cannot pack the files of %s", path);
 }
 
 static void pack(struct linker *linker, void *context) {

@@ -3,6 +3,7 @@
 
 #include "cli/support/command.h"
 #include "cli/support/files.h"
+#include "linker/pack.h"
 
 enum {
     OUTPUT = 1,
@@ -21,10 +22,6 @@ static const struct command_option options[] = {
     {0},
 };
 
-static bool is_archive(const void *head, size_t bytes) {
-    return weft_opens_with(head, bytes, "PK");
-}
-
 static bool is_description(const void *head, size_t bytes) {
     return memmem(head, bytes, "<root", strlen("<root"));
 }
@@ -38,7 +35,7 @@ static bool show(struct weft_writer *log, bool succeeded) {
 
 static bool package_component(const struct weft_package_request *request, const char *output,
                               const char *written_xml) {
-    if (!file_may_replace(output, is_archive, "an archive") ||
+    if (!file_may_replace(output, weft_is_archive, "an archive") ||
         (written_xml && !file_may_replace(written_xml, is_description, "a kernel.xml")))
         return false;
     struct weft_writer archive = {0}, description = {0}, log = {0};

@@ -1,12 +1,9 @@
 /* Elaborates each core to learn its pins, and then puts its wrapper in its place. */
 #include "linker/core/core.h"
 
-#include "base/paths.h"
 #include "linker/core/parts.h"
 #include "linker/elaborate/elaborate.h"
 #include "linker/sources/sources.h"
-
-#include <stdlib.h>
 
 static struct link_kernel *kernel_for(struct linker *linker, const struct link_design *design,
                                       const struct weft_link_kernel *given) {
@@ -61,7 +58,7 @@ void link_wrap_cores(struct linker *linker, struct link_design *design) {
     if (has_interfaces)
         link_select_sources(linker, design);
     link_elaborate(linker, design);
-    const char *parts = link_defer(linker, weft_own_path("lib/weft/core_parts.sv"), free);
+    const char *parts = link_own_path(linker, "lib/weft/core_parts.sv");
     for (const struct weft_link_kernel *given = first; given < end; given++) {
         if (!given->is_core)
             continue;

@@ -77,6 +77,6 @@ void link_drop_redeclarations(struct link_lowering *lowering, const struct link_
     struct declared declared = {0};
     add_header_ports(lowering->linker, unit + 1, &declared.ports);
     LINK_EACH_CHILD(node, unit)
-    if (node->kind == LINK_NODE_SIMPLE && link_token_is(node->keyword, "wire reg logic"))
-        drop_from(lowering, &declared, node);
+        if (node->kind == LINK_NODE_SIMPLE && link_token_is(node->keyword, "wire reg logic"))
+            drop_from(lowering, &declared, node);
 }

@@ -20,7 +20,7 @@ void link_leave_out(struct link_lowering *lowering, const struct link_node *node
 void link_add_item(struct link_lowering *lowering, const struct link_node *unit, const char *item) {
     const char *end = unit->start;
     LINK_EACH_CHILD(child, unit)
-    end = child->end;
+        end = child->end;
     link_replace(lowering, end, end, link_format(lowering->linker, " %s ", item));
 }
 

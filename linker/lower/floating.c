@@ -41,8 +41,8 @@ void link_lower_floating_tests(struct link_lowering *lowering, const struct link
         return;
     struct link_table inputs = {0}, tested = {0};
     LINK_EACH_CHILD(node, unit)
-    if (node->kind == LINK_NODE_HEADER || link_token_is(node->keyword, "input"))
-        add_inputs(linker, node, &inputs);
+        if (node->kind == LINK_NODE_HEADER || link_token_is(node->keyword, "input"))
+            add_inputs(linker, node, &inputs);
     link_names *pins = link_allocate(linker, sizeof *pins);
     struct link_lexer lexer = link_lexer_in(unit);
     LINK_EACH_TOKEN(pin, lexer) {

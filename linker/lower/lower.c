@@ -23,8 +23,8 @@ static bool uses_global_signals(const struct link_item *item) {
 
 static bool has_global_instance(const struct link_node *unit) {
     LINK_EACH_NODE(node, unit)
-    if (node->kind == LINK_NODE_SIMPLE && link_token_is(link_peek(link_lexer_in(node)), GLOBAL_SIGNALS))
-        return true;
+        if (node->kind == LINK_NODE_SIMPLE && link_token_is(link_peek(link_lexer_in(node)), GLOBAL_SIGNALS))
+            return true;
     return false;
 }
 

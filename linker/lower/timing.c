@@ -12,18 +12,18 @@ struct waits {
 
 static bool has_kind(const struct link_node *root, enum link_node_kind kind) {
     LINK_EACH_NODE(node, root)
-    if (node->kind == kind)
-        return true;
+        if (node->kind == kind)
+            return true;
     return false;
 }
 
 static bool waits_for_event(const struct waits *waits, const struct link_node *root) {
     LINK_EACH_NODE(node, root)
-    if (node->kind == LINK_NODE_EVENT ||
-        (node->kind == LINK_NODE_SIMPLE && link_lookup(&waits->tasks, node->keyword.text)) ||
-        (node->kind == LINK_NODE_LOOP && link_token_is(node->keyword, "forever") &&
-         has_kind(node, LINK_NODE_DELAY)))
-        return true;
+        if (node->kind == LINK_NODE_EVENT ||
+            (node->kind == LINK_NODE_SIMPLE && link_lookup(&waits->tasks, node->keyword.text)) ||
+            (node->kind == LINK_NODE_LOOP && link_token_is(node->keyword, "forever") &&
+             has_kind(node, LINK_NODE_DELAY)))
+            return true;
     return false;
 }
 
@@ -58,9 +58,9 @@ static bool always_ends(const struct link_node *first, const struct link_node *l
 /* A loop that polls for a change would never see one. */
 static void drop_polling(struct link_lowering *lowering, const struct link_node *statement) {
     LINK_EACH_NODE(node, statement)
-    if (node->kind == LINK_NODE_LOOP && link_token_is(node->keyword, "while do") &&
-        has_kind(node, LINK_NODE_DELAY))
-        link_leave_out(lowering, node);
+        if (node->kind == LINK_NODE_LOOP && link_token_is(node->keyword, "while do") &&
+            has_kind(node, LINK_NODE_DELAY))
+            link_leave_out(lowering, node);
 }
 
 /* A check after a delay is about a later state. */
@@ -95,9 +95,9 @@ static void cut_initial(const struct waits *waits, const struct link_node *proce
 
 static bool is_called_by_always(const struct link_node *unit, const struct link_table *tasks) {
     LINK_EACH_NODE(node, unit)
-    if (node->kind == LINK_NODE_PROCESS && !link_token_is(node->keyword, "initial") &&
-        link_node_has_name(node, tasks))
-        return true;
+        if (node->kind == LINK_NODE_PROCESS && !link_token_is(node->keyword, "initial") &&
+            link_node_has_name(node, tasks))
+            return true;
     return false;
 }
 
@@ -106,8 +106,8 @@ void link_drop_waits(struct link_lowering *lowering, const struct link_node *uni
     for (size_t before = SIZE_MAX; before != waits.tasks.count;) {
         before = waits.tasks.count;
         LINK_EACH_NODE(node, unit)
-        if (is_task(node) && waits_for_event(&waits, node))
-            link_set_add(lowering->linker, &waits.tasks, name_of_task(node));
+            if (is_task(node) && waits_for_event(&waits, node))
+                link_set_add(lowering->linker, &waits.tasks, name_of_task(node));
     }
     bool needs_tasks = is_called_by_always(unit, &waits.tasks);
     LINK_EACH_NODE(node, unit) {

@@ -27,8 +27,8 @@ void link_find_undriven_outputs(struct link_lowering *lowering, const struct lin
         return;
     link_names outputs = {0};
     LINK_EACH_CHILD(node, unit)
-    if (only_declares(node))
-        add_outputs(linker, node, &outputs);
+        if (only_declares(node))
+            add_outputs(linker, node, &outputs);
     struct link_table declared = {0}, used = {0}, *undriven = link_allocate(linker, sizeof *undriven);
     WEFT_EACH(output, outputs)
         link_set_add(linker, &declared, *output);

@@ -1,5 +1,4 @@
 /* Runs a packaging script through tcl/main.tcl, and lists what it made. */
-#include "base/paths.h"
 #include "linker/read/read.h"
 #include "linker/tools/tools.h"
 
@@ -10,10 +9,6 @@
 enum {
     MOST_SCRIPT_MB = 16
 };
-
-static const char *own_path(struct linker *linker, const char *relative) {
-    return link_defer(linker, weft_own_path(relative), free);
-}
 
 static struct link_products read_products(struct linker *linker, const char *list) {
     struct link_products products = {0};
@@ -38,8 +33,9 @@ struct link_products link_run_script(struct linker *linker, const char *path, bo
     if (access(WEFT_TCLSH, X_OK))
         link_fail(linker, "%s needs Tcl, and there is no " WEFT_TCLSH "; install the package tcl", path);
     link_strings command = {0};
-    link_add_strings(linker, &command, WEFT_TCLSH, own_path(linker, "lib/weft/package/main.tcl"),
-                     own_path(linker, "bin/weft"), workspace, keeps_files ? "keep" : "discard", path, NULL);
+    link_add_strings(linker, &command, WEFT_TCLSH, link_own_path(linker, "lib/weft/package/main.tcl"),
+                     link_own_path(linker, "bin/weft"), workspace, keeps_files ? "keep" : "discard", path,
+                     NULL);
     for (size_t i = 0; i < request->script_argument_count; i++)
         *LINK_APPEND(linker, command) = request->script_arguments[i];
     struct link_process *process = link_start(linker, command, NULL);

@@ -30,7 +30,7 @@ void link_open_workspace(struct linker *linker) {
 
 /* Through a link, the tools never see the path at which Weft is installed. */
 void link_add_kit(struct linker *linker, const char *own_path, const char *name) {
-    if (symlink(link_defer(linker, weft_own_path(own_path), free), link_path(linker, name)))
+    if (symlink(link_own_path(linker, own_path), link_path(linker, name)))
         link_fail(linker, "cannot write in %s: %s", linker->scratch.path, strerror(errno));
     if (access(link_format(linker, "%s/digest", link_path(linker, name)), R_OK))
         link_fail(linker, "Weft's %s is not installed: %s", own_path, strerror(errno));
@@ -43,6 +43,10 @@ char *link_path(struct linker *linker, const char *name) {
 
 char *link_kit_path(struct linker *linker, const char *name) {
     return link_format(linker, "%s/" LINK_KIT "/%s", linker->scratch.path, name);
+}
+
+const char *link_own_path(struct linker *linker, const char *relative) {
+    return link_defer(linker, weft_own_path(relative), free);
 }
 
 const char *link_shown_path(const struct linker *linker, const char *path) {

@@ -19,6 +19,8 @@ void link_add_kit(struct linker *linker, const char *own_path, const char *name)
 /* The path of a file in the temporary folder, or in the kit. */
 char *link_path(struct linker *linker, const char *name);
 char *link_kit_path(struct linker *linker, const char *name);
+/* That of a file of the installation, as weft_own_path gives it. */
+const char *link_own_path(struct linker *linker, const char *relative);
 /* The name for messages. A file that was unpacked reads as a path into its archive. */
 const char *link_shown_path(const struct linker *linker, const char *path);
 
